@@ -1,0 +1,9 @@
+# The formatter and the linters, which only CI needs.
+name: warpscope-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang=22.1.0
+  - clang-tools=22.1.0
+  - shellcheck

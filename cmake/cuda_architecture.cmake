@@ -1,0 +1,26 @@
+# Compiles for the GPUs of this machine. With none, compiles for the oldest architecture that CUDA 13 supports, plus its
+# PTX, which any later GPU can run. CMAKE_CUDA_ARCHITECTURES or the CUDAARCHS variable overrides both.
+if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+  return()
+endif()
+
+block()
+  set(oldest 75)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+  set(architectures "")
+  if(failed EQUAL 0)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+    foreach(capability IN LISTS capabilities)
+      string(REPLACE "." "" architecture ${capability})
+      if(architecture GREATER_EQUAL oldest)
+        list(APPEND architectures ${architecture})
+      endif()
+    endforeach()
+    list(REMOVE_DUPLICATES architectures)
+  endif()
+  if(NOT architectures)
+    set(architectures ${oldest})
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to compile for")
+endblock()

@@ -1,0 +1,32 @@
+# The compiler settings of all our code. Floating-point contraction is off so that the host's results do not depend on
+# its instruction set. Counting cells needs POPCNT, which x86-64 processors have had since 2008.
+add_library(warpscope_options INTERFACE)
+set(host_options -Wall -Wextra -Wshadow -ffp-contract=off -mpopcnt)
+list(JOIN host_options "," nvcc_host_options)
+target_include_directories(warpscope_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(warpscope_options INTERFACE
+  # Tables are written with designated initialisers that leave out the defaults.
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_options};-Wpedantic;-Wconversion;-Wno-sign-conversion;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options},-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
+
+# Parsing the standard library is most of a small file's compile time.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers.cpp CONTENT "")
+add_library(warpscope_headers OBJECT ${PROJECT_BINARY_DIR}/headers.cpp)
+target_link_libraries(warpscope_headers PRIVATE warpscope_options fmt::fmt)
+foreach(header algorithm chrono cmath deque filesystem functional map memory optional stop_token string thread variant
+               vector fmt/format.h)
+  target_precompile_headers(warpscope_headers PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
+
+# add_layer(NAME FOLDER...): the static library warpscope_NAME, from the sources directly in those folders.
+function(add_layer name)
+  set(patterns "")
+  foreach(folder IN LISTS ARGN)
+    list(APPEND patterns ${folder}/*.cpp ${folder}/*.cu)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(warpscope_${name} STATIC ${sources})
+  target_link_libraries(warpscope_${name} PUBLIC warpscope_options)
+  target_precompile_headers(warpscope_${name} REUSE_FROM warpscope_headers)
+endfunction()

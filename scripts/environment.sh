@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# The conda environments of ./run and .ci/run.
+
+# make_environment FILE PREFIX: installs FILE's packages into PREFIX, unless they are there.
+make_environment() {
+  local file=$1 prefix=$2 tool
+  cmp -s "$file" "$prefix/installed.yml" && return
+  if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
+    echo "run: needs micromamba, mamba or conda on PATH; install one from https://conda-forge.org/download/" >&2
+    exit 3
+  fi
+  echo "Installing the packages of ${file##*/} into $prefix" >&2
+  rm -rf "$prefix"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$prefix" --file "$file" >&2
+  cp "$file" "$prefix/installed.yml"
+}
+
+# use_toolchain ROOT: points CMake at the environment. Conda's own activation differs from tool to tool.
+use_toolchain() {
+  local prefix=$1/.conda
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
+  export CXX=x86_64-conda-linux-gnu-c++ CUDAHOSTCXX=x86_64-conda-linux-gnu-c++ CUDACXX=nvcc
+  unset CXXFLAGS CUDAFLAGS LDFLAGS NVCC_PREPEND_FLAGS
+}

@@ -1,0 +1,36 @@
+add_layer(core core)
+target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE PNG::PNG TBB::tbb ZLIB::ZLIB)
+
+# The window shows the implementations' sources, and NVRTC compiles some of them.
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
+file(GLOB implementations CONFIGURE_DEPENDS workloads/*/impl/*)
+embed_files(warpscope_core ${assets} ${implementations} ${CMAKE_CURRENT_SOURCE_DIR}/core/host_device.hpp
+            ${WARPSCOPE_TEXT_FONT} ${WARPSCOPE_BOLD_FONT} ${WARPSCOPE_CODE_FONT})
+
+add_layer(gpu gpu)
+target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc)
+
+add_layer(engine engine)
+target_link_libraries(warpscope_engine PUBLIC warpscope_gpu glm::glm-header-only nlohmann_json::nlohmann_json
+                                              Threads::Threads)
+
+add_layer(render render)
+target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw)
+
+add_layer(ui ui)
+target_link_libraries(warpscope_ui PUBLIC warpscope_render imgui::imgui implot::implot)
+
+# Each workload's folder adds its two targets to this one.
+add_library(warpscope_workloads INTERFACE)
+file(GLOB workload_lists CONFIGURE_DEPENDS workloads/*/CMakeLists.txt)
+foreach(list_file IN LISTS workload_lists)
+  cmake_path(GET list_file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+add_layer(cli cli)
+target_link_libraries(warpscope_cli PUBLIC warpscope_workloads PRIVATE CLI11::CLI11)
+target_compile_definitions(warpscope_cli PRIVATE WARPSCOPE_VERSION="${PROJECT_VERSION}")
+
+add_executable(warpscope cli/main/main.cpp)
+target_link_libraries(warpscope PRIVATE warpscope_cli)

@@ -1,0 +1,197 @@
+// The grammar of the command line. A workload's own flags come from its parameters.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+
+#include "cli/request.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace warpscope::cli {
+namespace {
+
+using Role = Parameter::Role;
+using Handler = std::function<void(const std::string&)>;
+
+// Every value is parsed by us, so that all errors read alike.
+CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+                       const Handler& handler) {
+  return command.add_option_function<std::string>(flag, handler, help)->type_name(type);
+}
+
+void add_path(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
+              std::string& path) {
+  add_value(command, flag, type, help, [&path, flag](const std::string& text) {
+    if (text.empty()) throw BadInput(flag + " needs a file's name");
+    path = text;
+  });
+}
+
+std::string type_name(const Parameter& parameter) {
+  if (!parameter.choices.empty()) return fmt::to_string(fmt::join(parameter.choices, "|"));
+  if (std::holds_alternative<Size>(parameter.initial)) return "WxH";
+  if (std::holds_alternative<std::string>(parameter.initial)) return parameter.role == Role::input ? "FILE" : "TEXT";
+  return std::holds_alternative<double>(parameter.initial) ? "NUMBER" : "N";
+}
+
+void add_parameters(CLI::App& command, const Workload& workload, Request& request) {
+  for (const Parameter& parameter : workload.about().parameters) {
+    const bool positional = parameter.role == Role::input;
+    const bool has_default = !positional && parameter.role != Role::length;
+    const std::string help = parameter.help + (has_default ? fmt::format(" [{}]", to_text(parameter.initial)) : "");
+    add_value(
+        command, (positional ? "" : "--") + parameter.name, type_name(parameter), help,
+        [&parameter, &request](const std::string& text) { request.values.set(parameter.name, parameter.parse(text)); });
+  }
+}
+
+void add_json(CLI::App& command, Request& request) {
+  command.add_flag_callback(
+      "--json", [&request] { request.json = true; }, "Print one JSON object on stdout, and nothing else");
+}
+
+void add_implementations(CLI::App& command, Request& request, const std::string& help, const Workload* workload) {
+  std::string names;
+  if (workload != nullptr) {
+    for (const Implementation& row : workload->about().implementations)
+      names += (names.empty() ? ": " : ", ") + row.name;
+  }
+  add_value(command, "--impl", "NAME", help + names,
+            [&request](const std::string& text) { request.implementations = CLI::detail::split(text, ','); });
+}
+
+void add_knobs(CLI::App& command, Request& request) {
+  add_value(command, "--knob", "NAME=VALUE", "Set a launch knob, such as depth=8; may be repeated",
+            [&request](const std::string& text) { request.knobs.push_back(text); })
+      ->trigger_on_parse();
+}
+
+void add_window_options(CLI::App& command, Request& request) {
+  const Parameter size{.name = "window-size", .initial = Size{1920, 1080}, .min = 200, .max = 16384};
+  const Parameter frames{.name = "frames", .initial = std::int64_t{}, .min = 1, .max = 1'000'000};
+  add_value(command, "--display-path", "interop|copy|cpu", "Force how pictures reach the window",
+            [&request](const std::string& text) { request.display_path = render::parse_display_path(text); });
+  add_value(command, "--window-size", "WxH", "The window's size in pixels",
+            [&request, size](const std::string& text) { request.window_size = std::get<Size>(size.parse(text)); });
+  add_value(command, "--frames", "N", "Close the window after N pictures, and report the frame rate",
+            [&request, frames](const std::string& text) {
+              request.frames = std::get<std::int64_t>(frames.parse(text));
+              request.window_demanded = true;
+            });
+  add_path(command, "--screenshot", "F.png", "Save the painted result, or the window as it closes", request.screenshot);
+  add_json(command, request);
+}
+
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& summary, Request& request,
+                      Command command, std::optional<std::size_t> workload = {}) {
+  CLI::App& added = *parent.add_subcommand(name, summary);
+  added.require_subcommand(0, 1);
+  added.preparse_callback([&request, command, workload](std::size_t /*remaining*/) {
+    request.command = command;
+    request.named = workload;
+  });
+  return added;
+}
+
+void add_workload_commands(CLI::App& app, Request& request) {
+  for (std::size_t index = 0; index < request.workloads.size(); ++index) {
+    const Workload& workload = *request.workloads[index].workload;
+    CLI::App& command = add_command(app, workload.about().name, workload.about().summary, request, Command::run, index);
+    add_parameters(command, workload, request);
+    add_path(command, "--out", "F", "Save the result", request.out);
+    add_implementations(command, request, "The implementation [auto], or with --window up to four, with commas",
+                        &workload);
+    add_knobs(command, request);
+    command.add_flag_callback(
+        "--window", [&request] { request.window_demanded = true; }, "Open this setup in the window");
+    add_window_options(command, request);
+  }
+}
+
+// `verify` and `bench` take their flags before or after the workload's name.
+void add_checking_commands(CLI::App& app, Request& request) {
+  const auto add_flags = [&](CLI::App& command, Command kind, const Workload* workload) {
+    add_implementations(command, request, "Only these implementations, with commas", workload);
+    add_json(command, request);
+    if (kind != Command::bench) return;
+    add_knobs(command, request);
+    add_path(command, "--out", "F.json", "Save the results as JSON", request.out);
+    if (workload != nullptr) add_parameters(command, *workload, request);
+  };
+  const auto add = [&](const char* name, const char* summary, Command kind) {
+    CLI::App& command = add_command(app, name, summary, request, kind);
+    add_flags(command, kind, nullptr);
+    for (std::size_t index = 0; index < request.workloads.size(); ++index) {
+      const Workload& workload = *request.workloads[index].workload;
+      add_flags(add_command(command, workload.about().name, "Only " + workload.about().title, request, kind, index),
+                kind, &workload);
+    }
+  };
+  add("verify", "Check every implementation against reference, at awkward sizes", Command::verify);
+  add("bench", "Verify the implementations, and then time them", Command::bench);
+}
+
+void open_in_window(Request& request, const std::string& file) {
+  if (request.command != Command::window)
+    throw BadInput(fmt::format("{} was not expected; see warpscope --help", quote(file)));
+  std::error_code unreadable;
+  if (!std::filesystem::exists(file, unreadable)) {
+    throw BadInput(fmt::format("{} is not a command or a file; see warpscope --help", quote(file)));
+  }
+  request.named = ui::reader_of(request.workloads, file);
+  request.values.set(request.workload().parameter(Role::input)->name, file);
+}
+
+// What can be refused before any file is read or the GPU is started.
+void check_combination(Request& request) {
+  if (request.command == Command::run && request.window_demanded) request.command = Command::window;
+  if (request.command == Command::window && !request.out.empty()) {
+    throw BadInput("--out does not go with --window; save from the window with Ctrl+S");
+  }
+  if (request.command == Command::run) {
+    if (request.implementations.size() > 1)
+      throw BadInput("--impl takes one name here; several need --window, or bench");
+    if (request.window_size) throw BadInput("--window-size needs --window");
+  }
+  if (!request.screenshot.empty() && !lower_case(request.screenshot).ends_with(".png")) {
+    throw BadInput(request.screenshot + ": a screenshot is a PNG file; end the name in .png");
+  }
+  for (const Workload* workload : request.selected()) {
+    for (const std::string& name : request.implementations) {
+      if (name != "auto") static_cast<void>(workload->implementation(name));
+    }
+  }
+}
+
+}  // namespace
+
+Request parse_arguments(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads) {
+  Request request{.workloads = workloads};
+  CLI::App app("Warpscope runs one computation with several CUDA implementations, side by side.", "warpscope");
+  app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);
+  app.require_subcommand(0, 1);
+  std::string file;
+  add_path(app, "file", "FILE", "Open this file in the window", file);
+  add_window_options(app, request);
+  add_workload_commands(app, request);
+  add_checking_commands(app, request);
+  add_json(add_command(app, "doctor", "Check the GPU, the driver and the display", request, Command::doctor), request);
+
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return {.command = Command::help, .help = app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return {.command = Command::help, .help = std::string(version.what()) + "\n"};
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(fmt::format("{}; see warpscope --help", error.what()));
+  }
+  if (!file.empty()) open_in_window(request, file);
+  check_combination(request);
+  return request;
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "ui/workload_ui.hpp"
+
+namespace warpscope::cli {
+
+// The whole program. Results go to `out`, and errors and progress to stderr.
+ExitStatus run_program(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads,
+                       std::ostream& out);
+
+}  // namespace warpscope::cli

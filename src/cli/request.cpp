@@ -1,0 +1,62 @@
+#include "cli/request.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "engine/availability.hpp"
+
+namespace warpscope::cli {
+
+std::vector<const Workload*> Request::selected() const {
+  if (named) return {&workload()};
+  std::vector<const Workload*> all;
+  all.reserve(workloads.size());
+  for (const ui::WorkloadEntry& entry : workloads) all.push_back(entry.workload.get());
+  return all;
+}
+
+std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,
+                                                         const Problem& problem, const gpu::Probe& probe) {
+  std::vector<const Implementation*> rows;
+  for (const std::string& name : request.implementations) {
+    rows.push_back(name == "auto" ? &fastest(workload, problem, probe) : &workload.implementation(name));
+    require_runnable(*rows.back(), problem, probe);
+  }
+  return rows;
+}
+
+std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations) {
+  std::vector<Entrant> entrants;
+  entrants.reserve(implementations.size());
+  for (const Implementation* row : implementations) entrants.push_back({row});
+
+  for (const std::string& setting : request.knobs) {
+    const auto equals = setting.find('=');
+    if (equals == std::string::npos) throw BadInput(fmt::format("knob cannot be {}: give NAME=VALUE", quote(setting)));
+    const std::string name = setting.substr(0, equals);
+    std::set<std::string> known;
+    for (Entrant& entrant : entrants) {
+      for (const Parameter& knob : entrant.implementation->knobs) {
+        known.insert(knob.name);
+        if (knob.name == name) entrant.knobs.set(name, knob.parse(setting.substr(equals + 1)));
+      }
+    }
+    if (known.contains(name)) continue;
+    throw BadInput(fmt::format("there is no knob {} here: {}", quote(name),
+                               known.empty() ? "name an implementation that has knobs with --impl"
+                                             : fmt::format("give one of {}", fmt::join(known, ", "))));
+  }
+  return entrants;
+}
+
+void warn_of_unusable_gpu(const gpu::Probe& probe) {
+  if (probe.present && !probe.device)
+    tell_user(fmt::format("using the CPU, because {}; {}", probe.problem, probe.advice));
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/display_path.hpp"
+#include "ui/workload_ui.hpp"
+
+namespace warpscope::cli {
+
+enum class Command { help, window, run, verify, bench, doctor };
+
+// A command line, parsed. What was not given is empty.
+struct Request {
+  Command command = Command::window;
+  std::string help;
+  std::vector<ui::WorkloadEntry> workloads;  // all that the program has
+  std::optional<std::size_t> named;          // the one that the command is for
+  Values values;
+
+  std::vector<std::string> implementations;
+  std::vector<std::string> knobs;  // NAME=VALUE
+  std::string out;
+  std::string screenshot;
+  bool json = false;
+
+  bool window_demanded = false;  // then having no display is an error
+  std::optional<render::DisplayPath> display_path;
+  std::optional<Size> window_size;
+  std::optional<std::int64_t> frames;
+
+  [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)].workload; }
+  // The named one, or else all.
+  [[nodiscard]] std::vector<const Workload*> selected() const;
+};
+
+// Throws BadInput.
+Request parse_arguments(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads);
+
+// The implementations that --impl names, with `auto` resolved. Throws MachineError if one cannot run the problem.
+std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,
+                                                         const Problem& problem, const gpu::Probe& probe);
+
+// Gives each implementation the --knob values that it has a knob for. Throws BadInput for a knob that none has.
+std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations);
+
+// Says on stderr why a GPU that is there will not be used.
+void warn_of_unusable_gpu(const gpu::Probe& probe);
+
+}  // namespace warpscope::cli

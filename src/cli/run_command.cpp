@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "core/output_file.hpp"
+#include "core/text.hpp"
+#include "engine/availability.hpp"
+#include "engine/runner.hpp"
+
+namespace warpscope::cli {
+
+ExitStatus run_command(const Request& request, std::ostream& out) {
+  const Workload& workload = request.workload();
+  if (const Parameter* length = workload.parameter(Parameter::Role::length);
+      length != nullptr && !request.values.has(length->name)) {
+    throw BadInput(
+        fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
+  }
+  if (!request.out.empty()) workload.check_output_name(request.out);
+  const auto problem = workload.prepare(request.values, {});
+  for (const std::string& path : {request.out, request.screenshot}) {
+    if (!path.empty()) require_writable(path);
+  }
+
+  // Starting CUDA takes a noticeable time, which a CPU implementation need not pay.
+  const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
+  const bool wants_gpu = name == "auto" || workload.implementation(name).where == Where::device;
+  Context context(wants_gpu ? render::probe_for(request.display_path) : gpu::Probe{});
+  const Implementation& chosen =
+      name == "auto" ? fastest(workload, *problem, context.probe()) : workload.implementation(name);
+  Runner runner(workload, with_knobs(request, {&chosen}).front(), problem, context);
+  warn_of_unusable_gpu(context.probe());
+
+  runner.rewind();
+  const std::int64_t steps = problem->last_step.value_or(problem->first_step) - problem->first_step;
+  double seconds = 0;
+  {
+    ProgressLine progress;
+    seconds = runner.advance_to(problem->first_step + steps, [&] {
+      progress.update(static_cast<double>(runner.step() - problem->first_step) / static_cast<double>(steps),
+                      fmt::format("{} {}", workload.about().step_name, format_count(runner.step())));
+    });
+  }
+
+  if (!request.out.empty()) workload.save(*problem, runner.run(), request.out, context);
+  if (!request.screenshot.empty()) write_png(runner.picture(), request.screenshot);
+  Json report = workload.report(*problem, runner.run(), context);
+  if (request.json) {
+    report["impl"] = chosen.name;
+    report["compute_ms"] = 1e3 * seconds;
+    out << format_json(report);
+    return ExitStatus::done;
+  }
+  out << summarise(report) << '\n';
+  if (seconds > 0) {
+    const double rate = problem->items_per_step * static_cast<double>(steps) / seconds;
+    out << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
+                       hardware_name(context.probe(), chosen.where), format_prefixed(rate), workload.about().rate_unit);
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace warpscope::cli

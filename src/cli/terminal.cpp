@@ -1,0 +1,62 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+namespace warpscope::cli {
+namespace {
+
+constexpr const char* erase_line = "\r\x1b[K";
+
+// UTF-8 continuation bytes take no room.
+std::size_t columns_of(const std::string& text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::fputs(erase_line, stderr);
+}
+
+void ProgressLine::update(double share, const std::string& activity) {
+  constexpr double refresh_seconds = 0.1;
+  if (since_shown_.seconds() < refresh_seconds || isatty(STDERR_FILENO) == 0) return;
+  fmt::print(stderr, "{}{:3.0f}%  {:.70}", erase_line, 100 * share, activity);
+  since_shown_ = {};
+  shown_ = true;
+}
+
+std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+  std::vector<std::size_t> widths(alignment.size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], columns_of(row[i]));
+  }
+  std::string table;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - columns_of(row[i]), ' ');
+      line += "  " + (alignment[i] == '<' ? row[i] + padding : padding + row[i]);
+    }
+    table += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return table;
+}
+
+std::string summarise(const Json& report) {
+  std::string text;
+  for (const auto& [key, value] : report.items()) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key,
+                        value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return text;
+}
+
+std::string format_json(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace warpscope::cli

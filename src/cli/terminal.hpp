@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/stopwatch.hpp"
+#include "engine/workload.hpp"
+
+namespace warpscope::cli {
+
+// A line on stderr that rewrites itself. It shows only on a terminal, and goes away with this object.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void update(double share, const std::string& activity);
+
+ private:
+  Stopwatch since_shown_;
+  bool shown_ = false;
+};
+
+// Lines of aligned columns. `alignment` has a '<' or a '>' for each column.
+std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+
+// A flat object as one line: "generation 4, population 5".
+std::string summarise(const Json& report);
+
+// With a final newline. Bytes that are not UTF-8, as a file's name may have, are replaced.
+std::string format_json(const Json& json);
+
+}  // namespace warpscope::cli

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "core/output_file.hpp"
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "engine/availability.hpp"
+#include "engine/verify.hpp"
+#include "ui/shell.hpp"
+
+namespace warpscope::cli {
+namespace {
+
+ui::Launch plan_launch(const Request& request, const gpu::Probe& probe) {
+  const Workload& workload = request.workload();
+  if (request.implementations.size() > Session::most_panes) throw BadInput("--impl names more than the four panes");
+  const Values values = request.values.entries().empty()
+                            ? workload.presets(probe.device ? Where::device : Where::host).front().values
+                            : request.values;
+  ui::Launch launch{request.named.value_or(0), workload.prepare(values, {})};
+  static_cast<void>(fastest(workload, *launch.problem, probe));  // throws if nothing can run
+  launch.entrants = with_knobs(request, named_implementations(request, workload, *launch.problem, probe));
+  return launch;
+}
+
+std::string unused_picture_name(const Workload& workload) {
+  std::string name = fmt::format("warpscope-{}.png", workload.about().name);
+  for (int number = 2; std::filesystem::exists(name); ++number)
+    name = fmt::format("warpscope-{}-{}.png", workload.about().name, number);
+  return name;
+}
+
+// What the window would have shown: the race, and a picture.
+ExitStatus race_in_terminal(const Request& request, const ui::Launch& launch, const gpu::Probe& probe,
+                            std::ostream& out) {
+  constexpr std::int64_t steps_to_take_shape = 200;
+  Request bench = request;
+  bench.named = launch.workload;
+  const ExitStatus status = bench_command(bench, out);
+
+  const Workload& workload = request.workload();
+  const Problem& problem = *launch.problem;
+  Context context(probe);
+  Runner runner(workload, {&fastest(workload, problem, probe)}, launch.problem, context);
+  runner.rewind();
+  runner.advance_to(problem.last_step.value_or(problem.first_step + steps_to_take_shape));
+  const std::string path = request.screenshot.empty() ? unused_picture_name(workload) : request.screenshot;
+  write_png(runner.picture(), path);
+  tell_user(
+      fmt::format("saved a picture of {} {} as {}", workload.about().step_name, format_count(runner.step()), path));
+  return status;
+}
+
+// Runs until `count` more pictures have shown, and reports how fast they came.
+void time_frames(const Request& request, std::int64_t count, ui::Shell& shell, render::Window& window,
+                 std::ostream& out) {
+  constexpr std::int64_t warm_up_steps = 5;
+  const ui::Workspace& workspace = shell.workspace();
+  const auto run_while = [&](const auto& condition) {
+    std::vector<double> seconds;
+    while (condition() && !window.closing() && !shell.asleep()) {
+      shell.wait();
+      const Stopwatch stopwatch;
+      shell.frame();
+      seconds.push_back(stopwatch.seconds());
+      if (workspace.notice && workspace.notice->error) throw MachineError(workspace.notice->text);
+    }
+    return seconds;
+  };
+  const auto steps_done = [&] {
+    return workspace.snapshot().panes.front().step - workspace.snapshot().problem->first_step;
+  };
+  run_while([&] { return !workspace.loaded() || steps_done() < warm_up_steps; });
+  if (!workspace.loaded()) return;
+
+  const std::int64_t first_picture = workspace.pictures_shown();
+  const std::int64_t first_step = steps_done();
+  const Stopwatch stopwatch;
+  std::vector<double> frames = run_while([&] { return workspace.pictures_shown() < first_picture + count; });
+  const double seconds = stopwatch.seconds();
+  if (frames.empty()) frames.push_back(0);
+  const Json report{
+      {"display_path", name_of(shell.display().path)},
+      {"pictures_per_second", static_cast<double>(workspace.pictures_shown() - first_picture) / seconds},
+      {"steps_per_second", static_cast<double>(steps_done() - first_step) / seconds},
+      {"median_frame_ms", 1e3 * median(frames)},
+      {"longest_frame_ms", 1e3 * quantile(frames, 1)},
+      {"gpu_bytes", workspace.probe().device ? workspace.probe().free_bytes - gpu::free_device_bytes() : 0}};
+  out << (request.json ? format_json(report) : summarise(report) + '\n');
+}
+
+}  // namespace
+
+ExitStatus window_command(const Request& request, std::ostream& out) {
+  const gpu::Probe probe = render::probe_for(request.display_path);
+  const ui::Launch launch = plan_launch(request, probe);
+  if (!request.screenshot.empty()) require_writable(request.screenshot);
+
+  std::optional<render::Window> window;
+  try {
+    render::Window::Options options;
+    if (request.window_size) options.size = glm::ivec2(request.window_size->width, request.window_size->height);
+    window.emplace(options);
+  } catch (const render::NoWindow& error) {
+    if (request.window_demanded) throw MachineError(describe(error) + "; leave out --window to run without one");
+    tell_user(describe(error) + "; racing the implementations here instead");
+    return race_in_terminal(request, launch, probe, out);
+  }
+
+  ui::Shell shell(*window, request.workloads, probe, render::choose_display(probe, request.display_path), launch);
+  warn_of_unusable_gpu(probe);
+  if (request.frames) {
+    time_frames(request, *request.frames, shell, *window, out);
+  } else {
+    while (!window->closing()) {
+      shell.wait();
+      shell.frame();
+    }
+  }
+  if (!request.screenshot.empty()) {
+    Image image;
+    shell.frame(&image);
+    write_png(image, request.screenshot);
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace warpscope::cli

@@ -1,0 +1,47 @@
+#include "core/host.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+
+#include "core/text.hpp"
+
+namespace warpscope {
+namespace {
+
+// What follows the colon on the first line of a /proc file that starts with `key`.
+std::string proc_entry(const char* path, std::string_view key) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(key)) return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string processor_name() { return proc_entry("/proc/cpuinfo", "model name"); }
+
+int host_threads() { return tbb::this_task_arena::max_concurrency(); }
+
+double free_host_bytes() {
+  const std::string entry = proc_entry("/proc/meminfo", "MemAvailable");
+  return 1024 * parse_real(entry.substr(0, entry.find(' '))).value_or(std::numeric_limits<double>::infinity());
+}
+
+void parallel_ranges(std::int64_t count, std::int64_t grain,
+                     const std::function<void(std::int64_t, std::int64_t)>& body) {
+  if (count <= grain) {
+    body(0, count);
+    return;
+  }
+  using Range = tbb::blocked_range<std::int64_t>;
+  tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)),
+                    [&](const Range& range) { body(range.begin(), range.end()); });
+}
+
+}  // namespace warpscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace warpscope {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// Control characters become '?', so that a user's text cannot break a line or steer a terminal.
+std::string one_line(std::string_view text);
+
+// A user's text for an error message: in quotes, and cut if it is long.
+std::string quote(std::string_view text);
+
+// Empty unless the whole text is one finite number.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
+
+std::string format_count(std::int64_t count);  // 12,480
+std::string format_prefixed(double value);     // 33.8 T
+std::string format_duration(double seconds);   // 3.80 ms
+std::string format_bytes(double bytes);        // 1.25 GiB
+std::string format_ratio(double ratio);        // 4.20×
+
+}  // namespace warpscope

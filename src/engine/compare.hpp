@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/context.hpp"
+#include "engine/run.hpp"
+
+namespace warpscope {
+
+struct Difference {
+  std::int64_t count = 0;  // of elements, in all fields
+  // The first of them in reading order, if there is one.
+  std::string field;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+};
+
+// Compares every element, on the device if either run is there. NaN agrees only with NaN.
+Difference compare(const Problem& problem, const Run& a, const Run& b, Context& context);
+
+// "3 elements differ, the first in cells at (4, 7)"
+std::string describe(const Difference& difference);
+
+}  // namespace warpscope

@@ -1,0 +1,29 @@
+#include "engine/compare_bands.hpp"
+
+#include <cmath>
+
+#include "engine/for_each.cuh"
+
+namespace warpscope {
+
+Tally compare_bands(const Band& a, const Band& b, double tolerance, Context& context) {
+  const std::int64_t width = a.region.width;
+  if (a.type == Element::bit) {
+    return add_up(a.where, divide_up(width, 64), a.region.height, context,
+                  [=] HOST_DEVICE(std::int64_t word, std::int64_t y) {
+                    const std::uint64_t differing =
+                        (a.row<std::uint64_t>(y)[word] ^ b.row<std::uint64_t>(y)[word]) & low_bits(width - 64 * word);
+                    if (differing == 0) return Tally{};
+                    return Tally{Tally::Number(count_bits(differing)),
+                                 Tally::Number(y * width + 64 * word + lowest_bit(differing))};
+                  });
+  }
+  return add_up(a.where, width, a.region.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
+    const float left = a.row<float>(y)[x];
+    const float right = b.row<float>(y)[x];
+    const bool agree = left == right || fabsf(left - right) <= tolerance || (std::isnan(left) && std::isnan(right));
+    return agree ? Tally{} : Tally{1, Tally::Number(y * width + x)};
+  });
+}
+
+}  // namespace warpscope

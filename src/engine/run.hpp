@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/parameter.hpp"
+#include "engine/band.hpp"
+#include "engine/memory.hpp"
+
+namespace warpscope {
+
+// An array that a run computes, and that implementations must agree on.
+struct Field {
+  std::string name;
+  Element type = Element::bit;
+  double tolerance = 0;  // absolute
+};
+
+// Immutable input on the host, shared by the panes. Each workload derives its own.
+struct Problem {
+  Problem() = default;
+  Problem(const Problem&) = default;
+  Problem& operator=(const Problem&) = default;
+  virtual ~Problem() = default;
+
+  Values settings;  // every parameter as it applies, those that came from a file included
+  std::vector<Field> fields;
+  double items_per_step = 0;
+  std::int64_t first_step = 0;
+  std::optional<std::int64_t> last_step;  // a one-shot result is complete here; an evolving one pauses
+};
+
+struct Progress {
+  std::int64_t items = 0;  // of the work that this slice did
+  bool waiting = false;    // for something in the background, such as a compiler
+};
+
+// One implementation at work on one problem. Its memory layout is private. Device work goes through the context's
+// stream, and may still be running when a call returns.
+class Run {
+ public:
+  Run() = default;
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  virtual ~Run() = default;
+
+  [[nodiscard]] virtual Where where() const = 0;
+
+  // Works towards step `target` for about `max_items`, and for the least that it can if that is more.
+  virtual Progress advance(std::int64_t target, std::int64_t max_items) = 0;
+
+  // The last step that is complete. read() gives that step's state, also between two slices of the next.
+  [[nodiscard]] virtual std::int64_t step() const = 0;
+  // Renumbers the present state, and drops a step that is partly done.
+  virtual void set_step(std::int64_t step) = 0;
+
+  // `field` indexes Problem::fields.
+  [[nodiscard]] virtual Region bounds(std::size_t field) const = 0;
+  // A view of the run's own memory, or a conversion into `scratch`, on the run's side.
+  [[nodiscard]] virtual Band read(std::size_t field, const Region& region, Scratch& scratch) const = 0;
+  // The band is on the run's side. A band of bits ends on a whole word or at the field's right edge.
+  virtual void write(std::size_t field, const Band& band) = 0;
+
+  // Takes over new live parameters or knobs and keeps the state. False if that needs a new run.
+  virtual bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) = 0;
+};
+
+}  // namespace warpscope

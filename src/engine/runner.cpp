@@ -1,0 +1,134 @@
+#include "engine/runner.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "core/statistics.hpp"
+#include "engine/availability.hpp"
+
+namespace warpscope {
+
+Runner::Runner(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+               Context& context)
+    : workload_(&workload),
+      context_(&context),
+      entrant_{entrant.implementation, entrant.knobs.with_defaults(entrant.implementation->knobs)},
+      problem_(std::move(problem)) {
+  require_runnable(implementation(), *problem_, context.probe());
+  run_ = implementation().start(problem_, entrant_.knobs, context);
+}
+
+void Runner::rewind() {
+  workload_->seed(*problem_, *run_, *context_);
+  run_->set_step(problem_->first_step);
+}
+
+void Runner::take_over(const Runner& other) {
+  if (!workload_->about().evolves) {
+    rewind();
+    return;
+  }
+  Scratch& scratch = context_->first_band;
+  for (std::size_t field = 0; field < problem_->fields.size(); ++field) {
+    for (const Region& region : cut_into_bands(other.run_->bounds(field), problem_->fields[field].type)) {
+      run_->write(field, context_->bring(other.run_->read(field, region, scratch), run_->where(), scratch));
+    }
+  }
+  run_->set_step(other.step());
+}
+
+void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  const Values all_knobs = knobs.with_defaults(implementation().knobs);
+  if (!run_->retune(problem, all_knobs)) {
+    Runner fresh(*workload_, {entrant_.implementation, all_knobs}, std::move(problem), *context_);
+    fresh.take_over(*this);
+    *this = std::move(fresh);
+    return;
+  }
+  problem_ = std::move(problem);
+  entrant_.knobs = all_knobs;
+  measurements_.clear();
+  unrecorded_ = {};
+  if (!workload_->about().evolves) rewind();
+}
+
+Runner::Slice Runner::advance(std::int64_t target, double seconds) {
+  // With no rate yet this asks for the least that the run can do, and slices grow from there.
+  const Slice slice = advance_items(target, static_cast<std::int64_t>(items_per_second_ * seconds));
+  if (slice.items > 0 && slice.seconds > 0) {
+    // A slice that the target cut short is mostly overhead, and must not shrink the next.
+    const double rate = static_cast<double>(slice.items) / slice.seconds;
+    if (rate > items_per_second_ || slice.seconds > seconds) items_per_second_ = rate;
+  }
+  return slice;
+}
+
+Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items) {
+  Progress progress;
+  const double seconds = context_->time(run_->where(), [&] { progress = run_->advance(target, max_items); });
+  const Slice slice{progress.items, seconds, progress.waiting};
+  if (slice.waiting) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  } else {
+    record(slice, step() >= target);
+  }
+  return slice;
+}
+
+double Runner::advance_to(std::int64_t target, const std::function<void()>& after_slice) {
+  constexpr double slice_seconds = 0.03;
+  double seconds = 0;
+  while (step() < target) {
+    const Slice slice = advance(target, slice_seconds);
+    if (slice.items > 0) seconds += slice.seconds;
+    if (after_slice) after_slice();
+  }
+  return seconds;
+}
+
+void Runner::record(const Slice& slice, bool reached_target) {
+  constexpr double longest_measurement = 0.02;
+  constexpr std::size_t measurements_kept = 31;
+  unrecorded_.items += slice.items;
+  unrecorded_.seconds += slice.seconds;
+  if (unrecorded_.items == 0 || !(reached_target || unrecorded_.seconds >= longest_measurement)) return;
+  measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
+  if (measurements_.size() > measurements_kept) measurements_.pop_front();
+  unrecorded_ = {};
+}
+
+std::optional<double> Runner::seconds_per_step() const {
+  if (measurements_.empty()) return std::nullopt;
+  return median({measurements_.begin(), measurements_.end()});
+}
+
+void Runner::paint(const View& view, const Canvas& canvas) const {
+  const Where home = run_->where();
+  if (canvas.where == home) {
+    workload_->paint(*run_, view, canvas, *context_);
+    context_->finish(home);
+    return;
+  }
+  // A picture is smaller than what it shows, so it is the picture that crosses.
+  const std::int64_t count = std::int64_t{view.size.x} * view.size.y;
+  const Canvas at_home{home, context_->picture.reserve<Pixel>(home, count)};
+  workload_->paint(*run_, view, at_home, *context_);
+  gpu::copy(canvas.pixels, at_home.pixels, count * std::int64_t{sizeof(Pixel)}, context_->stream());
+  context_->finish(Where::device);
+}
+
+Image Runner::picture() const {
+  constexpr int side = 1024;
+  const Region subject = workload_->subject(*problem_, *run_, *context_);
+  const std::int64_t longer = std::max(subject.width, subject.height);
+  const auto pixels = [&](std::int64_t length) {
+    return static_cast<int>(std::max<std::int64_t>(side * length / longer, side / 8));
+  };
+  View view{.size = {pixels(subject.width), pixels(subject.height)}};
+  view.fit(subject);
+  Image image(view.size.x, view.size.y);
+  paint(view, {Where::host, image.pixels.data()});
+  return image;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,311 @@
+#include "engine/session.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/output_file.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/availability.hpp"
+
+namespace warpscope {
+namespace {
+
+constexpr double slice_seconds = 0.002;
+// A frame does fewer steps than were asked for rather than freeze the picture.
+constexpr double longest_round_seconds = 0.05;
+
+}  // namespace
+
+Snapshot Session::snapshot() const {
+  Snapshot result{revision_, problem_, {}, opening_view_, {}, pace_, running_, round_open_ || steps_wanted()};
+  if (!panes_.empty()) result.bounds = panes_.front().runner.run().bounds(0);
+  for (const Pane& pane : panes_) {
+    const Runner& runner = pane.runner;
+    result.panes.push_back(
+        {runner.entrant(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting, pane.history});
+  }
+  return result;
+}
+
+std::vector<Entrant> Session::usual_entrants(const Problem& problem) const {
+  const auto names = context_.has_gpu() ? std::vector{"global", "shared", "thrust", "tuned"}
+                                        : std::vector{"reference", "thrust-cpu", "cpu"};
+  std::vector<Entrant> entrants;
+  double bytes = 0;
+  for (const char* name : names) {
+    const auto& rows = workload_.about().implementations;
+    const auto row = std::ranges::find(rows, name, &Implementation::name);
+    if (row == rows.end() || !refusal(*row, problem, context_.probe()).empty()) continue;
+    entrants.push_back({&*row});
+    bytes += row->memory_bytes(problem);
+  }
+  if (!entrants.empty() && shortage(entrants.front().implementation->where, bytes).empty()) return entrants;
+  return {{&fastest(workload_, problem, context_.probe())}};
+}
+
+// Throws unless the entrants fit. The present panes are let go only if their memory is needed.
+void Session::make_room(const Problem& problem, const std::vector<Entrant>& entrants) {
+  for (const Entrant& entrant : entrants) {
+    const Implementation& row = *entrant.implementation;
+    if (!refusal(row, problem, context_.probe()).empty()) require_runnable(row, problem, context_.probe());
+  }
+  bool fits_beside = true;
+  for (const Where side : {Where::host, Where::device}) {
+    double needed = 0;
+    double held = 0;
+    for (const Entrant& entrant : entrants) {
+      if (entrant.implementation->where == side) needed += entrant.implementation->memory_bytes(problem);
+    }
+    for (const Pane& pane : panes_) {
+      if (pane.runner.implementation().where == side) held += pane.runner.implementation().memory_bytes(*problem_);
+    }
+    if (const std::string reason = shortage(side, needed, held); !reason.empty()) {
+      throw MachineError("this setup " + reason + (entrants.size() > 1 ? ", or fewer panes" : ""));
+    }
+    fits_beside = fits_beside && shortage(side, needed).empty();
+  }
+  if (!fits_beside) {
+    panes_.clear();
+    round_open_ = false;
+  }
+}
+
+void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Entrant> entrants) {
+  if (entrants.empty()) {
+    for (const Pane& pane : panes_) entrants.push_back(pane.runner.entrant());
+  }
+  if (entrants.empty()) entrants = usual_entrants(*problem);
+  make_room(*problem, entrants);
+
+  std::vector<Pane> panes;
+  panes.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) panes.push_back({Runner(workload_, entrant, problem, context_)});
+  panes_ = std::move(panes);
+  problem_ = problem;
+  starting_edits_.clear();
+  reset();
+  opening_view_ = workload_.opening_view(*problem_, panes_.front().runner.run());
+}
+
+void Session::change(const Parameter& parameter, const Value& value) {
+  require_loaded();
+  Values values = problem_->settings;
+  values.set(parameter.name, value);
+  const auto problem = workload_.adjust(*problem_, values);
+  if (parameter.role != Parameter::Role::live) {
+    load(problem);
+    return;
+  }
+  for (const Pane& pane : panes_) {
+    const Implementation& row = pane.runner.implementation();
+    if (!refusal(row, *problem, context_.probe()).empty()) require_runnable(row, *problem, context_.probe());
+  }
+  cut_round_short();
+  for (Pane& pane : panes_) pane.runner.retune(problem, pane.runner.entrant().knobs);
+  problem_ = problem;
+  review();
+}
+
+void Session::reset() {
+  for (Pane& pane : panes_) {
+    pane.runner.rewind();
+    for (const Edit& edit : starting_edits_) edit(pane.runner.run(), context_);
+    pane.target = pane.runner.step();
+    pane.credit = 0;
+    pane.history = {};
+  }
+  round_open_ = false;
+  steps_owed_ = 0;
+  review();
+}
+
+Session::Pane Session::follow(const Pane& leader, const Entrant& entrant) const {
+  Pane pane{
+      .runner = Runner(workload_, entrant, problem_, context_), .target = leader.target, .history = leader.history};
+  pane.runner.take_over(leader.runner);
+  return pane;
+}
+
+void Session::set_pane(std::size_t index, const Entrant& entrant) {
+  if (index >= panes_.size()) return;
+  cut_round_short();
+  Pane& pane = panes_[index];
+  if (entrant.implementation == &pane.runner.implementation()) {
+    pane.runner.retune(problem_, entrant.knobs);
+  } else {
+    pane = follow(pane, entrant);
+  }
+  review();
+}
+
+void Session::set_pane_count(std::size_t count) {
+  require_loaded();
+  count = std::clamp<std::size_t>(count, 1, most_panes);
+  cut_round_short();
+  std::vector<Pane> added;
+  while (panes_.size() + added.size() < count) {
+    // The fastest implementation that is not on show yet.
+    auto rows = runnable(workload_, *problem_, context_.probe());
+    std::ranges::stable_partition(rows, [&](const Implementation* row) {
+      const auto shows = [&](const Pane& pane) { return &pane.runner.implementation() == row; };
+      return std::ranges::none_of(panes_, shows) && std::ranges::none_of(added, shows);
+    });
+    if (rows.empty()) throw MachineError("another pane does not fit in the free memory; choose a smaller size");
+    added.push_back(follow(panes_.front(), {rows.front()}));
+  }
+  std::ranges::move(added, std::back_inserter(panes_));
+  panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(count), panes_.end());
+  review();
+}
+
+void Session::edit(const Edit& edit) {
+  require_loaded();
+  cut_round_short();
+  for (Pane& pane : panes_) edit(pane.runner.run(), context_);
+  if (panes_.front().runner.step() == problem_->first_step) starting_edits_.push_back(edit);
+  review();
+}
+
+void Session::set_pace(const Pace& pace) {
+  const bool new_mode = pace.mode != pace_.mode;
+  if (new_mode) cut_round_short();
+  pace_ = pace;
+  if (!new_mode || panes_.empty()) return;
+  if (lockstep()) level_with(panes_.front());
+  review();
+}
+
+void Session::set_running(bool running) {
+  running_ = running;
+  steps_owed_ = 0;
+}
+
+void Session::step(std::int64_t steps) {
+  running_ = false;
+  steps_owed_ += steps;
+}
+
+void Session::save(const std::filesystem::path& path) {
+  require_loaded();
+  workload_.check_output_name(path);
+  require_writable(path);
+  workload_.save(*problem_, panes_.front().runner.run(), path, context_);
+}
+
+void Session::require_loaded() const {
+  if (panes_.empty()) throw BadInput("nothing is loaded; choose a preset or open a file");
+}
+
+// A one-shot run ends at the last step. An evolving one pauses there, and may then go on.
+std::int64_t Session::limit(const Pane& pane) const {
+  constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+  const std::int64_t last = problem_->last_step.value_or(never);
+  return workload_.about().evolves && pane.runner.step() >= last ? never : last;
+}
+
+bool Session::steps_wanted() const {
+  const bool room = std::ranges::any_of(panes_, [&](const Pane& pane) { return pane.runner.step() < limit(pane); });
+  return room && (steps_owed_ > 0 || running_);
+}
+
+// A running session waits for each frame's picture, so the screen sets its pace.
+bool Session::has_work() const { return round_open_ || (steps_wanted() && (steps_owed_ > 0 || !picture_owed_)); }
+
+void Session::work() {
+  try {
+    if (!round_open_) open_round();
+    work_on_round();
+  } catch (...) {
+    set_running(false);
+    round_open_ = false;
+    throw;
+  }
+}
+
+void Session::open_round() {
+  double step_seconds = 0;
+  for (const Pane& pane : panes_) step_seconds += pane.runner.seconds_per_step().value_or(longest_round_seconds);
+  const std::int64_t wanted = steps_owed_ > 0 ? steps_owed_ : pace_.steps_per_frame;
+  const auto steps =
+      static_cast<std::int64_t>(std::clamp(longest_round_seconds / step_seconds, 1.0, static_cast<double>(wanted)));
+
+  round_timed_ = !lockstep() && steps_owed_ == 0;
+  steps_owed_ = std::max<std::int64_t>(steps_owed_ - steps, 0);
+  for (Pane& pane : panes_) {
+    const std::int64_t room = limit(pane) - pane.runner.step();
+    pane.target = pane.runner.step() + (round_timed_ ? room : std::min(steps, room));
+    // A pane that overran pays it back, but time that it could not use is lost.
+    if (round_timed_) pane.credit = std::min(pane.credit, 0.0) + pace_.seconds_per_frame;
+  }
+  round_open_ = true;
+}
+
+bool Session::due(const Pane& pane) const {
+  return pane.runner.step() < pane.target && (!round_timed_ || pane.credit > 0);
+}
+
+void Session::work_on_round() {
+  const auto pane = std::ranges::find_if(panes_, [&](const Pane& each) { return due(each); });
+  if (pane != panes_.end()) {
+    const double seconds = round_timed_ ? std::min(pace_.seconds_per_frame, slice_seconds) : slice_seconds;
+    const Runner::Slice slice = pane->runner.advance(pane->target, seconds);
+    pane->waiting = slice.waiting;
+    if (round_timed_ && slice.items > 0) pane->credit -= slice.seconds;
+    return;
+  }
+  round_open_ = false;
+  picture_owed_ = true;
+  if (workload_.about().evolves && panes_.front().runner.step() == problem_->last_step) set_running(false);
+  for (Pane& each : panes_) each.target = each.runner.step();
+  review();
+}
+
+// Commands act on panes that are level. If a slow pane would hold them up, it takes the state of the one ahead.
+void Session::cut_round_short() {
+  if (!round_open_) return;
+  const Stopwatch stopwatch;
+  while (round_open_ && stopwatch.seconds() < 2 * longest_round_seconds) work();
+  if (!round_open_) return;
+  round_open_ = false;
+  for (Pane& pane : panes_) pane.target = pane.runner.step();
+  if (lockstep()) level_with(*std::ranges::max_element(panes_, {}, &Pane::target));
+}
+
+void Session::level_with(const Pane& leader) {
+  for (Pane& pane : panes_) {
+    if (&pane == &leader) continue;
+    pane.runner.take_over(leader.runner);
+    pane.target = leader.runner.step();
+    pane.history = leader.history;
+  }
+}
+
+// Compares the panes and takes their readings.
+void Session::review() {
+  ++revision_;
+  for (Pane& pane : panes_) {
+    pane.waiting = false;
+    pane.difference.reset();
+  }
+  // A one-shot pane that started over computes its way back first.
+  round_timed_ = false;
+  round_open_ = std::ranges::any_of(panes_, [&](const Pane& pane) { return due(pane); });
+  if (round_open_ || panes_.empty()) return;
+
+  const Runner& baseline = panes_.front().runner;
+  if (!workload_.about().evolves && baseline.step() == problem_->first_step) return;  // nothing is computed yet
+  for (Pane& pane : panes_) {
+    if (lockstep() && &pane.runner != &baseline) {
+      pane.difference = compare(*problem_, baseline.run(), pane.runner.run(), context_);
+    }
+    pane.history.record(pane.runner.step(), workload_.measure(pane.runner.run(), context_));
+  }
+}
+
+void Session::paint(const View& view, std::span<const Canvas> canvases) {
+  picture_owed_ = false;
+  for (std::size_t i = 0; i < std::min(panes_.size(), canvases.size()); ++i) panes_[i].runner.paint(view, canvases[i]);
+}
+
+}  // namespace warpscope

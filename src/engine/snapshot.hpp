@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/compare.hpp"
+#include "engine/history.hpp"
+#include "engine/workload.hpp"
+
+namespace warpscope {
+
+struct Pace {
+  enum class Mode {
+    lockstep,    // every pane does the same steps, and they are compared
+    equal_time,  // every pane gets the same time, and the faster ones pull ahead
+  };
+  static constexpr std::int64_t most_steps = 4096;
+  static constexpr double least_seconds = 1e-3 / 32;
+  static constexpr double most_seconds = 16e-3;
+
+  Mode mode = Mode::lockstep;
+  std::int64_t steps_per_frame = 1;
+  double seconds_per_frame = 1e-3;  // for each pane
+
+  // Faster or slower in its own mode, within the limits.
+  [[nodiscard]] Pace scaled(double factor) const {
+    Pace result = *this;
+    if (mode == Mode::lockstep) {
+      const auto steps = static_cast<std::int64_t>(static_cast<double>(steps_per_frame) * factor);
+      result.steps_per_frame = std::clamp<std::int64_t>(steps, 1, most_steps);
+    } else {
+      result.seconds_per_frame = std::clamp(seconds_per_frame * factor, least_seconds, most_seconds);
+    }
+    return result;
+  }
+};
+
+struct PaneStatus {
+  Entrant entrant;
+  std::int64_t step = 0;
+  std::optional<double> seconds_per_step;
+  std::optional<Difference> difference;  // from the first pane, when the two were last level in lockstep
+  bool waiting = false;                  // for a kernel to compile
+  History history;
+};
+
+// All that the window knows of a session at one moment. It never changes once it is made.
+struct Snapshot {
+  std::int64_t revision = 0;               // goes up whenever the pictures would change
+  std::shared_ptr<const Problem> problem;  // null until one is loaded
+  Region bounds;                           // of the first field
+  Region opening_view;
+  std::vector<PaneStatus> panes;  // the first is the baseline
+  Pace pace;
+  bool running = false;
+  bool working = false;  // more steps are on their way
+};
+
+}  // namespace warpscope

@@ -1,0 +1,30 @@
+#include "engine/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace warpscope {
+
+const Implementation& Workload::implementation(std::string_view name) const {
+  std::string names;
+  for (const Implementation& row : description_.implementations) {
+    if (row.name == name) return row;
+    names += row.name + ", ";
+  }
+  throw BadInput(fmt::format("{} has no implementation {}: give one of {}auto", description_.name, quote(name), names));
+}
+
+const Parameter* Workload::parameter(Parameter::Role role) const {
+  const auto found = std::ranges::find(description_.parameters, role, &Parameter::role);
+  return found == description_.parameters.end() ? nullptr : &*found;
+}
+
+std::shared_ptr<const Problem> Workload::adjust(const Problem& /*previous*/, const Values& values) const {
+  return prepare(values, {});
+}
+
+}  // namespace warpscope

@@ -1,0 +1,44 @@
+#include "gpu/buffer.hpp"
+
+#include "gpu/check.hpp"
+
+namespace warpscope::gpu {
+
+Buffer::Buffer(std::int64_t bytes) : bytes_(bytes), pitch_(bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "allocating memory");
+  memory_.reset(memory);
+}
+
+Buffer Buffer::pitched(std::int64_t row_bytes, std::int64_t rows) {
+  void* memory = nullptr;
+  std::size_t pitch = 0;
+  check(cudaMallocPitch(&memory, &pitch, row_bytes, rows), "allocating memory");
+  Buffer buffer;
+  buffer.memory_.reset(memory);
+  buffer.pitch_ = static_cast<std::int64_t>(pitch);
+  buffer.bytes_ = buffer.pitch_ * rows;
+  return buffer;
+}
+
+void Buffer::Freer::operator()(void* memory) const { check_release(cudaFree(memory), "freeing memory"); }
+
+void fill(void* memory, int byte, std::int64_t bytes, const Stream& stream) {
+  check(cudaMemsetAsync(memory, byte, bytes, stream.get()), "filling memory");
+}
+
+void copy(void* to, const void* from, std::int64_t bytes, const Stream& stream) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream.get()), "copying memory");
+}
+
+void copy_rows(void* to, std::int64_t to_pitch, const void* from, std::int64_t from_pitch, std::int64_t row_bytes,
+               std::int64_t rows, const Stream& stream) {
+  if (to_pitch == row_bytes && from_pitch == row_bytes) {
+    copy(to, from, row_bytes * rows, stream);
+    return;
+  }
+  check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows, cudaMemcpyDefault, stream.get()),
+        "copying rows");
+}
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "gpu/stream.hpp"
+
+namespace warpscope::gpu {
+
+// Uninitialised device memory.
+class Buffer {
+ public:
+  // cudaMallocPitch rounds a row up to no more than a multiple of this.
+  static constexpr std::int64_t pitch_alignment = 512;
+
+  Buffer() = default;
+  explicit Buffer(std::int64_t bytes);
+
+  // Rows from cudaMallocPitch, each padded so that it starts where a warp's loads coalesce.
+  static Buffer pitched(std::int64_t row_bytes, std::int64_t rows);
+
+  template <class T = std::byte>
+  [[nodiscard]] T* data() const {
+    return static_cast<T*>(memory_.get());
+  }
+  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
+  [[nodiscard]] std::int64_t pitch() const { return pitch_; }
+
+ private:
+  struct Freer {
+    void operator()(void* memory) const;
+  };
+  std::unique_ptr<void, Freer> memory_;
+  std::int64_t bytes_ = 0;
+  std::int64_t pitch_ = 0;
+};
+
+// These only enqueue their work. A copy's ends may each be on the host or on the device.
+void fill(void* memory, int byte, std::int64_t bytes, const Stream& stream);
+void copy(void* to, const void* from, std::int64_t bytes, const Stream& stream);
+void copy_rows(void* to, std::int64_t to_pitch, const void* from, std::int64_t from_pitch, std::int64_t row_bytes,
+               std::int64_t rows, const Stream& stream);
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,70 @@
+#include "gpu/compiler.hpp"
+
+#include <fmt/format.h>
+#include <nvrtc.h>
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/embedded.hpp"
+#include "core/error.hpp"
+
+namespace warpscope::gpu {
+namespace {
+
+void check(nvrtcResult result) {
+  if (result != NVRTC_SUCCESS) throw MachineError(fmt::format("NVRTC failed: {}", nvrtcGetErrorString(result)));
+}
+
+struct ProgramDestroyer {
+  void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
+};
+using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer>;
+
+Program create_program(const std::string& file) {
+  // Embedded names and contents both end in a zero byte.
+  constexpr std::string_view include_root = "src/";
+  std::vector<const char*> names;
+  std::vector<const char*> contents;
+  for (const EmbeddedFile& header : embedded_files()) {
+    if (!header.name.starts_with(include_root)) continue;
+    names.push_back(&header.name[include_root.size()]);
+    contents.push_back(&header.bytes.front());
+  }
+  const std::string text = fmt::format("#include \"{}\"\n", file.substr(include_root.size()));
+  nvrtcProgram program = nullptr;
+  check(nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", static_cast<int>(names.size()), contents.data(),
+                           names.data()));
+  return Program(program);
+}
+
+std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, std::size_t*),
+                  nvrtcResult (*get)(nvrtcProgram, char*)) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string bytes(size, '\0');
+  check(get(program, bytes.data()));
+  return bytes;
+}
+
+}  // namespace
+
+Cubin compile(const KernelSource& source, int compute_capability) {
+  const Program program = create_program(source.file);
+  check(nvrtcAddNameExpression(program.get(), source.instance.c_str()));
+
+  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
+  const std::array options{architecture.c_str(), "--std=c++20", "--generate-line-info",
+                           "--device-as-default-execution-space"};
+  if (nvrtcCompileProgram(program.get(), options.size(), options.data()) != NVRTC_SUCCESS) {
+    const std::string log = fetch(program.get(), nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+    throw MachineError(fmt::format("NVRTC cannot compile {}: {}", source.instance, log.c_str()));
+  }
+
+  const char* symbol = nullptr;
+  check(nvrtcGetLoweredName(program.get(), source.instance.c_str(), &symbol));
+  return {fetch(program.get(), nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
+}
+
+}  // namespace warpscope::gpu

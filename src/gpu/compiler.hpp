@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace warpscope::gpu {
+
+// One instance of a kernel template in an embedded source file.
+struct KernelSource {
+  std::string file;      // from the project's root. It may include other embedded sources, but no standard header.
+  std::string instance;  // such as "warpscope::life::step<8, true>"
+};
+
+struct Cubin {
+  std::string code;
+  std::string symbol;
+};
+
+// Compiles with NVRTC, which needs no GPU. Throws MachineError with the compiler's log.
+Cubin compile(const KernelSource& source, int compute_capability);
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,78 @@
+#include "gpu/device.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "gpu/check.hpp"
+#include "gpu/test_kernels.hpp"
+
+namespace warpscope::gpu {
+namespace {
+
+constexpr int oldest_capability = 75;
+
+// Finds a card that has no driver, which CUDA cannot tell from no card.
+bool nvidia_card_on_bus() {
+  std::error_code no_bus;
+  for (const auto& card : std::filesystem::directory_iterator("/sys/bus/pci/devices", no_bus)) {
+    std::string vendor;
+    std::string kind;
+    std::ifstream(card.path() / "vendor") >> vendor;
+    std::ifstream(card.path() / "class") >> kind;
+    if (vendor == "0x10de" && kind.starts_with("0x03")) return true;
+  }
+  return false;
+}
+
+void explain(Probe& result, cudaError_t status, int capability) {
+  result.problem = fmt::format("CUDA did not start: {}", cudaGetErrorString(status));
+  if (!result.present) {
+    result.problem = "no NVIDIA GPU was found";
+    result.advice = "the CPU implementations work without one";
+  } else if (result.driver_version < needed_driver_version) {
+    result.problem = result.driver_version == 0 ? "the NVIDIA driver is not loaded" : "the NVIDIA driver is too old";
+    result.advice = "install driver 580 or later";
+  } else if (capability != 0 && capability < oldest_capability) {
+    result.problem = fmt::format("the GPU has compute capability {}.{}", capability / 10, capability % 10);
+    result.advice = "CUDA 13 needs 7.5 or later";
+  } else if (status == cudaErrorNoKernelImageForDevice) {
+    result.advice = "this build is for another GPU: delete the build folder and build again on this machine";
+  } else {
+    result.advice = "check CUDA_VISIBLE_DEVICES, and that nvidia-smi shows a GPU with free memory";
+  }
+}
+
+}  // namespace
+
+Probe probe() {
+  Probe result;
+  cudaDeviceProp properties{};
+  cudaError_t status = cudaDriverGetVersion(&result.driver_version);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, 0);
+  if (status == cudaSuccess) status = run_empty_kernel();
+
+  const int capability = properties.major * 10 + properties.minor;
+  result.present = result.driver_version != 0 || nvidia_card_on_bus();
+  if (status == cudaSuccess) {
+    result.device = {.name = properties.name,
+                     .compute_capability = capability,
+                     .multiprocessors = properties.multiProcessorCount,
+                     .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem),
+                     .l2_bytes = properties.l2CacheSize};
+    result.free_bytes = free_device_bytes();
+  } else {
+    explain(result, status, capability);
+  }
+  return result;
+}
+
+double free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return static_cast<double>(free);
+}
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace warpscope::gpu {
+
+constexpr int needed_driver_version = 13000;
+
+struct Device {
+  std::string name;
+  int compute_capability = 0;  // 90 for 9.0
+  int multiprocessors = 0;
+  std::int64_t memory_bytes = 0;
+  std::int64_t l2_bytes = 0;
+};
+
+// What came of trying to start CUDA.
+struct Probe {
+  std::optional<Device> device;
+  bool present = false;    // there is an NVIDIA GPU or driver, usable or not
+  int driver_version = 0;  // the newest CUDA that the driver runs: 13000 for 13.0, 0 with no driver
+  double free_bytes = 0;   // with CUDA started, and nothing of ours allocated
+  std::string problem;     // why there is no device
+  std::string advice;
+};
+
+// Starts CUDA on the first visible GPU and runs a kernel there. Any failure gives a probe without a device.
+Probe probe();
+
+double free_device_bytes();
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,125 @@
+#include "render/window.hpp"
+
+#include <fmt/format.h>
+#include <glad/glad.h>
+// GLAD must come first.
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+namespace warpscope::render {
+namespace {
+
+std::string last_glfw_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "GLFW gave no reason";
+}
+
+GLFWwindow* create_window(glm::ivec2 size, bool visible) {
+  // Some X servers have no GLX, and some drivers no EGL.
+  for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    if (GLFWwindow* window = glfwCreateWindow(size.x, size.y, "Warpscope", nullptr, nullptr)) return window;
+  }
+  throw NoWindow(fmt::format("the display has no OpenGL 3.3 driver ({})", last_glfw_error()));
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  // Trying Wayland where there is none makes its library print an error.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() != GLFW_TRUE) throw NoWindow(fmt::format("there is no display ({})", last_glfw_error()));
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+void Window::Destroyer::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
+
+Window::Window(const Options& options) {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  const glm::ivec2 screen = mode != nullptr ? glm::ivec2(mode->width, mode->height) : glm::ivec2(1280, 720);
+  const glm::ivec2 roomy{std::max(screen.x * 5 / 6, std::min(screen.x, 1280)),
+                         std::max(screen.y * 5 / 6, std::min(screen.y, 720))};
+  window_.reset(create_window(options.size.value_or(roomy), options.visible));
+
+  glfwMakeContextCurrent(handle());
+  if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
+    throw NoWindow("the display's OpenGL driver did not load");
+  }
+  glfwSwapInterval(1);
+  glfwSetWindowSizeLimits(handle(), 800, 500, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowUserPointer(handle(), this);
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
+  });
+
+  // Slightly short of the screen's period, so that a real screen's swap sets the pace.
+  const int refresh_rate = std::max(mode != nullptr ? mode->refreshRate : 0, 60);
+  frame_period_ = std::chrono::microseconds(990'000 / refresh_rate);
+}
+
+std::string Window::renderer() const {
+  const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+  return fmt::format("{}, OpenGL {}", text(GL_RENDERER), text(GL_VERSION));
+}
+
+float Window::interface_scale() const {
+  // Wayland scales window coordinates itself.
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return 1;
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return std::max(scale, 1.0F);
+}
+
+bool Window::minimised() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE; }
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
+}
+
+bool Window::closing() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
+void Window::close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+
+std::optional<std::string> Window::take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
+
+void Window::pace() {
+  std::this_thread::sleep_until(next_frame_);
+  next_frame_ = std::max(next_frame_ + frame_period_, Clock::now());
+}
+
+void Window::poll_events() { glfwPollEvents(); }
+void Window::wait_for_event() { glfwWaitEvents(); }
+void Window::wake() { glfwPostEmptyEvent(); }
+
+void Window::clear() {
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+Image Window::read_frame() const {
+  glm::ivec2 size;
+  glfwGetFramebufferSize(handle(), &size.x, &size.y);
+  Image image(size.x, size.y);
+  glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+  // OpenGL's rows start at the bottom, and blending leaves the alpha uneven.
+  const auto row = [&](std::ptrdiff_t y) { return image.pixels.begin() + y * size.x; };
+  for (int y = 0; y < size.y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size.y - 1 - y));
+  for (Pixel& pixel : image.pixels) pixel |= to_pixel({});
+  return image;
+}
+
+void Window::present() { glfwSwapBuffers(handle()); }
+
+}  // namespace warpscope::render

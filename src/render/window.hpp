@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <glm/vec2.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/error.hpp"
+#include "core/image.hpp"
+
+struct GLFWwindow;
+
+namespace warpscope::render {
+
+// There is no display, or it has no OpenGL 3.3.
+class NoWindow : public MachineError {
+ public:
+  using MachineError::MachineError;
+};
+
+// The program's one window and its OpenGL context. Only the main thread may use it, except for wake().
+class Window {
+ public:
+  struct Options {
+    std::optional<glm::ivec2> size;  // by default, most of the screen
+    bool visible = true;
+  };
+
+  explicit Window(const Options& options);
+
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+  [[nodiscard]] std::string renderer() const;  // the OpenGL device and version
+  // How much larger than on a 96 dpi screen things should be drawn, in window coordinates.
+  [[nodiscard]] float interface_scale() const;
+  [[nodiscard]] bool minimised() const;
+
+  void set_title(const std::string& title);
+  [[nodiscard]] bool closing() const;
+  void close();
+
+  // The file that was dropped on the window since the last call.
+  std::optional<std::string> take_dropped_file();
+
+  // Sleeps until the screen can show another frame. Virtual screens do not make a swap wait.
+  void pace();
+  void poll_events();
+  void wait_for_event();
+  static void wake();
+
+  void clear();
+  [[nodiscard]] Image read_frame() const;  // before present()
+  void present();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+  struct Destroyer {
+    void operator()(GLFWwindow* window) const;
+  };
+  using Clock = std::chrono::steady_clock;
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, Destroyer> window_;
+  std::string title_;
+  std::optional<std::string> dropped_;
+  Clock::duration frame_period_{};
+  Clock::time_point next_frame_;
+};
+
+}  // namespace warpscope::render

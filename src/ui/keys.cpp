@@ -1,0 +1,61 @@
+#include "ui/keys.hpp"
+
+#include <imgui.h>
+
+#include "ui/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+// Signs go by the character typed, so that they work on any keyboard layout.
+void handle_character(Workspace& workspace, ImWchar character) {
+  View& view = workspace.view;
+  if (character == '+' || character == '=') workspace.scale_speed(2);
+  if (character == '-') workspace.scale_speed(0.5);
+  if (character == ']' || character == '[') {
+    view.zoom(character == ']' ? 2 : 0.5, glm::dvec2(view.size) / 2.0, workspace.snapshot().bounds);
+  }
+}
+
+}  // namespace
+
+void handle_run_keys(Workspace& workspace) {
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.notice.reset();
+  if (!workspace.loaded()) return;
+  if (ImGui::IsKeyChordPressed(ImGuiKey_Enter) || ImGui::IsKeyChordPressed(ImGuiKey_KeypadEnter))
+    workspace.toggle_running();
+  if (ImGui::IsKeyPressed(ImGuiKey_Space)) workspace.step();
+  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_R)) workspace.reset();
+  if (ImGui::IsKeyChordPressed(ImGuiKey_F)) workspace.fit();
+  if (ImGui::IsKeyChordPressed(ImGuiKey_L)) workspace.view.grid = !workspace.view.grid;
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) handle_character(workspace, character);
+
+  const auto axis = [](ImGuiKey less, ImGuiKey more) {
+    return int{ImGui::IsKeyPressed(less)} - int{ImGui::IsKeyPressed(more)};
+  };
+  const glm::ivec2 push{axis(ImGuiKey_LeftArrow, ImGuiKey_RightArrow), axis(ImGuiKey_UpArrow, ImGuiKey_DownArrow)};
+  if (push != glm::ivec2(0)) workspace.view.pan(push * workspace.view.size / 8, workspace.snapshot().bounds);
+  workspace.ui().handle_keys();
+}
+
+void draw_key_help(const Workspace& workspace) {
+  std::vector<KeyHelp> rows = {{"Enter", "Run or pause"},
+                               {"Space", "Advance one " + workspace.workload().about().step_name},
+                               {"+  and  -", "Double or halve the speed"},
+                               {"Ctrl+R", "Go back to the start"},
+                               {"Wheel,  ]  and  [", "Zoom in or out"},
+                               {"Right or middle drag, arrows", "Pan"},
+                               {"F", "Fit everything in the pane"},
+                               {"L", "Show or hide the grid lines"}};
+  for (KeyHelp& own : workspace.ui().key_help()) rows.push_back(std::move(own));
+  rows.insert(
+      rows.end(),
+      {{"Ctrl+O, or drop a file", "Open"}, {"Ctrl+S", "Save the first pane"}, {"Ctrl+Q", "Quit"}, {"?", "This list"}});
+  for (const KeyHelp& row : rows) {
+    label(row.keys, colours::accent);
+    ImGui::SameLine(em(12.5F));
+    label(row.action);
+  }
+}
+
+}  // namespace warpscope::ui

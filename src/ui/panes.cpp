@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "engine/availability.hpp"
+#include "ui/gui.hpp"
+#include "ui/panels.hpp"
+#include "ui/picture.hpp"
+#include "ui/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+void draw_picker(Workspace& workspace, std::size_t index) {
+  const Implementation& current = *workspace.snapshot().panes[index].entrant.implementation;
+  const std::string name = fmt::format("picker {}", index);
+  ImGui::SetNextItemWidth(em(6.6F));
+  ImGui::PushFont(font(Font::bold), 0);
+  ImGui::PushStyleColor(ImGuiCol_Text, colours::panes.at(index));
+  const bool open = ImGui::BeginCombo("##picker", current.name.c_str(), ImGuiComboFlags_HeightLarge);
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+  if (!open) {
+    explain(name, current.technique + ". Choosing another implementation keeps the state");
+    return;
+  }
+  workspace.chosen_pane = index;
+  for (const Implementation& row : workspace.workload().about().implementations) {
+    const std::string reason = refusal(row, *workspace.snapshot().problem, workspace.probe());
+    ImGui::BeginDisabled(!reason.empty());
+    if (ImGui::Selectable(row.name.c_str(), &row == &current) && &row != &current) {
+      workspace.notice.reset();
+      workspace.engine().post([index, &row](Session& session) { session.set_pane(index, {&row}); });
+    }
+    explain(name + "/" + row.name, reason.empty() ? row.technique : "It " + reason);
+    ImGui::SameLine(em(5.6F));
+    label(fmt::format("{}   {}", row.where == Where::device ? "GPU" : "CPU", row.technique), colours::faint);
+    ImGui::EndDisabled();
+  }
+  ImGui::EndCombo();
+}
+
+struct Badge {
+  std::string text;
+  Pixel colour;
+  std::string tooltip;
+};
+
+Badge standing(const Snapshot& snapshot, std::size_t index) {
+  const PaneStatus& pane = snapshot.panes[index];
+  if (pane.waiting) return {"compiling…", colours::faint, "A kernel is being compiled for these settings"};
+  if (index == 0) return {"baseline", colours::faint, "The other panes are compared with this one"};
+  if (snapshot.pace.mode == Pace::Mode::equal_time) {
+    const std::int64_t lead = pane.step - snapshot.panes.front().step;
+    return {fmt::format("{} {}", format_count(std::abs(lead)), lead < 0 ? "behind" : "ahead"), colours::text,
+            "Steps ahead of the first pane, or behind it. Panes are compared only in lockstep"};
+  }
+  if (!pane.difference) return {"not compared", colours::faint, "Panes are compared when they have the same step"};
+  if (pane.difference->count == 0) return {"✓ same", colours::good, "Every element agrees with the first pane's"};
+  return {format_count(pane.difference->count) + " differ", colours::bad, describe(*pane.difference)};
+}
+
+void draw_header(Workspace& workspace, std::size_t index) {
+  draw_picker(workspace, index);
+  const Badge badge = standing(workspace.snapshot(), index);
+  align_right(width_of(badge.text, Font::bold));
+  label(badge.text, badge.colour, Font::bold);
+  explain(fmt::format("standing {}", index), badge.tooltip);
+}
+
+void draw_footer(const Workspace& workspace, std::size_t index) {
+  const PaneStatus& pane = workspace.snapshot().panes[index];
+  const Workload::Description& about = workspace.workload().about();
+  if (!pane.seconds_per_step) {
+    label("not timed yet", colours::faint);
+    return;
+  }
+  const std::string time = format_duration(*pane.seconds_per_step);
+  const std::string rate = format_prefixed(workspace.snapshot().problem->items_per_step / *pane.seconds_per_step);
+  // The longest wording that fits.
+  const auto fits = [](const std::string& text) {
+    return width_of(text) + em(0.8F) <= ImGui::GetContentRegionAvail().x;
+  };
+  std::string left = fmt::format("{} a {}", time, about.step_name);
+  std::string right = fmt::format("{} {}", rate, about.rate_unit);
+  if (!fits(left + right)) left = time;
+  if (!fits(left + right)) right = rate + "/s";
+
+  const bool on_gpu = pane.entrant.implementation->where == Where::device;
+  const std::string method =
+      fmt::format("The median of the latest measurements, by {}. Drawing and comparing are left out",
+                  on_gpu ? "CUDA events" : "the clock");
+  label(left);
+  explain(fmt::format("time {}", index), fmt::format("The time of one {}. {}", about.step_name, method));
+  align_right(width_of(right));
+  label(right);
+  explain(fmt::format("rate {}", index), fmt::format("In {}. {}", about.rate_unit, method));
+}
+
+void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
+  const float pad = std::round(em(0.3F));
+  ImGui::PushID(static_cast<int>(index));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {pad, pad});
+  begin_panel("pane", size, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.chosen_pane = index;
+
+  draw_header(workspace, index);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float height = std::floor(room.y - ImGui::GetTextLineHeightWithSpacing());
+  draw_picture(workspace, index, {std::max(std::floor(room.x), 1.0F), std::max(height, 1.0F)});
+  if (index + 1 == workspace.snapshot().panes.size()) {
+    if (const auto legend = workspace.ui().legend(workspace.view)) draw_legend(*legend);
+  }
+  draw_footer(workspace, index);
+  ImGui::EndChild();
+
+  if (index == workspace.chosen_pane && workspace.snapshot().panes.size() > 1) {
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const ImVec2 max = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, colours::panes.at(index),
+                                        ImGui::GetStyle().ChildRounding);
+  }
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_panes(Workspace& workspace) {
+  workspace.cursor.reset();
+  const std::size_t count = workspace.snapshot().panes.size();
+  if (count == 0) return;
+  const std::size_t columns = count == 4 ? 2 : count;
+  const std::size_t rows = count / columns;
+  const float gap = std::round(em(0.35F));
+  // One pixel all round is for the chosen pane's outline.
+  const ImVec2 room{ImGui::GetContentRegionAvail().x - 2, ImGui::GetContentRegionAvail().y - 2};
+  const auto share = [gap](float length, std::size_t parts) {
+    return std::max(std::floor((length + gap) / static_cast<float>(parts) - gap), 1.0F);
+  };
+  const ImVec2 size{share(room.x, columns), share(room.y, rows)};
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::size_t row = index / columns;
+    ImGui::SetCursorPos(
+        {1 + static_cast<float>(index % columns) * (size.x + gap), 1 + static_cast<float>(row) * (size.y + gap)});
+    draw_pane(workspace, index, size);
+  }
+}
+
+}  // namespace warpscope::ui

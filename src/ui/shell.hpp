@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "render/window.hpp"
+#include "ui/dialogs.hpp"
+#include "ui/gui.hpp"
+#include "ui/layout.hpp"
+#include "ui/workspace.hpp"
+
+namespace warpscope::ui {
+
+// What the window opens on.
+struct Launch {
+  std::size_t workload = 0;
+  std::shared_ptr<const Problem> problem;  // null for the workload's first preset
+  std::vector<Entrant> entrants;           // empty for the usual panes
+};
+
+// The whole interface: a tab for each workload, the menus, and the frame loop's two halves.
+class Shell {
+ public:
+  Shell(render::Window& window, std::vector<WorkloadEntry> entries, gpu::Probe probe, render::Display display,
+        const Launch& launch);
+
+  // Returns when the next frame is due. With nothing running and no input, that may be never.
+  void wait();
+  // Handles the input and draws. `capture` receives the frame, if it is given.
+  void frame(Image* capture = nullptr);
+
+  [[nodiscard]] bool asleep() const;
+  [[nodiscard]] bool saw_input() const { return gui_.saw_input(); }
+  [[nodiscard]] Workspace& workspace() const { return *workspaces_[active_]; }
+  [[nodiscard]] const render::Display& display() const { return display_; }
+  [[nodiscard]] const Landmarks& landmarks() const { return gui_.landmarks(); }
+
+ private:
+  void activate(const Launch& launch);
+  void open_file(const std::string& path);
+  void handle_keys();
+  void draw_menu_bar();
+  void draw_menus();
+  void update_title();
+
+  render::Window& window_;
+  std::vector<WorkloadEntry> entries_;
+  gpu::Probe probe_;
+  render::Display display_;
+  Gui gui_;
+  std::vector<std::unique_ptr<Workspace>> workspaces_;  // each is made when its tab is first opened
+  std::size_t active_ = 0;
+  Layout layout_;
+  Dialogs dialogs_;
+  Stopwatch quiet_;
+  float menu_bar_height_ = 0;
+  float transport_width_ = 0;
+};
+
+}  // namespace warpscope::ui

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <glm/vec2.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/colour.hpp"
+#include "engine/workload.hpp"
+
+namespace warpscope {
+class Engine;
+struct View;
+}  // namespace warpscope
+
+namespace warpscope::ui {
+
+// What the colours of a picture mean.
+struct Legend {
+  std::string title;
+  std::string low;
+  std::string high;
+  std::function<Colour(float)> colour;  // from 0 at the low end to 1 at the high end
+};
+
+// The left button, held down over a pane.
+struct Drag {
+  glm::dvec2 point;  // in the field
+  bool starts = false;
+};
+
+struct KeyHelp {
+  std::string keys;
+  std::string action;
+};
+
+// What a workload adds to the window. It may add nothing, and then uses this class as it is.
+class WorkloadUi {
+ public:
+  WorkloadUi() = default;
+  WorkloadUi(const WorkloadUi&) = delete;
+  WorkloadUi& operator=(const WorkloadUi&) = delete;
+  virtual ~WorkloadUi() = default;
+
+  // Rows under the parameters in the Setup panel.
+  virtual void draw_setup(const Problem& /*problem*/) {}
+  // Returns false to let the drag pan the view.
+  virtual bool drag(const Drag& /*drag*/, Engine& /*engine*/) { return false; }
+  virtual void handle_keys() {}
+  [[nodiscard]] virtual std::vector<KeyHelp> key_help() const { return {}; }
+  [[nodiscard]] virtual std::optional<Legend> legend(const View& /*view*/) const { return std::nullopt; }
+};
+
+// One line of the program's list of workloads.
+struct WorkloadEntry {
+  std::shared_ptr<const Workload> workload;
+  std::unique_ptr<WorkloadUi> (*make_ui)() = nullptr;
+};
+
+template <class WorkloadType, class UiType = WorkloadUi>
+WorkloadEntry entry() {
+  return {std::make_shared<const WorkloadType>(),
+          []() -> std::unique_ptr<WorkloadUi> { return std::make_unique<UiType>(); }};
+}
+
+// The workload that reads files with this one's extension, or else the first that reads any.
+std::size_t reader_of(const std::vector<WorkloadEntry>& entries, const std::string& path);
+
+}  // namespace warpscope::ui

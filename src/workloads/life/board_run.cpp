@@ -1,0 +1,62 @@
+#include "workloads/life/board_run.hpp"
+
+#include <algorithm>
+
+#include "workloads/life/background.hpp"
+#include "workloads/life/cells.hpp"
+
+namespace warpscope::life {
+
+BoardRun::BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
+    : problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context), where_(where) {}
+
+Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
+  const Rule rules[] = {stored_rule(problem().rule, 0), stored_rule(problem().rule, 1)};
+  if (generation_ + depth_ > target) next_row_ = 0;
+
+  Progress progress;
+  while (generation_ < target) {
+    if (next_row_ == 0) depth_ = depth_for(target - generation_);
+    const std::int64_t items_a_row = std::int64_t{width()} * depth_;
+    const std::int64_t affordable = (max_items - progress.items) / items_a_row;
+    const std::int64_t wanted = std::min<std::int64_t>(height() - next_row_, row_limit(depth_));
+    // Whole passes are more efficient, so only a slice's first is ever cut.
+    if (affordable < wanted && progress.items > 0) break;
+
+    const auto rows = static_cast<int>(std::clamp<std::int64_t>(affordable, 1, wanted));
+    const Pass pass{next_row_, next_row_ + rows, depth_, rules[generation_ % 2], rules[1 - generation_ % 2]};
+    progress.waiting = !ready(pass);
+    if (progress.waiting) break;
+    compute(pass);
+    progress.items += rows * items_a_row;
+
+    next_row_ = pass.end_row % height();
+    if (next_row_ == 0) {
+      front_ = back_index();
+      generation_ += depth_;
+    }
+  }
+  return progress;
+}
+
+void BoardRun::set_step(std::int64_t step) {
+  generation_ = step;
+  next_row_ = 0;
+}
+
+void BoardRun::write(std::size_t /*field*/, const Band& band) {
+  next_row_ = 0;
+  store(band);
+}
+
+bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  if (as_life(*problem).board.size != this->problem().board.size) return false;
+  problem_ = std::move(problem);
+  knobs_ = knobs;
+  next_row_ = 0;
+  return true;
+}
+
+std::int64_t BoardRun::population() const { return count_population(*this, context_); }
+
+}  // namespace warpscope::life

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/context.hpp"
+#include "workloads/life/problem.hpp"
+
+namespace warpscope::life {
+
+// Some rows of the board, taken `depth` generations on from the front board to the back one.
+struct Pass {
+  int first_row;
+  int end_row;
+  int depth;
+  Rule rule;         // for the first generation, the third, and so on
+  Rule second_rule;  // the same, unless the background flashes: see background.hpp
+
+  [[nodiscard]] HOST_DEVICE int rows() const { return end_row - first_row; }
+};
+
+// What all Life implementations share: two boards, and the cutting of generations into passes that fit a slice. The
+// boards swap only when a generation is whole, so the front one can be read at any time.
+class BoardRun : public Run {
+ public:
+  BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
+
+  [[nodiscard]] Where where() const final { return where_; }
+  Progress advance(std::int64_t target, std::int64_t max_items) override;
+  [[nodiscard]] std::int64_t step() const final { return generation_; }
+  void set_step(std::int64_t step) final;
+  [[nodiscard]] Region bounds(std::size_t /*field*/) const final { return {0, 0, width(), height()}; }
+  void write(std::size_t field, const Band& band) final;
+  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
+
+  // An implementation may have counted already.
+  [[nodiscard]] virtual std::int64_t population() const;
+
+ protected:
+  // The generations to fuse into one pass, when `remaining` are left to do.
+  [[nodiscard]] virtual int depth_for(std::int64_t /*remaining*/) const { return 1; }
+  // The most rows that one call of compute() can take.
+  [[nodiscard]] virtual std::int64_t row_limit(int /*depth*/) const { return longest_side; }
+  // False while the pass must wait for something in the background.
+  virtual bool ready(const Pass& /*pass*/) { return true; }
+  virtual void compute(const Pass& pass) = 0;
+  virtual void store(const Band& band) = 0;
+
+  [[nodiscard]] const LifeProblem& problem() const { return as_life(*problem_); }
+  [[nodiscard]] const Values& knobs() const { return knobs_; }
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
+  [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
+  [[nodiscard]] Edge edge() const { return problem().board.edge; }
+  [[nodiscard]] int front_index() const { return front_; }
+  [[nodiscard]] int back_index() const { return 1 - front_; }
+
+ private:
+  std::shared_ptr<const Problem> problem_;
+  Values knobs_;
+  Context& context_;
+  Where where_;
+  std::int64_t generation_ = 0;
+  int front_ = 0;
+  int next_row_ = 0;  // of the pass under way
+  int depth_ = 1;
+};
+
+// Implementation::start for a class derived from BoardRun.
+template <class Derived>
+std::unique_ptr<Run> start(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
+  return std::make_unique<Derived>(std::move(problem), knobs, context);
+}
+
+}  // namespace warpscope::life

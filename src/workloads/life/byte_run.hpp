@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+
+#include "workloads/life/board_run.hpp"
+#include "workloads/life/impl/board.hpp"
+
+namespace warpscope::life {
+
+// A run on two boards of one byte a cell.
+class ByteRun : public BoardRun {
+ public:
+  enum class Rows {
+    dense,    // each straight after the last
+    pitched,  // from cudaMallocPitch
+  };
+
+  ByteRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where, Rows rows);
+
+  [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
+
+  // Implementation::memory_bytes.
+  template <Rows rows, int boards = 2>
+  static double memory_bytes(const Problem& problem) {
+    const Size size = as_life(problem).board.size;
+    const std::int64_t pitch = rows == Rows::dense ? size.width : round_up(size.width, gpu::Buffer::pitch_alignment);
+    return boards * static_cast<double>(pitch) * static_cast<double>(size.height);
+  }
+
+ protected:
+  void store(const Band& band) override;
+
+  [[nodiscard]] BoardView<const Cell> front() const { return view<const Cell>(front_index()); }
+  [[nodiscard]] BoardView<Cell> back() const { return view<Cell>(back_index()); }
+
+ private:
+  template <class T>
+  [[nodiscard]] BoardView<T> view(int index) const {
+    return {boards_[index].data<T>(), boards_[index].bytes() / height(), width(), height(), edge()};
+  }
+
+  std::array<Memory, 2> boards_;
+};
+
+}  // namespace warpscope::life

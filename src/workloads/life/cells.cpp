@@ -1,0 +1,108 @@
+#include "workloads/life/cells.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "workloads/life/band_kernels.hpp"
+
+namespace warpscope::life {
+namespace {
+
+std::vector<Region> bands_over(const Region& region, const Run& run) {
+  return cut_into_bands(whole_words(region, run.bounds(0)), Element::bit);
+}
+
+// The band is on the host.
+void add_pattern(const MutableBand& band, const Pattern& pattern, Point origin) {
+  const Region region = band.region;
+  auto run = std::ranges::lower_bound(pattern.runs, region.y - origin.y, {},
+                                      [](const CellRun& each) { return std::int64_t{each.y}; });
+  for (; run != pattern.runs.end() && origin.y + run->y < region.bottom(); ++run) {
+    auto* row = band.row<std::uint64_t>(origin.y + run->y - region.y);
+    const std::int64_t begin = origin.x + run->x - region.x;
+    const std::int64_t end = std::min(begin + run->length, region.width);
+    for (std::int64_t word = std::max<std::int64_t>(begin, 0) / 64; 64 * word < end; ++word) {
+      row[word] |= bit_range(begin - 64 * word, end - 64 * word);
+    }
+  }
+}
+
+}  // namespace
+
+Region whole_words(const Region& region, const Region& board) {
+  const Region inside = intersect(region, board);
+  if (inside.empty()) return {};
+  const std::int64_t left = inside.x / 64 * 64;
+  return intersect({left, inside.y, round_up(inside.right(), 64) - left, inside.height}, board);
+}
+
+void write_start(const LifeProblem& problem, Run& run, Context& context) {
+  for (const Region& region : bands_over(run.bounds(0), run)) {
+    const MutableBand band = context.first_band.band(run.where(), Element::bit, region);
+    fill_with_soup(band, problem.soup, context);
+    run.write(0, band.view());
+  }
+  if (!problem.pattern) return;
+
+  const Point origin = problem.pattern_origin;
+  const Region extent = problem.pattern->extent;
+  for (const Region& region :
+       bands_over({origin.x + extent.x, origin.y + extent.y, extent.width, extent.height}, run)) {
+    const MutableBand band = context.first_band.band(Where::host, Element::bit, region);
+    fill_with_soup(band, problem.soup, context);
+    add_pattern(band, *problem.pattern, origin);
+    run.write(0, context.bring(band.view(), run.where(), context.first_band));
+  }
+}
+
+std::int64_t count_population(const Run& run, Context& context) {
+  std::int64_t population = 0;
+  for (const Region& region : bands_over(run.bounds(0), run)) {
+    population += count_live(run.read(0, region, context.first_band), 0, context);
+  }
+  return population;
+}
+
+bool is_alive(const Run& run, Point cell, Context& context) {
+  const Region word = whole_words({cell.x, cell.y, 1, 1}, run.bounds(0));
+  if (word.empty()) return false;
+  const Region up_to_cell{word.x, word.y, cell.x + 1 - word.x, 1};
+  return count_live(run.read(0, up_to_cell, context.first_band), cell.x, context) != 0;
+}
+
+void draw_line(Run& run, Point from, Point to, bool alive, Context& context) {
+  const Region box{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(to.x - from.x) + 1,
+                   std::abs(to.y - from.y) + 1};
+  for (const Region& region : bands_over(box, run)) {
+    const MutableBand band = context.second_band.band(run.where(), Element::bit, region);
+    context.copy(band, run.read(0, region, context.first_band));
+    draw_line(band, from, to, alive, context);
+    run.write(0, band.view());
+  }
+}
+
+void for_each_word(const Run& run, const Region& region, Context& context,
+                   const std::function<void(std::int64_t, std::int64_t, std::uint64_t)>& visit) {
+  for (const Region& part : bands_over(region, run)) {
+    const Band band = context.bring(run.read(0, part, context.first_band), Where::host, context.first_band);
+    for (std::int64_t y = 0; y < part.height; ++y) {
+      for (std::int64_t x = 0; x < part.width; x += 64) {
+        const std::uint64_t cells = band.row<std::uint64_t>(y)[x / 64] & low_bits(part.width - x);
+        if (cells != 0) visit(part.x + x, part.y + y, cells);
+      }
+    }
+  }
+}
+
+Region live_extent(const Run& run, Context& context) {
+  const Region board = run.bounds(0);
+  Point first{board.right(), board.bottom()};
+  Point end;
+  for_each_word(run, board, context, [&](std::int64_t x, std::int64_t y, std::uint64_t cells) {
+    first = {std::min(first.x, x + lowest_bit(cells)), std::min(first.y, y)};
+    end = {std::max(end.x, x + static_cast<std::int64_t>(std::bit_width(cells))), y + 1};
+  });
+  return end.y == 0 ? Region{} : Region{first.x, first.y, end.x - first.x, end.y - first.y};
+}
+
+}  // namespace warpscope::life

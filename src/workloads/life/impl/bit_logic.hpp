@@ -1,0 +1,116 @@
+#pragma once
+
+#include "workloads/life/impl/rule.hpp"
+
+// Life for 32 cells at once, in three-input logic instructions. NVRTC reads this file, so it includes no standard
+// header.
+namespace warpscope::life {
+
+// Bit 4a + 2b + c of `table` is the result for the input bits a, b and c. On the GPU this is one instruction.
+template <unsigned table>
+HOST_DEVICE inline unsigned lop3(unsigned a, unsigned b, unsigned c) {
+  unsigned result = 0;
+#ifdef __CUDA_ARCH__
+  asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(table));
+#else
+  for (unsigned row = 0; row < 8; ++row) {
+    const auto literal = [row](unsigned word, unsigned bit) { return (row & bit) != 0 ? word : ~word; };
+    if ((table >> row & 1) != 0) result |= literal(a, 4) & literal(b, 2) & literal(c, 1);
+  }
+#endif
+  return result;
+}
+
+HOST_DEVICE inline unsigned select(unsigned condition, unsigned if_set, unsigned if_clear) {
+  return lop3<0xca>(condition, if_set, if_clear);
+}
+
+// For each of 32 places, a number from 0 to 3.
+struct Sum {
+  unsigned ones = 0;
+  unsigned twos = 0;
+};
+
+HOST_DEVICE inline Sum add_three(unsigned a, unsigned b, unsigned c) {
+  return {lop3<0x96>(a, b, c), lop3<0xe8>(a, b, c)};
+}
+
+// The next state as a table over three bits worth 2, 2 and 4, for a cell in state `alive` whose 3×3 block adds up to
+// those bits plus `one`.
+HOST_DEVICE constexpr unsigned block_table(Rule rule, unsigned alive, unsigned one) {
+  unsigned table = 0;
+  for (unsigned row = 0; row < 8; ++row) {
+    const unsigned block = one + 2 * (row >> 2) + 2 * (row >> 1 & 1) + 4 * (row & 1);
+    if (block >= alive && block - alive <= 8) table |= rule.next(alive, block - alive) << row;
+  }
+  return table;
+}
+
+// The next state of 32 cells, from the sums of three along the rows above, through and below them.
+template <unsigned rule>
+HOST_DEVICE inline unsigned next_cells(Sum above, Sum middle, Sum below, unsigned alive) {
+  // The block of nine adds up to low.ones + 2 low.twos + 2 high.ones + 4 high.twos.
+  const Sum low = add_three(above.ones, middle.ones, below.ones);
+  const Sum high = add_three(above.twos, middle.twos, below.twos);
+  if constexpr (rule == conway.table) {
+    // Conway's rule has a circuit of three gates.
+    return lop3<0x54>(low.ones, alive, lop3<0xd6>(high.ones, high.twos, lop3<0x16>(low.ones, low.twos, high.twos)));
+  } else {
+    // Any rule has one of seven: a table for each value of the cell and of the sum's lowest bit, and three choices.
+    const unsigned dead_even = lop3<block_table({rule}, 0, 0)>(low.twos, high.ones, high.twos);
+    const unsigned dead_odd = lop3<block_table({rule}, 0, 1)>(low.twos, high.ones, high.twos);
+    const unsigned live_even = lop3<block_table({rule}, 1, 0)>(low.twos, high.ones, high.twos);
+    const unsigned live_odd = lop3<block_table({rule}, 1, 1)>(low.twos, high.ones, high.twos);
+    return select(alive, select(low.ones, live_odd, live_even), select(low.ones, dead_odd, dead_even));
+  }
+}
+
+// What a walk down 32 columns remembers of the two rows before.
+struct Columns {
+  Sum above;
+  Sum middle;
+  unsigned alive = 0;
+
+  // Takes in a row and its sums, and returns the next state of the row before it.
+  template <unsigned rule>
+  HOST_DEVICE unsigned push(unsigned row, Sum sums) {
+    const unsigned next = next_cells<rule>(above, middle, sums, alive);
+    above = middle;
+    middle = sums;
+    alive = row;
+    return next;
+  }
+};
+
+// 64 cells of a row, dealt into two words. A cell's neighbours are then the same bit of the other word, or the next
+// bit, so a row sum takes two shifts for 64 cells instead of four.
+struct alignas(8) Dealt {
+  unsigned even = 0;  // bit b is cell 2b
+  unsigned odd = 0;   // bit b is cell 2b + 1
+};
+
+// Swaps the bits under `mask` with those `distance` places above them.
+HOST_DEVICE constexpr unsigned long long swap_bits(unsigned long long word, unsigned long long mask, int distance) {
+  const unsigned long long differing = (word ^ word >> distance) & mask;
+  return word ^ differing ^ differing << distance;
+}
+
+HOST_DEVICE constexpr Dealt deal(unsigned long long cells) {
+  cells = swap_bits(cells, 0x2222222222222222, 1);
+  cells = swap_bits(cells, 0x0c0c0c0c0c0c0c0c, 2);
+  cells = swap_bits(cells, 0x00f000f000f000f0, 4);
+  cells = swap_bits(cells, 0x0000ff000000ff00, 8);
+  cells = swap_bits(cells, 0x00000000ffff0000, 16);
+  return {static_cast<unsigned>(cells), static_cast<unsigned>(cells >> 32)};
+}
+
+HOST_DEVICE constexpr unsigned long long gather(Dealt dealt) {
+  unsigned long long cells = static_cast<unsigned long long>(dealt.odd) << 32 | dealt.even;
+  cells = swap_bits(cells, 0x00000000ffff0000, 16);
+  cells = swap_bits(cells, 0x0000ff000000ff00, 8);
+  cells = swap_bits(cells, 0x00f000f000f000f0, 4);
+  cells = swap_bits(cells, 0x0c0c0c0c0c0c0c0c, 2);
+  return swap_bits(cells, 0x2222222222222222, 1);
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,270 @@
+// One bit a cell, on every thread, with the widest vectors that the processor has.
+//
+// Highway compiles this file once for each instruction set, and chooses among them at run time.
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "core/host.hpp"
+#include "workloads/life/board_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "workloads/life/impl/cpu.cpp"
+// The sets in between add nothing to bit logic, and each would lengthen the build.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpscope::life::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Word = std::uint64_t;
+using Tag = hn::ScalableTag<Word>;
+using Bits = hn::Vec<Tag>;
+
+// For each bit, a number from 0 to 3.
+struct Sum {
+  Bits ones;
+  Bits twos;
+};
+
+HWY_INLINE Bits select(Bits condition, Bits if_set, Bits if_clear) {
+  return hn::BitwiseIfThenElse(condition, if_set, if_clear);
+}
+
+HWY_INLINE Sum add_three(Bits a, Bits b, Bits c) {
+  const Bits differ = a ^ b;
+  return {differ ^ c, (a & b) | (differ & c)};
+}
+
+struct Row {
+  Bits cells;
+  Sum sides;  // of a cell's west and east neighbours
+  Sum all;    // of those and the cell
+};
+
+// Loads one word to either side bring the bits that cross a word's end.
+HWY_INLINE Row load_row(const Word* words) {
+  const Bits cells = hn::Load(Tag(), words);
+  const Bits west = (cells + cells) | hn::ShiftRight<63>(hn::LoadU(Tag(), words - 1));
+  const Bits east = hn::ShiftRight<1>(cells) | hn::ShiftLeft<63>(hn::LoadU(Tag(), words + 1));
+  return {cells, {west ^ east, west & east}, add_three(west, east, cells)};
+}
+
+// The neighbours number low.ones plus twice the set bits among low.twos and the three rows' twos.
+struct DecideConway {
+  // Two or three neighbours means that exactly one of those four is set.
+  HWY_INLINE Bits operator()(Sum above, const Row& middle, Sum below) const {
+    const Sum low = add_three(above.ones, below.ones, middle.sides.ones);
+    const Bits odd = above.twos ^ below.twos ^ low.twos ^ middle.sides.twos;
+    const Bits on_one_side = (above.twos | below.twos) ^ (low.twos | middle.sides.twos);
+    return odd & on_one_side & (low.ones | middle.cells);
+  }
+};
+
+class DecideAnyRule {
+ public:
+  explicit DecideAnyRule(Rule rule) {
+    for (unsigned neighbours = 0; neighbours <= 8; ++neighbours) {
+      born_[neighbours] = hn::Set(Tag(), -Word{rule.next(0, neighbours)});
+      life_matters_[neighbours] = hn::Set(Tag(), -Word{rule.next(0, neighbours) ^ rule.next(1, neighbours)});
+    }
+  }
+
+  // A tree of choices on the binary digits of the count.
+  HWY_INLINE Bits operator()(Sum above, const Row& middle, Sum below) const {
+    const Sum low = add_three(above.ones, below.ones, middle.sides.ones);
+    const Sum high = add_three(above.twos, below.twos, middle.sides.twos);
+    const Bits twos = low.twos ^ high.ones;
+    const Bits carry = low.twos & high.ones;
+    const Bits alive = middle.cells;
+    const Bits under_four = select(twos, pair(2, low.ones, alive), pair(0, low.ones, alive));
+    const Bits four_and_up = select(twos, pair(6, low.ones, alive), pair(4, low.ones, alive));
+    return select(carry & high.twos, with(8, alive), select(carry | high.twos, four_and_up, under_four));
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Bits with(int neighbours, Bits alive) const {
+    return born_[neighbours] ^ (life_matters_[neighbours] & alive);
+  }
+  [[nodiscard]] HWY_INLINE Bits pair(int even, Bits one_more, Bits alive) const {
+    return select(one_more, with(even + 1, alive), with(even, alive));
+  }
+
+  Bits born_[9];
+  Bits life_matters_[9];
+};
+
+// A walk down one column of vectors, on which a row's sums stay in registers for the three rows that use them.
+template <class Decide>
+struct Walk {
+  const Word* in;
+  Word* out;
+  std::int64_t pitch;
+  const Decide& decide;
+
+  HWY_INLINE void step(const Row& above, const Row& middle, Row& below) {
+    below = load_row(in += pitch);
+    hn::Store(decide(above.all, middle, below.all), Tag(), out);
+    out += pitch;
+  }
+};
+
+template <class Decide>
+HWY_INLINE void step_columns(const Word* in, Word* out, std::int64_t pitch, int rows, int words, const Decide& decide) {
+  const auto lanes = static_cast<int>(hn::Lanes(Tag()));
+  // The processor does not foresee a walk down columns, so the next block of rows is fetched in order meanwhile.
+  std::int64_t ahead = rows * pitch;
+  for (int x = 0; x < words; x += lanes) {
+    Walk<Decide> walk{in + x, out + x, pitch, decide};
+    Row a = load_row(walk.in - pitch);
+    Row b = load_row(walk.in);
+    Row c;
+    int left = rows;
+    // Three rows take turns in the three roles, so nothing moves between registers.
+    for (; left >= 3; left -= 3, ahead += std::int64_t{3} * lanes) {
+      for (int word = 0; word < 3 * lanes; word += 8) {
+        hwy::Prefetch(in + ahead + word);
+        hwy::Prefetch(out + ahead + word);
+      }
+      walk.step(a, b, c);
+      walk.step(b, c, a);
+      walk.step(c, a, b);
+    }
+    if (left >= 1) walk.step(a, b, c);
+    if (left == 2) walk.step(b, c, a);
+  }
+}
+
+void step_rows(const Word* in, Word* out, std::int64_t pitch, int rows, int words, Rule rule) {
+  if (rule == conway) {
+    step_columns(in, out, pitch, rows, words, DecideConway());
+  } else {
+    step_columns(in, out, pitch, rows, words, DecideAnyRule(rule));
+  }
+}
+
+}  // namespace
+}  // namespace warpscope::life::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpscope::life {
+namespace {
+
+HWY_EXPORT(step_rows);
+
+using Word = std::uint64_t;
+constexpr std::int64_t line_words = 8;  // a cache line, and the widest vector
+
+// Rows start on cache lines, with a spare line between them: whole vectors are stored, and must not reach the word that
+// the next row keeps before its start. An odd number of lines spreads a column over the cache.
+std::int64_t pitch_for(std::int64_t width) { return ((divide_up(width, 64 * line_words) + 1) | 1) * line_words; }
+
+// There is one more row above the board and one more below it.
+double board_bytes(const Problem& problem) {
+  const Size size = as_life(problem).board.size;
+  return sizeof(Word) *
+         (static_cast<double>(pitch_for(size.width)) * static_cast<double>(size.height + 2) + line_words);
+}
+
+class CpuRun final : public BoardRun {
+ public:
+  CpuRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : BoardRun(std::move(problem), knobs, context, Where::host) {
+    for (Memory& board : boards_) {
+      board = Memory(Where::host, static_cast<std::int64_t>(board_bytes(this->problem())));
+      std::memset(board.data(), 0, board.bytes());
+    }
+  }
+
+  [[nodiscard]] Band read(std::size_t /*field*/, const Region& region, Scratch& /*scratch*/) const override {
+    return front_band(region).view();
+  }
+
+  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override {
+    if (!BoardRun::retune(std::move(problem), knobs)) return false;
+    set_ends(front_index(), 0, height());
+    return true;
+  }
+
+ private:
+  [[nodiscard]] Word* row(int board, std::int64_t y) const {
+    return boards_[board].data<Word>() + line_words + (y + 1) * pitch_;
+  }
+
+  [[nodiscard]] MutableBand front_band(const Region& region) const {
+    auto* corner = reinterpret_cast<std::byte*>(row(front_index(), region.y) + region.x / 64);
+    return {Where::host, Element::bit, region, corner, pitch_ * std::int64_t{sizeof(Word)}};
+  }
+
+  void store(const Band& band) override {
+    context().copy(front_band(band.region), band);
+    set_ends(front_index(), band.region.y, band.region.bottom());
+  }
+
+  // Puts the cell beyond each end of a row into the bit beyond that end, so that the vectors need no special case.
+  void set_ends(int board, std::int64_t first_row, std::int64_t end_row) const {
+    const Word joined = edge() == Edge::torus ? 1 : 0;
+    const int end = width();
+    const std::int64_t pitch = pitch_;  // a store through `words` could otherwise be to the member
+    const Word on_board = low_bits(end % 64);
+    const Word* const stop = row(board, end_row);
+    for (Word* words = row(board, first_row); words != stop; words += pitch) {
+      words[-1] = (words[(end - 1) / 64] >> ((end - 1) % 64) & joined) << 63;
+      words[end / 64] = (words[end / 64] & on_board) | (words[0] & joined) << (end % 64);
+    }
+  }
+
+  // Fills the rows above and below the board with what lies beyond its edge.
+  void set_outer_rows() const {
+    const std::size_t bytes = pitch_ * sizeof(Word);
+    for (const auto& [outer, inner] : {std::pair{-1, height() - 1}, std::pair{height(), 0}}) {
+      Word* const words = row(front_index(), outer) - 1;
+      if (edge() == Edge::torus) {
+        std::memcpy(words, row(front_index(), inner) - 1, bytes);
+      } else {
+        std::memset(words, 0, bytes);
+      }
+    }
+  }
+
+  void compute(const Pass& pass) override {
+    constexpr std::int64_t cells_worth_a_task = 1 << 21;
+    if (pass.first_row == 0) set_outer_rows();
+    const auto words = static_cast<int>(divide_up(width(), 64));
+    parallel_ranges(pass.rows(), divide_up(cells_worth_a_task, width()), [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t y = pass.first_row + begin; y < pass.first_row + end; y += block_rows) {
+        const auto rows = static_cast<int>(std::min<std::int64_t>(block_rows, pass.first_row + end - y));
+        HWY_DYNAMIC_DISPATCH(step_rows)(row(front_index(), y), row(back_index(), y), pitch_, rows, words, pass.rule);
+        set_ends(back_index(), y, y + rows);
+      }
+    });
+  }
+
+  // Few enough that the cache lines of a column are still there for the next one.
+  static constexpr int block_rows = 36;
+
+  const std::int64_t pitch_ = pitch_for(width());
+  std::array<Memory, 2> boards_;
+};
+
+}  // namespace
+
+Implementation cpu_implementation() {
+  return {.name = "cpu",
+          .technique = "One bit a cell, with threads and vector instructions",
+          .where = Where::host,
+          .speed_rank = 2,
+          .sources = {"src/workloads/life/impl/cpu.cpp"},
+          .memory_bytes = [](const Problem& problem) { return 2 * board_bytes(problem); },
+          .start = start<CpuRun>};
+}
+
+}  // namespace warpscope::life
+#endif

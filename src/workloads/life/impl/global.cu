@@ -1,0 +1,43 @@
+// One thread for each cell, straight from global memory.
+//
+// The threads of a warp lie along a row, so each of their nine loads is one coalesced transaction, and the caches serve
+// the eight that a neighbour has made already.
+
+#include "gpu/check.hpp"
+#include "workloads/life/block_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+namespace warpscope::life {
+namespace {
+
+__global__ void step_cells(BoardView<const Cell> in, BoardView<Cell> out, Pass pass) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y + pass.first_row;
+  if (x < in.width && y < pass.end_row) out(x, y) = next_cell(in, x, y, pass.rule);
+}
+
+class GlobalRun final : public BlockRun {
+ public:
+  using BlockRun::BlockRun;
+
+ private:
+  void compute(const Pass& pass) override {
+    step_cells<<<grid(pass), block(), 0, stream()>>>(front(), back(), pass);
+    gpu::check_launch("launching step_cells");
+  }
+};
+
+}  // namespace
+
+Implementation global_implementation() {
+  return {.name = "global",
+          .technique = "One thread for each cell, coalesced, on global memory",
+          .where = Where::device,
+          .speed_rank = 7,
+          .knobs = {block_knob({128, 2})},
+          .sources = {"src/workloads/life/impl/global.cu", "src/workloads/life/impl/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
+          .start = start<GlobalRun>};
+}
+
+}  // namespace warpscope::life

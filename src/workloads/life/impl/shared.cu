@@ -1,0 +1,126 @@
+// Several generations for each tile of shared memory.
+//
+// A tile that is used for one generation loses to the cache. Here a block stages its tile once and advances it `depth`
+// generations without touching global memory. What it knows shrinks by one cell a side each generation, so the outer
+// `depth` cells are a halo, which the neighbouring blocks compute too.
+
+#include "gpu/check.hpp"
+#include "workloads/life/block_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// Walking down a column, each row's sum of three serves three cells: three loads a cell instead of nine.
+template <int tile_width>
+__device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ next, int rows, Rule rule) {
+  const auto row_sum = [now](int y) { return now[y * tile_width - 1] + now[y * tile_width] + now[y * tile_width + 1]; };
+  unsigned above = row_sum(-1);
+  unsigned middle = row_sum(0);
+  unsigned alive = now[0];
+#pragma unroll 4
+  for (int y = 0; y < rows; ++y) {
+    const unsigned below = row_sum(y + 1);
+    next[y * tile_width] = rule.next(alive, above + middle + below - alive);
+    above = middle;
+    middle = below;
+    alive = now[(y + 1) * tile_width];
+  }
+}
+
+template <int tile_width>
+__global__ void step_tiled(BoardView<const Cell> in, BoardView<Cell> out, Pass pass, int tile_height) {
+  extern __shared__ Cell tiles[];
+  Cell* now = tiles;
+  Cell* next = tiles + tile_width * tile_height;
+
+  // The tile's corner on the board, and this thread's share of its rows.
+  const int halo = pass.depth;
+  const int left = blockIdx.x * (tile_width - 2 * halo) - halo;
+  const int top = blockIdx.y * (tile_height - 2 * halo) - halo + pass.first_row;
+  const int share = (tile_height + blockDim.y - 1) / blockDim.y;
+  const int first = threadIdx.y * share;
+  const int end = min(first + share, tile_height);
+
+  const bool clear_of_edges = in.contains(left, top) && in.contains(left + tile_width - 1, top + tile_height - 1);
+  for (int x = threadIdx.x; x < tile_width; x += blockDim.x) {
+    if (clear_of_edges) {
+#pragma unroll 8
+      for (int y = first; y < end; ++y) now[y * tile_width + x] = in(left + x, top + y);
+    } else {
+      for (int y = first; y < end; ++y)
+        now[y * tile_width + x] = next[y * tile_width + x] = in.anywhere(left + x, top + y);
+    }
+  }
+  __syncthreads();
+
+  const bool dead = in.edge == Edge::dead;  // then cells beyond the board are never computed, and stay 0 in both tiles
+  for (int generation = 0; generation < pass.depth; ++generation) {
+    const int margin = generation + 1;
+    const int y0 = max(max(first, margin), dead ? -top : 0);
+    const int y1 = min(min(end, tile_height - margin), dead ? in.height - top : tile_height);
+    const Rule rule = generation % 2 == 0 ? pass.rule : pass.second_rule;
+    for (int x = threadIdx.x; x < tile_width - margin && y0 < y1; x += blockDim.x) {
+      if (x < margin || (dead && !in.contains(left + x, 0))) continue;
+      step_column<tile_width>(&now[y0 * tile_width + x], &next[y0 * tile_width + x], y1 - y0, rule);
+    }
+    __syncthreads();
+    Cell* const done = next;
+    next = now;
+    now = done;
+  }
+
+  const int last = min(min(end, tile_height - halo), pass.end_row - top);
+  for (int x = halo + threadIdx.x; x < tile_width - halo && left + x < in.width; x += blockDim.x) {
+    for (int y = max(first, halo); y < last; ++y) out(left + x, top + y) = now[y * tile_width + x];
+  }
+}
+
+class SharedRun final : public BlockRun {
+ public:
+  using BlockRun::BlockRun;
+
+ private:
+  int depth_for(std::int64_t remaining) const override { return std::min(remaining, knobs().integer("depth")); }
+
+  Size cells_per_block(int depth) const override {
+    const Size tile = knobs().size("tile");
+    return {tile.width - 2 * depth, tile.height - 2 * depth};
+  }
+
+  void compute(const Pass& pass) override {
+    const Size tile = knobs().size("tile");
+    // With the width known to the compiler, a neighbour's offset is a constant in the load instruction.
+    const auto kernel = tile.width == 32 ? step_tiled<32> : tile.width == 64 ? step_tiled<64> : step_tiled<128>;
+    kernel<<<grid(pass), block(), 2 * tile.width * tile.height, stream()>>>(front(), back(), pass, tile.height);
+    gpu::check_launch("launching step_tiled");
+  }
+};
+
+}  // namespace
+
+Implementation shared_implementation() {
+  return {.name = "shared",
+          .technique = "Tiles in shared memory, advanced several generations at a time",
+          .where = Where::device,
+          .speed_rank = 8,
+          .knobs = {block_knob({128, 2}),
+                    {.name = "tile",
+                     .label = "Tile",
+                     .help = "The cells that a block stages, halo included. A large tile wastes less on its halo",
+                     .initial = Size{128, 128},
+                     .unit = "cells",
+                     .choices = {"32x32", "64x32", "64x64", "128x32", "128x64", "128x96", "128x128"}},
+                    {.name = "depth",
+                     .label = "Depth",
+                     .help = "The generations that one launch advances, and so the width of the halo",
+                     .initial = std::int64_t{8},
+                     .min = 1,
+                     .max = 12,
+                     .unit = "generations"}},
+          .sources = {"src/workloads/life/impl/shared.cu", "src/workloads/life/impl/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
+          .start = start<SharedRun>};
+}
+
+}  // namespace warpscope::life

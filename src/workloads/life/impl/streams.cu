@@ -1,0 +1,139 @@
+// Task parallelism: each band of rows is a task on a stream of its own, and counting the population is one more.
+//
+// No generation waits for the whole board. A band needs only its two neighbours' last generation, which also means that
+// they have finished reading the rows that it is about to overwrite. The count of one generation runs while the bands
+// compute the next, because both only read that board.
+
+#include <array>
+#include <vector>
+
+#include "gpu/check.hpp"
+#include "workloads/life/block_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+namespace warpscope::life {
+namespace {
+
+using Counter = unsigned long long;
+
+__global__ void step_band(BoardView<const Cell> in, BoardView<Cell> out, Pass pass) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y + pass.first_row;
+  if (x < in.width && y < pass.end_row) out(x, y) = next_cell(in, x, y, pass.rule);
+}
+
+// Pitched rows are aligned and padded, so eight cells can be loaded as one word.
+__global__ void count_band(BoardView<Cell> board, int first_row, int end_row, Counter* population) {
+  Counter own = 0;
+  for (int y = first_row + blockIdx.x; y < end_row; y += gridDim.x) {
+    const auto* words = reinterpret_cast<const std::uint64_t*>(&board(0, y));
+    for (int x = 8 * threadIdx.x; x < board.width; x += 8 * blockDim.x) {
+      own += count_bits(words[x / 8] & low_bits(8 * std::int64_t{board.width - x}));
+    }
+  }
+  for (int offset = warpSize / 2; offset > 0; offset /= 2) own += __shfl_down_sync(~0U, own, offset);
+  if (threadIdx.x % warpSize == 0) atomicAdd(population, own);
+}
+
+class StreamsRun final : public BlockRun {
+ public:
+  using BlockRun::BlockRun;
+
+  // Everything else uses the context's stream. The tasks fork from it, and join it at the end of a slice.
+  Progress advance(std::int64_t target, std::int64_t max_items) override {
+    const gpu::Stream& main = context().stream();
+    bands_.resize(std::min<std::int64_t>(knobs().integer("streams"), height()));
+    fork_.record(main);
+    for (const Task& band : bands_) band.stream.wait(fork_);
+    const Progress progress = BlockRun::advance(target, max_items);
+    const auto join = [&](const gpu::Stream& stream) {
+      join_.record(stream);
+      main.wait(join_);
+    };
+    for (const Task& band : bands_) join(band.stream);
+    join(counting_);
+    return progress;
+  }
+
+  std::int64_t population() const override {
+    if (!counted_) return BlockRun::population();
+    Counter population = 0;
+    gpu::copy(&population, counter(front_index()), sizeof population, context().stream());
+    context().stream().synchronize();
+    return static_cast<std::int64_t>(population);
+  }
+
+ private:
+  // Events come in pairs, one for each of the two boards.
+  struct Task {
+    gpu::Stream stream;
+    std::array<gpu::Event, 2> written;
+    std::array<gpu::Event, 2> counted;
+  };
+
+  void compute(const Pass& pass) override {
+    if (pass.first_row == 0) {
+      counting_.wait(fork_);
+      gpu::fill(counter(back_index()), 0, sizeof(Counter), counting_);
+    }
+    const auto count = static_cast<std::int64_t>(bands_.size());
+    for (std::int64_t i = 0; i < count; ++i) {
+      Pass part = pass;
+      part.first_row = std::max<std::int64_t>(pass.first_row, height() * i / count);
+      part.end_row = std::min<std::int64_t>(pass.end_row, height() * (i + 1) / count);
+      if (part.rows() > 0) launch(bands_[i], bands_[(i + count - 1) % count], bands_[(i + 1) % count], part);
+    }
+    if (pass.end_row == height()) counted_ = true;
+  }
+
+  void launch(const Task& band, const Task& above, const Task& below, const Pass& part) const {
+    band.stream.wait(above.written[front_index()]);
+    band.stream.wait(below.written[front_index()]);
+    band.stream.wait(band.counted[back_index()]);
+    step_band<<<grid(part), block(), 0, band.stream.get()>>>(front(), back(), part);
+    gpu::check_launch("launching step_band");
+    band.written[back_index()].record(band.stream);
+
+    counting_.wait(band.written[back_index()]);
+    const int blocks = std::min(part.rows(), 4 * context().device().multiprocessors);
+    count_band<<<blocks, 256, 0, counting_.get()>>>(back(), part.first_row, part.end_row, counter(back_index()));
+    gpu::check_launch("launching count_band");
+    band.counted[back_index()].record(counting_);
+  }
+
+  void store(const Band& band) override {
+    counted_ = false;
+    BlockRun::store(band);
+  }
+
+  Counter* counter(int board) const { return counters_.data<Counter>() + board; }
+
+  std::vector<Task> bands_;
+  gpu::Stream counting_;
+  gpu::Event fork_;
+  gpu::Event join_;
+  gpu::Buffer counters_{2 * sizeof(Counter)};
+  bool counted_ = false;  // the front board's counter is right
+};
+
+}  // namespace
+
+Implementation streams_implementation() {
+  return {.name = "streams",
+          .technique = "Bands of rows on their own streams, with the population counted beside them",
+          .where = Where::device,
+          .speed_rank = 6,
+          .knobs = {block_knob({128, 2}),
+                    {.name = "streams",
+                     .label = "Streams",
+                     .help = "The bands that the board is cut into, each on a stream of its own",
+                     .initial = std::int64_t{4},
+                     .min = 1,
+                     .max = 32,
+                     .unit = "streams"}},
+          .sources = {"src/workloads/life/impl/streams.cu", "src/workloads/life/impl/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
+          .start = start<StreamsRun>};
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,75 @@
+// One Thrust algorithm, and no kernel of our own.
+//
+// A counting iterator numbers the cells without storing the numbers, and transform maps each to its next state. Only
+// the execution policy says where that runs, so this one source is both `thrust` and `thrust-cpu`.
+
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/system/tbb/execution_policy.h>
+#include <thrust/transform.h>
+
+#include "workloads/life/byte_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+namespace warpscope::life {
+namespace {
+
+struct NextCell {
+  BoardView<const Cell> board;
+  Pass pass;
+
+  __host__ __device__ Cell operator()(unsigned index) const {
+    const unsigned width = board.width;
+    return next_cell(board, index % width, index / width + pass.first_row, pass.rule);
+  }
+};
+
+template <class Policy>
+void step_rows(const Policy& policy, BoardView<const Cell> in, BoardView<Cell> out, const Pass& pass) {
+  const thrust::counting_iterator<unsigned> first(0);
+  thrust::transform(policy, first, first + pass.rows() * in.width, &out(0, pass.first_row), NextCell{in, pass});
+}
+
+template <Where side>
+class ThrustRun final : public ByteRun {
+ public:
+  // Dense rows make the output one plain range.
+  ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : ByteRun(std::move(problem), knobs, context, side, Rows::dense) {}
+
+ private:
+  // Keeps the index in 32 bits, which divide several times faster than 64.
+  std::int64_t row_limit(int /*depth*/) const override { return std::numeric_limits<int>::max() / width(); }
+
+  void compute(const Pass& pass) override {
+    if constexpr (side == Where::device) {
+      // The plain `par` would make the host wait after every call. transform needs no scratch memory.
+      step_rows(thrust::cuda::par_nosync.on(context().stream().get()), front(), back(), pass);
+    } else {
+      step_rows(thrust::tbb::par, front(), back(), pass);
+    }
+  }
+};
+
+template <Where side>
+Implementation describe(const char* name, const char* technique, int speed_rank) {
+  return {.name = name,
+          .technique = technique,
+          .where = side,
+          .speed_rank = speed_rank,
+          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/impl/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
+          .start = start<ThrustRun<side>>};
+}
+
+}  // namespace
+
+Implementation thrust_implementation() {
+  return describe<Where::device>("thrust", "thrust::transform over a counting iterator", 5);
+}
+
+Implementation thrust_cpu_implementation() {
+  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,57 @@
+// One kernel counts the neighbours, and a second decides.
+//
+// The counts make a round trip through global memory, which `global` saves by keeping them in a register. The memory
+// comes from cudaMallocPitch: a row starts `pitch` bytes after the last, not `width`.
+
+#include "gpu/check.hpp"
+#include "workloads/life/block_run.hpp"
+#include "workloads/life/implementations.hpp"
+
+namespace warpscope::life {
+namespace {
+
+using Count = std::uint8_t;
+
+__global__ void count(BoardView<const Cell> in, BoardView<Count> counts, Pass pass) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y + pass.first_row;
+  if (x < in.width && y < pass.end_row) counts(x, y) = count_neighbours(in, x, y);
+}
+
+__global__ void decide(BoardView<const Cell> in, BoardView<Count> counts, BoardView<Cell> out, Pass pass) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y + pass.first_row;
+  if (x < in.width && y < pass.end_row) out(x, y) = pass.rule.next(in(x, y), counts(x, y));
+}
+
+class TwoPassRun final : public BlockRun {
+ public:
+  using BlockRun::BlockRun;
+
+ private:
+  // The two launches share a stream, so the second starts only when every count is there.
+  void compute(const Pass& pass) override {
+    const BoardView<Count> counts{counts_.data<Count>(), counts_.pitch(), width(), height(), edge()};
+    count<<<grid(pass), block(), 0, stream()>>>(front(), counts, pass);
+    gpu::check_launch("launching count");
+    decide<<<grid(pass), block(), 0, stream()>>>(front(), counts, back(), pass);
+    gpu::check_launch("launching decide");
+  }
+
+  gpu::Buffer counts_ = gpu::Buffer::pitched(width(), height());
+};
+
+}  // namespace
+
+Implementation two_pass_implementation() {
+  return {.name = "two-pass",
+          .technique = "One kernel counts the neighbours and a second decides, on pitched memory",
+          .where = Where::device,
+          .speed_rank = 4,
+          .knobs = {block_knob({128, 2})},
+          .sources = {"src/workloads/life/impl/two_pass.cu", "src/workloads/life/impl/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched, 3>,
+          .start = start<TwoPassRun>};
+}
+
+}  // namespace warpscope::life

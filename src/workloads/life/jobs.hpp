@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/workload.hpp"
+#include "workloads/life/problem.hpp"
+
+// Life's built-in setups. Workload says what each list is for.
+namespace warpscope::life {
+
+std::vector<Job> presets(Where side);
+std::vector<Job> bench_jobs(Where side);
+std::vector<Job> verify_jobs();
+Values small_job_like(const LifeProblem& problem);
+
+}  // namespace warpscope::life

@@ -1,0 +1,104 @@
+#include "workloads/life/life.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/life/board_run.hpp"
+#include "workloads/life/cells.hpp"
+#include "workloads/life/implementations.hpp"
+#include "workloads/life/jobs.hpp"
+#include "workloads/life/paint.hpp"
+#include "workloads/life/rle_writer.hpp"
+
+namespace warpscope::life {
+namespace {
+
+std::int64_t population(const Run& run) { return static_cast<const BoardRun&>(run).population(); }
+
+Region widen(const Region& region, std::int64_t margin, const Run& run) {
+  return intersect({region.x - margin, region.y - margin, region.width + 2 * margin, region.height + 2 * margin},
+                   run.bounds(0));
+}
+
+}  // namespace
+
+LifeWorkload::LifeWorkload()
+    : Workload({.name = "life",
+                .title = "Life",
+                .summary = "Run the Game of Life, or any Life-like rule",
+                .step_name = "generation",
+                .rate_unit = "cell-updates/s",
+                .evolves = true,
+                .readings = {{"population", "cells"}},
+                .extensions = {".rle", ".rle.gz"},
+                .parameters = parameters(),
+                .implementations = implementations()}) {}
+
+std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::stop_token stop) const {
+  return make_problem(values, load_pattern(values, std::move(stop)));
+}
+
+std::shared_ptr<const Problem> LifeWorkload::adjust(const Problem& previous, const Values& values) const {
+  return adjust_problem(as_life(previous), values);
+}
+
+std::vector<Job> LifeWorkload::presets(Where side) const { return life::presets(side); }
+std::vector<Job> LifeWorkload::bench_jobs(Where side) const { return life::bench_jobs(side); }
+std::vector<Job> LifeWorkload::verify_jobs() const { return life::verify_jobs(); }
+Values LifeWorkload::small_job_like(const Problem& problem) const { return life::small_job_like(as_life(problem)); }
+
+void LifeWorkload::seed(const Problem& problem, Run& run, Context& context) const {
+  write_start(as_life(problem), run, context);
+}
+
+std::vector<double> LifeWorkload::measure(const Run& run, Context& /*context*/) const {
+  return {static_cast<double>(population(run))};
+}
+
+void LifeWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
+  paint_board(run, view, canvas, context);
+}
+
+Region LifeWorkload::subject(const Problem& problem, const Run& run, Context& context) const {
+  if (!as_life(problem).unbounded) return run.bounds(0);
+  return widen(live_extent(run, context), 8, run);
+}
+
+// Close enough to see cells: a large soup, seen whole, is an even haze.
+Region LifeWorkload::opening_view(const Problem& problem, const Run& run) const {
+  const LifeProblem& life = as_life(problem);
+  if (life.pattern && !life.pattern->extent.empty()) {
+    const Region extent = life.pattern->extent;
+    return widen({life.pattern_origin.x + extent.x, life.pattern_origin.y + extent.y, extent.width, extent.height}, 48,
+                 run);
+  }
+  constexpr std::int64_t largest_close_up = 8192;
+  const Size size = life.board.size;
+  if (std::max(size.width, size.height) > largest_close_up) return run.bounds(0);
+  return widen({size.width / 2, size.height / 2, 0, 0}, 40, run);
+}
+
+Json LifeWorkload::report(const Problem& problem, const Run& run, Context& /*context*/) const {
+  const LifeProblem& life = as_life(problem);
+  return {{"generation", run.step()},       {"population", population(run)},    {"rule", to_text(life.rule)},
+          {"width", life.board.size.width}, {"height", life.board.size.height}, {"edge", life.settings.text("edge")}};
+}
+
+void LifeWorkload::check_output_name(const std::filesystem::path& path) const {
+  const std::string extension = lower_case(path.extension().string());
+  for (const char* other : {".cells", ".lif", ".life", ".mc", ".mcl", ".png", ".csv", ".json", ".gz"}) {
+    if (extension == other) {
+      throw BadInput(fmt::format("{}: a board is saved as RLE, not as {}; end the name in .rle", path.string(), other));
+    }
+  }
+}
+
+void LifeWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
+                        Context& context) const {
+  write_rle(as_life(problem), run, path, context);
+}
+
+}  // namespace warpscope::life

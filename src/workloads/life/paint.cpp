@@ -1,0 +1,26 @@
+#include "workloads/life/paint.hpp"
+
+#include "workloads/life/cells.hpp"
+#include "workloads/life/paint_kernels.hpp"
+
+namespace warpscope::life {
+
+void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context) {
+  const glm::dvec2 corner = view.to_field({0, 0});
+  const std::int64_t pixels = std::int64_t{view.size.x} * view.size.y;
+  const Coverage coverage{.live = context.painting.reserve<float>(canvas.where, pixels),
+                          .width = view.size.x,
+                          .height = view.size.y,
+                          .left = corner.x,
+                          .top = corner.y,
+                          .side = 1 / view.scale};
+  context.fill_with_zeros(canvas.where, coverage.live, pixels * std::int64_t{sizeof(float)});
+
+  const Region board = run.bounds(0);
+  for (const Region& region : cut_into_bands(whole_words(view.visible(), board), Element::bit)) {
+    add_coverage(coverage, run.read(0, region, context.first_band), context);
+  }
+  shade(canvas.pixels, canvas.where, coverage, board, view.grid, context);
+}
+
+}  // namespace warpscope::life

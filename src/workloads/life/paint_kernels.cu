@@ -1,0 +1,116 @@
+#include "workloads/life/paint_kernels.hpp"
+
+#include <cmath>
+
+#include "engine/for_each.cuh"
+#include "workloads/life/palette.hpp"
+
+namespace warpscope::life {
+namespace {
+
+using Index = std::int64_t;
+using Word = std::uint64_t;
+
+// The cells of a band that one pixel touches along one axis, and how much of the outer two it misses.
+struct Span {
+  int first;
+  int last;
+  float missed_first;
+  float missed_last;
+};
+
+// `start` counts from the band's edge. Returns false if the pixel misses the band.
+HOST_DEVICE bool find_span(double start, double side, Index length, Span& span) {
+  const double begin = std::max(start, 0.0);
+  const double end = std::min(start + side, double(length));
+  if (end <= begin) return false;
+  span.first = int(begin);
+  span.last = int(end) - (int(end) == end);
+  span.missed_first = float(begin - span.first);
+  span.missed_last = float(span.last + 1 - end);
+  return true;
+}
+
+HOST_DEVICE float live_area(const Band& band, const Span& across, const Span& down) {
+  const int first_word = across.first / 64;
+  const int last_word = across.last / 64;
+  const Word first_mask = ~Word{0} << across.first % 64;
+  const Word last_mask = ~Word{0} >> (63 - across.last % 64);
+  float area = 0;
+  for (int y = down.first; y <= down.last; ++y) {
+    const Word* row = band.row<Word>(y);
+    const Word first = row[first_word] & first_mask;
+    const Word last = (first_word == last_word ? first : row[last_word]) & last_mask;
+    int count = count_bits(last) + (first_word == last_word ? 0 : count_bits(first));
+    for (int word = first_word + 1; word < last_word; ++word) count += count_bits(row[word]);
+    const float missed = across.missed_first * float(first >> across.first % 64 & 1) +
+                         across.missed_last * float(last >> across.last % 64 & 1);
+    const float height = 1 - (y == down.first ? down.missed_first : 0) - (y == down.last ? down.missed_last : 0);
+    area += (float(count) - missed) * height;
+  }
+  return area;
+}
+
+// Far out, a lone object is one pixel among a million. A glow on the empty pixels round it lets the eye find it.
+HOST_DEVICE bool beside_life(const Coverage& coverage, Index x, Index y) {
+  const float* here = coverage.live + y * coverage.width + x;
+  return (x > 0 && here[-1] > 0) || (x + 1 < coverage.width && here[1] > 0) || (y > 0 && here[-coverage.width] > 0) ||
+         (y + 1 < coverage.height && here[coverage.width] > 0);
+}
+
+HOST_DEVICE Colour cell_colour(const Coverage& coverage, Index x, Index y) {
+  const float side = float(coverage.side);
+  const float live = coverage.live[y * coverage.width + x];
+  if (live <= 0) {
+    const bool glows = side > 8 && beside_life(coverage, x, y);
+    return glows ? mix(dead_colour(), density_colour(0), 0.6F) : dead_colour();
+  }
+  const float density = std::min(live / (side * side), 1.0F);
+  if (side <= 1) return mix(dead_colour(), live_colour(), density);
+  // One live cell is enough to light a pixel fully, however many it holds.
+  return mix(dead_colour(), density_colour(density), std::min(live, 1.0F));
+}
+
+// Whether a line between cells falls in the pixel that starts here.
+HOST_DEVICE bool on_line(double start, double side) { return start - double(Index(start + 1) - 1) < side; }
+
+}  // namespace
+
+void add_coverage(const Coverage& coverage, const Band& band, const Context& context) {
+  const Region region = band.region;
+  const auto pixel_row = [&](Index y) {
+    return Index(std::clamp((double(y) - coverage.top) / coverage.side, 0.0, double(coverage.height - 1)));
+  };
+  const Index first_row = pixel_row(region.y);
+  const Index rows = pixel_row(region.bottom()) + 1 - first_row;
+  for_each(band.where, coverage.width, rows, context, [=] HOST_DEVICE(Index x, Index row) {
+    const Index y = first_row + row;
+    Span across;
+    Span down;
+    if (find_span(coverage.left + double(x) * coverage.side - double(region.x), coverage.side, region.width, across) &&
+        find_span(coverage.top + double(y) * coverage.side - double(region.y), coverage.side, region.height, down)) {
+      coverage.live[y * coverage.width + x] += live_area(band, across, down);
+    }
+  });
+}
+
+void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& board, bool grid,
+           const Context& context) {
+  // Grid lines fade in between four and ten pixels a cell.
+  const float line_strength = grid ? std::clamp(float(1 / coverage.side - 4) / 6, 0.0F, 1.0F) : 0;
+  for_each(where, coverage.width, coverage.height, context, [=] HOST_DEVICE(Index x, Index y) {
+    const double side = coverage.side;
+    const double left = coverage.left + double(x) * side;
+    const double top = coverage.top + double(y) * side;
+    Colour colour = beyond_colour();
+    if (left + side > 0 && left < double(board.width) && top + side > 0 && top < double(board.height)) {
+      colour = cell_colour(coverage, x, y);
+      if (line_strength > 0 && (on_line(left, side) || on_line(top, side))) {
+        colour = mix(colour, grid_colour(), line_strength);
+      }
+    }
+    pixels[y * coverage.width + x] = to_pixel(colour);
+  });
+}
+
+}  // namespace warpscope::life

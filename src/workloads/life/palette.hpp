@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/colour.hpp"
+
+namespace warpscope::life {
+
+// Densities from here up look the same. Chaotic regions of most rules stay below it.
+constexpr float brightest_density = 0.5F;
+
+// The power spreads out the low densities, where a settled board lies.
+HOST_DEVICE inline Colour density_colour(float density) { return aurora(powf(density / brightest_density, 0.75F)); }
+
+HOST_DEVICE constexpr Colour live_colour() { return aurora(0.68F); }
+HOST_DEVICE constexpr Colour dead_colour() { return hex_colour(0x0a0d16); }
+HOST_DEVICE constexpr Colour grid_colour() { return hex_colour(0x252d42); }
+HOST_DEVICE constexpr Colour beyond_colour() { return hex_colour(0x1b2030); }
+
+}  // namespace warpscope::life

@@ -1,0 +1,203 @@
+#include "workloads/life/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "core/embedded.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/life/rle_reader.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// Round a pattern that names no board, when there is no telling how long it will run.
+constexpr std::int64_t open_ended_margin = 512;
+
+const char* edge_name(Edge edge) { return edge == Edge::torus ? "torus" : "dead"; }
+
+// Parses the pattern's rule text, and blames its line for an error.
+template <class Parser>
+auto parse_own(const Pattern& pattern, Parser parser) {
+  try {
+    return parser(pattern.rule);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: {}", pattern.rule_source, error.what()));
+  }
+}
+
+Rule choose_rule(const Values& given, const Pattern* pattern) {
+  if (given.has("rule")) return parse_rule(given.text("rule"));
+  return pattern != nullptr && !pattern->rule.empty() ? parse_own(*pattern, parse_rule) : conway;
+}
+
+// The board that the values, the rule or the pattern name, if any does.
+std::optional<Board> named_board(const Values& given, const Values& settings, const Pattern* pattern) {
+  const std::optional<Board> in_rule = given.has("rule") ? parse_board(given.text("rule")) : std::nullopt;
+  std::optional<Board> board = in_rule;
+  const bool replaced = given.has("size") && given.has("edge");
+  if (!board && !replaced && pattern != nullptr) board = parse_own(*pattern, parse_board);
+  if (!board && pattern != nullptr && !given.has("size")) return std::nullopt;
+
+  if (!board) board = Board{settings.size("size")};
+  if (given.has("size")) board->size = given.size("size");
+  if (given.has("edge")) board->edge = given.text("edge") == "torus" ? Edge::torus : Edge::dead;
+  if (in_rule && board != in_rule) {
+    throw BadInput(fmt::format("the rule names the board {}, but the size and edge make it {}; name it once",
+                               to_text(*in_rule), to_text(*board)));
+  }
+  return board;
+}
+
+// Golly's placement on a bounded board.
+Point place(const Pattern& pattern, Size board) {
+  if (pattern.position) return {pattern.position->x + board.width / 2, pattern.position->y + board.height / 2};
+  const Size declared = pattern.declared_size;
+  const bool centred =
+      declared.width > 0 && declared.height > 0 && declared.width <= board.width && declared.height <= board.height;
+  return centred ? Point{board.width / 2 - declared.width / 2, board.height / 2 - declared.height / 2} : Point{};
+}
+
+void require_fit(const Pattern& pattern, Point origin, Size board) {
+  const Region extent = pattern.extent;
+  const Region placed{origin.x + extent.x, origin.y + extent.y, extent.width, extent.height};
+  if (extent.empty() || intersect(placed, {0, 0, board.width, board.height}) == placed) return;
+  const bool too_large = extent.width > board.width || extent.height > board.height;
+  throw BadInput(fmt::format("{}: the pattern ({}x{}) does not fit the board ({}x{}){}; give a larger size",
+                             pattern.source, extent.width, extent.height, board.width, board.height,
+                             too_large ? "" : fmt::format(" from column {}, row {}", placed.x, placed.y)));
+}
+
+// Nothing travels faster than one cell a generation, so a margin of `steps` gives the unbounded plane's result.
+void surround_pattern(LifeProblem& problem, const Values& given) {
+  const Pattern& pattern = *problem.pattern;
+  const bool exact = given.has("steps") && !given.has("edge") && problem.soup.threshold == 0;
+  const std::int64_t margin = exact ? std::max<std::int64_t>(given.integer("steps"), 1) : open_ended_margin;
+  const Size size{pattern.extent.width + 2 * margin, pattern.extent.height + 2 * margin};
+  if (std::max(size.width, size.height) > longest_side) {
+    throw BadInput(fmt::format("{}: it names no board, and room for it to spread passes {} cells a side; give a size",
+                               pattern.source, format_count(longest_side)));
+  }
+  problem.board = {size, given.has("edge") && given.text("edge") == "torus" ? Edge::torus : Edge::dead};
+  problem.pattern_origin = {margin - pattern.extent.x, margin - pattern.extent.y};
+  problem.unbounded = exact;
+}
+
+}  // namespace
+
+const std::vector<Parameter>& parameters() {
+  using Role = Parameter::Role;
+  static const std::vector<Parameter> all = {
+      {.name = "pattern",
+       .label = "Pattern",
+       .help = "An RLE file, or builtin:acorn, builtin:glider-gun or builtin:r-pentomino",
+       .initial = "",
+       .role = Role::input},
+      {.name = "rule",
+       .label = "Rule",
+       .help = "The neighbour counts at which a cell is born (B) and survives (S)",
+       .initial = "B3/S23",
+       .role = Role::live,
+       .suggestions = {"B3/S23\tLife", "B36/S23\tHighLife", "B3678/S34678\tDay & Night", "B2/S\tSeeds",
+                       "B3/S12345\tMaze", "B4678/S35678\tAnneal", "B35678/S5678\tDiamoeba"}},
+      {.name = "edge",
+       .label = "Edge",
+       .help = "On a torus, opposite edges meet. Beyond dead edges, nothing lives",
+       .initial = "torus",
+       .role = Role::live,
+       .choices = {"torus", "dead"}},
+      {.name = "size",
+       .label = "Size",
+       .help = "The board's width and height",
+       .initial = Size{1024, 1024},
+       .min = 1,
+       .max = longest_side,
+       .unit = "cells",
+       .suggestions = {"256x256", "1024x1024", "4096x4096", "16384x16384", "65536x65536"}},
+      {.name = "soup",
+       .label = "Soup",
+       .help = "The fraction of cells that start alive, at random. Under a pattern it is 0 unless given",
+       .initial = 0.5,
+       .min = 0,
+       .max = 1},
+      {.name = "seed",
+       .label = "Seed",
+       .help = "One seed gives one soup, in every implementation and on every machine",
+       .initial = std::int64_t{1},
+       .min = 0,
+       .max = std::numeric_limits<std::int64_t>::max()},
+      {.name = "steps",
+       .label = "Steps",
+       .help = "The generations to run; 0 converts a file",
+       .initial = std::int64_t{0},
+       .role = Role::length,
+       .min = 0,
+       .max = last_generation},
+  };
+  return all;
+}
+
+std::shared_ptr<const Pattern> load_pattern(const Values& values, std::stop_token stop) {
+  if (!values.has("pattern") || values.text("pattern").empty()) return nullptr;
+  const std::string& name = values.text("pattern");
+  constexpr std::string_view builtin = "builtin:";
+  const EmbeddedFile* asset =
+      name.starts_with(builtin) ? find_embedded("assets/patterns/" + name.substr(builtin.size()) + ".rle") : nullptr;
+  TextReader reader = asset != nullptr ? TextReader(name, asset->bytes) : TextReader(name, std::move(stop));
+  return std::make_shared<const Pattern>(read_rle(reader));
+}
+
+std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::shared_ptr<const Pattern> pattern) {
+  auto problem = std::make_shared<LifeProblem>();
+  Values& settings = problem->settings = values.with_defaults(parameters());
+  if (pattern && !values.has("soup")) settings.set("soup", 0.0);
+  problem->soup = make_soup(settings.real("soup"), settings.integer("seed"));
+  problem->rule = choose_rule(values, pattern.get());
+  problem->pattern = std::move(pattern);
+  const Pattern* cells = problem->pattern.get();
+
+  if (const std::optional<Board> board = named_board(values, settings, cells)) {
+    problem->board = *board;
+    if (cells != nullptr) {
+      problem->pattern_origin = place(*cells, board->size);
+      require_fit(*cells, problem->pattern_origin, board->size);
+    }
+  } else {
+    surround_pattern(*problem, values);
+  }
+  const Size size = problem->board.size;
+  problem->corner = {-(size.width / 2), -(size.height / 2)};
+  if (problem->unbounded) {
+    const Point position = cells->position.value_or(Point{});
+    problem->corner = {position.x - problem->pattern_origin.x, position.y - problem->pattern_origin.y};
+  }
+
+  settings.set("rule", to_text(problem->rule));
+  settings.set("size", size);
+  settings.set("edge", edge_name(problem->board.edge));
+  problem->fields = {{"cells", Element::bit}};
+  problem->items_per_step = static_cast<double>(size.width) * static_cast<double>(size.height);
+  problem->first_step = cells != nullptr ? cells->generation : 0;
+  if (values.has("steps")) {
+    problem->last_step = problem->first_step + values.integer("steps");
+  } else {
+    settings.erase("steps");
+  }
+  return problem;
+}
+
+std::shared_ptr<const LifeProblem> adjust_problem(const LifeProblem& previous, const Values& values) {
+  // A board that was laid round the pattern is now a named one, and the pattern must not jump on it.
+  const bool same_size = values.size("size") == previous.board.size;
+  auto problem = std::make_shared<LifeProblem>(*make_problem(values, same_size ? nullptr : previous.pattern));
+  if (same_size) {
+    problem->pattern = previous.pattern;
+    problem->pattern_origin = previous.pattern_origin;
+    problem->first_step = previous.first_step;
+    problem->last_step = previous.last_step;
+  }
+  return problem;
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "core/integers.hpp"
+
+namespace warpscope::life {
+
+// A random board in which a cell depends only on the seed and on its own place. Saved commands rely on this formula.
+struct Soup {
+  static constexpr int precision = 32;
+
+  std::uint64_t threshold = 0;  // the density, times 2^precision
+  std::uint64_t seed = 0;
+
+  // Cells 64 * word and up, of row y.
+  [[nodiscard]] HOST_DEVICE std::uint64_t cells(std::int64_t word, std::int64_t y) const {
+    if (threshold >> precision != 0) return ~std::uint64_t{0};
+    const std::uint64_t key = scramble(scramble(seed) ^ (static_cast<std::uint64_t>(y) << 32 | word));
+    // Each binary digit of the density, from the last, halves the chance so far and adds a half if it is set. That
+    // draws 64 cells at once, and with one random word for a density of 0.5.
+    std::uint64_t alive = 0;
+    for (int digit = lowest_bit(threshold); digit < precision; ++digit) {
+      const std::uint64_t coins = scramble(key + digit);
+      alive = (threshold >> digit & 1) != 0 ? alive | coins : alive & coins;
+    }
+    return alive;
+  }
+};
+
+inline Soup make_soup(double density, std::int64_t seed) {
+  return {static_cast<std::uint64_t>(std::llround(std::ldexp(density, Soup::precision))),
+          static_cast<std::uint64_t>(seed)};
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "ui/workload_ui.hpp"
+#include "workloads/life/pattern.hpp"
+
+namespace warpscope::life {
+
+// Life's part of the window: the pencil and the legend.
+class LifeUi final : public ui::WorkloadUi {
+ public:
+  void draw_setup(const Problem& problem) override;
+  bool drag(const ui::Drag& drag, Engine& engine) override;
+  void handle_keys() override;
+  [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
+  [[nodiscard]] std::optional<ui::Legend> legend(const View& view) const override;
+
+ private:
+  bool drawing_ = true;
+  Point last_cell_;
+  // Whether this stroke brings cells to life. The engine's thread decides, because only it can look at the board.
+  std::shared_ptr<std::optional<bool>> ink_;
+};
+
+}  // namespace warpscope::life

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "engine/context.hpp"
+#include "engine/workload.hpp"
+#include "ui/workload_ui.hpp"
+
+namespace warpscope::test {
+
+// Skips the test, or fails it if the variable WARPSCOPE_REQUIRE names `need`: gpu, display, interop or memory.
+void skip_or_fail(const std::string& need, const std::string& reason);
+
+// The checkout, or the folder that the variable WARPSCOPE_SOURCE_DIR names.
+std::filesystem::path source_folder();
+
+// A new folder that is removed with this object.
+class Folder {
+ public:
+  Folder();
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return (path_ / name).string(); }
+  // Returns the new file's path.
+  [[nodiscard]] std::string add(const std::string& name, const std::string& bytes) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+// Runs each test on the host, and again on the GPU. Instantiate it with ON_BOTH_SIDES.
+class OnEachSide : public ::testing::TestWithParam<Where> {
+ protected:
+  void SetUp() override;
+
+  [[nodiscard]] static Where side() { return GetParam(); }
+  // Those of the workload's implementations that run on this side.
+  [[nodiscard]] static std::vector<const Implementation*> rows_of(const Workload& workload);
+
+  Context context{side() == Where::device ? gpu::probe() : gpu::Probe{.problem = "this test leaves it off"}};
+};
+
+std::string side_name(const ::testing::TestParamInfo<Where>& info);
+
+#define ON_BOTH_SIDES(suite) \
+  INSTANTIATE_TEST_SUITE_P(, suite, ::testing::Values(Where::host, Where::device), ::warpscope::test::side_name)
+
+// Matches a function that throws this error, with `words` in its text.
+template <class Error = BadInput>
+auto refuses_with(const std::string& words) {
+  return ::testing::ThrowsMessage<Error>(::testing::HasSubstr(words));
+}
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+// The program, run in this process.
+Outcome run(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads);
+Outcome run(const std::vector<std::string>& arguments);
+
+}  // namespace warpscope::test

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "engine/verify.hpp"
+#include "workloads/life/life.hpp"
+#include "workloads/life/pattern.hpp"
+
+namespace warpscope::life {
+
+inline std::ostream& operator<<(std::ostream& out, const Point& cell) { return out << cell.x << ' ' << cell.y; }
+
+}  // namespace warpscope::life
+
+namespace warpscope::test {
+
+using Cells = std::vector<life::Point>;
+
+const life::LifeWorkload& life_workload();
+
+// A runner that has done the values' steps.
+Runner run_life(const std::string& implementation, const Values& values, Context& context);
+
+// In reading order, from the board's top-left corner.
+Cells live_cells(const Runner& runner, Context& context);
+
+}  // namespace warpscope::test

@@ -1,0 +1,50 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace warpscope::test {
+
+Process::Process(std::vector<std::string> command) {
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, folder_.add("out", "").c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, folder_.add("err", "").c_str(), O_WRONLY, 0);
+  const int error = posix_spawnp(&id_, command.front().c_str(), &files, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + command.front());
+}
+
+Process::~Process() {
+  if (!running()) return;
+  kill(id_, SIGTERM);
+  waitpid(id_, nullptr, 0);
+}
+
+bool Process::running() {
+  if (id_ != 0 && waitpid(id_, &status_, WNOHANG) != 0) id_ = 0;
+  return id_ != 0;
+}
+
+std::string Process::output_so_far() const { return read_file(folder_ / "out"); }
+
+Outcome Process::wait() {
+  if (id_ != 0) waitpid(std::exchange(id_, 0), &status_, 0);
+  return {WIFEXITED(status_) ? WEXITSTATUS(status_) : 128 + WTERMSIG(status_), output_so_far(),
+          read_file(folder_ / "err")};
+}
+
+std::string program_path() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpscope").string();
+}
+
+}  // namespace warpscope::test

@@ -1,0 +1,170 @@
+#include "support/ripple.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+#include "core/output_file.hpp"
+#include "support/ripple_kernels.hpp"
+
+namespace warpscope::test {
+namespace {
+
+enum class Method { reference, loop, too_high, not_a_number, wrong_when_wide };
+
+double field_bytes(const Problem& problem) { return problem.items_per_step * sizeof(float); }
+
+class RippleRun final : public Run {
+ public:
+  RippleRun(std::shared_ptr<const Problem> problem, Context& context, Where where, Method method)
+      : problem_(std::move(problem)),
+        context_(context),
+        where_(where),
+        method_(method),
+        heights_(where, static_cast<std::int64_t>(field_bytes(*problem_))) {
+    context.fill_with_zeros(where, heights_.data(), heights_.bytes());
+  }
+
+  [[nodiscard]] Where where() const override { return where_; }
+  [[nodiscard]] std::int64_t step() const override { return step_; }
+
+  void set_step(std::int64_t step) override {
+    step_ = step;
+    rows_done_ = 0;
+  }
+
+  Progress advance(std::int64_t target, std::int64_t max_items) override {
+    if (step_ >= target) return {};
+    const Region all = bounds(0);
+    const std::int64_t rows = std::clamp<std::int64_t>(max_items / all.width, 1, all.height - rows_done_);
+    compute(band({all.x, all.y + rows_done_, all.width, rows}));
+    rows_done_ += rows;
+    if (rows_done_ == all.height) finish();
+    return {rows * all.width};
+  }
+
+  [[nodiscard]] Region bounds(std::size_t /*field*/) const override {
+    const Size size = problem_->settings.size("size");
+    return {-(size.width / 2), -(size.height / 2), size.width, size.height};
+  }
+
+  [[nodiscard]] Band read(std::size_t /*field*/, const Region& region, Scratch& /*scratch*/) const override {
+    return band(region).view();
+  }
+
+  void write(std::size_t /*field*/, const Band& from) override { context_.copy(band(from.region), from); }
+  bool retune(std::shared_ptr<const Problem> /*problem*/, const Values& /*knobs*/) override { return false; }
+
+ private:
+  [[nodiscard]] MutableBand band(const Region& region) const {
+    const Region all = bounds(0);
+    float* corner = heights_.data<float>() + (region.y - all.y) * all.width + region.x - all.x;
+    return {where_, Element::f32, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f32, all.width)};
+  }
+
+  void compute(const MutableBand& rows) const {
+    const double wavelength = problem_->settings.real("wavelength");
+    if (method_ != Method::reference) {
+      compute_ripple(rows, static_cast<float>(wavelength), context_);
+      return;
+    }
+    for (std::int64_t y = 0; y < rows.region.height; ++y) {
+      for (std::int64_t x = 0; x < rows.region.width; ++x) {
+        const double distance = std::hypot(rows.region.x + x, rows.region.y + y);
+        rows.row<float>(y)[x] = static_cast<float>(std::cos(2 * std::numbers::pi * distance / wavelength));
+      }
+    }
+  }
+
+  void finish() {
+    set_step(1);
+    float* const centre = band({0, 0, 1, 1}).row<float>(0);
+    if (method_ == Method::too_high) *centre += static_cast<float>(2 * RippleWorkload::tolerance);
+    if (method_ == Method::not_a_number) *centre = std::nanf("");
+    if (method_ == Method::wrong_when_wide && bounds(0).width > 100) *centre = 0;
+  }
+
+  std::shared_ptr<const Problem> problem_;
+  Context& context_;
+  Where where_;
+  Method method_;
+  Memory heights_;
+  std::int64_t step_ = 0;
+  std::int64_t rows_done_ = 0;
+};
+
+template <Where where, Method method>
+Implementation row(const char* name, int speed_rank) {
+  return {.name = name,
+          .technique = "A cosine for each element",
+          .where = where,
+          .speed_rank = speed_rank,
+          .memory_bytes = field_bytes,
+          .start = [](std::shared_ptr<const Problem> problem, const Values&, Context& context) -> std::unique_ptr<Run> {
+            return std::make_unique<RippleRun>(std::move(problem), context, where, method);
+          }};
+}
+
+std::vector<Implementation> table(bool with_faults) {
+  std::vector rows{row<Where::host, Method::reference>("reference", 0), row<Where::host, Method::loop>("cpu", 1),
+                   row<Where::device, Method::loop>("global", 2)};
+  if (with_faults) {
+    rows.push_back(row<Where::host, Method::too_high>("too-high", -1));
+    rows.push_back(row<Where::host, Method::not_a_number>("not-a-number", -1));
+    rows.push_back(row<Where::host, Method::wrong_when_wide>("wrong-when-wide", -1));
+  }
+  return rows;
+}
+
+}  // namespace
+
+RippleWorkload::RippleWorkload(bool with_faults)
+    : Workload({.name = "ripple",
+                .title = "Ripple",
+                .summary = "A circular wave",
+                .step_name = "step",
+                .rate_unit = "elements/s",
+                .parameters = {{.name = "size", .label = "Size", .initial = Size{300, 200}, .min = 1, .max = 2000},
+                               {.name = "wavelength",
+                                .label = "Wave",
+                                .initial = 40.0,
+                                .role = Parameter::Role::live,
+                                .min = 20,
+                                .max = 100}},
+                .implementations = table(with_faults)}) {}
+
+std::shared_ptr<const Problem> RippleWorkload::prepare(const Values& values, std::stop_token /*stop*/) const {
+  auto problem = std::make_shared<Problem>();
+  problem->settings = values.with_defaults(about().parameters);
+  const Size size = problem->settings.size("size");
+  problem->fields = {{"height", Element::f32, tolerance}};
+  problem->items_per_step = static_cast<double>(size.width * size.height);
+  problem->last_step = 1;
+  return problem;
+}
+
+std::vector<Job> RippleWorkload::presets(Where /*side*/) const { return {{"Pond", {}}}; }
+std::vector<Job> RippleWorkload::bench_jobs(Where side) const { return presets(side); }
+Values RippleWorkload::small_job_like(const Problem& /*problem*/) const { return {{"size", Size{33, 17}}}; }
+
+std::vector<Job> RippleWorkload::verify_jobs() const {
+  return {{"a drop", {{"size", Size{1, 1}}}}, {"a pond", {{"size", Size{131, 77}}}}};
+}
+
+void RippleWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
+  paint_ripple(run.read(0, run.bounds(0), context.first_band), view, canvas, context);
+}
+
+Json RippleWorkload::report(const Problem& /*problem*/, const Run& run, Context& context) const {
+  const Band centre = context.bring(run.read(0, {0, 0, 1, 1}, context.first_band), Where::host, context.first_band);
+  return {{"centre", *centre.row<float>(0)}};
+}
+
+void RippleWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
+                          Context& context) const {
+  OutputFile file(path);
+  file.write(report(problem, run, context).dump());
+  file.commit();
+}
+
+}  // namespace warpscope::test

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/workload.hpp"
+
+namespace warpscope::test {
+
+// A one-shot workload of floats, as unlike Life as can be: the height of a circular wave, on a field that is centred
+// on the origin. It has `reference`, `cpu` and `global`.
+class RippleWorkload : public Workload {
+ public:
+  static constexpr double tolerance = 1e-4;
+
+  explicit RippleWorkload(bool with_faults = false);
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
+  [[nodiscard]] std::vector<Job> presets(Where side) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> verify_jobs() const override;
+  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
+  [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
+};
+
+// Adds three that are wrong at (0, 0) alone: `too-high` by twice the tolerance, `not-a-number`, and
+// `wrong-when-wide`, which only a field over 100 wide shows up.
+struct FaultyRippleWorkload : RippleWorkload {
+  FaultyRippleWorkload() : RippleWorkload(true) {}
+};
+
+}  // namespace warpscope::test
