@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace warpscope::rays {
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+// Triangles as a file or a generator gives them. Their winding is never trusted.
+struct RawMesh {
+  std::vector<glm::dvec3> vertices;
+  std::vector<Triangle> triangles;
+};
+
+// A straight edge that diffracts: the rim of a sheet, or a crease between two faces.
+struct Wedge {
+  glm::dvec3 from;
+  glm::dvec3 to;
+  glm::dvec3 a1;  // Unit vector in face 1, at right angles to the edge and pointing away from it.
+  glm::dvec3 a2;  // The same in face 2. A rim has a2 = a1.
+  glm::dvec3 n1;  // Unit normal of face 1 on the side of the wider opening: n1 . a2 <= 0.
+  double n;       // The exterior angle over pi: 2 for a rim, 1.5 for the edge of a box.
+};
+
+struct Mesh {
+  std::vector<glm::dvec3> vertices;  // Metres, centred on the bounding box.
+  std::vector<Triangle> triangles;
+  std::vector<Wedge> wedges;
+  glm::dvec3 min{};  // The bounding box before centring.
+  glm::dvec3 max{};
+  double area = 0;
+  std::int64_t dropped = 0;     // Faces without area, and repeats of another face.
+  std::int64_t junctions = 0;   // T-junctions mended.
+  std::int64_t open_edges = 0;  // Edges with one face.
+
+  [[nodiscard]] glm::dvec3 size() const;
+  [[nodiscard]] double diagonal() const;
+};
+
+// Centres and welds the mesh, drops useless faces, mends T-junctions and finds the wedges. Every threshold is
+// relative to the mesh's size. `source` names the mesh in the BadInput thrown when nothing is left.
+Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& stop = {});
+
+}  // namespace warpscope::rays
