@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "core/statistics.hpp"
 #include "engine/availability.hpp"
@@ -47,8 +48,7 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
   }
   problem_ = std::move(problem);
   entrant_.knobs = all_knobs;
-  measurements_.clear();
-  unrecorded_ = {};
+  forget_timings();
   if (!workload_->about().evolves) rewind();
 }
 
@@ -69,7 +69,7 @@ Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items)
   const Slice slice{progress.items, seconds, progress.waiting};
   if (slice.waiting) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  } else {
+  } else if (std::exchange(warm_, true) || step() >= target) {  // the first slice also loads the kernels
     record(slice, step() >= target);
   }
   return slice;
@@ -91,9 +91,14 @@ void Runner::record(const Slice& slice, bool reached_target) {
   constexpr std::size_t measurements_kept = 31;
   unrecorded_.items += slice.items;
   unrecorded_.seconds += slice.seconds;
-  if (unrecorded_.items == 0 || !(reached_target || unrecorded_.seconds >= longest_measurement)) return;
+  if (unrecorded_.items == 0 || (!reached_target && unrecorded_.seconds < longest_measurement)) return;
   measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
   if (measurements_.size() > measurements_kept) measurements_.pop_front();
+  unrecorded_ = {};
+}
+
+void Runner::forget_timings() {
+  measurements_.clear();
   unrecorded_ = {};
 }
 

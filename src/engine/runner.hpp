@@ -46,6 +46,7 @@ class Runner {
 
   // The median of the latest measurements. Empty until there is one.
   [[nodiscard]] std::optional<double> seconds_per_step() const;
+  void forget_timings();
 
   // The canvas may be on either side. The picture is complete on return.
   void paint(const View& view, const Canvas& canvas) const;
@@ -62,6 +63,7 @@ class Runner {
   std::unique_ptr<Run> run_;
 
   double items_per_second_ = 0;  // sizes the next slice
+  bool warm_ = false;
   Slice unrecorded_;
   std::deque<double> measurements_;
 };

@@ -14,6 +14,7 @@ namespace {
 constexpr double slice_seconds = 0.002;
 // A frame does fewer steps than were asked for rather than freeze the picture.
 constexpr double longest_round_seconds = 0.05;
+constexpr double most_frames_owed = 8;
 
 }  // namespace
 
@@ -162,7 +163,7 @@ void Session::set_pane_count(std::size_t count) {
 void Session::edit(const Edit& edit) {
   require_loaded();
   cut_round_short();
-  for (Pane& pane : panes_) edit(pane.runner.run(), context_);
+  for (const Pane& pane : panes_) edit(pane.runner.run(), context_);
   if (panes_.front().runner.step() == problem_->first_step) starting_edits_.push_back(edit);
   review();
 }
@@ -171,6 +172,10 @@ void Session::set_pace(const Pace& pace) {
   const bool new_mode = pace.mode != pace_.mode;
   if (new_mode) cut_round_short();
   pace_ = pace;
+  // A kernel that fuses steps has another speed at another pace.
+  if (workload_.about().evolves) {
+    for (Pane& pane : panes_) pane.runner.forget_timings();
+  }
   if (!new_mode || panes_.empty()) return;
   if (lockstep()) level_with(panes_.front());
   review();
@@ -235,8 +240,9 @@ void Session::open_round() {
   for (Pane& pane : panes_) {
     const std::int64_t room = limit(pane) - pane.runner.step();
     pane.target = pane.runner.step() + (round_timed_ ? room : std::min(steps, room));
-    // A pane that overran pays it back, but time that it could not use is lost.
-    if (round_timed_) pane.credit = std::min(pane.credit, 0.0) + pace_.seconds_per_frame;
+    // A pane that overran pays it back, unless it was a hiccup of many frames. Time that it could not use is lost.
+    if (round_timed_)
+      pane.credit = std::clamp(pane.credit, -most_frames_owed * pace_.seconds_per_frame, 0.0) + pace_.seconds_per_frame;
   }
   round_open_ = true;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/host_device.hpp"
 
 namespace warpscope {
@@ -14,7 +16,7 @@ struct Tally {
 
   HOST_DEVICE void add(const Tally& other) {
     count += other.count;
-    if (other.first < first) first = other.first;
+    first = std::min(first, other.first);
   }
 };
 

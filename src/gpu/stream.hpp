@@ -52,7 +52,7 @@ class Timer {
  public:
   // Calls `enqueue`, waits for what it put into `stream`, and returns the seconds that took there.
   template <class Enqueue>
-  double time(const Stream& stream, const Enqueue& enqueue) const {
+  [[nodiscard]] double time(const Stream& stream, const Enqueue& enqueue) const {
     start_.record(stream);
     enqueue();
     stop_.record(stream);

@@ -1,7 +1,5 @@
 #include "ui/keys.hpp"
 
-#include <imgui.h>
-
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
@@ -19,13 +17,19 @@ void handle_character(Workspace& workspace, ImWchar character) {
 
 }  // namespace
 
+bool pressed_with_ctrl(ImGuiKey key) {
+  const bool ctrl =
+      ImGui::GetIO().KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) || ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
+  return ctrl && ImGui::IsKeyPressed(key, false);
+}
+
 void handle_run_keys(Workspace& workspace) {
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.notice.reset();
   if (!workspace.loaded()) return;
   if (ImGui::IsKeyChordPressed(ImGuiKey_Enter) || ImGui::IsKeyChordPressed(ImGuiKey_KeypadEnter))
     workspace.toggle_running();
   if (ImGui::IsKeyPressed(ImGuiKey_Space)) workspace.step();
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_R)) workspace.reset();
+  if (pressed_with_ctrl(ImGuiKey_R)) workspace.reset();
   if (ImGui::IsKeyChordPressed(ImGuiKey_F)) workspace.fit();
   if (ImGui::IsKeyChordPressed(ImGuiKey_L)) workspace.view.grid = !workspace.view.grid;
   for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) handle_character(workspace, character);

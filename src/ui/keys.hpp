@@ -1,8 +1,13 @@
 #pragma once
 
+#include <imgui.h>
+
 #include "ui/workspace.hpp"
 
 namespace warpscope::ui {
+
+// Ctrl and this key, even if Ctrl came up again within the frame.
+bool pressed_with_ctrl(ImGuiKey key);
 
 // The keys that run the panes and move the camera. They are Golly's.
 void handle_run_keys(Workspace& workspace);

@@ -17,7 +17,7 @@ class Layout {
   float setup_width_ = 15.5F;
   float race_width_ = 12.5F;
   float source_width_ = 40;
-  float plot_height_ = 7.5F;
+  float plot_height_ = 8.5F;
   bool showing_source_ = false;
 };
 

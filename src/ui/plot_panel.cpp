@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <implot.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -32,6 +33,25 @@ void draw_curve(const History& history, std::size_t reading, std::size_t pane, P
                    static_cast<int>(history.steps().size()));
 }
 
+// Neither axis gets so short that whole numbers would be ticked in fractions.
+void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
+  const auto first_step = static_cast<double>(snapshot.problem->first_step);
+  double last_step = first_step + 50;
+  double highest = 10;
+  double lowest = 0;
+  for (const PaneStatus& pane : snapshot.panes) {
+    if (pane.history.steps().empty()) continue;
+    const auto [least, most] = std::ranges::minmax(pane.history.series()[reading]);
+    last_step = std::max(last_step, pane.history.steps().back());
+    highest = std::max(highest, most);
+    lowest = std::min(lowest, least);
+  }
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
+  ImPlot::SetupAxisFormat(ImAxis_X1, format_tick);
+  ImPlot::SetupAxisFormat(ImAxis_Y1, format_tick);
+  ImPlot::SetupAxesLimits(first_step, last_step, lowest, 1.15 * highest, ImPlotCond_Always);
+}
+
 void draw_reading(const Workspace& workspace, std::size_t index) {
   const Snapshot& snapshot = workspace.snapshot();
   const Workload::Description& about = workspace.workload().about();
@@ -49,14 +69,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
   }
 
   if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
-  constexpr ImPlotAxisFlags axis = ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoTickMarks;
-  ImPlot::SetupAxes(nullptr, nullptr, axis, axis);
-  ImPlot::SetupAxisFormat(ImAxis_X1, format_tick);
-  ImPlot::SetupAxisFormat(ImAxis_Y1, format_tick);
-  // Steps are whole numbers, so a short history must not be ticked in fractions.
-  const auto first_step = static_cast<double>(snapshot.problem->first_step);
-  ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, first_step, INFINITY);
-  ImPlot::SetupAxisZoomConstraints(ImAxis_X1, 50, INFINITY);
+  set_up_axes(snapshot, index);
   // Panes that agree have one curve between them. The longest goes at the back.
   for (std::size_t pane = snapshot.panes.size(); pane-- > 0;) {
     const PaneStatus& status = snapshot.panes[pane];

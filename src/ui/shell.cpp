@@ -100,10 +100,10 @@ void Shell::frame(Image* capture) {
 }
 
 void Shell::handle_keys() {
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Q)) window_.close();
+  if (pressed_with_ctrl(ImGuiKey_Q)) window_.close();
   if (ImGui::GetIO().WantTextInput || dialogs_.showing()) return;
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O)) dialogs_.show(Dialogs::Kind::open);
-  if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S)) dialogs_.show(Dialogs::Kind::save);
+  if (pressed_with_ctrl(ImGuiKey_O)) dialogs_.show(Dialogs::Kind::open);
+  if (pressed_with_ctrl(ImGuiKey_S)) dialogs_.show(Dialogs::Kind::save);
   if (ImGui::GetIO().InputQueueCharacters.contains('?')) dialogs_.show(Dialogs::Kind::keys);
   handle_run_keys(workspace());
 }

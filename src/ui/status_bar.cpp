@@ -12,7 +12,7 @@ namespace {
 std::string describe_progress(const Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   const std::string& step_name = workspace.workload().about().step_name;
-  const std::string place = fmt::format("{} {}", step_name, format_count(snapshot.panes.front().step));
+  std::string place = fmt::format("{} {}", step_name, format_count(snapshot.panes.front().step));
   if (!snapshot.running) return place + "  ·  paused";
   if (!workspace.workload().about().evolves && !snapshot.working) return place;
   return fmt::format("{}  ·  {} {}s/s  ·  {:.0f} fps", place, format_count(std::llround(workspace.steps_per_second())),
@@ -21,7 +21,7 @@ std::string describe_progress(const Workspace& workspace) {
 
 std::string describe_camera(const Workspace& workspace) {
   const double scale = workspace.view.scale;
-  const std::string zoom = scale >= 1 ? fmt::format("zoom {:.3g}:1", scale) : fmt::format("zoom 1:{:.3g}", 1 / scale);
+  std::string zoom = scale >= 1 ? fmt::format("zoom {:.3g}:1", scale) : fmt::format("zoom 1:{:.3g}", 1 / scale);
   if (!workspace.cursor) return zoom;
   return fmt::format("cursor ({:.0f}, {:.0f})  ·  {}", std::floor(workspace.cursor->x), std::floor(workspace.cursor->y),
                      zoom);

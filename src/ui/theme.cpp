@@ -55,7 +55,6 @@ void apply_theme(float scale) {
   ImPlotStyle& plot = ImPlot::GetStyle();
   plot.PlotPadding = {2 * scale, 2 * scale};
   plot.PlotMinSize = {0, 0};
-  plot.FitPadding = {0, 0.15F};
   plot.PlotBorderSize = 0;
   plot.LineWeight = 2 * scale;
   plot.Colors[ImPlotCol_FrameBg] = ImColor(panel);

@@ -56,6 +56,7 @@ void Workspace::request_pictures() {
     while (surfaces_.size() > count) surfaces_.pop_back();
     while (surfaces_.size() < count) surfaces_.emplace_back(path_);
     std::vector<Canvas> canvases;
+    canvases.reserve(count);
     for (render::Surface& each : surfaces_) canvases.push_back(each.lend(view.size));
     lent_ = true;
     lent_view_ = view;

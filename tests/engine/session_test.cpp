@@ -142,7 +142,7 @@ TEST_P(LifeSession, OneWrongCellIsCountedAndPlaced) {
 TEST_P(LifeSession, LockstepLevelsPanesThatHadEqualTime) {
   session.set_pace({.mode = Pace::Mode::equal_time});
   session.set_running(true);
-  for (int frame = 0; frame < 5; ++frame) {
+  while (session.snapshot().panes.front().step < 3) {
     finish(session);
     session.paint({}, {});
   }
@@ -151,7 +151,6 @@ TEST_P(LifeSession, LockstepLevelsPanesThatHadEqualTime) {
   session.set_pace({});
   EXPECT_THAT(differences(session), ::testing::Each(0));
   const std::int64_t step = session.snapshot().panes.front().step;
-  EXPECT_GT(step, 0);
   EXPECT_EQ(saved(), expected(soup, step));
 }
 

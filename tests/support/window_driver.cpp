@@ -120,7 +120,6 @@ void WindowDriver::drag(int button, glm::ivec2 from, glm::ivec2 to) {
 void WindowDriver::press(const std::string& keys) { xdotool({"key", keys}); }
 
 void WindowDriver::type(const std::string& text) {
-  press("ctrl+a");
   xdotool({"type", text});
   press("Return");
 }

@@ -38,7 +38,7 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
   void click(const std::string& landmark, glm::dvec2 share = {0.5, 0.5});
   void drag(int button, glm::ivec2 from, glm::ivec2 to);
   void press(const std::string& keys);
-  // Replaces the text that has the focus, and presses Enter.
+  // Types over the selected text, and presses Enter.
   void type(const std::string& text);
   void xdotool(std::vector<std::string> words);
 

@@ -61,7 +61,8 @@ std::vector<Job> verify_jobs() {
     for (const char* edge : {"torus", "dead"}) {
       const std::size_t index = jobs.size();
       const std::string rule = to_text(rules[index % rules.size()]);
-      const std::int64_t steps = step_counts[(index + index / step_counts.size()) % step_counts.size()];
+      const bool costly = size.height > 1000;
+      const std::int64_t steps = costly ? 2 : step_counts[(index + index / step_counts.size()) % step_counts.size()];
       jobs.push_back({fmt::format("{} {}, {}, {} steps", warpscope::to_text(size), edge, rule, steps),
                       {{"size", size},
                        {"edge", edge},

@@ -6,6 +6,25 @@
 namespace warpscope::life {
 namespace {
 
+bool alive(const BoardView<const Cell>& board, int x, int y, bool space) {
+  if (x < 0 || x == board.width || y < 0 || y == board.height) {
+    if (board.edge == Edge::dead) return space;
+    x = static_cast<int>((std::int64_t{x} + board.width) % board.width);
+    y = static_cast<int>((std::int64_t{y} + board.height) % board.height);
+  }
+  return (board.cells[y * board.pitch + x] == 1) != space;
+}
+
+int live_neighbours(const BoardView<const Cell>& board, int x, int y, bool space) {
+  int count = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) {
+      if (dx != 0 || dy != 0) count += alive(board, x + dx, y + dy, space) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
 class ReferenceRun final : public ByteRun {
  public:
   ReferenceRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
@@ -25,26 +44,10 @@ class ReferenceRun final : public ByteRun {
     const BoardView<Cell> out = back();
     const bool space = space_is_alive(step());
     const bool next_space = space_is_alive(step() + 1);
-
-    const auto alive = [&](int x, int y) {
-      const bool outside = x < 0 || x == in.width || y < 0 || y == in.height;
-      if (outside && in.edge == Edge::dead) return space;
-      if (x < 0) x = in.width - 1;
-      if (x == in.width) x = 0;
-      if (y < 0) y = in.height - 1;
-      if (y == in.height) y = 0;
-      return (in.cells[y * in.pitch + x] == 1) != space;
-    };
-
     for (int y = pass.first_row; y < pass.end_row; ++y) {
       for (int x = 0; x < in.width; ++x) {
-        int neighbours = 0;
-        for (int dy = -1; dy <= 1; ++dy) {
-          for (int dx = -1; dx <= 1; ++dx) {
-            if (dx != 0 || dy != 0) neighbours += alive(x + dx, y + dy) ? 1 : 0;
-          }
-        }
-        const bool next = alive(x, y) ? survives(neighbours) : born(neighbours);
+        const int neighbours = live_neighbours(in, x, y, space);
+        const bool next = alive(in, x, y, space) ? survives(neighbours) : born(neighbours);
         out.cells[y * out.pitch + x] = next != next_space ? 1 : 0;
       }
     }

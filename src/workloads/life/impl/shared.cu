@@ -34,22 +34,25 @@ __global__ void step_tiled(BoardView<const Cell> in, BoardView<Cell> out, Pass p
   Cell* now = tiles;
   Cell* next = tiles + tile_width * tile_height;
 
-  // The tile's corner on the board, and this thread's share of its rows.
+  // The tile's corner on the board, the part of it that is needed, and this thread's share of those rows.
   const int halo = pass.depth;
   const int left = blockIdx.x * (tile_width - 2 * halo) - halo;
   const int top = blockIdx.y * (tile_height - 2 * halo) - halo + pass.first_row;
-  const int share = (tile_height + blockDim.y - 1) / blockDim.y;
+  const int columns = min(tile_width, in.width + halo - left);
+  const int rows = min(tile_height, pass.end_row + halo - top);
+  const int share = (rows + blockDim.y - 1) / blockDim.y;
   const int first = threadIdx.y * share;
-  const int end = min(first + share, tile_height);
+  const int end = min(first + share, rows);
 
-  const bool clear_of_edges = in.contains(left, top) && in.contains(left + tile_width - 1, top + tile_height - 1);
-  for (int x = threadIdx.x; x < tile_width; x += blockDim.x) {
+  const bool clear_of_edges = in.contains(left, top) && in.contains(left + columns - 1, top + rows - 1);
+  for (int x = threadIdx.x; x < columns; x += blockDim.x) {
     if (clear_of_edges) {
 #pragma unroll 8
       for (int y = first; y < end; ++y) now[y * tile_width + x] = in(left + x, top + y);
     } else {
-      for (int y = first; y < end; ++y)
+      for (int y = first; y < end; ++y) {
         now[y * tile_width + x] = next[y * tile_width + x] = in.anywhere(left + x, top + y);
+      }
     }
   }
   __syncthreads();
@@ -58,9 +61,9 @@ __global__ void step_tiled(BoardView<const Cell> in, BoardView<Cell> out, Pass p
   for (int generation = 0; generation < pass.depth; ++generation) {
     const int margin = generation + 1;
     const int y0 = max(max(first, margin), dead ? -top : 0);
-    const int y1 = min(min(end, tile_height - margin), dead ? in.height - top : tile_height);
+    const int y1 = min(min(end, rows - margin), dead ? in.height - top : rows);
     const Rule rule = generation % 2 == 0 ? pass.rule : pass.second_rule;
-    for (int x = threadIdx.x; x < tile_width - margin && y0 < y1; x += blockDim.x) {
+    for (int x = threadIdx.x; x < columns - margin && y0 < y1; x += blockDim.x) {
       if (x < margin || (dead && !in.contains(left + x, 0))) continue;
       step_column<tile_width>(&now[y0 * tile_width + x], &next[y0 * tile_width + x], y1 - y0, rule);
     }
@@ -70,9 +73,8 @@ __global__ void step_tiled(BoardView<const Cell> in, BoardView<Cell> out, Pass p
     now = done;
   }
 
-  const int last = min(min(end, tile_height - halo), pass.end_row - top);
-  for (int x = halo + threadIdx.x; x < tile_width - halo && left + x < in.width; x += blockDim.x) {
-    for (int y = max(first, halo); y < last; ++y) out(left + x, top + y) = now[y * tile_width + x];
+  for (int x = halo + threadIdx.x; x < columns - halo; x += blockDim.x) {
+    for (int y = max(first, halo); y < min(end, rows - halo); ++y) out(left + x, top + y) = now[y * tile_width + x];
   }
 }
 
