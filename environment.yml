@@ -29,11 +29,13 @@ dependencies:
   - nlohmann_json=3.12
   - libhwy=1.4
   - tbb-devel=2023
+  - assimp=6
   - libpng=1.6
   - zlib=1.3
   # Tests
   - gtest=1.17
   - gmock=1.17
+  - embree=4
   - openssl=3
   - xorg-xvfb-server=21.1
   - xdotool=4

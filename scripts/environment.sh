@@ -9,6 +9,10 @@ make_environment() {
     echo "run: needs micromamba, mamba or conda on PATH; install one from https://conda-forge.org/download/" >&2
     exit 3
   fi
+  if [[ $prefix == *[[:space:]]* ]]; then
+    echo "run: nvcc cannot work under a path with a space in it; move the checkout" >&2
+    exit 3
+  fi
   echo "Installing the packages of ${file##*/} into $prefix" >&2
   rm -rf "$prefix"
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$prefix" --file "$file" >&2

@@ -2,7 +2,7 @@ add_layer(core core)
 target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE PNG::PNG TBB::tbb ZLIB::ZLIB)
 
 # The window shows the implementations' sources, and NVRTC compiles some of them.
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/* ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB implementations CONFIGURE_DEPENDS workloads/*/impl/*)
 embed_files(warpscope_core ${assets} ${implementations} ${CMAKE_CURRENT_SOURCE_DIR}/core/host_device.hpp
             ${WARPSCOPE_TEXT_FONT} ${WARPSCOPE_BOLD_FONT} ${WARPSCOPE_CODE_FONT})

@@ -39,9 +39,15 @@ std::string type_name(const Parameter& parameter) {
 
 void add_parameters(CLI::App& command, const Workload& workload, Request& request) {
   for (const Parameter& parameter : workload.about().parameters) {
+    if (parameter.role == Role::format) {
+      command.add_flag_callback(
+          "--" + parameter.name, [&] { request.values.set(parameter.name, "on"); }, parameter.help);
+      continue;
+    }
     const bool positional = parameter.role == Role::input;
-    const bool has_default = !positional && parameter.role != Role::length;
-    const std::string help = parameter.help + (has_default ? fmt::format(" [{}]", to_text(parameter.initial)) : "");
+    const std::string initial = to_text(parameter.initial);
+    const bool has_default = !positional && parameter.role != Role::length && !initial.empty();
+    const std::string help = parameter.help + (has_default ? fmt::format(" [{}]", initial) : "");
     add_value(
         command, (positional ? "" : "--") + parameter.name, type_name(parameter), help,
         [&parameter, &request](const std::string& text) { request.values.set(parameter.name, parameter.parse(text)); });

@@ -28,6 +28,7 @@ Heat run_heat(const Request& request, const Workload& workload, const Job& job, 
       if (row.where == Where::host || context.has_gpu()) rows.push_back(&row);
     }
   }
+  if (job.name.empty()) announce(*problem);
   ProgressLine progress;
   const auto report = [&](double share, const std::string& name) { progress.update(share, name); };
   return {&workload, job.name.empty() ? to_text(problem->settings) : job.name, problem->settings,

@@ -15,6 +15,7 @@ using Outcome = RaceResult::Outcome;
 std::string heat_table(const Heat& heat) {
   const Workload::Description& about = heat.workload->about();
   std::string span = about.step_name;
+  std::string outcome;
   std::vector<std::vector<std::string>> rows;
   for (const RaceResult& result : heat.results) {
     const Implementation& row = *result.entrant.implementation;
@@ -23,6 +24,7 @@ std::string heat_table(const Heat& heat) {
                       (result.outcome == Outcome::wrong ? "WRONG " : "skipped: ") + result.note});
       continue;
     }
+    if (result.report) outcome = "  " + summarise(*result.report) + "\n";
     if (result.steps != 1) span = fmt::format("{} {}s", format_count(result.steps), about.step_name);
     rows.push_back({row.name, format_duration(result.median_seconds), fmt::format("{:.1f}%", 100 * result.spread),
                     format_prefixed(result.items_per_second), format_duration(result.setup_seconds),
@@ -30,7 +32,7 @@ std::string heat_table(const Heat& heat) {
                     (result.outcome == Outcome::verified ? "" : "UNVERIFIED: ") + result.note});
   }
   rows.insert(rows.begin(), {"implementation", span, "spread", about.rate_unit, "set-up", "to host", "check"});
-  return fmt::format("{}: {}\n{}", about.name, one_line(heat.job), format_table(rows, "<>>>>><"));
+  return fmt::format("{}: {}\n{}", about.name, one_line(heat.job), format_table(rows, "<>>>>><")) + outcome;
 }
 
 Json values_json(const Values& values) {
@@ -54,6 +56,7 @@ Json result_json(const Heat& heat, const RaceResult& result) {
           {"samples", result.samples},
           {"setup_ms", if_timed(1e3 * result.setup_seconds)},
           {"download_ms", if_timed(1e3 * result.download_seconds)},
+          {"result", result.report ? *result.report : Json()},
           {"settings", values_json(heat.settings)},
           {"knobs", values_json(result.entrant.knobs)}};
 }

@@ -54,6 +54,11 @@ std::vector<Entrant> with_knobs(const Request& request, const std::vector<const 
   return entrants;
 }
 
+void announce(const Problem& problem) {
+  for (const std::string& note : problem.notes) tell_user(one_line(note));
+  for (const std::string& warning : problem.warnings) tell_user("warning: " + one_line(warning));
+}
+
 void warn_of_unusable_gpu(const gpu::Probe& probe) {
   if (probe.present && !probe.device)
     tell_user(fmt::format("using the CPU, because {}; {}", probe.problem, probe.advice));

@@ -45,6 +45,9 @@ std::vector<const Implementation*> named_implementations(const Request& request,
 // Gives each implementation the --knob values that it has a knob for. Throws BadInput for a knob that none has.
 std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations);
 
+// Prints the problem's notes and warnings on stderr.
+void announce(const Problem& problem);
+
 // Says on stderr why a GPU that is there will not be used.
 void warn_of_unusable_gpu(const gpu::Probe& probe);
 

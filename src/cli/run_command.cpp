@@ -33,6 +33,7 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
       name == "auto" ? fastest(workload, *problem, context.probe()) : workload.implementation(name);
   Runner runner(workload, with_knobs(request, {&chosen}).front(), problem, context);
   warn_of_unusable_gpu(context.probe());
+  announce(*problem);
 
   runner.rewind();
   const std::int64_t steps = problem->last_step.value_or(problem->first_step) - problem->first_step;

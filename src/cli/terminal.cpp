@@ -51,8 +51,10 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
 std::string summarise(const Json& report) {
   std::string text;
   for (const auto& [key, value] : report.items()) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key,
-                        value.is_string() ? value.get<std::string>() : value.dump());
+    if (value.is_structured()) continue;
+    std::string shown = value.is_string() ? value.get<std::string>() : value.dump();
+    if (value.is_number_float()) shown = fmt::format("{:.6g}", value.get<double>());
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", key, shown);
   }
   return text;
 }

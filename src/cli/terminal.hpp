@@ -26,7 +26,7 @@ class ProgressLine {
 // Lines of aligned columns. `alignment` has a '<' or a '>' for each column.
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 
-// A flat object as one line: "generation 4, population 5".
+// An object's plain fields as one line: "generation 4, population 5".
 std::string summarise(const Json& report);
 
 // With a final newline. Bytes that are not UTF-8, as a file's name may have, are replaced.

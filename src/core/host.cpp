@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
@@ -42,6 +43,10 @@ void parallel_ranges(std::int64_t count, std::int64_t grain,
   using Range = tbb::blocked_range<std::int64_t>;
   tbb::parallel_for(Range(0, count, std::max<std::int64_t>(grain, 1)),
                     [&](const Range& range) { body(range.begin(), range.end()); });
+}
+
+void in_parallel(const std::function<void()>& first, const std::function<void()>& second) {
+  tbb::parallel_invoke(first, second);
 }
 
 }  // namespace warpscope

@@ -18,4 +18,7 @@ double free_host_bytes();
 void parallel_ranges(std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& body);
 
+// Calls both, on two threads if one is free.
+void in_parallel(const std::function<void()>& first, const std::function<void()>& second);
+
 }  // namespace warpscope

@@ -29,6 +29,7 @@ struct Parameter {
     live,      // a change keeps the state
     input,     // a file: the positional argument, and File > Open
     length,    // how far to run: the workload's command needs it, and the window has no control for it
+    format,    // "on" or "off", for what is saved: a flag with no value, and no control
   };
 
   std::string name;

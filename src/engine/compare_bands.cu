@@ -19,9 +19,10 @@ Tally compare_bands(const Band& a, const Band& b, double tolerance, Context& con
                   });
   }
   return add_up(a.where, width, a.region.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
-    const float left = a.row<float>(y)[x];
-    const float right = b.row<float>(y)[x];
-    const bool agree = left == right || fabsf(left - right) <= tolerance || (std::isnan(left) && std::isnan(right));
+    const bool single = a.type == Element::f32;
+    const double left = single ? a.row<float>(y)[x] : a.row<double>(y)[x];
+    const double right = single ? b.row<float>(y)[x] : b.row<double>(y)[x];
+    const bool agree = left == right || fabs(left - right) <= tolerance || (std::isnan(left) && std::isnan(right));
     return agree ? Tally{} : Tally{1, Tally::Number(y * width + x)};
   });
 }

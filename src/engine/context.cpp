@@ -38,6 +38,14 @@ void Context::fill_with_zeros(Where where, void* memory, std::int64_t bytes) con
   }
 }
 
+void Context::copy(Where where, void* to, const void* from, std::int64_t bytes) const {
+  if (where == Where::device) {
+    gpu::copy(to, from, bytes, stream());
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
+
 void Context::copy(const MutableBand& to, const Band& from) const {
   const std::int64_t bytes = row_bytes(from.type, from.region.width);
   if (to.where == Where::host && from.where == Where::host) {

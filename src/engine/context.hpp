@@ -34,6 +34,7 @@ class Context {
 
   void fill_with_zeros(Where where, void* memory, std::int64_t bytes) const;
 
+  void copy(Where where, void* to, const void* from, std::int64_t bytes) const;
   // Copies between bands of one size. A copy across sides is complete on return.
   void copy(const MutableBand& to, const Band& from) const;
 

@@ -19,6 +19,13 @@ void Engine::post(Command command, std::string done) {
   called_.notify_one();
 }
 
+void Engine::post_latest(const std::string& key, Command command) {
+  const std::scoped_lock lock(mutex_);
+  if (!tasks_.empty() && tasks_.back().key == key) tasks_.pop_back();
+  tasks_.push_back({.command = std::move(command), .key = key});
+  called_.notify_one();
+}
+
 void Engine::open(const Values& values) {
   cancel_opening();
   Opening& opening = openings_.emplace_back();

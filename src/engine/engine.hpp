@@ -34,6 +34,9 @@ class Engine {
   // What a command throws becomes a notice. `done` becomes one if it succeeds.
   void post(Command command, std::string done = {});
 
+  // For a control that is being dragged: replaces the newest command if it has this key and is still waiting.
+  void post_latest(const std::string& key, Command command);
+
   // Prepares a problem in the background while the present one runs on, and then loads it.
   void open(const Values& values);
   [[nodiscard]] bool opening() const;
@@ -52,6 +55,7 @@ class Engine {
   struct Task {
     Command command;
     std::string done;
+    std::string key;
   };
   struct PictureRequest {
     View view;

@@ -28,6 +28,12 @@ struct Implementation {
   std::unique_ptr<Run> (*start)(std::shared_ptr<const Problem>, const Values& knobs, Context&) = nullptr;
 };
 
+// Implementation::start for a run whose constructor takes the same.
+template <class Derived>
+std::unique_ptr<Run> start(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
+  return std::make_unique<Derived>(std::move(problem), knobs, context);
+}
+
 // An implementation with the knobs that differ from its defaults.
 struct Entrant {
   const Implementation* implementation = nullptr;

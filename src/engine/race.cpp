@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <nlohmann/json.hpp>
 
 #include "core/statistics.hpp"
 #include "core/stopwatch.hpp"
@@ -143,6 +144,8 @@ class Referee {
     result.spread = relative_spread(samples);
     result.items_per_second = problem_->items_per_step / per_step;
     result.setup_seconds = median(setups);
+    if (problem_->last_step)
+      result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (where == Where::device) result.download_seconds = time_download(runner.run());
   }
 

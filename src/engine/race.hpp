@@ -26,8 +26,9 @@ struct RaceResult {
   double median_seconds = 0;
   double spread = 0;  // the interquartile range over the median
   double items_per_second = 0;
-  double setup_seconds = 0;     // writing the starting state
-  double download_seconds = 0;  // bringing the result to the host
+  double setup_seconds = 0;            // writing the starting state
+  double download_seconds = 0;         // bringing the result to the host
+  std::shared_ptr<const Json> report;  // of the result, if the job has an end
 
   [[nodiscard]] bool timed() const { return samples > 0; }
 };

@@ -26,7 +26,9 @@ struct Problem {
   Problem& operator=(const Problem&) = default;
   virtual ~Problem() = default;
 
-  Values settings;  // every parameter as it applies, those that came from a file included
+  Values settings;                 // every parameter that applies, those that came from a file included
+  std::vector<std::string> notes;  // what the user should know before it runs
+  std::vector<std::string> warnings;
   std::vector<Field> fields;
   double items_per_step = 0;
   std::int64_t first_step = 0;

@@ -115,10 +115,11 @@ void Runner::paint(const View& view, const Canvas& canvas) const {
     return;
   }
   // A picture is smaller than what it shows, so it is the picture that crosses.
-  const std::int64_t count = std::int64_t{view.size.x} * view.size.y;
-  const Canvas at_home{home, context_->picture.reserve<Pixel>(home, count)};
+  Canvas at_home = canvas;
+  at_home.where = home;
+  at_home.memory = context_->picture.reserve(home, canvas.bytes());
   workload_->paint(*run_, view, at_home, *context_);
-  gpu::copy(canvas.pixels, at_home.pixels, count * std::int64_t{sizeof(Pixel)}, context_->stream());
+  gpu::copy(canvas.memory, at_home.memory, canvas.bytes(), context_->stream());
   context_->finish(Where::device);
 }
 
@@ -131,9 +132,15 @@ Image Runner::picture() const {
   };
   View view{.size = {pixels(subject.width), pixels(subject.height)}};
   view.fit(subject);
-  Image image(view.size.x, view.size.y);
-  paint(view, {Where::host, image.pixels.data()});
-  return image;
+  return picture(view);
+}
+
+Image Runner::picture(const View& view) const {
+  Canvas canvas{.width = view.size.x, .height = view.size.y, .line_count = workload_->line_count(view)};
+  const Memory memory(Where::host, canvas.bytes());
+  canvas.memory = memory.data();
+  paint(view, canvas);
+  return flatten(canvas);
 }
 
 }  // namespace warpscope

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/image.hpp"
+#include "engine/canvas.hpp"
 #include "engine/context.hpp"
 #include "engine/view.hpp"
 #include "engine/workload.hpp"
@@ -52,6 +53,7 @@ class Runner {
   void paint(const View& view, const Canvas& canvas) const;
   // The workload's subject, for saving.
   [[nodiscard]] Image picture() const;
+  [[nodiscard]] Image picture(const View& view) const;
 
  private:
   void record(const Slice& slice, bool reached_target);

@@ -20,11 +20,11 @@ constexpr double most_frames_owed = 8;
 
 Snapshot Session::snapshot() const {
   Snapshot result{revision_, problem_, {}, opening_view_, {}, pace_, running_, round_open_ || steps_wanted()};
-  if (!panes_.empty()) result.bounds = panes_.front().runner.run().bounds(0);
+  if (!panes_.empty()) result.bounds = workload_.stage(panes_.front().runner.run());
   for (const Pane& pane : panes_) {
     const Runner& runner = pane.runner;
-    result.panes.push_back(
-        {runner.entrant(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting, pane.history});
+    result.panes.push_back({runner.entrant(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting,
+                            pane.history, pane.digest});
   }
   return result;
 }
@@ -89,12 +89,15 @@ void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<En
   opening_view_ = workload_.opening_view(*problem_, panes_.front().runner.run());
 }
 
-void Session::change(const Parameter& parameter, const Value& value) {
+void Session::change(const Values& changes) {
   require_loaded();
   Values values = problem_->settings;
-  values.set(parameter.name, value);
+  for (const auto& [name, value] : changes.entries()) values.set(name, value);
   const auto problem = workload_.adjust(*problem_, values);
-  if (parameter.role != Parameter::Role::live) {
+  const auto restarts = [&](const Parameter& each) {
+    return changes.has(each.name) && each.role != Parameter::Role::live;
+  };
+  if (std::ranges::any_of(workload_.about().parameters, restarts)) {
     load(problem);
     return;
   }
@@ -102,8 +105,13 @@ void Session::change(const Parameter& parameter, const Value& value) {
     const Implementation& row = pane.runner.implementation();
     if (!refusal(row, *problem, context_.probe()).empty()) require_runnable(row, *problem, context_.probe());
   }
-  cut_round_short();
-  for (Pane& pane : panes_) pane.runner.retune(problem, pane.runner.entrant().knobs);
+  const bool evolves = workload_.about().evolves;
+  if (evolves) cut_round_short();
+  for (Pane& pane : panes_) {
+    pane.runner.retune(problem, pane.runner.entrant().knobs);
+    // A one-shot result starts over, and shows its first step even when paused.
+    if (!evolves) pane.target = problem->first_step + 1;
+  }
   problem_ = problem;
   review();
 }
@@ -293,6 +301,7 @@ void Session::review() {
   for (Pane& pane : panes_) {
     pane.waiting = false;
     pane.difference.reset();
+    pane.digest = workload_.digest(pane.runner.run(), context_);
   }
   // A one-shot pane that started over computes its way back first.
   round_timed_ = false;
@@ -311,7 +320,16 @@ void Session::review() {
 
 void Session::paint(const View& view, std::span<const Canvas> canvases) {
   picture_owed_ = false;
-  for (std::size_t i = 0; i < std::min(panes_.size(), canvases.size()); ++i) panes_[i].runner.paint(view, canvases[i]);
+  const std::size_t count = std::min(panes_.size(), canvases.size());
+  const bool alike = workload_.about().panes_look_alike;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i > 0 && alike) {
+      context_.copy(canvases[i].where, canvases[i].memory, canvases[0].memory, canvases[0].bytes());
+    } else {
+      panes_[i].runner.paint(view, canvases[i]);
+    }
+  }
+  if (count > 0) context_.finish(canvases[0].where);
 }
 
 }  // namespace warpscope

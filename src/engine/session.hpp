@@ -28,8 +28,8 @@ class Session {
 
   // Starts a problem in these panes. With none given, it keeps the present ones, or opens the usual ones that fit.
   void load(const std::shared_ptr<const Problem>& problem, std::vector<Entrant> entrants = {});
-  // Changes one parameter. The state stays if the parameter is live.
-  void change(const Parameter& parameter, const Value& value);
+  // Changes some parameters. An evolving state stays if they are all live.
+  void change(const Values& changes);
   void reset();
 
   // These keep the state.
@@ -63,6 +63,7 @@ class Session {
     bool waiting = false;
     std::optional<Difference> difference;
     History history;
+    std::any digest;
   };
 
   [[nodiscard]] std::vector<Entrant> usual_entrants(const Problem& problem) const;

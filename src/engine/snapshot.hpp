@@ -46,13 +46,14 @@ struct PaneStatus {
   std::optional<Difference> difference;  // from the first pane, when the two were last level in lockstep
   bool waiting = false;                  // for a kernel to compile
   History history;
+  std::any digest;
 };
 
 // All that the window knows of a session at one moment. It never changes once it is made.
 struct Snapshot {
   std::int64_t revision = 0;               // goes up whenever the pictures would change
   std::shared_ptr<const Problem> problem;  // null until one is loaded
-  Region bounds;                           // of the first field
+  Region bounds;                           // that the camera moves over
   Region opening_view;
   std::vector<PaneStatus> panes;  // the first is the baseline
   Pace pace;

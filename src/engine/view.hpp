@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "core/colour.hpp"
+#include "core/parameter.hpp"
 #include "engine/band.hpp"
 
 namespace warpscope {
@@ -13,6 +13,7 @@ struct View {
   glm::dvec2 centre{0};  // the point of the field in the picture's middle
   double scale = 1;      // pixels a unit
   bool grid = true;      // lines between the elements, where they are large enough
+  Values look;           // the workload's own settings that change the picture and not the result
 
   [[nodiscard]] glm::dvec2 to_field(glm::dvec2 pixel) const {
     return centre + (pixel - glm::dvec2(size) / 2.0) / scale;
@@ -32,12 +33,6 @@ struct View {
   void pan(glm::dvec2 pixels, const Region& bounds);
 
   friend bool operator==(const View&, const View&) = default;
-};
-
-// Where a picture goes: View::size pixels, in rows from the top with no padding.
-struct Canvas {
-  Where where = Where::host;
-  Pixel* pixels = nullptr;
 };
 
 }  // namespace warpscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <filesystem>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -40,6 +41,7 @@ class Workload {
     std::string step_name;                // "generation"
     std::string rate_unit;                // "cell-updates/s"
     bool evolves = false;                 // each step follows from the last state, rather than from the input alone
+    bool panes_look_alike = false;        // a picture shows the problem, whichever run paints it
     std::vector<Reading> readings;        // the numbers that measure() returns
     std::vector<std::string> extensions;  // of the files that it opens
     std::vector<Parameter> parameters;
@@ -74,13 +76,18 @@ class Workload {
   // Writes the state that an evolving run starts from.
   virtual void seed(const Problem& /*problem*/, Run& /*run*/, Context& /*context*/) const {}
   [[nodiscard]] virtual std::vector<double> measure(const Run& /*run*/, Context& /*context*/) const { return {}; }
+  // Results on the host, of the workload's own type, for its panels.
+  [[nodiscard]] virtual std::any digest(const Run& /*run*/, Context& /*context*/) const { return {}; }
   // The canvas is on the run's side.
   virtual void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const = 0;
-  // The part of the first field that a saved picture shows, and the part that the window starts on.
+  // How many lines it draws over the picture. With any, the canvas has depths too.
+  [[nodiscard]] virtual int line_count(const View& /*view*/) const { return 0; }
+  // What the camera moves over, the part of that which a saved picture shows, and the part that the window starts on.
+  [[nodiscard]] virtual Region stage(const Run& run) const { return run.bounds(0); }
   [[nodiscard]] virtual Region subject(const Problem& /*problem*/, const Run& run, Context& /*context*/) const {
-    return run.bounds(0);
+    return stage(run);
   }
-  [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return run.bounds(0); }
+  [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return stage(run); }
 
   // The fields of the command's JSON.
   [[nodiscard]] virtual Json report(const Problem& problem, const Run& run, Context& context) const = 0;

@@ -35,7 +35,8 @@ Display choose_display(const gpu::Probe& probe, std::optional<DisplayPath> force
   }
   if (forced == DisplayPath::copy) return {DisplayPath::copy, "as asked"};
   try {
-    SharedBuffer trial(4096);
+    const GlBuffer buffer(4096);
+    SharedBuffer trial(buffer);
     trial.map();
     trial.unmap();
     return {DisplayPath::interop, "kernels write into OpenGL's buffers"};

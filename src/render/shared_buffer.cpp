@@ -8,17 +8,8 @@
 
 namespace warpscope::render {
 
-SharedBuffer::GlBuffer::GlBuffer(std::int64_t bytes) {
-  glGenBuffers(1, &name);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name);
-  glBufferData(GL_PIXEL_UNPACK_BUFFER, bytes, nullptr, GL_DYNAMIC_COPY);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-}
-
-SharedBuffer::GlBuffer::~GlBuffer() { glDeleteBuffers(1, &name); }
-
-SharedBuffer::SharedBuffer(std::int64_t bytes) : bytes_(bytes), buffer_(bytes) {
-  gpu::check(cudaGraphicsGLRegisterBuffer(&resource_, name(), cudaGraphicsRegisterFlagsWriteDiscard),
+SharedBuffer::SharedBuffer(const GlBuffer& buffer) {
+  gpu::check(cudaGraphicsGLRegisterBuffer(&resource_, buffer.name(), cudaGraphicsRegisterFlagsWriteDiscard),
              "registering an OpenGL buffer");
 }
 

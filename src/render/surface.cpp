@@ -1,45 +1,34 @@
 #include "render/surface.hpp"
 
-#include <glad/glad.h>
-
 namespace warpscope::render {
 
-Surface::Surface(DisplayPath path) : path_(path) {
-  glGenTextures(1, &texture_);
-  glBindTexture(GL_TEXTURE_2D, texture_);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-}
-
-Surface::~Surface() { glDeleteTextures(1, &texture_); }
-
-Canvas Surface::lend(glm::ivec2 size) {
-  lent_size_ = size;
-  const std::int64_t pixels = std::int64_t{size.x} * size.y;
-  if (path_ != DisplayPath::interop) {
-    on_host_.resize(pixels);
-    return {Where::host, on_host_.data()};
-  }
+Canvas Surface::lend(glm::ivec2 size, int line_count) {
+  const bool interop = path_ == DisplayPath::interop;
+  lent_ = {interop ? Where::device : Where::host, nullptr, size.x, size.y, line_count};
   // Registering is slow, so the buffer grows in steps and a dragged splitter seldom needs a new one.
-  const std::int64_t bytes = pixels * std::int64_t{sizeof(Pixel)};
-  if (!shared_ || shared_->bytes() < bytes) shared_.emplace(round_up(bytes, 1 << 20));
-  return {Where::device, static_cast<Pixel*>(shared_->map())};
+  if (!buffer_ || buffer_->bytes() < lent_.bytes()) {
+    shared_.reset();
+    const GlBuffer& buffer = buffer_.emplace(round_up(lent_.bytes(), 1 << 20));
+    if (interop) shared_.emplace(buffer);
+    on_host_.resize(interop ? 0 : buffer.bytes());
+  }
+  lent_.memory = shared_ ? static_cast<std::byte*>(shared_->map()) : on_host_.data();
+  return lent_;
 }
 
 void Surface::take_back() {
-  glBindTexture(GL_TEXTURE_2D, texture_);
-  if (texture_size_ != lent_size_) {
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, lent_size_.x, lent_size_.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    texture_size_ = lent_size_;
-  }
+  if (!buffer_) return;
   if (shared_) {
     shared_->unmap();
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, shared_->name());
+  } else {
+    buffer_->upload(on_host_.data(), lent_.bytes());
   }
-  // With a buffer bound, the pointer is an offset into it.
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, lent_size_.x, lent_size_.y, GL_RGBA, GL_UNSIGNED_BYTE,
-                  shared_ ? nullptr : on_host_.data());
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  const glm::ivec2 size{lent_.width, lent_.height};
+  picture_.load(size, *buffer_, 0);
+  if (lent_.line_count == 0) return;
+  depths_.load(size, *buffer_, lent_.depths_offset());
+  if (!lines_) lines_.emplace();
+  lines_->draw(lent_, buffer_->name(), picture_.name(), depths_.name());
 }
 
 }  // namespace warpscope::render

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <glm/vec2.hpp>
 #include <optional>
 #include <vector>
 
-#include "engine/view.hpp"
+#include "engine/canvas.hpp"
 #include "render/display_path.hpp"
+#include "render/line_drawer.hpp"
 #include "render/shared_buffer.hpp"
 
 namespace warpscope::render {
@@ -13,25 +13,24 @@ namespace warpscope::render {
 // A pane's picture: a buffer that is lent out for painting, and a texture that shows the last picture meanwhile.
 class Surface {
  public:
-  explicit Surface(DisplayPath path);
-  Surface(const Surface&) = delete;
-  Surface& operator=(const Surface&) = delete;
-  ~Surface();
+  explicit Surface(DisplayPath path) : path_(path) {}
 
-  Canvas lend(glm::ivec2 size);
+  Canvas lend(glm::ivec2 size, int line_count);
   // Once the painting is complete, copies it to the texture.
   void take_back();
 
-  [[nodiscard]] unsigned texture() const { return texture_; }
-  [[nodiscard]] bool has_picture() const { return texture_size_.x > 0; }
+  [[nodiscard]] unsigned texture() const { return picture_.name(); }
+  [[nodiscard]] bool has_picture() const { return !picture_.empty(); }
 
  private:
   DisplayPath path_;
-  std::optional<SharedBuffer> shared_;
-  std::vector<Pixel> on_host_;
-  glm::ivec2 lent_size_{0};
-  glm::ivec2 texture_size_{0};
-  unsigned texture_ = 0;
+  Canvas lent_;
+  std::optional<GlBuffer> buffer_;
+  std::optional<SharedBuffer> shared_;  // on the interop path
+  std::vector<std::byte> on_host_;      // on the others
+  GlTexture picture_{GlTexture::Format::colour};
+  GlTexture depths_{GlTexture::Format::depth};
+  std::optional<LineDrawer> lines_;
 };
 
 }  // namespace warpscope::render

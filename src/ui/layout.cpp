@@ -38,11 +38,13 @@ void Layout::draw(Workspace& workspace, const render::Display& display) {
   const float status_top = ImGui::GetWindowHeight() - ImGui::GetFrameHeight() - gap / 2;
   const float height = std::max(std::floor(status_top) - corner.y, em(8));
 
-  const bool has_plot = !workspace.workload().about().readings.empty();
+  const std::optional<float> own_plots = workspace.ui().plots_height();
+  const bool has_plot = own_plots || !workspace.workload().about().readings.empty();
+  float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), own_plots.value_or(8.5F)).first->second;
   float& side_ems = showing_source_ ? source_width_ : race_width_;
   const float setup = pixels(setup_width_, width * 0.3F);
   const float side = pixels(side_ems, width * 0.45F);
-  const float plot = has_plot ? pixels(plot_height_, height * 0.5F) : -gap;
+  const float plot = has_plot ? pixels(plot_ems, height * 0.5F) : -gap;
   const ImVec2 panes_corner{corner.x + setup + gap, corner.y};
   const ImVec2 panes{std::max(width - setup - side - 2 * gap, em(4)), height - plot - gap};
 
@@ -68,10 +70,14 @@ void Layout::draw(Workspace& workspace, const render::Display& display) {
   if (has_plot) {
     const float plot_width = width - setup - gap;
     ImGui::SetCursorPos({panes_corner.x, corner.y + panes.y});
-    resize(plot_height_, plot, -splitter("plot splitter", {plot_width, gap}));
+    resize(plot_ems, plot, -splitter("plot splitter", {plot_width, gap}));
     ImGui::SetCursorPos({panes_corner.x, corner.y + panes.y + gap});
     begin_panel("plot", {plot_width, plot}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    draw_plot_panel(workspace);
+    if (workspace.loaded() && own_plots) {
+      workspace.ui().draw_plots(workspace);
+    } else if (workspace.loaded()) {
+      draw_plot_panel(workspace);
+    }
     ImGui::EndChild();
   }
 

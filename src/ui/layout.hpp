@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "render/display_path.hpp"
 #include "ui/workspace.hpp"
 
@@ -17,7 +19,7 @@ class Layout {
   float setup_width_ = 15.5F;
   float race_width_ = 12.5F;
   float source_width_ = 40;
-  float plot_height_ = 8.5F;
+  std::map<const Workload*, float> plot_heights_;
   bool showing_source_ = false;
 };
 

@@ -112,8 +112,9 @@ void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
   const float height = std::floor(room.y - ImGui::GetTextLineHeightWithSpacing());
   draw_picture(workspace, index, {std::max(std::floor(room.x), 1.0F), std::max(height, 1.0F)});
   if (index + 1 == workspace.snapshot().panes.size()) {
-    if (const auto legend = workspace.ui().legend(workspace.view)) draw_legend(*legend);
+    for (int row = 0; const Legend& legend : workspace.ui().legends(workspace)) draw_legend(legend, row++);
   }
+  if (index == 0) draw_caption(workspace.ui().caption(workspace));
   draw_footer(workspace, index);
   ImGui::EndChild();
 

@@ -20,12 +20,13 @@ void handle_mouse(Workspace& workspace, std::size_t pane, glm::dvec2 corner, dou
     workspace.cursor = view.to_field(pixel);
   }
   if (ImGui::IsItemActivated()) workspace.chosen_pane = pane;
-  if (!ImGui::IsItemActive() || !ImGui::IsMousePosValid()) return;
-  const bool starts = ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-      workspace.ui().drag({view.to_field(pixel), starts}, workspace.engine()))
-    return;
-  if (!ImGui::IsItemActivated()) view.pan(to_glm(io.MouseDelta) * density, bounds);
+  if ((!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) || !ImGui::IsMousePosValid()) return;
+  const Drag drag{.point = view.to_field(pixel),
+                  .moved = ImGui::IsItemActivated() ? glm::dvec2(0) : to_glm(io.MouseDelta) * density,
+                  .starts = ImGui::IsMouseClicked(ImGuiMouseButton_Left),
+                  .ends = ImGui::IsMouseReleased(ImGuiMouseButton_Left)};
+  if ((ImGui::IsMouseDown(ImGuiMouseButton_Left) || drag.ends) && workspace.ui().drag(drag, workspace)) return;
+  view.pan(drag.moved, bounds);
   ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
 }
 
@@ -52,12 +53,20 @@ void draw_picture(Workspace& workspace, std::size_t pane, ImVec2 size) {
   draw.PopClipRect();
 }
 
-void draw_legend(const Legend& legend) {
+void draw_caption(const std::string& text) {
+  const float pad = em(0.35F);
+  const ImVec2 corner{ImGui::GetItemRectMin().x + pad, ImGui::GetItemRectMin().y + pad / 2};
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner, colours::faint, text.c_str(), nullptr,
+                                      ImGui::GetItemRectSize().x - 2 * pad);
+}
+
+void draw_legend(const Legend& legend, int row) {
   constexpr int segments = 24;
   const float bar_width = em(4.5F);
   const float pad = em(0.35F);
   const float width = width_of(legend.title) + width_of(legend.low) + width_of(legend.high) + bar_width + 6 * pad;
-  const ImVec2 end{ImGui::GetItemRectMax().x - pad, ImGui::GetItemRectMax().y - pad};
+  const ImVec2 end{ImGui::GetItemRectMax().x - pad,
+                   ImGui::GetItemRectMax().y - pad - static_cast<float>(row) * em(1.5F)};
   if (width + 2 * pad > ImGui::GetItemRectSize().x) return;
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();

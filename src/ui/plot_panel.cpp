@@ -84,7 +84,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
 
 void draw_plot_panel(const Workspace& workspace) {
   const std::size_t count = workspace.workload().about().readings.size();
-  if (!workspace.loaded() || !ImGui::BeginTable("readings", static_cast<int>(count))) return;
+  if (!ImGui::BeginTable("readings", static_cast<int>(count))) return;
   for (std::size_t index = 0; index < count; ++index) {
     ImGui::TableNextColumn();
     ImGui::PushID(static_cast<int>(index));

@@ -24,7 +24,8 @@ void draw_presets(Workspace& workspace) {
 void draw_parameters(Workspace& workspace) {
   const Problem& problem = *workspace.snapshot().problem;
   for (const Parameter& parameter : workspace.workload().about().parameters) {
-    if (parameter.role == Parameter::Role::length) continue;
+    const bool for_commands = parameter.role == Parameter::Role::length || parameter.role == Parameter::Role::format;
+    if (for_commands || !problem.settings.has(parameter.name)) continue;
     const Value& value = problem.settings.at(parameter.name);
     if (parameter.role == Parameter::Role::input) {
       const std::string path = to_text(value);
@@ -34,11 +35,14 @@ void draw_parameters(Workspace& workspace) {
       explain(parameter.name, path);
     } else if (auto text = workspace.controls.draw(parameter, value, parameter.role == Parameter::Role::live)) {
       workspace.notice.reset();
-      workspace.engine().post(
-          [&parameter, text = *text](Session& session) { session.change(parameter, parameter.parse(text)); });
+      workspace.engine().post_latest(parameter.name, [&parameter, text = *text](Session& session) {
+        session.change({{parameter.name, parameter.parse(text)}});
+      });
     }
   }
-  workspace.ui().draw_setup(problem);
+  for (const std::string& note : problem.notes) paragraph(note);
+  for (const std::string& warning : problem.warnings) paragraph(warning, colours::warning);
+  workspace.ui().draw_setup(workspace);
 }
 
 void draw_pane_choices(Workspace& workspace) {
@@ -75,10 +79,11 @@ void draw_knobs(Workspace& workspace) {
   for (const Parameter& knob : implementation.knobs) {
     const auto text = workspace.controls.draw(knob, entrant.knobs.at(knob.name), true);
     if (!text) continue;
-    workspace.engine().post([index, changed = entrant, &knob, text = *text](Session& session) mutable {
-      changed.knobs.set(knob.name, knob.parse(text));
-      session.set_pane(index, changed);
-    });
+    workspace.engine().post_latest("knob " + knob.name,
+                                   [index, changed = entrant, &knob, text = *text](Session& session) mutable {
+                                     changed.knobs.set(knob.name, knob.parse(text));
+                                     session.set_pane(index, changed);
+                                   });
   }
   ImGui::PopID();
 }

@@ -22,6 +22,7 @@ constexpr Pixel faint = rgb(0x939cb2);
 constexpr Pixel accent = rgb(0x3ec9b8);
 constexpr Pixel selected = rgb(0x1f5f62);
 constexpr Pixel good = rgb(0x7fdc8e);
+constexpr Pixel warning = rgb(0xf2c069);
 constexpr Pixel bad = rgb(0xff7a85);
 constexpr Pixel error_ground = rgb(0x53222b);
 constexpr Pixel comment = rgb(0x7fae9c);

@@ -10,12 +10,9 @@
 #include "core/colour.hpp"
 #include "engine/workload.hpp"
 
-namespace warpscope {
-class Engine;
-struct View;
-}  // namespace warpscope
-
 namespace warpscope::ui {
+
+class Workspace;
 
 // What the colours of a picture mean.
 struct Legend {
@@ -28,7 +25,9 @@ struct Legend {
 // The left button, held down over a pane.
 struct Drag {
   glm::dvec2 point;  // in the field
+  glm::dvec2 moved;  // since the last frame, in pixels
   bool starts = false;
+  bool ends = false;  // the button has just come up
 };
 
 struct KeyHelp {
@@ -44,13 +43,22 @@ class WorkloadUi {
   WorkloadUi& operator=(const WorkloadUi&) = delete;
   virtual ~WorkloadUi() = default;
 
+  // Once a frame, before anything is drawn.
+  virtual void update(Workspace& /*workspace*/) {}
   // Rows under the parameters in the Setup panel.
-  virtual void draw_setup(const Problem& /*problem*/) {}
+  virtual void draw_setup(Workspace& /*workspace*/) {}
+  // Its own panel under the panes, in place of the readings' plot, and that panel's height in font heights.
+  virtual void draw_plots(Workspace& /*workspace*/) {}
+  [[nodiscard]] virtual std::optional<float> plots_height() const { return std::nullopt; }
+
   // Returns false to let the drag pan the view.
-  virtual bool drag(const Drag& /*drag*/, Engine& /*engine*/) { return false; }
+  virtual bool drag(const Drag& /*drag*/, Workspace& /*workspace*/) { return false; }
   virtual void handle_keys() {}
   [[nodiscard]] virtual std::vector<KeyHelp> key_help() const { return {}; }
-  [[nodiscard]] virtual std::optional<Legend> legend(const View& /*view*/) const { return std::nullopt; }
+
+  // These go over the pictures: the caption on the first pane, and the legends on the last.
+  [[nodiscard]] virtual std::string caption(const Workspace& /*workspace*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<Legend> legends(const Workspace& /*workspace*/) const { return {}; }
 };
 
 // One line of the program's list of workloads.

@@ -25,6 +25,7 @@ void Workspace::refresh() {
   if (!loaded()) return;
 
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
+  ui_->update(*this);
   const std::int64_t step = snapshot_->panes.front().step;
   if (snapshot_->running) {
     picture_rate_.observe(pictures_shown_);
@@ -57,7 +58,7 @@ void Workspace::request_pictures() {
     while (surfaces_.size() < count) surfaces_.emplace_back(path_);
     std::vector<Canvas> canvases;
     canvases.reserve(count);
-    for (render::Surface& each : surfaces_) canvases.push_back(each.lend(view.size));
+    for (render::Surface& each : surfaces_) canvases.push_back(each.lend(view.size, workload_.line_count(view)));
     lent_ = true;
     lent_view_ = view;
     engine_.request_pictures(view, std::move(canvases));

@@ -12,9 +12,7 @@ void finish(Session& session) {
   while (session.has_work()) session.work();
 }
 
-void change(Session& session, const std::string& name, const Value& value) {
-  session.change(*std::ranges::find(session.workload().about().parameters, name, &Parameter::name), value);
-}
+void change(Session& session, const std::string& name, const Value& value) { session.change({{name, value}}); }
 
 // For each pane after the first; -1 if it was not compared.
 std::vector<std::int64_t> differences(const Session& session) {

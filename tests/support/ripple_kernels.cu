@@ -20,7 +20,7 @@ void paint_ripple(const Band& band, const View& view, const Canvas& canvas, cons
     const double row = top + double(y) / scale;
     const bool inside =
         column >= 0 && column < double(band.region.width) && row >= 0 && row < double(band.region.height);
-    canvas.pixels[y * width + x] =
+    canvas.pixels()[y * width + x] =
         to_pixel(inside ? aurora(band.row<float>(int(row))[int(column)] / 2 + 0.5F) : Colour{});
   });
 }

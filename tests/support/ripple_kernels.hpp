@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/canvas.hpp"
 #include "engine/context.hpp"
 #include "engine/view.hpp"
 

@@ -81,7 +81,7 @@ void WindowDriver::settle() {
     workspace().engine().post([reached](Session& /*session*/) { *reached = true; });
     EXPECT_TRUE(eventually([&] { return reached->load(); }));
   }
-  EXPECT_TRUE(eventually([&] { return (snapshot().running && snapshot().working) || workspace().up_to_date(); }));
+  EXPECT_TRUE(eventually([&] { return snapshot().running || workspace().up_to_date(); }));
 }
 
 glm::ivec2 WindowDriver::point_in(const std::string& landmark, glm::dvec2 share) const {
@@ -108,6 +108,13 @@ void WindowDriver::move_to(glm::ivec2 point) {
 void WindowDriver::click(const std::string& landmark, glm::dvec2 share) {
   move_to(point_in(landmark, share));
   xdotool({"click", "1"});
+}
+
+void WindowDriver::reveal(const std::string& landmark) {
+  const int bottom = point_in("setup splitter", {0, 1}).y - 20;
+  move_to({20, bottom});
+  while (point_in(landmark).y > bottom) xdotool({"click", "5"});
+  while (point_in(landmark).y < point_in("setup splitter", {0, 0}).y + 20) xdotool({"click", "4"});
 }
 
 void WindowDriver::drag(int button, glm::ivec2 from, glm::ivec2 to) {

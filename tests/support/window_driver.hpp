@@ -36,6 +36,8 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
   [[nodiscard]] glm::ivec2 point_in(const std::string& landmark, glm::dvec2 share = {0.5, 0.5}) const;
   void move_to(glm::ivec2 point);
   void click(const std::string& landmark, glm::dvec2 share = {0.5, 0.5});
+  // Scrolls the Setup panel until it shows that control.
+  void reveal(const std::string& landmark);
   void drag(int button, glm::ivec2 from, glm::ivec2 to);
   void press(const std::string& keys);
   // Types over the selected text, and presses Enter.

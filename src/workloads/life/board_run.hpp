@@ -65,10 +65,4 @@ class BoardRun : public Run {
   int depth_ = 1;
 };
 
-// Implementation::start for a class derived from BoardRun.
-template <class Derived>
-std::unique_ptr<Run> start(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
-  return std::make_unique<Derived>(std::move(problem), knobs, context);
-}
-
 }  // namespace warpscope::life

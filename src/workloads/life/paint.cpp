@@ -20,7 +20,7 @@ void paint_board(const Run& run, const View& view, const Canvas& canvas, Context
   for (const Region& region : cut_into_bands(whole_words(view.visible(), board), Element::bit)) {
     add_coverage(coverage, run.read(0, region, context.first_band), context);
   }
-  shade(canvas.pixels, canvas.where, coverage, board, view.grid, context);
+  shade(canvas.pixels(), canvas.where, coverage, board, view.grid, context);
 }
 
 }  // namespace warpscope::life

@@ -18,12 +18,6 @@ class LifeDrawing : public OnEachSide {
   Runner board(Size size, double soup = 0) {
     return run_life(side() == Where::host ? "cpu" : "tuned", {{"size", size}, {"soup", soup}}, context);
   }
-
-  static Image paint(const Runner& runner, const View& view) {
-    Image image(view.size.x, view.size.y);
-    runner.paint(view, {Where::host, image.pixels.data()});
-    return image;
-  }
 };
 ON_BOTH_SIDES(LifeDrawing);
 
@@ -31,13 +25,13 @@ TEST_P(LifeDrawing, CloseUpACellIsASquareBetweenGridLines) {
   const Runner runner = board({100, 4});
   draw_line(runner.run(), {70, 1}, {70, 1}, true, context);
   View view{.size = {64, 96}, .centre = {70, 2}, .scale = 16};
-  const Image image = paint(runner, view);
+  const Image image = runner.picture(view);
   EXPECT_EQ(image.at(40, 40), to_pixel(live_colour()));
   EXPECT_EQ(image.at(24, 40), to_pixel(dead_colour()));
   EXPECT_EQ(image.at(16, 40), to_pixel(grid_colour()));
   EXPECT_EQ(image.at(24, 8), to_pixel(beyond_colour()));
   view.grid = false;
-  EXPECT_EQ(std::ranges::count(paint(runner, view).pixels, to_pixel(live_colour())), 16 * 16);
+  EXPECT_EQ(std::ranges::count(runner.picture(view).pixels, to_pixel(live_colour())), 16 * 16);
 }
 
 // This board is two bands, and a pixel is no whole number of cells.
@@ -46,7 +40,7 @@ TEST_P(LifeDrawing, FarOutAPixelShowsTheDensityOfItsCells) {
     const Runner runner = board({20000, 20000}, density);
     View view{.size = {37, 37}};
     view.fit(runner.run().bounds(0));
-    for (const Pixel pixel : paint(runner, view).pixels) {
+    for (const Pixel pixel : runner.picture(view).pixels) {
       ASSERT_NEAR(brightness(pixel), brightness(to_pixel(density_colour(density))), 4);
     }
   }
@@ -57,7 +51,7 @@ TEST_P(LifeDrawing, FarOutFiveCellsInABillionStayVisible) {
                                  {{"pattern", "builtin:r-pentomino"}, {"size", Size{30000, 30000}}}, context);
   View view{.size = {301, 301}};
   view.fit(runner.run().bounds(0));
-  const Image image = paint(runner, view);
+  const Image image = runner.picture(view);
   EXPECT_GT(brightness(image.at(150, 150)), 5 * brightness(to_pixel(dead_colour())));
   EXPECT_EQ(image.at(140, 150), to_pixel(dead_colour()));
 }

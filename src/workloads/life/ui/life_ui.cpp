@@ -4,14 +4,14 @@
 
 #include <cmath>
 
-#include "engine/engine.hpp"
 #include "ui/widgets.hpp"
+#include "ui/workspace.hpp"
 #include "workloads/life/cells.hpp"
 #include "workloads/life/palette.hpp"
 
 namespace warpscope::life {
 
-void LifeUi::draw_setup(const Problem& /*problem*/) {
+void LifeUi::draw_setup(ui::Workspace& /*workspace*/) {
   ui::row_label("Mouse");
   const auto tool = ui::segmented("tool",
                                   {{"Draw", "The left button draws, or erases if it starts on a live cell (F2)"},
@@ -20,7 +20,7 @@ void LifeUi::draw_setup(const Problem& /*problem*/) {
   if (tool) drawing_ = *tool == 0;
 }
 
-bool LifeUi::drag(const ui::Drag& drag, Engine& engine) {
+bool LifeUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   if (!drawing_) return false;
   const Point cell{std::llround(std::floor(drag.point.x)), std::llround(std::floor(drag.point.y))};
   if (drag.starts || !ink_) {
@@ -34,7 +34,7 @@ bool LifeUi::drag(const ui::Drag& drag, Engine& engine) {
     if (!alive.has_value()) alive = !is_alive(run, from, context);
     draw_line(run, from, to, *alive, context);
   };
-  engine.post([stroke](Session& session) { session.edit(stroke); });
+  workspace.engine().post([stroke](Session& session) { session.edit(stroke); });
   last_cell_ = cell;
   return true;
 }
@@ -49,10 +49,10 @@ std::vector<ui::KeyHelp> LifeUi::key_help() const {
           {"F2  and  F5", "Make the left button draw, or pan"}};
 }
 
-std::optional<ui::Legend> LifeUi::legend(const View& view) const {
-  if (view.scale >= 1) return std::nullopt;
-  return ui::Legend{"Alive", "1 cell", fmt::format("{:.0f}%", 100 * brightest_density),
-                    [](float place) { return density_colour(place * brightest_density); }};
+std::vector<ui::Legend> LifeUi::legends(const ui::Workspace& workspace) const {
+  if (workspace.view.scale >= 1) return {};
+  return {{"Alive", "1 cell", fmt::format("{:.0f}%", 100 * brightest_density),
+           [](float place) { return density_colour(place * brightest_density); }}};
 }
 
 }  // namespace warpscope::life

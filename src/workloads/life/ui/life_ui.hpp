@@ -11,11 +11,11 @@ namespace warpscope::life {
 // Life's part of the window: the pencil and the legend.
 class LifeUi final : public ui::WorkloadUi {
  public:
-  void draw_setup(const Problem& problem) override;
-  bool drag(const ui::Drag& drag, Engine& engine) override;
+  void draw_setup(ui::Workspace& workspace) override;
+  bool drag(const ui::Drag& drag, ui::Workspace& workspace) override;
   void handle_keys() override;
   [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
-  [[nodiscard]] std::optional<ui::Legend> legend(const View& view) const override;
+  [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
 
  private:
   bool drawing_ = true;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/canvas.hpp"
+
+namespace warpscope::render {
+
+// Draws a canvas's lines into the texture that holds its pixels.
+class LineDrawer {
+ public:
+  LineDrawer();
+  LineDrawer(const LineDrawer&) = delete;
+  LineDrawer& operator=(const LineDrawer&) = delete;
+  ~LineDrawer();
+
+  // `buffer` is the OpenGL buffer with the canvas's memory. Its lines are read from there as vertices.
+  void draw(const Canvas& canvas, unsigned buffer, unsigned picture, unsigned depths) const;
+
+ private:
+  unsigned program_ = 0;
+  unsigned vertex_array_ = 0;
+  unsigned framebuffer_ = 0;
+};
+
+}  // namespace warpscope::render

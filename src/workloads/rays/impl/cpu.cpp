@@ -1,0 +1,201 @@
+// Packets of neighbouring rays walk the tree together, one to a vector lane, on every thread.
+//
+// Highway compiles this file once for each instruction set, and chooses among them at run time.
+
+#include <vector>
+
+#include "core/host.hpp"
+#include "workloads/rays/implementations.hpp"
+#include "workloads/rays/summing_run.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "workloads/rays/impl/cpu.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpscope::rays::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, 16>;
+using Floats = hn::Vec<Tag>;
+constexpr int lanes = hn::MaxLanes(Tag());
+
+struct Vectors {
+  Floats x;
+  Floats y;
+  Floats z;
+};
+
+template <class Get>
+HWY_INLINE Vectors gather(const Probe* probes, Get get) {
+  alignas(64) float parts[3][lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    const Vec3f vector = get(probes[lane]);
+    parts[0][lane] = vector.x;
+    parts[1][lane] = vector.y;
+    parts[2][lane] = vector.z;
+  }
+  return {hn::Load(Tag(), parts[0]), hn::Load(Tag(), parts[1]), hn::Load(Tag(), parts[2])};
+}
+
+HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Floats dot(const Vectors& a, Vec3f b) { return dot(a, {all(b.x), all(b.y), all(b.z)}); }
+
+// The arithmetic of Walker in tree.hpp, for a ray in each lane.
+struct Packet {
+  Vectors direction;
+  Vectors u1;
+  Vectors u2;
+  Vectors origin;
+  Vectors inverse;
+  Vectors own;
+  Floats distance;
+  Floats face;  // the bits of an int
+
+  // The least distance at which any ray enters the box; infinite if none does.
+  [[nodiscard]] HWY_INLINE float entry(const Box& box) const {
+    const Vectors a{(all(box.low.x) - origin.x) * inverse.x, (all(box.low.y) - origin.y) * inverse.y,
+                    (all(box.low.z) - origin.z) * inverse.z};
+    const Vectors b{(all(box.high.x) - origin.x) * inverse.x, (all(box.high.y) - origin.y) * inverse.y,
+                    (all(box.high.z) - origin.z) * inverse.z};
+    const Floats in = hn::Max(hn::Max(hn::Min(a.x, b.x), hn::Min(a.y, b.y)), hn::Max(hn::Min(a.z, b.z), all(0)));
+    const Floats out = hn::Min(hn::Min(hn::Max(a.x, b.x), hn::Max(a.y, b.y)), hn::Min(hn::Max(a.z, b.z), distance));
+    const auto enters = in <= out;
+    return hn::AllFalse(Tag(), enters) ? INFINITY : hn::ReduceMin(Tag(), hn::IfThenElse(enters, in, all(INFINITY)));
+  }
+
+  HWY_INLINE void test(const Face& triangle, int index) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vectors x{dot(u1, a) - own.x, dot(u1, b) - own.x, dot(u1, c) - own.x};
+    const Vectors y{dot(u2, a) - own.y, dot(u2, b) - own.y, dot(u2, c) - own.y};
+    const Vectors weights{x.y * y.z - x.z * y.y, x.z * y.x - x.x * y.z, x.x * y.y - x.y * y.x};
+    const auto inside = hn::Or(hn::Min(hn::Min(weights.x, weights.y), weights.z) >= all(0),
+                               hn::Max(hn::Max(weights.x, weights.y), weights.z) <= all(0));
+    if (hn::AllFalse(Tag(), inside)) return;
+    const Vectors z{dot(direction, a) - own.z, dot(direction, b) - own.z, dot(direction, c) - own.z};
+    const Floats found = dot(weights, z) / (weights.x + weights.y + weights.z);
+    const auto nearer = hn::And(inside, hn::And(found > all(0), found < distance));
+    distance = hn::IfThenElse(nearer, found, distance);
+    face = hn::IfThenElse(nearer, all(hwy::BitCastScalar<float>(index)), face);
+  }
+};
+
+// A lane with a negative reach is idle.
+HWY_INLINE void walk(const TreeView& tree, const Probe* probes, const float* reach, int* faces) {
+  Packet packet{gather(probes, [](const Probe& p) { return p.direction; }),
+                gather(probes, [](const Probe& p) { return p.u1; }),
+                gather(probes, [](const Probe& p) { return p.u2; }),
+                gather(probes, [](const Probe& p) { return p.origin; }), gather(probes, [](const Probe& p) {
+                  return Vec3f{safe_inverse(p.direction.x), safe_inverse(p.direction.y), safe_inverse(p.direction.z)};
+                })};
+  packet.own = {dot(packet.origin, packet.u1), dot(packet.origin, packet.u2), dot(packet.origin, packet.direction)};
+  packet.distance = hn::LoadU(Tag(), reach);
+  packet.face = all(hwy::BitCastScalar<float>(-1));
+
+  Link stack[deepest_tree + 2] = {0};
+  for (int top = 0; top >= 0;) {
+    const Link link = stack[top--];
+    if (link < 0) {
+      for (int index = first_face(link); index <= last_face(link); ++index) packet.test(tree.faces[index], index);
+      continue;
+    }
+    const Node& node = tree.nodes[link];
+    const float entries[] = {packet.entry(node.boxes[0]), packet.entry(node.boxes[1])};
+    const int nearer = entries[1] < entries[0] ? 1 : 0;
+    if (entries[1 - nearer] < INFINITY) stack[++top] = node.children[1 - nearer];
+    if (entries[nearer] < INFINITY) stack[++top] = node.children[nearer];
+  }
+  const hn::RebindToSigned<Tag> integers;
+  hn::StoreU(hn::BitCast(integers, packet.face), integers, faces);
+}
+
+// One packet: `lanes` rays of a row, from `first_column`.
+template <class Field>
+HWY_FLATTEN void trace_packet(const Shot& shot, int first_column, int row, Sums* sums) {
+  Ray<Field> rays[lanes];
+  Probe probes[lanes];
+  float reach[lanes];
+  int paths[lanes][most_bounces];
+  for (int lane = 0; lane < lanes; ++lane) {
+    rays[lane] = launch_ray<Field>(shot, first_column + lane, row);
+    probes[lane] = rays[lane].probe();
+    reach[lane] = first_column + lane < shot.launch.columns ? INFINITY : -1;
+  }
+
+  bool any_left = true;
+  for (int pass = 0; pass < shot.bounce_limit && any_left; ++pass) {
+    int faces[lanes];
+    walk(shot.tree, probes, reach, faces);
+    any_left = false;
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (faces[lane] < 0 || !bounce(rays[lane], faces[lane], shot, shot.waves[0])) {
+        reach[lane] = -1;
+        continue;
+      }
+      paths[lane][pass] = faces[lane];
+      probes[lane] = rays[lane].probe();
+      any_left = true;
+    }
+  }
+
+  for (int lane = 0; lane < lanes; ++lane) {
+    const int bounces = rays[lane].bounces;
+    if (bounces == 0) continue;
+    sums[0] = sums[0] + Sums::of(rays[lane].returned, bounces);
+    for (int wave = 1; wave < shot.wave_count; ++wave) {
+      sums[wave] = sums[wave] + Sums::of(replay<Field>(shot, wave, first_column + lane, row, paths[lane], bounces), 0);
+    }
+  }
+}
+
+void trace_row(const Shot& shot, int row, Sums* sums) {
+  const auto trace = shot.coating.present ? trace_packet<Complex> : trace_packet<float>;
+  for (int column = 0; column < shot.launch.columns; column += lanes) trace(shot, column, row, sums);
+}
+
+}  // namespace
+}  // namespace warpscope::rays::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpscope::rays {
+namespace {
+
+HWY_EXPORT(trace_row);
+
+class CpuRun final : public SummingRun {
+ public:
+  CpuRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : SummingRun(std::move(problem), knobs, context, Where::host) {}
+
+ private:
+  void trace(const Tile& tile) override {
+    constexpr std::int64_t rays_worth_a_task = 1024;
+    const std::int64_t grain = divide_up(rays_worth_a_task, tile.shot.launch.columns);
+    parallel_ranges(tile.end_row - tile.first_row, grain, [&](std::int64_t begin, std::int64_t end) {
+      std::vector<Sums> sums(tile.shot.wave_count);
+      for (std::int64_t row = tile.first_row + begin; row < tile.first_row + end; ++row) {
+        HWY_DYNAMIC_DISPATCH(trace_row)(tile.shot, static_cast<int>(row), sums.data());
+      }
+      for (std::size_t wave = 0; wave < sums.size(); ++wave) sums[wave].add_to(tile.sums[wave]);
+    });
+  }
+};
+
+}  // namespace
+
+Implementation cpu_implementation() {
+  return {.name = "cpu",
+          .technique = "Packets of rays in vector lanes, on every thread",
+          .where = Where::host,
+          .speed_rank = 2,
+          .sources = {"src/workloads/rays/impl/cpu.cpp"},
+          .memory_bytes = SweepRun::memory_bytes<Where::host>,
+          .start = start<CpuRun>};
+}
+
+}  // namespace warpscope::rays
+#endif

@@ -1,0 +1,78 @@
+// The walks' stacks and the partial sums in shared memory.
+//
+// A thread's stack entries lie a block's width apart, so it keeps to its own bank however deep its neighbours are. A
+// block stays for many rays, and adds its sums to global memory once, at its end.
+
+#include <algorithm>
+
+#include "gpu/check.hpp"
+#include "workloads/rays/impl/warp_sum.cuh"
+#include "workloads/rays/implementations.hpp"
+#include "workloads/rays/summing_run.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr int most_staged_waves = 128;  // further frequencies go straight to global memory
+
+template <class Field>
+__global__ void trace_staged(Tile tile, int staged_waves) {
+  extern __shared__ Sums partial[];
+  Link* const stack = reinterpret_cast<Link*>(partial + staged_waves) + threadIdx.x;
+  for (int wave = threadIdx.x; wave < staged_waves; wave += blockDim.x) partial[wave] = {};
+  __syncthreads();
+
+  const Shot& shot = tile.shot;
+  for (unsigned first = blockIdx.x * blockDim.x; first < tile.rays(); first += gridDim.x * blockDim.x) {
+    const int column = (first + threadIdx.x) % shot.launch.columns;
+    const int row = (first + threadIdx.x) / shot.launch.columns + tile.first_row;
+    int faces[most_bounces];
+    Ray<Field> ray = launch_ray<Field>(shot, column, row);
+    if (row < tile.end_row) {
+      follow(
+          ray, shot, shot.waves[0],
+          [&](const Probe& probe) { return nearest_hit(shot.tree, probe, stack, blockDim.x); },
+          [&](int face) { faces[ray.bounces - 1] = face; });
+    }
+    if (!__any_sync(~0U, ray.bounces > 0)) continue;
+
+    add_warp(partial[0], Sums::of(ray.returned, ray.bounces));
+    for (int wave = 1; wave < shot.wave_count; ++wave) {
+      add_warp(wave < staged_waves ? partial[wave] : tile.sums[wave],
+               Sums::of(replay<Field>(shot, wave, column, row, faces, ray.bounces), 0));
+    }
+  }
+
+  __syncthreads();
+  for (int wave = threadIdx.x; wave < staged_waves; wave += blockDim.x) partial[wave].add_to(tile.sums[wave]);
+}
+
+class SharedRun final : public GpuRun {
+ public:
+  using GpuRun::GpuRun;
+
+ private:
+  void trace(const Tile& tile) override {
+    constexpr int rays_a_thread = 4;
+    const int staged_waves = std::min(tile.shot.wave_count, most_staged_waves);
+    const std::size_t bytes = staged_waves * sizeof(Sums) + (problem().scene->depth + 1) * threads() * sizeof(Link);
+    const auto kernel = tile.shot.coating.present ? trace_staged<Complex> : trace_staged<float>;
+    kernel<<<divide_up(tile.rays(), rays_a_thread * threads()), threads(), bytes, stream()>>>(tile, staged_waves);
+    gpu::check_launch("launching trace_staged");
+  }
+};
+
+}  // namespace
+
+Implementation shared_implementation() {
+  return {.name = "shared",
+          .technique = "The walks' stacks and the partial sums in shared memory",
+          .where = Where::device,
+          .speed_rank = 8,
+          .knobs = {threads_knob()},
+          .sources = {"src/workloads/rays/impl/shared.cu", "src/workloads/rays/impl/tree.hpp"},
+          .memory_bytes = SweepRun::memory_bytes<Where::device>,
+          .start = start<SharedRun>};
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/host_device.hpp"
+
+// Vectors whose parts may be complex, for kernels and the host alike. GLM and <complex> offer neither.
+namespace warpscope::rays {
+
+struct Complex {
+  float re;
+  float im;
+
+  Complex() = default;
+  HOST_DEVICE constexpr Complex(float real, float imaginary = 0) : re(real), im(imaginary) {}
+};
+
+HOST_DEVICE inline Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
+HOST_DEVICE inline Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
+HOST_DEVICE inline Complex operator*(Complex a, float b) { return {a.re * b, a.im * b}; }
+HOST_DEVICE inline Complex operator*(float a, Complex b) { return b * a; }
+HOST_DEVICE inline Complex operator*(Complex a, Complex b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+HOST_DEVICE inline float squared(Complex a) { return a.re * a.re + a.im * a.im; }
+HOST_DEVICE inline Complex operator/(Complex a, Complex b) { return a * Complex(b.re, -b.im) * (1 / squared(b)); }
+
+template <class T>
+struct Vec3 {
+  T x;
+  T y;
+  T z;
+
+  template <class Other>
+  [[nodiscard]] HOST_DEVICE Vec3<Other> as() const {
+    return {static_cast<Other>(x), static_cast<Other>(y), static_cast<Other>(z)};
+  }
+};
+
+using Vec3f = Vec3<float>;
+using Vec3d = Vec3<double>;
+
+template <class T>
+HOST_DEVICE Vec3<T> operator+(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class T>
+HOST_DEVICE Vec3<T> operator-(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class T>
+HOST_DEVICE Vec3<T> operator-(const Vec3<T>& a) {
+  return {-a.x, -a.y, -a.z};
+}
+
+template <class T, class Scale>
+HOST_DEVICE auto operator*(const Vec3<T>& a, Scale b) -> Vec3<decltype(a.x * b)> {
+  return {a.x * b, a.y * b, a.z * b};
+}
+
+template <class A, class B>
+HOST_DEVICE auto dot(const Vec3<A>& a, const Vec3<B>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+template <class A, class B>
+HOST_DEVICE auto cross(const Vec3<A>& a, const Vec3<B>& b) -> Vec3<decltype(a.x * b.x)> {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+template <class T>
+HOST_DEVICE Vec3<T> unit(const Vec3<T>& a) {
+  return a * (1 / std::sqrt(dot(a, a)));
+}
+
+// The mirror image of `a` in a plane with this unit normal.
+template <class T, class Real>
+HOST_DEVICE Vec3<T> mirror(const Vec3<T>& a, const Vec3<Real>& normal) {
+  return a - normal * (Real{2} * dot(normal, a));
+}
+
+// Some unit vector at right angles to a unit vector.
+HOST_DEVICE inline Vec3f any_across(Vec3f a) {
+  return unit(cross(a, std::abs(a.x) < 0.6F ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}));
+}
+
+// The cosine and sine of so many turns. Whole turns come off in double, so a long path loses no phase.
+HOST_DEVICE inline Complex phasor(double turns) {
+  const auto angle = static_cast<float>(2 * (turns - std::rint(turns)));
+#ifdef __CUDA_ARCH__
+  Complex result;
+  sincospif(angle, &result.im, &result.re);
+  return result;
+#else
+  return {std::cos(3.14159265F * angle), std::sin(3.14159265F * angle)};
+#endif
+}
+
+template <class Real>
+HOST_DEVICE Real sinc(Real x) {
+  return std::abs(x) < static_cast<Real>(1e-4) ? 1 : std::sin(x) / x;
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,165 @@
+// A wavefront of Thrust algorithms: all rays make their first bounce, then those that are left their second, and so on.
+//
+// The policy says where it runs and the bundle how the rays are laid out, so this one source is `thrust`, `thrust-cpu`
+// and `aos`.
+
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/system/tbb/execution_policy.h>
+#include <thrust/transform.h>
+#include <thrust/transform_reduce.h>
+
+#include "engine/for_each.cuh"
+#include "workloads/rays/impl/bundles.cuh"
+#include "workloads/rays/implementations.hpp"
+#include "workloads/rays/summing_run.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr int finished = -1;
+
+// Some rays of a tile, numbered from 0.
+struct Batch {
+  Shot shot;
+  std::int64_t first;  // in the whole grid
+
+  HOST_DEVICE int column(int i) const { return (first + i) % shot.launch.columns; }
+  HOST_DEVICE int row(int i) const { return (first + i) / shot.launch.columns; }
+  HOST_DEVICE BundledRay operator()(int i) const { return launch_ray<Complex>(shot, column(i), row(i)); }
+};
+
+// Returns the ray's number if it goes on.
+template <class Bundle>
+struct Bounce {
+  Shot shot;
+  Bundle bundle;
+
+  HOST_DEVICE int operator()(int i) const {
+    BundledRay ray = bundle.load(i);
+    const int face = nearest_hit(shot.tree, ray.probe()).face;
+    if (face < 0 || !bounce(ray, face, shot, shot.waves[0])) return finished;
+    bundle.path(i)[(ray.bounces - 1) * bundle.face_stride] = face;
+    bundle.store(i, ray);
+    return i;
+  }
+};
+
+struct GoesOn {
+  HOST_DEVICE bool operator()(int i) const { return i != finished; }
+};
+
+template <class Bundle>
+struct Collect {
+  Batch batch;
+  Bundle bundle;
+  int wave;
+
+  HOST_DEVICE Sums operator()(int i) const {
+    const BundledRay ray = bundle.load(i);
+    if (wave == 0 || ray.bounces == 0) return Sums::of(ray.returned, ray.bounces);
+    return Sums::of(replay<Complex>(batch.shot, wave, batch.column(i), batch.row(i), bundle.path(i), ray.bounces,
+                                    bundle.face_stride),
+                    0);
+  }
+};
+
+// `live` and `verdicts` have room for a number for each ray. `deliver` takes each frequency's total.
+template <class Policy, class Bundle, class Deliver>
+void trace_batch(const Policy& policy, const Batch& batch, int count, const Bundle& bundle, int* live, int* verdicts,
+                 const Deliver& deliver) {
+  const thrust::counting_iterator<int> all(0);
+  thrust::transform(policy, all, all + count, bundle.begin(), batch);
+  int* live_end = thrust::copy(policy, all, all + count, live);
+  for (int pass = 0; pass < batch.shot.bounce_limit && live_end != live; ++pass) {
+    int* const verdicts_end = thrust::transform(policy, live, live_end, verdicts, Bounce<Bundle>{batch.shot, bundle});
+    live_end = thrust::copy_if(policy, verdicts, verdicts_end, live, GoesOn{});
+  }
+  for (int wave = 0; wave < batch.shot.wave_count; ++wave) {
+    deliver(wave, thrust::transform_reduce(policy, all, all + count, Collect<Bundle>{batch, bundle, wave}, Sums{},
+                                           cuda::std::plus<Sums>{}));
+  }
+}
+
+// Thrust would otherwise call cudaMalloc in every algorithm. Each of ours asks for one block.
+struct CachedScratch {
+  using value_type = char;
+  char* allocate(std::ptrdiff_t bytes) { return scratch.reserve<char>(Where::device, bytes); }
+  void deallocate(char*, std::size_t) {}
+  Scratch scratch;
+};
+
+void add_total(Where where, Sums* to, const Sums& total, const Context& context) {
+  for_each(where, 1, 1, context, [=] HOST_DEVICE(std::int64_t, std::int64_t) { *to = *to + total; });
+}
+
+constexpr int batch_limit(Where side) { return side == Where::device ? 1 << 20 : 1 << 15; }
+
+std::int64_t batch_bytes(std::int64_t rays, int bounce_limit) {
+  return rays * (sizeof(BundledRay) + (bounce_limit + 2) * sizeof(int));
+}
+
+template <Where side, class Bundle>
+class WavefrontRun final : public SummingRun {
+ public:
+  WavefrontRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : SummingRun(std::move(problem), knobs, context, side) {}
+
+  static double memory_bytes(const Problem& problem) {
+    const RaysProblem& rays = as_rays(problem);
+    return SweepRun::memory_bytes<side>(problem) +
+           2.0 * batch_bytes(std::min<std::int64_t>(rays.most_rays, batch_limit(side)), rays.bounce_limit);
+  }
+
+ private:
+  void trace(const Tile& tile) override {
+    const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(side)), 64);
+    int* const live = memory_.reserve<int>(side, batch_bytes(capacity, tile.shot.bounce_limit) / sizeof(int));
+    int* const verdicts = live + capacity;
+    const Bundle bundle(reinterpret_cast<std::byte*>(verdicts + capacity), capacity, tile.shot.bounce_limit);
+    const auto deliver = [&](int wave, const Sums& total) { add_total(side, tile.sums + wave, total, context()); };
+
+    for (std::int64_t done = 0; done < tile.rays(); done += capacity) {
+      const Batch batch{tile.shot, std::int64_t{tile.first_row} * tile.shot.launch.columns + done};
+      const int count = std::min<std::int64_t>(tile.rays() - done, capacity);
+      if constexpr (side == Where::device) {
+        trace_batch(thrust::cuda::par_nosync(scratch_).on(context().stream().get()), batch, count, bundle, live,
+                    verdicts, deliver);
+      } else {
+        trace_batch(thrust::tbb::par, batch, count, bundle, live, verdicts, deliver);
+      }
+    }
+  }
+
+  Scratch memory_;
+  CachedScratch scratch_;
+};
+
+template <Where side, class Bundle>
+Implementation describe(const char* name, const char* technique, int speed_rank) {
+  return {.name = name,
+          .technique = technique,
+          .where = side,
+          .speed_rank = speed_rank,
+          .sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
+          .memory_bytes = WavefrontRun<side, Bundle>::memory_bytes,
+          .start = start<WavefrontRun<side, Bundle>>};
+}
+
+}  // namespace
+
+Implementation thrust_implementation() {
+  return describe<Where::device, ArraysBundle>("thrust", "A wavefront of Thrust algorithms on a structure of arrays",
+                                               6);
+}
+
+Implementation aos_implementation() {
+  return describe<Where::device, StructuresBundle>("aos", "The same wavefront on an array of ray structures", 5);
+}
+
+Implementation thrust_cpu_implementation() {
+  return describe<Where::host, ArraysBundle>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,67 @@
+#include "workloads/rays/jobs.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr const char* absorber = "16.9-0.337j,1.45-1.73j,1.5mm";
+
+Values job(const char* target, const char* frequency, const char* theta, const char* phi, Values more = {}) {
+  more.set("target", target);
+  more.set("freq", frequency);
+  more.set("theta", theta);
+  more.set("phi", phi);
+  return more;
+}
+
+Values fixed_grid(std::int64_t rays, double side) {
+  return {{"grid", rays}, {"grid-side", side}, {"diffraction", "off"}};
+}
+
+}  // namespace
+
+std::vector<Job> presets(Where side) {
+  const bool gpu = side == Where::device;
+  const char* high = gpu ? "16GHz" : "6GHz";
+  const char* low = gpu ? "10GHz" : "3GHz";
+  return {{"Aircraft", job("aircraft", low, "70", "0:360:0.5")},
+          {"Corner reflector", job("trihedral-square", high, "60", "5:85:0.25")},
+          {"Aircraft, range profile", job("aircraft", gpu ? "8GHz:12GHz:25MHz" : "2GHz:5GHz:50MHz", "80", "0:90:5")},
+          {"Duct", job("duct", low, "90", "-60:60:0.25")},
+          {"Dihedral", job("dihedral", high, "90", "-60:60:0.25")},
+          {"Triangular corner", job("trihedral", high, "54.7356", "0:90:0.25")},
+          {"Plate", job("plate", "10GHz", "90", "-90:90:0.25")},
+          {"Coated plate", job("plate", "4GHz:14GHz:0.1GHz", "90", "0", {{"coating", absorber}})},
+          {"Cylinder", job("cylinder", high, "0:180:0.5", "0")},
+          {"Sphere", job("sphere", "1GHz:10GHz:50MHz", "90", "0")},
+          {"Almond", job("almond", "10.25GHz", "90", "0:360:0.5")}};
+}
+
+std::vector<Job> bench_jobs(Where side) {
+  if (side == Where::host) return {{"the duct at 6 GHz, from 3 directions", job("duct", "6GHz", "90", "0:20:10")}};
+  return {{"the duct at 60 GHz, from 7 directions", job("duct", "60GHz", "90", "0:30:5")}};
+}
+
+std::vector<Job> verify_jobs() {
+  // On the fixed grids every ray hits, so one that is dropped or doubled shows. None of their counts fills a block.
+  return {{"one ray", job("plate", "10GHz", "90", "0", fixed_grid(1, 0.003))},
+          {"7×7 rays", job("plate", "10GHz", "88", "1", fixed_grid(7, 0.02))},
+          {"33×33 rays", job("dihedral", "10GHz", "89", "3", fixed_grid(33, 0.1))},
+          {"191×191 rays", job("trihedral-square", "30GHz", "55", "44", fixed_grid(191, 0.1))},
+          {"a plate, from face-on to edge-on", job("plate", "5GHz", "90", "0:90:22.5")},
+          {"a rolled dihedral", job("dihedral", "4GHz", "70:110:20", "-20:25:45", {{"roll", 30.0}})},
+          {"a corner, two bounces at most", job("trihedral", "6GHz", "50", "40", {{"bounces", std::int64_t{2}}})},
+          {"a cylinder", job("cylinder", "3GHz", "10:90:40", "7")},
+          {"a sphere, 131 frequencies", job("sphere", "1GHz:2.3GHz:10MHz", "33", "21")},
+          {"a duct", job("duct", "4GHz", "85", "-10:20:15")},
+          {"an aircraft, 3 frequencies", job("aircraft", "2GHz:3GHz:0.5GHz", "70:115:45", "10:130:60")},
+          {"a coated corner", job("trihedral-square", "5GHz:7GHz:1GHz", "50", "30", {{"coating", absorber}})},
+          {"a solid dihedral", job("dihedral", "5GHz", "90", "0:45:22.5", {{"coating", "4-0.2j,1,solid"}})}};
+}
+
+Values small_job_like(const Problem& problem) {
+  const bool sweep = problem.settings.text("freq").find(':') != std::string::npos;
+  return job("trihedral-square", sweep ? "4GHz:5GHz:1GHz" : "5GHz", "50", "30:40:10",
+             {{"coating", problem.settings.at("coating")}, {"diffraction", problem.settings.at("diffraction")}});
+}
+
+}  // namespace warpscope::rays

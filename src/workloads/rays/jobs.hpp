@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/workload.hpp"
+
+// The built-in setups. Workload says what each list is for.
+namespace warpscope::rays {
+
+std::vector<Job> presets(Where side);
+std::vector<Job> bench_jobs(Where side);
+std::vector<Job> verify_jobs();
+Values small_job_like(const Problem& problem);
+
+}  // namespace warpscope::rays

@@ -1,0 +1,111 @@
+#include "workloads/rays/rays.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/rays/implementations.hpp"
+#include "workloads/rays/jobs.hpp"
+#include "workloads/rays/paint.hpp"
+#include "workloads/rays/results.hpp"
+#include "workloads/rays/sweep_run.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+double four_places(double value) { return std::round(value * 1e4) / 1e4; }
+
+}  // namespace
+
+RaysWorkload::RaysWorkload()
+    : Workload({.name = "rays",
+                .title = "Rays",
+                .summary = "Compute a radar cross-section by shooting and bouncing rays",
+                .step_name = "direction",
+                .rate_unit = "rays/s",
+                .panes_look_alike = true,
+                .extensions = {".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"},
+                .parameters = parameters(),
+                .implementations = implementations()}) {}
+
+std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
+  return make_problem(values, nullptr, stop);
+}
+
+std::shared_ptr<const Problem> RaysWorkload::adjust(const Problem& previous, const Values& values) const {
+  return make_problem(values, &as_rays(previous), {});
+}
+
+std::vector<Job> RaysWorkload::presets(Where side) const { return rays::presets(side); }
+std::vector<Job> RaysWorkload::bench_jobs(Where side) const { return rays::bench_jobs(side); }
+std::vector<Job> RaysWorkload::verify_jobs() const { return rays::verify_jobs(); }
+Values RaysWorkload::small_job_like(const Problem& problem) const { return rays::small_job_like(problem); }
+
+std::any RaysWorkload::digest(const Run& run, Context& /*context*/) const {
+  return std::make_shared<const Results>(results_of(run));
+}
+
+void RaysWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
+  const auto& sweep = static_cast<const SweepRun&>(run);
+  const Look look = make_look(view, sweep.problem(), run.step());
+  const Shot shot = sweep.shot(sweep.problem().launch(look.direction));
+  paint_target(shot, look, canvas, context);
+  paint_rays(shot, look, canvas, context);
+}
+
+int RaysWorkload::line_count(const View& view) const { return rays::line_count(view); }
+Region RaysWorkload::stage(const Run& /*run*/) const { return stage_bounds; }
+Region RaysWorkload::opening_view(const Problem& /*problem*/, const Run& /*run*/) const { return close_up; }
+
+Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*context*/) const {
+  const RaysProblem& rays = as_rays(problem);
+  const Mesh& mesh = rays.scene->mesh;
+  const Results results = results_of(run);
+  double rays_that_hit = 0;
+  double hits = 0;
+  for (std::int64_t direction = 0; direction < results.directions(); ++direction) {
+    rays_that_hit += results.rays_that_hit(direction);
+    hits += results.hits(direction);
+  }
+  const double launched = rays.items_per_step * static_cast<double>(rays.directions());
+  Json report{{"triangles", mesh.triangles.size()},
+              {"dropped", mesh.dropped},
+              {"open_edges", mesh.open_edges},
+              {"area_m2", mesh.area},
+              {"min_m", {mesh.min.x, mesh.min.y, mesh.min.z}},
+              {"max_m", {mesh.max.x, mesh.max.y, mesh.max.z}},
+              {"directions", rays.directions()},
+              {"frequencies", rays.frequencies.size()},
+              {"rays", std::llround(launched)},
+              {"hit_share", four_places(rays_that_hit / launched)},
+              {"hits_per_hitting_ray", four_places(hits / std::max(rays_that_hit, 1.0))}};
+  for (int channel = 0; channel < channels; ++channel) {
+    double peak = to_dbsm(0);
+    for (std::int64_t direction = 0; direction < results.directions(); ++direction) {
+      for (std::size_t frequency = 0; frequency < rays.frequencies.size(); ++frequency)
+        peak = std::max(peak, results.dbsm(direction, frequency, channel));
+    }
+    report[std::string("peak_") + channel_names.at(channel) + "_dbsm"] = four_places(peak);
+  }
+  for (const int channel : {vv, hh}) {
+    const auto error =
+        rays.reference_curve ? mean_error_db(results, expectations(rays, channel), channel) : std::nullopt;
+    if (error) report[std::string(channel_names.at(channel)) + "_error_db"] = four_places(*error);
+  }
+  return report;
+}
+
+void RaysWorkload::check_output_name(const std::filesystem::path& path) const {
+  const std::string extension = lower_case(path.extension().string());
+  if (std::ranges::count(about().extensions, extension) > 0 || extension == ".png" || extension == ".json") {
+    throw BadInput(path.string() + ": a cross-section is saved as CSV; end the name in .csv");
+  }
+}
+
+void RaysWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
+                        Context& /*context*/) const {
+  write_csv(as_rays(problem), results_of(run), path);
+}
+
+}  // namespace warpscope::rays

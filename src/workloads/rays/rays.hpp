@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/workload.hpp"
+
+namespace warpscope::rays {
+
+// Monostatic radar cross-section by shooting and bouncing rays, as the engine sees it.
+class RaysWorkload : public Workload {
+ public:
+  RaysWorkload();
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
+  [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
+
+  [[nodiscard]] std::vector<Job> presets(Where side) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> verify_jobs() const override;
+  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+
+  // A std::shared_ptr<const Results>.
+  [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
+  void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
+  [[nodiscard]] int line_count(const View& view) const override;
+  [[nodiscard]] Region stage(const Run& run) const override;
+  [[nodiscard]] Region opening_view(const Problem& problem, const Run& run) const override;
+
+  [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+  void check_output_name(const std::filesystem::path& path) const override;
+  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
+};
+
+}  // namespace warpscope::rays

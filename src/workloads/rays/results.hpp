@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <complex>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "workloads/rays/problem.hpp"
+
+namespace warpscope::rays {
+
+constexpr std::array<const char*, channels> channel_names{"vv", "hh", "vh", "hv"};
+
+// An exact null has no logarithm, so it reads as -300.
+double to_dbsm(double square_metres);
+
+// The directions of a sweep that are done, on the host.
+class Results {
+ public:
+  Results(std::vector<double> rows, std::size_t frequencies)
+      : rows_(std::move(rows)), row_length_(2 * (frequencies * channels + 1)) {}
+
+  [[nodiscard]] std::int64_t directions() const { return static_cast<std::int64_t>(rows_.size() / row_length_); }
+  [[nodiscard]] std::complex<double> amplitude(std::int64_t direction, std::size_t frequency, int channel) const;
+  [[nodiscard]] double dbsm(std::int64_t direction, std::size_t frequency, int channel) const;
+  [[nodiscard]] double rays_that_hit(std::int64_t direction) const { return rows_[(direction + 1) * row_length_ - 2]; }
+  [[nodiscard]] double hits(std::int64_t direction) const { return rows_[(direction + 1) * row_length_ - 1]; }
+
+ private:
+  std::vector<double> rows_;
+  std::size_t row_length_;
+};
+
+Results results_of(const Run& run);
+
+void write_csv(const RaysProblem& problem, const Results& results, const std::filesystem::path& path);
+
+// A value that a result should be near: from the loaded curve or, with none loaded, from the shape's closed form.
+struct Expectation {
+  std::int64_t direction = 0;
+  std::size_t frequency = 0;
+  double dbsm = 0;
+};
+std::vector<Expectation> expectations(const RaysProblem& problem, int channel);
+
+// The mean difference in dB over those that are done, with both curves raised to 80 dB under the expected peak.
+std::optional<double> mean_error_db(const Results& results, const std::vector<Expectation>& expected, int channel);
+
+struct RangeProfile {
+  std::vector<double> metres;  // down range from the target's centre
+  std::vector<double> dbsm;
+};
+
+// The inverse transform of a frequency sweep, under a Hann window.
+RangeProfile range_profile(const RaysProblem& problem, const Results& results, std::int64_t direction, int channel);
+
+}  // namespace warpscope::rays

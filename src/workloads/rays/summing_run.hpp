@@ -1,0 +1,49 @@
+#pragma once
+
+#include "workloads/rays/direction_kernels.hpp"
+#include "workloads/rays/sweep_run.hpp"
+
+namespace warpscope::rays {
+
+// Every implementation but `reference`. They differ in how they trace a tile, and share the sums and the edge term.
+class SummingRun : public SweepRun {
+ public:
+  SummingRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where);
+
+ protected:
+  virtual void trace(const Tile& tile) = 0;
+
+ private:
+  void adopt_problem() final;
+  void begin_direction(const Launch& launch) final;
+  void trace_rows(const Launch& launch, int first_row, int end_row) final;
+  void end_direction(const Launch& launch, double* amplitudes, double* counts) final;
+
+  std::vector<Edge> edges_;
+  Scratch edges_copy_;
+  EdgeList edge_list_{};
+  Scratch sums_memory_;
+  Sums* sums_ = nullptr;  // the surface's for each frequency, then the edges'
+};
+
+// Blocks of up to 128 threads leave room in shared memory for the deepest tree's stacks.
+inline Parameter threads_knob() {
+  return {.name = "block",
+          .label = "Block",
+          .help = "The threads of a block",
+          .initial = std::int64_t{64},
+          .unit = "threads",
+          .choices = {"32", "64", "96", "128"}};
+}
+
+class GpuRun : public SummingRun {
+ public:
+  GpuRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : SummingRun(std::move(problem), knobs, context, Where::device) {}
+
+ protected:
+  [[nodiscard]] int threads() const { return static_cast<int>(knobs().integer("block")); }
+  [[nodiscard]] CUstream_st* stream() const { return context().stream().get(); }
+};
+
+}  // namespace warpscope::rays

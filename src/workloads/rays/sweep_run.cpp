@@ -1,0 +1,127 @@
+#include "workloads/rays/sweep_run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpscope::rays {
+namespace {
+
+constexpr std::int64_t counts_a_row = 2;
+
+std::int64_t amplitudes_a_row(const RaysProblem& problem) { return std::ssize(problem.frequencies) * channels * 2; }
+
+template <class T>
+std::int64_t bytes_of(const std::vector<T>& items) {
+  return std::ssize(items) * std::int64_t{sizeof(T)};
+}
+
+}  // namespace
+
+SweepRun::SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
+    : problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context), where_(where) {
+  const Scene& scene = *this->problem().scene;
+  tree_ = scene.view();
+  if (where == Where::device) {
+    scene_copy_ = Memory(where, static_cast<std::int64_t>(scene_bytes(scene)));
+    std::byte* next = scene_copy_.data();
+    const auto upload = [&]<class T>(const std::vector<T>& items) {
+      gpu::copy(next, items.data(), bytes_of(items), context.stream());
+      return reinterpret_cast<const T*>(std::exchange(next, next + bytes_of(items)));
+    };
+    tree_ = {upload(scene.nodes), upload(scene.faces), upload(scene.planes), tree_.diagonal};
+  }
+  load_problem();
+}
+
+double SweepRun::results_bytes(const RaysProblem& problem) {
+  return static_cast<double>(problem.directions() * (amplitudes_a_row(problem) + counts_a_row)) * sizeof(double);
+}
+
+double SweepRun::scene_bytes(const Scene& scene) {
+  return static_cast<double>(bytes_of(scene.nodes) + bytes_of(scene.faces) + bytes_of(scene.planes));
+}
+
+const void* SweepRun::on_own_side(std::span<const std::byte> bytes, Scratch& copy) const {
+  if (where_ == Where::host || bytes.empty()) return bytes.data();
+  std::byte* memory = copy.reserve(where_, std::ssize(bytes));
+  gpu::copy(memory, bytes.data(), std::ssize(bytes), context_.stream());
+  return memory;
+}
+
+void SweepRun::load_problem() {
+  waves_.clear();
+  for (std::size_t frequency = 0; frequency < problem().frequencies.size(); ++frequency)
+    waves_.push_back(problem().wave(frequency));
+  own_waves_ = on_own_side(waves_, waves_copy_);
+  results_ = results_memory_.reserve<double>(where_, problem().directions() * row_length());
+}
+
+bool SweepRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  if (as_rays(*problem).scene != this->problem().scene) return false;
+  problem_ = std::move(problem);
+  knobs_ = knobs;
+  set_step(0);
+  load_problem();
+  adopt_problem();
+  return true;
+}
+
+Shot SweepRun::shot(const Launch& launch) const {
+  return {tree_, launch, problem().coating, problem().bounce_limit, own_waves_, static_cast<int>(waves_.size())};
+}
+
+Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
+  // It keeps a launch short, and its rays countable in 32 bits.
+  const std::int64_t largest_tile = (std::int64_t{1} << 26) / std::ssize(waves_);
+  Progress progress;
+  while (directions_done_ < std::min(target, problem().directions())) {
+    const Launch launch = problem().launch(directions_done_);
+    const std::int64_t wanted = std::clamp<std::int64_t>(largest_tile / launch.columns, 1, launch.rows - next_row_);
+    const std::int64_t affordable = (max_items - progress.items) / launch.columns;
+    if (affordable < wanted && progress.items > 0) break;
+
+    const auto rows = static_cast<int>(std::clamp<std::int64_t>(affordable, 1, wanted));
+    if (next_row_ == 0) begin_direction(launch);
+    trace_rows(launch, next_row_, next_row_ + rows);
+    progress.items += std::int64_t{rows} * launch.columns;
+    next_row_ = (next_row_ + rows) % launch.rows;
+    if (next_row_ != 0) continue;
+    double* const row = results_ + directions_done_++ * row_length();
+    end_direction(launch, row, row + amplitudes_a_row(problem()));
+  }
+  return progress;
+}
+
+void SweepRun::set_step(std::int64_t step) {
+  directions_done_ = step;
+  next_row_ = 0;
+}
+
+std::int64_t SweepRun::row_length() const { return amplitudes_a_row(problem()) + counts_a_row; }
+
+Region SweepRun::bounds(std::size_t field) const {
+  return {0, 0, field == RaysProblem::amplitudes ? amplitudes_a_row(problem()) : 1, directions_done_};
+}
+
+MutableBand SweepRun::band(std::size_t field, const Region& region) const {
+  double* const corner = results_ + region.y * row_length() + region.x +
+                         (field == RaysProblem::amplitudes ? 0 : amplitudes_a_row(problem()));
+  return {where_, Element::f64, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f64, row_length())};
+}
+
+Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {
+  return band(field, region).view();
+}
+
+void SweepRun::write(std::size_t field, const Band& band) { context_.copy(this->band(field, band.region), band); }
+
+std::vector<double> SweepRun::download() const {
+  std::vector<double> rows(directions_done_ * row_length());
+  if (rows.empty()) return rows;
+  const MutableBand whole = band(RaysProblem::amplitudes, {0, 0, row_length(), directions_done_});
+  context_.copy({Where::host, whole.type, whole.region, reinterpret_cast<std::byte*>(rows.data()), whole.pitch},
+                whole.view());
+  return rows;
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,218 @@
+#include "workloads/rays/ui/plots.hpp"
+
+#include <fmt/format.h>
+#include <implot.h>
+
+#include <numbers>
+
+#include "ui/gui.hpp"
+#include "ui/widgets.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+namespace colours = ui::colours;
+constexpr double decibels_plotted = 60;
+constexpr ImPlotFlags bare_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs;
+
+struct Curve {
+  std::vector<double> x;
+  std::vector<double> y;
+  Pixel colour = 0;
+  float weight = 1;
+};
+
+// The line through the results that is plotted: along φ, or else θ, or else frequency, through the direction on show.
+struct Cut {
+  std::string name;
+  std::vector<double> places;
+  std::int64_t first_direction = 0;
+  std::int64_t stride = 0;  // in directions; 0 along frequency
+
+  [[nodiscard]] std::int64_t direction(std::int64_t i) const { return first_direction + i * stride; }
+  [[nodiscard]] std::size_t frequency(std::int64_t i) const { return stride == 0 ? i : 0; }
+  [[nodiscard]] std::optional<std::int64_t> index_of(std::int64_t at_direction, std::size_t at_frequency) const {
+    const std::int64_t i =
+        stride == 0 ? static_cast<std::int64_t>(at_frequency) : (at_direction - first_direction) / stride;
+    const bool on_it = i >= 0 && i < std::ssize(places) && direction(i) == at_direction && frequency(i) == at_frequency;
+    return on_it ? std::optional(i) : std::nullopt;
+  }
+};
+
+Cut cut_through(const RaysProblem& problem, std::int64_t direction) {
+  const std::int64_t phis = std::ssize(problem.phis);
+  if (problem.directions() == 1 && problem.frequencies.size() > 1) {
+    Cut cut{"frequency in GHz", problem.frequencies};
+    for (double& place : cut.places) place /= 1e9;
+    return cut;
+  }
+  if (phis == 1 && problem.thetas.size() > 1) return {"theta in degrees", problem.thetas, 0, 1};
+  return {"phi in degrees", problem.phis, direction / phis * phis, 1};
+}
+
+// Each pane's curve is thinner than the last, so that all show where they agree.
+template <class Fill>
+std::vector<Curve> pane_curves(const Snapshot& snapshot, const Fill& fill) {
+  std::vector<Curve> curves;
+  for (std::size_t pane = 0; pane < snapshot.panes.size(); ++pane) {
+    const Results* results = results_in(snapshot.panes[pane]);
+    if (results == nullptr) continue;
+    Curve& curve = curves.emplace_back();
+    curve.colour = colours::panes.at(pane);
+    curve.weight = 1.5F + 0.7F * static_cast<float>(snapshot.panes.size() - 1 - pane);
+    fill(*results, curve);
+  }
+  return curves;
+}
+
+double ceiling_of(const std::vector<Curve>& curves) {
+  double peak = -100;
+  for (const Curve& curve : curves) {
+    for (const double value : curve.y) peak = std::max(peak, value);
+  }
+  return 10 * std::ceil((peak + 1) / 10);
+}
+
+void plot(const Curve& curve) {
+  ImPlot::SetNextLineStyle(ImColor(curve.colour), curve.weight * ui::em(1) / 17);
+  if (curve.x.size() == 1) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle);
+  ImPlot::PlotLine("##curve", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()));
+}
+
+void draw_cartesian(const char* name, const std::vector<Curve>& curves, double from, double to,
+                    std::optional<double> marker) {
+  if (!ImPlot::BeginPlot(name, {-1, -1}, bare_plot)) return;
+  const double top = ceiling_of(curves);
+  const double margin = from == to ? 1 : 0;
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
+  ImPlot::SetupAxesLimits(std::min(from, to) - margin, std::max(from, to) + margin, top - decibels_plotted, top,
+                          ImPlotCond_Always);
+  if (marker) plot({{*marker, *marker}, {top - decibels_plotted, top}, colours::faint});
+  for (const Curve& curve : curves) plot(curve);
+  ImPlot::EndPlot();
+  ui::mark(name);
+}
+
+void draw_polar(const std::vector<Curve>& curves, double marker) {
+  if (!ImPlot::BeginPlot("polar", {-1, -1}, bare_plot | ImPlotFlags_Equal)) return;
+  const double top = ceiling_of(curves);
+  const auto plot_round = [&](Curve curve) {
+    for (std::size_t i = 0; i < curve.x.size(); ++i) {
+      const std::complex<double> point =
+          std::polar(std::max(1 + (curve.y[i] - top) / decibels_plotted, 0.0), curve.x[i] * std::numbers::pi / 180);
+      curve.x[i] = point.real();
+      curve.y[i] = point.imag();
+    }
+    plot(curve);
+  };
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
+  ImPlot::SetupAxesLimits(-1.05, 1.05, -1.05, 1.05, ImPlotCond_Always);
+  for (const double below : {0, 20, 40}) {
+    Curve ring{.colour = colours::hovered};
+    for (int degrees = 0; degrees <= 360; degrees += 5) ring.x.push_back(degrees);
+    ring.y.assign(ring.x.size(), top - below);
+    plot_round(ring);
+  }
+  for (const double spoke : {0, 90}) plot_round({{spoke, spoke + 180}, {top, top}, colours::hovered});
+  plot_round({{marker, marker}, {top - decibels_plotted, top}, colours::faint});
+  for (const Curve& curve : curves) plot_round(curve);
+  ImPlot::PushStyleColor(ImPlotCol_InlayText, colours::faint);
+  ImPlot::PlotText("0°", 0.9, -0.1);
+  ImPlot::PlotText("90°", -0.16, 0.88);
+  ImPlot::PlotText(fmt::format("{:.0f}", top).c_str(), -0.8, -0.8);
+  ImPlot::PopStyleColor();
+  ImPlot::EndPlot();
+  ui::explain("polar",
+              "The same curve round the target. The outer ring is at the dBsm shown, and the rings are 20 dB apart");
+}
+
+void title(const std::string& name, const std::string& detail) {
+  ui::label(name, colours::text, ui::Font::bold);
+  ImGui::SameLine(0, ui::width_of(" "));
+  ui::label(detail, colours::faint);
+}
+
+void draw_range_profile(const Snapshot& snapshot, std::int64_t direction, int channel) {
+  title("Range profile", "dBsm by metres down range");
+  const std::vector<Curve> curves = pane_curves(snapshot, [&](const Results& results, Curve& curve) {
+    if (direction >= results.directions()) return;
+    RangeProfile profile = range_profile(as_rays(*snapshot.problem), results, direction, channel);
+    curve.x = std::move(profile.metres);
+    curve.y = std::move(profile.dbsm);
+  });
+  const bool any = !curves.empty() && !curves.front().x.empty();
+  draw_cartesian("range profile", curves, any ? curves.front().x.front() : 0, any ? curves.front().x.back() : 0, {});
+}
+
+void draw_error(const Snapshot& snapshot, const std::vector<Expectation>& expected, int channel) {
+  const Results* results = results_in(snapshot.panes.front());
+  const auto error = results != nullptr ? mean_error_db(*results, expected, channel) : std::nullopt;
+  const bool loaded = as_rays(*snapshot.problem).reference_curve != nullptr;
+  if (!error && !(loaded && expected.empty())) return;
+  const std::string text = error ? fmt::format("{:.2f} dB from the {}", *error, loaded ? "loaded curve" : "closed form")
+                                 : "the loaded curve has none of these points";
+  ui::align_right(ui::width_of(text));
+  ui::label(text);
+  ui::explain("error",
+              "The first pane's mean difference from the white curve, with both raised to 80 dB under its peak");
+}
+
+}  // namespace
+
+const Results* results_in(const PaneStatus& pane) {
+  const auto* results = std::any_cast<std::shared_ptr<const Results>>(&pane.digest);
+  return results != nullptr ? results->get() : nullptr;
+}
+
+void Plots::draw(const ui::Workspace& workspace, const Look& look, int channel) {
+  const Snapshot& snapshot = workspace.snapshot();
+  const RaysProblem& problem = as_rays(*snapshot.problem);
+  if (problem_ != snapshot.problem || channel_ != channel) expected_ = expectations(problem, channel);
+  problem_ = snapshot.problem;
+  channel_ = channel;
+
+  const Cut cut = cut_through(problem, look.direction);
+  std::vector<Curve> curves = pane_curves(snapshot, [&](const Results& results, Curve& curve) {
+    for (std::int64_t i = 0; i < std::ssize(cut.places) && cut.direction(i) < results.directions(); ++i) {
+      curve.x.push_back(cut.places[i]);
+      curve.y.push_back(results.dbsm(cut.direction(i), cut.frequency(i), channel));
+    }
+  });
+  Curve& overlay = curves.emplace_back(Curve{.colour = colours::text});
+  for (const Expectation& each : expected_) {
+    const auto i = cut.index_of(each.direction, each.frequency);
+    if (!i) continue;
+    overlay.x.push_back(cut.places[*i]);
+    overlay.y.push_back(each.dbsm);
+  }
+
+  const bool by_angle = cut.stride != 0;
+  const double marker = cut.places[cut.index_of(look.direction, 0).value_or(0)];
+  const bool third = look.chosen >= 0 || problem.frequencies.size() >= 4;
+  if (by_angle) {
+    ImGui::BeginChild("round", {ImGui::GetContentRegionAvail().y, 0});
+    draw_polar(curves, marker);
+    ImGui::EndChild();
+    ImGui::SameLine();
+  }
+  ImGui::BeginChild("straight", {ImGui::GetContentRegionAvail().x * (third ? 0.45F : 1), 0});
+  const std::string at =
+      by_angle && problem.frequencies.size() > 1 ? fmt::format(", at {:.4g} GHz", problem.frequencies[0] / 1e9) : "";
+  title(std::array{"VV", "HH", "VH", "HV"}.at(channel), fmt::format("dBsm by {}{}", cut.name, at));
+  draw_error(snapshot, expected_, channel);
+  draw_cartesian("cross-section", curves, cut.places.front(), cut.places.back(),
+                 by_angle ? std::optional(marker) : std::nullopt);
+  ImGui::EndChild();
+  if (!third) return;
+
+  ImGui::SameLine();
+  ImGui::BeginChild("third");
+  if (look.chosen >= 0) {
+    draw_record(problem, look);
+  } else {
+    draw_range_profile(snapshot, look.direction, channel);
+  }
+  ImGui::EndChild();
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "ui/workspace.hpp"
+#include "workloads/rays/look.hpp"
+#include "workloads/rays/results.hpp"
+
+namespace warpscope::rays {
+
+// The cross-section against angle or frequency, a curve for each pane, and the range profile.
+class Plots {
+ public:
+  void draw(const ui::Workspace& workspace, const Look& look, int channel);
+
+ private:
+  std::shared_ptr<const Problem> problem_;  // that the expectations are for
+  int channel_ = 0;
+  std::vector<Expectation> expected_;
+};
+
+// Null until that pane has any.
+const Results* results_in(const PaneStatus& pane);
+
+// The table of the chosen ray's bounces.
+void draw_record(const RaysProblem& problem, const Look& look);
+
+}  // namespace warpscope::rays

@@ -1,0 +1,181 @@
+#include "workloads/rays/ui/rays_ui.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+
+#include "core/text.hpp"
+#include "ui/widgets.hpp"
+#include "workloads/rays/record.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr double degrees_a_pixel = 0.35;
+
+const RaysProblem& problem_of(const ui::Workspace& workspace) { return as_rays(*workspace.snapshot().problem); }
+
+Look look_of(const ui::Workspace& workspace) { return make_look(workspace.view, problem_of(workspace), 0); }
+
+void choose_ray(ui::Workspace& workspace, int index) { workspace.view.look.set("chosen", std::int64_t{index}); }
+
+// Enough for about the same number to hit, whether the target fills its outline or not.
+std::int64_t rays_to_draw(const ui::Workspace& workspace) {
+  constexpr int wanted_hits = 150;
+  const Look look = make_look({}, problem_of(workspace), problem_of(workspace).directions() / 2);
+  int hits = 1;
+  for (int index = 0; index < look.sample.count(); ++index)
+    hits += record_of(problem_of(workspace), look, index).size() > 1 ? 1 : 0;
+  return std::clamp(wanted_hits * look.sample.count() / hits, wanted_hits, most_drawn);
+}
+
+}  // namespace
+
+void RaysUi::update(ui::Workspace& workspace) {
+  constexpr double pulse_seconds = 2.5;
+  const Snapshot& snapshot = workspace.snapshot();
+  const RaysProblem& problem = problem_of(workspace);
+  Values& look = workspace.view.look = workspace.view.look.with_defaults(look_parameters());
+  if (problem_ != snapshot.problem) {
+    if (!problem_ || problem_->settings.at("target") != problem.settings.at("target")) {
+      holding_ = false;
+      look.set("drawn", rays_to_draw(workspace));
+    }
+    problem_ = snapshot.problem;
+    choose_ray(workspace, -1);
+  }
+  radar_.update(workspace);
+
+  // The radar follows the sweep as it is computed, and then goes over it again.
+  const std::int64_t done = snapshot.panes.front().step;
+  if (!holding_ && done < problem.directions()) direction_ = std::max<std::int64_t>(done - 1, 0);
+  if (!holding_ && done == problem.directions() && snapshot.running) direction_ += snapshot.pace.steps_per_frame;
+  direction_ %= problem.directions();
+  look.set("direction", direction_);
+  const bool pulses = snapshot.running && look.text("pulse") == "on";
+  look.set("wavefront", pulses ? std::fmod(ImGui::GetTime() / pulse_seconds, 1.0) : -1.0);
+}
+
+void RaysUi::draw_radar_controls(ui::Workspace& workspace) {
+  const RaysProblem& problem = problem_of(workspace);
+  if (problem.frequencies.size() == 1) {
+    auto gigahertz = static_cast<float>(problem.frequencies[0] / 1e9);
+    ui::row_label("Tune");
+    if (ImGui::SliderFloat("##tune", &gigahertz, 0.5F, 100, "%.3g GHz",
+                           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput)) {
+      radar_.tune(workspace, gigahertz);
+    }
+    ui::explain("tune", "Drag the frequency");
+  }
+  ui::row_label("Radar");
+  const auto mode = ui::segmented(
+      "radar", {{"Sweep", "The radar goes through the directions"}, {"Hold", "The radar stays where it is"}},
+      holding_ ? 1 : 0);
+  if (mode) holding_ = *mode == 1;
+  if (!holding_) choose_ray(workspace, -1);
+
+  ui::row_label("Mouse");
+  const auto tool =
+      ui::segmented("tool",
+                    {{"Orbit", "The left button turns the view, or drags the radar by its horn. A click chooses a ray"},
+                     {"Radar", "The left button moves the radar round the target"}},
+                    moves_radar_ ? 1 : 0);
+  if (tool) moves_radar_ = *tool == 1;
+}
+
+void RaysUi::draw_setup(ui::Workspace& workspace) {
+  ui::heading("View");
+  draw_radar_controls(workspace);
+  ui::row_label("Plot");
+  const auto channel = ui::segmented("channel",
+                                     {{"VV", "V sent, V received"},
+                                      {"HH", "H sent, H received"},
+                                      {"VH", "H sent, V received"},
+                                      {"HV", "V sent, H received"}},
+                                     channel_);
+  if (channel) channel_ = static_cast<int>(*channel);
+
+  Values& look = workspace.view.look;
+  for (const Parameter& parameter : look_parameters()) {
+    if (parameter.label.empty()) continue;
+    if (const auto text = workspace.controls.draw(parameter, look.at(parameter.name), true)) {
+      look.set(parameter.name, parameter.parse(*text));
+      choose_ray(workspace, -1);
+    }
+  }
+}
+
+void RaysUi::draw_plots(ui::Workspace& workspace) { plots_.draw(workspace, look_of(workspace), channel_); }
+
+void RaysUi::start_drag(const ui::Workspace& workspace, glm::dvec2 pixel) {
+  const RaysProblem& problem = problem_of(workspace);
+  const Look look = look_of(workspace);
+  const Vec3d radar = problem.launch(look.direction).to_radar * (1.05 * way_in * problem.scene->mesh.diagonal());
+  const Vec3f place = look.camera.to_picture(radar.as<float>());
+  grip_ = {.on_radar = moves_radar_ || glm::distance(pixel, glm::dvec2(place.x, place.y)) < ui::em(1.2F),
+           .theta = problem.theta(look.direction),
+           .phi = problem.phi(look.direction),
+           .phi_sign = place.z > 0 ? -1.0 : 1.0};
+}
+
+bool RaysUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
+  constexpr double longest_click = 4;  // in pixels
+  const glm::dvec2 pixel = workspace.view.to_pixel(drag.point);
+  if (drag.starts) start_drag(workspace, pixel);
+  grip_.travel += glm::length(drag.moved);
+  if (grip_.travel <= longest_click) {
+    if (!drag.ends) return true;
+    const int index = ray_at(problem_of(workspace), look_of(workspace), pixel);
+    holding_ = holding_ || index >= 0;
+    choose_ray(workspace, index);
+    return true;
+  }
+  if (drag.moved == glm::dvec2(0)) return true;
+
+  const glm::dvec2 turn = drag.moved * degrees_a_pixel;
+  if (grip_.on_radar) {
+    grip_.theta = std::clamp(grip_.theta + turn.y, 0.0, 180.0);
+    grip_.phi += grip_.phi_sign * turn.x;
+    holding_ = true;
+    direction_ = 0;
+    radar_.aim(workspace, grip_.theta, grip_.phi);
+  } else {
+    Values& look = workspace.view.look;
+    look.set("yaw", look.real("yaw") - turn.x);
+    look.set("pitch", std::clamp(look.real("pitch") + turn.y, -90.0, 90.0));
+  }
+  return true;
+}
+
+std::vector<ui::KeyHelp> RaysUi::key_help() const {
+  return {{"Left drag", "Turn the view, or move the radar by its horn"}, {"Click on a ray", "Show its record"}};
+}
+
+std::string RaysUi::caption(const ui::Workspace& workspace) const {
+  const RaysProblem& problem = problem_of(workspace);
+  const Look look = look_of(workspace);
+  std::string text =
+      fmt::format("theta {:.1f}°, phi {:.1f}°", problem.theta(look.direction), problem.phi(look.direction));
+  const Results* results = results_in(workspace.snapshot().panes.front());
+  if (results != nullptr && look.direction < results->directions())
+    text += fmt::format(": {:.1f} dBsm", results->dbsm(look.direction, 0, channel_));
+  text += fmt::format("\n{} of {} rays, less those that miss", format_count(look.sample.count()),
+                      format_count(problem.launch(look.direction).rays()));
+  return radar_.rough() ? text + "\nfewer rays while you drag" : text;
+}
+
+std::vector<ui::Legend> RaysUi::legends(const ui::Workspace& workspace) const {
+  const Look look = look_of(workspace);
+  const std::string longest = fmt::format("{:.2g} m", longest_path * problem_of(workspace).scene->mesh.diagonal());
+  const std::array<ui::Legend, 4> by_colouring{{
+      {"Bounces", "0", "4+", [](float place) { return bounce_colour(static_cast<int>(place * 5)); }},
+      {"Path", "0", longest, aurora},
+      {"Phase", "-180°", "180°", phase_colour},
+      {"Return", fmt::format("-{}", decibels_shown), "0 dB", aurora},
+  }};
+  std::vector legends{by_colouring.at(static_cast<std::size_t>(look.colouring))};
+  if (look.shows_sources) legends.push_back({"Sources", fmt::format("-{}", decibels_shown / 2), "0 dB", ember});
+  return legends;
+}
+
+}  // namespace warpscope::rays

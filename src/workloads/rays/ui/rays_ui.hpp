@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "ui/workload_ui.hpp"
+#include "workloads/rays/ui/plots.hpp"
+#include "workloads/rays/ui/radar_control.hpp"
+
+namespace warpscope::rays {
+
+// The rays' part of the window: orbiting, moving the radar, choosing a ray, and the plots.
+class RaysUi final : public ui::WorkloadUi {
+ public:
+  void update(ui::Workspace& workspace) override;
+  void draw_setup(ui::Workspace& workspace) override;
+  void draw_plots(ui::Workspace& workspace) override;
+  [[nodiscard]] std::optional<float> plots_height() const override { return 11; }
+  bool drag(const ui::Drag& drag, ui::Workspace& workspace) override;
+  [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
+  [[nodiscard]] std::string caption(const ui::Workspace& workspace) const override;
+  [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
+
+ private:
+  struct Grip {
+    bool on_radar = false;
+    double theta = 0;
+    double phi = 0;
+    double phi_sign = 1;  // behind the target, the radar goes the other way on the screen
+    double travel = 0;    // in pixels
+  };
+
+  void draw_radar_controls(ui::Workspace& workspace);
+  void start_drag(const ui::Workspace& workspace, glm::dvec2 pixel);
+
+  RadarControl radar_;
+  Plots plots_;
+  Grip grip_;
+  bool moves_radar_ = false;
+  bool holding_ = false;  // the radar stays where it is drawn
+  std::int64_t direction_ = 0;
+  int channel_ = vv;
+  std::shared_ptr<const Problem> problem_;
+};
+
+}  // namespace warpscope::rays
