@@ -148,7 +148,7 @@ void open_in_window(Request& request, const std::string& file) {
     throw BadInput(fmt::format("{} is not a command or a file; see warpscope --help", quote(file)));
   }
   request.named = ui::reader_of(request.workloads, file);
-  request.values.set(request.workload().parameter(Role::input)->name, file);
+  request.values = request.workload().values_to_open(file);
 }
 
 // What can be refused before any file is read or the GPU is started.

@@ -55,7 +55,7 @@ std::vector<Entrant> with_knobs(const Request& request, const std::vector<const 
 }
 
 void announce(const Problem& problem) {
-  for (const std::string& note : problem.notes) tell_user(one_line(note));
+  if (!problem.notes.empty()) tell_user(one_line(fmt::to_string(fmt::join(problem.notes, "; "))));
   for (const std::string& warning : problem.warnings) tell_user("warning: " + one_line(warning));
 }
 

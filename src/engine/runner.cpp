@@ -54,8 +54,11 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
 
 Runner::Slice Runner::advance(std::int64_t target, double seconds) {
   // With no rate yet this asks for the least that the run can do, and slices grow from there.
+  // A run whose launches alone take longer than `seconds` would never get past its least, so they come on top.
+  seconds += shortest_slice_.value_or(0);
   const Slice slice = advance_items(target, static_cast<std::int64_t>(items_per_second_ * seconds));
   if (slice.items > 0 && slice.seconds > 0) {
+    shortest_slice_ = std::min(shortest_slice_.value_or(slice.seconds), slice.seconds);
     // A slice that the target cut short is mostly overhead, and must not shrink the next.
     const double rate = static_cast<double>(slice.items) / slice.seconds;
     if (rate > items_per_second_ || slice.seconds > seconds) items_per_second_ = rate;

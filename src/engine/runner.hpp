@@ -65,6 +65,7 @@ class Runner {
   std::unique_ptr<Run> run_;
 
   double items_per_second_ = 0;  // sizes the next slice
+  std::optional<double> shortest_slice_;
   bool warm_ = false;
   Slice unrecorded_;
   std::deque<double> measurements_;

@@ -185,7 +185,7 @@ void Session::set_pace(const Pace& pace) {
     for (Pane& pane : panes_) pane.runner.forget_timings();
   }
   if (!new_mode || panes_.empty()) return;
-  if (lockstep()) level_with(panes_.front());
+  if (lockstep()) level_with(workload_.about().evolves ? panes_.front() : furthest());
   review();
 }
 
@@ -283,13 +283,18 @@ void Session::cut_round_short() {
   if (!round_open_) return;
   round_open_ = false;
   for (Pane& pane : panes_) pane.target = pane.runner.step();
-  if (lockstep()) level_with(*std::ranges::max_element(panes_, {}, &Pane::target));
+  if (lockstep()) level_with(furthest());
 }
 
+const Session::Pane& Session::furthest() const {
+  return *std::ranges::max_element(panes_, {}, [](const Pane& pane) { return pane.runner.step(); });
+}
+
+// One-shot panes keep what they have, and compute the rest.
 void Session::level_with(const Pane& leader) {
   for (Pane& pane : panes_) {
     if (&pane == &leader) continue;
-    pane.runner.take_over(leader.runner);
+    if (workload_.about().evolves) pane.runner.take_over(leader.runner);
     pane.target = leader.runner.step();
     pane.history = leader.history;
   }

@@ -78,6 +78,7 @@ class Session {
   void open_round();
   void work_on_round();
   void cut_round_short();
+  [[nodiscard]] const Pane& furthest() const;
   void level_with(const Pane& leader);
   void review();
 

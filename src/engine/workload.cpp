@@ -27,4 +27,8 @@ std::shared_ptr<const Problem> Workload::adjust(const Problem& /*previous*/, con
   return prepare(values, {});
 }
 
+Values Workload::values_to_open(const std::string& path) const {
+  return {{parameter(Parameter::Role::input)->name, path}};
+}
+
 }  // namespace warpscope

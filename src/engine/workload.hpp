@@ -64,6 +64,8 @@ class Workload {
   [[nodiscard]] virtual std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const = 0;
   // Like prepare(), but may reuse what `previous` read.
   [[nodiscard]] virtual std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const;
+  // What a file starts with when it is opened in the window.
+  [[nodiscard]] virtual Values values_to_open(const std::string& path) const;
 
   // The first preset is what the window opens on. Sizes suit the side that will do the work.
   [[nodiscard]] virtual std::vector<Job> presets(Where side) const = 0;

@@ -56,8 +56,10 @@ void draw_picture(Workspace& workspace, std::size_t pane, ImVec2 size) {
 void draw_caption(const std::string& text) {
   const float pad = em(0.35F);
   const ImVec2 corner{ImGui::GetItemRectMin().x + pad, ImGui::GetItemRectMin().y + pad / 2};
-  ImGui::GetWindowDrawList()->AddText(nullptr, 0, corner, colours::faint, text.c_str(), nullptr,
-                                      ImGui::GetItemRectSize().x - 2 * pad);
+  const float widest = ImGui::GetItemRectSize().x - 2 * pad;
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddText(nullptr, 0, {corner.x + 1, corner.y + 1}, colours::backdrop, text.c_str(), nullptr, widest);
+  draw.AddText(nullptr, 0, corner, colours::text, text.c_str(), nullptr, widest);
 }
 
 void draw_legend(const Legend& legend, int row) {

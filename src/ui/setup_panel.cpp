@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "ui/gui.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
@@ -40,7 +43,7 @@ void draw_parameters(Workspace& workspace) {
       });
     }
   }
-  for (const std::string& note : problem.notes) paragraph(note);
+  if (!problem.notes.empty()) paragraph(fmt::to_string(fmt::join(problem.notes, "\n")));
   for (const std::string& warning : problem.warnings) paragraph(warning, colours::warning);
   workspace.ui().draw_setup(workspace);
 }

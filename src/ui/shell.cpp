@@ -143,8 +143,9 @@ void Shell::draw_menu_bar() {
     const Workload::Description& about = entries_[index].workload->about();
     ImGui::SetCursorPosY(button_top);
     ImGui::PushStyleColor(ImGuiCol_Button, index == active_ ? colours::selected : colours::field);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, index == active_ ? colours::selected : colours::hovered);
     if (ImGui::Button(about.title.c_str(), {em(4.5F), 0})) activate({index});
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(2);
     explain(about.title, about.summary);
   }
 

@@ -121,7 +121,7 @@ void Workspace::scale_speed(double factor) {
 
 void Workspace::open_file(const std::string& path) {
   notice.reset();
-  engine_.open({{workload_.parameter(Parameter::Role::input)->name, path}});
+  engine_.open(workload_.values_to_open(path));
 }
 
 void Workspace::show(Notice new_notice) {

@@ -4,6 +4,7 @@
 #include "support/life_boards.hpp"
 #include "support/ripple.hpp"
 #include "workloads/life/cells.hpp"
+#include "workloads/rays/rays.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -162,6 +163,24 @@ TEST_P(LifeSession, ACommandInTheMiddleOfAFrameFindsThePanesLevel) {
 
 using OneShotSession = OnEachSide;
 ON_BOTH_SIDES(OneShotSession);
+
+TEST_P(OneShotSession, PanesThatHadEqualTimeCatchUpWithTheFurthest) {
+  const rays::RaysWorkload sweep;
+  Session session(sweep, context);
+  session.load(sweep.prepare({{"target", "plate"}, {"freq", "2GHz"}, {"phi", "0:80:0.1"}}, {}));
+  session.set_pace({.mode = Pace::Mode::equal_time});
+  session.set_running(true);
+  while (session.snapshot().panes.front().step < 3) {
+    finish(session);
+    session.paint({}, {});
+  }
+  session.set_running(false);
+  const std::int64_t furthest = std::ranges::max(session.snapshot().panes, {}, &PaneStatus::step).step;
+  session.set_pace({});
+  finish(session);
+  EXPECT_THAT(session.snapshot().panes, ::testing::Each(::testing::Field(&PaneStatus::step, furthest)));
+  EXPECT_THAT(differences(session), ::testing::Each(0));
+}
 
 TEST_P(OneShotSession, PanesComputeTheirOwnResultsAndAreComparedWithinTheTolerance) {
   const FaultyRippleWorkload ripple;

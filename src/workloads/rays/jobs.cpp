@@ -23,7 +23,7 @@ std::vector<Job> presets(Where side) {
   const bool gpu = side == Where::device;
   const char* high = gpu ? "16GHz" : "6GHz";
   const char* low = gpu ? "10GHz" : "3GHz";
-  return {{"Aircraft", job("aircraft", low, "70", "0:360:0.5")},
+  return {{"Aircraft", job("aircraft", low, "70", "0:360:0.5", {{"density", gpu ? 30.0 : 10.0}})},
           {"Corner reflector", job("trihedral-square", high, "60", "5:85:0.25")},
           {"Aircraft, range profile", job("aircraft", gpu ? "8GHz:12GHz:25MHz" : "2GHz:5GHz:50MHz", "80", "0:90:5")},
           {"Duct", job("duct", low, "90", "-60:60:0.25")},

@@ -95,6 +95,16 @@ Look make_look(const View& view, const RaysProblem& problem, std::int64_t direct
           .chosen = static_cast<int>(values.integer("chosen"))};
 }
 
+Region close_up(const RaysProblem& problem) {
+  const Camera camera = make_look({}, problem, 0).camera;
+  const Mesh& mesh = problem.scene->mesh;
+  const auto half = [&](Vec3f axis) {
+    const Vec3f reach{std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)};
+    return std::llround(diagonal_units * std::max(dot(reach, to_vec(mesh.size())) / mesh.diagonal() / 2, 0.25));
+  };
+  return {-half(camera.right), -half(camera.down), 2 * half(camera.right), 2 * half(camera.down)};
+}
+
 int line_count(const View& view) {
   return guide_lines + lines_a_ray * static_cast<int>(view.look.with_defaults(look_parameters()).integer("drawn"));
 }

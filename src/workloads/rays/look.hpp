@@ -14,7 +14,6 @@ namespace warpscope::rays {
 // many of that plane's units.
 constexpr double diagonal_units = 1000;
 constexpr Region stage_bounds{-680, -680, 1360, 1360};  // with the radar's orbit
-constexpr Region close_up{-480, -400, 960, 800};
 
 struct Camera {
   Vec3f right;
@@ -59,6 +58,9 @@ struct Look {
 
 // The settings in View::look. Those with a label have a control.
 const std::vector<Parameter>& look_parameters();
+
+// The target's bounding box on the stage, as the camera first sees it.
+Region close_up(const RaysProblem& problem);
 
 // With no direction among the settings, it is the last of `directions_done`.
 Look make_look(const View& view, const RaysProblem& problem, std::int64_t directions_done);

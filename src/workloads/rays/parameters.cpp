@@ -47,7 +47,7 @@ const std::vector<Parameter>& parameters() {
        .unit = "deg"},
       {.name = "freq",
        .label = "Freq",
-       .help = "The frequency, or START:STOP:STEP",
+       .help = "The frequency, START:STOP:STEP, or auto for 20 wavelengths across the target",
        .initial = "10GHz",
        .role = Role::live,
        .suggestions = {"1GHz", "3GHz", "6GHz", "10GHz", "16GHz", "35GHz", "8GHz:12GHz:50MHz"}},

@@ -125,18 +125,18 @@ void describe(RaysProblem& problem) {
   const Mesh& mesh = problem.scene->mesh;
   const glm::dvec3 size = mesh.size();
   const glm::dvec3 waves = size / problem.shortest_wavelength;
-  problem.notes = {
-      fmt::format("{:.3g} × {:.3g} × {:.3g} m, or {:.1f} × {:.1f} × {:.1f} wavelengths; {} rays a direction", size.x,
-                  size.y, size.z, waves.x, waves.y, waves.z, format_count(std::llround(problem.items_per_step))),
-      fmt::format("{} triangles, {} open edges", format_count(std::ssize(mesh.triangles)),
-                  format_count(mesh.open_edges))};
+  problem.notes = {fmt::format("{:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z),
+                   fmt::format("{:.1f} × {:.1f} × {:.1f} wavelengths", waves.x, waves.y, waves.z),
+                   fmt::format("{} rays a direction", format_count(std::llround(problem.items_per_step))),
+                   fmt::format("{} triangles, {} open edges", format_count(std::ssize(mesh.triangles)),
+                               format_count(mesh.open_edges))};
   if (mesh.dropped > 0)
     problem.notes.back() += fmt::format(", {} empty or repeated faces dropped", format_count(mesh.dropped));
   if (mesh.junctions > 0) problem.notes.back() += fmt::format(", {} T-junctions mended", format_count(mesh.junctions));
 
   const double across = mesh.diagonal() / problem.shortest_wavelength;
   const double least_across = mesh.diagonal() * std::ranges::min(problem.frequencies) / speed_of_light;
-  if (problem.shape == nullptr && problem.fixed_grid == 0 && across > 3000) {
+  if (problem.shape == nullptr && (across > 3000 || mesh.diagonal() > 200)) {
     problem.warnings.push_back(
         fmt::format("the target is {:.3g} m across and needs {:.2g} rays a direction; are its units right? If it is in "
                     "millimetres, set units to mm",
@@ -198,13 +198,14 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
                                                 const std::stop_token& stop) {
   auto problem = std::make_shared<RaysProblem>();
   const Values& settings = problem->settings = values.with_defaults(parameters());
-  problem->frequencies = parse_frequencies(settings.text("freq"));
+  const bool fits_frequency = settings.text("freq") == "auto";
+  if (!fits_frequency) problem->frequencies = parse_frequencies(settings.text("freq"));
   problem->thetas = parse_angles("theta", settings.text("theta"));
   problem->phis = parse_angles("phi", settings.text("phi"));
-  if (static_cast<std::size_t>(problem->directions()) * problem->frequencies.size() > most_results) {
+  if (static_cast<std::size_t>(problem->directions()) * std::max<std::size_t>(problem->frequencies.size(), 1) >
+      most_results) {
     throw BadInput("the frequencies and angles combine to over a million results; give larger steps");
   }
-  problem->shortest_wavelength = speed_of_light / std::ranges::max(problem->frequencies);
   problem->coating = parse_coating(settings.text("coating"));
   problem->diffraction = settings.text("diffraction") == "on" && !problem->coating.present;
   problem->bounce_limit = static_cast<int>(settings.integer("bounces"));
@@ -218,6 +219,13 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
   settle_target(*problem, values);
   const bool same_target = unchanged(previous, settings, {"target", "units", "up", "length", "width", "roll"});
   problem->scene = same_target ? previous->scene : load_scene(*problem, stop);
+  if (fits_frequency) {
+    const double hertz = std::clamp(20 * speed_of_light / problem->scene->mesh.diagonal(), 1e3, 1e14);
+    problem->settings.set("freq",
+                          hertz < 1e9 ? fmt::format("{:.3g}MHz", hertz / 1e6) : fmt::format("{:.3g}GHz", hertz / 1e9));
+    problem->frequencies = parse_frequencies(settings.text("freq"));
+  }
+  problem->shortest_wavelength = speed_of_light / std::ranges::max(problem->frequencies);
   settle_grid(*problem);
   set_tolerances(*problem);
   describe(*problem);

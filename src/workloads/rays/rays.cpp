@@ -37,6 +37,11 @@ std::shared_ptr<const Problem> RaysWorkload::adjust(const Problem& previous, con
   return make_problem(values, &as_rays(previous), {});
 }
 
+// A file's units are not known yet, and at a fixed frequency the wrong ones could need too many rays to open it at all.
+Values RaysWorkload::values_to_open(const std::string& path) const {
+  return {{"target", path}, {"freq", "auto"}, {"phi", "0:360:1"}};
+}
+
 std::vector<Job> RaysWorkload::presets(Where side) const { return rays::presets(side); }
 std::vector<Job> RaysWorkload::bench_jobs(Where side) const { return rays::bench_jobs(side); }
 std::vector<Job> RaysWorkload::verify_jobs() const { return rays::verify_jobs(); }
@@ -56,7 +61,9 @@ void RaysWorkload::paint(const Run& run, const View& view, const Canvas& canvas,
 
 int RaysWorkload::line_count(const View& view) const { return rays::line_count(view); }
 Region RaysWorkload::stage(const Run& /*run*/) const { return stage_bounds; }
-Region RaysWorkload::opening_view(const Problem& /*problem*/, const Run& /*run*/) const { return close_up; }
+Region RaysWorkload::opening_view(const Problem& problem, const Run& /*run*/) const {
+  return close_up(as_rays(problem));
+}
 
 Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*context*/) const {
   const RaysProblem& rays = as_rays(problem);

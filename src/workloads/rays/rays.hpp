@@ -11,6 +11,7 @@ class RaysWorkload : public Workload {
 
   [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
   [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
+  [[nodiscard]] Values values_to_open(const std::string& path) const override;
 
   [[nodiscard]] std::vector<Job> presets(Where side) const override;
   [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;

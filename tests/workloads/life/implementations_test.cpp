@@ -114,6 +114,32 @@ TEST_P(LifeImplementations, RunAVeryWideBoard) {
             Cells({{0, 1}, {268435456, 1}, {0, 2}, {268435456, 2}, {0, 3}, {268435456, 3}}));
 }
 
+// Small enough for racecheck, which takes a second for 100,000 cell updates in shared memory.
+TEST(LifeSharedGpu, IsRightForEveryTileAndBlock) {
+  Context context(gpu::probe());
+  if (!context.has_gpu()) {
+    skip_or_fail("gpu", context.probe().problem);
+    return;
+  }
+  const Workload& life = life_workload();
+  const Implementation& shared = life.implementation("shared");
+  const Parameter& block = shared.knobs.at(0);
+  const Parameter& tile = shared.knobs.at(1);
+  for (std::size_t turn = 0; turn < 2 * tile.choices.size(); ++turn) {
+    const Values knobs{{"block", block.parse(block.choices[turn % block.choices.size()])},
+                       {"tile", tile.parse(tile.choices[turn / 2])},
+                       {"depth", static_cast<std::int64_t>(2 + turn % 3)}};
+    // On the first two boards, one tile touches no edge.
+    const Size size = turn < 2 ? Size{91, 91} : Size{knobs.size("tile").width + 9, 37};
+    const auto problem =
+        life.prepare({{"size", size}, {"edge", turn % 2 == 0 ? "torus" : "dead"}, {"steps", std::int64_t{5}}}, {});
+    EXPECT_EQ(disagreement(life, solve(life, {&life.reference()}, problem, context),
+                           solve(life, {&shared, knobs}, problem, context), context),
+              "")
+        << to_text(knobs);
+  }
+}
+
 // A classic mistake: the torus is not closed from top to bottom.
 class OpenEndedRun final : public ByteRun {
  public:

@@ -38,7 +38,7 @@ TEST(RaysCommand, RangesCombineAsAProductInTheCsv) {
   const Outcome outcome = run({"rays", "plate", "--freq", "5GHz:10GHz:5GHz", "--theta", "80:90:10", "--phi", "-10:0:10",
                                "--diffraction", "off", "--complex", "--out", folder / "a.csv"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.err, HasSubstr("0 × 0.3 × 0.2 m, or 0.0 × 10.0 × 6.7 wavelengths"));
+  EXPECT_THAT(outcome.err, HasSubstr("0 × 0.3 × 0.2 m; 0.0 × 10.0 × 6.7 wavelengths; "));
   EXPECT_THAT(read_file(folder / "a.csv"),
               ::testing::StartsWith("freq_hz,theta_deg,phi_deg,vv_dbsm,hh_dbsm,vh_dbsm,hv_dbsm,vv_re,vv_im,hh_re,"));
   const std::vector<Words> rows = table_in(folder / "a.csv", ',');
@@ -78,6 +78,13 @@ TEST(RaysCommand, WrongUnitsAndTinyTargetsGetAWarning) {
   EXPECT_THAT(warnings({{"target", path}, {"units", "mm"}}), ElementsAre());
   EXPECT_THAT(warnings({{"target", "sphere"}, {"freq", "300MHz"}}),
               ElementsAre(HasSubstr("too small for this method")));
+}
+
+TEST(RaysCommand, AFileOpensInTheWindowWhateverItsUnits) {
+  const RaysWorkload workload;
+  const auto problem = workload.prepare(workload.values_to_open(mesh_file("millimetres.stl")), {});
+  EXPECT_EQ(problem->settings.text("freq"), "17.3MHz");
+  EXPECT_THAT(problem->warnings, ElementsAre(HasSubstr("are its units right")));
 }
 
 TEST(RaysCommand, UpTurnsAModelUpright) {

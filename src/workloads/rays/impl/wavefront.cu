@@ -20,6 +20,9 @@ namespace {
 
 constexpr int finished = -1;
 
+// Thrust would inline a functor several times, and each copy could round differently. A ray's result would then depend
+// on its place in the batch, so those that compute are __noinline__.
+
 // Some rays of a tile, numbered from 0.
 struct Batch {
   Shot shot;
@@ -27,7 +30,7 @@ struct Batch {
 
   HOST_DEVICE int column(int i) const { return (first + i) % shot.launch.columns; }
   HOST_DEVICE int row(int i) const { return (first + i) / shot.launch.columns; }
-  HOST_DEVICE BundledRay operator()(int i) const { return launch_ray<Complex>(shot, column(i), row(i)); }
+  HOST_DEVICE __noinline__ BundledRay operator()(int i) const { return launch_ray<Complex>(shot, column(i), row(i)); }
 };
 
 // Returns the ray's number if it goes on.
@@ -36,7 +39,7 @@ struct Bounce {
   Shot shot;
   Bundle bundle;
 
-  HOST_DEVICE int operator()(int i) const {
+  HOST_DEVICE __noinline__ int operator()(int i) const {
     BundledRay ray = bundle.load(i);
     const int face = nearest_hit(shot.tree, ray.probe()).face;
     if (face < 0 || !bounce(ray, face, shot, shot.waves[0])) return finished;
@@ -56,7 +59,7 @@ struct Collect {
   Bundle bundle;
   int wave;
 
-  HOST_DEVICE Sums operator()(int i) const {
+  HOST_DEVICE __noinline__ Sums operator()(int i) const {
     const BundledRay ray = bundle.load(i);
     if (wave == 0 || ray.bounces == 0) return Sums::of(ray.returned, ray.bounces);
     return Sums::of(replay<Complex>(batch.shot, wave, batch.column(i), batch.row(i), bundle.path(i), ray.bounces,

@@ -50,7 +50,6 @@ Cut cut_through(const RaysProblem& problem, std::int64_t direction) {
   return {"phi in degrees", problem.phis, direction / phis * phis, 1};
 }
 
-// Each pane's curve is thinner than the last, so that all show where they agree.
 template <class Fill>
 std::vector<Curve> pane_curves(const Snapshot& snapshot, const Fill& fill) {
   std::vector<Curve> curves;
@@ -59,7 +58,7 @@ std::vector<Curve> pane_curves(const Snapshot& snapshot, const Fill& fill) {
     if (results == nullptr) continue;
     Curve& curve = curves.emplace_back();
     curve.colour = colours::panes.at(pane);
-    curve.weight = 1.5F + 0.7F * static_cast<float>(snapshot.panes.size() - 1 - pane);
+    curve.weight = 1.5F;
     fill(*results, curve);
   }
   return curves;
@@ -83,7 +82,7 @@ void draw_cartesian(const char* name, const std::vector<Curve>& curves, double f
                     std::optional<double> marker) {
   if (!ImPlot::BeginPlot(name, {-1, -1}, bare_plot)) return;
   const double top = ceiling_of(curves);
-  const double margin = from == to ? 1 : 0;
+  const double margin = from == to ? 1 : 0.015 * std::abs(to - from);  // keeps the last tick's label whole
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
   ImPlot::SetupAxesLimits(std::min(from, to) - margin, std::max(from, to) + margin, top - decibels_plotted, top,
                           ImPlotCond_Always);

@@ -21,7 +21,7 @@ void choose_ray(ui::Workspace& workspace, int index) { workspace.view.look.set("
 
 // Enough for about the same number to hit, whether the target fills its outline or not.
 std::int64_t rays_to_draw(const ui::Workspace& workspace) {
-  constexpr int wanted_hits = 150;
+  constexpr int wanted_hits = 64;
   const Look look = make_look({}, problem_of(workspace), problem_of(workspace).directions() / 2);
   int hits = 1;
   for (int index = 0; index < look.sample.count(); ++index)
