@@ -49,7 +49,7 @@ void Shell::activate(const Launch& launch) {
 
 void Shell::open_file(const std::string& path) {
   try {
-    activate({reader_of(entries_, path)});
+    activate({reader_of(entries_, path, active_)});
     workspace().open_file(path);
   } catch (const BadInput& error) {
     workspace().show({describe(error), true});

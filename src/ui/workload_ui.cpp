@@ -7,10 +7,11 @@
 
 namespace warpscope::ui {
 
-std::size_t reader_of(const std::vector<WorkloadEntry>& entries, const std::string& path) {
+std::size_t reader_of(const std::vector<WorkloadEntry>& entries, const std::string& path, std::size_t preferred) {
   const std::string name = lower_case(path);
   std::optional<std::size_t> first;
-  for (std::size_t index = 0; index < entries.size(); ++index) {
+  for (std::size_t turn = 0; turn < entries.size(); ++turn) {
+    const std::size_t index = (preferred + turn) % entries.size();
     const Workload& workload = *entries[index].workload;
     if (workload.parameter(Parameter::Role::input) == nullptr) continue;
     if (std::ranges::any_of(workload.about().extensions,

@@ -13,6 +13,16 @@ void finish(Session& session) {
   while (session.has_work()) session.work();
 }
 
+void run_on_equal_time(Session& session) {
+  session.set_pace({.mode = Pace::Mode::equal_time});
+  session.set_running(true);
+  while (session.snapshot().panes.front().step < 3) {
+    finish(session);
+    session.paint({}, {});
+  }
+  session.set_running(false);
+}
+
 void change(Session& session, const std::string& name, const Value& value) { session.change({{name, value}}); }
 
 // For each pane after the first; -1 if it was not compared.
@@ -139,13 +149,7 @@ TEST_P(LifeSession, OneWrongCellIsCountedAndPlaced) {
 }
 
 TEST_P(LifeSession, LockstepLevelsPanesThatHadEqualTime) {
-  session.set_pace({.mode = Pace::Mode::equal_time});
-  session.set_running(true);
-  while (session.snapshot().panes.front().step < 3) {
-    finish(session);
-    session.paint({}, {});
-  }
-  session.set_running(false);
+  run_on_equal_time(session);
   EXPECT_THAT(differences(session), ::testing::Each(-1));
   session.set_pace({});
   EXPECT_THAT(differences(session), ::testing::Each(0));
@@ -168,13 +172,7 @@ TEST_P(OneShotSession, PanesThatHadEqualTimeCatchUpWithTheFurthest) {
   const rays::RaysWorkload sweep;
   Session session(sweep, context);
   session.load(sweep.prepare({{"target", "plate"}, {"freq", "2GHz"}, {"phi", "0:80:0.1"}}, {}));
-  session.set_pace({.mode = Pace::Mode::equal_time});
-  session.set_running(true);
-  while (session.snapshot().panes.front().step < 3) {
-    finish(session);
-    session.paint({}, {});
-  }
-  session.set_running(false);
+  run_on_equal_time(session);
   const std::int64_t furthest = std::ranges::max(session.snapshot().panes, {}, &PaneStatus::step).step;
   session.set_pace({});
   finish(session);

@@ -133,6 +133,13 @@ TEST_P(RaysPhysics, TheRangeProfileFindsASpheresFront) {
   EXPECT_NEAR(*peak, to_dbsm(pi * 0.15 * 0.15), 0.5);
 }
 
+// From φ = 0° to 60°.
+double mouth_power(const std::vector<double>& curve) {
+  double sum = 0;
+  for (const double dbsm : std::span(curve).first(121)) sum += std::pow(10, dbsm / 10);
+  return to_dbsm(sum);
+}
+
 struct AustinCase {
   const char* mesh;
   const char* curve;
@@ -176,11 +183,6 @@ TEST_P(RaysPhysics, AustinCurves) {
       if (mesh != "cobra_duct.obj") continue;
       expect_within("behind", austin_score(std::span(ours).subspan(180), std::span(theirs).subspan(180)),
                     channel == vv ? 0.8 : 1.7);
-      const auto mouth_power = [](const std::vector<double>& curve) {
-        double sum = 0;
-        for (const double dbsm : std::span(curve).first(121)) sum += std::pow(10, dbsm / 10);
-        return to_dbsm(sum);
-      };
       expect_within("mouth", mouth_power(ours) - mouth_power(theirs), 4.5);
     }
   }

@@ -168,9 +168,8 @@ HOST_DEVICE bool bounce(Ray<Field>& ray, int face, const Shot& shot, const Wave&
   const Vec3f to_radar = shot.launch.to_radar.as<float>();
   Vec3<Field> current_v;
   Vec3<Field> current_h;
-  bool coated = false;
+  const bool coated = std::is_same_v<Field, Complex> && shot.coating.present;
   if constexpr (std::is_same_v<Field, Complex>) {
-    coated = shot.coating.present;
     if (coated) {
       const Reflection reflection = reflection_of(shot.coating, wave, at.cosine);
       current_v = reflect_on_coating(ray.e_v, at, reflection, to_radar);

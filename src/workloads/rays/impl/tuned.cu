@@ -18,7 +18,6 @@ struct Policy {
   static constexpr int patch_width = 8;
   static constexpr int patch_height = 4;
   static constexpr int threads = 128;
-  static constexpr int resident_blocks = 6;  // caps the registers
   static constexpr int most_patches_a_draw = 8;
 };
 
@@ -29,8 +28,9 @@ struct Queue {
   unsigned patches_a_draw;
 };
 
-template <class Field, bool one_frequency>
-__global__ __launch_bounds__(Policy::threads, Policy::resident_blocks) void trace_patches(Tile tile, Queue queue) {
+// `resident` blocks must fit a multiprocessor, which caps the registers.
+template <class Field, bool one_frequency, int resident>
+__global__ __launch_bounds__(Policy::threads, resident) void trace_patches(Tile tile, Queue queue) {
   const Shot& shot = tile.shot;
   const int lane = threadIdx.x % 32;
   Fixed own_part = 0;
@@ -67,17 +67,24 @@ class TunedRun final : public GpuRun {
 
  private:
   void trace(const Tile& tile) override {
+    using Kernel = void (*)(Tile, Queue);
+    // Replaying a path, and complex fields, need all the registers that four blocks leave.
+    const bool plain = tile.shot.wave_count == 1 && !tile.shot.coating.present;
+    const std::int64_t resident = plain ? knobs().integer("resident") : 4;
+    Kernel kernel = tile.shot.coating.present ? trace_patches<Complex, false, 4> : trace_patches<float, false, 4>;
+    if (plain && resident == 4) kernel = trace_patches<float, true, 4>;
+    if (plain && resident == 5) kernel = trace_patches<float, true, 5>;
+    if (plain && resident == 8) kernel = trace_patches<float, true, 8>;
+
     constexpr int warps_a_block = Policy::threads / 32;
     const auto across = static_cast<unsigned>(divide_up(tile.shot.launch.columns, Policy::patch_width));
     const auto patches = static_cast<unsigned>(across * divide_up(tile.end_row - tile.first_row, Policy::patch_height));
-    const auto blocks = static_cast<unsigned>(std::min<std::int64_t>(
-        divide_up(patches, warps_a_block), Policy::resident_blocks * context().device().multiprocessors));
+    const auto blocks = static_cast<unsigned>(
+        std::min<std::int64_t>(divide_up(patches, warps_a_block), resident * context().device().multiprocessors));
     // Long draws spare the queue's counter, but each warp needs many for the load to even out.
     const unsigned patches_a_draw =
         std::clamp<unsigned>(patches / (blocks * warps_a_block * 32), 1, Policy::most_patches_a_draw);
 
-    auto kernel = tile.shot.wave_count == 1 ? trace_patches<float, true> : trace_patches<float, false>;
-    if (tile.shot.coating.present) kernel = trace_patches<Complex, false>;
     gpu::fill(drawn_.data(), 0, drawn_.bytes(), context().stream());
     kernel<<<blocks, Policy::threads, 0, stream()>>>(tile, {drawn_.data<unsigned>(), patches, across, patches_a_draw});
     gpu::check_launch("launching trace_patches");
@@ -93,6 +100,13 @@ Implementation tuned_implementation() {
           .technique = "One fused kernel, whose warps draw square patches of rays from a queue",
           .where = Where::device,
           .speed_rank = 9,
+          .knobs = {{.name = "resident",
+                     .label = "Resident",
+                     .help = "The blocks on each multiprocessor, for metal at one frequency. More hide latency, but "
+                             "leave each thread fewer registers",
+                     .initial = std::int64_t{5},
+                     .unit = "blocks",
+                     .choices = {"4", "5", "8"}}},
           .sources = {"src/workloads/rays/impl/tuned.cu", "src/workloads/rays/impl/warp_sum.cuh"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,
           .start = start<TunedRun>};

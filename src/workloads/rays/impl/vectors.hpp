@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 #include "core/host_device.hpp"
 
@@ -94,7 +95,8 @@ HOST_DEVICE inline Complex phasor(double turns) {
   sincospif(angle, &result.im, &result.re);
   return result;
 #else
-  return {std::cos(3.14159265F * angle), std::sin(3.14159265F * angle)};
+  const float radians = std::numbers::pi_v<float> * angle;
+  return {std::cos(radians), std::sin(radians)};
 #endif
 }
 

@@ -97,7 +97,7 @@ void add_total(Where where, Sums* to, const Sums& total, const Context& context)
   for_each(where, 1, 1, context, [=] HOST_DEVICE(std::int64_t, std::int64_t) { *to = *to + total; });
 }
 
-constexpr int batch_limit(Where side) { return side == Where::device ? 1 << 20 : 1 << 15; }
+constexpr int batch_limit(Where side) { return side == Where::device ? 3 << 18 : 1 << 15; }
 
 std::int64_t batch_bytes(std::int64_t rays, int bounce_limit) {
   return rays * (sizeof(BundledRay) + (bounce_limit + 2) * sizeof(int));
