@@ -2,7 +2,6 @@
 name: warpscope
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Compiling. CUDA stays at 13.0 because driver 580 cannot compile the PTX of a later one.
   - cuda-version=13.0

@@ -2,7 +2,6 @@
 name: warpscope-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang=22.1.0
   - clang-tools=22.1.0

@@ -3,7 +3,7 @@
 
 # make_environment FILE PREFIX: installs FILE's packages into PREFIX, unless they are there.
 make_environment() {
-  local file=$1 prefix=$2 tool
+  local file=$1 prefix=$2 tool packages
   cmp -s "$file" "$prefix/installed.yml" && return
   if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
     echo "run: needs micromamba, mamba or conda on PATH; install one from https://conda-forge.org/download/" >&2
@@ -15,7 +15,9 @@ make_environment() {
   fi
   echo "Installing the packages of ${file##*/} into $prefix" >&2
   rm -rf "$prefix"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$prefix" --file "$file" >&2
+  # The three tools read a file's channels differently, and agree on this form.
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$file")
+  "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
   cp "$file" "$prefix/installed.yml"
 }
 
