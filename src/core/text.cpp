@@ -79,7 +79,7 @@ std::string format_bytes(double bytes) {
 }
 
 std::string format_ratio(double ratio) {
-  return (ratio < 1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "×";
+  return (ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "×";
 }
 
 }  // namespace warpscope

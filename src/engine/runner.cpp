@@ -94,7 +94,8 @@ void Runner::record(const Slice& slice, bool reached_target) {
   constexpr std::size_t measurements_kept = 31;
   unrecorded_.items += slice.items;
   unrecorded_.seconds += slice.seconds;
-  if (unrecorded_.items == 0 || (!reached_target && unrecorded_.seconds < longest_measurement)) return;
+  const bool due = reached_target || measurements_.empty() || unrecorded_.seconds >= longest_measurement;
+  if (unrecorded_.items == 0 || !due) return;
   measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
   if (measurements_.size() > measurements_kept) measurements_.pop_front();
   unrecorded_ = {};

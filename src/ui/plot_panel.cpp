@@ -49,7 +49,8 @@ void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
   ImPlot::SetupAxisFormat(ImAxis_X1, format_tick);
   ImPlot::SetupAxisFormat(ImAxis_Y1, format_tick);
-  ImPlot::SetupAxesLimits(first_step, last_step, lowest, 1.15 * highest, ImPlotCond_Always);
+  const double margin = 0.015 * (last_step - first_step);  // keeps the last tick's label whole
+  ImPlot::SetupAxesLimits(first_step, last_step + margin, lowest, 1.15 * highest, ImPlotCond_Always);
 }
 
 void draw_reading(const Workspace& workspace, std::size_t index) {

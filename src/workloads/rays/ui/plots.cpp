@@ -118,7 +118,7 @@ void draw_polar(const std::vector<Curve>& curves, double marker) {
   ImPlot::PushStyleColor(ImPlotCol_InlayText, colours::faint);
   ImPlot::PlotText("0°", 0.9, -0.1);
   ImPlot::PlotText("90°", -0.16, 0.88);
-  ImPlot::PlotText(fmt::format("{:.0f}", top).c_str(), -0.8, -0.8);
+  ImPlot::PlotText(fmt::format("{} dBsm", std::lround(top)).c_str(), -0.6, -0.92);
   ImPlot::PopStyleColor();
   ImPlot::EndPlot();
   ui::explain("polar",
