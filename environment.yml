@@ -9,6 +9,7 @@ dependencies:
   - cuda-cudart-dev=13.0
   - cuda-cudart-static=13.0
   - cuda-nvrtc-dev=13.0
+  - cuda-nvtx-dev=13.0
   - gxx_linux-64=14
   - cmake=4
   - ninja=1
@@ -29,12 +30,14 @@ dependencies:
   - libhwy=1.4
   - tbb-devel=2023
   - assimp=6
+  - cfitsio=4.6
   - libpng=1.6
+  - libtiff=4.7
+  - openssl=3
   - zlib=1.3
   # Tests
   - gtest=1.17
   - gmock=1.17
   - embree=4
-  - openssl=3
   - xorg-xvfb-server=21.1
   - xdotool=4

@@ -10,14 +10,19 @@ target_compile_options(warpscope_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options},-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
 
-# Parsing the standard library is most of a small file's compile time.
+# Parsing the standard library is most of a small file's compile time. The window and the command line have no inner
+# loop, and build much faster with less optimisation, which needs precompiled headers of its own.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers.cpp CONTENT "")
-add_library(warpscope_headers OBJECT ${PROJECT_BINARY_DIR}/headers.cpp)
-target_link_libraries(warpscope_headers PRIVATE warpscope_options fmt::fmt)
-foreach(header algorithm chrono cmath deque filesystem functional map memory optional stop_token string thread variant
-               vector fmt/format.h)
-  target_precompile_headers(warpscope_headers PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+foreach(target warpscope_headers warpscope_light_headers)
+  add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/headers.cpp)
+  target_link_libraries(${target} PRIVATE warpscope_options fmt::fmt)
+  foreach(header algorithm chrono cmath deque filesystem functional map memory optional stop_token string thread variant
+                 vector fmt/format.h)
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
 endforeach()
+set(light_optimisation $<$<CONFIG:Release>:-O1>)
+target_compile_options(warpscope_light_headers PRIVATE ${light_optimisation})
 
 # add_layer(NAME FOLDER...): the static library warpscope_NAME, from the sources directly in those folders.
 function(add_layer name)
@@ -28,5 +33,10 @@ function(add_layer name)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(warpscope_${name} STATIC ${sources})
   target_link_libraries(warpscope_${name} PUBLIC warpscope_options)
-  target_precompile_headers(warpscope_${name} REUSE_FROM warpscope_headers)
+  if(name MATCHES "(^|_)(ui|cli)$")
+    target_compile_options(warpscope_${name} PRIVATE ${light_optimisation})
+    target_precompile_headers(warpscope_${name} REUSE_FROM warpscope_light_headers)
+  else()
+    target_precompile_headers(warpscope_${name} REUSE_FROM warpscope_headers)
+  endif()
 endfunction()

@@ -1,5 +1,5 @@
 add_layer(core core)
-target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE PNG::PNG TBB::tbb ZLIB::ZLIB)
+target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PNG::PNG TBB::tbb ZLIB::ZLIB)
 
 # The window shows the implementations' sources, and NVRTC compiles some of them.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/* ${PROJECT_SOURCE_DIR}/shaders/*)
@@ -9,6 +9,10 @@ embed_files(warpscope_core ${assets} ${implementations} ${CMAKE_CURRENT_SOURCE_D
 
 add_layer(gpu gpu)
 target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc)
+# These calls go through gpu/launch_watch.cpp.
+foreach(call __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC cudaMemcpyAsync cudaMemcpy2DAsync cudaMemsetAsync)
+  target_link_options(warpscope_gpu INTERFACE LINKER:--wrap=${call})
+endforeach()
 
 add_layer(engine engine)
 target_link_libraries(warpscope_engine PUBLIC warpscope_gpu glm::glm-header-only nlohmann_json::nlohmann_json

@@ -37,20 +37,27 @@ std::string type_name(const Parameter& parameter) {
   return std::holds_alternative<double>(parameter.initial) ? "NUMBER" : "N";
 }
 
-void add_parameters(CLI::App& command, const Workload& workload, Request& request) {
+void add_parameters(CLI::App& command, const Workload& workload, Request& request, bool saves) {
   for (const Parameter& parameter : workload.about().parameters) {
     if (parameter.role == Role::format) {
       command.add_flag_callback(
           "--" + parameter.name, [&] { request.values.set(parameter.name, "on"); }, parameter.help);
       continue;
     }
+    if (parameter.role == Role::output) {
+      if (saves) add_path(command, "--" + parameter.name, "F", parameter.help, request.further_outputs[&parameter]);
+      continue;
+    }
     const bool positional = parameter.role == Role::input;
     const std::string initial = to_text(parameter.initial);
     const bool has_default = !positional && parameter.role != Role::length && !initial.empty();
     const std::string help = parameter.help + (has_default ? fmt::format(" [{}]", initial) : "");
-    add_value(
+    CLI::Option* option = add_value(
         command, (positional ? "" : "--") + parameter.name, type_name(parameter), help,
         [&parameter, &request](const std::string& text) { request.values.set(parameter.name, parameter.parse(text)); });
+    if (parameter.separator == 0) continue;
+    option->join(parameter.separator);
+    if (positional) option->allow_extra_args();
   }
 }
 
@@ -106,7 +113,7 @@ void add_workload_commands(CLI::App& app, Request& request) {
   for (std::size_t index = 0; index < request.workloads.size(); ++index) {
     const Workload& workload = *request.workloads[index].workload;
     CLI::App& command = add_command(app, workload.about().name, workload.about().summary, request, Command::run, index);
-    add_parameters(command, workload, request);
+    add_parameters(command, workload, request, true);
     add_path(command, "--out", "F", "Save the result", request.out);
     add_implementations(command, request, "The implementation [auto], or with --window up to four, with commas",
                         &workload);
@@ -125,7 +132,7 @@ void add_checking_commands(CLI::App& app, Request& request) {
     if (kind != Command::bench) return;
     add_knobs(command, request);
     add_path(command, "--out", "F.json", "Save the results as JSON", request.out);
-    if (workload != nullptr) add_parameters(command, *workload, request);
+    if (workload != nullptr) add_parameters(command, *workload, request, false);
   };
   const auto add = [&](const char* name, const char* summary, Command kind) {
     CLI::App& command = add_command(app, name, summary, request, kind);
@@ -154,8 +161,10 @@ void open_in_window(Request& request, const std::string& file) {
 // What can be refused before any file is read or the GPU is started.
 void check_combination(Request& request) {
   if (request.command == Command::run && request.window_demanded) request.command = Command::window;
-  if (request.command == Command::window && !request.out.empty()) {
-    throw BadInput("--out does not go with --window; save from the window with Ctrl+S");
+  std::erase_if(request.further_outputs, [](const auto& output) { return output.second.empty(); });
+  if (request.command == Command::window && !(request.out.empty() && request.further_outputs.empty())) {
+    throw BadInput(fmt::format("--{} does not go with --window; save from the window with Ctrl+S",
+                               request.out.empty() ? request.further_outputs.begin()->first->name : "out"));
   }
   if (request.command == Command::run) {
     if (request.implementations.size() > 1)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct Request {
   std::vector<std::string> implementations;
   std::vector<std::string> knobs;  // NAME=VALUE
   std::string out;
+  std::map<const Parameter*, std::string> further_outputs;
   std::string screenshot;
   bool json = false;
 

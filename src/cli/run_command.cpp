@@ -20,10 +20,12 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
         fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
   }
   if (!request.out.empty()) workload.check_output_name(request.out);
+  for (const auto& [output, path] : request.further_outputs) workload.check_further_name(*output, path);
   const auto problem = workload.prepare(request.values, {});
   for (const std::string& path : {request.out, request.screenshot}) {
     if (!path.empty()) require_writable(path);
   }
+  for (const auto& [output, path] : request.further_outputs) require_writable(path);
 
   // Starting CUDA takes a noticeable time, which a CPU implementation need not pay.
   const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
@@ -47,6 +49,8 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   }
 
   if (!request.out.empty()) workload.save(*problem, runner.run(), request.out, context);
+  for (const auto& [output, path] : request.further_outputs)
+    workload.save_further(*output, *problem, runner.run(), path, context);
   if (!request.screenshot.empty()) write_png(runner.picture(), request.screenshot);
   Json report = workload.report(*problem, runner.run(), context);
   if (request.json) {

@@ -30,6 +30,7 @@ struct Parameter {
     input,     // a file: the positional argument, and File > Open
     length,    // how far to run: the workload's command needs it, and the window has no control for it
     format,    // "on" or "off", for what is saved: a flag with no value, and no control
+    output,    // a further file to write: a flag, and a choice in File > Save. It is never among a problem's settings
   };
 
   std::string name;
@@ -42,6 +43,10 @@ struct Parameter {
   std::string unit;
   std::vector<std::string> choices;      // if there are any, nothing else is allowed
   std::vector<std::string> suggestions;  // offered beside free text, as "value" or "value\tname"
+  char separator = 0;                    // if set, it may be given several times, and this joins the texts
+  bool names_file = false;               // that is read. An input always may
+
+  [[nodiscard]] bool reads_file() const { return names_file || role == Role::input; }
 
   // Throws BadInput, naming this parameter and what it takes.
   [[nodiscard]] Value parse(std::string_view text) const;

@@ -16,6 +16,12 @@ enum class Where { host, device };
 // edge, and the bits past its width hold anything.
 enum class Element { bit, f32, f64 };
 
+struct Point {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  friend bool operator==(const Point&, const Point&) = default;
+};
+
 struct Region {
   std::int64_t x = 0;
   std::int64_t y = 0;
@@ -25,6 +31,9 @@ struct Region {
   [[nodiscard]] HOST_DEVICE constexpr std::int64_t right() const { return x + width; }
   [[nodiscard]] HOST_DEVICE constexpr std::int64_t bottom() const { return y + height; }
   [[nodiscard]] HOST_DEVICE constexpr bool empty() const { return width <= 0 || height <= 0; }
+  [[nodiscard]] HOST_DEVICE constexpr bool contains(Point point) const {
+    return point.x >= x && point.x < right() && point.y >= y && point.y < bottom();
+  }
   friend bool operator==(const Region&, const Region&) = default;
 };
 

@@ -28,7 +28,7 @@ Difference compare(const Problem& problem, const Run& a, const Run& b, Context& 
     for (const Region& region : cut_into_bands(bounds, field.type)) {
       const Band from_a = fetch(a, index, region, context.first_band);
       const Band from_b = fetch(b, index, region, context.second_band);
-      const Tally tally = compare_bands(from_a, from_b, field.tolerance, context);
+      const Tally tally = compare_bands(from_a, from_b, field, context);
       if (tally.count == 0) continue;
       const auto first = static_cast<std::int64_t>(tally.first);
       note(static_cast<std::int64_t>(tally.count), field, region.x + first % region.width,

@@ -50,12 +50,15 @@ __global__ void add_up(unsigned columns, unsigned count, Body body, Tally* total
   Tally own;
   visit_share(columns, count, [&](std::int64_t x, std::int64_t y) { own.add(body(x, y)); });
   for (int offset = warpSize / 2; offset > 0; offset /= 2) {
-    own.add({__shfl_down_sync(~0U, own.count, offset), __shfl_down_sync(~0U, own.first, offset)});
+    const auto down = [offset](auto part) { return __shfl_down_sync(~0U, part, offset); };
+    own.add({down(own.count), down(own.first), down(own.error), down(own.share)});
   }
-  if (threadIdx.x % warpSize == 0 && own.count != 0) {
-    atomicAdd(&total->count, own.count);
-    if (own.first != Tally::none) atomicMin(&total->first, own.first);
-  }
+  if (threadIdx.x % warpSize != 0) return;
+  if (own.count != 0) atomicAdd(&total->count, own.count);
+  if (own.first != Tally::none) atomicMin(&total->first, own.first);
+  // Doubles that are not negative order as their bits do.
+  if (own.error > 0) atomicMax(reinterpret_cast<long long*>(&total->error), __double_as_longlong(own.error));
+  if (own.share > 0) atomicMax(reinterpret_cast<long long*>(&total->share), __double_as_longlong(own.share));
 }
 
 }  // namespace loops

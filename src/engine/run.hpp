@@ -12,11 +12,17 @@
 
 namespace warpscope {
 
+struct Division;
+
 // An array that a run computes, and that implementations must agree on.
 struct Field {
   std::string name;
   Element type = Element::bit;
-  double tolerance = 0;  // absolute
+  // Two values agree if they are no further apart than `tolerance` plus `relative_tolerance` of the larger magnitude.
+  double tolerance = 0;
+  double relative_tolerance = 0;
+
+  [[nodiscard]] bool exact() const { return tolerance == 0 && relative_tolerance == 0; }
 };
 
 // Immutable input on the host, shared by the panes. Each workload derives its own.
@@ -26,7 +32,8 @@ struct Problem {
   Problem& operator=(const Problem&) = default;
   virtual ~Problem() = default;
 
-  Values settings;                 // every parameter that applies, those that came from a file included
+  // Every parameter that applies, those that came from a file included. Preparing them gives this problem again.
+  Values settings;
   std::vector<std::string> notes;  // what the user should know before it runs
   std::vector<std::string> warnings;
   std::vector<Field> fields;
@@ -38,6 +45,13 @@ struct Problem {
 struct Progress {
   std::int64_t items = 0;  // of the work that this slice did
   bool waiting = false;    // for something in the background, such as a compiler
+};
+
+// What one step takes, counted by a model and not measured.
+struct Cost {
+  double bytes = 0;       // to and from global memory, each once
+  double operations = 0;  // instructions of the workload's kind of arithmetic, counted for each thread
+  std::string model;      // how they were counted, in a sentence
 };
 
 // One implementation at work on one problem. Its memory layout is private. Device work goes through the context's
@@ -68,6 +82,11 @@ class Run {
 
   // Takes over new live parameters or knobs and keeps the state. False if that needs a new run.
   virtual bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) = 0;
+
+  // How it divides a step, with its present knobs.
+  [[nodiscard]] virtual Division division() const = 0;
+  // Of an average step among those done. Only a run on the device needs one.
+  [[nodiscard]] virtual Cost cost() const { return {}; }
 };
 
 }  // namespace warpscope

@@ -13,10 +13,15 @@ struct Tally {
 
   Number count = 0;
   Number first = none;
+  // For a comparison: the largest error, and the largest share of its tolerance that an error has. Neither is negative.
+  double error = 0;
+  double share = 0;
 
   HOST_DEVICE void add(const Tally& other) {
     count += other.count;
     first = std::min(first, other.first);
+    error = std::max(error, other.error);
+    share = std::max(share, other.share);
   }
 };
 

@@ -40,7 +40,7 @@ std::string disagreement(const Workload& workload, const Runner& trusted, const 
   if (difference.count != 0) return describe(difference);
 
   // An implementation may have its own way to a reading. Readings of inexact fields may differ by rounding.
-  const bool exact = std::ranges::all_of(trusted.problem().fields, [](const Field& f) { return f.tolerance == 0; });
+  const bool exact = std::ranges::all_of(trusted.problem().fields, &Field::exact);
   if (!exact) return {};
   const std::vector<double> expected = workload.measure(trusted.run(), context);
   const std::vector<double> found = workload.measure(tested.run(), context);

@@ -9,11 +9,12 @@ namespace warpscope {
 
 // The part of a field that a picture shows. One unit is one element, and y grows downward.
 struct View {
-  glm::ivec2 size{0};    // of the picture, in pixels
-  glm::dvec2 centre{0};  // the point of the field in the picture's middle
-  double scale = 1;      // pixels a unit
-  bool grid = true;      // lines between the elements, where they are large enough
-  Values look;           // the workload's own settings that change the picture and not the result
+  glm::ivec2 size{0};       // of the picture, in pixels
+  glm::dvec2 centre{0};     // the point of the field in the picture's middle
+  double scale = 1;         // pixels a unit
+  bool grid = true;         // lines between the elements, where they are large enough
+  Values look;              // the workload's own settings that change the picture and not the result
+  bool difference = false;  // the picture is a map of where two runs differ
 
   [[nodiscard]] glm::dvec2 to_field(glm::dvec2 pixel) const {
     return centre + (pixel - glm::dvec2(size) / 2.0) / scale;

@@ -27,6 +27,12 @@ std::shared_ptr<const Problem> Workload::adjust(const Problem& /*previous*/, con
   return prepare(values, {});
 }
 
+bool Workload::recognises(const std::filesystem::path& path) const {
+  std::error_code unreadable;
+  const std::string name = std::filesystem::is_directory(path, unreadable) ? "/" : lower_case(path.string());
+  return std::ranges::any_of(description_.extensions, [&](const std::string& each) { return name.ends_with(each); });
+}
+
 Values Workload::values_to_open(const std::string& path) const {
   return {{parameter(Parameter::Role::input)->name, path}};
 }

@@ -11,6 +11,7 @@
 #include "core/parameter.hpp"
 #include "engine/implementation.hpp"
 #include "engine/run.hpp"
+#include "gpu/arithmetic.hpp"
 
 namespace warpscope {
 
@@ -38,13 +39,19 @@ class Workload {
     std::string name;  // of its command
     std::string title;
     std::string summary;
-    std::string step_name;                // "generation"
-    std::string rate_unit;                // "cell-updates/s"
-    bool evolves = false;                 // each step follows from the last state, rather than from the input alone
-    bool panes_look_alike = false;        // a picture shows the problem, whichever run paints it
+    std::string step_name;          // "generation"
+    std::string rate_unit;          // "cell-updates/s"
+    std::string item_name;          // "cell": what a Division shares out
+    gpu::Arithmetic arithmetic{};   // what a Cost counts
+    bool evolves = false;           // each step follows from the last state, rather than from the input alone
+    bool panes_look_alike = false;  // a picture shows the problem, whichever run paints it
+    // Whether the stage is the fields and the items themselves, one unit each. A field that is taller than the stage is
+    // planes of its height, one under another.
+    bool stage_is_field = false;
     std::vector<Reading> readings;        // the numbers that measure() returns
-    std::vector<std::string> extensions;  // of the files that it opens
+    std::vector<std::string> extensions;  // of the files that it opens; "/" for a folder
     std::vector<Parameter> parameters;
+    std::vector<Parameter> look;                  // all that View::look may hold; a scene saves it
     std::vector<Implementation> implementations;  // `reference` first
   };
 
@@ -64,6 +71,8 @@ class Workload {
   [[nodiscard]] virtual std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const = 0;
   // Like prepare(), but may reuse what `previous` read.
   [[nodiscard]] virtual std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const;
+  // Whether a file seems to be one of its own: by default, from the extension. It may look at the first bytes.
+  [[nodiscard]] virtual bool recognises(const std::filesystem::path& path) const;
   // What a file starts with when it is opened in the window.
   [[nodiscard]] virtual Values values_to_open(const std::string& path) const;
 
@@ -74,6 +83,8 @@ class Workload {
   [[nodiscard]] virtual std::vector<Job> verify_jobs() const = 0;
   // A case like `problem` that `reference` computes quickly. It has a last step.
   [[nodiscard]] virtual Values small_job_like(const Problem& problem) const = 0;
+  // Cases like `problem` from tiny to far beyond a GPU's L2, each with about four times the items of the last.
+  [[nodiscard]] virtual std::vector<Job> size_sweep(const Problem& problem) const = 0;
 
   // Writes the state that an evolving run starts from.
   virtual void seed(const Problem& /*problem*/, Run& /*run*/, Context& /*context*/) const {}
@@ -90,6 +101,8 @@ class Workload {
     return stage(run);
   }
   [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return stage(run); }
+  // Which plane of the first field the picture shows, if the stage is the field.
+  [[nodiscard]] virtual std::int64_t shown_plane(const Problem& /*problem*/, const View& /*view*/) const { return 0; }
 
   // The fields of the command's JSON.
   [[nodiscard]] virtual Json report(const Problem& problem, const Run& run, Context& context) const = 0;
@@ -97,6 +110,10 @@ class Workload {
   virtual void check_output_name(const std::filesystem::path& /*path*/) const {}
   virtual void save(const Problem& problem, const Run& run, const std::filesystem::path& path,
                     Context& context) const = 0;
+  // The same two for a parameter whose role is `output`.
+  virtual void check_further_name(const Parameter& /*output*/, const std::filesystem::path& /*path*/) const {}
+  virtual void save_further(const Parameter& /*output*/, const Problem& /*problem*/, const Run& /*run*/,
+                            const std::filesystem::path& /*path*/, Context& /*context*/) const {}
 
  private:
   Description description_;

@@ -73,7 +73,7 @@ WorkloadEntry entry() {
           []() -> std::unique_ptr<WorkloadUi> { return std::make_unique<UiType>(); }};
 }
 
-// The workload that reads files with this one's extension, or else the first from `preferred` on that reads any.
+// The workload that recognises the file, or else the first from `preferred` on that reads any.
 std::size_t reader_of(const std::vector<WorkloadEntry>& entries, const std::string& path, std::size_t preferred = 0);
 
 }  // namespace warpscope::ui

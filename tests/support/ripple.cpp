@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/output_file.hpp"
+#include "engine/division.hpp"
 #include "support/ripple_kernels.hpp"
 
 namespace warpscope::test {
@@ -54,6 +55,8 @@ class RippleRun final : public Run {
 
   void write(std::size_t /*field*/, const Band& from) override { context_.copy(band(from.region), from); }
   bool retune(std::shared_ptr<const Problem> /*problem*/, const Values& /*knobs*/) override { return false; }
+
+  [[nodiscard]] Division division() const override { return undivided(problem_->settings.size("size"), "one loop"); }
 
  private:
   [[nodiscard]] MutableBand band(const Region& region) const {
@@ -124,6 +127,8 @@ RippleWorkload::RippleWorkload(bool with_faults)
                 .summary = "A circular wave",
                 .step_name = "step",
                 .rate_unit = "elements/s",
+                .item_name = "element",
+                .stage_is_field = true,
                 .parameters = {{.name = "size", .label = "Size", .initial = Size{300, 200}, .min = 1, .max = 2000},
                                {.name = "wavelength",
                                 .label = "Wave",
@@ -146,6 +151,10 @@ std::shared_ptr<const Problem> RippleWorkload::prepare(const Values& values, std
 std::vector<Job> RippleWorkload::presets(Where /*side*/) const { return {{"Pond", {}}}; }
 std::vector<Job> RippleWorkload::bench_jobs(Where side) const { return presets(side); }
 Values RippleWorkload::small_job_like(const Problem& /*problem*/) const { return {{"size", Size{33, 17}}}; }
+
+std::vector<Job> RippleWorkload::size_sweep(const Problem& /*problem*/) const {
+  return {{"16x16", {{"size", Size{16, 16}}}}, {"32x32", {{"size", Size{32, 32}}}}};
+}
 
 std::vector<Job> RippleWorkload::verify_jobs() const {
   return {{"a drop", {{"size", Size{1, 1}}}}, {"a pond", {{"size", Size{131, 77}}}}};

@@ -17,6 +17,7 @@ class RippleWorkload : public Workload {
   [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
   [[nodiscard]] std::vector<Job> verify_jobs() const override;
   [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
   void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
   void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;

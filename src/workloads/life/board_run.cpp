@@ -1,5 +1,7 @@
 #include "workloads/life/board_run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "workloads/life/background.hpp"
@@ -13,6 +15,8 @@ BoardRun::BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context
 Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
   const Rule rules[] = {stored_rule(problem().rule, 0), stored_rule(problem().rule, 1)};
   if (generation_ + depth_ > target) next_row_ = 0;
+
+  if (next_row_ == 0 && generation_ < target) remaining_ = target - generation_;
 
   Progress progress;
   while (generation_ < target) {
@@ -55,6 +59,27 @@ bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   knobs_ = knobs;
   next_row_ = 0;
   return true;
+}
+
+Division BoardRun::division() const {
+  const int depth = latest_depth();
+  Division result = divide(depth);
+  result.storage = storage();
+  const std::int64_t side = 2 * depth + 1;
+  const std::string text = depth == 1 ? "itself and its 8 neighbours"
+                                      : fmt::format("the {0}×{0} cells round it, {1} generations earlier", side, depth);
+  result.reads = [=, board = bounds(0), torus = edge() == Edge::torus](Point cell) {
+    Reads reads{text};
+    for (const int across : {0, -1, 1}) {
+      for (const int down : {0, -1, 1}) {
+        const Region part =
+            intersect({cell.x - depth + across * board.width, cell.y - depth + down * board.height, side, side}, board);
+        if (!part.empty() && (torus || (across == 0 && down == 0))) reads.regions.push_back(part);
+      }
+    }
+    return reads;
+  };
+  return result;
 }
 
 std::int64_t BoardRun::population() const { return count_population(*this, context_); }

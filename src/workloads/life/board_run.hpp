@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/context.hpp"
+#include "engine/division.hpp"
 #include "workloads/life/problem.hpp"
 
 namespace warpscope::life {
@@ -32,6 +33,8 @@ class BoardRun : public Run {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
 
+  [[nodiscard]] Division division() const final;
+
   // An implementation may have counted already.
   [[nodiscard]] virtual std::int64_t population() const;
 
@@ -44,13 +47,19 @@ class BoardRun : public Run {
   virtual bool ready(const Pass& /*pass*/) { return true; }
   virtual void compute(const Pass& pass) = 0;
   virtual void store(const Band& band) = 0;
+  // Who computes which cell in a whole pass of this depth, and where the cells lie.
+  [[nodiscard]] virtual Division divide(int depth) const = 0;
+  [[nodiscard]] virtual Storage storage() const = 0;
 
   [[nodiscard]] const LifeProblem& problem() const { return as_life(*problem_); }
   [[nodiscard]] const Values& knobs() const { return knobs_; }
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
+  [[nodiscard]] Size size() const { return problem().board.size; }
   [[nodiscard]] Edge edge() const { return problem().board.edge; }
+  // Of the latest pass, or before the first, of a full one.
+  [[nodiscard]] int latest_depth() const { return depth_for(remaining_); }
   [[nodiscard]] int front_index() const { return front_; }
   [[nodiscard]] int back_index() const { return 1 - front_; }
 
@@ -63,6 +72,7 @@ class BoardRun : public Run {
   int front_ = 0;
   int next_row_ = 0;  // of the pass under way
   int depth_ = 1;
+  std::int64_t remaining_ = last_generation;  // when the latest slice began its first pass
 };
 
 }  // namespace warpscope::life

@@ -18,6 +18,13 @@ Band ByteRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch
   return band.view();
 }
 
+Cost ByteRun::cost() const {
+  const double cells = problem().items_per_step;
+  return {2 * cells, 10 * cells,
+          "A cell is a byte read and a byte written, 7 additions and 3 operations for the rule. The caches serve the "
+          "neighbours, and addresses are not counted."};
+}
+
 void ByteRun::store(const Band& band) { unpack(view<Cell>(front_index()), band, context()); }
 
 }  // namespace warpscope::life

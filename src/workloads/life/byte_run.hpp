@@ -19,6 +19,9 @@ class ByteRun : public BoardRun {
 
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
 
+  // Of a kernel that takes each cell one generation on, with next_cell().
+  [[nodiscard]] Cost cost() const override;
+
   // Implementation::memory_bytes.
   template <Rows rows, int boards = 2>
   static double memory_bytes(const Problem& problem) {
@@ -29,6 +32,7 @@ class ByteRun : public BoardRun {
 
  protected:
   void store(const Band& band) override;
+  [[nodiscard]] Storage storage() const final { return {.pitch = front().pitch, .unit_bytes = sizeof(Cell)}; }
 
   [[nodiscard]] BoardView<const Cell> front() const { return view<const Cell>(front_index()); }
   [[nodiscard]] BoardView<Cell> back() const { return view<Cell>(back_index()); }

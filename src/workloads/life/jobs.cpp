@@ -82,4 +82,13 @@ Values small_job_like(const LifeProblem& problem) {
           {"steps", std::int64_t{37}}};
 }
 
+std::vector<Job> size_sweep(const LifeProblem& problem) {
+  std::vector<Job> jobs;
+  for (std::int64_t side = 16; side <= 32768; side *= 2) {
+    jobs.push_back({fmt::format("{0}x{0}", side), soup(side, problem.settings.text("rule").c_str())});
+    jobs.back().values.set("edge", problem.settings.at("edge"));
+  }
+  return jobs;
+}
+
 }  // namespace warpscope::life

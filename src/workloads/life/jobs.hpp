@@ -12,5 +12,6 @@ std::vector<Job> presets(Where side);
 std::vector<Job> bench_jobs(Where side);
 std::vector<Job> verify_jobs();
 Values small_job_like(const LifeProblem& problem);
+std::vector<Job> size_sweep(const LifeProblem& problem);
 
 }  // namespace warpscope::life

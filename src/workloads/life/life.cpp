@@ -31,7 +31,10 @@ LifeWorkload::LifeWorkload()
                 .summary = "Run the Game of Life, or any Life-like rule",
                 .step_name = "generation",
                 .rate_unit = "cell-updates/s",
+                .item_name = "cell",
+                .arithmetic = gpu::Arithmetic::logic,
                 .evolves = true,
+                .stage_is_field = true,
                 .readings = {{"population", "cells"}},
                 .extensions = {".rle", ".rle.gz"},
                 .parameters = parameters(),
@@ -49,6 +52,7 @@ std::vector<Job> LifeWorkload::presets(Where side) const { return life::presets(
 std::vector<Job> LifeWorkload::bench_jobs(Where side) const { return life::bench_jobs(side); }
 std::vector<Job> LifeWorkload::verify_jobs() const { return life::verify_jobs(); }
 Values LifeWorkload::small_job_like(const Problem& problem) const { return life::small_job_like(as_life(problem)); }
+std::vector<Job> LifeWorkload::size_sweep(const Problem& problem) const { return life::size_sweep(as_life(problem)); }
 
 void LifeWorkload::seed(const Problem& problem, Run& run, Context& context) const {
   write_start(as_life(problem), run, context);

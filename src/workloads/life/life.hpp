@@ -16,6 +16,7 @@ class LifeWorkload : public Workload {
   [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
   [[nodiscard]] std::vector<Job> verify_jobs() const override;
   [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
 
   void seed(const Problem& problem, Run& run, Context& context) const override;
   [[nodiscard]] std::vector<double> measure(const Run& run, Context& context) const override;

@@ -11,12 +11,6 @@
 
 namespace warpscope::life {
 
-struct Point {
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-  friend bool operator==(const Point&, const Point&) = default;
-};
-
 // Live cells side by side.
 struct CellRun {
   int x = 0;

@@ -59,6 +59,18 @@ Point place(const Pattern& pattern, Size board) {
   return centred ? Point{board.width / 2 - declared.width / 2, board.height / 2 - declared.height / 2} : Point{};
 }
 
+std::optional<Point> given_place(const Values& given) {
+  if (!given.has("place") || given.text("place").empty()) return std::nullopt;
+  const std::string_view text = given.text("place");
+  const std::size_t comma = std::min(text.find(','), text.size());
+  const auto x = parse_integer(text.substr(0, comma));
+  const auto y = parse_integer(text.substr(std::min(comma + 1, text.size())));
+  const auto near = [](std::int64_t part) { return part > -(std::int64_t{1} << 40) && part < std::int64_t{1} << 40; };
+  if (!x || !y || !near(*x) || !near(*y))
+    throw BadInput(fmt::format("place cannot be {}: give X,Y, such as 10,20", quote(text)));
+  return Point{*x, *y};
+}
+
 void require_fit(const Pattern& pattern, Point origin, Size board) {
   const Region extent = pattern.extent;
   const Region placed{origin.x + extent.x, origin.y + extent.y, extent.width, extent.height};
@@ -115,6 +127,10 @@ const std::vector<Parameter>& parameters() {
        .max = longest_side,
        .unit = "cells",
        .suggestions = {"256x256", "1024x1024", "4096x4096", "16384x16384", "65536x65536"}},
+      {.name = "place",
+       .label = "Place",
+       .help = "The column and row of the pattern's corner, as X,Y. Without it, the pattern goes where Golly puts it",
+       .initial = ""},
       {.name = "soup",
        .label = "Soup",
        .help = "The fraction of cells that start alive, at random. Under a pattern it is 0 unless given",
@@ -157,14 +173,18 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
   problem->pattern = std::move(pattern);
   const Pattern* cells = problem->pattern.get();
 
+  const std::optional<Point> placed = given_place(values);
+  if (!placed) settings.erase("place");
   if (const std::optional<Board> board = named_board(values, settings, cells)) {
     problem->board = *board;
     if (cells != nullptr) {
-      problem->pattern_origin = place(*cells, board->size);
+      problem->pattern_origin = placed.value_or(place(*cells, board->size));
       require_fit(*cells, problem->pattern_origin, board->size);
     }
   } else {
+    if (placed) throw BadInput("place needs a board; give a size too");
     surround_pattern(*problem, values);
+    settings.set("place", fmt::format("{},{}", problem->pattern_origin.x, problem->pattern_origin.y));
   }
   const Size size = problem->board.size;
   problem->corner = {-(size.width / 2), -(size.height / 2)};
@@ -188,16 +208,10 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
 }
 
 std::shared_ptr<const LifeProblem> adjust_problem(const LifeProblem& previous, const Values& values) {
-  // A board that was laid round the pattern is now a named one, and the pattern must not jump on it.
-  const bool same_size = values.size("size") == previous.board.size;
-  auto problem = std::make_shared<LifeProblem>(*make_problem(values, same_size ? nullptr : previous.pattern));
-  if (same_size) {
-    problem->pattern = previous.pattern;
-    problem->pattern_origin = previous.pattern_origin;
-    problem->first_step = previous.first_step;
-    problem->last_step = previous.last_step;
-  }
-  return problem;
+  // A place belongs to the board that it was chosen for.
+  Values adjusted = values;
+  if (values.size("size") != previous.board.size) adjusted.erase("place");
+  return make_problem(adjusted, previous.pattern);
 }
 
 }  // namespace warpscope::life

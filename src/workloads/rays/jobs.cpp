@@ -1,5 +1,7 @@
 #include "workloads/rays/jobs.hpp"
 
+#include <fmt/format.h>
+
 namespace warpscope::rays {
 namespace {
 
@@ -62,6 +64,21 @@ Values small_job_like(const Problem& problem) {
   const bool sweep = problem.settings.text("freq").find(':') != std::string::npos;
   return job("trihedral-square", sweep ? "4GHz:5GHz:1GHz" : "5GHz", "50", "30:40:10",
              {{"coating", problem.settings.at("coating")}, {"diffraction", problem.settings.at("diffraction")}});
+}
+
+// The first direction, on finer and finer grids. The edge term does not grow with them, and is left out.
+std::vector<Job> size_sweep(const RaysProblem& problem) {
+  std::vector<Job> jobs;
+  for (std::int64_t side = 8; side <= 8192; side *= 2) {
+    Values values = problem.settings;
+    values.set("grid", side);
+    values.set("diffraction", "off");
+    values.set("theta", fmt::to_string(problem.theta(0)));
+    values.set("phi", fmt::to_string(problem.phi(0)));
+    values.erase("reference");
+    jobs.push_back({fmt::format("{0}x{0} rays", side), values});
+  }
+  return jobs;
 }
 
 }  // namespace warpscope::rays

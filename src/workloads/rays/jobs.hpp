@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/workload.hpp"
+#include "workloads/rays/problem.hpp"
 
 // The built-in setups. Workload says what each list is for.
 namespace warpscope::rays {
@@ -11,5 +12,6 @@ std::vector<Job> presets(Where side);
 std::vector<Job> bench_jobs(Where side);
 std::vector<Job> verify_jobs();
 Values small_job_like(const Problem& problem);
+std::vector<Job> size_sweep(const RaysProblem& problem);
 
 }  // namespace warpscope::rays

@@ -1,5 +1,6 @@
 #include "workloads/rays/look.hpp"
 
+#include <limits>
 #include <numbers>
 
 namespace warpscope::rays {
@@ -71,17 +72,20 @@ const std::vector<Parameter>& look_parameters() {
        .help = "Animate a wavefront along the rays while running",
        .initial = "on",
        .choices = {"on", "off"}},
-      {.name = "yaw", .initial = 58.0},
-      {.name = "pitch", .initial = 26.0},
-      {.name = "wavefront", .initial = -1.0},
-      {.name = "chosen", .initial = std::int64_t{-1}},
+      {.name = "yaw", .initial = 58.0, .min = -180, .max = 180},
+      {.name = "pitch", .initial = 26.0, .min = -90, .max = 90},
+      {.name = "wavefront", .initial = -1.0, .min = -1, .max = 1},
+      {.name = "chosen", .initial = std::int64_t{-1}, .min = -1, .max = most_drawn},
+      {.name = "direction", .initial = std::int64_t{-1}, .min = -1, .max = std::numeric_limits<int>::max()},
+      {.name = "radar", .initial = "sweep", .choices = {"sweep", "hold"}},
+      {.name = "channel", .initial = std::int64_t{0}, .min = 0, .max = channels - 1},
   };
   return all;
 }
 
 Look make_look(const View& view, const RaysProblem& problem, std::int64_t directions_done) {
   const Values values = view.look.with_defaults(look_parameters());
-  const std::int64_t wanted = values.has("direction") ? values.integer("direction") : directions_done - 1;
+  const std::int64_t wanted = values.integer("direction") >= 0 ? values.integer("direction") : directions_done - 1;
   const std::int64_t direction = std::clamp<std::int64_t>(wanted, 0, problem.directions() - 1);
   const int filter = index_in("filter", values);
   return {.camera = make_camera(view, values.real("yaw"), values.real("pitch"), problem.scene->mesh.diagonal()),

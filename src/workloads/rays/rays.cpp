@@ -24,9 +24,12 @@ RaysWorkload::RaysWorkload()
                 .summary = "Compute a radar cross-section by shooting and bouncing rays",
                 .step_name = "direction",
                 .rate_unit = "rays/s",
+                .item_name = "ray",
+                .arithmetic = gpu::Arithmetic::fp32,
                 .panes_look_alike = true,
                 .extensions = {".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"},
                 .parameters = parameters(),
+                .look = look_parameters(),
                 .implementations = implementations()}) {}
 
 std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -46,6 +49,7 @@ std::vector<Job> RaysWorkload::presets(Where side) const { return rays::presets(
 std::vector<Job> RaysWorkload::bench_jobs(Where side) const { return rays::bench_jobs(side); }
 std::vector<Job> RaysWorkload::verify_jobs() const { return rays::verify_jobs(); }
 Values RaysWorkload::small_job_like(const Problem& problem) const { return rays::small_job_like(problem); }
+std::vector<Job> RaysWorkload::size_sweep(const Problem& problem) const { return rays::size_sweep(as_rays(problem)); }
 
 std::any RaysWorkload::digest(const Run& run, Context& /*context*/) const {
   return std::make_shared<const Results>(results_of(run));

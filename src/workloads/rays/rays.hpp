@@ -17,6 +17,7 @@ class RaysWorkload : public Workload {
   [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
   [[nodiscard]] std::vector<Job> verify_jobs() const override;
   [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
 
   // A std::shared_ptr<const Results>.
   [[nodiscard]] std::any digest(const Run& run, Context& context) const override;

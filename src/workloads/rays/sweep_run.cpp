@@ -1,6 +1,9 @@
 #include "workloads/rays/sweep_run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace warpscope::rays {
@@ -114,6 +117,35 @@ Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*
 }
 
 void SweepRun::write(std::size_t field, const Band& band) { context_.copy(this->band(field, band.region), band); }
+
+Division SweepRun::division() const {
+  const Launch launch = problem().launch(std::max<std::int64_t>(directions_done_ - 1, 0));
+  Division result = divide({launch.columns, launch.rows});
+  result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
+  if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
+  return result;
+}
+
+double SweepRun::hits_a_direction() const {
+  const std::vector<double> rows = download();
+  double hits = 0;
+  for (std::int64_t done = 1; done <= directions_done_; ++done) hits += rows[done * row_length() - 1];
+  return hits / static_cast<double>(std::max<std::int64_t>(directions_done_, 1));
+}
+
+Cost SweepRun::cost() const {
+  constexpr double a_node = 24;
+  constexpr double a_leaf = 60;
+  constexpr double a_bounce = 200;
+  const Scene& scene = *problem().scene;
+  const double levels = std::ceil(std::log2(static_cast<double>(scene.nodes.size() + 1)));
+  const double a_walk = levels * a_node + a_leaf;
+  const double a_hit = 2 * a_walk + a_bounce * static_cast<double>(waves_.size());
+  return {scene_bytes(scene), problem().items_per_step * a_node + hits_a_direction() * a_hit,
+          fmt::format("The scene is read once. A ray tests the root's boxes ({} operations). Each counted hit adds two "
+                      "walks of {} nodes and a leaf ({}), and {} for each frequency.",
+                      a_node, levels, a_leaf, a_bounce)};
+}
 
 std::vector<double> SweepRun::download() const {
   std::vector<double> rows(directions_done_ * row_length());

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/context.hpp"
+#include "engine/division.hpp"
 #include "workloads/rays/problem.hpp"
 
 namespace warpscope::rays {
@@ -23,6 +24,10 @@ class SweepRun : public Run {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
+  // Of the latest direction's grid of rays.
+  [[nodiscard]] Division division() const final;
+  // Of a kernel that keeps a ray in registers.
+  [[nodiscard]] Cost cost() const override;
 
   [[nodiscard]] const RaysProblem& problem() const { return as_rays(*problem_); }
   // With pointers into this run's side.
@@ -40,9 +45,12 @@ class SweepRun : public Run {
   virtual void trace_rows(const Launch& launch, int first_row, int end_row) = 0;
   // Writes the real and imaginary part of each channel at each frequency, and the two counts.
   virtual void end_direction(const Launch& launch, double* amplitudes, double* counts) = 0;
+  [[nodiscard]] virtual Division divide(Size grid) const = 0;
   // After a new problem has come.
   virtual void adopt_problem() {}
 
+  // The hits of an average direction among those done.
+  [[nodiscard]] double hits_a_direction() const;
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const Values& knobs() const { return knobs_; }
 

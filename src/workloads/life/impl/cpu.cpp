@@ -232,11 +232,21 @@ class CpuRun final : public BoardRun {
     }
   }
 
+  [[nodiscard]] Division divide(int /*depth*/) const override {
+    return undivided(size(), fmt::format("TBB halves the rows, down to tasks of about {}", rows_worth_a_task()));
+  }
+
+  [[nodiscard]] Storage storage() const override {
+    constexpr std::int64_t word = sizeof(Word);
+    return {pitch_ * word, word, 64, (line_words + pitch_) * word, "a word holds 64 cells"};
+  }
+
+  [[nodiscard]] std::int64_t rows_worth_a_task() const { return divide_up(1 << 21, width()); }
+
   void compute(const Pass& pass) override {
-    constexpr std::int64_t cells_worth_a_task = 1 << 21;
     if (pass.first_row == 0) set_outer_rows();
     const auto words = static_cast<int>(divide_up(width(), 64));
-    parallel_ranges(pass.rows(), divide_up(cells_worth_a_task, width()), [&](std::int64_t begin, std::int64_t end) {
+    parallel_ranges(pass.rows(), rows_worth_a_task(), [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t y = pass.first_row + begin; y < pass.first_row + end; y += block_rows) {
         const auto rows = static_cast<int>(std::min<std::int64_t>(block_rows, pass.first_row + end - y));
         HWY_DYNAMIC_DISPATCH(step_rows)(row(front_index(), y), row(back_index(), y), pitch_, rows, words, pass.rule);

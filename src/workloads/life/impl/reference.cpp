@@ -39,6 +39,8 @@ class ReferenceRun final : public ByteRun {
     return born(0) && (survives(8) || generation % 2 == 1);
   }
 
+  [[nodiscard]] Division divide(int /*depth*/) const override { return undivided(size(), "one thread, row by row"); }
+
   void compute(const Pass& pass) override {
     const BoardView<const Cell> in = front();
     const BoardView<Cell> out = back();

@@ -6,6 +6,7 @@
 
 #include "gpu/check.hpp"
 #include "workloads/life/block_run.hpp"
+#include "workloads/life/divisions.hpp"
 #include "workloads/life/implementations.hpp"
 
 namespace warpscope::life {
@@ -82,7 +83,13 @@ class SharedRun final : public BlockRun {
  public:
   using BlockRun::BlockRun;
 
+  Cost cost() const override { return tiled_cost(size(), knobs().size("tile"), latest_depth()); }
+
  private:
+  Division divide(int depth) const override {
+    return in_tiles(size(), knobs().size("block"), knobs().size("tile"), depth);
+  }
+
   int depth_for(std::int64_t remaining) const override { return std::min(remaining, knobs().integer("depth")); }
 
   Size cells_per_block(int depth) const override {

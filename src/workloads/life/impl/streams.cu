@@ -42,7 +42,7 @@ class StreamsRun final : public BlockRun {
   // Everything else uses the context's stream. The tasks fork from it, and join it at the end of a slice.
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     const gpu::Stream& main = context().stream();
-    bands_.resize(std::min<std::int64_t>(knobs().integer("streams"), height()));
+    bands_.resize(band_count());
     fork_.record(main);
     for (const Task& band : bands_) band.stream.wait(fork_);
     const Progress progress = BlockRun::advance(target, max_items);
@@ -63,6 +63,13 @@ class StreamsRun final : public BlockRun {
     return static_cast<std::int64_t>(population);
   }
 
+  Cost cost() const override {
+    Cost cost = BlockRun::cost();
+    cost.bytes += problem().items_per_step;
+    cost.model += " Counting the population reads each byte once more.";
+    return cost;
+  }
+
  private:
   // Events come in pairs, one for each of the two boards.
   struct Task {
@@ -71,16 +78,29 @@ class StreamsRun final : public BlockRun {
     std::array<gpu::Event, 2> counted;
   };
 
+  std::int64_t band_count() const { return std::min<std::int64_t>(knobs().integer("streams"), height()); }
+
+  Region band_rows(std::int64_t index) const {
+    const std::int64_t top = height() * index / band_count();
+    return {0, top, width(), height() * (index + 1) / band_count() - top};
+  }
+
+  Division divide(int /*depth*/) const override {
+    std::vector<Region> bands;
+    for (std::int64_t i = 0; i < band_count(); ++i) bands.push_back(band_rows(i));
+    return on_streams(in_blocks({width(), bands.back().height}, knobs().size("block")), bands);
+  }
+
   void compute(const Pass& pass) override {
     if (pass.first_row == 0) {
       counting_.wait(fork_);
       gpu::fill(counter(back_index()), 0, sizeof(Counter), counting_);
     }
-    const auto count = static_cast<std::int64_t>(bands_.size());
+    const std::int64_t count = band_count();
     for (std::int64_t i = 0; i < count; ++i) {
       Pass part = pass;
-      part.first_row = std::max<std::int64_t>(pass.first_row, height() * i / count);
-      part.end_row = std::min<std::int64_t>(pass.end_row, height() * (i + 1) / count);
+      part.first_row = std::max<std::int64_t>(pass.first_row, band_rows(i).y);
+      part.end_row = std::min<std::int64_t>(pass.end_row, band_rows(i).bottom());
       if (part.rows() > 0) launch(bands_[i], bands_[(i + count - 1) % count], bands_[(i + 1) % count], part);
     }
     if (pass.end_row == height()) counted_ = true;

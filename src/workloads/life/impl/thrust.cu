@@ -43,12 +43,23 @@ class ThrustRun final : public ByteRun {
 
   void compute(const Pass& pass) override {
     if constexpr (side == Where::device) {
+      const gpu::LaunchWatch watch(launched_);
+      launched_cells_ = std::int64_t{pass.rows()} * width();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
       step_rows(thrust::cuda::par_nosync.on(context().stream().get()), front(), back(), pass);
     } else {
       step_rows(thrust::tbb::par, front(), back(), pass);
     }
   }
+
+  // Thrust chooses the blocks, so the window shows those that it was seen to launch.
+  Division divide(int /*depth*/) const override {
+    if (side == Where::host) return undivided(size(), "TBB halves the range of cells while threads are free");
+    return as_launched(size(), launched_, launched_cells_);
+  }
+
+  gpu::LaunchShape launched_;
+  std::int64_t launched_cells_ = 0;
 };
 
 template <Where side>

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/for_each.cuh"
+#include "workloads/life/divisions.hpp"
 #include "workloads/life/impl/board.hpp"
 #include "workloads/life/impl/tuned_kernel.cuh"
 #include "workloads/life/implementations.hpp"
@@ -84,7 +85,26 @@ class TunedRun final : public BoardRun {
     return band.view();
   }
 
+  Cost cost() const override { return strip_cost(size(), strip(height(), latest_depth()), latest_depth()); }
+
  private:
+  Division divide(int depth) const override {
+    if (resident_warps_ == 0) return undivided(size(), "the strips are cut at the first step");
+    return in_strips(size(), strip(height(), depth), depth);
+  }
+
+  Storage storage() const override {
+    return {pitch_ * Index{sizeof(Dealt)}, sizeof(Dealt), 64, 0, "a word holds 64 cells, the even ones first"};
+  }
+
+  // The cells that one warp writes. One wave of warps fills the GPU. Each also computes 2 × depth rows that it does not
+  // write, so on a small board fewer and taller bands are faster.
+  Size strip(int rows, int depth) const {
+    constexpr Index strip_width = 64 * strip_words;
+    const Index bands = std::max<Index>(resident_warps_ / divide_up(width(), strip_width), 1);
+    return {strip_width, std::max<Index>(divide_up(rows, bands), 2 * depth)};
+  }
+
   void store(const Band& band) override { deal_band(front_at(band.region), pitch_, band, context()); }
 
   Dealt* front_at(const Region& region) const {
@@ -112,11 +132,8 @@ class TunedRun final : public BoardRun {
     const bool seam = edge() == Edge::torus && width() % 64 != 0;
     if (seam && pass.first_row == 0) close_seam(front, width(), height(), pass.depth, context());
 
-    // One wave of warps fills the GPU. Each also computes 2 × depth rows that it does not write, so on a small board
-    // fewer and taller bands are faster.
     const int strips = divide_up(words, strip_words);
-    const Index bands = std::max(resident_warps_ / strips, 1);
-    const int band_rows = std::max<Index>(divide_up(pass.rows(), bands), 2 * pass.depth);
+    const int band_rows = strip(pass.rows(), pass.depth).height;
     StripJob job{.in = front,
                  .out = boards_[back_index()].data<Dealt>(),
                  .pitch = pitch_,

@@ -28,6 +28,13 @@ class TwoPassRun final : public BlockRun {
  public:
   using BlockRun::BlockRun;
 
+  Cost cost() const override {
+    Cost cost = BlockRun::cost();
+    cost.bytes += 3 * problem().items_per_step;
+    cost.model += " The second kernel adds 3 bytes: the count goes out and comes back, and the cell is read again.";
+    return cost;
+  }
+
  private:
   // The two launches share a stream, so the second starts only when every count is there.
   void compute(const Pass& pass) override {

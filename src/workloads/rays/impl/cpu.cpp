@@ -172,6 +172,10 @@ class CpuRun final : public SummingRun {
       : SummingRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
+  [[nodiscard]] Division divide(Size grid) const override {
+    return undivided(grid, "TBB halves the rows into tasks, and a packet takes neighbours in a row");
+  }
+
   void trace(const Tile& tile) override {
     constexpr std::int64_t rays_worth_a_task = 1024;
     const std::int64_t grain = divide_up(rays_worth_a_task, tile.shot.launch.columns);

@@ -126,6 +126,8 @@ class ReferenceRun final : public SweepRun {
     double length;
   };
 
+  [[nodiscard]] Division divide(Size grid) const override { return undivided(grid, "one thread, row by row"); }
+
   void begin_direction(const Launch& launch) override {
     s_ = plain(launch.to_radar);
     polarisations_ = {plain(launch.v), plain(launch.h)};

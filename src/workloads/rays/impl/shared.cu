@@ -52,8 +52,13 @@ class SharedRun final : public GpuRun {
   using GpuRun::GpuRun;
 
  private:
+  static constexpr int rays_a_thread = 4;
+
+  Division divide(Size grid) const override {
+    return in_strides(grid, divide_up(grid.width * grid.height, rays_a_thread * threads()), threads());
+  }
+
   void trace(const Tile& tile) override {
-    constexpr int rays_a_thread = 4;
     const int staged_waves = std::min(tile.shot.wave_count, most_staged_waves);
     const std::size_t bytes = staged_waves * sizeof(Sums) + (problem().scene->depth + 1) * threads() * sizeof(Link);
     const auto kernel = tile.shot.coating.present ? trace_staged<Complex> : trace_staged<float>;

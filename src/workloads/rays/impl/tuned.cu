@@ -66,6 +66,14 @@ class TunedRun final : public GpuRun {
   using GpuRun::GpuRun;
 
  private:
+  Division divide(Size grid) const override {
+    Division result = in_blocks(grid, {Policy::patch_width, Policy::patch_height});
+    result.block_name = "patch";
+    result.summary = "patches of " + to_text(Size{Policy::patch_width, Policy::patch_height}) +
+                     " rays, which warps draw from a queue";
+    return result;
+  }
+
   void trace(const Tile& tile) override {
     using Kernel = void (*)(Tile, Queue);
     // Replaying a path, and complex fields, need all the registers that four blocks leave.

@@ -10,6 +10,9 @@
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
+#include <tuple>
+#include <utility>
+
 #include "engine/for_each.cuh"
 #include "workloads/rays/impl/bundles.cuh"
 #include "workloads/rays/implementations.hpp"
@@ -115,7 +118,24 @@ class WavefrontRun final : public SummingRun {
            2.0 * batch_bytes(std::min<std::int64_t>(rays.most_rays, batch_limit(side)), rays.bounce_limit);
   }
 
+  Cost cost() const override {
+    Cost cost = SweepRun::cost();
+    cost.bytes += sizeof(BundledRay) * (3 * problem().items_per_step + 3 * hits_a_direction());
+    cost.model += " A ray's " + std::to_string(sizeof(BundledRay)) + " bytes move 3 times, and 3 more for each hit.";
+    return cost;
+  }
+
  private:
+  // Of the first algorithm. The later ones share out the rays that are left.
+  Division divide(Size grid) const override {
+    if (side == Where::host) return undivided(grid, "TBB halves each batch of rays while threads are free");
+    Division result = as_launched(grid, first_launch_, first_count_);
+    constexpr std::int64_t stride = std::is_same_v<Bundle, ArraysBundle> ? sizeof(Vec3d) : sizeof(BundledRay);
+    result.storage = {
+        .pitch = grid.width * stride, .unit_bytes = stride, .remark = "its point, if it is in the first batch"};
+    return result;
+  }
+
   void trace(const Tile& tile) override {
     const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(side)), 64);
     int* const live = memory_.reserve<int>(side, batch_bytes(capacity, tile.shot.bounce_limit) / sizeof(int));
@@ -127,6 +147,10 @@ class WavefrontRun final : public SummingRun {
       const Batch batch{tile.shot, std::int64_t{tile.first_row} * tile.shot.launch.columns + done};
       const int count = std::min<std::int64_t>(tile.rays() - done, capacity);
       if constexpr (side == Where::device) {
+        bool seen = done > 0;
+        const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
+          if (!std::exchange(seen, true)) std::tie(first_launch_, first_count_) = std::pair(operation.shape, count);
+        });
         trace_batch(thrust::cuda::par_nosync(scratch_).on(context().stream().get()), batch, count, bundle, live,
                     verdicts, deliver);
       } else {
@@ -137,6 +161,8 @@ class WavefrontRun final : public SummingRun {
 
   Scratch memory_;
   CachedScratch scratch_;
+  gpu::LaunchShape first_launch_;
+  int first_count_ = 0;
 };
 
 template <Where side, class Bundle>

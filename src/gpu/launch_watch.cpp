@@ -1,0 +1,103 @@
+#include "gpu/launch_watch.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <utility>
+
+namespace warpscope::gpu {
+namespace {
+
+// The wrapped functions have the runtime's signatures, so a watch cannot be passed to them.
+thread_local const LaunchWatch* innermost = nullptr;
+
+template <class Call>
+cudaError_t watched(const Operation& operation, const Call& call) {
+  LaunchWatch::tell_before(operation);
+  const cudaError_t status = call();
+  if (status == cudaSuccess) LaunchWatch::tell_after(operation);
+  return status;
+}
+
+Operation launch_of(const void* kernel, dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
+  return {.stream = stream,
+          .kernel = kernel,
+          .shape = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(shared_bytes)}};
+}
+
+Operation transfer_of(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
+  return {.kind = from != nullptr ? Operation::Kind::copy : Operation::Kind::fill,
+          .stream = stream,
+          .to = to,
+          .from = from,
+          .bytes = static_cast<std::int64_t>(bytes)};
+}
+
+}  // namespace
+
+LaunchWatch::LaunchWatch(Callback before, Callback after)
+    : before_(std::move(before)), after_(std::move(after)), outer_(std::exchange(innermost, this)) {}
+
+LaunchWatch::LaunchWatch(LaunchShape& latest)
+    : LaunchWatch([&latest](const Operation& operation) {
+        if (operation.kind == Operation::Kind::kernel) latest = operation.shape;
+      }) {}
+
+LaunchWatch::~LaunchWatch() { innermost = outer_; }
+
+void LaunchWatch::tell_before(const Operation& operation) {
+  for (const LaunchWatch* watch = innermost; watch != nullptr; watch = watch->outer_) watch->before_(operation);
+}
+
+void LaunchWatch::tell_after(const Operation& operation) {
+  for (const LaunchWatch* watch = innermost; watch != nullptr; watch = watch->outer_) {
+    if (watch->after_) watch->after_(operation);
+  }
+}
+
+// With --wrap=NAME, the linker sends calls of NAME to __wrap_NAME, and those of __real_NAME to the runtime.
+// src/CMakeLists.txt lists the names. nvcc turns <<< >>> into __cudaLaunchKernel.
+cudaError_t real_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__real___cudaLaunchKernel");
+cudaError_t wrap_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__wrap___cudaLaunchKernel");
+decltype(cudaLaunchKernel) real_launch asm("__real_cudaLaunchKernel");
+decltype(cudaLaunchKernel) wrap_launch asm("__wrap_cudaLaunchKernel");
+decltype(cudaLaunchKernelExC) real_launch_configured asm("__real_cudaLaunchKernelExC");
+decltype(cudaLaunchKernelExC) wrap_launch_configured asm("__wrap_cudaLaunchKernelExC");
+decltype(cudaMemcpyAsync) real_copy asm("__real_cudaMemcpyAsync");
+decltype(cudaMemcpyAsync) wrap_copy asm("__wrap_cudaMemcpyAsync");
+decltype(cudaMemcpy2DAsync) real_copy_rows asm("__real_cudaMemcpy2DAsync");
+decltype(cudaMemcpy2DAsync) wrap_copy_rows asm("__wrap_cudaMemcpy2DAsync");
+decltype(cudaMemsetAsync) real_fill asm("__real_cudaMemsetAsync");
+decltype(cudaMemsetAsync) wrap_fill asm("__wrap_cudaMemsetAsync");
+
+cudaError_t wrap_chevrons(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                          cudaStream_t stream) {
+  return watched(launch_of(kernel, grid, block, shared_bytes, stream),
+                 [&] { return real_chevrons(kernel, grid, block, arguments, shared_bytes, stream); });
+}
+
+cudaError_t wrap_launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                        cudaStream_t stream) {
+  return watched(launch_of(kernel, grid, block, shared_bytes, stream),
+                 [&] { return real_launch(kernel, grid, block, arguments, shared_bytes, stream); });
+}
+
+cudaError_t wrap_launch_configured(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+  return watched(launch_of(kernel, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream),
+                 [&] { return real_launch_configured(config, kernel, arguments); });
+}
+
+cudaError_t wrap_copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return watched(transfer_of(to, from, bytes, stream), [&] { return real_copy(to, from, bytes, kind, stream); });
+}
+
+cudaError_t wrap_copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t row_bytes,
+                           size_t rows, cudaMemcpyKind kind, cudaStream_t stream) {
+  return watched(transfer_of(to, from, row_bytes * rows, stream),
+                 [&] { return real_copy_rows(to, to_pitch, from, from_pitch, row_bytes, rows, kind, stream); });
+}
+
+cudaError_t wrap_fill(void* memory, int byte, size_t bytes, cudaStream_t stream) {
+  return watched(transfer_of(memory, nullptr, bytes, stream), [&] { return real_fill(memory, byte, bytes, stream); });
+}
+
+}  // namespace warpscope::gpu
