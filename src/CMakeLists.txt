@@ -8,7 +8,7 @@ embed_files(warpscope_core ${assets} ${implementations} ${CMAKE_CURRENT_SOURCE_D
             ${WARPSCOPE_TEXT_FONT} ${WARPSCOPE_BOLD_FONT} ${WARPSCOPE_CODE_FONT})
 
 add_layer(gpu gpu)
-target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc)
+target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc CUDA::nvtx3)
 # These calls go through gpu/launch_watch.cpp.
 foreach(call __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC cudaMemcpyAsync cudaMemcpy2DAsync cudaMemsetAsync)
   target_link_options(warpscope_gpu INTERFACE LINKER:--wrap=${call})
@@ -17,11 +17,13 @@ endforeach()
 add_layer(engine engine)
 target_link_libraries(warpscope_engine PUBLIC warpscope_gpu glm::glm-header-only nlohmann_json::nlohmann_json
                                               Threads::Threads)
+set_source_files_properties(engine/report.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+  "WARPSCOPE_VERSION=\"${PROJECT_VERSION}\";WARPSCOPE_CUDA_VERSION=\"${CMAKE_CUDA_COMPILER_VERSION}\";WARPSCOPE_COMPILER=\"${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}\"")
 
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw)
 
-add_layer(ui ui)
+add_layer(ui ui ui/race)
 target_link_libraries(warpscope_ui PUBLIC warpscope_render imgui::imgui implot::implot)
 
 # Each workload's folder adds its two targets to this one.

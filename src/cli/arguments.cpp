@@ -9,6 +9,7 @@
 #include "cli/request.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "engine/document.hpp"
 
 namespace warpscope::cli {
 namespace {
@@ -77,7 +78,8 @@ void add_implementations(CLI::App& command, Request& request, const std::string&
 }
 
 void add_knobs(CLI::App& command, Request& request) {
-  add_value(command, "--knob", "NAME=VALUE", "Set a launch knob, such as depth=8; may be repeated",
+  add_value(command, "--knob", "NAME=VALUE",
+            "Set a launch knob, such as depth=8, or 2:depth=8 for the second pane; may be repeated",
             [&request](const std::string& text) { request.knobs.push_back(text); })
       ->trigger_on_parse();
 }
@@ -95,7 +97,21 @@ void add_window_options(CLI::App& command, Request& request) {
               request.window_demanded = true;
             });
   add_path(command, "--screenshot", "F.png", "Save the painted result, or the window as it closes", request.screenshot);
+  add_path(command, "--clip", "F.png", "Save each of the window's pictures, as F-00001.png and on", request.clip);
   add_json(command, request);
+}
+
+void add_scene_options(CLI::App& command, const Workload& workload, Request& request) {
+  const auto add = [&](const char* flag, const char* kind, const std::vector<Parameter>& parameters, Values& values) {
+    std::vector<std::string> names(parameters.size());
+    std::ranges::transform(parameters, names.begin(), &Parameter::name);
+    add_value(command, flag, "NAME=VALUE",
+              fmt::format("A {}, with --window; may be repeated: {}", kind, fmt::join(names, ", ")),
+              [&parameters, &values, kind](const std::string& text) { parse_setting(text, parameters, kind, values); })
+        ->trigger_on_parse();
+  };
+  add("--show", "window setting", window_parameters(), request.shown);
+  if (!workload.about().look.empty()) add("--look", "setting of the picture", workload.about().look, request.look);
 }
 
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& summary, Request& request,
@@ -121,6 +137,7 @@ void add_workload_commands(CLI::App& app, Request& request) {
     command.add_flag_callback(
         "--window", [&request] { request.window_demanded = true; }, "Open this setup in the window");
     add_window_options(command, request);
+    add_scene_options(command, workload, request);
   }
 }
 
@@ -131,7 +148,9 @@ void add_checking_commands(CLI::App& app, Request& request) {
     add_json(command, request);
     if (kind != Command::bench) return;
     add_knobs(command, request);
-    add_path(command, "--out", "F.json", "Save the results as JSON", request.out);
+    add_path(command, "--out", "F", "Save the results as .json, .csv or .md", request.out);
+    command.add_flag_callback(
+        "--sweep", [&request] { request.sweep = true; }, "Also sweep the problem's size and the launch knobs");
     if (workload != nullptr) add_parameters(command, *workload, request, false);
   };
   const auto add = [&](const char* name, const char* summary, Command kind) {
@@ -154,6 +173,12 @@ void open_in_window(Request& request, const std::string& file) {
   if (!std::filesystem::exists(file, unreadable)) {
     throw BadInput(fmt::format("{} is not a command or a file; see warpscope --help", quote(file)));
   }
+  if (names_document(file)) {
+    request.document = ui::open_document(file, request.workloads);
+    request.named = request.document.workload;
+    if (request.document.scene) request.values = request.document.scene->settings;
+    return;
+  }
   request.named = ui::reader_of(request.workloads, file);
   request.values = request.workload().values_to_open(file);
 }
@@ -170,6 +195,9 @@ void check_combination(Request& request) {
     if (request.implementations.size() > 1)
       throw BadInput("--impl takes one name here; several need --window, or bench");
     if (request.window_size) throw BadInput("--window-size needs --window");
+    if (!request.clip.empty()) throw BadInput("--clip needs --window or --frames");
+    if (!request.shown.entries().empty() || !request.look.entries().empty())
+      throw BadInput("--show and --look need --window");
   }
   if (!request.screenshot.empty() && !lower_case(request.screenshot).ends_with(".png")) {
     throw BadInput(request.screenshot + ": a screenshot is a PNG file; end the name in .png");

@@ -4,66 +4,102 @@
 #include <limits>
 #include <ostream>
 
-#include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/availability.hpp"
+#include "engine/report_json.hpp"
+#include "engine/report_text.hpp"
+#include "engine/sweeps.hpp"
 
 namespace warpscope::cli {
 namespace {
 
-Heat run_heat(const Request& request, const Workload& workload, const Job& job, Context& context) {
+void add_sweeps(const Workload& workload, const std::shared_ptr<const Problem>& problem,
+                const std::vector<Entrant>& entrants, const RaceRules& rules, Context& context, Report& report) {
+  sweep_sizes(workload, *problem, entrants, rules, context, report.size_sweeps.emplace_back());
+  for (const Entrant& entrant : entrants) {
+    const std::vector<Parameter>& knobs = entrant.implementation->knobs;
+    if (knobs.empty()) continue;
+    sweep_knobs(workload, problem, entrant, knobs[0], knobs.size() > 1 ? &knobs[1] : nullptr, rules, context,
+                report.knob_sweeps.emplace_back());
+  }
+}
+
+void add_job(const Request& request, const Workload& workload, const Job& job, bool sweeps, Context& context,
+             Report& report) {
   const auto problem = workload.prepare(job.values, {});
   if (problem->last_step == problem->first_step) throw BadInput("there is nothing to time in 0 steps; give 1 or more");
 
-  // An implementation that was asked for by name is worth any wait.
-  constexpr double usual_patience = 1;
+  ProgressLine progress;
+  RaceRules rules{.report = [&](double share, const std::string& name) { progress.update(share, name); }};
   auto rows = named_implementations(request, workload, *problem, context.probe());
-  const double patience = rows.empty() ? usual_patience : std::numeric_limits<double>::infinity();
   if (rows.empty()) {
     static_cast<void>(fastest(workload, *problem, context.probe()));  // throws if nothing can run
     for (const Implementation& row : workload.about().implementations) {
       if (row.where == Where::host || context.has_gpu()) rows.push_back(&row);
     }
+  } else {
+    rules.patience = std::numeric_limits<double>::infinity();  // what was asked for by name is worth any wait
   }
   if (job.name.empty()) announce(*problem);
-  ProgressLine progress;
-  const auto report = [&](double share, const std::string& name) { progress.update(share, name); };
-  return {&workload, job.name.empty() ? to_text(problem->settings) : job.name, problem->settings,
-          race(workload, problem, with_knobs(request, rows), patience, context, report)};
+  const std::vector<Entrant> entrants = with_knobs(request, rows);
+  race(workload, problem, entrants, rules, context, report.heats.emplace_back(heat_for(workload, *problem, job.name)));
+  if (sweeps) add_sweeps(workload, problem, entrants, rules, context, report);
+}
+
+std::string as_text(const Table& table) {
+  return fmt::format("\n{}\n{}", one_line(table.title), format_table(table.rows, table.alignment));
+}
+
+std::string as_text(const Report& report) {
+  std::string text;
+  for (const std::string& line : describe(report.machine)) text += line + '\n';
+  for (const Heat& heat : report.heats) {
+    text += as_text(table_of(heat));
+    const auto reported =
+        std::ranges::find_if(heat.results, [](const RaceResult& result) { return result.report != nullptr; });
+    if (reported != heat.results.end()) text += fmt::format("  {}\n", summarise(*reported->report));
+  }
+  for (const Table& table : sweep_tables(report)) text += as_text(table);
+  return text;
+}
+
+bool any_wrong(const Heat& heat) {
+  return std::ranges::count(heat.results, RaceResult::Outcome::wrong, &RaceResult::outcome) > 0;
+}
+
+bool any_wrong(const Report& report) {
+  const auto in_heats = [](const std::vector<Heat>& heats) {
+    return std::ranges::any_of(heats, [](const Heat& heat) { return any_wrong(heat); });
+  };
+  return in_heats(report.heats) || std::ranges::any_of(report.size_sweeps, in_heats, &SizeSweep::heats) ||
+         std::ranges::any_of(report.knob_sweeps, [](const KnobSweep& sweep) { return any_wrong(sweep.heat); });
 }
 
 }  // namespace
 
 ExitStatus bench_command(const Request& request, std::ostream& out) {
   if (!request.out.empty()) {
-    if (!lower_case(request.out).ends_with(".json"))
-      throw BadInput(request.out + ": the results are JSON; end the name in .json");
+    check_report_name(request.out);
     require_writable(request.out);
   }
   Context context(render::probe_for(request.display_path));
-  BenchReport report{context.probe()};
+  Report report{this_machine(context.probe())};
   for (const Workload* workload : request.selected()) {
     const std::vector<Job> jobs = request.values.entries().empty()
                                       ? workload->bench_jobs(context.has_gpu() ? Where::device : Where::host)
                                       : std::vector<Job>{{"", request.values}};
-    for (const Job& job : jobs) report.heats.push_back(run_heat(request, *workload, job, context));
+    for (const Job& job : jobs)
+      add_job(request, *workload, job, request.sweep && &job == &jobs.front(), context, report);
   }
-  if (context.has_gpu()) report.ceilings = gpu::measure_ceilings(context.device(), context.stream());
+  if (context.has_gpu()) report.machine.ceilings = gpu::measure_ceilings(context.device(), context.stream());
   warn_of_unusable_gpu(context.probe());
 
-  out << (request.json ? as_json(report) : as_table(report));
-  if (!request.out.empty()) {
-    OutputFile file(request.out);
-    file.write(as_json(report));
-    file.commit();
-  }
-  const bool any_wrong = std::ranges::any_of(report.heats, [](const Heat& heat) {
-    return std::ranges::count(heat.results, RaceResult::Outcome::wrong, &RaceResult::outcome) > 0;
-  });
-  return any_wrong ? ExitStatus::difference : ExitStatus::done;
+  out << (request.json ? as_json(report) : as_text(report));
+  if (!request.out.empty()) save_report(report, request.out);
+  return any_wrong(report) ? ExitStatus::difference : ExitStatus::done;
 }
 
 }  // namespace warpscope::cli

@@ -11,6 +11,20 @@
 #include "engine/availability.hpp"
 
 namespace warpscope::cli {
+namespace {
+
+// "2:depth=8" is for the second alone, and loses its "2:".
+std::span<Entrant> take_address(std::string& setting, std::span<Entrant> entrants) {
+  const std::size_t colon = setting.find(':');
+  const auto number = colon < setting.find('=') ? parse_integer(setting.substr(0, colon)) : std::nullopt;
+  if (!number) return entrants;
+  if (*number < 1 || *number > std::ssize(entrants))
+    throw BadInput(fmt::format("knob {} is for a pane that --impl does not name", quote(setting)));
+  setting.erase(0, colon + 1);
+  return entrants.subspan(*number - 1, 1);
+}
+
+}  // namespace
 
 std::vector<const Workload*> Request::selected() const {
   if (named) return {&workload()};
@@ -35,12 +49,13 @@ std::vector<Entrant> with_knobs(const Request& request, const std::vector<const 
   entrants.reserve(implementations.size());
   for (const Implementation* row : implementations) entrants.push_back({row});
 
-  for (const std::string& setting : request.knobs) {
+  for (std::string setting : request.knobs) {
+    const std::span<Entrant> addressed = take_address(setting, entrants);
     const auto equals = setting.find('=');
     if (equals == std::string::npos) throw BadInput(fmt::format("knob cannot be {}: give NAME=VALUE", quote(setting)));
     const std::string name = setting.substr(0, equals);
     std::set<std::string> known;
-    for (Entrant& entrant : entrants) {
+    for (Entrant& entrant : addressed) {
       for (const Parameter& knob : entrant.implementation->knobs) {
         known.insert(knob.name);
         if (knob.name == name) entrant.knobs.set(name, knob.parse(setting.substr(equals + 1)));
@@ -52,6 +67,11 @@ std::vector<Entrant> with_knobs(const Request& request, const std::vector<const 
                                              : fmt::format("give one of {}", fmt::join(known, ", "))));
   }
   return entrants;
+}
+
+Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations) {
+  if (request.document.scene) return *request.document.scene;
+  return {&request.workload(), request.values, with_knobs(request, implementations), request.shown, request.look};
 }
 
 void announce(const Problem& problem) {

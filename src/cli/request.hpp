@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "render/display_path.hpp"
-#include "ui/workload_ui.hpp"
+#include "ui/documents.hpp"
 
 namespace warpscope::cli {
 
@@ -21,16 +21,21 @@ struct Request {
   Values values;
 
   std::vector<std::string> implementations;
-  std::vector<std::string> knobs;  // NAME=VALUE
+  std::vector<std::string> knobs;  // NAME=VALUE, or PANE:NAME=VALUE
   std::string out;
   std::map<const Parameter*, std::string> further_outputs;
   std::string screenshot;
+  std::string clip;
   bool json = false;
+  bool sweep = false;
 
   bool window_demanded = false;  // then having no display is an error
   std::optional<render::DisplayPath> display_path;
   std::optional<Size> window_size;
   std::optional<std::int64_t> frames;
+  Values shown;  // --show
+  Values look;
+  ui::Document document;  // a scene or a report to open
 
   [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)].workload; }
   // The named one, or else all.
@@ -46,6 +51,9 @@ std::vector<const Implementation*> named_implementations(const Request& request,
 
 // Gives each implementation the --knob values that it has a knob for. Throws BadInput for a knob that none has.
 std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations);
+
+// What a window is to open on, with these implementations in its panes.
+Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations);
 
 // Prints the problem's notes and warnings on stderr.
 void announce(const Problem& problem);

@@ -59,6 +59,4 @@ std::string summarise(const Json& report) {
   return text;
 }
 
-std::string format_json(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
 }  // namespace warpscope::cli

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/stopwatch.hpp"
-#include "engine/workload.hpp"
+#include "engine/document.hpp"
 
 namespace warpscope::cli {
 
@@ -28,8 +28,5 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
 
 // An object's plain fields as one line: "generation 4, population 5".
 std::string summarise(const Json& report);
-
-// With a final newline. Bytes that are not UTF-8, as a file's name may have, are replaced.
-std::string format_json(const Json& json);
 
 }  // namespace warpscope::cli

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
@@ -24,7 +25,9 @@ ui::Launch plan_launch(const Request& request, const gpu::Probe& probe) {
                             : request.values;
   ui::Launch launch{request.named.value_or(0), workload.prepare(values, {})};
   static_cast<void>(fastest(workload, *launch.problem, probe));  // throws if nothing can run
-  launch.entrants = with_knobs(request, named_implementations(request, workload, *launch.problem, probe));
+  launch.scene = requested_scene(request, named_implementations(request, workload, *launch.problem, probe));
+  launch.report = request.document.report;
+  launch.report_name = request.document.name;
   return launch;
 }
 
@@ -94,6 +97,13 @@ void time_frames(const Request& request, std::int64_t count, ui::Shell& shell, r
   out << (request.json ? format_json(report) : summarise(report) + '\n');
 }
 
+void finish_clip(ui::FrameWriter& writer) {
+  if (writer.recording()) tell_user(one_line(writer.stop_clip().text));
+  for (; writer.writing(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+    if (const auto notice = writer.poll(); notice && notice->error) throw MachineError(notice->text);
+  }
+}
+
 }  // namespace
 
 ExitStatus window_command(const Request& request, std::ostream& out) {
@@ -107,6 +117,8 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     if (request.window_size) options.size = glm::ivec2(request.window_size->width, request.window_size->height);
     window.emplace(options);
   } catch (const render::NoWindow& error) {
+    if (request.document.report || request.document.scene)
+      throw MachineError(describe(error) + "; a scene or a report opens only in the window");
     if (request.window_demanded) throw MachineError(describe(error) + "; leave out --window to run without one");
     tell_user(describe(error) + "; racing the implementations here instead");
     return race_in_terminal(request, launch, probe, out);
@@ -114,6 +126,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
 
   ui::Shell shell(*window, request.workloads, probe, render::choose_display(probe, request.display_path), launch);
   warn_of_unusable_gpu(probe);
+  if (!request.clip.empty()) shell.frame_writer().start_clip(request.clip);
   if (request.frames) {
     time_frames(request, *request.frames, shell, *window, out);
   } else {
@@ -122,6 +135,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
       shell.frame();
     }
   }
+  finish_clip(shell.frame_writer());
   if (!request.screenshot.empty()) {
     Image image;
     shell.frame(&image);

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/context.hpp"
+#include "engine/mismatch.hpp"
 #include "engine/run.hpp"
 
 namespace warpscope {
@@ -14,6 +17,7 @@ struct Difference {
   std::string field;
   std::int64_t x = 0;
   std::int64_t y = 0;
+  std::vector<Mismatch> largest;  // in each field
 };
 
 // Compares every element, on the device if either run is there. NaN agrees only with NaN.
@@ -21,5 +25,14 @@ Difference compare(const Problem& problem, const Run& a, const Run& b, Context& 
 
 // "3 elements differ, the first in cells at (4, 7)"
 std::string describe(const Difference& difference);
+
+struct ElementAt {
+  std::size_t field = 0;
+  Point at;
+  friend bool operator==(const ElementAt&, const ElementAt&) = default;
+};
+
+// Empty if the run has no such element.
+std::optional<double> value_of(const ElementAt& element, const Problem& problem, const Run& run, Context& context);
 
 }  // namespace warpscope

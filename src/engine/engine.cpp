@@ -27,9 +27,20 @@ void Engine::post_latest(const std::string& key, Command command) {
 }
 
 void Engine::open(const Values& values) {
+  prepare_then(values, [](Session& session, const auto& problem) { session.load(problem); });
+}
+
+void Engine::open_scene(Scene scene) {
+  const auto kept = std::make_shared<Scene>(std::move(scene));
+  prepare_then(kept->settings,
+               [kept](Session& session, const auto& problem) { session.load_scene(problem, std::move(*kept)); });
+}
+
+void Engine::prepare_then(const Values& values,
+                          std::function<void(Session&, const std::shared_ptr<const Problem>&)> load) {
   cancel_opening();
   Opening& opening = openings_.emplace_back();
-  opening.thread = std::jthread([this, values, &opening](const std::stop_token& stop) {
+  opening.thread = std::jthread([this, values, load = std::move(load), &opening](const std::stop_token& stop) {
     std::shared_ptr<const Problem> problem;
     std::exception_ptr error;
     try {
@@ -37,10 +48,10 @@ void Engine::open(const Values& values) {
     } catch (...) {
       error = std::current_exception();
     }
-    post([problem, error, stop](Session& session) {
+    post([problem, error, stop, load](Session& session) {
       if (stop.stop_requested()) return;
       if (error) std::rethrow_exception(error);
-      session.load(problem);
+      load(session, problem);
     });
     opening.finished = true;
     wake_();
@@ -66,9 +77,9 @@ std::optional<Notice> Engine::take_notice() {
   return std::exchange(notice_, std::nullopt);
 }
 
-void Engine::request_pictures(const View& view, std::vector<Canvas> canvases) {
+void Engine::request_pictures(const View& view, std::vector<Canvas> canvases, std::vector<std::size_t> shown) {
   const std::scoped_lock lock(mutex_);
-  request_ = {view, std::move(canvases)};
+  request_ = {view, std::move(canvases), std::move(shown)};
   called_.notify_one();
 }
 
@@ -99,7 +110,7 @@ void Engine::serve(const std::stop_token& stop) {
 
     for (const Task& task : tasks) attempt([&] { task.command(session_); }, task.done);
     if (request) {
-      attempt([&] { session_.paint(request->view, request->canvases); });
+      attempt([&] { session_.paint(request->view, request->canvases, request->shown); });
       painted_view_ = request->view;
     } else if (session_.has_work()) {
       attempt([&] { session_.work(); });

@@ -39,14 +39,15 @@ class Engine {
 
   // Prepares a problem in the background while the present one runs on, and then loads it.
   void open(const Values& values);
+  void open_scene(Scene scene);
   [[nodiscard]] bool opening() const;
   void cancel_opening();
 
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] std::optional<Notice> take_notice();
 
-  // Lends one canvas a pane. They stay lent until painting() is false again.
-  void request_pictures(const View& view, std::vector<Canvas> canvases);
+  // Lends the canvases of Session::paint. They stay lent until painting() is false again.
+  void request_pictures(const View& view, std::vector<Canvas> canvases, std::vector<std::size_t> shown = {});
   [[nodiscard]] bool painting() const;
   // The revision of the snapshot that the last pictures show.
   [[nodiscard]] std::int64_t painted_revision() const;
@@ -60,6 +61,7 @@ class Engine {
   struct PictureRequest {
     View view;
     std::vector<Canvas> canvases;
+    std::vector<std::size_t> shown;
     Stopwatch age;
   };
   struct Opening {
@@ -67,6 +69,7 @@ class Engine {
     std::jthread thread;
   };
 
+  void prepare_then(const Values& values, std::function<void(Session&, const std::shared_ptr<const Problem>&)> load);
   void serve(const std::stop_token& stop);
   [[nodiscard]] bool time_to_paint() const;
   void attempt(const std::function<void()>& action, const std::string& done = {});

@@ -3,70 +3,96 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/statistics.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "engine/availability.hpp"
+#include "engine/profile.hpp"
+#include "gpu/named_range.hpp"
 
 namespace warpscope {
 namespace {
 
 using Outcome = RaceResult::Outcome;
 
-constexpr double sample_seconds = 0.02;  // far above the timer's resolution and a launch's latency
 constexpr int fewest_samples = 5;
 constexpr int most_samples = 40;
 constexpr double stable_spread = 0.02;
-constexpr double sampling_seconds = 0.5;  // after this, the fewest samples are enough
 // Enough to go through the deepest fused launch twice, and a remainder.
 constexpr std::int64_t witnessed_steps = 37;
-constexpr double witness_seconds = 1;
+// Whole launches for the usual depths of fusing.
+constexpr std::int64_t profiled_steps = 24;
+// Beside a window, a longer sample is cut into turns of this length, so that frames and Cancel get through.
+constexpr double longest_turn_seconds = 0.04;
 
 class Referee {
  public:
-  Referee(const Workload& workload, std::shared_ptr<const Problem> problem, Context& context)
-      : workload_(workload),
-        problem_(std::move(problem)),
-        context_(context),
-        small_problem_(workload.prepare(workload.small_job_like(*problem_), {})),
-        small_answer_(solve(workload, {&workload.reference()}, small_problem_, context)) {}
+  Referee(const Workload& workload, std::shared_ptr<const Problem> problem, const RaceRules& rules, Context& context)
+      : workload_(workload), problem_(std::move(problem)), rules_(rules), context_(context) {
+    if (!rules.checks_small) return;
+    small_problem_ = workload.prepare(workload.small_job_like(*problem_), {});
+    small_answer_ = solve(workload, {&workload.reference()}, small_problem_, context);
+  }
 
-  RaceResult judge(const Entrant& entrant, double patience) {
-    RaceResult result{entrant};
-    result.note = obstacle(*entrant.implementation, *problem_, context_.probe());
-    if (!result.note.empty()) return result;
-
-    const Runner small = solve(workload_, entrant, small_problem_, context_);
-    if (const std::string fault = disagreement(workload_, small_answer_, small, context_); !fault.empty()) {
-      return {small.entrant(), Outcome::wrong, "against reference on a small job, " + fault};
-    }
-    // What is hopeless shows before the full size is allocated. A GPU is not yet up to speed on a small job.
-    if (entrant.implementation->where == Where::host) {
-      const double guess = small.seconds_per_step().value_or(0) / small_problem_->items_per_step *
-                           problem_->items_per_step * static_cast<double>(job_steps());
-      if (guess > 20 * patience) return too_slow(entrant, guess);
-    }
-
-    Runner runner(workload_, entrant, problem_, context_);
-    const double step_seconds = estimate_step_seconds(runner);
-    const double job_seconds = step_seconds * static_cast<double>(job_steps());
-    if (job_seconds > patience) return too_slow(entrant, job_seconds);
-
-    result = check_at_size(runner, step_seconds);
-    if (result.outcome != Outcome::wrong) time(runner, step_seconds, result);
+  RaceResult judge(const Entrant& entrant) {
+    const Implementation& row = *entrant.implementation;
+    RaceResult result{row.name, row.where, entrant.knobs.with_defaults(row.knobs)};
+    result.note = obstacle(row, *problem_, context_.probe());
+    if (!result.note.empty() || !check_small(entrant, result) || !check_and_time(entrant, result)) return result;
+    if (row.where == Where::device && rules_.profiles) add_profile(entrant, result);
     return result;
   }
 
  private:
-  static RaceResult too_slow(const Entrant& entrant, double seconds) {
-    return {entrant, Outcome::skipped, fmt::format("a sample would take about {}", format_duration(seconds))};
+  void heed_stop() const {
+    if (rules_.stop.stop_requested()) throw RaceCancelled();
+  }
+
+  [[nodiscard]] Truce::Turn take_turn() const {
+    heed_stop();
+    return rules_.truce != nullptr ? rules_.truce->turn_to_time() : Truce::Turn();
+  }
+
+  static void skip_as_slow(RaceResult& result, double seconds) {
+    result.note = fmt::format("a sample would take about {}", format_duration(seconds));
   }
 
   [[nodiscard]] std::int64_t job_steps() const {
-    return problem_->last_step ? *problem_->last_step - problem_->first_step : 1;
+    const std::int64_t steps = problem_->last_step ? *problem_->last_step - problem_->first_step : 1;
+    return workload_.about().evolves ? steps : std::min(steps, rules_.most_steps);
+  }
+
+  bool check_small(const Entrant& entrant, RaceResult& result) const {
+    if (!small_answer_) return true;
+    const gpu::NamedRange range("verify " + result.implementation);
+    const Runner small = solve(workload_, entrant, small_problem_, context_);
+    if (const std::string fault = disagreement(workload_, *small_answer_, small, context_); !fault.empty()) {
+      result.outcome = Outcome::wrong;
+      result.note = "against reference on a small job, " + fault;
+      return false;
+    }
+    // What is hopeless shows before the full size is allocated. A GPU is not yet up to speed on a small job.
+    const double guess = small.seconds_per_step().value_or(0) / small_problem_->items_per_step *
+                         problem_->items_per_step * static_cast<double>(job_steps());
+    if (result.where == Where::device || guess <= 20 * rules_.patience) return true;
+    skip_as_slow(result, guess);
+    return false;
+  }
+
+  bool check_and_time(const Entrant& entrant, RaceResult& result) {
+    Runner runner(workload_, entrant, problem_, context_);
+    const double step_seconds = estimate_step_seconds(runner);
+    if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {
+      skip_as_slow(result, seconds);
+      return false;
+    }
+    check_at_size(runner, step_seconds, result);
+    if (result.outcome == Outcome::wrong) return false;
+    time(runner, step_seconds, result);
+    return true;
   }
 
   // Runs for a short while, which is also the warm-up.
@@ -74,8 +100,9 @@ class Referee {
     const std::int64_t target = problem_->last_step.value_or(std::numeric_limits<std::int64_t>::max());
     runner.rewind();
     double best = std::numeric_limits<double>::infinity();
-    for (double spent = 0; spent < 2 * sample_seconds && runner.step() < target;) {
-      const Runner::Slice slice = runner.advance(target, sample_seconds / 2);
+    for (double spent = 0; spent < 2 * rules_.sample_seconds && runner.step() < target;) {
+      const Truce::Turn turn = take_turn();
+      const Runner::Slice slice = runner.advance(target, rules_.sample_seconds / 2);
       if (slice.items == 0) continue;
       spent += slice.seconds;
       best = std::min(best, slice.seconds / static_cast<double>(slice.items) * problem_->items_per_step);
@@ -84,8 +111,10 @@ class Referee {
   }
 
   // One witness that agrees is enough: a wrong one must not cost a right entrant its time.
-  RaceResult check_at_size(Runner& runner, double step_seconds) const {
-    RaceResult result{runner.entrant(), Outcome::unverified, "no other implementation fits beside it at this size"};
+  void check_at_size(Runner& runner, double step_seconds, RaceResult& result) const {
+    const gpu::NamedRange range("verify " + result.implementation);
+    result.outcome = Outcome::unverified;
+    result.note = "no other implementation fits beside it at this size";
     for (const Implementation* other : runnable(workload_, *problem_, context_.probe())) {
       if (other == &runner.implementation()) continue;
       Runner witness(workload_, {other}, problem_, context_);
@@ -93,48 +122,62 @@ class Referee {
       if (workload_.about().evolves) {
         const double slower = std::max(step_seconds, estimate_step_seconds(witness));
         // Having been contradicted once, an entrant is not worth a long wait for a second opinion.
-        if (result.outcome == Outcome::wrong && slower > witness_seconds) break;
-        const auto affordable = static_cast<std::int64_t>(witness_seconds / slower);
+        if (result.outcome == Outcome::wrong && slower > rules_.witness_seconds) return;
+        const auto affordable = static_cast<std::int64_t>(rules_.witness_seconds / slower);
         steps = std::clamp<std::int64_t>(affordable, 1,
                                          problem_->last_step ? std::min(steps, witnessed_steps) : witnessed_steps);
       }
       for (Runner* each : {&runner, &witness}) {
         each->rewind();
-        each->advance_to(problem_->first_step + steps);
+        each->advance_to(problem_->first_step + steps, [this] { heed_stop(); });
       }
       const std::string fault = disagreement(workload_, witness, runner, context_);
-      if (fault.empty()) return {runner.entrant(), Outcome::verified, "equal to " + other->name};
-      if (result.outcome != Outcome::wrong) {
-        result = {runner.entrant(), Outcome::wrong, fmt::format("against {} at this size, {}", other->name, fault)};
+      if (fault.empty()) {
+        result.outcome = Outcome::verified;
+        result.note = "equal to " + other->name;
+        return;
+      }
+      if (std::exchange(result.outcome, Outcome::wrong) != Outcome::wrong) {
+        result.note = fmt::format("against {} at this size, {}", other->name, fault);
       }
     }
-    return result;
+  }
+
+  double take_sample(Runner& runner, std::int64_t steps, double step_seconds) {
+    const bool in_turns =
+        rules_.truce != nullptr && step_seconds * static_cast<double>(steps) > 2 * longest_turn_seconds;
+    const std::int64_t items =
+        in_turns ? static_cast<std::int64_t>(longest_turn_seconds / step_seconds * problem_->items_per_step)
+                 : std::numeric_limits<std::int64_t>::max();
+    const std::int64_t target = problem_->first_step + steps;
+    double seconds = 0;
+    for (bool first = true; runner.step() < target; first = false) {
+      const Truce::Turn turn = take_turn();
+      if (first && runner.run().where() == Where::device) flush_l2();
+      seconds += runner.advance_items(target, items).seconds;
+    }
+    return seconds;
   }
 
   void time(Runner& runner, double step_seconds, RaceResult& result) {
+    const gpu::NamedRange range("time " + result.implementation);
     result.steps = job_steps();
-    result.steps_per_sample = problem_->last_step
-                                  ? result.steps
-                                  : std::max<std::int64_t>(static_cast<std::int64_t>(sample_seconds / step_seconds), 1);
-    const std::int64_t target = problem_->first_step + result.steps_per_sample;
-    const Where where = runner.run().where();
-
+    result.steps_per_sample =
+        problem_->last_step
+            ? result.steps
+            : std::max<std::int64_t>(static_cast<std::int64_t>(rules_.sample_seconds / step_seconds), 1);
     std::vector<double> samples;
     std::vector<double> setups;
     const Stopwatch stopwatch;
     const auto enough = [&] {
       if (samples.size() < fewest_samples) return false;
       return samples.size() == most_samples || relative_spread(samples) < stable_spread ||
-             stopwatch.seconds() > sampling_seconds;
+             stopwatch.seconds() > rules_.sampling_seconds;
     };
     // The first sample loads whatever this number of steps needs, and is dropped.
     for (bool warm = false; !enough(); warm = true) {
-      setups.push_back(context_.time(where, [&] { runner.rewind(); }));
-      if (where == Where::device) flush_l2();
-      double seconds = 0;
-      while (runner.step() < target) {
-        seconds += runner.advance_items(target, std::numeric_limits<std::int64_t>::max()).seconds;
-      }
+      setups.push_back(time_in_turn(result.where, [&] { runner.rewind(); }));
+      const double seconds = take_sample(runner, result.steps_per_sample, step_seconds);
       if (warm) samples.push_back(seconds);
     }
 
@@ -144,9 +187,30 @@ class Referee {
     result.spread = relative_spread(samples);
     result.items_per_second = problem_->items_per_step / per_step;
     result.setup_seconds = median(setups);
-    if (problem_->last_step)
+    result.memory_bytes = runner.implementation().memory_bytes(*problem_);
+    if (!rules_.profiles) return;
+    if (runner.step() == problem_->last_step)
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
-    if (where == Where::device) result.download_seconds = time_download(runner.run());
+    if (result.where == Where::host) return;
+    result.cost = runner.run().cost();
+    download(runner, context_);  // allocates and touches the scratch memory
+    result.download_seconds = time_in_turn(Where::host, [&] { download(runner, context_); });
+  }
+
+  [[nodiscard]] double time_in_turn(Where where, const std::function<void()>& work) const {
+    const Truce::Turn turn = take_turn();
+    return context_.time(where, work);
+  }
+
+  void add_profile(const Entrant& entrant, RaceResult& result) const {
+    constexpr double longest_seconds = 0.1;
+    const gpu::NamedRange range("profile " + result.implementation);
+    const std::int64_t most = std::min(problem_->last_step ? result.steps : profiled_steps, profiled_steps);
+    const auto affordable = static_cast<std::int64_t>(longest_seconds / result.step_seconds());
+    const Truce::Turn turn = take_turn();
+    const Profile& traced = result.profile.emplace(
+        profile(workload_, entrant, problem_, std::clamp<std::int64_t>(affordable, 1, most), context_));
+    result.upload_seconds = traced.upload.seconds_to_device;
   }
 
   void flush_l2() {
@@ -154,40 +218,32 @@ class Referee {
     context_.fill_with_zeros(Where::device, l2_filler_.reserve(Where::device, bytes), bytes);
   }
 
-  double time_download(const Run& run) {
-    const auto download = [&] {
-      for (std::size_t field = 0; field < problem_->fields.size(); ++field) {
-        for (const Region& region : cut_into_bands(run.bounds(field), problem_->fields[field].type)) {
-          context_.bring(run.read(field, region, context_.first_band), Where::host, context_.first_band);
-        }
-      }
-    };
-    download();  // allocates and touches the scratch memory
-    return context_.time(Where::host, download);
-  }
-
   const Workload& workload_;
   std::shared_ptr<const Problem> problem_;
+  const RaceRules& rules_;
   Context& context_;
   std::shared_ptr<const Problem> small_problem_;
-  Runner small_answer_;
+  std::optional<Runner> small_answer_;
   Scratch l2_filler_;
 };
 
 }  // namespace
 
-std::vector<RaceResult> race(const Workload& workload, const std::shared_ptr<const Problem>& problem,
-                             const std::vector<Entrant>& entrants, double patience, Context& context,
-                             const ProgressReport& report) {
-  Referee referee(workload, problem, context);
-  std::vector<RaceResult> results;
-  for (const Entrant& entrant : entrants) {
-    if (report) {
-      report(static_cast<double>(results.size()) / static_cast<double>(entrants.size()), entrant.implementation->name);
-    }
-    results.push_back(referee.judge(entrant, patience));
+Heat heat_for(const Workload& workload, const Problem& problem, const std::string& job) {
+  const Workload::Description& about = workload.about();
+  return {about.name,       job.empty() ? to_text(problem.settings) : job,
+          about.step_name,  about.rate_unit,
+          about.arithmetic, problem.settings};
+}
+
+void race(const Workload& workload, const std::shared_ptr<const Problem>& problem, const std::vector<Entrant>& entrants,
+          const RaceRules& rules, Context& context, Heat& heat) {
+  Referee referee(workload, problem, rules, context);
+  for (double done = 0; const Entrant& entrant : entrants) {
+    if (rules.report) rules.report(done++ / static_cast<double>(entrants.size()), entrant.implementation->name);
+    if (rules.stop.stop_requested()) throw RaceCancelled();
+    heat.results.push_back(referee.judge(entrant));
   }
-  return results;
 }
 
 }  // namespace warpscope

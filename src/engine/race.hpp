@@ -1,43 +1,42 @@
 #pragma once
 
+#include <limits>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "engine/report.hpp"
+#include "engine/truce.hpp"
 #include "engine/verify.hpp"
 
 namespace warpscope {
 
-struct RaceResult {
-  enum class Outcome {
-    verified,    // equal to `reference` on a small job, and to another implementation at this size
-    unverified,  // right on the small job, but no other implementation could run this size
-    wrong,       // it gets no time
-    skipped,
-  };
+struct RaceRules {
+  double patience = 1;            // an entrant that would take more seconds a sample is skipped
+  double sample_seconds = 0.02;   // far above the timer's resolution and a launch's latency
+  double sampling_seconds = 0.5;  // after this, the fewest samples are enough
+  double witness_seconds = 1;     // for checking an evolving state at the timed size
+  std::int64_t most_steps = std::numeric_limits<std::int64_t>::max();  // of a one-shot job
+  bool profiles = true;
+  bool checks_small = true;  // off only for entrants that have just passed it
 
-  Entrant entrant;
-  Outcome outcome = Outcome::skipped;
-  std::string note;  // the witness, the fault, or the reason
-
-  std::int64_t steps = 0;  // that `median_seconds` is the time of
-  std::int64_t steps_per_sample = 0;
-  int samples = 0;
-  double median_seconds = 0;
-  double spread = 0;  // the interquartile range over the median
-  double items_per_second = 0;
-  double setup_seconds = 0;            // writing the starting state
-  double download_seconds = 0;         // bringing the result to the host
-  std::shared_ptr<const Json> report;  // of the result, if the job has an end
-
-  [[nodiscard]] bool timed() const { return samples > 0; }
+  std::stop_token stop;    // the race then throws RaceCancelled
+  Truce* truce = nullptr;  // with a window that is drawing
+  ProgressReport report;   // called whenever the results have grown
 };
 
-// Verifies and then times each entrant. A problem with a last step is timed as a whole. Otherwise each entrant runs as
-// many steps as make a good sample, and the time is that of one.
-// An entrant that would take more than `patience` seconds a sample is skipped.
-std::vector<RaceResult> race(const Workload& workload, const std::shared_ptr<const Problem>& problem,
-                             const std::vector<Entrant>& entrants, double patience, Context& context,
-                             const ProgressReport& report = {});
+class RaceCancelled : public std::runtime_error {
+ public:
+  RaceCancelled() : std::runtime_error("the race was cancelled") {}
+};
+
+// A heat with no results yet.
+Heat heat_for(const Workload& workload, const Problem& problem, const std::string& job = {});
+
+// Verifies and then times each entrant, and adds its result to the heat. A problem with a last step is timed as a
+// whole. Otherwise each entrant runs as many steps as make a good sample, and the time is that of one.
+void race(const Workload& workload, const std::shared_ptr<const Problem>& problem, const std::vector<Entrant>& entrants,
+          const RaceRules& rules, Context& context, Heat& heat);
 
 }  // namespace warpscope

@@ -6,6 +6,7 @@
 
 #include "core/statistics.hpp"
 #include "engine/availability.hpp"
+#include "gpu/named_range.hpp"
 
 namespace warpscope {
 
@@ -67,6 +68,7 @@ Runner::Slice Runner::advance(std::int64_t target, double seconds) {
 }
 
 Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items) {
+  const gpu::NamedRange range(implementation().name);
   Progress progress;
   const double seconds = context_->time(run_->where(), [&] { progress = run_->advance(target, max_items); });
   const Slice slice{progress.items, seconds, progress.waiting};
@@ -112,6 +114,7 @@ std::optional<double> Runner::seconds_per_step() const {
 }
 
 void Runner::paint(const View& view, const Canvas& canvas) const {
+  const gpu::NamedRange range("paint");
   const Where home = run_->where();
   if (canvas.where == home) {
     workload_->paint(*run_, view, canvas, *context_);

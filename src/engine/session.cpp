@@ -7,6 +7,7 @@
 #include "core/output_file.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/availability.hpp"
+#include "engine/difference_map.hpp"
 
 namespace warpscope {
 namespace {
@@ -20,13 +21,27 @@ constexpr double most_frames_owed = 8;
 
 Snapshot Session::snapshot() const {
   Snapshot result{revision_, problem_, {}, opening_view_, {}, pace_, running_, round_open_ || steps_wanted()};
-  if (!panes_.empty()) result.bounds = workload_.stage(panes_.front().runner.run());
+  result.pauses_at_difference = pauses_at_difference_;
+  result.paused_by_difference = paused_by_difference_;
+  result.edited = strayed_ || !starting_edits_.empty();
+  result.probed = probed_;
+  result.staged = staged_;
+  if (panes_.empty()) return result;
+  result.bounds = workload_.stage(panes_.front().runner.run());
+  result.placements = placements();
   for (const Pane& pane : panes_) {
     const Runner& runner = pane.runner;
     result.panes.push_back({runner.entrant(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting,
-                            pane.history, pane.digest});
+                            pane.history, pane.digest, pane.division, pane.values});
   }
   return result;
+}
+
+std::vector<Placement> Session::placements() const {
+  const Run& run = panes_.front().runner.run();
+  std::vector<Region> fields(problem_->fields.size());
+  for (std::size_t field = 0; field < fields.size(); ++field) fields[field] = run.bounds(field);
+  return place_fields(fields, workload_.about().stage_is_field, workload_.stage(run), opening_view_);
 }
 
 std::vector<Entrant> Session::usual_entrants(const Problem& problem) const {
@@ -113,6 +128,7 @@ void Session::change(const Values& changes) {
     if (!evolves) pane.target = problem->first_step + 1;
   }
   problem_ = problem;
+  strayed_ = evolves && panes_.front().runner.step() != problem->first_step;
   review();
 }
 
@@ -126,6 +142,8 @@ void Session::reset() {
   }
   round_open_ = false;
   steps_owed_ = 0;
+  strayed_ = false;
+  paused_by_difference_.reset();
   review();
 }
 
@@ -172,7 +190,11 @@ void Session::edit(const Edit& edit) {
   require_loaded();
   cut_round_short();
   for (const Pane& pane : panes_) edit(pane.runner.run(), context_);
-  if (panes_.front().runner.step() == problem_->first_step) starting_edits_.push_back(edit);
+  if (panes_.front().runner.step() == problem_->first_step) {
+    starting_edits_.push_back(edit);
+  } else {
+    strayed_ = workload_.about().evolves;
+  }
   review();
 }
 
@@ -191,19 +213,41 @@ void Session::set_pace(const Pace& pace) {
 
 void Session::set_running(bool running) {
   running_ = running;
+  paused_by_difference_.reset();
   steps_owed_ = 0;
 }
 
 void Session::step(std::int64_t steps) {
   running_ = false;
+  paused_by_difference_.reset();
   steps_owed_ += steps;
 }
 
-void Session::save(const std::filesystem::path& path) {
+void Session::probe(std::vector<ElementAt> elements) {
+  probed_ = std::move(elements);
+  read_probed();
+}
+
+void Session::read_probed() {
+  for (Pane& pane : panes_) {
+    pane.values.clear();
+    for (const ElementAt& element : probed_)
+      pane.values.push_back(value_of(element, *problem_, pane.runner.run(), context_));
+  }
+}
+
+void Session::save(const std::filesystem::path& path, const Parameter* output) {
   require_loaded();
+  const Run& run = panes_.front().runner.run();
+  if (output != nullptr) {
+    workload_.check_further_name(*output, path);
+    require_writable(path);
+    workload_.save_further(*output, *problem_, run, path, context_);
+    return;
+  }
   workload_.check_output_name(path);
   require_writable(path);
-  workload_.save(*problem_, panes_.front().runner.run(), path, context_);
+  workload_.save(*problem_, run, path, context_);
 }
 
 void Session::require_loaded() const {
@@ -272,7 +316,16 @@ void Session::work_on_round() {
   picture_owed_ = true;
   if (workload_.about().evolves && panes_.front().runner.step() == problem_->last_step) set_running(false);
   for (Pane& each : panes_) each.target = each.runner.step();
+  const bool differed = any_differs();
   review();
+  if (pauses_at_difference_ && !differed && any_differs()) {
+    set_running(false);
+    paused_by_difference_ = panes_.front().runner.step();
+  }
+}
+
+bool Session::any_differs() const {
+  return std::ranges::any_of(panes_, [](const Pane& pane) { return pane.difference && pane.difference->count != 0; });
 }
 
 // Commands act on panes that are level. If a slow pane would hold them up, it takes the state of the one ahead.
@@ -307,7 +360,9 @@ void Session::review() {
     pane.waiting = false;
     pane.difference.reset();
     pane.digest = workload_.digest(pane.runner.run(), context_);
+    pane.division = pane.runner.run().division();
   }
+  read_probed();
   // A one-shot pane that started over computes its way back first.
   round_timed_ = false;
   round_open_ = std::ranges::any_of(panes_, [&](const Pane& pane) { return due(pane); });
@@ -323,18 +378,32 @@ void Session::review() {
   }
 }
 
-void Session::paint(const View& view, std::span<const Canvas> canvases) {
+void Session::paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown) {
   picture_owed_ = false;
-  const std::size_t count = std::min(panes_.size(), canvases.size());
-  const bool alike = workload_.about().panes_look_alike;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i > 0 && alike) {
+  if (canvases.empty() || panes_.empty()) return;
+  // A request may be older than the last change of panes.
+  const auto pane_for = [&](std::size_t slot) -> const Pane& {
+    return panes_[std::min(slot < shown.size() ? shown[slot] : slot, panes_.size() - 1)];
+  };
+  if (view.difference) {
+    paint_map(view, canvases[0], pane_for(0), pane_for(1));
+    return;
+  }
+  for (std::size_t i = 0; i < canvases.size(); ++i) {
+    if (i > 0 && workload_.about().panes_look_alike) {
       context_.copy(canvases[i].where, canvases[i].memory, canvases[0].memory, canvases[0].bytes());
     } else {
-      panes_[i].runner.paint(view, canvases[i]);
+      pane_for(i).runner.paint(view, canvases[i]);
     }
   }
-  if (count > 0) context_.finish(canvases[0].where);
+  context_.finish(canvases[0].where);
+}
+
+void Session::paint_map(const View& view, const Canvas& canvas, const Pane& first, const Pane& second) {
+  const bool has_picture = workload_.about().stage_is_field;
+  if (has_picture) first.runner.paint(view, canvas);
+  paint_difference(*problem_, first.runner.run(), second.runner.run(), placements(), view, canvas, has_picture,
+                   context_);
 }
 
 }  // namespace warpscope

@@ -8,10 +8,14 @@
 #include <vector>
 
 #include "engine/compare.hpp"
+#include "engine/division.hpp"
 #include "engine/history.hpp"
+#include "engine/placement.hpp"
 #include "engine/workload.hpp"
 
 namespace warpscope {
+
+struct Scene;
 
 struct Pace {
   enum class Mode {
@@ -47,6 +51,8 @@ struct PaneStatus {
   bool waiting = false;                  // for a kernel to compile
   History history;
   std::any digest;
+  Division division;
+  std::vector<std::optional<double>> values;  // of the probed elements
 };
 
 // All that the window knows of a session at one moment. It never changes once it is made.
@@ -59,6 +65,20 @@ struct Snapshot {
   Pace pace;
   bool running = false;
   bool working = false;  // more steps are on their way
+  bool pauses_at_difference = false;
+  std::optional<std::int64_t> paused_by_difference;  // at this step
+  bool edited = false;                               // the settings and the step do not give this state
+  std::vector<Placement> placements;                 // of the baseline's fields
+  std::vector<ElementAt> probed;
+  std::shared_ptr<const Scene> staged;  // the window's part of the scene that was loaded last
 };
+
+// Null if that field is not on the stage.
+const Placement* placement_of(const Snapshot& snapshot, const std::string& field);
+// Where on the stage a pane first differs from the baseline.
+std::optional<glm::dvec2> first_difference(const Snapshot& snapshot, std::size_t pane);
+
+// The session's part of a scene, less its edited states. A problem must be loaded.
+Scene scene_of(const Workload& workload, const Snapshot& snapshot);
 
 }  // namespace warpscope

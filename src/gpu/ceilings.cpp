@@ -38,8 +38,12 @@ Ceilings measure_ceilings(const Device& device, const Stream& stream) {
     copy(to.data(), from.data(), bytes, stream);
     return 2 * static_cast<double>(bytes);
   };
-  const auto run_logic = [&] { return launch_logic_kernel(device.multiprocessors, to.data<unsigned>(), stream.get()); };
-  return {median_rate(stream, copy_once), median_rate(stream, run_logic)};
+  const auto rate_of = [&](Arithmetic kind) {
+    return median_rate(stream,
+                       [&] { return launch_arithmetic(kind, device.multiprocessors, to.data(), stream.get()); });
+  };
+  return {median_rate(stream, copy_once), rate_of(Arithmetic::logic), rate_of(Arithmetic::fp32),
+          rate_of(Arithmetic::fp64)};
 }
 
 }  // namespace warpscope::gpu

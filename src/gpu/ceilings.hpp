@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/arithmetic.hpp"
 #include "gpu/device.hpp"
 #include "gpu/stream.hpp"
 
@@ -9,6 +10,13 @@ namespace warpscope::gpu {
 struct Ceilings {
   double copy_bytes_per_second = 0;  // device to device, bytes read plus bytes written
   double logic_per_second = 0;       // LOP3, the three-input logic instruction, counted for each thread
+  double fp32_per_second = 0;        // fused multiply-adds, likewise
+  double fp64_per_second = 0;
+
+  [[nodiscard]] double per_second(Arithmetic kind) const {
+    if (kind == Arithmetic::logic) return logic_per_second;
+    return kind == Arithmetic::fp32 ? fp32_per_second : fp64_per_second;
+  }
 };
 
 Ceilings measure_ceilings(const Device& device, const Stream& stream);

@@ -26,6 +26,19 @@ __global__ void run_logic(unsigned* sink) {
   if (all == 1) *sink = all;  // keeps the compiler from dropping the work
 }
 
+template <class Real>
+__global__ void run_fma(Real* sink, Real factor, int count) {
+  Real values[chains];
+  for (int i = 0; i < chains; ++i) values[i] = threadIdx.x + i;
+#pragma unroll 32
+  for (int round = 0; round < count; ++round) {
+    for (Real& value : values) value = fma(value, factor, Real{1});
+  }
+  Real sum = 0;
+  for (const Real value : values) sum += value;
+  if (sum < 0) *sink = sum;
+}
+
 }  // namespace
 
 cudaError_t run_empty_kernel() {
@@ -34,12 +47,16 @@ cudaError_t run_empty_kernel() {
   return launched != cudaSuccess ? launched : cudaDeviceSynchronize();
 }
 
-double launch_logic_kernel(int multiprocessors, unsigned* sink, cudaStream_t stream) {
+double launch_arithmetic(Arithmetic kind, int multiprocessors, void* sink, cudaStream_t stream) {
   constexpr int threads = 1024;
   const int blocks = 2 * multiprocessors;
-  run_logic<<<blocks, threads, 0, stream>>>(sink);
+  // Most cards have few units for doubles.
+  const int count = kind == Arithmetic::fp64 ? rounds / 4 : rounds;
+  if (kind == Arithmetic::logic) run_logic<<<blocks, threads, 0, stream>>>(static_cast<unsigned*>(sink));
+  if (kind == Arithmetic::fp32) run_fma<<<blocks, threads, 0, stream>>>(static_cast<float*>(sink), 0.999F, count);
+  if (kind == Arithmetic::fp64) run_fma<<<blocks, threads, 0, stream>>>(static_cast<double*>(sink), 0.999, count);
   check_launch("measuring the instruction rate");
-  return static_cast<double>(blocks) * threads * chains * rounds;
+  return static_cast<double>(blocks) * threads * chains * count;
 }
 
 }  // namespace warpscope::gpu

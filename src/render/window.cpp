@@ -62,7 +62,7 @@ Window::Window(const Options& options) {
   glfwSetWindowSizeLimits(handle(), 800, 500, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(handle(), this);
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });
 
   // Slightly short of the screen's period, so that a real screen's swap sets the pace.
@@ -92,7 +92,7 @@ void Window::set_title(const std::string& title) {
 bool Window::closing() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
 void Window::close() { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
 
-std::optional<std::string> Window::take_dropped_file() { return std::exchange(dropped_, std::nullopt); }
+std::vector<std::string> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
 
 void Window::pace() {
   std::this_thread::sleep_until(next_frame_);
@@ -101,6 +101,7 @@ void Window::pace() {
 
 void Window::poll_events() { glfwPollEvents(); }
 void Window::wait_for_event() { glfwWaitEvents(); }
+void Window::wait_for_event(double most_seconds) { glfwWaitEventsTimeout(most_seconds); }
 void Window::wake() { glfwPostEmptyEvent(); }
 
 void Window::clear() {
@@ -121,5 +122,6 @@ Image Window::read_frame() const {
 }
 
 void Window::present() { glfwSwapBuffers(handle()); }
+void Window::finish() { glFinish(); }
 
 }  // namespace warpscope::render

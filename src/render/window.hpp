@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/image.hpp"
@@ -39,18 +40,21 @@ class Window {
   [[nodiscard]] bool closing() const;
   void close();
 
-  // The file that was dropped on the window since the last call.
-  std::optional<std::string> take_dropped_file();
+  // The files that were dropped on the window since the last call.
+  std::vector<std::string> take_dropped_files();
 
   // Sleeps until the screen can show another frame. Virtual screens do not make a swap wait.
   void pace();
   void poll_events();
   void wait_for_event();
+  void wait_for_event(double most_seconds);
   static void wake();
 
   void clear();
   [[nodiscard]] Image read_frame() const;  // before present()
   void present();
+  // Waits until OpenGL has drawn everything.
+  void finish();
 
  private:
   struct Library {
@@ -67,7 +71,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, Destroyer> window_;
   std::string title_;
-  std::optional<std::string> dropped_;
+  std::vector<std::string> dropped_;
   Clock::duration frame_period_{};
   Clock::time_point next_frame_;
 };

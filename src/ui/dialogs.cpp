@@ -1,79 +1,73 @@
 #include "ui/dialogs.hpp"
 
-#include <imgui_stdlib.h>
-
-#include <cstdlib>
-#include <filesystem>
-
-#include "core/text.hpp"
+#include "ui/frame_writer.hpp"
 #include "ui/keys.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
-namespace {
 
-// No shell has seen a path that was typed here.
-std::string expand_home(std::string_view path) {
-  const char* home = std::getenv("HOME");
-  return path.starts_with("~/") && home != nullptr ? home + std::string(path.substr(1)) : std::string(path);
-}
-
-}  // namespace
-
-void Dialogs::show(Kind kind) {
+void Dialogs::show(Kind kind, const Workspace& workspace) {
   kind_ = kind;
-  about_to_replace_.reset();
-}
-
-bool Dialogs::ask_for_path(const char* prompt, const char* verb) {
-  label(prompt, colours::text, Font::bold);
-  if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(em(28));
-  bool confirmed = ImGui::InputTextWithHint("##path", "the file's path", &path_,
-                                            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  explain("path", "A relative path starts from the folder that Warpscope was started in");
-  if (about_to_replace_ == path_) label("That file exists. Confirm again to replace it.", colours::bad);
-  confirmed = ImGui::Button(about_to_replace_ == path_ ? "Replace" : verb) || confirmed;
-  explain("confirm", "Enter does this too");
-  ImGui::SameLine();
-  return confirmed && !trim(path_).empty();
-}
-
-void Dialogs::save(Workspace& workspace) {
-  const std::string path = expand_home(trim(path_));
-  std::error_code unreadable;
-  if (about_to_replace_ != path_ && std::filesystem::exists(path, unreadable)) {
-    about_to_replace_ = path_;
-    return;
+  output_ = 0;
+  const std::string& name = workspace.workload().about().name;
+  const auto ask = [&](const char* title, FilePicker::Task task) {
+    title_ = title;
+    picker_.begin(std::move(task));
+  };
+  const auto first_frame = [](const std::filesystem::path& path) { return FrameWriter::numbered(path, 1); };
+  switch (kind) {
+    case Kind::keys: title_ = "Keys and mouse"; break;
+    case Kind::open: ask("Open an input, a scene or a report", {"Open", false, "", extensions_}); break;
+    case Kind::open_report: ask("Open a report", {"Open", false, "", {".json"}}); break;
+    case Kind::save: ask("Save the first pane's result", {"Save", true}); break;
+    case Kind::save_scene: ask("Save the scene", {"Save", true, name + "-scene.json", {".json"}}); break;
+    case Kind::save_report:
+      ask("Save the report as .json, .csv or .md", {"Save", true, name + "-race.json", {".json", ".csv", ".md"}});
+      break;
+    case Kind::screenshot: ask("Save a screenshot", {"Save", true, name + ".png", {".png"}}); break;
+    case Kind::clip:
+      ask("Record numbered frames, until Esc", {"Record", true, name + ".png", {".png"}, first_frame});
+      break;
   }
-  workspace.engine().post([path](Session& session) { session.save(path); }, "Saved " + path);
-  kind_.reset();
 }
 
-std::optional<std::string> Dialogs::draw(Workspace& workspace) {
+const Parameter* Dialogs::draw_outputs(const Workspace& workspace) {
+  std::vector<const Parameter*> outputs{nullptr};
+  std::vector<std::string> texts{"The result"};
+  for (const Parameter& parameter : workspace.workload().about().parameters) {
+    if (parameter.role != Parameter::Role::output) continue;
+    outputs.push_back(&parameter);
+    texts.push_back(parameter.help);
+  }
+  if (outputs.size() == 1) return nullptr;
+  ImGui::SetNextItemWidth(em(38));
+  output_ = choose("output", texts, output_, "What to save").value_or(output_);
+  return outputs.at(output_);
+}
+
+std::optional<Dialogs::Choice> Dialogs::draw(const Workspace& workspace, const std::vector<std::string>& recent) {
   if (!kind_) return std::nullopt;
   if (!ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   constexpr ImGuiWindowFlags flags =
-      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove;
+      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove;
   if (!ImGui::BeginPopupModal("dialog", nullptr, flags)) return std::nullopt;
 
-  std::optional<std::string> chosen;
+  std::optional<Choice> choice;
   const Kind kind = *kind_;
+  heading(title_);
   if (kind == Kind::keys) {
-    heading("Keys and mouse");
     draw_key_help(workspace);
-  } else if (kind == Kind::save) {
-    if (ask_for_path("Save the first pane", "Save")) save(workspace);
-  } else if (ask_for_path("Open a file", "Open")) {
-    chosen = expand_home(trim(path_));
-    kind_.reset();
+  } else {
+    const Parameter* output = kind == Kind::save ? draw_outputs(workspace) : nullptr;
+    if (auto path = picker_.draw(recent)) choice = {kind, std::move(*path), output};
   }
-  if (ImGui::Button(kind == Kind::keys ? "Close" : "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) kind_.reset();
+  if (ImGui::Button(kind == Kind::keys ? "Close" : "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape) || choice)
+    kind_.reset();
   explain("close", "Esc does this too");
   if (!kind_) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
-  return chosen;
+  return choice;
 }
 
 }  // namespace warpscope::ui

@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "ui/file_picker.hpp"
 #include "ui/workspace.hpp"
 
 namespace warpscope::ui {
@@ -10,21 +12,30 @@ namespace warpscope::ui {
 // The window's modal dialogs. One is open at a time.
 class Dialogs {
  public:
-  enum class Kind { keys, open, save };
+  enum class Kind { keys, open, open_report, save, save_scene, save_report, screenshot, clip };
 
-  void show(Kind kind);
+  struct Choice {
+    Kind kind;
+    std::string path;
+    const Parameter* output = nullptr;  // to save in place of the result
+  };
+
+  // `extensions` are those of all the files that the program opens.
+  explicit Dialogs(std::vector<std::string> extensions) : extensions_(std::move(extensions)) {}
+
+  void show(Kind kind, const Workspace& workspace);
   [[nodiscard]] bool showing() const { return kind_.has_value(); }
 
-  // Returns the path of a file that the user chose to open.
-  std::optional<std::string> draw(Workspace& workspace);
+  std::optional<Choice> draw(const Workspace& workspace, const std::vector<std::string>& recent);
 
  private:
-  [[nodiscard]] bool ask_for_path(const char* prompt, const char* verb);
-  void save(Workspace& workspace);
+  const Parameter* draw_outputs(const Workspace& workspace);
 
+  std::vector<std::string> extensions_;
   std::optional<Kind> kind_;
-  std::string path_;
-  std::optional<std::string> about_to_replace_;
+  std::string title_;
+  FilePicker picker_;
+  std::size_t output_ = 0;
 };
 
 }  // namespace warpscope::ui

@@ -25,13 +25,20 @@ bool pressed_with_ctrl(ImGuiKey key) {
 
 void handle_run_keys(Workspace& workspace) {
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.notice.reset();
-  if (!workspace.loaded()) return;
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace.racer().cancel();
+  if (!workspace.loaded() || workspace.racing()) return;
   if (ImGui::IsKeyChordPressed(ImGuiKey_Enter) || ImGui::IsKeyChordPressed(ImGuiKey_KeypadEnter))
     workspace.toggle_running();
   if (ImGui::IsKeyPressed(ImGuiKey_Space)) workspace.step();
   if (pressed_with_ctrl(ImGuiKey_R)) workspace.reset();
   if (ImGui::IsKeyChordPressed(ImGuiKey_F)) workspace.fit();
   if (ImGui::IsKeyChordPressed(ImGuiKey_L)) workspace.view.grid = !workspace.view.grid;
+  Comparison& comparison = workspace.comparison;
+  if (ImGui::IsKeyChordPressed(ImGuiKey_W)) comparison.shows_work = !comparison.shows_work;
+  if (ImGui::IsKeyChordPressed(ImGuiKey_D)) {
+    comparison.mode =
+        static_cast<Comparison::Mode>((static_cast<std::size_t>(comparison.mode) + 1) % Comparison::mode_names.size());
+  }
   for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) handle_character(workspace, character);
 
   const auto axis = [](ImGuiKey less, ImGuiKey more) {
@@ -50,11 +57,19 @@ void draw_key_help(const Workspace& workspace) {
                                {"Wheel,  ]  and  [", "Zoom in or out"},
                                {"Right or middle drag, arrows", "Pan"},
                                {"F", "Fit everything in the pane"},
-                               {"L", "Show or hide the grid lines"}};
+                               {"L", "Show or hide the grid lines"},
+                               {"D", "The next view: panes, wipe, flip, difference"},
+                               {"Q, held", "Show the other pane, in the flip view"},
+                               {"W", "Show or hide how the work is divided"}};
   for (KeyHelp& own : workspace.ui().key_help()) rows.push_back(std::move(own));
-  rows.insert(
-      rows.end(),
-      {{"Ctrl+O, or drop a file", "Open"}, {"Ctrl+S", "Save the first pane"}, {"Ctrl+Q", "Quit"}, {"?", "This list"}});
+  rows.insert(rows.end(), {{"Ctrl+O, or drop a file", "Open"},
+                           {"Ctrl+S", "Save the first pane's result"},
+                           {"Ctrl+E", "Save the scene"},
+                           {"Ctrl+K", "Copy as command"},
+                           {"F12", "Save a screenshot"},
+                           {"Esc", "Cancel a race, or stop recording"},
+                           {"Ctrl+Q", "Quit"},
+                           {"?", "This list"}});
   for (const KeyHelp& row : rows) {
     label(row.keys, colours::accent);
     ImGui::SameLine(em(12.5F));

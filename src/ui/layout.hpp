@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "render/display_path.hpp"
+#include "ui/race/race_panel.hpp"
+#include "ui/source_panel.hpp"
 #include "ui/workspace.hpp"
 
 namespace warpscope::ui {
@@ -10,17 +13,23 @@ namespace warpscope::ui {
 // The fixed arrangement of the panels under the menu bar, with splitters between them.
 class Layout {
  public:
-  void draw(Workspace& workspace, const render::Display& display);
+  [[nodiscard]] RacePanel::Wish draw(Workspace& workspace, const render::Display& display);
+
+  void show_report(std::shared_ptr<const Report> report, std::string name);
+  [[nodiscard]] const RacePanel& race_panel() const { return race_; }
 
  private:
-  void draw_side_tabs(const Workspace& workspace);
+  enum class Side { compare, race, source };
+
+  RacePanel::Wish draw_side_tabs(Workspace& workspace);
 
   // In font heights.
   float setup_width_ = 15.5F;
-  float race_width_ = 12.5F;
-  float source_width_ = 40;
+  std::array<float, 3> side_widths_{13.5F, 30, 78};
   std::map<const Workload*, float> plot_heights_;
-  bool showing_source_ = false;
+  Side side_ = Side::compare;
+  RacePanel race_;
+  SourcePanel source_;
 };
 
 }  // namespace warpscope::ui

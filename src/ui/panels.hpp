@@ -13,8 +13,8 @@ void draw_setup_panel(Workspace& workspace);
 void draw_panes(Workspace& workspace);
 void draw_notice(Workspace& workspace, ImVec2 top_centre, float widest);
 void draw_plot_panel(const Workspace& workspace);
-void draw_race_panel(const Workspace& workspace);
-void draw_source_panel(const Workspace& workspace);
+void draw_compare_panel(Workspace& workspace);
+void draw_live_rates(const Workspace& workspace);
 void draw_status_bar(const Workspace& workspace, const render::Display& display);
 
 }  // namespace warpscope::ui

@@ -2,31 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/text.hpp"
 #include "engine/availability.hpp"
 #include "ui/gui.hpp"
+#include "ui/pane_views.hpp"
 #include "ui/panels.hpp"
-#include "ui/picture.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
 namespace {
 
-void draw_picker(Workspace& workspace, std::size_t index) {
+void draw_picker(Workspace& workspace, std::size_t index, float width) {
   const Implementation& current = *workspace.snapshot().panes[index].entrant.implementation;
   const std::string name = fmt::format("picker {}", index);
-  ImGui::SetNextItemWidth(em(6.6F));
+  ImGui::SetNextItemWidth(width);
   ImGui::PushFont(font(Font::bold), 0);
   ImGui::PushStyleColor(ImGuiCol_Text, colours::panes.at(index));
-  const bool open = ImGui::BeginCombo("##picker", current.name.c_str(), ImGuiComboFlags_HeightLarge);
+  const bool open =
+      ImGui::BeginCombo("##picker", current.name.c_str(),
+                        ImGuiComboFlags_HeightLarge | (width < em(6.6F) ? ImGuiComboFlags_NoArrowButton : 0));
   ImGui::PopStyleColor();
   ImGui::PopFont();
   if (!open) {
     explain(name, current.technique + ". Choosing another implementation keeps the state");
     return;
   }
-  workspace.chosen_pane = index;
+  if (!workspace.shows_pair()) workspace.chosen_pane = index;
   for (const Implementation& row : workspace.workload().about().implementations) {
     const std::string reason = refusal(row, *workspace.snapshot().problem, workspace.probe());
     ImGui::BeginDisabled(!reason.empty());
@@ -59,12 +62,17 @@ Badge standing(const Snapshot& snapshot, std::size_t index) {
   }
   if (!pane.difference) return {"not compared", colours::faint, "Panes are compared when they have the same step"};
   if (pane.difference->count == 0) return {"✓ same", colours::good, "Every element agrees with the first pane's"};
-  return {format_count(pane.difference->count) + " differ", colours::bad, describe(*pane.difference)};
+  return {format_count(pane.difference->count) + (pane.difference->count == 1 ? " differs" : " differ"), colours::bad,
+          describe(*pane.difference)};
 }
 
 void draw_header(Workspace& workspace, std::size_t index) {
-  draw_picker(workspace, index);
   const Badge badge = standing(workspace.snapshot(), index);
+  const float room =
+      ImGui::GetContentRegionAvail().x - width_of(badge.text, Font::bold) - ImGui::GetStyle().ItemSpacing.x;
+  ImGui::BeginDisabled(workspace.racing());
+  draw_picker(workspace, index, std::clamp(room, em(3), em(6.6F)));
+  ImGui::EndDisabled();
   align_right(width_of(badge.text, Font::bold));
   label(badge.text, badge.colour, Font::bold);
   explain(fmt::format("standing {}", index), badge.tooltip);
@@ -99,22 +107,25 @@ void draw_footer(const Workspace& workspace, std::size_t index) {
   explain(fmt::format("rate {}", index), fmt::format("In {}. {}", about.rate_unit, method));
 }
 
-void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
+void begin_pane(ImVec2 size) {
   const float pad = std::round(em(0.3F));
-  ImGui::PushID(static_cast<int>(index));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {pad, pad});
   begin_panel("pane", size, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.chosen_pane = index;
+}
 
-  draw_header(workspace, index);
+ImVec2 room_above_footer() {
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float height = std::floor(room.y - ImGui::GetTextLineHeightWithSpacing());
-  draw_picture(workspace, index, {std::max(std::floor(room.x), 1.0F), std::max(height, 1.0F)});
-  if (index + 1 == workspace.snapshot().panes.size()) {
-    for (int row = 0; const Legend& legend : workspace.ui().legends(workspace)) draw_legend(legend, row++);
-  }
-  if (index == 0) draw_caption(workspace.ui().caption(workspace));
+  return {std::max(std::floor(room.x), 1.0F),
+          std::max(std::floor(room.y - ImGui::GetTextLineHeightWithSpacing()), 1.0F)};
+}
+
+void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
+  ImGui::PushID(static_cast<int>(index));
+  begin_pane(size);
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.chosen_pane = index;
+  draw_header(workspace, index);
+  draw_single(workspace, index, room_above_footer());
   draw_footer(workspace, index);
   ImGui::EndChild();
 
@@ -127,13 +138,41 @@ void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
   ImGui::PopID();
 }
 
+void draw_two_in_one(Workspace& workspace) {
+  const std::array<std::size_t, 2> pair{0, workspace.other_pane()};
+  const auto in_halves = [&](const char* id, const auto& draw) {
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(1), 0});
+    if (ImGui::BeginTable(id, 2)) {
+      for (const std::size_t index : pair) {
+        ImGui::TableNextColumn();
+        ImGui::PushID(static_cast<int>(index));
+        draw(workspace, index);
+        ImGui::PopID();
+      }
+      ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+  };
+  begin_pane(ImGui::GetContentRegionAvail());
+  in_halves("headers", draw_header);
+  draw_pair(workspace, room_above_footer());
+  in_halves("footers", draw_footer);
+  ImGui::EndChild();
+}
+
 }  // namespace
 
 void draw_panes(Workspace& workspace) {
-  workspace.cursor.reset();
+  workspace.hovered = std::exchange(workspace.cursor, std::nullopt);
   const std::size_t count = workspace.snapshot().panes.size();
   if (count == 0) return;
-  const std::size_t columns = count == 4 ? 2 : count;
+  if (workspace.shows_pair()) {
+    draw_two_in_one(workspace);
+    return;
+  }
+  const bool narrow = ImGui::GetContentRegionAvail().x < em(11) * static_cast<float>(count);
+  const std::size_t abreast = narrow ? 1 : count;
+  const std::size_t columns = count == 4 ? 2 : abreast;
   const std::size_t rows = count / columns;
   const float gap = std::round(em(0.35F));
   // One pixel all round is for the chosen pane's outline.

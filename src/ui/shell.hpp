@@ -1,13 +1,17 @@
 #pragma once
 
+#include <future>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "render/window.hpp"
 #include "ui/dialogs.hpp"
+#include "ui/documents.hpp"
+#include "ui/frame_writer.hpp"
 #include "ui/gui.hpp"
 #include "ui/layout.hpp"
+#include "ui/recent_files.hpp"
 #include "ui/workspace.hpp"
 
 namespace warpscope::ui {
@@ -16,7 +20,10 @@ namespace warpscope::ui {
 struct Launch {
   std::size_t workload = 0;
   std::shared_ptr<const Problem> problem;  // null for the workload's first preset
-  std::vector<Entrant> entrants;           // empty for the usual panes
+  std::vector<Entrant> entrants;           // empty for the usual panes, or the scene's
+  Scene scene;
+  std::shared_ptr<const Report> report;  // for the Race panel
+  std::string report_name;
 };
 
 // The whole interface: a tab for each workload, the menus, and the frame loop's two halves.
@@ -31,6 +38,10 @@ class Shell {
   void frame(Image* capture = nullptr);
 
   [[nodiscard]] bool asleep() const;
+  // Whether a file is being read or written, beside what the workspace does.
+  [[nodiscard]] bool busy() const { return document_.valid() || frames_.busy(); }
+  [[nodiscard]] FrameWriter& frame_writer() { return frames_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] bool saw_input() const { return gui_.saw_input(); }
   [[nodiscard]] Workspace& workspace() const { return *workspaces_[active_]; }
   [[nodiscard]] const render::Display& display() const { return display_; }
@@ -39,9 +50,18 @@ class Shell {
  private:
   void activate(const Launch& launch);
   void open_file(const std::string& path);
+  void open_files(const std::vector<std::string>& paths);
+  void take_document();
+  // What the action throws becomes a notice.
+  void attempt(const std::function<void()>& action);
+  void act_on(const Dialogs::Choice& choice);
+  void copy_command();
+  std::optional<Dialogs::Choice> draw();
   void handle_keys();
   void draw_menu_bar();
   void draw_menus();
+  void draw_file_menu();
+  void draw_recent_menu();
   void update_title();
 
   render::Window& window_;
@@ -53,7 +73,11 @@ class Shell {
   std::size_t active_ = 0;
   Layout layout_;
   Dialogs dialogs_;
+  RecentFiles recent_;
+  FrameWriter frames_;
+  std::future<Document> document_;
   Stopwatch quiet_;
+  bool skipped_frame_ = false;
   float menu_bar_height_ = 0;
   float transport_width_ = 0;
 };

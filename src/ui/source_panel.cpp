@@ -1,24 +1,30 @@
-#include <algorithm>
+#include "ui/source_panel.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
 
 #include "core/embedded.hpp"
-#include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
-namespace {
 
-void draw_code(std::string_view code) {
+void SourcePanel::draw_code(const std::string& path) {
+  constexpr std::array token_colours{colours::text, colours::keyword, colours::cuda, colours::literal,
+                                     colours::comment};
+  auto& lines = files_[path];
+  if (lines.empty()) lines = tokenise(embedded(path));
+
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::backdrop);
   begin_panel("code", {0, 0}, ImGuiWindowFlags_HorizontalScrollbar);
-  ImGui::PushFont(font(Font::code), ImGui::GetStyle().FontSizeBase * 0.88F);
+  ImGui::PushFont(font(Font::code), ImGui::GetStyle().FontSizeBase * 0.84F);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
-  while (!code.empty()) {
-    const std::string_view line = code.substr(0, code.find('\n'));
-    code.remove_prefix(std::min(line.size() + 1, code.size()));
-    const std::size_t comment = std::min(line.find("//"), line.size());
-    label(line.substr(0, comment), colours::text, Font::code);
-    ImGui::SameLine();
-    label(line.substr(comment), colours::comment, Font::code);
+  for (int number = 1; const std::vector<Token>& line : lines) {
+    label(fmt::format("{:3} ", number++), colours::pressed, Font::code);
+    for (const Token& token : line) {
+      ImGui::SameLine();
+      label(token.text, token_colours.at(static_cast<std::size_t>(token.kind)), Font::code);
+    }
   }
   ImGui::PopStyleVar();
   ImGui::PopFont();
@@ -26,21 +32,43 @@ void draw_code(std::string_view code) {
   ImGui::PopStyleColor();
 }
 
-}  // namespace
+void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std::size_t pane) {
+  Column& column = columns_.at(side);
+  const Implementation* own = workspace.snapshot().panes[pane].entrant.implementation;
+  if (std::exchange(column.of_pane, own) != own) column.shown = own;
 
-void draw_source_panel(const Workspace& workspace) {
-  if (!workspace.loaded()) return;
-  const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].entrant.implementation;
-  if (!ImGui::BeginTabBar(implementation.name.c_str())) return;
-  for (const std::string& path : implementation.sources) {
+  const std::vector<Implementation>& rows = workspace.workload().about().implementations;
+  std::vector<std::string> names;
+  names.reserve(rows.size());
+  for (const Implementation& row : rows) names.push_back(fmt::format("{}: {}", row.name, row.technique));
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  ImGui::PushStyleColor(ImGuiCol_Text, column.shown == own ? colours::panes.at(pane) : colours::text);
+  const auto picked = choose(fmt::format("source {}", side), names, column.shown - rows.data(),
+                             "The implementation whose code shows here");
+  ImGui::PopStyleColor();
+  if (picked) column.shown = &rows[*picked];
+
+  if (!ImGui::BeginTabBar(column.shown->name.c_str())) return;
+  for (const std::string& path : column.shown->sources) {
     const std::string name = path.substr(path.find_last_of('/') + 1);
     const bool shown = ImGui::BeginTabItem(name.c_str());
     explain("source/" + name, path + ", as it was compiled");
     if (!shown) continue;
-    draw_code(embedded(path));
+    draw_code(path);
     ImGui::EndTabItem();
   }
   ImGui::EndTabBar();
+}
+
+void SourcePanel::draw(const Workspace& workspace) {
+  if (!workspace.loaded()) return;
+  const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  for (std::size_t side = 0; side < columns_.size(); ++side) {
+    if (side > 0) ImGui::SameLine();
+    ImGui::BeginChild(side == 0 ? "left" : "right", {width, 0});
+    draw_column(workspace, side, side == 0 ? 0 : workspace.other_pane());
+    ImGui::EndChild();
+  }
 }
 
 }  // namespace warpscope::ui

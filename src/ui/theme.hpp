@@ -12,6 +12,10 @@ namespace colours {
 
 constexpr Pixel rgb(std::uint32_t hex) { return to_pixel(hex_colour(hex)); }
 
+constexpr Pixel faded(Pixel colour, float opacity) {
+  return (colour & 0xffffff) | static_cast<Pixel>(255 * opacity) << 24;
+}
+
 constexpr Pixel backdrop = rgb(0x0d1019);
 constexpr Pixel panel = rgb(0x161a26);
 constexpr Pixel field = rgb(0x232939);
@@ -26,9 +30,15 @@ constexpr Pixel warning = rgb(0xf2c069);
 constexpr Pixel bad = rgb(0xff7a85);
 constexpr Pixel error_ground = rgb(0x53222b);
 constexpr Pixel comment = rgb(0x7fae9c);
+constexpr Pixel keyword = rgb(0xc792f5);
+constexpr Pixel literal = rgb(0xf2b98a);
+constexpr Pixel cuda = rgb(0x62c4ff);
 
 // One for each pane, in its header, its bar and its curve.
 constexpr std::array panes{rgb(0x62a8ff), rgb(0xf2b053), rgb(0xc792f5), rgb(0x3ec9b8)};
+// For the implementations that no pane shows.
+constexpr std::array others{rgb(0x9aa3b8), rgb(0xe58fb0), rgb(0xb5d36b), rgb(0xe8e08a),
+                            rgb(0xe9805f), rgb(0x8585f0), rgb(0xa9e4f2), rgb(0xb08d6e)};
 
 }  // namespace colours
 

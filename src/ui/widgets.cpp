@@ -39,11 +39,7 @@ void align_right(float width) {
 
 void explain(const std::string& name, std::string_view tooltip) {
   mark(name);
-  if (ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
-  ImGui::PushTextWrapPos(em(22));
-  label(tooltip);
-  ImGui::PopTextWrapPos();
-  ImGui::EndTooltip();
+  if (!ImGui::IsItemActive() && ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) hint(tooltip);
 }
 
 void row_label(std::string_view text) {
@@ -73,6 +69,74 @@ std::optional<std::size_t> segmented(const std::string& id, std::initializer_lis
   ImGui::PopStyleVar();
   ImGui::PopID();
   return clicked;
+}
+
+std::optional<std::size_t> choose(const std::string& id, const std::vector<std::string>& texts, std::size_t current,
+                                  std::string_view tooltip) {
+  // ImGui cuts a label at "##", so the texts are drawn over labels that show nothing.
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const ImVec4 clip{corner.x, corner.y, corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - padding.x / 2,
+                    corner.y + ImGui::GetFrameHeight()};
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const bool open = ImGui::BeginCombo(("##" + id).c_str(), "", ImGuiComboFlags_HeightLarge);
+  if (current < texts.size()) {
+    draw.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                 texts[current].c_str(), nullptr, 0, &clip);
+  }
+  std::optional<std::size_t> clicked;
+  if (!open) {
+    explain(id, tooltip);
+    return clicked;
+  }
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    ImGui::PushID(static_cast<int>(index));
+    if (text_row(id + "/" + texts[index], texts[index], index == current)) clicked = index;
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return clicked;
+}
+
+bool text_row(const std::string& id, std::string_view text, bool selected, Pixel colour) {
+  const float left = ImGui::GetCursorPosX();
+  const bool clicked = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_AllowDoubleClick);
+  mark(id);
+  ImGui::SameLine(left);
+  label(text, colour);
+  return clicked;
+}
+
+bool button(const std::string& name, std::string_view tooltip, float width) {
+  const bool clicked = ImGui::Button(name.c_str(), {width, 0});
+  explain(name, tooltip);
+  return clicked;
+}
+
+bool checkbox(const std::string& name, bool& on, std::string_view tooltip) {
+  const bool clicked = ImGui::Checkbox(name.c_str(), &on);
+  explain(name, tooltip);
+  return clicked;
+}
+
+void draw_key(const std::vector<ColouredText>& entries) {
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  for (const ColouredText& entry : entries) {
+    if (&entry != &entries.front() && ImGui::GetItemRectMax().x + em(1.7F) + width_of(entry.text) < right)
+      ImGui::SameLine(0, em(0.8F));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + em(0.3F), corner.y + em(0.55F)}, em(0.27F), entry.colour);
+    ImGui::SetCursorScreenPos({corner.x + em(0.85F), corner.y});
+    label(entry.text, entry.colour);
+  }
+}
+
+void hint(std::string_view text) {
+  if (!ImGui::BeginTooltip()) return;
+  ImGui::PushTextWrapPos(em(22));
+  label(text);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
 }
 
 bool icon_button(const std::string& name, Icon icon, std::string_view tooltip) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ui/theme.hpp"
 
@@ -37,6 +38,27 @@ struct Option {
 
 // Buttons side by side, of which one is lit. Returns the one that was clicked.
 std::optional<std::size_t> segmented(const std::string& id, std::initializer_list<Option> options, std::size_t current);
+
+// A drop-down list of texts, which may be a user's. Returns the one that was clicked.
+std::optional<std::size_t> choose(const std::string& id, const std::vector<std::string>& texts, std::size_t current,
+                                  std::string_view tooltip);
+// A row of a list. It is true when clicked.
+bool text_row(const std::string& id, std::string_view text, bool selected, Pixel colour = colours::text);
+
+// These two have their label as their landmark.
+bool button(const std::string& name, std::string_view tooltip, float width = 0);
+bool checkbox(const std::string& name, bool& on, std::string_view tooltip);
+
+struct ColouredText {
+  std::string text;
+  Pixel colour = colours::text;
+};
+
+// Names behind dots of their colours, wrapped to the panel.
+void draw_key(const std::vector<ColouredText>& entries);
+
+// A tooltip, here and now.
+void hint(std::string_view text);
 
 enum class Icon { reset, play, pause, step };
 bool icon_button(const std::string& name, Icon icon, std::string_view tooltip);

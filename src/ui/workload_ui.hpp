@@ -18,7 +18,7 @@ class Workspace;
 struct Legend {
   std::string title;
   std::string low;
-  std::string high;
+  std::string high;                     // empty for a swatch of one colour
   std::function<Colour(float)> colour;  // from 0 at the low end to 1 at the high end
 };
 

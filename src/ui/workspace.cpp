@@ -1,6 +1,8 @@
 #include "ui/workspace.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "render/window.hpp"
 
@@ -10,7 +12,8 @@ Workspace::Workspace(const WorkloadEntry& entry, const gpu::Probe& probe, render
     : workload_(*entry.workload),
       probe_(probe),
       path_(path),
-      ui_(entry.make_ui()),
+      make_ui_(entry.make_ui),
+      ui_(make_ui_()),
       hardware_{hardware_name(probe, Where::host), hardware_name(probe, Where::device)},
       presets_(workload_.presets(probe.device ? Where::device : Where::host)),
       snapshot_(std::make_shared<const Snapshot>()),
@@ -20,11 +23,14 @@ void Workspace::refresh() {
   constexpr double good_news_seconds = 5;
   take_pictures();
   snapshot_ = engine_.snapshot();
+  race_ = racer_.status();
   if (auto news = engine_.take_notice()) show(std::move(*news));
   if (notice && !notice->error && notice_age_.seconds() > good_news_seconds) notice.reset();
   if (!loaded()) return;
 
+  if (snapshot_->staged != staged_) take_staging();
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
+  probe_hovered();
   ui_->update(*this);
   const std::int64_t step = snapshot_->panes.front().step;
   if (snapshot_->running) {
@@ -51,17 +57,21 @@ void Workspace::take_pictures() {
 }
 
 void Workspace::request_pictures() {
+  view.difference = shows_pair() && comparison.mode == Comparison::Mode::difference;
   if (lent_ || display_failed_ || !loaded() || view.size.x <= 0 || view.size.y <= 0 || up_to_date()) return;
-  const std::size_t count = snapshot_->panes.size();
+  const std::vector<std::size_t> shown = shown_panes();
+  const std::size_t count = view.difference ? 1 : shown.size();
+  const int lines = view.difference && !workload_.about().stage_is_field ? 0 : workload_.line_count(view);
   try {
     while (surfaces_.size() > count) surfaces_.pop_back();
     while (surfaces_.size() < count) surfaces_.emplace_back(path_);
     std::vector<Canvas> canvases;
     canvases.reserve(count);
-    for (render::Surface& each : surfaces_) canvases.push_back(each.lend(view.size, workload_.line_count(view)));
+    for (render::Surface& each : surfaces_) canvases.push_back(each.lend(view.size, lines));
     lent_ = true;
     lent_view_ = view;
-    engine_.request_pictures(view, std::move(canvases));
+    painted_panes_ = shown;
+    engine_.request_pictures(view, std::move(canvases), shown);
   } catch (const MachineError& error) {
     display_failed_ = true;
     show({describe(error), true});
@@ -69,14 +79,55 @@ void Workspace::request_pictures() {
 }
 
 bool Workspace::up_to_date() const {
-  return !lent_ && view == painted_view_ && surfaces_.size() == snapshot_->panes.size() &&
+  return !lent_ && view == painted_view_ && painted_panes_ == shown_panes() &&
          engine_.painted_revision() >= snapshot_->revision && !snapshot_->working;
 }
 
-bool Workspace::busy() const { return lent_ || engine_.opening() || (notice && !notice->error); }
+bool Workspace::busy() const { return lent_ || racing() || engine_.opening() || (notice && !notice->error); }
 
-const render::Surface* Workspace::surface(std::size_t pane) const {
-  return pane < surfaces_.size() && surfaces_[pane].has_picture() ? &surfaces_[pane] : nullptr;
+const render::Surface* Workspace::surface(std::size_t slot) const {
+  return slot < surfaces_.size() && surfaces_[slot].has_picture() ? &surfaces_[slot] : nullptr;
+}
+
+std::size_t Workspace::other_pane() const {
+  return snapshot_->panes.size() > 1 ? std::max<std::size_t>(chosen_pane, 1) : 0;
+}
+
+bool Workspace::shows_pair() const { return comparison.mode != Comparison::Mode::side_by_side && other_pane() != 0; }
+
+std::vector<std::size_t> Workspace::shown_panes() const {
+  if (shows_pair()) return {0, other_pane()};
+  std::vector<std::size_t> all(snapshot_->panes.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+bool Workspace::shows_diagram() const {
+  if (shows_pair() && comparison.mode == Comparison::Mode::difference) return !workload_.about().stage_is_field;
+  return comparison.shows_work && !place_items_of(0).in_picture;
+}
+
+Placement Workspace::place_items_of(std::size_t pane) const {
+  return place_items(snapshot_->panes[pane].division.items, workload_.about().stage_is_field, snapshot_->bounds,
+                     snapshot_->opening_view);
+}
+
+void Workspace::probe_hovered() {
+  std::vector<ElementAt> elements;
+  const bool shows_fields = view.difference || (workload_.about().stage_is_field && !shows_diagram());
+  for (std::size_t field = 0; hovered && shows_fields && field < snapshot_->placements.size(); ++field) {
+    const std::int64_t plane = field == 0 ? workload_.shown_plane(*snapshot_->problem, view) : 0;
+    if (const auto at = snapshot_->placements[field].element_at(*hovered, plane)) elements.push_back({field, *at});
+  }
+  if (elements == probed_) return;
+  probed_ = elements;
+  engine_.post_latest("probe", [elements](Session& session) { session.probe(elements); });
+}
+
+void Workspace::start_race(const Racer::Plan& plan) {
+  notice.reset();
+  engine_.post(racer_.begin(plan));
+  race_ = racer_.status();
 }
 
 // A restart that shows the same thing, such as a new seed, leaves the camera alone.
@@ -89,13 +140,14 @@ void Workspace::resize_view(glm::ivec2 size) {
     fitted_view_.reset();
     if (snapshot_->opening_view == snapshot_->bounds) fitted_view_ = view;
   }
+  if (std::exchange(needs_limits_, false)) view.zoom(1, glm::dvec2(size) / 2.0, snapshot_->bounds);
   // A view of the whole field stays one when the panes change size.
   if (resized && fitted_view_ && fitted_view_->centre == view.centre && fitted_view_->scale == view.scale) fit();
 }
 
 void Workspace::fit() {
   if (!loaded()) return;
-  view.fit(snapshot_->bounds);
+  view.fit(shows_diagram() ? snapshot_->opening_view : snapshot_->bounds);
   fitted_view_ = view;
 }
 

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "engine/engine.hpp"
+#include "engine/racer.hpp"
 #include "render/surface.hpp"
+#include "ui/comparison.hpp"
 #include "ui/parameter_controls.hpp"
 #include "ui/rate_meter.hpp"
 #include "ui/workload_ui.hpp"
@@ -18,6 +20,9 @@ namespace warpscope::ui {
 class Workspace {
  public:
   Workspace(const WorkloadEntry& entry, const gpu::Probe& probe, render::DisplayPath path);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace() { racer_.cancel(); }
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
   [[nodiscard]] const gpu::Probe& probe() const { return probe_; }
@@ -37,12 +42,30 @@ class Workspace {
   // Whether frames must keep coming though there is no input.
   [[nodiscard]] bool busy() const;
 
-  // Null until that pane has a picture, which shows painted_view().
-  [[nodiscard]] const render::Surface* surface(std::size_t pane) const;
+  // Null until it has a picture, which shows painted_view(). The slots are the panes, or those of the pair.
+  [[nodiscard]] const render::Surface* surface(std::size_t slot) const;
   [[nodiscard]] const View& painted_view() const { return painted_view_; }
   [[nodiscard]] std::int64_t pictures_shown() const { return pictures_shown_; }
   [[nodiscard]] double pictures_per_second() const { return picture_rate_.per_second(); }
   [[nodiscard]] double steps_per_second() const { return step_rate_.per_second(); }
+
+  // The pane that is set against the baseline. It is the baseline itself only if there is no other.
+  [[nodiscard]] std::size_t other_pane() const;
+  [[nodiscard]] bool shows_pair() const;
+  // Whether the pictures show fields or items laid out by the window, and not what the workload paints.
+  [[nodiscard]] bool shows_diagram() const;
+  [[nodiscard]] Placement place_items_of(std::size_t pane) const;
+
+  [[nodiscard]] Racer& racer() { return racer_; }
+  [[nodiscard]] const Racer::Status& race() const { return race_; }
+  [[nodiscard]] bool racing() const { return race_.racing; }
+  void start_race(const Racer::Plan& plan);
+
+  // Without its edited states, which only the engine's thread can read.
+  [[nodiscard]] Scene scene() const;
+  void save_scene(const std::string& path);
+  void open_scene(Scene scene);
+  void warn_of_missing_panes(const Scene& scene);
 
   void resize_view(glm::ivec2 size);
   void fit();
@@ -57,33 +80,46 @@ class Workspace {
 
   View view;
   std::size_t chosen_pane = 0;
-  std::optional<glm::dvec2> cursor;  // in the field
+  Comparison comparison;
+  std::optional<glm::dvec2> cursor;   // on the stage
+  std::optional<glm::dvec2> hovered;  // where the cursor was in the last frame, which every pane can know
   std::optional<Notice> notice;
   ParameterControls controls;
 
  private:
   void take_pictures();
+  void take_staging();
+  void probe_hovered();
+  [[nodiscard]] std::vector<std::size_t> shown_panes() const;
+  [[nodiscard]] Values window_settings() const;
 
   const Workload& workload_;
   const gpu::Probe& probe_;
   render::DisplayPath path_;
+  std::unique_ptr<WorkloadUi> (*make_ui_)();
   std::unique_ptr<WorkloadUi> ui_;
   std::array<std::string, 2> hardware_;
   std::vector<Job> presets_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::pair<Region, Region> framing_;  // the bounds and opening view that the camera was set for
   std::optional<View> fitted_view_;
+  bool needs_limits_ = false;  // a scene's camera may be anywhere
   Stopwatch notice_age_;
+  std::shared_ptr<const Scene> staged_;
+  std::vector<ElementAt> probed_;
 
   std::deque<render::Surface> surfaces_;
   bool lent_ = false;
   bool display_failed_ = false;
   View lent_view_;
   View painted_view_;
+  std::vector<std::size_t> painted_panes_;
   std::int64_t pictures_shown_ = 0;
   RateMeter picture_rate_;
   RateMeter step_rate_;
 
+  Racer racer_;
+  Racer::Status race_;
   Engine engine_;  // last, so that it stops painting before the surfaces go
 };
 

@@ -79,5 +79,23 @@ TEST_P(Checking, BenchTimesALifeJobAsAWholeAndSavesWhatItPrints) {
   EXPECT_NEAR(row.at("throughput").get<double>() * row.at("median_ms").get<double>() / 1e3, 200 * 100 * 6, 1e-3);
 }
 
+TEST_P(Checking, BenchWritesTheFormatThatTheExtensionNamesWithItsSweeps) {
+  const Folder folder;
+  for (const char* name : {"r.json", "r.CSV", "r.md"}) {
+    EXPECT_EQ(run({"bench", "ripple", "--impl", right, "--sweep", "--out", folder / name}, ripple).status, 0);
+  }
+  const Json report = Json::parse(read_file(folder / "r.json"));
+  EXPECT_EQ(report.at("size_sweeps").at(0).at("sizes").at(1).at("results").at(0).at("verified"), true);
+  EXPECT_EQ(report.at("results").at(0).at("profile").is_null(), side() == Where::host);
+  EXPECT_THAT(report.at("versions").at("cuda").get<std::string>(), ::testing::StartsWith("13."));
+  for (const std::string& text : {read_file(folder / "r.CSV"), read_file(folder / "r.md")}) {
+    EXPECT_THAT(text, ::testing::AllOf(HasSubstr(report.at("cpu").get<std::string>()), HasSubstr("cuda=13."),
+                                       HasSubstr("wavelength=40"), HasSubstr("32x32")));
+  }
+  EXPECT_THAT(read_file(folder / "r.CSV"), HasSubstr("\nrace,ripple,Pond," + right + ",verified,1,"));
+  EXPECT_THAT(read_file(folder / "r.md"), HasSubstr("|\n| --- | ---: |"));
+  EXPECT_THAT(run({"bench", "--out", folder / "r.xlsx"}, ripple).err, HasSubstr(".json, .csv or .md"));
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -16,7 +16,7 @@ inline std::ostream& operator<<(std::ostream& out, const Point& cell) { return o
 
 namespace warpscope::test {
 
-using Cells = std::vector<life::Point>;
+using Cells = std::vector<Point>;
 
 const life::LifeWorkload& life_workload();
 

@@ -8,11 +8,6 @@
 #include "ui/widgets.hpp"
 
 namespace warpscope::test {
-namespace {
-
-constexpr double patience_seconds = 30;
-
-}  // namespace
 
 void WindowDriver::SetUp() {
   probe_ = render::probe_for(GetParam());
@@ -21,6 +16,7 @@ void WindowDriver::SetUp() {
     return;
   }
   unsetenv("WAYLAND_DISPLAY");
+  setenv("XDG_STATE_HOME", state_.path().c_str(), 1);
   const char* given = std::getenv("WARPSCOPE_TEST_DISPLAY");
   if (given != nullptr) {
     setenv("DISPLAY", given, 1);
@@ -65,6 +61,7 @@ bool WindowDriver::panes_agree() const {
 }
 
 bool WindowDriver::eventually(const std::function<bool()>& condition) {
+  constexpr double patience_seconds = 30;
   for (const Stopwatch stopwatch; stopwatch.seconds() < patience_seconds;) {
     window_->pace();
     shell_->frame();
@@ -74,7 +71,8 @@ bool WindowDriver::eventually(const std::function<bool()>& condition) {
 }
 
 void WindowDriver::settle() {
-  EXPECT_TRUE(eventually([&] { return !shell_->saw_input() && !workspace().engine().opening(); }));
+  EXPECT_TRUE(eventually([&] { return !shell_->saw_input() && !shell_->busy() && !workspace().engine().opening(); }));
+  if (workspace().racing()) return;
   // The second command runs after the first one's snapshot is out.
   for (int i = 0; i < 2; ++i) {
     const auto reached = std::make_shared<std::atomic<bool>>(false);
@@ -115,6 +113,12 @@ void WindowDriver::reveal(const std::string& landmark) {
   move_to({20, bottom});
   while (point_in(landmark).y > bottom) xdotool({"click", "5"});
   while (point_in(landmark).y < point_in("setup splitter", {0, 0}).y + 20) xdotool({"click", "4"});
+}
+
+void WindowDriver::finish_race() {
+  for (const Stopwatch stopwatch; workspace().racing() && stopwatch.seconds() < 200; shell_->frame()) shell_->wait();
+  EXPECT_FALSE(workspace().racing());
+  settle();
 }
 
 void WindowDriver::drag(int button, glm::ivec2 from, glm::ivec2 to) {

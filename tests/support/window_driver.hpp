@@ -29,8 +29,10 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
 
   // Draws frames until the condition holds. False if it never does.
   [[nodiscard]] bool eventually(const std::function<bool()>& condition);
-  // Until the engine has done all that it was asked, and a paused session's pictures show it.
+  // Until the engine has done all that it was asked, and a paused session's pictures show it. It does not wait for a
+  // race.
   void settle();
+  void finish_race();
 
   // A point of a named control, by shares of its width and height.
   [[nodiscard]] glm::ivec2 point_in(const std::string& landmark, glm::dvec2 share = {0.5, 0.5}) const;
@@ -49,6 +51,7 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
   Image look_at(const std::string& landmark);
 
  private:
+  Folder state_;  // for the list of recent files
   std::optional<Process> server_;
   gpu::Probe probe_;
   std::unique_ptr<render::Window> window_;

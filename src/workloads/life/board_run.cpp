@@ -57,6 +57,7 @@ bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   if (as_life(*problem).board.size != this->problem().board.size) return false;
   problem_ = std::move(problem);
   knobs_ = knobs;
+  remaining_ = std::numeric_limits<std::int64_t>::max();
   next_row_ = 0;
   return true;
 }
@@ -65,6 +66,9 @@ Division BoardRun::division() const {
   const int depth = latest_depth();
   Division result = divide(depth);
   result.storage = storage();
+  if (const int full = depth_for(std::numeric_limits<std::int64_t>::max()); depth < full) {
+    result.summary += fmt::format("; the full depth needs {} generations a frame", full);
+  }
   const std::int64_t side = 2 * depth + 1;
   const std::string text = depth == 1 ? "itself and its 8 neighbours"
                                       : fmt::format("the {0}×{0} cells round it, {1} generations earlier", side, depth);

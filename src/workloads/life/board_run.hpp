@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 
 #include "engine/context.hpp"
@@ -58,7 +59,7 @@ class BoardRun : public Run {
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
   [[nodiscard]] Size size() const { return problem().board.size; }
   [[nodiscard]] Edge edge() const { return problem().board.edge; }
-  // Of the latest pass, or before the first, of a full one.
+  // Of the latest pass, or of a full one if there was none with these knobs.
   [[nodiscard]] int latest_depth() const { return depth_for(remaining_); }
   [[nodiscard]] int front_index() const { return front_; }
   [[nodiscard]] int back_index() const { return 1 - front_; }
@@ -72,7 +73,7 @@ class BoardRun : public Run {
   int front_ = 0;
   int next_row_ = 0;  // of the pass under way
   int depth_ = 1;
-  std::int64_t remaining_ = last_generation;  // when the latest slice began its first pass
+  std::int64_t remaining_ = std::numeric_limits<std::int64_t>::max();  // when the latest slice began its first pass
 };
 
 }  // namespace warpscope::life

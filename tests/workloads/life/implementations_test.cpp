@@ -154,6 +154,7 @@ class OpenEndedRun final : public ByteRun {
       for (int x = 0; x < width(); ++x) back()(x, y) = next_cell(in, x, y, pass.rule);
     }
   }
+  [[nodiscard]] Division divide(int /*depth*/) const override { return {}; }
 };
 
 TEST(LifeVerify, CatchesAWrongImplementation) {

@@ -20,11 +20,11 @@ class LifeWindow : public WindowDriver {
   [[nodiscard]] const std::string& setting(const char* name) const { return snapshot().problem->settings.text(name); }
 
   // On the screen, in the second pane.
-  [[nodiscard]] glm::ivec2 middle_of(life::Point cell) const {
+  [[nodiscard]] glm::ivec2 middle_of(Point cell) const {
     return point_in("picture 1", {0, 0}) + glm::ivec2(workspace().view.to_pixel(glm::dvec2(cell.x, cell.y) + 0.5));
   }
 
-  [[nodiscard]] bool shows_alive(life::Point cell) {
+  [[nodiscard]] bool shows_alive(Point cell) {
     const glm::ivec2 point = middle_of(cell);
     return look().at(point.x, point.y) == to_pixel(life::live_colour());
   }

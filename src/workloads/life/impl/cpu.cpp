@@ -2,6 +2,8 @@
 //
 // Highway compiles this file once for each instruction set, and chooses among them at run time.
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstring>
 #include <utility>
@@ -233,7 +235,11 @@ class CpuRun final : public BoardRun {
   }
 
   [[nodiscard]] Division divide(int /*depth*/) const override {
-    return undivided(size(), fmt::format("TBB halves the rows, down to tasks of about {}", rows_worth_a_task()));
+    Division result = in_tasks(size(), block_rows);
+    result.block_name = "band";
+    result.summary =
+        fmt::format("bands of {} rows, which TBB hands out some {} at a time", block_rows, bands_worth_a_task());
+    return result;
   }
 
   [[nodiscard]] Storage storage() const override {
@@ -241,18 +247,23 @@ class CpuRun final : public BoardRun {
     return {pitch_ * word, word, 64, (line_words + pitch_) * word, "a word holds 64 cells"};
   }
 
-  [[nodiscard]] std::int64_t rows_worth_a_task() const { return divide_up(1 << 21, width()); }
+  [[nodiscard]] std::int64_t bands_worth_a_task() const {
+    return divide_up(1 << 21, std::int64_t{width()} * block_rows);
+  }
 
   void compute(const Pass& pass) override {
     if (pass.first_row == 0) set_outer_rows();
     const auto words = static_cast<int>(divide_up(width(), 64));
-    parallel_ranges(pass.rows(), rows_worth_a_task(), [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t y = pass.first_row + begin; y < pass.first_row + end; y += block_rows) {
-        const auto rows = static_cast<int>(std::min<std::int64_t>(block_rows, pass.first_row + end - y));
-        HWY_DYNAMIC_DISPATCH(step_rows)(row(front_index(), y), row(back_index(), y), pitch_, rows, words, pass.rule);
-        set_ends(back_index(), y, y + rows);
-      }
-    });
+    parallel_ranges(divide_up(pass.rows(), block_rows), bands_worth_a_task(),
+                    [&](std::int64_t begin, std::int64_t end) {
+                      for (std::int64_t band = begin; band < end; ++band) {
+                        const std::int64_t y = pass.first_row + band * block_rows;
+                        const auto rows = static_cast<int>(std::min<std::int64_t>(block_rows, pass.end_row - y));
+                        HWY_DYNAMIC_DISPATCH(step_rows)(row(front_index(), y), row(back_index(), y), pitch_, rows,
+                                                        words, pass.rule);
+                        set_ends(back_index(), y, y + rows);
+                      }
+                    });
   }
 
   // Few enough that the cache lines of a column are still there for the next one.

@@ -173,7 +173,10 @@ class CpuRun final : public SummingRun {
 
  private:
   [[nodiscard]] Division divide(Size grid) const override {
-    return undivided(grid, "TBB halves the rows into tasks, and a packet takes neighbours in a row");
+    Division result = in_tasks(grid, 1);
+    result.block_name = "row";
+    result.summary = "rows, which TBB hands out several at a time; a packet takes neighbours in a row";
+    return result;
   }
 
   void trace(const Tile& tile) override {

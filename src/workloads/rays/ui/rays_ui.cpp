@@ -17,6 +17,12 @@ const RaysProblem& problem_of(const ui::Workspace& workspace) { return as_rays(*
 
 Look look_of(const ui::Workspace& workspace) { return make_look(workspace.view, problem_of(workspace), 0); }
 
+int channel_of(const ui::Workspace& workspace) { return static_cast<int>(workspace.view.look.integer("channel")); }
+
+// Then the radar stays where it is drawn.
+bool holding(const ui::Workspace& workspace) { return workspace.view.look.text("radar") == "hold"; }
+void hold(ui::Workspace& workspace, bool held) { workspace.view.look.set("radar", held ? "hold" : "sweep"); }
+
 void choose_ray(ui::Workspace& workspace, int index) { workspace.view.look.set("chosen", std::int64_t{index}); }
 
 // Enough for about the same number to hit, whether the target fills its outline or not.
@@ -35,10 +41,12 @@ void RaysUi::update(ui::Workspace& workspace) {
   constexpr double pulse_seconds = 2.5;
   const Snapshot& snapshot = workspace.snapshot();
   const RaysProblem& problem = problem_of(workspace);
+  // A scene's look stays as it came.
+  if (!problem_ && !workspace.view.look.entries().empty()) problem_ = snapshot.problem;
   Values& look = workspace.view.look = workspace.view.look.with_defaults(look_parameters());
   if (problem_ != snapshot.problem) {
     if (!problem_ || problem_->settings.at("target") != problem.settings.at("target")) {
-      holding_ = false;
+      hold(workspace, false);
       look.set("drawn", rays_to_draw(workspace));
     }
     problem_ = snapshot.problem;
@@ -48,10 +56,11 @@ void RaysUi::update(ui::Workspace& workspace) {
 
   // The radar follows the sweep as it is computed, and then goes over it again.
   const std::int64_t done = snapshot.panes.front().step;
-  if (!holding_ && done < problem.directions()) direction_ = std::max<std::int64_t>(done - 1, 0);
-  if (!holding_ && done == problem.directions() && snapshot.running) direction_ += snapshot.pace.steps_per_frame;
-  direction_ %= problem.directions();
-  look.set("direction", direction_);
+  std::int64_t direction = look.integer("direction");
+  if (!holding(workspace) && done < problem.directions()) direction = done - 1;
+  if (!holding(workspace) && done == problem.directions() && snapshot.running)
+    direction += snapshot.pace.steps_per_frame;
+  look.set("direction", std::max<std::int64_t>(direction, 0) % problem.directions());
   const bool pulses = snapshot.running && look.text("pulse") == "on";
   look.set("wavefront", pulses ? std::fmod(ImGui::GetTime() / pulse_seconds, 1.0) : -1.0);
 }
@@ -70,9 +79,9 @@ void RaysUi::draw_radar_controls(ui::Workspace& workspace) {
   ui::row_label("Radar");
   const auto mode = ui::segmented(
       "radar", {{"Sweep", "The radar goes through the directions"}, {"Hold", "The radar stays where it is"}},
-      holding_ ? 1 : 0);
-  if (mode) holding_ = *mode == 1;
-  if (!holding_) choose_ray(workspace, -1);
+      holding(workspace) ? 1 : 0);
+  if (mode) hold(workspace, *mode == 1);
+  if (!holding(workspace)) choose_ray(workspace, -1);
 
   ui::row_label("Mouse");
   const auto tool =
@@ -92,8 +101,8 @@ void RaysUi::draw_setup(ui::Workspace& workspace) {
                                       {"HH", "H sent, H received"},
                                       {"VH", "H sent, V received"},
                                       {"HV", "V sent, H received"}},
-                                     channel_);
-  if (channel) channel_ = static_cast<int>(*channel);
+                                     channel_of(workspace));
+  if (channel) workspace.view.look.set("channel", static_cast<std::int64_t>(*channel));
 
   Values& look = workspace.view.look;
   for (const Parameter& parameter : look_parameters()) {
@@ -105,7 +114,7 @@ void RaysUi::draw_setup(ui::Workspace& workspace) {
   }
 }
 
-void RaysUi::draw_plots(ui::Workspace& workspace) { plots_.draw(workspace, look_of(workspace), channel_); }
+void RaysUi::draw_plots(ui::Workspace& workspace) { plots_.draw(workspace, look_of(workspace), channel_of(workspace)); }
 
 void RaysUi::start_drag(const ui::Workspace& workspace, glm::dvec2 pixel) {
   const RaysProblem& problem = problem_of(workspace);
@@ -126,7 +135,7 @@ bool RaysUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   if (grip_.travel <= longest_click) {
     if (!drag.ends) return true;
     const int index = ray_at(problem_of(workspace), look_of(workspace), pixel);
-    holding_ = holding_ || index >= 0;
+    if (index >= 0) hold(workspace, true);
     choose_ray(workspace, index);
     return true;
   }
@@ -136,12 +145,12 @@ bool RaysUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   if (grip_.on_radar) {
     grip_.theta = std::clamp(grip_.theta + turn.y, 0.0, 180.0);
     grip_.phi += grip_.phi_sign * turn.x;
-    holding_ = true;
-    direction_ = 0;
+    hold(workspace, true);
+    workspace.view.look.set("direction", std::int64_t{0});
     radar_.aim(workspace, grip_.theta, grip_.phi);
   } else {
     Values& look = workspace.view.look;
-    look.set("yaw", look.real("yaw") - turn.x);
+    look.set("yaw", std::remainder(look.real("yaw") - turn.x, 360));
     look.set("pitch", std::clamp(look.real("pitch") + turn.y, -90.0, 90.0));
   }
   return true;
@@ -158,7 +167,7 @@ std::string RaysUi::caption(const ui::Workspace& workspace) const {
       fmt::format("theta {:.1f}°, phi {:.1f}°", problem.theta(look.direction), problem.phi(look.direction));
   const Results* results = results_in(workspace.snapshot().panes.front());
   if (results != nullptr && look.direction < results->directions())
-    text += fmt::format(": {:.1f} dBsm", results->dbsm(look.direction, 0, channel_));
+    text += fmt::format(": {:.1f} dBsm", results->dbsm(look.direction, 0, channel_of(workspace)));
   text += fmt::format("\n{} of {} rays, less those that miss", format_count(look.sample.count()),
                       format_count(problem.launch(look.direction).rays()));
   return radar_.rough() ? text + "\nfewer rays while you drag" : text;

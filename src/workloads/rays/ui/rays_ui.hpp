@@ -36,9 +36,6 @@ class RaysUi final : public ui::WorkloadUi {
   Plots plots_;
   Grip grip_;
   bool moves_radar_ = false;
-  bool holding_ = false;  // the radar stays where it is drawn
-  std::int64_t direction_ = 0;
-  int channel_ = vv;
   std::shared_ptr<const Problem> problem_;
 };
 

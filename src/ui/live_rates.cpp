@@ -21,7 +21,7 @@ void draw_bar(double share, Pixel colour) {
 
 }  // namespace
 
-void draw_race_panel(const Workspace& workspace) {
+void draw_live_rates(const Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   const Workload::Description& about = workspace.workload().about();
   const auto rate_of = [&](const PaneStatus& pane) {
@@ -44,12 +44,8 @@ void draw_race_panel(const Workspace& workspace) {
       explain(fmt::format("ratio {}", index), "Its throughput over the first pane's");
     }
     draw_bar(rate > 0 && !wrong ? rate / best : 0, colours::panes.at(index));
-    if (wrong) {
-      paragraph("It differs from the baseline.", colours::bad);
-    } else {
-      paragraph(rate > 0 ? fmt::format("{} {}", format_prefixed(rate), about.rate_unit) : "not timed yet");
-    }
-    ImGui::Dummy({0, em(0.2F)});
+    explain(fmt::format("bar {}", index), wrong ? "It differs from the baseline, so it gets no bar"
+                                                : fmt::format("{} {}", format_prefixed(rate), about.rate_unit));
   }
 
   for (const Where side : {Where::device, Where::host}) {
@@ -59,7 +55,7 @@ void draw_race_panel(const Workspace& workspace) {
   }
   if (about.evolves && snapshot.pace.mode == Pace::Mode::lockstep && snapshot.pace.steps_per_frame < 16 &&
       workspace.probe().device) {
-    paragraph(fmt::format("Raise the speed to let a kernel do several {}s in one launch.", about.step_name));
+    paragraph(fmt::format("A higher speed lets a kernel fuse {}s.", about.step_name));
   }
 }
 

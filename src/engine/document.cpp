@@ -1,0 +1,71 @@
+#include "engine/document.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace warpscope {
+namespace {
+
+constexpr int newest_version = 1;
+constexpr std::uintmax_t largest_bytes = std::uintmax_t{1} << 30;
+constexpr int deepest = 16;
+
+// The library's message, without its own error number in front.
+std::string_view cause_of(const Json::exception& error) {
+  const std::string_view text = error.what();
+  return text.substr(text.find("] ") + 2, 200);
+}
+
+}  // namespace
+
+bool names_document(const std::filesystem::path& path) { return lower_case(path.extension().string()) == ".json"; }
+
+Json read_document(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+  if (error) throw BadInput(fmt::format("{}: {}", path.string(), error.message()));
+  if (bytes > largest_bytes) throw BadInput(path.string() + ": a scene or a report may have 1 GiB at most");
+  std::ifstream file(path);
+  if (!file) throw BadInput(fmt::format("{}: {}", path.string(), std::strerror(errno)));
+
+  Json document;
+  blaming(path.string(), [&] {
+    document = Json::parse(file, [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
+      if (depth > deepest) throw BadInput("it is nested more deeply than any scene or report");
+      return true;
+    });
+    if (!document.contains("format_version")) throw BadInput("it has no format_version, so it is no scene or report");
+    if (const auto version = document.at("format_version").get<std::int64_t>(); version > newest_version) {
+      throw BadInput(fmt::format("it has format version {}, and this Warpscope reads up to {}; get a newer one",
+                                 version, newest_version));
+    }
+  });
+  return document;
+}
+
+void blaming(const std::string& file, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Json::exception& error) {
+    throw BadInput(fmt::format("{}: {}", file, cause_of(error)));
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: {}", file, error.what()));
+  }
+}
+
+Json to_json(const Values& values) {
+  Json object = Json::object();
+  for (const auto& [name, value] : values.entries()) object[name] = to_text(value);
+  return object;
+}
+
+std::string format_json(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace warpscope

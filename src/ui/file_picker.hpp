@@ -1,0 +1,56 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <filesystem>
+#include <future>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpscope::ui {
+
+// The inside of a dialog that asks for a file: a folder's entries, the recent files, and a field to type in.
+class FilePicker {
+ public:
+  struct Task {
+    std::string verb;
+    bool writes = false;
+    std::string suggestion;               // a name
+    std::vector<std::string> extensions;  // of the files to list; empty for all. "/" lets a folder be chosen
+    // The file that writing would replace, if that is not the one named.
+    std::filesystem::path (*replaced)(const std::filesystem::path&) = nullptr;
+  };
+
+  void begin(Task task);
+  // Returns the path once the user has settled on one. It ends on a line with room for one more button.
+  std::optional<std::string> draw(const std::vector<std::string>& recent);
+
+ private:
+  struct Entry {
+    std::string name;
+    bool folder = false;
+  };
+  struct Listing {
+    std::vector<Entry> entries;
+    std::string error;
+  };
+
+  static Listing list(const std::filesystem::path& folder);
+  void enter(const std::filesystem::path& folder);
+  [[nodiscard]] bool listed(const Entry& entry) const;
+  // These return whether the user asked to go ahead.
+  bool draw_entries(ImVec2 size);
+  bool draw_recent(const std::vector<std::string>& recent, ImVec2 size);
+  std::optional<std::string> confirm();
+
+  Task task_;
+  std::filesystem::path folder_;
+  std::future<Listing> pending_;
+  Listing listing_;
+  std::string typed_;
+  bool shows_all_ = false;
+  std::optional<std::string> about_to_replace_;
+};
+
+}  // namespace warpscope::ui

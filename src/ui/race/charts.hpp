@@ -1,0 +1,32 @@
+#pragma once
+
+#include <imgui.h>
+#include <implot.h>
+
+#include <string>
+#include <vector>
+
+#include "ui/gui.hpp"
+#include "ui/widgets.hpp"
+#include "ui/workspace.hpp"
+
+// What the Race panel's tabs share.
+namespace warpscope::ui {
+
+// Its pane's colour, if a pane shows it.
+Pixel colour_of(const Workspace& workspace, const std::string& implementation);
+
+// The least and the largest of some positive numbers.
+struct Extent {
+  double least = 0;
+  double most = 0;
+  void add(double value);
+};
+
+// A plot with two logarithmic axes, which leaves `below` free. Call ImPlot::EndPlot() if it returns true.
+bool begin_log_plot(const char* id, const std::string& across, Extent x, const std::string& up, Extent y, float below);
+
+// A marker in the open plot. Returns whether the mouse is on it.
+bool draw_point(double x, double y, Pixel colour, float radius);
+
+}  // namespace warpscope::ui

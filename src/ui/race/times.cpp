@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "ui/race/charts.hpp"
+#include "ui/race/views.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+constexpr Pixel upload_colour = colours::rgb(0x77819b);
+constexpr Pixel download_colour = colours::rgb(0xb9c1d4);
+
+// Times on a logarithmic axis of whole decades.
+struct Axis {
+  float left;
+  float width;
+  int first_decade;
+  int last_decade;
+
+  [[nodiscard]] float at(double seconds) const {
+    const double share = (std::log10(std::max(seconds, 1e-18)) - first_decade) / (last_decade - first_decade);
+    return left + width * static_cast<float>(std::clamp(share, 0.0, 1.0));
+  }
+};
+
+Axis axis_for(const Heat& heat) {
+  Extent extent;
+  for (const RaceResult& result : heat.results) {
+    for (const double seconds : {result.median_seconds, result.upload_seconds, result.download_seconds})
+      extent.add(seconds);
+  }
+  if (extent.least == 0) extent = {1e-3, 1e-3};
+  const auto first = static_cast<int>(std::floor(std::log10(extent.least / 1.5)));
+  return {ImGui::GetCursorScreenPos().x + em(5), std::max(ImGui::GetContentRegionAvail().x - em(13.6F), em(2)), first,
+          std::max(static_cast<int>(std::ceil(std::log10(extent.most))), first + 1)};
+}
+
+void draw_scale(const Axis& axis, float height) {
+  constexpr std::array units{"ns", "µs", "ms", "s"};
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const float top = ImGui::GetCursorScreenPos().y;
+  const int every = static_cast<int>(em(3) * static_cast<float>(axis.last_decade - axis.first_decade) / axis.width) + 1;
+  for (int decade = axis.first_decade; decade <= axis.last_decade; ++decade) {
+    const float x = std::round(axis.at(std::pow(10.0, decade)));
+    draw.AddLine({x, top + em(1.1F)}, {x, top + em(1.3F) + height}, colours::field);
+    if ((decade - axis.first_decade) % every != 0) continue;
+    const int unit = std::clamp((decade + 9) / 3, 0, 3);
+    const std::string text = fmt::format("{:g} {}", std::pow(10.0, decade + 9 - 3 * unit), units.at(unit));
+    draw.AddText({x - width_of(text) / 2, top}, colours::faint, text.c_str());
+  }
+  ImGui::Dummy({0, em(1)});
+}
+
+std::string details(const RaceResult& result, const Heat& heat) {
+  std::string text = fmt::format("{} {}\nThe median of {} samples, with a spread of {:.1f}%\nCheck: {}",
+                                 format_prefixed(result.items_per_second), heat.rate_unit, result.samples,
+                                 100 * result.spread, result.note);
+  if (result.where == Where::device) {
+    text += fmt::format("\nFrom the host: {}\nTo the host: {}", format_duration(result.upload_seconds),
+                        format_duration(result.download_seconds));
+  }
+  return result.knobs.entries().empty() ? text : text + "\nKnobs: " + to_text(result.knobs);
+}
+
+void draw_row(const Workspace& workspace, const RaceResult& result, const Heat& heat, const Axis& axis, float height) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float right = corner.x + ImGui::GetContentRegionAvail().x;
+  const Pixel colour = colour_of(workspace, result.implementation);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const auto write = [&](float x, const std::string& text, Pixel ink, Font face) {
+    draw.AddText(font(face), 0, {x, corner.y}, ink, text.c_str());
+  };
+  ImGui::Dummy({right - corner.x, height - ImGui::GetStyle().ItemSpacing.y});
+  write(corner.x, result.implementation, colour, Font::bold);
+  if (!result.timed()) {
+    const bool wrong = result.outcome == RaceResult::Outcome::wrong;
+    write(axis.left + em(0.2F), (wrong ? "wrong: " : "skipped: ") + one_line(result.note),
+          wrong ? colours::bad : colours::faint, Font::text);
+    explain("time of " + result.implementation, result.note);
+    return;
+  }
+  explain("time of " + result.implementation, details(result, heat));
+
+  const auto bar = [&](double seconds, float top, float bottom, Pixel ink) {
+    if (seconds > 0)
+      draw.AddRectFilled({axis.left, corner.y + em(top)}, {axis.at(seconds), corner.y + em(bottom)}, ink, em(0.1F));
+  };
+  bar(result.median_seconds, 0.15F, 0.9F, colour);
+  bar(result.upload_seconds, 1, 1.2F, upload_colour);
+  bar(result.download_seconds, 1.28F, 1.48F, download_colour);
+  const float low = axis.at(result.median_seconds * (1 - result.spread / 2));
+  const float high = axis.at(result.median_seconds * (1 + result.spread / 2));
+  draw.AddLine({low, corner.y + em(0.5F)}, {high, corner.y + em(0.5F)}, colours::text);
+  for (const float end : {low, high})
+    draw.AddLine({end, corner.y + em(0.25F)}, {end, corner.y + em(0.75F)}, colours::text);
+
+  const bool verified = result.outcome == RaceResult::Outcome::verified;
+  const std::string time = format_duration(result.median_seconds);
+  const std::string ratio = &result == heat.baseline()
+                                ? "baseline"
+                                : format_ratio(result.items_per_second / heat.baseline()->items_per_second);
+  write(right - em(4.2F) - width_of(time), time, verified ? colours::text : colours::warning, Font::text);
+  write(right - width_of(ratio, Font::bold), ratio, &result == heat.baseline() ? colours::faint : colours::text,
+        Font::bold);
+  const std::string spread = fmt::format("{}±{:.1f}%", verified ? "" : "unverified, ", 50 * result.spread);
+  draw.AddText(nullptr, em(0.78F), {right - em(4.2F) - 0.78F * width_of(spread), corner.y + em(0.9F)}, colours::faint,
+               spread.c_str());
+}
+
+void say_what_copying_costs(const Heat& heat) {
+  const auto fastest = std::ranges::max_element(heat.results, {}, &RaceResult::items_per_second);
+  const double copying = fastest->upload_seconds + fastest->download_seconds;
+  if (copying <= 0) return;
+  paragraph(
+      fmt::format("For {}, copying to the GPU and back takes {}, which is {} its computing.", fastest->implementation,
+                  format_duration(copying), format_ratio(copying / fastest->median_seconds)),
+      colours::text);
+}
+
+}  // namespace
+
+void draw_times(const Workspace& workspace, const Heat& heat) {
+  if (heat.results.empty()) return;
+  const std::int64_t steps = heat.baseline() != nullptr ? heat.baseline()->steps : 1;
+  label(steps == 1 ? "The time of one " + heat.step_name
+                   : fmt::format("The time of {} {}s", format_count(steps), heat.step_name),
+        colours::text, Font::bold);
+  ImGui::SameLine();
+  label("shorter is faster", colours::faint);
+
+  const float height = em(2);
+  const Axis axis = axis_for(heat);
+  draw_scale(axis, height * static_cast<float>(heat.results.size()));
+  for (const RaceResult& result : heat.results) draw_row(workspace, result, heat, axis, height);
+  if (std::ranges::any_of(heat.results, [](const RaceResult& result) { return result.download_seconds > 0; })) {
+    draw_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
+    say_what_copying_costs(heat);
+  }
+}
+
+}  // namespace warpscope::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "ui/syntax.hpp"
+#include "ui/workspace.hpp"
+
+namespace warpscope::ui {
+
+// The code of two implementations side by side. They follow the baseline and the chosen pane until the user picks
+// others.
+class SourcePanel {
+ public:
+  void draw(const Workspace& workspace);
+
+ private:
+  struct Column {
+    const Implementation* of_pane = nullptr;
+    const Implementation* shown = nullptr;
+  };
+
+  void draw_column(const Workspace& workspace, std::size_t side, std::size_t pane);
+  void draw_code(const std::string& path);
+
+  std::array<Column, 2> columns_;
+  std::map<std::string, std::vector<std::vector<Token>>> files_;
+};
+
+}  // namespace warpscope::ui

@@ -1,0 +1,73 @@
+#include "ui/syntax.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+namespace warpscope::ui {
+namespace {
+
+using Kind = Token::Kind;
+
+constexpr std::string_view keywords =
+    " alignas asm auto bool break case catch char class const constexpr continue decltype default delete do double "
+    "else enum "
+    "explicit extern false final float for friend if inline int long namespace new noexcept nullptr operator override "
+    "private "
+    "protected public reinterpret_cast return short sizeof static static_assert static_cast struct switch template "
+    "this throw "
+    "true try typename unsigned using virtual void volatile while #include #pragma #define #if #ifdef #else #endif ";
+constexpr std::string_view cuda_words = " blockDim blockIdx dim3 gridDim HOST_DEVICE threadIdx thrust cub warpSize ";
+
+bool in_word(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
+
+Kind kind_of_word(std::string_view word) {
+  const std::string spaced = ' ' + std::string(word) + ' ';
+  if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return Kind::literal;
+  if (word.starts_with("__") || word.starts_with("atomic") || cuda_words.find(spaced) != std::string_view::npos)
+    return Kind::cuda;
+  return keywords.find(spaced) != std::string_view::npos ? Kind::keyword : Kind::plain;
+}
+
+// The token that a line's rest starts with.
+Token next_token(std::string_view rest, bool& in_comment) {
+  if (in_comment || rest.starts_with("/*")) {
+    const std::size_t end = rest.find("*/", in_comment ? 0 : 2);
+    in_comment = end == std::string_view::npos;
+    return {in_comment ? rest : rest.substr(0, end + 2), Kind::comment};
+  }
+  if (rest.starts_with("//")) return {rest, Kind::comment};
+  if (rest.starts_with("<<<") || rest.starts_with(">>>(")) return {rest.substr(0, 3), Kind::cuda};
+  std::size_t end = 1;
+  if (rest.front() == '"' || rest.front() == '\'') {
+    while (end < rest.size() && rest[end] != rest.front()) end += rest[end] == '\\' ? 2 : 1;
+    return {rest.substr(0, end + 1), Kind::literal};
+  }
+  if (!in_word(rest.front()) && rest.front() != '#') return {rest.substr(0, 1)};
+  const bool number = std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
+  while (end < rest.size() && (in_word(rest[end]) || (number && (rest[end] == '.' || rest[end] == '\'')))) ++end;
+  return {rest.substr(0, end), kind_of_word(rest.substr(0, end))};
+}
+
+}  // namespace
+
+std::vector<std::vector<Token>> tokenise(std::string_view code) {
+  std::vector<std::vector<Token>> lines;
+  for (bool in_comment = false; !code.empty();) {
+    std::string_view rest = code.substr(0, code.find('\n'));
+    code.remove_prefix(std::min(rest.size() + 1, code.size()));
+    std::vector<Token>& line = lines.emplace_back();
+    while (!rest.empty()) {
+      const Token token = next_token(rest, in_comment);
+      rest.remove_prefix(token.text.size());
+      if (!line.empty() && line.back().kind == token.kind) {
+        line.back().text = {line.back().text.begin(), token.text.end()};
+      } else {
+        line.push_back(token);
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace warpscope::ui
