@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warpscope {
+
+// The type of an array's elements, in NumPy's terms.
+struct NpyType {
+  enum class Kind : char { boolean = 'b', integer = 'i', unsigned_integer = 'u', real = 'f', complex = 'c' };
+
+  Kind kind = Kind::real;
+  int bytes = 4;  // of a whole element: both parts of a complex number
+  friend bool operator==(const NpyType&, const NpyType&) = default;
+
+  [[nodiscard]] std::string name() const;  // "uint16", "complex64"
+};
+
+struct NpyHeader {
+  static constexpr int most_axes = 64;
+  static constexpr std::int64_t longest = 1 << 20;  // bytes of the header's text
+
+  NpyType type;
+  bool big_endian = false;
+  bool fortran_order = false;       // the first axis varies fastest
+  std::vector<std::int64_t> shape;  // empty for a single number. An axis may have length 0
+  std::int64_t data_offset = 0;
+
+  [[nodiscard]] std::int64_t count() const;
+};
+
+// Whether the file begins as an .npy file does. False if it cannot be read.
+bool is_npy(const std::filesystem::path& path);
+
+// Reads versions 1 to 3, and checks that the file holds all the data that it declares. Throws BadInput, naming the
+// file, also for elements that are not numbers.
+NpyHeader read_npy_header(const std::filesystem::path& path);
+
+// Reads `count` elements from element `first` on, in the file's order, and puts them into this machine's byte order.
+void read_npy_elements(const std::filesystem::path& path, const NpyHeader& header, std::int64_t first,
+                       std::int64_t count, void* out);
+
+// The bytes to write before the elements, which follow in C order and this machine's byte order.
+std::string npy_header(NpyType type, const std::vector<std::int64_t>& shape);
+
+// Reverses each of `count` words of `word_bytes` bytes.
+void swap_bytes(void* words, std::int64_t count, int word_bytes);
+
+}  // namespace warpscope
