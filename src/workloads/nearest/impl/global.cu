@@ -1,0 +1,54 @@
+// One thread for each pixel, which tries every sample straight from global memory.
+//
+// All threads of a warp want the same sample at the same time, so one cached load serves the 32 of them. Their pixels
+// lie along a row, so the two stores at the end are coalesced.
+
+#include "gpu/check.hpp"
+#include "workloads/nearest/implementations.hpp"
+#include "workloads/nearest/map_run.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+__global__ void try_every_sample(Map map, int first_pixel, int end_pixel) {
+  const int pixel = first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel >= end_pixel) return;
+
+  const Spot point = map.grid.point(pixel);
+  Match best;
+#pragma unroll 8
+  for (int i = 0; i < map.count; ++i) best = nearer(best, {squared_distance(map.samples[i], point), i});
+  map.store(pixel, best);
+}
+
+class GlobalRun final : public MapRun {
+ public:
+  GlobalRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : MapRun(std::move(problem), knobs, context, Where::device) {}
+
+ private:
+  int threads() const { return knobs().integer("block"); }
+
+  void compute(const Map& map, int first_pixel, int end_pixel) override {
+    const int blocks = divide_up(end_pixel - first_pixel, threads());
+    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, first_pixel, end_pixel);
+    gpu::check_launch("launching try_every_sample");
+  }
+
+  Division divide(Size grid) const override { return in_line(grid, threads()); }
+};
+
+}  // namespace
+
+Implementation global_implementation() {
+  return {.name = "global",
+          .technique = "One thread for each pixel tries every sample, from global memory",
+          .where = Where::device,
+          .speed_rank = 4,
+          .knobs = {threads_knob()},
+          .sources = {"src/workloads/nearest/impl/global.cu", "src/workloads/nearest/impl/distance.hpp"},
+          .memory_bytes = MapRun::memory_bytes<Where::device>,
+          .start = start<GlobalRun>};
+}
+
+}  // namespace warpscope::nearest

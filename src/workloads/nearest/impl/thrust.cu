@@ -1,0 +1,101 @@
+// Two nested Thrust algorithms, and no kernel of our own.
+//
+// A zip iterator pairs each sample with its number, and a transform iterator turns that into a distance as it is read.
+// So (Kx - X)² + (Ky - Y)² is fused into the reduction, and the matrix of all distances is never stored. Another zip
+// iterator takes each result apart into the two arrays. Only the execution policy says where all this runs, so this one
+// source is both `thrust` and `thrust-cpu`.
+
+#include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/system/tbb/execution_policy.h>
+#include <thrust/transform.h>
+
+#include "workloads/nearest/implementations.hpp"
+#include "workloads/nearest/map_run.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+struct DistanceFrom {
+  Spot point;
+
+  __host__ __device__ Match operator()(thrust::tuple<Spot, int> sample) const {
+    return {squared_distance(thrust::get<0>(sample), point), thrust::get<1>(sample)};
+  }
+};
+
+struct Nearer {
+  __host__ __device__ Match operator()(Match earlier, Match later) const { return nearer(earlier, later); }
+};
+
+struct NearestSample {
+  Map map;
+
+  __host__ __device__ thrust::tuple<float, int> operator()(int pixel) const {
+    const auto numbered = thrust::make_zip_iterator(map.samples, thrust::counting_iterator<int>(0));
+    const auto matches = thrust::make_transform_iterator(numbered, DistanceFrom{map.grid.point(pixel)});
+    // The pixels are parallel work enough, so each reduces in its own thread, and in the samples' order.
+    const Match best = thrust::reduce(thrust::seq, matches, matches + map.count, Match{}, Nearer{});
+    return {best.squared, best.index};
+  }
+};
+
+template <class Policy>
+void map_pixels(const Policy& policy, const Map& map, int first_pixel, int end_pixel) {
+  thrust::transform(policy, thrust::counting_iterator<int>(first_pixel), thrust::counting_iterator<int>(end_pixel),
+                    thrust::make_zip_iterator(map.squared, map.index) + first_pixel, NearestSample{map});
+}
+
+template <Where side>
+class ThrustRun final : public MapRun {
+ public:
+  ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : MapRun(std::move(problem), knobs, context, side) {}
+
+ private:
+  void compute(const Map& map, int first_pixel, int end_pixel) override {
+    if constexpr (side == Where::device) {
+      const gpu::LaunchWatch watch(launched_);
+      launched_pixels_ = end_pixel - first_pixel;
+      // The plain `par` would make the host wait after every call. transform needs no scratch memory.
+      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, first_pixel, end_pixel);
+    } else {
+      map_pixels(thrust::tbb::par, map, first_pixel, end_pixel);
+    }
+  }
+
+  // Thrust chooses the blocks, so the window shows those that it was seen to launch.
+  Division divide(Size grid) const override {
+    if (side == Where::host) return undivided(grid, "TBB halves the range of pixels while threads are free");
+    return as_launched(grid, launched_, launched_pixels_);
+  }
+
+  gpu::LaunchShape launched_;
+  std::int64_t launched_pixels_ = 0;
+};
+
+template <Where side>
+Implementation describe(const char* name, const char* technique, int speed_rank) {
+  return {.name = name,
+          .technique = technique,
+          .where = side,
+          .speed_rank = speed_rank,
+          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/impl/distance.hpp"},
+          .memory_bytes = MapRun::memory_bytes<side>,
+          .start = start<ThrustRun<side>>};
+}
+
+}  // namespace
+
+Implementation thrust_implementation() {
+  return describe<Where::device>("thrust", "A reduction for each pixel, fused through zip and transform iterators", 3);
+}
+
+Implementation thrust_cpu_implementation() {
+  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+}
+
+}  // namespace warpscope::nearest

@@ -1,0 +1,81 @@
+#include "workloads/nearest/jobs.hpp"
+
+#include <fmt/format.h>
+
+namespace warpscope::nearest {
+namespace {
+
+Values job(const char* pattern, std::int64_t shots, std::int64_t readout, Size grid, Values more = {}) {
+  more.set("samples", pattern);
+  more.set("shots", shots);
+  more.set("readout", readout);
+  more.set("grid", grid);
+  return more;
+}
+
+Values played(Values values, std::int64_t batch) {
+  values.set("batch", batch);
+  return values;
+}
+
+}  // namespace
+
+std::vector<Job> presets(Where side) {
+  const bool gpu = side == Where::device;
+  const Size grid = gpu ? Size{1024, 1024} : Size{256, 256};
+  const Values round{{"radius", "0.5"}};
+  const Values spiral{{"radius", "0.5"}, {"turns", 2.5}, {"focus", 1.4}};
+  std::vector<Job> jobs{{"Golden-angle radial", played(job("golden-angle", 21, 40, grid, round), gpu ? 1 : 4)},
+                        {"Radial", job("radial", 24, 48, grid, round)},
+                        {"Variable-density spiral", played(job("spiral", 5, 200, grid, spiral), gpu ? 2 : 5)},
+                        {"Cartesian, undersampled", job("cartesian", 20, 48, grid, {{"focus", 1.6}})},
+                        {"Cartesian, jittered", job("cartesian", 24, 24, grid, {{"jitter", 0.35}})},
+                        {"Random, sample by sample", played(job("random", 16, 16, grid), 1)},
+                        {"A scan of 49,152 samples", job("radial", 96, 512, gpu ? Size{2048, 2048} : grid, round)}};
+  if (gpu) jobs.push_back({"A million samples", job("golden-angle", 1000, 1000, {2048, 2048}, round)});
+  return jobs;
+}
+
+std::vector<Job> bench_jobs(Where side) {
+  if (side == Where::host) return {{"2,048 radial samples on 256²", job("radial", 32, 64, {256, 256})}};
+  return {{"49,152 radial samples on 2048²", job("radial", 96, 512, {2048, 2048})},
+          {"a million golden-angle samples on 8192²", job("golden-angle", 1000, 1000, {8192, 8192})}};
+}
+
+std::vector<Job> verify_jobs() {
+  const Values far{{"extent", "1000000:1000001,2000000:2000001"},
+                   {"move", "0=1000000.1:2000000.2,1=1000000.7:2000000.4,2=1000000.45:2000000.9"}};
+  return {{"one sample, one pixel", job("random", 1, 1, {1, 1})},
+          {"a row wider than 4096", job("random", 3, 11, {4099, 1})},
+          {"a column taller than 4096", job("random", 31, 1, {2, 4133})},
+          {"exact ties", job("cartesian", 16, 8, {64, 32}, {{"extent", "-0.5078125:0.4921875,-0.515625:0.484375"}})},
+          {"four-way ties among 4,096 samples", job("cartesian", 64, 64, {64, 64}, {{"extent", "-0.5:0.5"}})},
+          {"a repeated sample", job("cartesian", 4, 4, {16, 16}, {{"move", "2=0:0,15=0:0,14=-0.5:-0.5"}})},
+          {"spokes that share a centre", job("radial", 41, 50, {131, 97}, {{"radius", "0.5"}})},
+          {"samples on one line", job("radial", 1, 1025, {65, 63})},
+          {"samples on one circle", job("golden-angle", 1023, 1, {127, 129})},
+          {"a crowded centre and empty corners",
+           job("spiral", 3, 700, {150, 111}, {{"turns", 9.0}, {"focus", 4.0}, {"extent", "-2:1.5"}})},
+          {"few samples on many pixels", job("random", 7, 9, {517, 301})},
+          {"more samples than pixels", job("golden-angle", 183, 181, {33, 31})},
+          {"over a million samples", job("random", 1025, 1024, {9, 5})},
+          {"most samples outside", job("random", 40, 40, {45, 70}, {{"extent", "0.45:0.6,-0.01:0.02"}})},
+          {"a stray sample", job("random", 10, 10, {50, 50}, {{"move", "7=1e7:-3e6"}})},
+          {"far from the origin", job("random", 3, 1, {37, 41}, far)},
+          {"an acquisition in batches", played(job("golden-angle", 13, 400, {70, 67}, {{"jitter", 0.5}}), 1100)}};
+}
+
+Values small_job() { return job("golden-angle", 34, 40, {161, 130}, {{"radius", "0.5"}}); }
+
+std::vector<Job> size_sweep(const Problem& problem) {
+  std::vector<Job> jobs;
+  for (std::int64_t side = 16; side <= 8192; side *= 2) {
+    Values values = played(problem.settings, 0);
+    values.set("grid", Size{side, side});
+    values.erase("radius");  // a coarse grid may have no point in the disc
+    jobs.push_back({fmt::format("{0}x{0}", side), values});
+  }
+  return jobs;
+}
+
+}  // namespace warpscope::nearest

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/workload.hpp"
+
+// The workload's named setups; engine/workload.hpp says what each list is for.
+namespace warpscope::nearest {
+
+std::vector<Job> presets(Where side);
+std::vector<Job> bench_jobs(Where side);
+std::vector<Job> verify_jobs();
+Values small_job();
+std::vector<Job> size_sweep(const Problem& problem);
+
+}  // namespace warpscope::nearest

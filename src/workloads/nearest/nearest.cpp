@@ -1,0 +1,120 @@
+#include "workloads/nearest/nearest.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/nearest/implementations.hpp"
+#include "workloads/nearest/jobs.hpp"
+#include "workloads/nearest/look.hpp"
+#include "workloads/nearest/outputs.hpp"
+#include "workloads/nearest/paint.hpp"
+#include "workloads/nearest/parameters.hpp"
+#include "workloads/nearest/sample_reader.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+// A name with no extension passes, since it may be a pipe or a device.
+void require_extension(const std::filesystem::path& path, std::string_view extension, std::string_view what) {
+  if (!path.has_extension() || lower_case(path.extension().string()) == extension) return;
+  throw BadInput(fmt::format("{}: {}; end the name in {}", path.string(), what, extension));
+}
+
+}  // namespace
+
+NearestWorkload::NearestWorkload()
+    : Workload({.name = "nearest",
+                .title = "Nearest",
+                .summary = "Map the distance to a sampling pattern, find its gaps, and weigh its samples",
+                .step_name = "map",
+                .rate_unit = "pixels/s",
+                .item_name = "pixel",
+                .arithmetic = gpu::Arithmetic::fp32,
+                .stage_is_field = true,
+                .readings = {{"largest gap", "units"}},
+                .extensions = {".npy", ".csv", ".tsv", ".txt"},
+                .parameters = parameters(),
+                .look = look_parameters(),
+                .implementations = implementations()}) {}
+
+std::shared_ptr<const Problem> NearestWorkload::prepare(const Values& values, std::stop_token stop) const {
+  return make_problem(values, stop);
+}
+
+std::shared_ptr<const Problem> NearestWorkload::adjust(const Problem& previous, const Values& values) const {
+  return change_problem(as_nearest(previous), values);
+}
+
+bool NearestWorkload::recognises(const std::filesystem::path& path) const {
+  return Workload::recognises(path) && holds_samples(path);
+}
+
+std::vector<Job> NearestWorkload::presets(Where side) const { return nearest::presets(side); }
+std::vector<Job> NearestWorkload::bench_jobs(Where side) const { return nearest::bench_jobs(side); }
+std::vector<Job> NearestWorkload::verify_jobs() const { return nearest::verify_jobs(); }
+Values NearestWorkload::small_job_like(const Problem& /*problem*/) const { return small_job(); }
+std::vector<Job> NearestWorkload::size_sweep(const Problem& problem) const { return nearest::size_sweep(problem); }
+
+std::vector<double> NearestWorkload::measure(const Run& run, Context& /*context*/) const {
+  return {as_map_run(run).largest_gap().distance};
+}
+
+std::any NearestWorkload::digest(const Run& run, Context& /*context*/) const {
+  return as_map_run(run).complete() ? as_map_run(run).largest_gap() : std::any();
+}
+
+void NearestWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
+  paint_map(as_map_run(run), view, canvas, context);
+}
+
+Json NearestWorkload::report(const Problem& problem, const Run& run, Context& context) const {
+  const NearestProblem& nearest = as_nearest(problem);
+  const Layout& layout = nearest.layout;
+  const Summary summary = summarise_map(as_map_run(run), context);
+  const Gap gap = as_map_run(run).largest_gap();
+  const Sample place = layout.grid_point(gap.pixel);
+  Json report{{"samples", as_map_run(run).map().count},
+              {"width", layout.width},
+              {"height", layout.height},
+              {"extent", {layout.extent.low.x, layout.extent.high.x, layout.extent.low.y, layout.extent.high.y}},
+              {"largest_gap", gap.distance},
+              {"gap_x", place.x},
+              {"gap_y", place.y},
+              {"gap_column", gap.pixel % layout.width},
+              {"gap_row", gap.pixel / layout.width},
+              {"max_dist2", summary.largest},
+              {"mean_dist2", summary.mean}};
+  if (std::isfinite(nearest.radius)) report["radius"] = nearest.radius;
+  return report;
+}
+
+void NearestWorkload::check_output_name(const std::filesystem::path& path) const {
+  require_extension(path, ".npy", "squared distances are saved as a NumPy array");
+}
+
+void NearestWorkload::save(const Problem& /*problem*/, const Run& run, const std::filesystem::path& path,
+                           Context& context) const {
+  write_squared_distances(as_map_run(run), path, context);
+}
+
+void NearestWorkload::check_further_name(const Parameter& output, const std::filesystem::path& path) const {
+  if (output.name == "index") {
+    require_extension(path, ".npy", "the index is saved as a NumPy array");
+  } else {
+    require_extension(path, ".csv", "weights are saved as CSV");
+  }
+}
+
+void NearestWorkload::save_further(const Parameter& output, const Problem& /*problem*/, const Run& run,
+                                   const std::filesystem::path& path, Context& context) const {
+  if (output.name == "index") {
+    write_indices(as_map_run(run), path, context);
+  } else {
+    write_weights(as_map_run(run), path);
+  }
+}
+
+}  // namespace warpscope::nearest

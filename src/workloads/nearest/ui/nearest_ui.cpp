@@ -1,0 +1,153 @@
+#include "workloads/nearest/ui/nearest_ui.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+
+#include "core/text.hpp"
+#include "ui/widgets.hpp"
+#include "workloads/nearest/look.hpp"
+#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/ui/plots.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+const NearestProblem& problem_of(const ui::Workspace& workspace) { return as_nearest(*workspace.snapshot().problem); }
+
+Values look_of(const ui::Workspace& workspace) { return workspace.view.look.with_defaults(look_parameters()); }
+
+int samples_on_show(const ui::Workspace& workspace) {
+  return problem_of(workspace).acquired(std::max<std::int64_t>(workspace.snapshot().panes.front().step, 1));
+}
+
+glm::dvec2 on_grid(const NearestProblem& problem, std::int64_t number) {
+  const Sample sample = (*problem.samples)[number];
+  return {problem.layout.column_of(sample.x), problem.layout.row_of(sample.y)};
+}
+
+// -1 if none is close.
+std::int64_t sample_at(const ui::Workspace& workspace, glm::dvec2 point) {
+  const NearestProblem& problem = problem_of(workspace);
+  double least = ui::em(0.5F) / workspace.view.scale;
+  std::int64_t found = -1;
+  for (std::int64_t number = 0, count = samples_on_show(workspace); number < count; ++number) {
+    const double distance = glm::distance(point, on_grid(problem, number));
+    if (distance >= least) continue;
+    least = distance;
+    found = number;
+  }
+  return found;
+}
+
+// To the decimal place that tells hundredths of a grid pixel apart, so that the move reads well as a flag.
+Sample position_at(const Layout& layout, glm::dvec2 point) {
+  const auto rounded = [](double value, double pixel) {
+    const double power = std::pow(10.0, std::max(std::ceil(2 - std::log10(pixel)), 0.0));
+    return std::round(value * power) / power;
+  };
+  const Sample exact = layout.position(point.x, point.y);
+  return {rounded(exact.x, layout.extent.width() / layout.width),
+          rounded(exact.y, layout.extent.height() / layout.height)};
+}
+
+void draw_acquisition_choice(ui::Workspace& workspace) {
+  constexpr std::int64_t maps_to_play = 400;
+  const NearestProblem& problem = problem_of(workspace);
+  ui::row_label("Acquire");
+  const auto choice = ui::segmented("acquire",
+                                    {{"At once", "Map the whole pattern"},
+                                     {"Play", "Play the acquisition from its start. Batch sets the samples of a step"}},
+                                    problem.maps() > 1 ? 1 : 0);
+  if (!choice) return;
+  const std::int64_t played = problem.maps() > 1 ? problem.batch : divide_up(problem.count(), maps_to_play);
+  workspace.engine().post([batch = *choice == 1 ? played : 0](Session& session) {
+    session.change({{"batch", batch}});
+    session.set_running(true);
+  });
+}
+
+}  // namespace
+
+void NearestUi::update(ui::Workspace& workspace) {
+  workspace.view.look = look_of(workspace);
+  weigher_.follow(workspace.snapshot().problem);
+}
+
+void NearestUi::draw_setup(ui::Workspace& workspace) {
+  Values& look = workspace.view.look = look_of(workspace);
+  draw_acquisition_choice(workspace);
+  ui::row_label("Show");
+  const auto show = ui::segmented("show",
+                                  {{"Distance", "Colour each pixel by its distance from the nearest sample"},
+                                   {"Cells", "Colour each pixel by the number of its nearest sample"}},
+                                  look.text("show") == "cells" ? 1 : 0);
+  if (show) look.set("show", *show == 1 ? "cells" : "distance");
+  ui::row_label("Dots");
+  const auto dots =
+      ui::segmented("dots", {{"On", "Draw the samples. Drag one to move it"}, {"Off", "Hide the samples"}},
+                    look.text("dots") == "off" ? 1 : 0);
+  if (dots) look.set("dots", *dots == 1 ? "off" : "on");
+}
+
+void NearestUi::draw_plots(ui::Workspace& workspace) {
+  draw_pattern_plots(workspace, weigher_.latest(), look_of(workspace).integer("chosen"));
+}
+
+bool NearestUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
+  constexpr double longest_click = 3;  // in pixels
+  const NearestProblem& problem = problem_of(workspace);
+  if (drag.starts) {
+    const std::int64_t number = look_of(workspace).text("dots") == "on" ? sample_at(workspace, drag.point) : -1;
+    workspace.view.look.set("chosen", number);
+    grip_.reset();
+    if (number < 0) return false;
+    const Moves moves = problem.settings.has("move") ? parse_moves(problem.settings.text("move")) : Moves();
+    grip_ = Grip{number, on_grid(problem, number) - drag.point, moves};
+  }
+  if (!grip_) return false;
+
+  grip_->travel += glm::length(drag.moved);
+  grip_->unsent = grip_->unsent || (grip_->travel > longest_click && drag.moved != glm::dvec2(0));
+  // Each move starts the panes over, so a slow pane gets to finish the last one first.
+  const Snapshot& snapshot = workspace.snapshot();
+  if (grip_->unsent && (drag.ends || !snapshot.working || problem.maps() > 1)) {
+    grip_->unsent = false;
+    grip_->moves[grip_->number] = position_at(problem.layout, drag.point + grip_->offset);
+    workspace.engine().post_latest(
+        "move", [text = format_moves(grip_->moves)](Session& session) { session.change({{"move", text}}); });
+  }
+  if (drag.ends) grip_.reset();
+  return true;
+}
+
+std::vector<ui::KeyHelp> NearestUi::key_help() const {
+  return {{"Click on a sample", "Show its position and weight"}, {"Drag a sample", "Move it"}};
+}
+
+std::string NearestUi::caption(const ui::Workspace& workspace) const {
+  const NearestProblem& problem = problem_of(workspace);
+  const int shown = samples_on_show(workspace);
+  std::string text = fmt::format("{}{} sample{}", shown < problem.count() ? format_count(shown) + " of " : "",
+                                 format_count(problem.count()), problem.count() == 1 ? "" : "s");
+  if (const auto* gap = std::any_cast<Gap>(&workspace.snapshot().panes.front().digest)) {
+    text += fmt::format("\ngap {:.3g} units", gap->distance);
+  }
+  const std::int64_t chosen = look_of(workspace).integer("chosen");
+  if (chosen < 0 || chosen >= shown) return text;
+  const Sample sample = (*problem.samples)[chosen];
+  text += fmt::format("\nsample {} at ({:.4g}, {:.4g})", chosen, sample.x, sample.y);
+  const Weighing& weighing = weigher_.latest();
+  if (weighing.problem != workspace.snapshot().problem || weighing.weights.empty()) return text;
+  return text + fmt::format("\nweight {:.4g} units²", weighing.weights[chosen]);
+}
+
+std::vector<ui::Legend> NearestUi::legends(const ui::Workspace& workspace) const {
+  if (look_of(workspace).text("show") == "cells") {
+    return {{"Sample", "0", format_count(problem_of(workspace).count() - 1), order_colour}};
+  }
+  const auto* gap = std::any_cast<Gap>(&workspace.snapshot().panes.back().digest);
+  return {{"Units", "0", gap != nullptr ? fmt::format("{:.3g}", gap->distance) : "gap", distance_colour}};
+}
+
+}  // namespace warpscope::nearest

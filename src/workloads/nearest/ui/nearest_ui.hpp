@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "ui/workload_ui.hpp"
+#include "workloads/nearest/parameters.hpp"
+#include "workloads/nearest/ui/weigher.hpp"
+
+namespace warpscope::nearest {
+
+class NearestUi final : public ui::WorkloadUi {
+ public:
+  void update(ui::Workspace& workspace) override;
+  void draw_setup(ui::Workspace& workspace) override;
+  void draw_plots(ui::Workspace& workspace) override;
+  [[nodiscard]] std::optional<float> plots_height() const override { return 8.5F; }
+
+  bool drag(const ui::Drag& drag, ui::Workspace& workspace) override;
+  [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
+
+  [[nodiscard]] std::string caption(const ui::Workspace& workspace) const override;
+  [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
+
+ private:
+  // A sample under the left button.
+  struct Grip {
+    std::int64_t number = 0;
+    glm::dvec2 offset;  // from the pointer to the sample, in the grid's pixels
+    Moves moves;
+    double travel = 0;  // since the button went down, in pixels
+    bool unsent = false;
+  };
+
+  std::optional<Grip> grip_;
+  Weigher weigher_;
+};
+
+}  // namespace warpscope::nearest

@@ -1,0 +1,90 @@
+#include "workloads/nearest/ui/plots.hpp"
+
+#include <fmt/format.h>
+#include <implot.h>
+
+#include "core/text.hpp"
+#include "ui/widgets.hpp"
+#include "workloads/nearest/look.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+namespace colours = ui::colours;
+constexpr ImPlotFlags bare_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs;
+constexpr double room_for_last_label = 1.03;
+
+void title(const char* name, const std::string& detail) {
+  ui::label(name, colours::text, ui::Font::bold);
+  ImGui::SameLine(0, ui::width_of(" "));
+  ui::label(detail, colours::faint);
+}
+
+void scatter(const double* x, const double* y, std::size_t count, Pixel colour, float size) {
+  ImPlot::SetNextMarkerStyle(ImPlotMarker_Diamond, ui::em(size), ImColor(colour), 0, ImColor(Pixel{0}));
+  ImPlot::PlotScatter("##dots", x, y, static_cast<int>(count));
+}
+
+void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
+  const std::vector<double>& radii = weighing.plotted_radii;
+  const auto above =
+      std::ranges::count_if(weighing.plotted_weights, [&](double each) { return each > weighing.ceiling; });
+  std::string detail = "in units², by radius in units";
+  if (above > 0)
+    detail += fmt::format("; {:.2g}% lie above", 100 * static_cast<double>(above) / static_cast<double>(radii.size()));
+  title("Weight", current ? detail : detail + "; computing…");
+  if (radii.empty() || !ImPlot::BeginPlot("weights", {-1, -1}, bare_plot)) return;
+
+  const auto [nearest, furthest] = std::ranges::minmax(radii);
+  const double from = nearest < furthest / 2 || nearest == furthest ? 0 : nearest;
+  const double to = furthest > 0 ? from + (furthest - from) * room_for_last_label : 1;
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
+  ImPlot::SetupAxesLimits(from, to, 0, weighing.ceiling > 0 ? weighing.ceiling : 1, ImPlotCond_Always);
+  scatter(radii.data(), weighing.plotted_weights.data(), radii.size(), colours::accent, 0.13F);
+  if (chosen >= 0 && chosen < std::ssize(weighing.weights)) {
+    const Sample sample = (*as_nearest(*weighing.problem).samples)[chosen];
+    const double radius = std::hypot(sample.x, sample.y);
+    scatter(&radius, &weighing.weights[chosen], 1, colours::rgb(newest_rgb), 0.35F);
+  }
+  ImPlot::EndPlot();
+  ui::explain("weight plot",
+              fmt::format("The area of each sample's cell in the whole pattern, for {} of the {} samples",
+                          format_count(std::ssize(radii)), format_count(std::ssize(weighing.weights))));
+}
+
+void draw_gaps(const NearestProblem& problem, const History& history) {
+  title("Largest gap", "in units, by samples acquired");
+  if (history.steps().empty() || !ImPlot::BeginPlot("gaps", {-1, -1}, bare_plot)) return;
+  const std::vector<double>& gaps = history.series().front();
+  std::vector<double> samples = history.steps();
+  for (double& each : samples) each = problem.acquired(std::llround(each));
+
+  const double top = 1.2 * std::max(std::ranges::max(gaps), problem.fields.front().tolerance);
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
+  ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+  ImPlot::SetupAxesLimits(0, static_cast<double>(problem.count()) * room_for_last_label,
+                          std::clamp(gaps.back() / 1.5, top * 1e-6, top / 100), top, ImPlotCond_Always);
+  ImPlot::SetNextLineStyle(ImColor(colours::rgb(gap_rgb)), ui::em(0.1F));
+  ImPlot::PlotLine("##gap", samples.data(), gaps.data(), static_cast<int>(gaps.size()));
+  scatter(&samples.back(), &gaps.back(), 1, colours::rgb(gap_rgb), 0.25F);
+  ImPlot::EndPlot();
+  ui::explain("gap plot", "The first pane's largest gap, as the acquisition goes on");
+}
+
+}  // namespace
+
+void draw_pattern_plots(const ui::Workspace& workspace, const Weighing& weighing, std::int64_t chosen) {
+  const Snapshot& snapshot = workspace.snapshot();
+  const NearestProblem& problem = as_nearest(*snapshot.problem);
+  if (problem.maps() > 1) {
+    ImGui::BeginChild("gaps", {ImGui::GetContentRegionAvail().x / 2, 0});
+    draw_gaps(problem, snapshot.panes.front().history);
+    ImGui::EndChild();
+    ImGui::SameLine();
+  }
+  ImGui::BeginChild("weights");
+  draw_weights(weighing, weighing.problem == snapshot.problem, chosen);
+  ImGui::EndChild();
+}
+
+}  // namespace warpscope::nearest
