@@ -22,10 +22,10 @@ Values played(Values values, std::int64_t batch) {
 
 std::vector<Job> presets(Where side) {
   const bool gpu = side == Where::device;
-  const Size grid = gpu ? Size{1024, 1024} : Size{256, 256};
+  const Size grid = gpu ? Size{1024, 1024} : Size{240, 240};
   const Values round{{"radius", "0.5"}};
   const Values spiral{{"radius", "0.5"}, {"turns", 2.5}, {"focus", 1.4}};
-  std::vector<Job> jobs{{"Golden-angle radial", played(job("golden-angle", 21, 40, grid, round), gpu ? 1 : 4)},
+  std::vector<Job> jobs{{"Golden-angle radial", played(job("golden-angle", 21, 40, grid, round), gpu ? 1 : 5)},
                         {"Radial", job("radial", 24, 48, grid, round)},
                         {"Variable-density spiral", played(job("spiral", 5, 200, grid, spiral), gpu ? 2 : 5)},
                         {"Cartesian, undersampled", job("cartesian", 20, 48, grid, {{"focus", 1.6}})},

@@ -33,6 +33,9 @@ struct Ring {
 
 HOST_DEVICE float coverage(float beyond_edge) { return std::clamp(0.5F - beyond_edge, 0.0F, 1.0F); }
 
+// Towards a dark blue, since the pale end of the colours would turn muddy.
+HOST_DEVICE Colour dimmed(Colour colour) { return mix(hex_colour(0x10131e), hex_colour(0x1e2438), colour.green); }
+
 // With a dark rim, so that it shows on every colour.
 HOST_DEVICE Colour stroke(Colour under, float beyond, std::uint32_t rgb) {
   if (fabsf(beyond) > 3) return under;
@@ -114,8 +117,7 @@ struct Painter {
 
   [[nodiscard]] HOST_DEVICE Pixel operator()(std::int64_t column, std::int64_t row) const {
     Colour colour = map_colour(column, row);
-    if (disc.radius_x > 0)
-      colour = mix(colour, hex_colour(ground_rgb), 0.8F * (1 - coverage(disc.beyond(column, row))));
+    if (disc.radius_x > 0) colour = mix(dimmed(colour), colour, coverage(disc.beyond(column, row)));
     if (mask != nullptr) colour = with_dots(colour, column, row);
     colour = stroke(colour, gap.beyond(column, row), gap_rgb);
     return to_pixel(stroke(colour, chosen.beyond(column, row), newest_rgb));

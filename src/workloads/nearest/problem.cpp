@@ -111,16 +111,17 @@ bool nothing_is_rounded(const NearestProblem& problem) {
 
 void add_notes(NearestProblem& problem) {
   const auto [low, high] = problem.layout.extent;
-  problem.notes.push_back(fmt::format("{} sample{}; the grid covers {:.10g}:{:.10g},{:.10g}:{:.10g}",
-                                      format_count(problem.count()), problem.count() == 1 ? "" : "s", low.x, high.x,
-                                      low.y, high.y));
+  if (lower_case(trim(problem.settings.text("extent"))) == "auto") {
+    problem.notes.push_back(
+        fmt::format("the extent is {:.10g}:{:.10g}, {:.10g}:{:.10g}", low.x, high.x, low.y, high.y));
+  }
   Extent box{problem.samples->front(), problem.samples->front()};
   for (const Sample& sample : *problem.samples) box.include(sample);
   const bool apart = box.low.x > high.x || box.low.y > high.y || box.high.x < low.x || box.high.y < low.y;
   const bool tiny = problem.count() > 100 && box.longer_side() * 20 < problem.layout.extent.longer_side();
   if (!apart && !tiny) return;
-  problem.warnings.push_back(fmt::format("the samples span only {:g}:{:g},{:g}:{:g}; check the extent's units",
-                                         box.low.x, box.high.x, box.low.y, box.high.y));
+  problem.warnings.push_back(fmt::format("the samples span {:g}:{:g},{:g}:{:g}; check the extent's units", box.low.x,
+                                         box.high.x, box.low.y, box.high.y));
 }
 
 std::shared_ptr<const NearestProblem> assemble(Values settings, const std::shared_ptr<const Samples>& source) {
