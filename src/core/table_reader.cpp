@@ -262,6 +262,8 @@ void TableReader::take_header(const std::function<bool(const Cells&)>& is_header
   };
   const auto drop_through = [&](std::size_t row) {
     line_ = ahead_[row].line;
+    // A letter at the end keeps the empty cells there.
+    if (!header_.empty() && separator_ != ' ') header_width_ = split(ahead_[row].text + 'x', separator_).size();
     ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(row) + 1);
   };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -30,6 +31,8 @@ class TableReader {
   explicit TableReader(TextReader text, const std::function<bool(const Cells&)>& is_header = {});
 
   [[nodiscard]] const Cells& header() const { return header_; }  // empty if there is none
+  // With the unnamed columns at its end, which header() leaves out.
+  [[nodiscard]] std::size_t header_width() const { return std::max(header_.size(), header_width_); }
 
   // Moves to the next row below the header. False at the end.
   bool next();
@@ -63,6 +66,7 @@ class TableReader {
   char separator_ = ',';
   char decimal_mark_ = 0;  // 0 if the rows examined don't tell
   Cells header_;
+  std::size_t header_width_ = 0;
   Cells cells_;
   std::int64_t line_ = 1;
 };

@@ -22,17 +22,18 @@ Values played(Values values, std::int64_t batch) {
 
 std::vector<Job> presets(Where side) {
   const bool gpu = side == Where::device;
-  const Size grid = gpu ? Size{1024, 1024} : Size{240, 240};
+  const Size grid = gpu ? Size{2048, 2048} : Size{240, 240};
   const Values round{{"radius", "0.5"}};
   const Values spiral{{"radius", "0.5"}, {"turns", 2.5}, {"focus", 1.4}};
-  std::vector<Job> jobs{{"Golden-angle radial", played(job("golden-angle", 21, 40, grid, round), gpu ? 1 : 5)},
-                        {"Radial", job("radial", 24, 48, grid, round)},
-                        {"Variable-density spiral", played(job("spiral", 5, 200, grid, spiral), gpu ? 2 : 5)},
-                        {"Cartesian, undersampled", job("cartesian", 20, 48, grid, {{"focus", 1.6}})},
-                        {"Cartesian, jittered", job("cartesian", 24, 24, grid, {{"jitter", 0.35}})},
-                        {"Random, sample by sample", played(job("random", 16, 16, grid), 1)},
-                        {"A scan of 49,152 samples", job("radial", 96, 512, gpu ? Size{2048, 2048} : grid, round)}};
-  if (gpu) jobs.push_back({"A million samples", job("golden-angle", 1000, 1000, {2048, 2048}, round)});
+  std::vector<Job> jobs{
+      {"Golden-angle radial", played(job("golden-angle", gpu ? 34 : 21, gpu ? 60 : 40, grid, round), gpu ? 3 : 5)},
+      {"Radial", job("radial", 24, 48, grid, round)},
+      {"Variable-density spiral", played(job("spiral", 5, 200, grid, spiral), gpu ? 2 : 5)},
+      {"Cartesian, undersampled", job("cartesian", 20, 48, grid, {{"focus", 1.6}})},
+      {"Cartesian, jittered", job("cartesian", 24, 24, grid, {{"jitter", 0.35}})},
+      {"Random, sample by sample", played(job("random", 16, 16, grid), 1)},
+      {"A scan of 49,152 samples", job("radial", 96, 512, grid, round)}};
+  if (gpu) jobs.push_back({"A million samples", job("golden-angle", 1000, 1000, grid, round)});
   return jobs;
 }
 

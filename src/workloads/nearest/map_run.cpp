@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <limits>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -47,37 +48,51 @@ Map MapRun::map_numbered(std::int64_t number) const {
   return {problem().grid(), samples_, problem().acquired(number), squared_.data<float>(), index_.data<int>()};
 }
 
-MapRun::Stretches MapRun::stretches(const Map& map) const {
-  // This many pairs of a pixel and a sample keep a launch short. Whole blocks keep the threads where division() says.
-  constexpr std::int64_t most_pairs = std::int64_t{1} << 37;
-  return {where_ == Where::device ? 4096 : 1, most_pairs / map.count};
+// A GPU needs many pixels at once to be busy, so there a short pass leaves out samples instead.
+MapRun::Cuts MapRun::cuts(const Map& map) const {
+  if (where_ == Where::host) return {1, problem().layout.pixels(), map.count, map.count};
+  constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // of a pixel and a sample, to keep a launch short
+  return {1 << 20, most_pairs / map.count, 256, 1 << 16};
+}
+
+Pass MapRun::plan_pass(const Map& map, std::int64_t affordable) const {
+  const Cuts cut = cuts(map);
+  const std::int64_t left = problem().layout.pixels() - next_.first_pixel;
+  const std::int64_t items = std::clamp<std::int64_t>(affordable, 1, std::min(cut.most_items, left));
+  Pass pass = next_;
+  if (pass.first_sample == 0) {
+    const std::int64_t pixels = items == left ? left : std::max(items - items % cut.pixel_grain, cut.pixel_grain);
+    pass.end_pixel = pass.first_pixel + static_cast<int>(std::min(pixels, left));
+  }
+  const auto samples =
+      std::clamp<std::int64_t>(divide_up(items * map.count, pass.pixels()), cut.fewest_samples, cut.most_samples);
+  pass.end_sample = std::min(pass.first_sample + static_cast<int>(samples), map.count);
+  return pass;
 }
 
 Progress MapRun::advance(std::int64_t target, std::int64_t max_items) {
-  const std::int64_t pixels = problem().layout.pixels();
   Progress progress;
   while (maps_done_ < std::min(target, problem().maps())) {
     const Map map = map_numbered(maps_done_ + 1);
-    const auto [grain, longest] = stretches(map);
-    const std::int64_t left = pixels - next_pixel_;
-    const std::int64_t affordable = max_items - progress.items;
-    if (progress.items > 0 && affordable < std::min(left, longest)) break;
+    const Pass pass = plan_pass(map, progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
+    const auto items_up_to = [&](std::int64_t sample) { return pass.pixels() * sample / map.count; };
+    const std::int64_t items = items_up_to(pass.end_sample) - items_up_to(pass.first_sample);
+    if (progress.items > 0 && items > max_items - progress.items) break;
 
-    const std::int64_t allowed = std::min(affordable, longest);
-    const std::int64_t length = allowed >= left ? left : std::min(std::max(allowed - allowed % grain, grain), left);
-    if (next_pixel_ == 0) begin_map(map);
-    compute(map, static_cast<int>(next_pixel_), static_cast<int>(next_pixel_ + length));
+    if (at_start()) begin_map(map);
+    compute(map, pass);
     gap_is_current_ = false;
-    progress.items += length;
-    next_pixel_ = (next_pixel_ + length) % pixels;
-    if (next_pixel_ == 0) ++maps_done_;
+    progress.items += items;
+    next_ =
+        pass.end_sample < map.count ? Pass{pass.first_pixel, pass.end_pixel, pass.end_sample} : Pass{pass.end_pixel};
+    if (next_.first_pixel == problem().layout.pixels()) set_step(maps_done_ + 1);
   }
   return progress;
 }
 
 void MapRun::set_step(std::int64_t step) {
   maps_done_ = step;
-  next_pixel_ = 0;
+  next_ = {};
 }
 
 Region MapRun::bounds(std::size_t /*field*/) const { return {0, 0, problem().layout.width, problem().layout.height}; }

@@ -16,7 +16,7 @@ struct Gap {
 };
 
 // What all implementations share: the samples on their side, the two arrays of the map, and the cutting of a map into
-// stretches of pixels. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
+// passes. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
 class MapRun : public Run {
  public:
   MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
@@ -36,9 +36,11 @@ class MapRun : public Run {
   [[nodiscard]] const NearestProblem& problem() const { return as_nearest(*problem_); }
   // The map that is under way, or else the last one. Its pointers are into this run's side.
   [[nodiscard]] Map map() const { return map_numbered(complete() ? maps_done_ : maps_done_ + 1); }
-  [[nodiscard]] bool complete() const { return maps_done_ > 0 && next_pixel_ == 0; }
-  // The others hold an earlier map, or an index of -1.
-  [[nodiscard]] std::int64_t pixels_done() const { return complete() ? problem().layout.pixels() : next_pixel_; }
+  [[nodiscard]] bool complete() const { return maps_done_ > 0 && at_start(); }
+  // Those that this map has reached, if only with its first samples. The others hold an earlier map, or an index of -1.
+  [[nodiscard]] std::int64_t pixels_done() const {
+    return complete() ? problem().layout.pixels() : std::max(next_.first_pixel, next_.end_pixel);
+  }
   // Among the pixels that are done. With none, that of an earlier map.
   [[nodiscard]] Gap largest_gap() const;
 
@@ -49,16 +51,18 @@ class MapRun : public Run {
   }
 
  protected:
-  // A stretch is a multiple of `grain` pixels, but for the map's last, and no longer than `longest` allows.
-  struct Stretches {
-    std::int64_t grain;
-    std::int64_t longest;
+  // How a map may be cut into passes. The last pass of a map, or of its samples, takes what is left.
+  struct Cuts {
+    std::int64_t pixel_grain;  // a pass has a multiple of this
+    std::int64_t most_items;   // pixels, times the share of the samples that they try
+    int fewest_samples;
+    int most_samples;
   };
 
   // Those of an implementation that tries every sample.
-  [[nodiscard]] virtual Stretches stretches(const Map& map) const;
+  [[nodiscard]] virtual Cuts cuts(const Map& map) const;
   virtual void begin_map(const Map& /*map*/) {}
-  virtual void compute(const Map& map, int first_pixel, int end_pixel) = 0;
+  virtual void compute(const Map& map, const Pass& pass) = 0;
   [[nodiscard]] virtual Division divide(Size grid) const = 0;
 
   // The samples of an average map among those done.
@@ -69,6 +73,8 @@ class MapRun : public Run {
  private:
   [[nodiscard]] Map map_numbered(std::int64_t number) const;
   void load_samples();
+  [[nodiscard]] bool at_start() const { return next_.first_pixel == 0 && next_.first_sample == 0; }
+  [[nodiscard]] Pass plan_pass(const Map& map, std::int64_t affordable) const;
 
   std::shared_ptr<const Problem> problem_;
   Values knobs_;
@@ -81,7 +87,7 @@ class MapRun : public Run {
   Memory index_;
 
   std::int64_t maps_done_ = 0;
-  std::int64_t next_pixel_ = 0;
+  Pass next_{};  // where the next pass starts. Its pixels are settled once it is past the first sample
   mutable Gap gap_;
   mutable bool gap_is_current_ = false;
 };

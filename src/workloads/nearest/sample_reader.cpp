@@ -144,11 +144,11 @@ Sample sample_in_row(const TableReader& table, Columns columns) {
                     count, count == 1 ? "" : "s"));
   }
   // Decimal commas in a file parted by commas shift every column.
-  if (!table.header().empty() && parse_real(table.cell(table.header().size()))) {
+  if (!table.header().empty() && parse_real(table.cell(table.header_width()))) {
     throw table.error(
-        fmt::format("this row has {} columns, and the header names {}; name them all, and write decimal "
+        fmt::format("this row has {} columns, and the header has {}; name them all, and write decimal "
                     "points if commas part the columns",
-                    count, table.header().size()));
+                    count, table.header_width()));
   }
   return {table.number(columns.x), table.number(columns.y)};
 }
@@ -180,7 +180,10 @@ bool holds_samples(const std::filesystem::path& path) {
   try {
     if (is_npy(path)) return has_pairs(read_npy_header(path));
     TableReader table = open_table(path, {});
-    if (!table.header().empty()) return named_columns(table.header()) && !find_column(table.header(), {"time"});
+    if (const Cells& header = table.header(); !header.empty()) {
+      // A table of time, x and y may as well be a time course.
+      return named_columns(header) && (find_column(header, {"kx"}) || !find_column(header, {"time"}));
+    }
     if (!table.next()) return false;
     sample_in_row(table, {});
     return true;

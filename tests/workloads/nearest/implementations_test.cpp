@@ -119,19 +119,28 @@ TEST_P(NearestRuns, ARunTakesOverMoreSamplesAndAnotherExtent) {
   }
 }
 
-TEST_P(NearestRuns, ASliceLeavesAMapUnfinishedAndUnsaved) {
+TEST_P(NearestRuns, SlicesLeaveAMapUnsavedUntilTheyAddUpToTheWhole) {
   const Folder folder;
+  const bool gpu = side() == Where::device;
+  const Size grid = gpu ? Size{2051, 1100} : Size{131, 128};
+  spokes.set("grid", grid);
+  spokes.set("readout", std::int64_t{gpu ? 401 : 8});
+  const std::int64_t pixels = grid.width * grid.height;
   for (const Implementation* row : rows_of(workload)) {
     SCOPED_TRACE(row->name);
     Runner runner(workload, {row}, workload.prepare(spokes, {}), context);
     runner.rewind();
-    EXPECT_EQ(runner.advance_items(1, 4096).items, 4096);
-    EXPECT_EQ(runner.step(), 0);
-    const Image picture = runner.picture();
-    EXPECT_NE(picture.at(0, 0), picture.at(0, 1023));
-    EXPECT_EQ(picture.at(100, 1023), picture.at(0, 1023));
+    std::int64_t items = runner.advance_items(1, pixels / 7).items;
+    EXPECT_LT(items, pixels / 3);
     EXPECT_THAT([&] { workload.save(runner.problem(), runner.run(), folder / "d.npy", context); },
                 refuses_with("not finished"));
+    while (runner.step() == 0) items += runner.advance_items(1, pixels / 7).items;
+    EXPECT_EQ(items, pixels);
+
+    const auto sliced = bits_of(runner);
+    runner.rewind();
+    EXPECT_EQ(runner.advance_items(1, pixels).items, pixels);
+    EXPECT_TRUE(bits_of(runner) == sliced);
   }
 }
 

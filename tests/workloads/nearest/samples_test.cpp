@@ -49,7 +49,7 @@ TEST(NearestReader, ReadsTablesAsSpreadsheetsSaveThem) {
   EXPECT_EQ(samples_in("a.csv", "Radial scan, day 2;;\r\n;;\r\nNr;KY (1/m);KX (1/m)\r\n1;-2;1,5\r\n2;4;0,25\r\n;;\r\n"),
             wanted);
   EXPECT_EQ(samples_in("a.csv", "x,y,kx,ky\n0,0,1.5,-2\n1,0,0.25,4\n"), wanted);
-  EXPECT_EQ(samples_in("a.csv", "x,y,\n1.5,-2,first\n0.25,4,\n"), wanted);
+  EXPECT_EQ(samples_in("a.csv", "x,y,\n1.5,-2,7\n0.25,4,,note\n"), wanted);
   EXPECT_EQ(samples_in("a.txt", "# t kx ky\n0 1.5 -2\n1 0.25 4\n"), wanted);
 }
 

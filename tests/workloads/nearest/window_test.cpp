@@ -49,7 +49,7 @@ TEST_P(NearestWindow, ItOpensOnAnAcquisitionWhoseGapShrinks) {
   press("Return");
   EXPECT_TRUE(panes_agree());
   EXPECT_LT(gap(), pane(0).history.series().front().front() / 2);
-  EXPECT_THAT(caption(), HasSubstr(" of 840 samples"));
+  EXPECT_THAT(caption(), HasSubstr(on_gpu() ? " of 2,040 samples" : " of 840 samples"));
   EXPECT_GT(std::ranges::count(look_at("picture 1").pixels, to_pixel(hex_colour(gap_rgb))), 10);
   look("nearest-opening");
 }

@@ -207,8 +207,8 @@ class CpuRun final : public MapRun {
   }
 
  private:
-  [[nodiscard]] Stretches stretches(const Map& map) const override {
-    return {std::int64_t{tile_side(map)} * map.grid.width, problem().layout.pixels()};
+  [[nodiscard]] Cuts cuts(const Map& map) const override {
+    return {std::int64_t{tile_side(map)} * map.grid.width, problem().layout.pixels(), map.count, map.count};
   }
 
   void begin_map(const Map& map) override {
@@ -228,16 +228,16 @@ class CpuRun final : public MapRun {
     }
   }
 
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
+  void compute(const Map& map, const Pass& pass) override {
     constexpr std::int64_t tiles_a_task = 16;
     const Tree tree(tree_memory_, map.count);
     const int side = tile_side(map);
     const int width = map.grid.width;
     const std::int64_t across = divide_up(width, side);
-    const std::int64_t down = divide_up((end_pixel - first_pixel) / width, side);
+    const std::int64_t down = divide_up(pass.pixels() / width, side);
     parallel_ranges(across * down, tiles_a_task, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t tile = begin; tile < end; ++tile) {
-        const int row = first_pixel / width + static_cast<int>(tile / across) * side;
+        const int row = pass.first_pixel / width + static_cast<int>(tile / across) * side;
         HWY_DYNAMIC_DISPATCH(search_tile)(map, tree, static_cast<int>(tile % across) * side, row, side);
       }
     });

@@ -74,4 +74,17 @@ struct Map {
   }
 };
 
+// One launch's share of a map. It goes on from what the earlier samples left in its pixels.
+struct Pass {
+  int first_pixel;
+  int end_pixel;
+  int first_sample;
+  int end_sample;
+
+  [[nodiscard]] HOST_DEVICE int pixels() const { return end_pixel - first_pixel; }
+  [[nodiscard]] HOST_DEVICE Match so_far(const Map& map, int pixel) const {
+    return first_sample == 0 ? Match{} : Match{map.squared[pixel], map.index[pixel]};
+  }
+};
+
 }  // namespace warpscope::nearest

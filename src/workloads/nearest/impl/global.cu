@@ -10,14 +10,16 @@
 namespace warpscope::nearest {
 namespace {
 
-__global__ void try_every_sample(Map map, int first_pixel, int end_pixel) {
-  const int pixel = first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
-  if (pixel >= end_pixel) return;
+__global__ void try_every_sample(Map map, Pass pass) {
+  const int pixel = pass.first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel >= pass.end_pixel) return;
 
   const Spot point = map.grid.point(pixel);
-  Match best;
+  Match best = pass.so_far(map, pixel);
 #pragma unroll 8
-  for (int i = 0; i < map.count; ++i) best = nearer(best, {squared_distance(map.samples[i], point), i});
+  for (int i = pass.first_sample; i < pass.end_sample; ++i) {
+    best = nearer(best, {squared_distance(map.samples[i], point), i});
+  }
   map.store(pixel, best);
 }
 
@@ -29,9 +31,9 @@ class GlobalRun final : public MapRun {
  private:
   int threads() const { return knobs().integer("block"); }
 
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
-    const int blocks = divide_up(end_pixel - first_pixel, threads());
-    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, first_pixel, end_pixel);
+  void compute(const Map& map, const Pass& pass) override {
+    const int blocks = divide_up(pass.pixels(), threads());
+    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, pass);
     gpu::check_launch("launching try_every_sample");
   }
 

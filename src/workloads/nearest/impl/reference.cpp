@@ -14,10 +14,10 @@ class ReferenceRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
+  void compute(const Map& map, const Pass& pass) override {
     const auto [extent, width, height] = problem().layout;
     const Samples& samples = *problem().samples;
-    for (int pixel = first_pixel; pixel < end_pixel; ++pixel) {
+    for (int pixel = pass.first_pixel; pixel < pass.end_pixel; ++pixel) {
       const int column = pixel % width;
       const int row = pixel / width;
       const double x = extent.low.x + (column + 0.5) * (extent.high.x - extent.low.x) / width;

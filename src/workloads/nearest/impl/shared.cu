@@ -16,20 +16,21 @@ constexpr int tile_samples = 1024;
 constexpr int group_samples = 16;
 constexpr int pixels_a_thread = 4;
 
-__global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, int first_pixel, int end_pixel) {
+__global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, Pass pass) {
   __shared__ Spot tile[tile_samples];
 
-  const int own_pixel = first_pixel + blockIdx.x * blockDim.x * pixels_a_thread + threadIdx.x;
+  const int end = pass.end_sample;
+  const int own_pixel = pass.first_pixel + blockIdx.x * blockDim.x * pixels_a_thread + threadIdx.x;
   Spot points[pixels_a_thread];
   Match best[pixels_a_thread];  // with the first sample of the best group
   for (int p = 0; p < pixels_a_thread; ++p) points[p] = map.grid.point(own_pixel + p * blockDim.x);
 
-  for (int first = 0; first < map.count; first += tile_samples) {
+  for (int first = pass.first_sample; first < end; first += tile_samples) {
     // The last sample is repeated to fill the last group.
-    for (int i = threadIdx.x; i < tile_samples; i += blockDim.x) tile[i] = map.samples[min(first + i, map.count - 1)];
+    for (int i = threadIdx.x; i < tile_samples; i += blockDim.x) tile[i] = map.samples[min(first + i, end - 1)];
     __syncthreads();
 
-    for (int group = 0; group < min(tile_samples, map.count - first); group += group_samples) {
+    for (int group = 0; group < min(tile_samples, end - first); group += group_samples) {
 #pragma unroll
       for (int p = 0; p < pixels_a_thread; ++p) {
         float least = squared_distance(tile[group], points[p]);
@@ -44,9 +45,9 @@ __global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, int first_
 #pragma unroll
   for (int p = 0; p < pixels_a_thread; ++p) {
     const int pixel = own_pixel + p * blockDim.x;
-    if (pixel >= end_pixel) return;
-    Match winner;
-    for (int i = best[p].index; i < min(best[p].index + group_samples, map.count); ++i) {
+    if (pixel >= pass.end_pixel) return;
+    Match winner = pass.so_far(map, pixel);
+    for (int i = best[p].index; i < min(best[p].index + group_samples, end); ++i) {
       winner = nearer(winner, {squared_distance(map.samples[i], points[p]), i});
     }
     map.store(pixel, winner);
@@ -61,9 +62,9 @@ class SharedRun final : public MapRun {
  private:
   int threads() const { return knobs().integer("block"); }
 
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
-    const int blocks = divide_up(end_pixel - first_pixel, threads() * pixels_a_thread);
-    try_tiles_of_samples<<<blocks, threads(), 0, context().stream().get()>>>(map, first_pixel, end_pixel);
+  void compute(const Map& map, const Pass& pass) override {
+    const int blocks = divide_up(pass.pixels(), threads() * pixels_a_thread);
+    try_tiles_of_samples<<<blocks, threads(), 0, context().stream().get()>>>(map, pass);
     gpu::check_launch("launching try_tiles_of_samples");
   }
 

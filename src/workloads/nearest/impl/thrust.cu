@@ -33,20 +33,23 @@ struct Nearer {
 
 struct NearestSample {
   Map map;
+  Pass pass;
 
   __host__ __device__ thrust::tuple<float, int> operator()(int pixel) const {
     const auto numbered = thrust::make_zip_iterator(map.samples, thrust::counting_iterator<int>(0));
     const auto matches = thrust::make_transform_iterator(numbered, DistanceFrom{map.grid.point(pixel)});
     // The pixels are parallel work enough, so each reduces in its own thread, and in the samples' order.
-    const Match best = thrust::reduce(thrust::seq, matches, matches + map.count, Match{}, Nearer{});
+    const Match best = thrust::reduce(thrust::seq, matches + pass.first_sample, matches + pass.end_sample,
+                                      pass.so_far(map, pixel), Nearer{});
     return {best.squared, best.index};
   }
 };
 
 template <class Policy>
-void map_pixels(const Policy& policy, const Map& map, int first_pixel, int end_pixel) {
-  thrust::transform(policy, thrust::counting_iterator<int>(first_pixel), thrust::counting_iterator<int>(end_pixel),
-                    thrust::make_zip_iterator(map.squared, map.index) + first_pixel, NearestSample{map});
+void map_pixels(const Policy& policy, const Map& map, const Pass& pass) {
+  const thrust::counting_iterator<int> first(pass.first_pixel);
+  thrust::transform(policy, first, first + pass.pixels(),
+                    thrust::make_zip_iterator(map.squared, map.index) + pass.first_pixel, NearestSample{map, pass});
 }
 
 template <Where side>
@@ -56,14 +59,14 @@ class ThrustRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, side) {}
 
  private:
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
+  void compute(const Map& map, const Pass& pass) override {
     if constexpr (side == Where::device) {
       const gpu::LaunchWatch watch(launched_);
-      launched_pixels_ = end_pixel - first_pixel;
+      launched_pixels_ = pass.pixels();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
-      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, first_pixel, end_pixel);
+      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, pass);
     } else {
-      map_pixels(thrust::tbb::par, map, first_pixel, end_pixel);
+      map_pixels(thrust::tbb::par, map, pass);
     }
   }
 

@@ -173,7 +173,7 @@ constexpr TileKernel tile_kernel(int least_pixels_a_sample) {
 }
 
 // A larger tile shares the walk among more pixels, and makes each of them try more samples.
-constexpr TileKernel tile_kernels[] = {tile_kernel<4, 8>(1024), tile_kernel<4, 4>(128), tile_kernel<2, 4>(8),
+constexpr TileKernel tile_kernels[] = {tile_kernel<4, 8>(1024), tile_kernel<4, 4>(256), tile_kernel<2, 4>(48),
                                        tile_kernel<1, 2>(0)};
 
 class TunedRun final : public MapRun {
@@ -234,9 +234,9 @@ class TunedRun final : public MapRun {
     sort_memory_ = sort_scratch_.reserve(Where::device, sort_bytes_);
   }
 
-  Stretches stretches(const Map& map) const override {
+  Cuts cuts(const Map& map) const override {
     constexpr std::int64_t most_rows = 1 << 16;  // within a launch's limit on blocks down
-    return {std::int64_t{tallest_tile} * map.grid.width, most_rows * map.grid.width};
+    return {std::int64_t{tallest_tile} * map.grid.width, most_rows * map.grid.width, map.count, map.count};
   }
 
   void begin_map(const Map& map) override {
@@ -250,12 +250,12 @@ class TunedRun final : public MapRun {
     gpu::check_launch("building the tree");
   }
 
-  void compute(const Map& map, int first_pixel, int end_pixel) override {
+  void compute(const Map& map, const Pass& pass) override {
     const TileKernel& kernel = chosen(map);
     const int width = map.grid.width;
     const dim3 blocks(divide_up(width, block_warps * kernel.tile.width),
-                      divide_up((end_pixel - first_pixel) / width, kernel.tile.height));
-    kernel.kernel<<<blocks, block_threads, 0, stream()>>>(map, tree(map), first_pixel / width);
+                      divide_up(pass.pixels() / width, kernel.tile.height));
+    kernel.kernel<<<blocks, block_threads, 0, stream()>>>(map, tree(map), pass.first_pixel / width);
     gpu::check_launch("launching search_tiles");
   }
 
