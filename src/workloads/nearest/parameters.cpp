@@ -168,7 +168,8 @@ const std::vector<Parameter>& parameters() {
 
 Extent parse_extent(std::string_view text, const Samples& samples) {
   const Extent extent = lower_case(trim(text)) == "auto" ? square_round(samples) : parse_ranges(text);
-  if (!(std::min(extent.width(), extent.height()) >= shortest_side && extent.longer_side() <= longest_side)) {
+  const auto allowed = [](double side) { return side >= shortest_side && side <= longest_side; };
+  if (!allowed(extent.width()) || !allowed(extent.height())) {
     throw BadInput(
         fmt::format("extent {} is {:.3g} by {:.3g}, and a side may be from {:g} to {:g}; give another, or "
                     "rescale the samples",

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "core/npy.hpp"
 #include "core/table_reader.hpp"
@@ -69,9 +70,9 @@ bool has_pairs(const NpyHeader& header) {
 std::int64_t place_in_file(const NpyHeader& header, std::int64_t element) {
   if (!header.fortran_order) return element;
   std::int64_t place = 0;
-  for (auto length = header.shape.rbegin(); length != header.shape.rend(); ++length) {
-    place = place * *length + element % *length;
-    element /= *length;
+  for (const std::int64_t length : std::views::reverse(header.shape)) {
+    place = place * length + element % length;
+    element /= length;
   }
   return place;
 }

@@ -64,7 +64,7 @@ class SiteTree {
   }
 
   [[nodiscard]] std::pair<std::ptrdiff_t, std::ptrdiff_t> stretch(std::size_t node) const {
-    const int depth = static_cast<int>(std::bit_width(node)) - 1;
+    const auto depth = std::bit_width(node) - 1;
     const std::size_t place = node - std::bit_floor(node);
     return {place * sites_.size() >> depth, (place + 1) * sites_.size() >> depth};
   }
@@ -74,7 +74,7 @@ class SiteTree {
     Extent& box = boxes_[node] = {sites_[begin].position, sites_[begin].position};
     for (std::ptrdiff_t i = begin; i < end; ++i) box.include(sites_[i].position);
     if (node >= leaves_) return;
-    const double Sample::* axis = box.width() >= box.height() ? &Sample::x : &Sample::y;
+    const auto axis = box.width() >= box.height() ? &Sample::x : &Sample::y;
     std::nth_element(sites_.begin() + begin, sites_.begin() + stretch(2 * node).second, sites_.begin() + end,
                      [axis](const Site& a, const Site& b) { return a.position.*axis < b.position.*axis; });
   }

@@ -1,3 +1,4 @@
+#include <nlohmann/json.hpp>
 #include <numbers>
 #include <numeric>
 #include <sstream>

@@ -7,8 +7,8 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "core/host.hpp"
@@ -169,8 +169,9 @@ constexpr std::int64_t samples_a_task = 1 << 14;
 
 // One stable pass of a radix sort, on half of the keys' bits. `number_at(i)` is the ith sample in the present order.
 template <class NumberAt>
-void sort_by_half(const std::uint32_t* keys, int half, int count, NumberAt number_at, int* sorted) {
+void sort_by_half(const std::uint32_t* keys, int half, NumberAt number_at, std::span<int> sorted) {
   constexpr int bits = key_bits / 2;
+  const auto count = static_cast<int>(sorted.size());
   const auto digit = [&](int number) { return keys[number] >> half * bits & ((1 << bits) - 1); };
   std::array<int, 1 << bits> places{};
   for (int number = 0; number < count; ++number) ++places[digit(number)];
@@ -220,8 +221,8 @@ class CpuRun final : public MapRun {
     parallel_ranges(map.count, samples_a_task, [&](std::int64_t begin, std::int64_t end) {
       HWY_DYNAMIC_DISPATCH(make_keys)(map.samples + begin, map.grid, end - begin, keys + begin);
     });
-    sort_by_half(keys, 0, map.count, std::identity(), half_sorted);
-    sort_by_half(keys, 1, map.count, [&](int i) { return half_sorted[i]; }, tree.numbers);
+    sort_by_half(keys, 0, std::identity(), std::span(half_sorted, map.count));
+    sort_by_half(keys, 1, [&](int i) { return half_sorted[i]; }, std::span(tree.numbers, map.count));
     enclose_level(tree, 0, map.count, [&](int slot) { return tree.fill_slot(slot, map); });
     for (int level = 1; level < box_levels; ++level) {
       enclose_level(tree, level, map.count, [&](int place) { return tree.child(level, place, map.count); });
