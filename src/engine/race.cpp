@@ -23,6 +23,8 @@ constexpr int most_samples = 40;
 constexpr double stable_spread = 0.02;
 // Enough to go through the deepest fused launch twice, and a remainder.
 constexpr std::int64_t witnessed_steps = 37;
+constexpr double longest_witness = 20;        // times the patience
+constexpr double longest_second_opinion = 2;  // seconds
 // Whole launches for the usual depths of fusing.
 constexpr std::int64_t profiled_steps = 24;
 // Beside a window, a longer sample is cut into turns of this length, so that frames and Cancel get through.
@@ -40,6 +42,7 @@ class Referee {
   RaceResult judge(const Entrant& entrant) {
     const Implementation& row = *entrant.implementation;
     RaceResult result{row.name, row.where, entrant.knobs.with_defaults(row.knobs)};
+    if (!shortage(row.where, row.memory_bytes(*problem_)).empty()) witness_.reset();
     result.note = obstacle(row, *problem_, context_.probe());
     if (!result.note.empty() || !check_small(entrant, result) || !check_and_time(entrant, result)) return result;
     if (row.where == Where::device && rules_.profiles) add_profile(entrant, result);
@@ -47,6 +50,11 @@ class Referee {
   }
 
  private:
+  struct Witness {
+    Runner runner;
+    double step_seconds;
+  };
+
   void heed_stop() const {
     if (rules_.stop.stop_requested()) throw RaceCancelled();
   }
@@ -97,7 +105,8 @@ class Referee {
 
   // Runs for a short while, which is also the warm-up.
   double estimate_step_seconds(Runner& runner) const {
-    const std::int64_t target = problem_->last_step.value_or(std::numeric_limits<std::int64_t>::max());
+    const std::int64_t target =
+        problem_->last_step ? problem_->first_step + job_steps() : std::numeric_limits<std::int64_t>::max();
     runner.rewind();
     double best = std::numeric_limits<double>::infinity();
     for (double spent = 0; spent < 2 * rules_.sample_seconds && runner.step() < target;) {
@@ -110,28 +119,52 @@ class Referee {
     return best;
   }
 
+  // The latest witness stays, since most entrants have the same one. It keeps its result too.
+  Witness& call_witness(const Implementation& row) {
+    if (witness_ && &witness_->runner.implementation() == &row) return *witness_;
+    witness_.reset();
+    Runner runner(workload_, {&row}, problem_, context_);
+    const double step_seconds = estimate_step_seconds(runner);
+    return witness_.emplace(std::move(runner), step_seconds);
+  }
+
+  // Those that can run beside the entrant, fastest first.
+  [[nodiscard]] std::vector<const Implementation*> witnesses_for(const Implementation& entrant) const {
+    std::vector<const Implementation*> rows = runnable(workload_, *problem_, context_.probe());
+    if (witness_ && std::ranges::count(rows, &witness_->runner.implementation()) == 0)
+      rows.insert(rows.begin(), &witness_->runner.implementation());
+    std::erase(rows, &entrant);
+    return rows;
+  }
+
   // One witness that agrees is enough: a wrong one must not cost a right entrant its time.
-  void check_at_size(Runner& runner, double step_seconds, RaceResult& result) const {
+  void check_at_size(Runner& runner, double step_seconds, RaceResult& result) {
     const gpu::NamedRange range("verify " + result.implementation);
     result.outcome = Outcome::unverified;
     result.note = "no other implementation fits beside it at this size";
-    for (const Implementation* other : runnable(workload_, *problem_, context_.probe())) {
-      if (other == &runner.implementation()) continue;
-      Runner witness(workload_, {other}, problem_, context_);
+    for (const Implementation* other : witnesses_for(runner.implementation())) {
+      Witness& witness = call_witness(*other);
       std::int64_t steps = job_steps();
       if (workload_.about().evolves) {
-        const double slower = std::max(step_seconds, estimate_step_seconds(witness));
-        // Having been contradicted once, an entrant is not worth a long wait for a second opinion.
-        if (result.outcome == Outcome::wrong && slower > rules_.witness_seconds) return;
-        const auto affordable = static_cast<std::int64_t>(rules_.witness_seconds / slower);
+        const auto affordable =
+            static_cast<std::int64_t>(rules_.witness_seconds / std::max(step_seconds, witness.step_seconds));
         steps = std::clamp<std::int64_t>(affordable, 1,
                                          problem_->last_step ? std::min(steps, witnessed_steps) : witnessed_steps);
       }
-      for (Runner* each : {&runner, &witness}) {
-        each->rewind();
-        each->advance_to(problem_->first_step + steps, [this] { heed_stop(); });
+      // Having been contradicted once, an entrant is not worth a long wait for a second opinion.
+      const double wait = witness.step_seconds * static_cast<double>(steps);
+      if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return;
+      if (wait > longest_witness * rules_.patience) {
+        result.note = fmt::format("checking it against {} would take about {}", other->name, format_duration(wait));
+        return;
       }
-      const std::string fault = disagreement(workload_, witness, runner, context_);
+      const std::int64_t target = problem_->first_step + steps;
+      for (Runner* each : {&runner, &witness.runner}) {
+        if (each == &witness.runner && each->step() == target) continue;
+        each->rewind();
+        each->advance_to(target, [this] { heed_stop(); });
+      }
+      const std::string fault = disagreement(workload_, witness.runner, runner, context_);
       if (fault.empty()) {
         result.outcome = Outcome::verified;
         result.note = "equal to " + other->name;
@@ -224,6 +257,7 @@ class Referee {
   Context& context_;
   std::shared_ptr<const Problem> small_problem_;
   std::optional<Runner> small_answer_;
+  std::optional<Witness> witness_;
   Scratch l2_filler_;
 };
 

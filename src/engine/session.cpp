@@ -304,8 +304,12 @@ bool Session::due(const Pane& pane) const {
 }
 
 void Session::work_on_round() {
-  const auto pane = std::ranges::find_if(panes_, [&](const Pane& each) { return due(each); });
+  // One-shot panes take turns, so that a fast one is not kept waiting for the whole of a slow one's step.
+  const auto is_due = [&](const Pane& each) { return due(each); };
+  auto pane = std::find_if(panes_.begin() + std::min(next_turn_, std::ssize(panes_)), panes_.end(), is_due);
+  if (pane == panes_.end()) pane = std::ranges::find_if(panes_, is_due);
   if (pane != panes_.end()) {
+    if (!workload_.about().evolves) next_turn_ = pane - panes_.begin() + 1;
     const double seconds = round_timed_ ? std::min(pace_.seconds_per_frame, slice_seconds) : slice_seconds;
     const Runner::Slice slice = pane->runner.advance(pane->target, seconds);
     pane->waiting = slice.waiting;

@@ -116,6 +116,7 @@ class Session {
   bool round_open_ = false;
   bool round_timed_ = false;
   bool picture_owed_ = false;
+  std::ptrdiff_t next_turn_ = 0;
   std::int64_t steps_owed_ = 0;
   std::int64_t revision_ = 0;
 };

@@ -29,13 +29,16 @@ void compile_together(const Workload& workload, const Problem& like, std::span<c
   const auto problem = workload.prepare(workload.small_job_like(like), rules.stop);
   const std::int64_t target = problem->last_step.value_or(problem->first_step);
   std::vector<Runner> running;
+  bool any_compiles = false;
   while (!(entrants.empty() && running.empty()) && !rules.stop.stop_requested()) {
     for (; !entrants.empty() && std::ssize(running) < host_threads(); entrants = entrants.subspan(1)) {
       const Implementation& row = *entrants.front().implementation;
       if (row.where == Where::host || !obstacle(row, *problem, context.probe()).empty()) continue;
       running.emplace_back(workload, entrants.front(), problem, context).rewind();
     }
-    for (Runner& runner : running) runner.advance_items(target, std::numeric_limits<std::int64_t>::max());
+    for (Runner& runner : running)
+      any_compiles = runner.advance_items(target, std::numeric_limits<std::int64_t>::max()).waiting || any_compiles;
+    if (!any_compiles) return;
     std::erase_if(running, [target](const Runner& runner) { return runner.step() >= target; });
   }
 }

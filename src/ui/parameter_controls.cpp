@@ -8,6 +8,8 @@
 namespace warpscope::ui {
 namespace {
 
+constexpr std::int64_t widest_slider = 1000;  // a live number that ranges wider slides logarithmically
+
 std::string with_unit(const std::string& text, const Parameter& parameter) {
   return parameter.unit.empty() ? text : text + " " + parameter.unit;
 }
@@ -40,9 +42,9 @@ std::optional<std::string> drop_down(const Parameter& parameter, const Value& va
 }  // namespace
 
 std::optional<std::string> ParameterControls::draw(const Parameter& parameter, const Value& value, bool eager) {
-  constexpr std::int64_t widest_slider = 1000;
   const bool slides = std::holds_alternative<double>(value) ||
-                      (std::holds_alternative<std::int64_t>(value) && parameter.max <= parameter.min + widest_slider);
+                      (std::holds_alternative<std::int64_t>(value) &&
+                       (parameter.max <= parameter.min + widest_slider || parameter.role == Parameter::Role::live));
   ImGui::PushID(parameter.name.c_str());
   row_label(parameter.label);
   std::optional<std::string> result;
@@ -66,7 +68,9 @@ std::optional<std::string> ParameterControls::slider(const Parameter& parameter,
                                 min >= 0 && max > 100 ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
   } else {
     moved = ImGui::SliderScalar("##value", ImGuiDataType_S64, &std::get<std::int64_t>(draft), &parameter.min,
-                                &parameter.max, with_unit("%lld", parameter).c_str(), ImGuiSliderFlags_AlwaysClamp);
+                                &parameter.max, with_unit("%lld", parameter).c_str(),
+                                ImGuiSliderFlags_AlwaysClamp |
+                                    (parameter.max > parameter.min + widest_slider ? ImGuiSliderFlags_Logarithmic : 0));
   }
   std::optional<std::string> result;
   if (eager ? moved : ImGui::IsItemDeactivatedAfterEdit()) result = to_text(draft);

@@ -20,7 +20,7 @@ HOST_DEVICE inline Colour distance_colour(float share) {
 // `share` is of the way through the acquisition.
 HOST_DEVICE inline Colour order_colour(float share) { return aurora(0.9F * share); }
 
-constexpr std::uint32_t gap_rgb = 0xff5d8f;
+constexpr std::uint32_t gap_rgb = 0xd68cff;
 constexpr std::uint32_t newest_rgb = 0xffa23e;  // of the latest batch, and of the chosen sample
 
 }  // namespace warpscope::nearest
