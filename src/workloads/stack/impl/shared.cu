@@ -1,0 +1,105 @@
+// A block stages a tile of whole columns in shared memory, and sorts them there.
+//
+// Global memory is read once and written once, along whichever axis is contiguous. Short columns get a thread each.
+// Fewer long ones fit in a tile, so the threads along y share out the comparators of each stage of the network.
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "gpu/check.hpp"
+#include "workloads/stack/implementations.hpp"
+#include "workloads/stack/stack_run.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+// Calls visit(column in the tile, its start, z) for each value, so that a warp touches neighbours in global memory.
+template <class Visit>
+__device__ void for_each_value(const Batch& batch, Index first, int columns, Visit visit) {
+  const unsigned depth = batch.layout.depth;
+  if (batch.layout.stride == 1) {
+    for (unsigned i = threadIdx.y * blockDim.x + threadIdx.x; i < columns * depth; i += blockDim.x * blockDim.y) {
+      visit(i / depth, batch.start(first + i / depth), i % depth);
+    }
+  } else if (threadIdx.x < columns) {
+    const Index start = batch.start(first + threadIdx.x);
+#pragma unroll 4
+    for (unsigned z = threadIdx.y; z < depth; z += blockDim.y) visit(threadIdx.x, start, z);
+  }
+}
+
+template <class Key>
+__global__ void sort_tiles(Batch batch) {
+  extern __shared__ Key64 memory[];
+  Key* const tile = reinterpret_cast<Key*>(memory);
+  const int pitch = blockDim.x | 1;  // odd, so that a walk along z goes through all the banks
+  const Index first = Index{blockIdx.x} * blockDim.x;
+  const int columns = min(Index{blockDim.x}, batch.count - first);
+  const bool has_column = threadIdx.x < columns;
+  const StoredColumn<Key> keys{tile + threadIdx.x, pitch, batch.layout.depth, batch.type};
+
+  for_each_value(batch, first, columns,
+                 [&](int column, Index start, int z) { tile[z * pitch + column] = batch.load<Key>(start, z); });
+  __syncthreads();
+  if (batch.operation.needs_order()) {
+    for_each_stage(keys.depth, [&](Stage stage) {
+      const int comparators = has_column ? stage.comparators(keys.depth) : 0;
+      for (int i = threadIdx.y; i < comparators; i += blockDim.y) {
+        put_in_order(keys[stage.low(i)], keys[stage.low(i) + stage.distance]);
+      }
+      __syncthreads();
+    });
+  }
+  if (batch.operation.sorts()) {
+    for_each_value(batch, first, columns,
+                   [&](int column, Index start, int z) { batch.store(start, z, tile[z * pitch + column]); });
+  } else if (has_column && threadIdx.y == 0) {
+    batch.finish(first + threadIdx.x, keys);
+  }
+}
+
+class SharedRun final : public StackRun {
+ public:
+  SharedRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : StackRun(std::move(problem), knobs, context, Where::device) {}
+
+ private:
+  void compute(const Batch& batch) override {
+    const dim3 block(columns(), threads() / columns());
+    with_key(batch.type, [&](auto key) {
+      sort_tiles<decltype(key)>
+          <<<divide_up(batch.count, block.x), block, (block.x | 1) * column_bytes(), stream()>>>(batch);
+    });
+    gpu::check_launch("launching sort_tiles");
+  }
+
+  Division divide(Size items) const override {
+    return in_tiles(items, {.columns = columns(), .warp_columns = std::min(columns(), 32), .staged = true},
+                    fmt::format("{}×{} threads", columns(), threads() / columns()));
+  }
+
+  int column_bytes() const { return problem().layout.depth * key_bytes(problem().type()); }
+
+  int columns() const {
+    constexpr int tile_bytes = 48 << 10;  // what any GPU gives a block without being asked for more
+    return std::min<int>(threads(), std::bit_floor<unsigned>(std::max(tile_bytes / column_bytes() - 1, 1)));
+  }
+};
+
+}  // namespace
+
+Implementation shared_implementation() {
+  return {.name = "shared",
+          .technique = "A tile of columns in shared memory, sorted by the whole block",
+          .where = Where::device,
+          .speed_rank = 7,
+          .knobs = {threads_knob(256, {"64", "128", "256", "512"}), input_knob()},
+          .sources = {"src/workloads/stack/impl/shared.cu", "src/workloads/stack/impl/network.hpp",
+                      "src/workloads/stack/impl/statistic.hpp"},
+          .refusal = refuse_deep_columns,
+          .memory_bytes = device_bytes,
+          .start = start<SharedRun>};
+}
+
+}  // namespace warpscope::stack

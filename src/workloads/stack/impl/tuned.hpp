@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/parameter.hpp"
+#include "gpu/compiler.hpp"
+#include "workloads/stack/impl/batch.hpp"
+
+namespace warpscope::stack {
+
+// How `tuned` spreads columns over threads.
+struct TunedPlan {
+  Type type;
+  Operation::Kind operation{};
+  int depth = 0;
+  bool along_z = false;  // z is contiguous
+  int threads = 0;       // of a block
+  int lanes = 1;         // that share a column
+  int held = 0;          // keys of a column in each of them
+  int width = 1;         // columns of a thread
+  bool staged = false;   // the values pass through shared memory
+
+  TunedPlan(Type input_type, Layout layout, Operation::Kind kind, const Values& knobs);
+
+  [[nodiscard]] int block_columns() const { return threads / lanes * width; }
+  [[nodiscard]] gpu::KernelSource source() const;
+};
+
+}  // namespace warpscope::stack

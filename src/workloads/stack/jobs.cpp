@@ -1,0 +1,86 @@
+#include "workloads/stack/jobs.hpp"
+
+#include <fmt/format.h>
+
+#include "workloads/stack/operation_text.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+Job generated(const char* scene, Size size, std::int64_t depth, const std::string& operation,
+              const std::string& type = "float32", std::int64_t axis = 0) {
+  const std::string layout = axis == 0 ? "" : fmt::format(" along axis {}", axis);
+  return {fmt::format("{} of {}×{}×{} {}{}", operation, size.width, size.height, depth, type, layout),
+          {{"generate", scene}, {"size", size}, {"depth", depth}, {"op", operation}, {"type", type}, {"axis", axis}}};
+}
+
+Job named(const char* name, Job job) { return {name, std::move(job.values)}; }
+
+Job like(const StackProblem& problem, const char* scene, Size size) {
+  return generated(scene, size, problem.layout.depth, to_text(problem.operation), name_of(problem.type()),
+                   problem.axis);
+}
+
+}  // namespace
+
+std::vector<Job> presets(Where side) {
+  const bool gpu = side == Where::device;
+  const Size sky = gpu ? Size{1600, 1000} : Size{480, 640};
+  return {named("A median removes the satellites", generated("sky", sky, 7, "median")),
+          named("A mean does not", generated("sky", sky, 7, "mean")),
+          named("Sorted, rank by rank", generated("sky", sky, 7, "sort")),
+          named("Sigma clipping, 16-bit", generated("sky", gpu ? sky : Size{300, 400}, 24, "clipped:2.5", "uint16")),
+          named("Deep: 256 frames", generated("sky", gpu ? Size{800, 500} : Size{120, 160}, 256, "trimmed:0.1")),
+          named("Stored with z contiguous", generated("sky", sky, 7, "median", "float32", 2)),
+          named("NaN, infinities and ties", generated("awkward", {48, 32}, 9, "median")),
+          named("Small enough for per-pixel", generated("sky", {96, 64}, 5, "median"))};
+}
+
+std::vector<Job> bench_jobs(Where side) {
+  std::vector jobs{generated("noise", {1000, 1000}, 5, "sort")};
+  if (side == Where::host) {
+    jobs.push_back(generated("noise", {256, 256}, 32, "median"));
+    return jobs;
+  }
+  jobs.push_back(generated("noise", {8192, 8192}, 5, "sort"));
+  jobs.push_back(generated("noise", {4096, 4096}, 32, "sort"));
+  jobs.push_back(generated("noise", {1024, 1024}, 256, "sort"));
+  jobs.push_back(generated("noise", {64, 64}, 5, "sort"));
+  return jobs;
+}
+
+// Every type, operation and axis, with depths on both sides of where an implementation changes its method.
+std::vector<Job> verify_jobs() {
+  const auto awkward = [](auto... recipe) { return generated("awkward", recipe...); };
+  return {awkward(Size{1, 1}, 1, "median"),
+          awkward(Size{132, 127}, 5, "sort"),
+          awkward(Size{31, 9}, 2, "clipped:1", "uint8"),
+          awkward(Size{20, 13}, 4, "median", "uint16", 1),
+          awkward(Size{37, 7}, 8, "sort", "int8", 2),
+          awkward(Size{26, 10}, 9, "percentile:37.5", "float64"),
+          awkward(Size{67, 3}, 32, "rank:31", "uint32"),
+          awkward(Size{19, 11}, 33, "trimmed:0.2", "int32", 2),
+          awkward(Size{43, 3}, 65, "sort", "float64", 1),
+          awkward(Size{29, 5}, 100, "clipped:2", "float32", 2),
+          awkward(Size{35, 3}, 257, "sort", "int16"),
+          awkward(Size{9, 8}, 1000, "mean"),
+          awkward(Size{7, 3}, 4096, "median")};
+}
+
+Values small_job_like(const StackProblem& problem) {
+  // An even width, if the real stack has one, takes the same wide loads.
+  const Index width = problem.layout.stride % 4 == 0 ? 36 : 37;
+  return like(problem, "awkward", {width, problem.layout.depth > 256 ? 2 : 9}).values;
+}
+
+std::vector<Job> size_sweep(const StackProblem& problem) {
+  constexpr Index most_bytes = Index{3} << 29;
+  std::vector<Job> jobs;
+  for (Index side = 8; side <= 8192 && side * side * problem.layout.depth * problem.type().bytes <= most_bytes;
+       side *= 2) {
+    jobs.push_back({fmt::format("{0}×{0}", side), like(problem, "noise", {side, side}).values});
+  }
+  return jobs;
+}
+
+}  // namespace warpscope::stack

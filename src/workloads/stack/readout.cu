@@ -1,0 +1,100 @@
+#include "workloads/stack/readout.hpp"
+
+#include "engine/for_each.cuh"
+#include "workloads/stack/painter.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+template <class T>
+std::vector<T> fetch(Where from, const T* values, Index count, const Context& context) {
+  std::vector<T> result(count);
+  context.copy(from, result.data(), values, count * sizeof(T));
+  context.finish(from);
+  return result;
+}
+
+}  // namespace
+
+void convert_result(const StackRun& run, const MutableBand& band, const Context& context) {
+  const Planes result = run.result();
+  const Size size = run.problem().size;
+  const int channels = run.problem().channels;
+  for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
+    const Index plane = (band.region.y + y) / size.height;
+    const Index point = (band.region.y + y) % size.height * size.width + band.region.x + x;
+    const double value = result.at(point * channels + plane % channels, plane / channels);
+    if (band.type == Element::f32) {
+      band.row<float>(y)[x] = static_cast<float>(value);
+    } else {
+      band.row<double>(y)[x] = value;
+    }
+  });
+}
+
+// Fixed pieces in a fixed order give the same sum on either side.
+Summary summarise_result(const StackRun& run, Context& context) {
+  constexpr Index most_pieces = 1 << 16;
+  const Planes result = run.result();
+  const Index count = run.problem().pixels() * result.layout.depth;
+  const Index length = divide_up(count, most_pieces);
+  const Index pieces = divide_up(count, length);
+  Summary* const parts = context.painting.reserve<Summary>(run.home(), pieces);
+  for_each(run.home(), pieces, 1, context, [=] HOST_DEVICE(Index piece, Index) {
+    Summary part;
+    for (Index i = piece * length; i < count && i < (piece + 1) * length; ++i) {
+      const double value = load_number(result.values, result.type, i);
+      if (std::isnan(value)) ++part.nans;
+      if (std::isfinite(value))
+        part = {part.sum + value, std::min(part.min, value), std::max(part.max, value), part.nans};
+    }
+    parts[piece] = part;
+  });
+  Summary all;
+  for (const Summary& part : fetch(run.home(), parts, pieces, context)) {
+    all = {all.sum + part.sum, std::min(all.min, part.min), std::max(all.max, part.max), all.nans + part.nans};
+  }
+  return all;
+}
+
+std::vector<double> sample_result(const StackRun& run, Context& context) {
+  const Planes result = run.result();
+  const Index count = run.problem().pixels() * result.layout.depth;
+  const Index taken = std::min<Index>(count, 1 << 14);
+  double* const sample = context.painting.reserve<double>(run.home(), taken);
+  for_each(run.home(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
+    sample[i] = load_number(result.values, result.type, taken == count ? i : scramble(i) % count);
+  });
+  return fetch(run.home(), sample, taken, context);
+}
+
+void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Context& context) {
+  constexpr double least_scale_for_grid = 12;
+  const StackProblem& problem = run.problem();
+  const Look look = make_look(view, problem);
+  const glm::dvec2 corner = view.to_field({0, 0});
+  const double most_samples = run.home() == Where::device ? 6 : 2;
+  const Painter painter{.input = run.input(),
+                        .result = run.result(),
+                        .pixels_done = run.pixels_done(),
+                        .size = problem.size,
+                        .channels = problem.channels,
+                        .look = look,
+                        .left = corner.x,
+                        .top = corner.y,
+                        .pixel_size = 1 / view.scale,
+                        .split_x = static_cast<int>(look.split * canvas.width),
+                        .samples = static_cast<int>(std::clamp(std::ceil(1 / view.scale), 1.0, most_samples)),
+                        .grid = view.grid && view.scale >= least_scale_for_grid};
+
+  // A stack that goes through the GPU in bands is painted where it stays.
+  const bool at_home = canvas.where == run.home();
+  const int width = canvas.width;
+  Pixel* const pixels =
+      at_home ? canvas.pixels() : context.painting.reserve<Pixel>(run.home(), Index{width} * canvas.height);
+  for_each(run.home(), width, canvas.height, context,
+           [=] HOST_DEVICE(Index x, Index y) { pixels[y * width + x] = to_pixel(painter(x, y)); });
+  if (!at_home) context.copy(Where::device, canvas.pixels(), pixels, canvas.bytes());
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/canvas.hpp"
+#include "engine/view.hpp"
+#include "workloads/stack/stack_run.hpp"
+
+// What is made of a run's arrays, on the side where they are.
+namespace warpscope::stack {
+
+// The band is at the run's home.
+void convert_result(const StackRun& run, const MutableBand& band, const Context& context);
+
+// Of the finite values, but for the count of NaNs.
+struct Summary {
+  double sum = 0;
+  double min = HUGE_VAL;
+  double max = -HUGE_VAL;
+  Index nans = 0;
+};
+Summary summarise_result(const StackRun& run, Context& context);
+
+// A few thousand values from all over the result.
+std::vector<double> sample_result(const StackRun& run, Context& context);
+
+void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Context& context);
+
+}  // namespace warpscope::stack

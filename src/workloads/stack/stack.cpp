@@ -1,0 +1,113 @@
+#include "workloads/stack/stack.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "workloads/stack/files/formats.hpp"
+#include "workloads/stack/implementations.hpp"
+#include "workloads/stack/jobs.hpp"
+#include "workloads/stack/look.hpp"
+#include "workloads/stack/readout.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+std::vector<std::string> extensions() {
+  std::vector<std::string> all;
+  for (const Format& format : formats()) all.insert(all.end(), format.extensions.begin(), format.extensions.end());
+  all.emplace_back("/");
+  return all;
+}
+
+}  // namespace
+
+StackWorkload::StackWorkload()
+    : Workload({.name = "stack",
+                .title = "Stack",
+                .summary = "Sort an image stack along z, or combine it by a median or a robust mean",
+                .step_name = "stack",
+                .rate_unit = "values/s",
+                .item_name = "pixel",
+                .arithmetic = gpu::Arithmetic::logic,
+                .stage_is_field = true,
+                .extensions = extensions(),
+                .parameters = parameters(),
+                .look = look_parameters(),
+                .implementations = implementations()}) {}
+
+std::shared_ptr<const Problem> StackWorkload::prepare(const Values& values, std::stop_token stop) const {
+  return make_problem(values, nullptr, stop);
+}
+
+std::shared_ptr<const Problem> StackWorkload::adjust(const Problem& previous, const Values& values) const {
+  return make_problem(values, &as_stack(previous), {});
+}
+
+std::vector<Job> StackWorkload::presets(Where side) const { return stack::presets(side); }
+std::vector<Job> StackWorkload::bench_jobs(Where side) const { return stack::bench_jobs(side); }
+std::vector<Job> StackWorkload::verify_jobs() const { return stack::verify_jobs(); }
+Values StackWorkload::small_job_like(const Problem& problem) const { return stack::small_job_like(as_stack(problem)); }
+std::vector<Job> StackWorkload::size_sweep(const Problem& problem) const {
+  return stack::size_sweep(as_stack(problem));
+}
+
+std::any StackWorkload::digest(const Run& run, Context& context) const {
+  if (run.step() == 0) return {};
+  return std::make_shared<const std::vector<double>>(sample_result(as_stack(run), context));
+}
+
+void StackWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
+  paint_stack(as_stack(run), view, canvas, context);
+}
+
+Region StackWorkload::stage(const Run& run) const {
+  const Size size = as_stack(run).problem().size;
+  return {0, 0, size.width, size.height};
+}
+
+std::int64_t StackWorkload::shown_plane(const Problem& problem, const View& view) const {
+  return Index{make_look(view, as_stack(problem)).rank} * as_stack(problem).channels;
+}
+
+Json StackWorkload::report(const Problem& problem, const Run& run, Context& context) const {
+  const StackProblem& stack = as_stack(problem);
+  const Summary summary = summarise_result(as_stack(run), context);
+  const auto if_any = [&](double value) { return summary.min <= summary.max ? Json(value) : Json(); };
+  return {{"op", stack.settings.text("op")},
+          {"axis", stack.axis},
+          {"depth", stack.layout.depth},
+          {"input_shape", stack.cube->shape},
+          {"input_type", name_of(stack.type())},
+          {"shape", stack.result_shape()},
+          {"type", name_of(stack.result_type())},
+          {"min", if_any(summary.min)},
+          {"max", if_any(summary.max)},
+          {"sum", summary.sum},
+          {"nan_count", summary.nans}};
+}
+
+void StackWorkload::check_output_name(const std::filesystem::path& path) const {
+  static_cast<void>(format_to_write(path));
+}
+
+void StackWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
+                         Context& context) const {
+  const StackProblem& stack = as_stack(problem);
+  const StackRun& source = as_stack(run);
+  if (run.step() == 0) throw BadInput("the result is not complete yet; let it run, and then save it");
+  const auto fetch = [&](Index first, Index count, void* out) {
+    const Index bytes = stack.result_type().bytes;
+    context.copy(source.home(), out, static_cast<const std::byte*>(source.result().values) + first * bytes,
+                 count * bytes);
+    context.finish(source.home());
+  };
+  const Result result{.type = stack.result_type(),
+                      .shape = stack.result_shape(),
+                      .channels = stack.channels,
+                      .input_type = stack.type(),
+                      .operation = stack.settings.text("op"),
+                      .fetch = fetch};
+  format_to_write(path).write(result, path);
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/workload.hpp"
+
+namespace warpscope::stack {
+
+// What digest() holds once the result is complete: values from all over it.
+using ResultSample = std::shared_ptr<const std::vector<double>>;
+
+// Sorting and combining an image stack along z, as the engine sees it.
+class StackWorkload : public Workload {
+ public:
+  StackWorkload();
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
+  [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
+
+  [[nodiscard]] std::vector<Job> presets(Where side) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> verify_jobs() const override;
+  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
+
+  [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
+  void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
+  [[nodiscard]] Region stage(const Run& run) const override;
+  [[nodiscard]] std::int64_t shown_plane(const Problem& problem, const View& view) const override;
+
+  [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+  void check_output_name(const std::filesystem::path& path) const override;
+  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
+};
+
+}  // namespace warpscope::stack

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "ui/workspace.hpp"
+#include "workloads/stack/look.hpp"
+
+namespace warpscope::stack {
+
+inline const StackProblem& problem_of(const ui::Workspace& workspace) {
+  return as_stack(*workspace.snapshot().problem);
+}
+inline Look look_of(const ui::Workspace& workspace) { return make_look(workspace.view, problem_of(workspace)); }
+
+inline std::string look_text(const ui::Workspace& workspace, const char* name) {
+  return workspace.view.look.with_defaults(look_parameters()).text(name);
+}
+
+// A value of the stack, in a few digits. Files do not say what their unit is.
+std::string format_value(double value);
+
+// The rows that choose what the pictures show, and the operation's number.
+void draw_controls(ui::Workspace& workspace);
+
+}  // namespace warpscope::stack

@@ -1,0 +1,143 @@
+#include "workloads/stack/ui/stack_ui.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+
+#include "ui/widgets.hpp"
+#include "workloads/stack/column_story.hpp"
+#include "workloads/stack/ui/controls.hpp"
+
+namespace warpscope::stack {
+
+void StackUi::update(ui::Workspace& workspace) {
+  Values& look = workspace.view.look;
+  // A saved picture shows the result alone, but the window opens on both.
+  if (!look.has("show")) look.set("show", "split");
+  choose_first_pixel(workspace);
+  turn_frames(workspace);
+  time_again(workspace);
+}
+
+void StackUi::choose_first_pixel(ui::Workspace& workspace) {
+  const StackProblem& problem = problem_of(workspace);
+  const Point chosen = look_of(workspace).chosen;
+  const bool new_cube = std::exchange(cube_, problem.cube).lock() != problem.cube;
+  if (Region{0, 0, problem.size.width, problem.size.height}.contains(chosen) && !(new_cube && chosen == suggested_))
+    return;
+  suggested_ = striking_point(problem);
+  workspace.view.look.set("x", suggested_.x);
+  workspace.view.look.set("y", suggested_.y);
+}
+
+void StackUi::turn_frames(ui::Workspace& workspace) {
+  constexpr double frames_a_second = 2.5;  // at the lowest speed
+  Values& look = workspace.view.look;
+  int turn = std::exchange(frames_asked_, 0);
+  if (turn != 0) look.set("play", "off");
+  const Snapshot& snapshot = workspace.snapshot();
+  playing_ = snapshot.running && look_text(workspace, "play") == "on" && look_of(workspace).split > 0;
+  const double due = frame_age_.seconds() * frames_a_second * static_cast<double>(snapshot.pace.steps_per_frame);
+  if (playing_ && due >= 1) turn = 1;
+  if (turn != 0 || !playing_) frame_age_ = {};
+  const int depth = problem_of(workspace).layout.depth;
+  if (turn != 0) look.set("frame", std::int64_t{(look_of(workspace).frame + turn + depth) % depth});
+}
+
+// A stack is one step, and a first step also loads kernels and finds its slices. So quick panes do it a few more times,
+// and show a warm median. That is one command, so that no picture shows them starting over.
+void StackUi::time_again(ui::Workspace& workspace) {
+  constexpr int most_timings = 8;
+  constexpr double quick_seconds = 0.15;
+  const auto is_quick_and_done = [](const Snapshot& snapshot) {
+    double seconds = 0;
+    for (const PaneStatus& pane : snapshot.panes) seconds += pane.step == 1 ? pane.seconds_per_step.value_or(1) : 1;
+    return snapshot.running && !snapshot.working && !snapshot.panes.empty() && seconds < quick_seconds;
+  };
+  const Snapshot& snapshot = workspace.snapshot();
+  std::string setup = to_text(snapshot.problem->settings);
+  for (const PaneStatus& pane : snapshot.panes)
+    setup += pane.entrant.implementation->name + to_text(pane.entrant.knobs);
+  if (std::exchange(timed_, setup) != setup) {
+    timings_ = 0;
+    timing_age_ = {};
+  }
+  if (timings_ == most_timings || timing_age_.seconds() < quick_seconds || !is_quick_and_done(snapshot)) return;
+  ++timings_;
+  timing_age_ = {};
+  workspace.engine().post_latest("time again", [=](Session& session) {
+    if (!is_quick_and_done(session.snapshot())) return;
+    session.reset();
+    session.work();
+    while (!session.between_rounds()) session.work();
+  });
+}
+
+void StackUi::draw_plots(ui::Workspace& workspace) {
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const float controls_width = ui::em(14.5F);
+  const float plot_width = std::max((ImGui::GetContentRegionAvail().x - controls_width - 2 * gap) / 2, 1.0F);
+  const auto part = [](const char* id, float width, const auto& draw) {
+    ImGui::BeginChild(id, {width, 0}, ImGuiChildFlags_None,
+                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBackground);
+    draw();
+    ImGui::EndChild();
+    ImGui::SameLine();
+  };
+  part("controls", controls_width, [&] { draw_controls(workspace); });
+  part("histogram", plot_width, [&] { histogram_.draw(workspace); });
+  part("column", plot_width, [&] { draw_column(workspace); });
+}
+
+bool StackUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
+  constexpr double longest_click = 4;  // in pixels
+  View& view = workspace.view;
+  const double x = view.to_pixel(drag.point).x;
+  if (drag.starts) {
+    const double off_split = std::abs(x - look_of(workspace).split * view.size.x);
+    holds_split_ = look_text(workspace, "show") == "split" && off_split < ui::em(0.6F);
+    travel_ = 0;
+  }
+  travel_ += glm::length(drag.moved);
+  if (travel_ > longest_click) {
+    if (holds_split_) view.look.set("split", std::clamp(x / view.size.x, 0.01, 0.99));
+    return holds_split_;
+  }
+  const Point point{std::llround(std::floor(drag.point.x)), std::llround(std::floor(drag.point.y))};
+  if (drag.ends && workspace.snapshot().bounds.contains(point)) {
+    view.look.set("x", point.x);
+    view.look.set("y", point.y);
+  }
+  return true;
+}
+
+void StackUi::handle_keys() {
+  if (ImGui::IsKeyPressed(ImGuiKey_Comma)) --frames_asked_;
+  if (ImGui::IsKeyPressed(ImGuiKey_Period)) ++frames_asked_;
+}
+
+std::vector<ui::KeyHelp> StackUi::key_help() const {
+  return {{"Click", "Plot that pixel's column"},
+          {"Left drag", "Move the line between the input and the result, or else pan"},
+          {", and .", "The frame before, and the next"}};
+}
+
+std::string StackUi::caption(const ui::Workspace& workspace) const {
+  const StackProblem& problem = problem_of(workspace);
+  const Look look = look_of(workspace);
+  const std::string input = fmt::format("frame {} of {}", look.frame + 1, problem.layout.depth);
+  const std::string result =
+      problem.operation.sorts() ? fmt::format("sorted, rank {}", look.rank) : problem.settings.text("op");
+  if (look.split == 0 || look.split == 1) return look.split == 0 ? result : input;
+  return input + "  |  " + result;
+}
+
+std::vector<ui::Legend> StackUi::legends(const ui::Workspace& workspace) const {
+  const Contrast contrast = look_of(workspace).contrast;
+  const auto colour = [contrast](float share) {
+    return contrast.colour(contrast.brightness(std::lerp(contrast.black, contrast.white, share)));
+  };
+  return {{"Value", format_value(contrast.black), format_value(contrast.white), colour}};
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,26 @@
+#include "workloads/stack/arrays.hpp"
+
+#include "core/npy.hpp"
+
+namespace warpscope::test {
+
+std::string npy_of(stack::Type type, const stack::Shape& shape, const Numbers& numbers) {
+  std::string bytes = npy_header({static_cast<NpyType::Kind>(type.kind), type.bytes}, shape);
+  stack::with_type(type, [&]<class T>(T) {
+    for (const double number : numbers) {
+      const auto value = static_cast<T>(number);
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    }
+  });
+  return bytes;
+}
+
+Numbers result_of(const Runner& runner, Context& context) {
+  const stack::StackRun& run = stack::as_stack(runner.run());
+  const Memory copy(Where::host, run.problem().result_bytes());
+  context.copy(run.home(), copy.data(), run.result().values, copy.bytes());
+  context.finish(run.home());
+  return numbers_in(copy.data(), run.result().type, stack::count_of(run.problem().result_shape()));
+}
+
+}  // namespace warpscope::test
