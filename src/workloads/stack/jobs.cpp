@@ -25,7 +25,7 @@ Job like(const StackProblem& problem, const char* scene, Size size) {
 
 std::vector<Job> presets(Where side) {
   const bool gpu = side == Where::device;
-  const Size sky = gpu ? Size{1600, 1000} : Size{480, 640};
+  const Size sky = gpu ? Size{2000, 1000} : Size{360, 560};
   return {named("A median removes the satellites", generated("sky", sky, 7, "median")),
           named("A mean does not", generated("sky", sky, 7, "mean")),
           named("Sorted, rank by rank", generated("sky", sky, 7, "sort")),

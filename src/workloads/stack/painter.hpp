@@ -30,8 +30,8 @@ struct Painter {
     const double stack_x = left + static_cast<double>(x) * pixel_size;
     const double stack_y = top + static_cast<double>(y) * pixel_size;
     if (on_marker(stack_x, stack_y)) return marker_colour();
-    if (x == split_x && look.split > 0) return hex_colour(0xe3e7f0);
     if (!inside(stack_x + pixel_size / 2, stack_y + pixel_size / 2)) return hex_colour(0x1b2030);
+    if (x == split_x && look.split > 0) return hex_colour(0xe3e7f0);
     const Colour colour = shade(stack_x, stack_y, x < split_x);
     const bool on_line = stack_x - floor(stack_x) < pixel_size || stack_y - floor(stack_y) < pixel_size;
     return grid && on_line ? mix(colour, {}, 0.35F) : colour;

@@ -24,15 +24,16 @@ std::vector<std::string> type_names() {
   return names;
 }
 
+bool has_files(const Values& settings) { return !settings.text("input").empty(); }
+
 // Those that apply, each with a value.
 Values settings_from(const Values& given) {
   Values settings = given.with_defaults(parameters());
   const auto* const generating = std::ranges::find_if(generator_parameters, [&](auto name) { return given.has(name); });
-  if (!given.has("input")) {
+  if (!has_files(settings)) {
     if (generating == generator_parameters.end()) {
       throw BadInput("stack needs frames: give files or a folder, or --generate sky to try it out");
     }
-    settings.erase("input");
   } else if (generating != generator_parameters.end()) {
     throw BadInput(fmt::format("--{} is for a generated stack; leave it out with files", *generating));
   } else {
@@ -44,7 +45,7 @@ Values settings_from(const Values& given) {
 bool same_cube(Values a, Values b) {
   for (Values* values : {&a, &b}) {
     values->erase("op");
-    if (values->has("input")) values->erase("axis");
+    if (has_files(*values)) values->erase("axis");
   }
   return a == b;
 }
@@ -57,7 +58,7 @@ std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const st
                     stop);
   };
   const auto cube =
-      std::make_shared<Cube>(settings.has("input") ? read_inputs(settings.text("input"), stop) : generated());
+      std::make_shared<Cube>(has_files(settings) ? read_inputs(settings.text("input"), stop) : generated());
   cube->take_sample();
   return cube;
 }
@@ -94,8 +95,9 @@ void check_depth(const StackProblem& problem) {
 void add_remarks(StackProblem& problem) {
   const double depth = problem.layout.depth;
   problem.warnings = problem.cube->warnings;
-  if (!problem.settings.has("input")) return;
-  problem.notes.push_back(fmt::format("{} {} values", to_text(problem.cube->shape), name_of(problem.type())));
+  if (has_files(problem.settings)) {
+    problem.notes.push_back(fmt::format("{} {} values", to_text(problem.cube->shape), name_of(problem.type())));
+  }
   // The most sigmas from the median that a value can be, which needs the others in two groups.
   const double level = std::floor(depth / 2) + 1;
   const double furthest = std::sqrt(depth * (level + 1) / level);
@@ -123,7 +125,7 @@ const std::vector<Parameter>& parameters() {
        .role = Role::input,
        .separator = '\n'},
       {.name = "op",
-       .label = "Operation",
+       .label = "Combine",
        .help = "What becomes of each column: sort, median, mean, rank:K, percentile:P, trimmed:FRACTION or "
                "clipped:SIGMAS",
        .initial = "median",

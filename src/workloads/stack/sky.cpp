@@ -73,15 +73,15 @@ void Sky::expose(std::int64_t y, int frame, std::span<const double> light, std::
   Dice orbit(seed_ + 2, frame, 0);
   const double left = (0.05 + 0.4 * orbit.uniform()) * height;
   const double right = (0.55 + 0.4 * orbit.uniform()) * height;
-  const double entry = frame % 8 == 0 ? left : height - left;
-  const double slope = (frame % 8 == 0 ? right - left : left - right) / static_cast<double>(size_.width);
+  const double entry = frame % 2 == 0 ? left : height - left;
+  const double slope = (frame % 2 == 0 ? right - left : left - right) / static_cast<double>(size_.width);
   const double trail_width = std::max(height / 450, 1.0);
 
   Dice dice(seed_ + 3, y, frame);
   for (std::int64_t x = 0; x < size_.width; ++x) {
     double count = light[x] + read_noise * std::sqrt(light[x] / background) * dice.normal();
     const double off_trail = (static_cast<double>(y) - entry - slope * static_cast<double>(x)) / trail_width;
-    if (frame % 4 == 0 && std::abs(off_trail) < 4) count += 1100 * std::exp(-off_trail * off_trail);
+    if (std::abs(off_trail) < 4) count += 1100 * std::exp(-off_trail * off_trail);
     if (dice.one_in(700)) count += 800 + 3000 * dice.uniform();
     counts[x] = std::min(count, brightest);
   }

@@ -14,7 +14,7 @@ class Sky {
 
   // A row of what is really there.
   void shine(std::int64_t y, std::span<double> light) const;
-  // That row in one frame: with noise, hot pixels and, in one frame of four, a satellite's trail.
+  // That row in one frame: with noise, hot pixels and a satellite's trail.
   void expose(std::int64_t y, int frame, std::span<const double> light, std::span<double> counts) const;
 
  private:

@@ -107,10 +107,8 @@ TEST_P(StackWindow, TheHistogramSetsTheContrast) {
   open_small("median");
   const double white = current_look().contrast.white;
   const double before = brightness();
-  // The line is near four fifths of the way across; a drag beside it does nothing.
-  for (int step = 0; step < 12 && current_look().contrast.white == white; ++step) {
-    drag(1, point_in("histogram", {0.76 + 0.008 * step, 0.4}), point_in("histogram", {0.35, 0.4}));
-  }
+  constexpr double white_line = 1.12 / 1.37;  // the plot has margins of 0.12 and 0.25 round the two lines
+  drag(1, point_in("histogram", {white_line, 0.4}), point_in("histogram", {0.35, 0.4}));
   EXPECT_LT(current_look().contrast.white, white);
   EXPECT_GT(brightness(), before + 5);
   click("auto contrast");

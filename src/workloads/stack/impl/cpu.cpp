@@ -28,6 +28,9 @@ constexpr int row_bytes = 256;
 template <class Key>
 constexpr int tile_columns = row_bytes / sizeof(Key);
 
+template <class Word>
+constexpr int words_a_line = 64 / sizeof(Word);
+
 template <class Key>
 void sort_tile(Key* tile, int depth) {
   const hn::ScalableTag<Key> tag;
@@ -58,13 +61,13 @@ void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
   const Layout layout = batch.layout;
   for (Index z = 0; z < layout.depth; ++z) {
     const Word* HWY_RESTRICT const words = static_cast<const Word*>(batch.input) + start + z * layout.stride;
-    for (std::size_t x = 0; x < columns; x += 64 / sizeof(Word)) hwy::Prefetch(words + ahead + x);
+    for (int x = 0; x < columns; x += words_a_line<Word>) hwy::Prefetch(words + ahead + x);
     for (int x = 0; x < columns; ++x) tile[z * columns + x] = to_key<Key>(type, words[x]);
   }
   if (batch.operation.needs_order()) sort_tile(tile, layout.depth);
   for (Index z = 0; z < layout.depth && batch.operation.sorts(); ++z) {
     Word* HWY_RESTRICT const words = static_cast<Word*>(batch.result) + start + z * layout.stride;
-    for (std::size_t x = 0; x < columns; x += 64 / sizeof(Word)) hwy::Prefetch(words + ahead + x);
+    for (int x = 0; x < columns; x += words_a_line<Word>) hwy::Prefetch(words + ahead + x);
     for (int x = 0; x < columns; ++x) words[x] = static_cast<Word>(to_bits(type, tile[z * columns + x]));
   }
 }

@@ -24,8 +24,8 @@ TunedPlan::TunedPlan(Type input_type, Layout layout, Operation::Kind kind, const
     lanes = std::min(padded / room, 32);
     held = padded / lanes;
   }
-  // A warp's own loads are whole sectors only while it has 32 bytes of columns side by side.
-  const bool scattered = along_z ? depth > 1 : lanes > 1 && lanes > type.bytes;
+  // Without a tile, a load uses its 32-byte sectors well only if they hold a whole column, or as many of a warp's.
+  const bool scattered = along_z ? depth * type.bytes > 32 : lanes > 1 && lanes > type.bytes;
   staged = knobs.text("tile") == "auto" ? scattered : knobs.text("tile") == "on";
   if (staged) return;
   const int widest = std::min(4, 16 / std::max(type.bytes, Operation{kind}.result_type(type).bytes));

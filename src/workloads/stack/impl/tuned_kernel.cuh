@@ -34,28 +34,34 @@ struct Plan {
   static constexpr Operation operation() { return {static_cast<Operation::Kind>(operation_)}; }
   static constexpr int bytes = bytes_, depth = depth_, threads = threads_, lanes = lanes_, held = held_, width = width_;
   static constexpr bool along_z = along_z_, staged = staged_;
+  // Left alone, the compiler gives a merge so many registers that too few warps run. 0 sets no limit.
+  static constexpr int least_blocks = lanes > 1 && held == 64 && bytes <= 4 ? 512 / threads : 0;
 };
 
-// Lane l of a column's lanes holds the places from l × held on.
-template <class P>
+// Lane l of a column's lanes holds the places from l × held on. An index that is not a constant moves an array out of
+// the registers into local memory, so only an `indexed` column uses one.
+template <class P, bool indexed = false>
 struct RegisterColumn {
   using Key = typename P::Key;
 
   Key keys[P::held];
-  Type type = P::type();
   static constexpr int depth = P::depth;
+  Type type = P::type();
 
   __device__ static int lane() { return threadIdx.x % P::lanes; }
   __device__ static int first_place() { return lane() * P::held; }
   // Columns may take different branches, so a statistic's shuffles name only their own lanes.
   __device__ static unsigned own_lanes() { return ~0U >> (32 - P::lanes) << (threadIdx.x % 32 - lane()); }
 
-  // An index that is not a constant would move the array out of the registers, so each is offered in turn.
   __device__ Key key(int place) const {
     const int index = P::lanes == 1 ? place : place % P::held;
     Key found = 0;
-    UNROLLED
-    for (int i = 0; i < P::held; ++i) found |= i == index ? keys[i] : 0;
+    if constexpr (indexed) {
+      found = keys[index];
+    } else {
+      UNROLLED
+      for (int i = 0; i < P::held; ++i) found |= i == index ? keys[i] : 0;
+    }
     if constexpr (P::lanes > 1) found = __shfl_sync(own_lanes(), found, place / P::held, P::lanes);
     return found;
   }
@@ -63,13 +69,31 @@ struct RegisterColumn {
   template <class Term>
   __device__ auto sum(int begin, int end, Term term) const {
     decltype(term(Key{})) total = 0;
-    UNROLLED
-    for (int i = 0; i < P::held; ++i) {
-      if (i >= begin - first_place() && i < end - first_place()) total += term(keys[i]);
+    begin -= first_place();
+    end -= first_place();
+    if constexpr (indexed) {
+#pragma unroll 4
+      for (int i = max(begin, 0); i < min(end, P::held); ++i) total += term(keys[i]);
+    } else {
+      UNROLLED
+      for (int i = 0; i < P::held; ++i) total += i >= begin && i < end ? term(keys[i]) : 0;
     }
     UNROLLED
     for (int apart = 1; apart < P::lanes; apart *= 2) total += __shfl_xor_sync(own_lanes(), total, apart);
     return total;
+  }
+
+  // Clipping goes over the keys many times. Unrolled over many keys, it would spill them anyway, and be slow to
+  // compile.
+  __device__ Key64 combined(Operation operation) const {
+    if constexpr (P::held > (P::operation().kind == Operation::Kind::clipped ? 16 : 64)) {
+      RegisterColumn<P, true> copy;
+      UNROLLED
+      for (int i = 0; i < P::held; ++i) copy.keys[i] = keys[i];
+      return combine(copy, operation);
+    } else {
+      return combine(*this, operation);
+    }
   }
 
   __device__ void sort() {
@@ -153,7 +177,7 @@ __device__ void sort_directly(const Batch& batch) {
     using Results = Pack<P::operation().result_type(P::type()).bytes, P::width>;
     Results results;
     UNROLLED
-    for (int x = 0; x < P::width; ++x) results.words[x] = combine(columns[x], batch.operation);
+    for (int x = 0; x < P::width; ++x) results.words[x] = columns[x].combined(batch.operation);
     if (first_place == 0) static_cast<Results*>(batch.result)[(batch.first + column) / P::width] = results;
   }
 }
@@ -174,12 +198,16 @@ struct Tile {
   // Calls visit(key, its column's start, z, whether it exists) for the keys from `done` on, in global memory's order.
   template <class Visit>
   __device__ void walk(const Batch& batch, Index first, int done, Visit visit) {
+    // Read afresh, or the compiler would keep every address of the loads in registers until the stores.
+    unsigned thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    __builtin_assume(thread < P::threads);
     const unsigned present = min(Index{columns}, batch.count - first);
-    const Index start = batch.start(first + (P::along_z ? 0 : threadIdx.x % columns));
+    const Index start = batch.start(first + (P::along_z ? 0 : thread % columns));
     UNROLLED
     for (unsigned turn = 0; turn < length; ++turn) {
-      const unsigned slot = P::along_z ? turn * P::threads + threadIdx.x : turn * P::lanes + threadIdx.x / columns;
-      const unsigned column = P::along_z ? slot / length / P::lanes : threadIdx.x % columns;
+      const unsigned slot = P::along_z ? turn * P::threads + thread : turn * P::lanes + thread / columns;
+      const unsigned column = P::along_z ? slot / length / P::lanes : thread % columns;
       const unsigned lane = slot / length % P::lanes;
       const unsigned i = done + slot % length;
       const unsigned z = lane * P::held + i;
@@ -224,13 +252,13 @@ __device__ void sort_through_tile(const Batch& batch) {
       __syncthreads();
     }
   } else if (const Index column = first + threadIdx.x / P::lanes; column < batch.count) {
-    const Key64 bits = combine(own, batch.operation);
+    const Key64 bits = own.combined(batch.operation);
     if (own.lane() == 0) store_bits(batch.result, batch.operation.result_type(batch.type), batch.first + column, bits);
   }
 }
 
 template <class P>
-__global__ void __launch_bounds__(P::threads) sort_in_registers(Batch batch) {
+__global__ void __launch_bounds__(P::threads, P::least_blocks) sort_in_registers(Batch batch) {
   // These hold the same already. As constants they remove every branch on them.
   batch.type = P::type();
   batch.layout.depth = P::depth;

@@ -25,7 +25,7 @@ void draw_choice(ui::Workspace& workspace, const char* name, std::initializer_li
 
 void draw_frame(ui::Workspace& workspace, const Look& look) {
   Values& values = workspace.view.look;
-  const bool plays = look_text(workspace, "play") == "on";
+  const bool plays = workspace.snapshot().running && look_text(workspace, "play") == "on";
   ui::row_label("Frame");
   if (ui::icon_button("play", plays ? ui::Icon::pause : ui::Icon::play,
                       "Play through the input's frames, or hold one")) {
@@ -47,7 +47,7 @@ void draw_frame(ui::Workspace& workspace, const Look& look) {
 void draw_rank(ui::Workspace& workspace, const Look& look) {
   const StackProblem& problem = problem_of(workspace);
   const Operation operation = problem.operation;
-  int rank = operation.sorts() ? look.rank : problem.layout.depth / 2;
+  int rank = operation.sorts() ? look.rank : 0;
   if (operation.kind == Kind::rank) rank = static_cast<int>(operation.amount);
   ui::row_label("Rank");
   if (ImGui::SliderInt("##rank", &rank, 0, problem.layout.depth - 1, operation.exact() ? "%d" : "slide to choose",

@@ -44,32 +44,36 @@ void StackUi::turn_frames(ui::Workspace& workspace) {
   if (turn != 0) look.set("frame", std::int64_t{(look_of(workspace).frame + turn + depth) % depth});
 }
 
-// A stack is one step, and a first step also loads kernels and finds its slices. So quick panes do it a few more times,
-// and show a warm median. That is one command, so that no picture shows them starting over.
+// A stack is one step, and a first step also loads kernels and finds its slices, so its time can be far too long. Quick
+// panes do it a few more times, and show a warm median. That is one command, so that no picture shows them start over.
 void StackUi::time_again(ui::Workspace& workspace) {
   constexpr int most_timings = 8;
   constexpr double quick_seconds = 0.15;
-  const auto is_quick_and_done = [](const Snapshot& snapshot) {
-    double seconds = 0;
-    for (const PaneStatus& pane : snapshot.panes) seconds += pane.step == 1 ? pane.seconds_per_step.value_or(1) : 1;
-    return snapshot.running && !snapshot.working && !snapshot.panes.empty() && seconds < quick_seconds;
+  constexpr double hopeless_seconds = 3;
+  const auto is_worth_it = [](const Snapshot& snapshot) {
+    const auto may_be_quick = [](const PaneStatus& pane) {
+      return pane.step == 1 && pane.seconds_per_step.value_or(0) < hopeless_seconds;
+    };
+    return snapshot.running && !snapshot.panes.empty() && std::ranges::all_of(snapshot.panes, may_be_quick);
   };
   const Snapshot& snapshot = workspace.snapshot();
   std::string setup = to_text(snapshot.problem->settings);
-  for (const PaneStatus& pane : snapshot.panes)
+  for (const PaneStatus& pane : snapshot.panes) {
     setup += pane.entrant.implementation->name + to_text(pane.entrant.knobs);
+  }
   if (std::exchange(timed_, setup) != setup) {
-    timings_ = 0;
+    timings_left_ = std::make_shared<std::atomic<int>>(most_timings);
     timing_age_ = {};
   }
-  if (timings_ == most_timings || timing_age_.seconds() < quick_seconds || !is_quick_and_done(snapshot)) return;
-  ++timings_;
+  if (*timings_left_ <= 0 || timing_age_.seconds() < quick_seconds || !is_worth_it(snapshot)) return;
   timing_age_ = {};
-  workspace.engine().post_latest("time again", [=](Session& session) {
-    if (!is_quick_and_done(session.snapshot())) return;
+  workspace.engine().post_latest("time again", [=, left = timings_left_](Session& session) {
+    if (!is_worth_it(session.snapshot()) || (*left)-- <= 0) return;
+    const Stopwatch stopwatch;
     session.reset();
     session.work();
-    while (!session.between_rounds()) session.work();
+    while (!session.between_rounds() && stopwatch.seconds() < quick_seconds) session.work();
+    if (!session.between_rounds()) *left = 0;
   });
 }
 

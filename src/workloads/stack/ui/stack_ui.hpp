@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "core/stopwatch.hpp"
 #include "ui/workload_ui.hpp"
 #include "workloads/stack/ui/plots.hpp"
@@ -30,8 +32,8 @@ class StackUi final : public ui::WorkloadUi {
   bool playing_ = false;
   Stopwatch frame_age_;
   int frames_asked_ = 0;  // by keys
-  std::string timed_;     // the panes and the settings that `timings_` counts for
-  int timings_ = 0;
+  std::string timed_;     // the panes and the settings that `timings_left_` counts for
+  std::shared_ptr<std::atomic<int>> timings_left_;
   Stopwatch timing_age_;
   bool holds_split_ = false;
   double travel_ = 0;  // of this drag, in pixels
