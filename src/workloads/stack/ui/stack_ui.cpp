@@ -130,8 +130,10 @@ std::string StackUi::caption(const ui::Workspace& workspace) const {
   const StackProblem& problem = problem_of(workspace);
   const Look look = look_of(workspace);
   const std::string input = fmt::format("frame {} of {}", look.frame + 1, problem.layout.depth);
-  const std::string result =
+  std::string result =
       problem.operation.sorts() ? fmt::format("sorted, rank {}", look.rank) : problem.settings.text("op");
+  const Snapshot& snapshot = workspace.snapshot();
+  if (snapshot.panes.front().step == 0 && !snapshot.working) result += ": Space computes it";
   if (look.split == 0 || look.split == 1) return look.split == 0 ? result : input;
   return input + "  |  " + result;
 }
