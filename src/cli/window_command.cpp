@@ -78,7 +78,10 @@ void time_frames(const Request& request, std::int64_t count, ui::Shell& shell, r
   const auto steps_done = [&] {
     return workspace.snapshot().panes.front().step - workspace.snapshot().problem->first_step;
   };
-  run_while([&] { return !workspace.loaded() || steps_done() < warm_up_steps; });
+  const auto finished = [&] {
+    return workspace.snapshot().panes.front().step == workspace.snapshot().problem->last_step;
+  };
+  run_while([&] { return !workspace.loaded() || (steps_done() < warm_up_steps && !finished()); });
   if (!workspace.loaded()) return;
 
   const std::int64_t first_picture = workspace.pictures_shown();

@@ -6,13 +6,17 @@
 #include "workloads/nearest/ui/nearest_ui.hpp"
 #include "workloads/rays/rays.hpp"
 #include "workloads/rays/ui/rays_ui.hpp"
+#include "workloads/stack/stack.hpp"
+#include "workloads/stack/ui/stack_ui.hpp"
 
 namespace warpscope::cli {
 
+// A file that two of them recognise goes to the later, so one that looks inside a file comes after those that do not.
 std::vector<ui::WorkloadEntry> all_workloads() {
   return {
       ui::entry<life::LifeWorkload, life::LifeUi>(),
       ui::entry<rays::RaysWorkload, rays::RaysUi>(),
+      ui::entry<stack::StackWorkload, stack::StackUi>(),
       ui::entry<nearest::NearestWorkload, nearest::NearestUi>(),
   };
 }

@@ -42,7 +42,8 @@ class Referee {
   RaceResult judge(const Entrant& entrant) {
     const Implementation& row = *entrant.implementation;
     RaceResult result{row.name, row.where, entrant.knobs.with_defaults(row.knobs)};
-    if (!shortage(row.where, row.memory_bytes(*problem_)).empty()) witness_.reset();
+    if (refusal(row, *problem_, context_.probe()).empty() && !obstacle(row, *problem_, context_.probe()).empty())
+      witness_.reset();
     result.note = obstacle(row, *problem_, context_.probe());
     if (!result.note.empty() || !check_small(entrant, result) || !check_and_time(entrant, result)) return result;
     if (row.where == Where::device && rules_.profiles) add_profile(entrant, result);
@@ -208,7 +209,10 @@ class Referee {
              stopwatch.seconds() > rules_.sampling_seconds;
     };
     // The first sample loads whatever this number of steps needs, and is dropped.
-    for (bool warm = false; !enough(); warm = true) {
+    // So are the next few on a large job: just after gigabytes have been freed, the card's memory is up to 13% slower.
+    result.memory_bytes = runner.implementation().memory_bytes(*problem_);
+    const double settling_seconds = result.where == Where::device ? std::min(result.memory_bytes / 25e9, 0.2) : 0;
+    for (bool warm = false; !enough(); warm = stopwatch.seconds() >= settling_seconds) {
       setups.push_back(time_in_turn(result.where, [&] { runner.rewind(); }));
       const double seconds = take_sample(runner, result.steps_per_sample, step_seconds);
       if (warm) samples.push_back(seconds);
@@ -220,7 +224,6 @@ class Referee {
     result.spread = relative_spread(samples);
     result.items_per_second = problem_->items_per_step / per_step;
     result.setup_seconds = median(setups);
-    result.memory_bytes = runner.implementation().memory_bytes(*problem_);
     if (!rules_.profiles) return;
     if (runner.step() == problem_->last_step)
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));

@@ -14,9 +14,10 @@ const char* on_off(bool on) { return on ? "on" : "off"; }
 // An input that a preset names is built in, even beside a file of that name.
 std::filesystem::path from_anywhere(const std::filesystem::path& file, const Workload& workload) {
   for (const Job& preset : workload.presets(Where::host)) {
-    for (const auto& [name, value] : preset.values.entries()) {
-      if (to_text(value) == file.string()) return file;
-    }
+    const auto names_it = [&](const Parameter& each) {
+      return each.reads_file() && preset.values.has(each.name) && preset.values.text(each.name) == file.string();
+    };
+    if (std::ranges::any_of(workload.about().parameters, names_it)) return file;
   }
   std::error_code unreadable;
   return std::filesystem::exists(file, unreadable) ? std::filesystem::absolute(file).lexically_normal() : file;

@@ -5,16 +5,18 @@
 namespace warpscope::ui {
 
 std::size_t reader_of(const std::vector<WorkloadEntry>& entries, const std::string& path, std::size_t preferred) {
-  std::optional<std::size_t> first;
-  for (std::size_t turn = 0; turn < entries.size(); ++turn) {
-    const std::size_t index = (preferred + turn) % entries.size();
-    const Workload& workload = *entries[index].workload;
-    if (workload.parameter(Parameter::Role::input) == nullptr) continue;
-    if (workload.recognises(path)) return index;
-    if (!first) first = index;
+  const auto reads = [&](std::size_t index) {
+    return entries[index].workload->parameter(Parameter::Role::input) != nullptr;
+  };
+  const auto recognises = [&](std::size_t index) { return reads(index) && entries[index].workload->recognises(path); };
+  if (recognises(preferred)) return preferred;
+  for (std::size_t index = entries.size(); index-- > 0;) {
+    if (recognises(index)) return index;
   }
-  if (!first) throw BadInput(path + ": no workload reads files");
-  return *first;
+  for (std::size_t turn = 0; turn < entries.size(); ++turn) {
+    if (const std::size_t index = (preferred + turn) % entries.size(); reads(index)) return index;
+  }
+  throw BadInput(path + ": no workload reads files");
 }
 
 }  // namespace warpscope::ui

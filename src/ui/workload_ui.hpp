@@ -45,6 +45,8 @@ class WorkloadUi {
 
   // Once a frame, before anything is drawn.
   virtual void update(Workspace& /*workspace*/) {}
+  // Whether update() must go on being called though nothing else is happening.
+  [[nodiscard]] virtual bool animating() const { return false; }
   // Rows under the parameters in the Setup panel.
   virtual void draw_setup(Workspace& /*workspace*/) {}
   // Its own panel under the panes, in place of the readings' plot, and that panel's height in font heights.

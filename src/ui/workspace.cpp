@@ -83,7 +83,9 @@ bool Workspace::up_to_date() const {
          engine_.painted_revision() >= snapshot_->revision && !snapshot_->working;
 }
 
-bool Workspace::busy() const { return lent_ || racing() || engine_.opening() || (notice && !notice->error); }
+bool Workspace::busy() const {
+  return lent_ || racing() || engine_.opening() || ui_->animating() || (notice && !notice->error);
+}
 
 const render::Surface* Workspace::surface(std::size_t slot) const {
   return slot < surfaces_.size() && surfaces_[slot].has_picture() ? &surfaces_[slot] : nullptr;

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/workloads.hpp"
 #include "support/process.hpp"
 
 namespace warpscope::test {
@@ -98,6 +99,19 @@ TEST(Program, DoctorSaysWhatIsMissingAndWhatToDo) {
     EXPECT_EQ(report.at(part).at("ok"), false) << part;
     EXPECT_NE(report.at(part).at("advice"), "") << part;
   }
+}
+
+TEST(Opening, AFileGoesToTheWorkloadWhoseKindItIs) {
+  const std::vector<ui::WorkloadEntry> entries = cli::all_workloads();
+  const auto reader = [&](const char* file) {
+    return entries.at(ui::reader_of(entries, source_folder() / "tests/workloads" / file)).workload->about().name;
+  };
+  EXPECT_EQ(reader("life/cases/rle-gzip.rle.gz"), "life");
+  EXPECT_EQ(reader("rays/meshes/ascii.stl"), "rays");
+  EXPECT_EQ(reader("stack/cases/int32_large.npy"), "stack");
+  EXPECT_EQ(reader("stack/cases/png_folder"), "stack");
+  EXPECT_EQ(reader("nearest/cases/radial_fortran.npy"), "nearest");
+  EXPECT_EQ(reader("nearest/cases/pandas.csv"), "nearest");
 }
 
 }  // namespace

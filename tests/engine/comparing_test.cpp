@@ -93,8 +93,9 @@ TEST_P(Comparing, OneWrongElementIsCountedPlacedMappedAndProbedInEveryWorkload) 
 
     session.probe({{0, planted}, {0, {bounds.right(), bounds.y}}});
     const Snapshot after = session.snapshot();
-    const double error = std::abs(after.panes[1].values.at(0).value_or(0) - after.panes[0].values.at(0).value_or(0));
-    EXPECT_EQ(error, difference.largest.at(0).error);
+    const Tolerance tolerance(before.problem->fields.front());
+    EXPECT_EQ(tolerance.between(after.panes[1].values.at(0).value_or(0), after.panes[0].values.at(0).value_or(0)).error,
+              difference.largest.at(0).error);
     EXPECT_EQ(after.panes[1].values.at(1), std::nullopt);
   }
 }

@@ -16,7 +16,9 @@ Edit plant_fault(std::size_t pane, const Problem& problem, ElementAt element) {
     Scratch scratch;
     const MutableBand band = scratch.band(Where::host, field.type, region);
     context.copy(band, run.read(element.field, region, context.first_band));
-    const auto wrong = [&](double value) { return value + 16 * (1 + field.tolerance + std::abs(value)); };
+    const auto wrong = [&](double value) {
+      return std::isfinite(value) ? value + 16 * (1 + field.tolerance + std::abs(value)) : 0;
+    };
     if (bit) *band.row<std::uint64_t>(0) ^= std::uint64_t{1} << lead;
     if (field.type == Element::f32) *band.row<float>(0) = static_cast<float>(wrong(*band.row<float>(0)));
     if (field.type == Element::f64) *band.row<double>(0) = wrong(*band.row<double>(0));

@@ -1,6 +1,3 @@
-# The package lists a libm of the machine that built it. A shared library brings what it needs by itself.
-set_property(TARGET CFITSIO::cfitsio PROPERTY INTERFACE_LINK_LIBRARIES "")
-
 add_layer(stack . files impl)
 target_link_libraries(warpscope_stack PUBLIC warpscope_engine
                                       PRIVATE CFITSIO::cfitsio hwy::hwy PNG::PNG TBB::tbb TIFF::TIFF)

@@ -1,6 +1,7 @@
 #include "workloads/stack/readout.hpp"
 
 #include "engine/for_each.cuh"
+#include "engine/mismatch.hpp"
 #include "workloads/stack/painter.hpp"
 
 namespace warpscope::stack {
@@ -14,20 +15,49 @@ std::vector<T> fetch(Where from, const T* values, Index count, const Context& co
   return result;
 }
 
+// Where an element of the field is in the result's array.
+struct FieldPlaces {
+  Layout layout;
+  Size size;
+  int channels;
+
+  explicit FieldPlaces(const StackRun& run)
+      : layout(run.result().layout), size(run.problem().size), channels(run.problem().channels) {}
+
+  HOST_DEVICE Index operator()(Index x, Index y) const {
+    const Index plane = y / size.height;
+    const Index point = y % size.height * size.width + x;
+    return layout.start(point * channels + plane % channels) + plane / channels * layout.stride;
+  }
+};
+
 }  // namespace
 
 void convert_result(const StackRun& run, const MutableBand& band, const Context& context) {
   const Planes result = run.result();
-  const Size size = run.problem().size;
-  const int channels = run.problem().channels;
+  const FieldPlaces place(run);
   for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
-    const Index plane = (band.region.y + y) / size.height;
-    const Index point = (band.region.y + y) % size.height * size.width + band.region.x + x;
-    const double value = result.at(point * channels + plane % channels, plane / channels);
+    const double value = load_number(result.values, result.type, place(band.region.x + x, band.region.y + y));
     if (band.type == Element::f32) {
       band.row<float>(y)[x] = static_cast<float>(value);
     } else {
       band.row<double>(y)[x] = value;
+    }
+  });
+}
+
+void store_result(const StackRun& run, void* values, const Band& band, const Context& context) {
+  const Type type = run.result().type;
+  const FieldPlaces place(run);
+  for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
+    const double value = number_at(band, x, y);
+    const Index index = place(band.region.x + x, band.region.y + y);
+    if (!type.real()) {
+      store_bits(values, type, index, static_cast<Key32>(static_cast<Index>(value)));
+    } else if (type.bytes == 4) {
+      static_cast<float*>(values)[index] = static_cast<float>(value);
+    } else {
+      static_cast<double*>(values)[index] = value;
     }
   });
 }

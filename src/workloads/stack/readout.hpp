@@ -9,8 +9,9 @@
 // What is made of a run's arrays, on the side where they are.
 namespace warpscope::stack {
 
-// The band is at the run's home.
+// From the result to a band at the run's home, and back. `values` is the result's memory.
 void convert_result(const StackRun& run, const MutableBand& band, const Context& context);
+void store_result(const StackRun& run, void* values, const Band& band, const Context& context);
 
 // Of the finite values, but for the count of NaNs.
 struct Summary {

@@ -113,8 +113,8 @@ Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratc
   return context_.bring(band.view(), side_, scratch);
 }
 
-void StackRun::write(std::size_t /*field*/, const Band& /*band*/) {
-  throw std::logic_error("a stack's result follows from its input, and is never written");
+void StackRun::write(std::size_t /*field*/, const Band& band) {
+  store_result(*this, result_.data(), context_.bring(band, home_, context_.second_band), context_);
 }
 
 bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {

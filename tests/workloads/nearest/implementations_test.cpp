@@ -159,14 +159,14 @@ TEST_P(NearestRuns, EachSaysHowItDividesAMap) {
 TEST_P(NearestRuns, ThePictureShowsDistancesCellsSamplesAndTheGap) {
   const Runner runner = solved({pruning()}, {{"samples", "cartesian"},
                                              {"shots", std::int64_t{1}},
-                                             {"readout", std::int64_t{2}},
-                                             {"move", "0=20.5:50.5,1=80.5:50.5"},
+                                             {"readout", std::int64_t{3}},
+                                             {"move", "0=20.5:50.5,1=80.5:50.5,2=70.5:80.5"},
                                              {"extent", "0:100"},
                                              {"grid", Size{100, 100}}});
   View view{.size = {100, 100}};
   view.fit(runner.run().bounds(0));
   Image picture = runner.picture(view);
-  EXPECT_GT(picture.at(20, 50) & 255, 240);
+  EXPECT_GT(picture.at(70, 80) & 255, 200);  // a dot that the ring does not go through
   EXPECT_EQ(picture.at(50, 0), to_pixel(distance_colour(1)));
   EXPECT_EQ(picture.at(50, 58), to_pixel(hex_colour(gap_rgb)));  // the gap is √(30² + 50²)
 

@@ -12,8 +12,8 @@ namespace warpscope::stack {
 
 void StackUi::update(ui::Workspace& workspace) {
   Values& look = workspace.view.look;
-  // A saved picture shows the result alone, but the window opens on both.
-  if (!look.has("show")) look.set("show", "split");
+  // A saved picture shows the result alone, but the window opens on both, unless a scene has brought a look.
+  if (look.entries().empty()) look.set("show", "split");
   choose_first_pixel(workspace);
   turn_frames(workspace);
   time_again(workspace);
