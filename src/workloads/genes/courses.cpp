@@ -1,0 +1,108 @@
+#include "workloads/genes/courses.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/csv.hpp"
+#include "core/table_reader.hpp"
+#include "core/text.hpp"
+
+namespace warpscope::genes {
+namespace {
+
+constexpr std::size_t most_measurements = 1'000'000;
+constexpr double largest_number = 1e9;
+
+// `time` is the first column, or follows `run`. Later columns are genes, whatever their names.
+std::optional<std::size_t> time_column(const Cells& header) {
+  const std::size_t expected = find_column(header, {"run"}) == 0 ? 1 : 0;
+  return find_column(header, {"time"}) == expected && header.size() > expected + 1 ? std::optional(expected)
+                                                                                   : std::nullopt;
+}
+
+// For each column, its gene, or -1.
+std::vector<int> genes_of_columns(const TableReader& table, std::size_t first, const Network& network,
+                                  std::vector<std::string>& warnings) {
+  const Cells& header = table.header();
+  std::vector<int> genes(header.size(), -1);
+  std::vector<std::string> strangers;
+  for (std::size_t column = first; column < header.size(); ++column) {
+    const int gene = network.find(without_apostrophe(header[column]));
+    if (gene < 0) strangers.push_back(header[column]);
+    if (gene >= 0 && std::ranges::count(genes, gene) > 0)
+      throw table.error(fmt::format("{} has two columns; give a replicate rows of its own", quote(header[column])));
+    genes[column] = gene;
+  }
+  if (strangers.size() == header.size() - first) {
+    throw table.error(fmt::format("no column, such as {}, is a gene of the network; name them as it does, such as {}",
+                                  quote(strangers.front()), quote(network.names.front())));
+  }
+  if (!strangers.empty()) {
+    warnings.push_back(fmt::format("{}: the column {}{} is not a gene of the network, and is not used", table.name(),
+                                   quote(strangers.front()),
+                                   strangers.size() > 1 ? fmt::format(", like {} more,", strangers.size() - 1) : ""));
+  }
+  return genes;
+}
+
+bool is_missing(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  return word.empty() || word == "na" || word == "nan" || word == "n/a" || word == "#n/a";
+}
+
+double bounded_number(const TableReader& table, std::size_t column) {
+  const double number = table.number(column);
+  if (std::abs(number) <= largest_number) return number;
+  throw table.error(fmt::format("{} is beyond the limit of 10^9; use larger units", quote(table.cell(column))));
+}
+
+// `times` has one entry for each measurement, as the file gave it.
+void number_the_moments(Courses& courses, std::vector<double> times) {
+  std::vector<double> starts(courses.experiments.size(), largest_number);
+  for (std::size_t i = 0; const Measurement& each : courses.measurements)
+    starts[each.experiment] = std::min(starts[each.experiment], times[i++]);
+  for (std::size_t i = 0; const Measurement& each : courses.measurements) times[i++] -= starts[each.experiment];
+
+  courses.times = times;
+  std::ranges::sort(courses.times);
+  courses.times.erase(std::ranges::unique(courses.times).begin(), courses.times.end());
+  for (std::size_t i = 0; Measurement& each : courses.measurements)
+    each.moment = static_cast<int>(std::ranges::lower_bound(courses.times, times[i++]) - courses.times.begin());
+}
+
+}  // namespace
+
+Courses read_courses(TextReader text, const Network& network) {
+  TableReader table(std::move(text), [](const Cells& cells) { return time_column(cells).has_value(); });
+  const auto time = time_column(table.header());
+  if (!time) throw table.error("time courses need a header: `time` and then the genes, with `run` first if you like");
+
+  Courses courses;
+  const std::vector<int> genes = genes_of_columns(table, *time + 1, network, courses.warnings);
+  std::map<std::string, int> experiments;
+  std::vector<double> times;
+  std::string run = "1";
+  while (table.next()) {
+    if (table.cells().size() > genes.size())
+      throw table.error("this row has more cells than the header; name every column, and use decimal points");
+    // A spreadsheet may name a run on its first row only.
+    if (*time == 1 && !table.cell(0).empty()) run = table.cell(0);
+    const double now = bounded_number(table, *time);
+    for (std::size_t column = 0; column < genes.size(); ++column) {
+      if (genes[column] < 0 || is_missing(table.cell(column))) continue;
+      const auto [entry, is_new] = experiments.try_emplace(run, experiments.size());
+      if (is_new) courses.experiments.push_back(run);
+      courses.measurements.push_back({entry->second, 0, genes[column], bounded_number(table, column)});
+      times.push_back(now);
+    }
+    if (times.size() > most_measurements) throw table.error("there are more measurements than the limit of 1,000,000");
+  }
+  number_the_moments(courses, std::move(times));
+  if (courses.times.size() < 2)
+    throw BadInput(table.name() + ": no run has measurements at two times, so there is nothing to fit; add rows");
+  return courses;
+}
+
+}  // namespace warpscope::genes

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/text_reader.hpp"
+#include "workloads/genes/network.hpp"
+
+namespace warpscope::genes {
+
+struct Measurement {
+  int experiment = 0;
+  int moment = 0;  // indexes Courses::times
+  int gene = 0;
+  double level = 0;
+};
+
+// Measured time courses. Each value of the file's `run` column is an experiment, whose time counts from its first row.
+struct Courses {
+  std::vector<std::string> experiments;
+  std::vector<double> times;  // of all experiments, rising from 0
+  std::vector<Measurement> measurements;
+  std::vector<std::string> warnings;
+};
+
+// Throws BadInput.
+Courses read_courses(TextReader text, const Network& network);
+
+}  // namespace warpscope::genes

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/workload.hpp"
+
+namespace warpscope::genes {
+
+// Ensembles of gene-network ODEs, as the engine sees them.
+class GenesWorkload : public Workload {
+ public:
+  GenesWorkload();
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
+  [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
+  [[nodiscard]] Values values_to_open(const std::string& path) const override;
+
+  [[nodiscard]] std::vector<Job> presets(Where side) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> verify_jobs() const override;
+  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
+  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
+
+  void seed(const Problem& problem, Run& run, Context& context) const override;
+  [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
+  void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
+  [[nodiscard]] Region stage(const Run& run) const override;
+
+  [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+  void check_output_name(const std::filesystem::path& path) const override;
+  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
+  void check_further_name(const Parameter& output, const std::filesystem::path& path) const override;
+  void save_further(const Parameter& output, const Problem& problem, const Run& run, const std::filesystem::path& path,
+                    Context& context) const override;
+};
+
+}  // namespace warpscope::genes

@@ -1,0 +1,253 @@
+// Every thread, with the widest vectors that the processor has. In an ensemble each lane is a run, with its own
+// strides. In a large network with few runs, threads share out the genes, and a vector gathers along a list.
+//
+// Highway compiles this file once for each instruction set, and chooses among them at run time.
+
+#include <hwy/aligned_allocator.h>
+
+#include "core/host.hpp"
+#include "workloads/genes/implementations.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "workloads/genes/impl/cpu.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpscope::genes::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<float>;
+using Floats = hn::Vec<Tag>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
+
+HWY_INLINE Floats power(const Kinetics& kinetics, Floats base) {
+  const Floats square = base * base;
+  if (kinetics.whole_exponent == 4) return square * square;
+  if (kinetics.whole_exponent == 0) {
+    const Floats logarithm = hn::CallLog(Tag(), hn::Max(base, all(1e-37F)));
+    return hn::IfThenElseZero(base > all(0), hn::CallExp(Tag(), logarithm * all(kinetics.exponent)));
+  }
+  Floats result = base;
+  for (int factors = 1; factors < kinetics.whole_exponent; ++factors) result *= base;
+  return result;
+}
+
+// As Kinetics::expression.
+HWY_INLINE Floats expression(const Kinetics& kinetics, Floats activators, Floats inhibitors, float basal) {
+  const Floats scale = all(1) / hn::Max(hn::Max(activators, inhibitors), all(1));
+  const Floats one = power(kinetics, scale);
+  const Floats on = power(kinetics, activators * scale) + all(basal) * one;
+  return on / (one + on + power(kinetics, inhibitors * scale));
+}
+
+// One vector of runs, copied together so that all its steps stay in the nearest cache.
+class Lanes {
+ public:
+  explicit Lanes(const Pass& pass)
+      : pass_(pass),
+        model_(pass.model),
+        memory_(
+            hwy::AllocateAligned<Floats>(model_.first[model_.genes + model_.genes] + std::size_t{5} * model_.genes)),
+        level_(memory_.get()),
+        trial_(level_ + model_.genes),
+        next_trial_(trial_ + model_.genes),
+        result_(next_trial_ + model_.genes),
+        error_(result_ + model_.genes),
+        weight_(error_ + model_.genes) {}
+
+  void integrate(int first_run, int runs) {
+    for (int edge = 0; edge < model_.first[model_.genes + model_.genes]; ++edge)
+      weight_[edge] = hn::LoadN(Tag(), model_.weights + model_.at(edge, first_run), runs);
+    for (int gene = 0; gene < model_.genes; ++gene)
+      level_[gene] = hn::LoadN(Tag(), pass_.in + model_.at(gene, first_run), runs);
+
+    HWY_ALIGN float strides[hn::MaxLanes(Tag())] = {};
+    HWY_ALIGN float errors[hn::MaxLanes(Tag())];
+    int steps_left[hn::MaxLanes(Tag())];
+    std::fill_n(steps_left, runs, pass_.steps);
+    Clock* const clocks = pass_.clocks + first_run;
+    // A lane that has arrived takes strides of no length until the others have.
+    for (int busy = runs; busy > 0;) {
+      for (int lane = 0; lane < runs; ++lane)
+        strides[lane] = steps_left[lane] > 0 ? clocks[lane].stride(pass_.pacing) : 0;
+      hn::Store(attempt(hn::Load(Tag(), strides)), Tag(), errors);
+      for (int lane = 0; lane < runs; ++lane) {
+        if (steps_left[lane] == 0) continue;
+        clocks[lane].error = errors[lane];
+        clocks[lane].tick(pass_.pacing);
+        if (!clocks[lane].arrived(pass_.pacing)) continue;
+        clocks[lane].elapsed = 0;
+        if (--steps_left[lane] == 0) --busy;
+      }
+    }
+    for (int gene = 0; gene < model_.genes; ++gene)
+      hn::StoreN(level_[gene], Tag(), pass_.out + model_.at(gene, first_run), runs);
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Floats sum(int list) const {
+    constexpr int part_length = 256;  // as in Model::sum
+    Floats total = all(0);
+    for (int edge = model_.first[list], end = model_.first[list + 1]; edge < end;) {
+      Floats part = all(0);
+      for (const int stop = std::min(edge + part_length, end); edge < stop; ++edge)
+        part += weight_[edge] * trial_[model_.source[edge]];
+      total += part;
+    }
+    return hn::Max(total, all(0));
+  }
+
+  // Moves the lanes whose error is small enough, and returns each lane's share of the tolerance.
+  Floats attempt(Floats stride) {
+    const Kinetics kinetics = model_.kinetics;
+    const int genes = model_.genes;
+    for (int gene = 0; gene < genes; ++gene) {
+      trial_[gene] = result_[gene] = level_[gene];
+      error_[gene] = all(0);
+    }
+    for (int stage = 0; stage < stage_count; ++stage, std::swap(trial_, next_trial_)) {
+      const StageWeights weights = weights_of(stage);
+      for (int gene = 0; gene < genes; ++gene) {
+        const float basal = model_.basal[gene];
+        Floats change = all(0);
+        if (basal >= 0) {
+          const Floats made = all(kinetics.production) * expression(kinetics, sum(gene), sum(genes + gene), basal);
+          change = (made - all(kinetics.decay) * trial_[gene]) * stride;
+        }
+        next_trial_[gene] = result_[gene] + all(weights.trial) * change;
+        result_[gene] += all(weights.result) * change;
+        error_[gene] += all(weights.error) * change;
+      }
+    }
+    Floats worst = all(0);
+    for (int gene = 0; gene < genes; ++gene)
+      worst = hn::Max(worst, hn::Abs(error_[gene]) / (level_[gene] + all(pass_.pacing.small_level)));
+    worst /= all(Pacing::tolerance);
+    for (int gene = 0; gene < genes; ++gene)
+      level_[gene] = hn::IfThenElse(worst <= all(1), hn::Max(result_[gene], all(0)), level_[gene]);
+    return worst;
+  }
+
+  const Pass& pass_;
+  const Model& model_;
+  hwy::AlignedFreeUniquePtr<Floats[]> memory_;
+  Floats* level_;
+  Floats* trial_;
+  Floats* next_trial_;
+  Floats* result_;
+  Floats* error_;
+  Floats* weight_;
+};
+
+void integrate_runs(const Pass& pass, int first_run, int end_run) {
+  const auto width = static_cast<int>(hn::Lanes(Tag()));
+  Lanes lanes(pass);
+  for (int run = first_run; run < end_run; run += width) lanes.integrate(run, std::min(width, end_run - run));
+}
+
+HWY_INLINE float gathered_sum(const Model& model, int list, const float* levels) {
+  const hn::RebindToSigned<Tag> indices;
+  const auto width = static_cast<int>(hn::Lanes(Tag()));
+  const int end = model.first[list + 1];
+  Floats sum = all(0);
+  for (int edge = model.first[list]; edge < end; edge += width) {
+    // Lanes past the end have weight 0, and gather the first gene.
+    sum += hn::LoadN(Tag(), model.weights + edge, end - edge) *
+           hn::GatherIndex(Tag(), levels, hn::LoadN(indices, model.source + edge, end - edge));
+  }
+  return hn::ReduceSum(Tag(), sum);
+}
+
+void step_genes(const Stage& stage, int first_gene, int end_gene) {
+  const Model& model = stage.model;
+  for (int gene = first_gene; gene < end_gene; ++gene) {
+    for (int run = 0; run < model.runs; ++run) {
+      if (stage.idle(run)) continue;
+      const auto sum = [&](int list) HWY_ATTR {
+        return model.runs == 1 ? gathered_sum(model, list, stage.trial)
+                               : model.sum(list, run, stage.trial + run, model.runs);
+      };
+      stage.finish(gene, run, sum(gene), sum(model.genes + gene));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warpscope::genes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpscope::genes {
+namespace {
+
+HWY_EXPORT(integrate_runs);
+HWY_EXPORT(step_genes);
+
+constexpr std::int64_t terms_worth_a_task = 1 << 13;
+
+std::int64_t terms_of(const GenesProblem& problem) {
+  return problem.network->edges() + std::int64_t{4} * problem.genes();
+}
+
+class LanesRun final : public WholeRun {
+ public:
+  static bool suits(const GenesProblem& problem) { return terms_of(problem) < 4096 * std::min(problem.runs, 256); }
+
+  LanesRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : WholeRun(std::move(problem), knobs, context, Where::host) {}
+
+ private:
+  static constexpr int widest_vector = 16;
+
+  void integrate(const Pass& pass) override {
+    const std::int64_t vectors = divide_up(pass.end_run - pass.first_run, widest_vector);
+    const std::int64_t grain = divide_up(terms_worth_a_task, stage_count * terms_of(problem()) * pass.steps);
+    parallel_ranges(vectors, grain, [&](std::int64_t begin, std::int64_t end) {
+      const int first_run = pass.first_run + static_cast<int>(begin) * widest_vector;
+      const int end_run = std::min(pass.first_run + static_cast<int>(end) * widest_vector, pass.end_run);
+      HWY_DYNAMIC_DISPATCH(integrate_runs)(pass, first_run, end_run);
+    });
+  }
+
+  [[nodiscard]] Division divide() const override {
+    return undivided(problem().shape(), "TBB halves the runs into tasks, and each lane of a vector takes one");
+  }
+};
+
+class GatheringRun final : public StagedRun {
+ public:
+  GatheringRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : StagedRun(std::move(problem), knobs, context, Where::host) {}
+
+ private:
+  void compute(const Stage& stage) override {
+    const std::int64_t grain =
+        divide_up(terms_worth_a_task * stage.model.genes, terms_of(problem()) * stage.model.runs);
+    parallel_ranges(stage.model.genes, grain, [&](std::int64_t begin, std::int64_t end) {
+      HWY_DYNAMIC_DISPATCH(step_genes)(stage, static_cast<int>(begin), static_cast<int>(end));
+    });
+  }
+
+  [[nodiscard]] Division divide() const override {
+    return undivided(problem().shape(), "TBB halves the genes into tasks, in every stage");
+  }
+};
+
+}  // namespace
+
+Implementation cpu_implementation() {
+  return {.name = "cpu",
+          .technique = "A run in each vector lane, or else gathers along the lists, on every thread",
+          .speed_rank = 2,
+          .sources = {"src/workloads/genes/impl/cpu.cpp", "src/workloads/genes/impl/model.hpp"},
+          .memory_bytes = memory_of_either<LanesRun, GatheringRun>,
+          .start = started<make_either<LanesRun, GatheringRun>>};
+}
+
+}  // namespace warpscope::genes
+#endif

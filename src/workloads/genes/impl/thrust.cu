@@ -1,0 +1,152 @@
+// Thrust algorithms, and no kernel of our own. Only the execution policy says where they run, so this one source is
+// both `thrust` and `thrust-cpu`.
+//
+// reduce_by_key adds up the ragged lists. Its keys and its terms are transform iterators, so neither is ever stored. It
+// gives nothing for an empty list, and later sums move up to fill the gap. So scatter puts each where its key says, in
+// an array that holds 0 for the empty lists.
+
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/scatter.h>
+#include <thrust/system/tbb/execution_policy.h>
+
+#include "workloads/genes/implementations.hpp"
+
+namespace warpscope::genes {
+namespace {
+
+// The terms are numbered list by list, and within a list run by run, so that those of one sum follow each other.
+struct Term {
+  int list;
+  int run;
+  int edge;
+
+  __host__ __device__ Term(const Model& model, const int* list_of_edge, int number)
+      : list(list_of_edge[number / model.runs]) {
+    const int length = model.first[list + 1] - model.first[list];
+    const int within = number - model.first[list] * model.runs;
+    run = within / length;
+    edge = model.first[list] + within % length;
+  }
+};
+
+struct KeyOf {
+  Model model;
+  const int* list_of_edge;
+
+  __host__ __device__ int operator()(int number) const {
+    const Term term(model, list_of_edge, number);
+    return model.at(term.list, term.run);
+  }
+};
+
+// Thrust groups the additions differently from call to call. In double, that does not show in a float.
+struct ProductOf {
+  Model model;
+  const int* list_of_edge;
+  const float* levels;
+
+  __host__ __device__ double operator()(int number) const {
+    const Term term(model, list_of_edge, number);
+    return model.weights[model.at(term.edge, term.run)] * levels[model.at(model.source[term.edge], term.run)];
+  }
+};
+
+struct Finish {
+  Stage stage;
+  const float* sums;
+
+  __host__ __device__ void operator()(int item) const {
+    const int run = item % stage.model.runs;
+    if (!stage.idle(run)) stage.finish(item / stage.model.runs, run, sums[item], sums[stage.model.items() + item]);
+  }
+};
+
+// Thrust asks for scratch memory in every call, and gets the same each time.
+struct ScratchAllocator {
+  using value_type = char;
+  Scratch scratch;
+  char* allocate(std::ptrdiff_t bytes) { return scratch.reserve<char>(Where::device, bytes); }
+  void deallocate(char*, std::size_t) {}
+};
+
+template <Where side>
+class ThrustRun final : public StagedRun {
+ public:
+  ThrustRun(std::shared_ptr<const Problem> any_problem, const Values& knobs, Context& context)
+      : StagedRun(std::move(any_problem), knobs, context, side) {
+    const Network& network = *problem().network;
+    std::vector<int> lists;
+    for (int list = 0; list < network.lists(); ++list) lists.resize(network.first[list + 1], list);
+    list_of_edge_ = uploaded(lists, side, context);
+    context.fill_with_zeros(side, sums_.data(), sums_.bytes());
+  }
+
+ private:
+  template <class Policy>
+  void step_genes(const Policy& policy, const Stage& stage) {
+    const thrust::counting_iterator<int> zero(0);
+    const int* lists = list_of_edge_.data<int>();
+    const auto keys = thrust::make_transform_iterator(zero, KeyOf{stage.model, lists});
+    const auto products = thrust::make_transform_iterator(zero, ProductOf{stage.model, lists, stage.trial});
+    const int terms = problem().network->edges() * stage.model.runs;
+    double* const packed = packed_sums_.data<double>();
+
+    double* const end = thrust::reduce_by_key(policy, keys, keys + terms, products, keys_.data<int>(), packed).second;
+    thrust::scatter(policy, packed, end, keys_.data<int>(), sums_.data<float>());
+    thrust::for_each_n(policy, zero, stage.model.items(), Finish{stage, sums_.data<float>()});
+  }
+
+  void compute(const Stage& stage) override {
+    if constexpr (side == Where::device) {
+      const gpu::LaunchWatch watch(launched_);
+      step_genes(thrust::cuda::par_nosync(allocator_).on(stream()), stage);
+    } else {
+      step_genes(thrust::tbb::par, stage);
+    }
+  }
+
+  // Thrust chooses the blocks, so the window shows those that it was seen to launch for the genes.
+  Division divide() const override {
+    if (side == Where::host) return undivided(problem().shape(), "TBB cuts the terms, and then the genes, into ranges");
+    return as_launched(problem().shape(), launched_, problem().items());
+  }
+
+  Memory list_of_edge_;
+  Memory keys_{side, 2 * level_bytes()};
+  Memory packed_sums_{side, 4 * level_bytes()};
+  Memory sums_{side, 2 * level_bytes()};
+  ScratchAllocator allocator_;
+  gpu::LaunchShape launched_;
+};
+
+template <Where side>
+Implementation describe(const char* name, const char* technique, int speed_rank) {
+  return {.name = name,
+          .technique = technique,
+          .where = side,
+          .speed_rank = speed_rank,
+          .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/impl/views.hpp",
+                      "src/workloads/genes/impl/model.hpp"},
+          .memory_bytes =
+              [](const Problem& problem) {
+                const GenesProblem& genes = as_genes(problem);
+                return StagedRun::memory_bytes(problem) + 32.0 * genes.items() + 4.0 * genes.network->edges();
+              },
+          .start = started<make<ThrustRun<side>>>};
+}
+
+}  // namespace
+
+Implementation thrust_implementation() {
+  return describe<Where::device>("thrust", "thrust::reduce_by_key over transform iterators", 5);
+}
+
+Implementation thrust_cpu_implementation() {
+  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+}
+
+}  // namespace warpscope::genes

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/workload.hpp"
+#include "workloads/genes/problem.hpp"
+
+// The ready-made setups, each as Workload describes it.
+namespace warpscope::genes {
+
+std::vector<Job> presets(Where side);
+std::vector<Job> bench_jobs(Where side);
+std::vector<Job> verify_jobs();
+Values small_job_like(const GenesProblem& problem);
+std::vector<Job> size_sweep(const GenesProblem& problem);
+
+}  // namespace warpscope::genes

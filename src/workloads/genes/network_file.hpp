@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "core/text_reader.hpp"
+#include "workloads/genes/network.hpp"
+
+namespace warpscope::genes {
+
+constexpr double heaviest_weight = 1e6;
+
+// Reads one edge a line, or Cytoscape's form if the reader's name ends in .sif. Throws BadInput.
+Network read_network(TextReader text);
+
+// Writes a file that reads back with the same genes in the same order, and with these weights.
+void write_network(const Network& network, std::span<const double> weights, const std::filesystem::path& path);
+
+}  // namespace warpscope::genes

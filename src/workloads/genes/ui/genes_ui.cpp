@@ -1,0 +1,225 @@
+#include "workloads/genes/ui/genes_ui.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "core/text.hpp"
+#include "ui/widgets.hpp"
+#include "ui/workspace.hpp"
+#include "workloads/genes/look.hpp"
+#include "workloads/genes/palette.hpp"
+#include "workloads/genes/parameters.hpp"
+
+namespace warpscope::genes {
+namespace {
+
+// The list is edited on the engine's thread, where it is never a frame out of date.
+void post_entry(ui::Workspace& workspace, const std::string& list, const std::string& name, const std::string& value) {
+  workspace.notice.reset();
+  workspace.engine().post_latest(list + " " + name, [=](Session& session) {
+    session.change({{list, with_entry(session.snapshot().problem->settings.text(list), name, value)}});
+  });
+}
+
+struct Slider {
+  const char* name;
+  const char* title;
+  double least;
+  double most;
+  const char* format;
+  const char* help;
+};
+
+void draw_slider(ui::Workspace& workspace, const Slider& slider, double value, bool is_set = true) {
+  ui::row_label(slider.title);
+  ImGui::PushID(slider.name);
+  if (ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &slider.least, &slider.most,
+                          is_set ? slider.format : "not set",
+                          ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput)) {
+    const bool exponent = slider.name == std::string_view("n");
+    post_entry(workspace, "set", slider.name, exponent ? fmt::format("{:.2g}", value) : fmt::format("{:.3g}", value));
+  }
+  ImGui::PopID();
+  ui::explain(std::string("slider ") + slider.name, std::string(slider.help) + ". For any other value, type it in Set");
+}
+
+void draw_sliders(ui::Workspace& workspace, const Constants& constants) {
+  draw_slider(workspace, {"r", "Make r", 0.3, 30, "%.3g / time", "The most that a gene makes in a unit of time"},
+              constants.r);
+  draw_slider(workspace, {"d", "Decay d", 0.1, 10, "%.3g / time", "The rate at which every level decays"}, constants.d);
+  draw_slider(workspace,
+              {"n", "Hill n", 1, 10, "power %.3g", "The power of the weighted sums: how sharply genes switch"},
+              constants.n);
+  draw_slider(workspace,
+              {"e", "Leak e", 0.03, 3, "level %.3g",
+               "Acts as an activator that every gene has. Unless set, it is 0.3, or 1 for a gene with no activators"},
+              constants.e.value_or(Constants::usual_e), constants.e.has_value());
+  if (constants.k) {
+    draw_slider(workspace, {"k", "Weight k", 0.01, 100, "%.3g / level", "The weight of every edge"}, *constants.k);
+  } else {
+    draw_slider(workspace, {"spread", "Spread", 1, 100, "1 to %.3g×", "The range that each run draws its weights from"},
+                constants.spread);
+  }
+}
+
+// Returns whether another gene was chosen.
+bool draw_gene_choice(const GenesProblem& problem, Values& look, const char* axis, const char* title, int current) {
+  const auto name_at = [&](std::size_t place) { return problem.network->names[problem.watched[place]]; };
+  ui::row_label(title);
+  ImGui::PushID(axis);
+  bool chosen = false;
+  if (ImGui::BeginCombo("##gene", name_at(current).c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t place = 0; place < problem.watched.size(); ++place) {
+      if (ImGui::Selectable(fmt::format("##{}", place).c_str(), std::cmp_equal(place, current))) {
+        look.set(axis, name_at(place));
+        chosen = true;
+      }
+      ui::explain(fmt::format("{}/{}", axis, name_at(place)), "Show this gene's level along the axis");
+      ImGui::SameLine(0, 0);
+      ui::label(name_at(place));
+    }
+    ImGui::EndCombo();
+  } else {
+    ui::explain(axis, "The gene along this axis of the density");
+  }
+  ImGui::PopID();
+  return chosen;
+}
+
+void draw_run_choice(Values& look, int runs, bool fits) {
+  if (runs < 2) return;
+  int run = chosen_run(look, runs) + 1;
+  ui::row_label("Run");
+  if (ImGui::SliderInt("##run", &run, 1, runs, "run %d", ImGuiSliderFlags_AlwaysClamp))
+    look.set("run", std::int64_t{run});
+  ui::explain("chosen run",
+              fits ? "Which of the measured runs is shown" : "The run that the graph and the courses show");
+}
+
+}  // namespace
+
+void GenesUi::update(ui::Workspace& workspace) {
+  const Snapshot& snapshot = workspace.snapshot();
+  const auto sample = std::any_cast<std::shared_ptr<const Sample>>(snapshot.panes.front().digest);
+  Values& look = workspace.view.look = workspace.view.look.with_defaults(look_parameters());
+  if (sample == sample_) return;
+
+  const auto previous = std::exchange(problem_, std::static_pointer_cast<const GenesProblem>(snapshot.problem));
+  const bool other_genes =
+      !previous || previous->network != problem_->network || previous->watched != problem_->watched;
+  const bool other_kind =
+      other_genes || previous->runs != problem_->runs || previous->fit.has_value() != problem_->fit.has_value();
+  const bool moved_on = sample_ && sample->step != sample_->step;
+  sample_ = sample;
+  if (other_genes) graph_ = Graph(*problem_);
+  if (other_kind) trail_ = {};
+  trail_.record(*problem_, *sample);
+  states_ = sample->moving.empty() ? States{} : find_states(*problem_, sample->levels, sample->moving);
+  if (picture_of(*problem_) != Picture::density) return;
+
+  // A plane that came with a scene is kept. Its runs come with it, so it is never at the first step.
+  const std::optional<Plane> plane = plane_in(look, *problem_);
+  if (!plane || (sample->step == 0 && (moved_on || previous != problem_) && previous)) {
+    fit_plane(look);
+  } else if (moved_on && !other_kind) {
+    look.set("plane", to_text(follow_runs(*problem_, look, sample->levels, plane)));
+  }
+}
+
+void GenesUi::fit_plane(Values& look) { look.set("plane", to_text(follow_runs(*problem_, look, sample_->levels, {}))); }
+
+void GenesUi::draw_axes(ui::Workspace& workspace) {
+  Values& look = workspace.view.look;
+  ui::row_label("Axes");
+  const auto axes = ui::segmented(
+      "axes",
+      {{"Genes", "The levels of two genes"}, {"PCA", "The first two principal components: where the runs differ most"}},
+      shows_components(*problem_, look) ? 1 : 0);
+  if (axes) look.set("axes", *axes == 1 ? "components" : "genes");
+  bool changed = axes.has_value();
+  if (!shows_components(*problem_, look)) {
+    const std::array<int, 2> genes = chosen_genes(*problem_, look);
+    changed |= draw_gene_choice(*problem_, look, "across", "Across", genes.front());
+    changed |= draw_gene_choice(*problem_, look, "up", "Up", genes.back());
+  }
+  if (changed) fit_plane(look);
+}
+
+void GenesUi::draw_setup(ui::Workspace& workspace) {
+  draw_sliders(workspace, problem_->constants);
+  if (picture_of(*problem_) == Picture::density) draw_axes(workspace);
+  const std::optional<Fit>& fit = problem_->fit;
+  draw_run_choice(workspace.view.look, fit ? fit->experiments() : std::min(sample_->levels.runs, Trail::runs_kept),
+                  fit.has_value());
+}
+
+void GenesUi::draw_plots(ui::Workspace& workspace) {
+  const GenesProblem& problem = *problem_;
+  Values& look = workspace.view.look;
+  const float gap = ui::em(0.7F);
+  const float width = ImGui::GetContentRegionAvail().x - 2 * gap;
+  const auto column = [&](const char* id, float share, const auto& draw) {
+    ImGui::BeginChild(id, {std::floor(share * width), 0}, ImGuiChildFlags_None, ImGuiWindowFlags_NoBackground);
+    draw();
+    ImGui::EndChild();
+    ImGui::SameLine(0, gap);
+  };
+  const float graph_share = problem.watched.size() > 8 ? 0.44F : 0.26F;
+  column("graph", graph_share, [&] {
+    if (const auto hold = graph_.draw(problem, *sample_, look)) post_entry(workspace, "hold", hold->gene, hold->value);
+  });
+  column("courses", 0.79F - graph_share, [&] {
+    if (problem.fit) {
+      draw_fitted_courses(problem, *problem.fit, *sample_, look);
+    } else {
+      draw_courses(problem, trail_, look);
+    }
+  });
+  column("summary", 0.21F, [&] {
+    if (problem.fit) {
+      draw_residuals(trail_);
+    } else {
+      draw_states(problem, *sample_, states_);
+    }
+  });
+}
+
+std::vector<ui::KeyHelp> GenesUi::key_help() const {
+  return {{"Click on a gene", "In the graph: knock it out, then hold it high, then let it go"}};
+}
+
+std::string GenesUi::caption(const ui::Workspace& workspace) const {
+  const GenesProblem& problem = *problem_;
+  const Values& look = workspace.view.look;
+  if (problem.fit) {
+    return fmt::format("generation {}: {} candidates\ntime across, level up; dots are measured", sample_->step,
+                       format_count(problem.fit->population));
+  }
+  std::string text = fmt::format("time {:.2f}", problem.time_at(sample_->step));
+  const std::optional<Plane> plane = plane_in(look, problem);
+  if (picture_of(problem) == Picture::cells || !plane) {
+    const Region stage = stage_of(problem);
+    const glm::dvec2 cursor = workspace.cursor.value_or(glm::dvec2(-1));
+    const Point cell{std::llround(std::floor(cursor.x)), std::llround(std::floor(cursor.y))};
+    const std::int64_t gene = stage.contains(cell) ? cell.y * stage.width + cell.x : problem.genes();
+    return text + (gene < problem.genes() ? ", " + problem.network->names[gene] : ", a cell for each gene");
+  }
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::string name = shows_components(problem, look)
+                                 ? fmt::format("PC{}", axis + 1)
+                                 : problem.network->names[problem.watched[chosen_genes(problem, look).at(axis)]];
+    text +=
+        fmt::format("\n{} {} {:.2g} to {:.2g}", axis == 0 ? "→" : "↑", name, plane->low.at(axis), plane->high.at(axis));
+  }
+  return text;
+}
+
+std::vector<ui::Legend> GenesUi::legends(const ui::Workspace& /*workspace*/) const {
+  if (picture_of(*problem_) == Picture::cells)
+    return {{"Level", "0", fmt::format("{:.3g}", top_level(*problem_)), aurora}};
+  return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora}};
+}
+
+}  // namespace warpscope::genes

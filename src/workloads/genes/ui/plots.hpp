@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "workloads/genes/sample.hpp"
+#include "workloads/genes/states.hpp"
+
+namespace warpscope::genes {
+
+// What the latest pictures showed. No run keeps its past, so the window does.
+struct Trail {
+  static constexpr int runs_kept = 16;
+
+  struct Moment {
+    std::int64_t step;
+    double time;
+    double residual;
+    Levels levels;  // of the first runs
+  };
+
+  // Replaces whatever was recorded at or after the sample's step.
+  void record(const GenesProblem& problem, const Sample& sample);
+
+  std::deque<Moment> moments;
+};
+
+// The heading of a plot.
+void title(std::string_view name, std::string_view remark);
+
+// Each of these fills the present window.
+void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look);
+void draw_states(const GenesProblem& problem, const Sample& sample, const States& states);
+void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Sample& sample, const Values& look);
+void draw_residuals(const Trail& trail);
+
+}  // namespace warpscope::genes
