@@ -15,36 +15,46 @@ namespace {
 constexpr std::size_t most_measurements = 1'000'000;
 constexpr double largest_number = 1e9;
 
-// `time` is the first column, or follows `run`. Later columns are genes, whatever their names.
-std::optional<std::size_t> time_column(const Cells& header) {
-  const std::size_t expected = find_column(header, {"run"}) == 0 ? 1 : 0;
-  return find_column(header, {"time"}) == expected && header.size() > expected + 1 ? std::optional(expected)
-                                                                                   : std::nullopt;
+// By its name, or else by that name in other letter case. -1 if there is none.
+int gene_named(std::string_view name, const Network& network) {
+  if (const int gene = network.find(name); gene >= 0) return gene;
+  const auto alike = std::ranges::find(network.names, lower_case(name), lower_case);
+  return alike == network.names.end() ? -1 : static_cast<int>(alike - network.names.begin());
 }
 
-// For each column, its gene, or -1.
-std::vector<int> genes_of_columns(const TableReader& table, std::size_t first, const Network& network,
-                                  std::vector<std::string>& warnings) {
+struct Columns {
+  std::size_t time = 0;
+  std::optional<std::size_t> run;
+  std::vector<int> genes;  // of each column, or -1
+};
+
+Columns columns_of(const TableReader& table, const Network& network, std::vector<std::string>& warnings) {
   const Cells& header = table.header();
-  std::vector<int> genes(header.size(), -1);
+  const auto time = find_column(header, {"time"});
+  if (!time) throw table.error("time courses need a header: `time` and then the genes, with `run` first if you like");
+  Columns columns{*time, find_column(header, {"run"}), std::vector(header.size(), -1)};
+  // After the time, a column named Run is the gene of that name, if there is one.
+  if (columns.run > time && gene_named("run", network) >= 0) columns.run.reset();
+
   std::vector<std::string> strangers;
-  for (std::size_t column = first; column < header.size(); ++column) {
-    const int gene = network.find(without_apostrophe(header[column]));
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    if (column == time || column == columns.run) continue;
+    const int gene = gene_named(without_apostrophe(header[column]), network);
     if (gene < 0) strangers.push_back(header[column]);
-    if (gene >= 0 && std::ranges::count(genes, gene) > 0)
+    if (gene >= 0 && std::ranges::count(columns.genes, gene) > 0)
       throw table.error(fmt::format("{} has two columns; give a replicate rows of its own", quote(header[column])));
-    genes[column] = gene;
+    columns.genes[column] = gene;
   }
-  if (strangers.size() == header.size() - first) {
-    throw table.error(fmt::format("no column, such as {}, is a gene of the network; name them as it does, such as {}",
-                                  quote(strangers.front()), quote(network.names.front())));
+  if (std::ranges::max(columns.genes) < 0) {
+    throw table.error(fmt::format("no column is a gene of the network; name them as it does, such as {}",
+                                  quote(network.names.front())));
   }
   if (!strangers.empty()) {
     warnings.push_back(fmt::format("{}: the column {}{} is not a gene of the network, and is not used", table.name(),
                                    quote(strangers.front()),
                                    strangers.size() > 1 ? fmt::format(", like {} more,", strangers.size() - 1) : ""));
   }
-  return genes;
+  return columns;
 }
 
 bool is_missing(std::string_view cell) {
@@ -75,12 +85,10 @@ void number_the_moments(Courses& courses, std::vector<double> times) {
 }  // namespace
 
 Courses read_courses(TextReader text, const Network& network) {
-  TableReader table(std::move(text), [](const Cells& cells) { return time_column(cells).has_value(); });
-  const auto time = time_column(table.header());
-  if (!time) throw table.error("time courses need a header: `time` and then the genes, with `run` first if you like");
-
+  TableReader table(std::move(text),
+                    [](const Cells& cells) { return cells.size() > 1 && find_column(cells, {"time"}); });
   Courses courses;
-  const std::vector<int> genes = genes_of_columns(table, *time + 1, network, courses.warnings);
+  const auto [time, run_column, genes] = columns_of(table, network, courses.warnings);
   std::map<std::string, int> experiments;
   std::vector<double> times;
   std::string run = "1";
@@ -88,8 +96,8 @@ Courses read_courses(TextReader text, const Network& network) {
     if (table.cells().size() > genes.size())
       throw table.error("this row has more cells than the header; name every column, and use decimal points");
     // A spreadsheet may name a run on its first row only.
-    if (*time == 1 && !table.cell(0).empty()) run = table.cell(0);
-    const double now = bounded_number(table, *time);
+    if (run_column && !table.cell(*run_column).empty()) run = without_apostrophe(table.cell(*run_column));
+    const double now = bounded_number(table, time);
     for (std::size_t column = 0; column < genes.size(); ++column) {
       if (genes[column] < 0 || is_missing(table.cell(column))) continue;
       const auto [entry, is_new] = experiments.try_emplace(run, experiments.size());

@@ -72,7 +72,7 @@ double EnsembleRun::memory_bytes(const Problem& any_problem) {
   const GenesProblem& problem = as_genes(any_problem);
   const double edges = problem.network->edges();
   const double genes = problem.genes();
-  const double copies_of_levels = 3 + (problem.fit ? 2 * problem.fit->moments() : 0);
+  const double copies_of_levels = 3 + (problem.fit ? 3 * problem.fit->moments() : 0);
   return float_bytes * (2 * edges + 3 * genes + problem.runs * (edges + copies_of_levels * genes + 4));
 }
 
@@ -141,7 +141,7 @@ Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scrat
 
 void EnsembleRun::write(std::size_t field, const Band& band) {
   context_.copy(band_of(field, band.region), band);
-  if (field == 0) state_changed();
+  if (field == 0) hold_genes();
 }
 
 bool EnsembleRun::retune(std::shared_ptr<const Problem> any_problem, const Values& knobs) {

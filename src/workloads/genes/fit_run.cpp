@@ -59,6 +59,7 @@ FitRun::FitRun(std::unique_ptr<EnsembleRun> ensemble, Context& context)
       weights_(problem().weights->size() * problem().runs),
       starts_(problem().items()),
       courses_(where(), problem().items() * fit().moments() * std::int64_t{sizeof(float)}),
+      next_courses_(where(), courses_.bytes()),
       courses_on_host_(problem().items() * fit().moments()) {}
 
 void FitRun::start_search() {
@@ -93,11 +94,12 @@ void FitRun::begin_generation() {
 
 void FitRun::keep_moment() {
   const std::int64_t items = problem().items();
-  context_.copy(where(), courses_.data<float>() + ensemble_->step() * items, ensemble_->levels(),
+  context_.copy(where(), next_courses_.data<float>() + ensemble_->step() * items, ensemble_->levels(),
                 items * std::int64_t{sizeof(float)});
 }
 
 void FitRun::end_generation() {
+  std::swap(courses_, next_courses_);
   context_.copy(where(), courses_on_host_.data(), courses_.data(), courses_.bytes());
   context_.finish(where());
   const std::vector<Measurement>& measurements = fit().courses->measurements;

@@ -55,6 +55,7 @@ class FitRun final : public Run {
   std::vector<float> weights_;
   std::vector<float> starts_;
   Memory courses_;
+  Memory next_courses_;
   std::vector<float> courses_on_host_;
 };
 

@@ -30,10 +30,9 @@ Picture picture_of(const GenesProblem& problem) {
 }
 
 Region stage_of(const GenesProblem& problem) {
-  if (picture_of(problem) != Picture::cells)
-    return {0, 0, plot_area.width + 2 * plot_area.x, plot_area.height + 2 * plot_area.y};
+  if (picture_of(problem) != Picture::cells) return {0, 0, plot_side, plot_side};
   const std::int64_t columns =
-      std::min<std::int64_t>(std::llround(std::ceil(std::sqrt(2.0 * problem.genes()))), problem.genes());
+      std::min<std::int64_t>(std::llround(std::ceil(std::sqrt(1.5 * problem.genes()))), problem.genes());
   return {0, 0, columns, divide_up(problem.genes(), columns)};
 }
 

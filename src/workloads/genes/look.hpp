@@ -20,10 +20,9 @@ enum class Picture {
 };
 Picture picture_of(const GenesProblem& problem);
 
-// What the camera moves over.
+// What the camera moves over. A plot is a square of that side.
+constexpr int plot_side = 4096;
 Region stage_of(const GenesProblem& problem);
-// The part of the stage that a density's axes span. The rest is a margin.
-constexpr Region plot_area{40, 30, 1120, 740};
 
 // The places of two genes among the watched ones, across and up.
 std::array<int, 2> chosen_genes(const GenesProblem& problem, const Values& look);

@@ -54,11 +54,28 @@ bool is_one_of(const std::string& cell, std::initializer_list<std::string_view> 
   return std::ranges::find(words, lower_case(cell)) != words.end();
 }
 
-bool is_header(const Cells& cells) {
-  if (cells.size() < 2) return false;
-  if (cells.size() > 2 && is_one_of(cells[2], {"type", "sign", "interaction", "effect", "mode"})) return true;
-  return is_one_of(cells[0], {"source", "from", "regulator", "tf"}) &&
-         is_one_of(cells[1], {"target", "to", "interaction"});
+// Where the parts of an edge are in a line.
+struct Columns {
+  std::size_t source = 0;
+  std::size_t target = 1;
+  std::size_t type = 2;
+  std::optional<std::size_t> weight = 3;
+  std::size_t count = 4;
+};
+
+// Empty unless the line is a header. Columns that it does not name in a known way are in their usual places.
+std::optional<Columns> columns_named_by(const Cells& cells) {
+  const auto source = find_column(cells, {"source", "gene1", "from", "regulator", "tf"});
+  const auto target = find_column(cells, {"target", "gene2", "to"});
+  const auto type = find_column(cells, {"type", "sign", "interaction", "effect", "mode"});
+  if (!type || cells.size() < 3 || (type != 2 && !(source && target))) return std::nullopt;
+  Columns columns{.type = *type, .count = std::max<std::size_t>(cells.size(), 4)};
+  if (cells.size() > 3) columns.weight = find_column(cells, {"weight", "k"});
+  if (source && target) {
+    columns.source = *source;
+    columns.target = *target;
+  }
+  return columns;
 }
 
 enum class Type { none, activates, inhibits, both, unknown_sign };
@@ -71,19 +88,33 @@ class NetworkReader {
   }
 
   Network read() {
-    for (; text_.peek() != TextReader::end_of_file; text_.get()) read_line(text_.rest_of_line());
+    for (; text_.peek() != TextReader::end_of_file; text_.get()) read_line_or_title(text_.rest_of_line());
+    if (!fault_above_.empty()) throw BadInput(fault_above_);
     if (names_.empty())
       throw BadInput(text_.name() + ": the file has no genes; give a line of source, target and type for each edge");
     if (unsigned_edges_ > 0) {
       warnings_.push_back(fmt::format("{}: {} edge{} of unknown sign (?) skipped", first_unsigned_,
                                       format_count(unsigned_edges_), unsigned_edges_ == 1 ? "" : "s"));
     }
+    warn_of_names_alike();
     Network network = make_network(std::move(names_), edges_);
     network.warnings.insert(network.warnings.end(), warnings_.begin(), warnings_.end());
     return network;
   }
 
  private:
+  // A few bad lines at the top are titles if a header follows them.
+  void read_line_or_title(const std::string& line) {
+    constexpr int most_titles = 10;
+    try {
+      read_line(line);
+    } catch (const BadInput& fault) {
+      if (fault_above_.empty()) fault_above_ = fault.what();
+      if (has_header_ || ++titles_ > most_titles) throw BadInput(fault_above_);
+    }
+    if (!fault_above_.empty() && !names_.empty()) throw BadInput(fault_above_);
+  }
+
   void read_line(const std::string& line) {
     if (line.find('\0') != nowhere) throw text_.error("this is UTF-16 or binary, not plain text; save it as UTF-8");
     separator_ = separator_of(line);
@@ -91,8 +122,8 @@ class NetworkReader {
     if (cells.empty() || trim(line).starts_with('#')) return;
     if (std::ranges::count(line, '"') % 2 != 0)
       throw text_.error("a quotation mark does not close; close it, or delete it");
-    if (is_header(cells)) {
-      read_header(cells);
+    if (const auto columns = columns_named_by(cells)) {
+      read_header(cells, *columns);
     } else if (sif_) {
       read_targets(cells);
     } else {
@@ -100,31 +131,37 @@ class NetworkReader {
     }
   }
 
-  void read_header(const Cells& cells) {
-    const bool weighted = cells.size() > 3 && is_one_of(cells[3], {"weight", "k"});
-    columns_used_ = weighted || cells.size() <= 3 ? 4 : 3;
-    columns_allowed_ = std::max<std::size_t>(cells.size(), 4);
-    if (cells.size() > columns_used_) {
-      warnings_.push_back(fmt::format("{}: the columns from {} on are not used; a weight is the fourth, named Weight",
-                                      text_.place(), quote(cells[columns_used_])));
+  void read_header(const Cells& cells, const Columns& columns) {
+    columns_ = columns;
+    has_header_ = true;
+    fault_above_.clear();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i].empty() || i == columns.source || i == columns.target || i == columns.type || i == columns.weight)
+        continue;
+      warnings_.push_back(
+          fmt::format("{}: the column {} is not used, nor any other but Source, Target, Type and Weight", text_.place(),
+                      quote(cells[i])));
+      return;
     }
   }
 
   void read_edge(const Cells& cells) {
-    if (cells.size() < 3) {
-      throw text_.error(fmt::format("the {} missing after {}; give source, target and type, or put # before the line",
-                                    cells.size() == 1 ? "target and the type are" : "type is", quote(cells.back())));
+    if (cells.size() <= std::max({columns_.source, columns_.target, columns_.type})) {
+      const char* missing = cells.size() <= columns_.type ? "the type" : "a gene";
+      throw text_.error(fmt::format("{} is missing after {}; give source, target and type, or put # before the line",
+                                    missing, quote(cells.back())));
     }
-    if (cells.size() > columns_allowed_) {
+    if (cells.size() > columns_.count) {
       throw text_.error(
           fmt::format("there are {} columns; give source, target, type and at most a weight, with tabs "
                       "between them if a name has a space",
                       cells.size()));
     }
-    const Type type = type_of(cells[2]);
-    const bool weighted = columns_used_ > 3 && cells.size() > 3 && !cells[3].empty();
-    const int source = gene(cells[0]);
-    add(source, gene(cells[1]), type, weighted ? weight_of(cells[3]) : Network::no_weight);
+    const Type type = type_of(cells[columns_.type]);
+    const std::size_t weight = columns_.weight.value_or(cells.size());
+    const float given = weight < cells.size() && !cells[weight].empty() ? weight_of(cells[weight]) : Network::no_weight;
+    const int source = gene(cells[columns_.source]);
+    add(source, gene(cells[columns_.target]), type, given);
   }
 
   void read_targets(const Cells& cells) {
@@ -175,6 +212,16 @@ class NetworkReader {
     return numbers_[name] = static_cast<int>(names_.size()) - 1;
   }
 
+  void warn_of_names_alike() {
+    std::unordered_map<std::string, std::string_view> spellings;
+    for (const std::string& name : names_) {
+      const auto [other, is_new] = spellings.try_emplace(lower_case(name), name);
+      if (is_new) continue;
+      warnings_.push_back(fmt::format("{} and {} are taken as two genes", quote(other->second), quote(name)));
+      return;
+    }
+  }
+
   void add(int source, int target, Type type, float weight) {
     if (type == Type::unknown_sign && unsigned_edges_++ == 0) first_unsigned_ = text_.place();
     if (type == Type::activates || type == Type::both) edges_.push_back({source, target, false, weight});
@@ -185,8 +232,10 @@ class NetworkReader {
   TextReader text_;
   bool sif_ = false;
   char separator_ = ' ';
-  std::size_t columns_used_ = 4;
-  std::size_t columns_allowed_ = 4;
+  Columns columns_;
+  bool has_header_ = false;
+  int titles_ = 0;
+  std::string fault_above_;
   std::vector<std::string> names_;
   std::unordered_map<std::string, int> numbers_;
   std::vector<Edge> edges_;

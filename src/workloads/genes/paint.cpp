@@ -16,8 +16,11 @@ Scale scale_between(double low, double high, double low_pixel, double high_pixel
 }
 
 Density empty_density(const View& view, const Canvas& canvas, const Plane& plane, Context& context) {
-  const glm::dvec2 low = view.to_pixel({plot_area.x, plot_area.bottom()});
-  const glm::dvec2 high = view.to_pixel({plot_area.right(), plot_area.y});
+  // The axes have their own units, so the plot is stretched to fill a picture that is fitted to it.
+  const glm::dvec2 size(view.size);
+  const glm::dvec2 half = 0.48 * plot_side * size / std::min(size.x, size.y) * glm::dvec2(1, -1);
+  const glm::dvec2 low = view.to_pixel(plot_side / 2.0 - half);
+  const glm::dvec2 high = view.to_pixel(plot_side / 2.0 + half);
   const auto axis = [&](int index) {
     const double from = plane.low.at(index);
     const double to = plane.high.at(index);

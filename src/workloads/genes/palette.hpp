@@ -17,7 +17,7 @@ constexpr Pixel gene_colour(std::size_t place) {
 
 // The count on one pixel that a density's colours run up to.
 inline int brightest_count(const GenesProblem& problem) {
-  return problem.fit ? 2 * problem.fit->population : std::max(problem.runs / 64, 8);
+  return problem.fit ? 4 * problem.fit->population : std::max(problem.runs / 128, 8);
 }
 
 }  // namespace warpscope::genes

@@ -33,6 +33,7 @@ TEST(GenesFiles, ANetworkReadsTheSameHoweverItWasSaved) {
   for (const char* text : {"A\tB\t1\t0.5\nB\tA\t2", "Source\tTarget\tType\tWeight\r\n  A  B 1 0.5 \rB A 2\n\n",
                            "\xEF\xBB\xBFGene1,Gene2,Type\r\nA, B, +, 0.5\r\nB,A,'-,\r\n,,,\r\n",
                            "\"source\";\"target\";\"sign\";\"k\"\n\"A\";\"B\";1,0;0,5\nB;A;-1;\n",
+                           "sep=,\nMy network, version 2\n\nWeight,Type,Target,Source\n0.5,1,B,A\n,2,A,B\n",
                            "# note, with commas\nA\tB\tActivates\t5e-1\t\nB\tA\tinhibits\nA\tB\t+\t0.5\nA\tA\t0\n"}) {
     EXPECT_EQ(edges_of(network_of(text)), "A>B:0.5 B|A") << text;
     EXPECT_THAT(network_of(text).warnings, ::testing::IsEmpty());
@@ -47,6 +48,7 @@ TEST(GenesFiles, WhatIsLeftOutOfANetworkIsSaid) {
   const Network repeated = network_of("A B 1 2\nA B 1 3\n");
   EXPECT_EQ(edges_of(repeated), "A>B:2");
   EXPECT_THAT(repeated.warnings, ElementsAre(HasSubstr("another weight")));
+  EXPECT_THAT(network_of("Zeb1 ZEB1 1").warnings, ElementsAre(HasSubstr("two genes")));
 }
 
 TEST(GenesFiles, ABadNetworkIsRefusedByLine) {
@@ -54,7 +56,8 @@ TEST(GenesFiles, ABadNetworkIsRefusedByLine) {
                                                   {"A B 1 nan\n", ":1: the weight"},
                                                   {"A B 1.5\n", ":1: the type '1.5'"},
                                                   {"A,B,1,0,5\n", ":1: there are 5 columns"},
-                                                  {"\nA\n", ":2: the target and the type are missing"},
+                                                  {"\nA\n", ":2: the type is missing after 'A'"},
+                                                  {"Title\nA B 1\n", ":1: the type is missing"},
                                                   {"A,,1\n", ":1: a gene's name is empty"},
                                                   {"\"A,B,1\n", ":1: a quotation mark"},
                                                   {std::string(300, 'x') + " B 1", "limit of 256"},
@@ -105,7 +108,7 @@ TEST(GenesFiles, CoursesEndOnTheFinalLevelsAtExactlyTheTime) {
 
 TEST(GenesFiles, CoursesReadTheSameHoweverTheyWereSaved) {
   const Network network = network_of("A B 1");
-  for (const char* text : {"run,time,A,B\nx,0,1.5,\nx,0.5,,2\ny,0,3,\n",
+  for (const char* text : {"run,time,A,B\nx,0,1.5,\nx,0.5,,2\ny,0,3,\n", "b,a,Time,RUN\n,1.5,0,x\n2,,0.5,x\n,3,0,y\n",
                            "Plate 3\r\n\r\nRun;Time (h);B;A\r\nx;2,5;2;NA\r\n;2;;1,5\r\ny;7;;3\r\n"}) {
     const Courses courses = read_courses({"c.csv", text}, network);
     std::vector<std::string> found;
@@ -116,7 +119,7 @@ TEST(GenesFiles, CoursesReadTheSameHoweverTheyWereSaved) {
     EXPECT_THAT(found, ::testing::UnorderedElementsAre("x 0 A 1.5", "x 0.5 B 2", "y 0 A 3")) << text;
   }
   const std::map<std::string, std::string> faults{{"A,B\n1,2\n", "need a header"},
-                                                  {"time,X\n0,1\n1,2\n", "no column, such as 'X'"},
+                                                  {"time,X\n0,1\n1,2\n", "no column is a gene"},
                                                   {"time,A,A\n0,1,1\n", "'A' has two columns"},
                                                   {"time,A\n0,1\n1,2\n2,low\n", ":4: column 'A' holds 'low'"},
                                                   {"time,A\n0,1\n1,2,5\n", ":3: this row has more cells"},

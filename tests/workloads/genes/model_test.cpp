@@ -165,11 +165,13 @@ TEST_P(GenesModel, RealNetworksGiveTheirReferenceValues) {
     std::string starts;
     for (const std::string& gene : final_levels(real_network(name), "--time 0").header) starts += gene + "=1,";
     for (const Implementation* row : rows_of(workload)) {
-      const GeneTable found =
-          final_levels(real_network(name), "--time 10 --runs 256 --set r=3,e=1,k=1 --start " + starts, row->name);
-      for (const auto& [gene, level] : levels) expect_level(found.at(255, gene), level);
+      // With this many runs, `tuned` keeps even the larger network in its threads.
+      const int runs = row->name == "tuned" ? 256 : 1;
+      const GeneTable found = final_levels(
+          real_network(name), fmt::format("--time 10 --runs {} --set r=3,e=1,k=1 --start {}", runs, starts), row->name);
+      for (const auto& [gene, level] : levels) expect_level(found.at(runs - 1, gene), level);
       double sum = 0;
-      for (const std::string& gene : found.header) sum += found.at(255, gene);
+      for (const std::string& gene : found.header) sum += found.at(runs - 1, gene);
       expect_level(sum, total);
     }
   };

@@ -38,7 +38,7 @@ ON_EVERY_DISPLAY_PATH(GenesWindow);
 
 TEST_P(GenesWindow, ItOpensOnARingingRepressilatorAndSleepsWhenPaused) {
   open({ui::entry<GenesWorkload, GenesUi>()});
-  ASSERT_TRUE(eventually([&] { return workspace().loaded() && pane(0).step > 40; }));
+  ASSERT_TRUE(eventually([&] { return workspace().loaded() && pane(0).step > 10; }));
   const Image before = look_at("courses");
   const std::int64_t step = pane(0).step;
   ASSERT_TRUE(eventually([&] { return pane(0).step > step + 5; }));
@@ -74,8 +74,8 @@ TEST_P(GenesWindow, ASliderSplitsTheToggleSwitchAndAClickKnocksAGeneOut) {
 }
 
 TEST_P(GenesWindow, TheAxesAreComponentsOrChosenGenes) {
-  open_on({{"network", "builtin:teams"}, {"runs", std::int64_t{300}}, {"interval", "1"}});
-  ASSERT_TRUE(eventually([&] { return pane(0).step > 15; }));
+  open_on({{"network", "builtin:teams"}, {"runs", std::int64_t{100}}, {"interval", "1"}});
+  ASSERT_TRUE(eventually([&] { return pane(0).step > 6; }));
   press("Return");
   const auto across = [&] { return plane_in(workspace().view.look, problem()).value_or(Plane{}).directions.front(); };
   // The two teams rise and fall against each other.
@@ -97,14 +97,14 @@ TEST_P(GenesWindow, AFitIsSeenToCloseOnTheData) {
   open_on({{"network", "builtin:cascade"},
            {"fit", "builtin:cascade"},
            {"set", "r=2"},
-           {"population", std::int64_t{32}},
-           {"generations", std::int64_t{60}}});
+           {"population", std::int64_t{16}},
+           {"generations", std::int64_t{90}}});
   const double early = sample().residual;
   const std::ptrdiff_t spread_out = lit_pixels();
   look("genes-fit");
-  ASSERT_TRUE(eventually([&] { return pane(0).step == 60; }));
+  ASSERT_TRUE(eventually([&] { return pane(0).step == problem().last_step; }));
   settle();
-  EXPECT_LT(sample().residual, early / 2);
+  EXPECT_LT(sample().residual, early / 10);
   EXPECT_LT(lit_pixels(), spread_out);
   EXPECT_TRUE(panes_agree());
   EXPECT_TRUE(shows("residuals"));

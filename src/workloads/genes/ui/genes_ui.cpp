@@ -102,9 +102,10 @@ void draw_run_choice(Values& look, int runs, bool fits) {
 
 void GenesUi::update(ui::Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
-  const auto sample = std::any_cast<std::shared_ptr<const Sample>>(snapshot.panes.front().digest);
+  const auto* const digest = std::any_cast<std::shared_ptr<const Sample>>(&snapshot.panes.front().digest);
   Values& look = workspace.view.look = workspace.view.look.with_defaults(look_parameters());
-  if (sample == sample_) return;
+  if (digest == nullptr || *digest == sample_) return;
+  const std::shared_ptr<const Sample>& sample = *digest;
 
   const auto previous = std::exchange(problem_, std::static_pointer_cast<const GenesProblem>(snapshot.problem));
   const bool other_genes =
@@ -148,6 +149,7 @@ void GenesUi::draw_axes(ui::Workspace& workspace) {
 }
 
 void GenesUi::draw_setup(ui::Workspace& workspace) {
+  if (!sample_) return;
   draw_sliders(workspace, problem_->constants);
   if (picture_of(*problem_) == Picture::density) draw_axes(workspace);
   const std::optional<Fit>& fit = problem_->fit;
@@ -156,6 +158,7 @@ void GenesUi::draw_setup(ui::Workspace& workspace) {
 }
 
 void GenesUi::draw_plots(ui::Workspace& workspace) {
+  if (!sample_) return;
   const GenesProblem& problem = *problem_;
   Values& look = workspace.view.look;
   const float gap = ui::em(0.7F);
@@ -191,11 +194,11 @@ std::vector<ui::KeyHelp> GenesUi::key_help() const {
 }
 
 std::string GenesUi::caption(const ui::Workspace& workspace) const {
+  if (!sample_) return {};
   const GenesProblem& problem = *problem_;
   const Values& look = workspace.view.look;
   if (problem.fit) {
-    return fmt::format("generation {}: {} candidates\ntime across, level up; dots are measured", sample_->step,
-                       format_count(problem.fit->population));
+    return fmt::format("generation {}: level by time", sample_->step);
   }
   std::string text = fmt::format("time {:.2f}", problem.time_at(sample_->step));
   const std::optional<Plane> plane = plane_in(look, problem);
@@ -217,6 +220,7 @@ std::string GenesUi::caption(const ui::Workspace& workspace) const {
 }
 
 std::vector<ui::Legend> GenesUi::legends(const ui::Workspace& /*workspace*/) const {
+  if (!sample_) return {};
   if (picture_of(*problem_) == Picture::cells)
     return {{"Level", "0", fmt::format("{:.3g}", top_level(*problem_)), aurora}};
   return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora}};

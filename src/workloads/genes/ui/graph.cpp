@@ -24,6 +24,7 @@ using ui::to_imgui;
 
 constexpr std::size_t most_links = 2000;
 constexpr std::size_t most_labels = 40;
+constexpr std::size_t most_in_a_ring = 8;
 
 Pixel faded(Pixel colour, double opacity) { return (colour & 0xffffff) | static_cast<Pixel>(255 * opacity) << 24; }
 
@@ -67,11 +68,24 @@ double level_of(const GenesProblem& problem, const Sample& sample, const Values&
       .courses[last_moment + problem.watched[place] * std::int64_t{experiments} + chosen_run(look, experiments)];
 }
 
-void draw_title(const GenesProblem& problem) {
+// The colours run to r/d, or in an ensemble, whose highest level is steady, to a round number just above that.
+double top_of_scale(const GenesProblem& problem, const Sample& sample) {
+  if (picture_of(problem) != Picture::density) return top_level(problem);
+  const double highest = std::max<double>(std::ranges::max(sample.levels.values), 0.1 * problem.usual_level());
+  return grid_spacing(highest) * std::ceil(highest / grid_spacing(highest) - 1e-3);
+}
+
+// Where a gene's name goes from its centre: under it, or in a ring of a few, to the outside and clear of the edges.
+dvec2 name_offset(dvec2 place, bool in_ring, double radius, dvec2 size) {
+  if (!in_ring) return {-size.x / 2, radius};
+  return {place.x > 0.45 ? 1.4 * radius : -1.4 * radius - size.x, -size.y / 2};
+}
+
+void draw_title(const GenesProblem& problem, double highest) {
   constexpr int segments = 16;
   title("Network",
         std::ssize(problem.watched) < problem.genes() ? fmt::format("{} of its genes", problem.watched.size()) : "");
-  const std::string top = fmt::format("{:.3g}", top_level(problem));
+  const std::string top = fmt::format("{:.3g}", highest);
   const float bar = ui::em(3);
   ui::align_right(ui::width_of("level 0") + bar + ui::width_of(top) + ui::em(0.7F));
   ui::label("level 0", colours::faint);
@@ -139,7 +153,7 @@ void Graph::lay_out() {
     const double angle = 2 * std::numbers::pi * i++ / count + (count == 2 ? 0 : 0.5 * std::numbers::pi);
     place = -dvec2(std::cos(angle), std::sin(angle));
   }
-  if (count > 8) {
+  if (places_.size() > most_in_a_ring) {
     const int rounds = count > 100 ? 30 : 200;
     for (int round = rounds; round > 0; --round) {
       const std::vector<dvec2> pushes = forces(2 / std::sqrt(count));
@@ -185,14 +199,16 @@ void Graph::draw_links(const std::vector<dvec2>& centres, double radius, int hov
 }
 
 std::optional<Graph::Hold> Graph::draw(const GenesProblem& problem, const Sample& sample, const Values& look) const {
-  draw_title(problem);
+  const double top = top_of_scale(problem, sample);
+  draw_title(problem, top);
+  const bool in_ring = places_.size() <= most_in_a_ring;
   const bool labelled = places_.size() <= most_labels;
   const dvec2 room = glm::max(ui::to_glm(ImGui::GetContentRegionAvail()), dvec2(ui::em(4)));
   const double radius =
       std::clamp(0.13 * std::sqrt(room.x * room.y / static_cast<double>(places_.size())), 2.0, 0.75 * ui::em(1));
-  const dvec2 margin = labelled ? dvec2(ui::em(1.9F), 1.4 * radius) : dvec2(2 * radius);
+  const dvec2 margin = labelled ? dvec2(ui::em(in_ring ? 3.2F : 1.9F), 1.4 * radius) : dvec2(2 * radius);
   const dvec2 corner = ui::to_glm(ImGui::GetCursorScreenPos()) + margin;
-  const dvec2 extent = room - 2.0 * margin - dvec2(0, labelled ? ui::em(0.7F) : 0);
+  const dvec2 extent = room - 2.0 * margin - dvec2(0, labelled && !in_ring ? ui::em(0.7F) : 0);
 
   std::vector<dvec2> centres;
   std::optional<Hold> hold;
@@ -217,19 +233,19 @@ std::optional<Graph::Hold> Graph::draw(const GenesProblem& problem, const Sample
   draw_links(centres, radius, hovered, sample);
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const float text_size = ui::em(places_.size() > 8 ? 0.8F : 1);
+  const float text_size = ui::em(in_ring ? 1 : 0.8F);
   for (std::size_t place = 0; place < places_.size(); ++place) {
     const ImVec2 centre = to_imgui(centres[place]);
     const auto size = static_cast<float>(radius);
     const bool held = held_level(problem, problem.watched[place]).has_value();
-    draw.AddCircleFilled(
-        centre, size,
-        to_pixel(aurora(static_cast<float>(level_of(problem, sample, look, place) / top_level(problem)))));
+    draw.AddCircleFilled(centre, size,
+                         to_pixel(aurora(static_cast<float>(level_of(problem, sample, look, place) / top))));
     if (held) draw.AddCircle(centre, size + 1, colours::warning, 0, ui::em(0.14F));
     if (!labelled) continue;
     const std::string& name = problem.network->names[problem.watched[place]];
     const float width = ui::width_of(name) * text_size / ui::em(1);
-    const ImVec2 pen{std::round(centre.x - width / 2), std::round(centre.y + size)};
+    const ImVec2 pen =
+        to_imgui(glm::round(centres[place] + name_offset(places_[place], in_ring, radius, {width, text_size})));
     draw.AddRectFilled({pen.x - 1, pen.y + 1}, {pen.x + width + 1, pen.y + text_size}, faded(colours::panel, 0.7));
     draw.AddText(nullptr, text_size, pen, held ? colours::warning : colours::text, name.c_str());
   }
