@@ -18,7 +18,7 @@ class FitRun final : public Run {
   [[nodiscard]] Region bounds(std::size_t field) const override;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override;
   void write(std::size_t field, const Band& band) override;
-  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
+  bool retune(std::shared_ptr<const Problem> next, const Values& knobs) override;
   [[nodiscard]] Division division() const override { return ensemble_->division(); }
   [[nodiscard]] Cost cost() const override;
 

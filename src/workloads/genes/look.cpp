@@ -69,9 +69,9 @@ Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels&
       direction[chosen_genes(problem, look).at(axis)] = 1;
     }
     auto [low, high] = std::ranges::minmax(places_along(sample, runs, direction));
-    const double margin = std::max(0.1 * (high - low), (components ? 0.25 : 0.05) * problem.usual_level());
+    const double margin = std::max(0.1 * (high - low), 0.25 * problem.usual_level());
     low = components ? low - margin : 0;
-    high = components ? high + margin : std::max(high + margin, problem.usual_level());
+    high = components ? high + margin : std::max(1.25 * high, problem.usual_level());
     // A range opens quickly and closes slowly.
     const auto ease = [&](double& end, double wanted, bool opens) {
       end = previous ? std::lerp(end, wanted, opens ? 0.3 : 0.03) : wanted;

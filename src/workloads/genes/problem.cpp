@@ -189,8 +189,8 @@ void check_size(const GenesProblem& problem) {
   }
 }
 
-// Near a basin's border rounding decides a run's fate, so a few levels may differ. Then the first step, in which
-// rounding has had no time to grow, must still agree in every run.
+// Near a basin's border rounding decides a run's fate, so a few levels may differ. Then the first step must still
+// agree in every run, if it is too short for rounding to grow.
 std::vector<Field> fields_of(const GenesProblem& problem, double strays) {
   const Field levels{"levels", Element::f32, level_tolerance, level_tolerance};
   if (problem.activation_only) return {levels, {"activations", Element::f32, 1e-6, 1e-4}};
@@ -199,8 +199,9 @@ std::vector<Field> fields_of(const GenesProblem& problem, double strays) {
             {"search", Element::f64, HUGE_VAL}};
   }
   if (problem.runs * strays < 1) return {levels};
+  const bool short_step = problem.interval * problem.constants.d < 1.001;
   return {{"levels", Element::f32, level_tolerance, level_tolerance, strays},
-          {"first step", Element::f32, level_tolerance, level_tolerance}};
+          {"first step", Element::f32, level_tolerance, level_tolerance, short_step ? 0 : strays}};
 }
 
 // The window has a control for each setting, so those that mean nothing to this problem go.

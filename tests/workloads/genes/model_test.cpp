@@ -106,6 +106,29 @@ TEST_P(GenesModel, EveryImplementationAgreesWithReference) {
   }
 }
 
+TEST_P(GenesModel, ExtremeSettingsAndLongOscillationsStayWithinTheTolerance) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"builtin:repressilator", "--time 200 --set r=8,k=1"},
+      {"builtin:cascade", "--time 3 --set r=0 --start S=1,A=2"},
+      {"builtin:cascade", "--time 3 --set n=100,r=1e6,k=1e6"},
+      {"builtin:cascade", "--time 3 --set n=0.1,e=0 --start S=0,A=0"},
+      {"builtin:cascade", "--time 1e-8 --set d=1e9,r=1e9"},
+      {"builtin:cascade", "--time 1e9 --set d=1e-9,r=1e-9"},
+      {"builtin:cascade", "--time 1e-50 --interval 1"},
+      {"builtin:cascade", "--time 30 --set r=1e6 --start S=0,A=0,B=0,C=0,D=0"},
+      {"builtin:random", "--genes 80 --inhibitors 0.5 --time 16 --start g0=1e6"},
+      {"builtin:random", "--genes 80 --time 1 --set k=0"},
+      {folder.add("no-edges.topo", "A B 0"), "--time 2"}};
+  for (const auto& [network, options] : cases) {
+    const GeneTable expected = final_levels(network, options, "reference");
+    for (const Implementation* row : rows_of(workload)) {
+      SCOPED_TRACE(options + " on " + row->name);
+      const GeneTable found = final_levels(network, options, row->name);
+      for (const std::string& gene : expected.header) expect_level(found.at(0, gene), expected.at(0, gene));
+    }
+  }
+}
+
 TEST_P(GenesModel, TheToggleSwitchSplitsWithinOnePercentOfItsBifurcation) {
   const double critical = 8.0 / 3 * std::pow(2.0 / 3, 0.25);
   const auto states_at = [&](double r) {

@@ -196,7 +196,9 @@ std::int64_t terms_of(const GenesProblem& problem) {
 
 class LanesRun final : public WholeRun {
  public:
-  static bool suits(const GenesProblem& problem) { return terms_of(problem) < 4096 * std::min(problem.runs, 256); }
+  static bool suits(const GenesProblem& problem) {
+    return terms_of(problem) < std::int64_t{4096} * std::min(problem.runs, 256);
+  }
 
   LanesRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : WholeRun(std::move(problem), knobs, context, Where::host) {}

@@ -95,7 +95,7 @@ HOST_DEVICE constexpr StageWeights weights_of(int stage) {
 
 // What the strides of one step of the engine are held to.
 struct Pacing {
-  static constexpr float tolerance = 2e-6F;
+  static constexpr float tolerance = 2e-7F;  // this tight, an oscillator keeps its phase for dozens of periods
 
   float duration;
   float longest_stride;  // well inside the method's stable range for decay alone

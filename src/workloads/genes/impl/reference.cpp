@@ -1,6 +1,6 @@
 // The equations as they stand, one run after another, in double, by Dormand and Prince's method of order 5(4).
 //
-// It shares neither its arithmetic nor its method with the others, and it holds its error a thousand times lower.
+// It shares neither its arithmetic nor its method with the others, and it holds its error far lower.
 
 #include <algorithm>
 #include <array>

@@ -213,8 +213,8 @@ std::string GenesUi::caption(const ui::Workspace& workspace) const {
     const std::string name = shows_components(problem, look)
                                  ? fmt::format("PC{}", axis + 1)
                                  : problem.network->names[problem.watched[chosen_genes(problem, look).at(axis)]];
-    text +=
-        fmt::format("\n{} {} {:.2g} to {:.2g}", axis == 0 ? "→" : "↑", name, plane->low.at(axis), plane->high.at(axis));
+    text += fmt::format("{} {} {:.2g} to {:.2g}", axis == 0 ? "\n→" : "  ↑", name, plane->low.at(axis),
+                        plane->high.at(axis));
   }
   return text;
 }

@@ -139,7 +139,7 @@ void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look)
   }
   if (!begin_plot("courses")) return;
   const double from = trail.moments.front().time;
-  const double span = std::max(trail.moments.back().time - from, std::max(100 * problem.interval, 1e-30));
+  const double span = std::max({trail.moments.back().time - from, 100 * problem.interval, 1e-30});
   ImPlot::SetupAxesLimits(from, from + 1.02 * span, -0.02 * highest, 1.08 * highest, ImPlotCond_Always);
   for (const Curve& curve : curves) plot(curve);
   end_plot("courses");
