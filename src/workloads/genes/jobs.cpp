@@ -36,7 +36,7 @@ std::vector<Job> presets(Where side) {
   return {{"Repressilator", ensemble("repressilator", runs, "r=6,spread=1.3")},
           {"Toggle switch", with(ensemble("toggle", runs, "r=3,spread=1.4"), {{"interval", "0.1"}})},
           {"Two teams", with(ensemble("teams", runs / 4), {{"interval", "0.04"}})},
-          {"Large network", with(generated(gpu ? 1 << 16 : 1 << 12, 0.5), {{"interval", "0.02"}})},
+          {"Large network", with(generated(gpu ? 1 << 15 : 1 << 12, 0.5), {{"interval", "0.02"}})},
           {"Fit the weights", with(cascade_fit(), {{"population", std::int64_t{gpu ? 128 : 24}}})}};
 }
 

@@ -10,10 +10,12 @@ using namespace genes;
 
 class GenesWindow : public WindowDriver {
  protected:
-  void open_on(const Values& values) {
+  // In the usual panes, or in two of the fastest implementation.
+  void open_on(const Values& values, bool fastest = false) {
     const auto entry = ui::entry<GenesWorkload, GenesUi>();
-    open({entry}, {0, entry.workload->prepare(values, {})});
-    ASSERT_TRUE(eventually([&] { return workspace().loaded() && pane(0).step > 0; }));
+    const Entrant entrant{&entry.workload->implementation(on_gpu() ? "tuned" : "cpu")};
+    open({entry}, {0, entry.workload->prepare(values, {}), std::vector(fastest ? 2 : 0, entrant)});
+    ASSERT_TRUE(eventually([&] { return workspace().loaded() && sample().step > 1; }));
   }
 
   [[nodiscard]] const GenesProblem& problem() const { return as_genes(*snapshot().problem); }
@@ -51,7 +53,8 @@ TEST_P(GenesWindow, ItOpensOnARingingRepressilatorAndSleepsWhenPaused) {
 }
 
 TEST_P(GenesWindow, ASliderSplitsTheToggleSwitchAndAClickKnocksAGeneOut) {
-  open_on({{"network", "builtin:toggle"}, {"runs", std::int64_t{200}}, {"set", "r=1,spread=1.15"}, {"interval", "3"}});
+  open_on({{"network", "builtin:toggle"}, {"runs", std::int64_t{200}}, {"set", "r=1,spread=1.15"}, {"interval", "3"}},
+          true);
   ASSERT_TRUE(settles_on(1));
   const std::int64_t step = pane(0).step;
   reveal("slider r");
@@ -74,7 +77,7 @@ TEST_P(GenesWindow, ASliderSplitsTheToggleSwitchAndAClickKnocksAGeneOut) {
 }
 
 TEST_P(GenesWindow, TheAxesAreComponentsOrChosenGenes) {
-  open_on({{"network", "builtin:teams"}, {"runs", std::int64_t{100}}, {"interval", "1"}});
+  open_on({{"network", "builtin:teams"}, {"runs", std::int64_t{100}}, {"interval", "1"}}, true);
   ASSERT_TRUE(eventually([&] { return pane(0).step > 6; }));
   press("Return");
   const auto across = [&] { return plane_in(workspace().view.look, problem()).value_or(Plane{}).directions.front(); };
@@ -98,7 +101,8 @@ TEST_P(GenesWindow, AFitIsSeenToCloseOnTheData) {
            {"fit", "builtin:cascade"},
            {"set", "r=2"},
            {"population", std::int64_t{16}},
-           {"generations", std::int64_t{90}}});
+           {"generations", std::int64_t{90}}},
+          true);
   const double early = sample().residual;
   const std::ptrdiff_t spread_out = lit_pixels();
   look("genes-fit");
