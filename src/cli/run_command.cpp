@@ -14,14 +14,13 @@ namespace warpscope::cli {
 
 ExitStatus run_command(const Request& request, std::ostream& out) {
   const Workload& workload = request.workload();
-  if (const Parameter* length = workload.parameter(Parameter::Role::length);
-      length != nullptr && !request.values.has(length->name)) {
-    throw BadInput(
-        fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
-  }
   if (!request.out.empty()) workload.check_output_name(request.out);
   for (const auto& [output, path] : request.further_outputs) workload.check_further_name(*output, path);
   const auto problem = workload.prepare(request.values, {});
+  if (const Parameter* length = workload.parameter(Parameter::Role::length); length != nullptr && !problem->last_step) {
+    throw BadInput(
+        fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
+  }
   for (const std::string& path : {request.out, request.screenshot}) {
     if (!path.empty()) require_writable(path);
   }

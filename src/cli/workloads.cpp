@@ -1,5 +1,7 @@
 #include "cli/workloads.hpp"
 
+#include "workloads/genes/genes.hpp"
+#include "workloads/genes/ui/genes_ui.hpp"
 #include "workloads/life/life.hpp"
 #include "workloads/life/ui/life_ui.hpp"
 #include "workloads/nearest/nearest.hpp"
@@ -17,6 +19,7 @@ std::vector<ui::WorkloadEntry> all_workloads() {
       ui::entry<life::LifeWorkload, life::LifeUi>(),
       ui::entry<rays::RaysWorkload, rays::RaysUi>(),
       ui::entry<stack::StackWorkload, stack::StackUi>(),
+      ui::entry<genes::GenesWorkload, genes::GenesUi>(),
       ui::entry<nearest::NearestWorkload, nearest::NearestUi>(),
   };
 }

@@ -8,36 +8,52 @@
 
 namespace warpscope {
 
+namespace {
+
+struct FieldDifference {
+  std::int64_t count = 0;
+  Point first;
+  Mismatch largest;
+};
+
+FieldDifference compare_field(std::size_t index, const Field& field, const Run& a, const Run& b, Context& context) {
+  const Region bounds = a.bounds(index);
+  if (bounds != b.bounds(index)) return {bounds.width * bounds.height, {bounds.x, bounds.y}};
+  const Where where = a.where() == Where::device ? Where::device : b.where();
+  FieldDifference result;
+  for (const Region& region : cut_into_bands(bounds, field.type)) {
+    const auto fetch = [&](const Run& run, Scratch& scratch) {
+      return context.bring(run.read(index, region, scratch), where, scratch);
+    };
+    const Tally tally = compare_bands(fetch(a, context.first_band), fetch(b, context.second_band), field, context);
+    result.largest = {std::max(result.largest.error, tally.error), std::max(result.largest.share, tally.share)};
+    if (result.count == 0 && tally.count != 0) {
+      const auto first = static_cast<std::int64_t>(tally.first);
+      result.first = {region.x + first % region.width, region.y + first / region.width};
+    }
+    result.count += static_cast<std::int64_t>(tally.count);
+  }
+  return result;
+}
+
+}  // namespace
+
 Difference compare(const Problem& problem, const Run& a, const Run& b, Context& context) {
   const gpu::NamedRange range("compare");
-  const Where where = a.where() == Where::device ? Where::device : b.where();
-  const auto fetch = [&](const Run& run, std::size_t field, const Region& region, Scratch& scratch) {
-    return context.bring(run.read(field, region, scratch), where, scratch);
-  };
-
-  Difference result{.largest = std::vector<Mismatch>(problem.fields.size())};
-  const auto note = [&](std::int64_t count, const Field& field, std::int64_t x, std::int64_t y) {
-    if (result.count == 0) result = {0, field.name, x, y, result.largest};
-    result.count += count;
-  };
+  Difference result;
   for (std::size_t index = 0; index < problem.fields.size(); ++index) {
     const Field& field = problem.fields[index];
+    const auto [count, first, largest] = compare_field(index, field, a, b, context);
+    result.largest.push_back(largest);
+    if (count == 0) continue;
     const Region bounds = a.bounds(index);
-    if (bounds != b.bounds(index)) {
-      note(bounds.width * bounds.height, field, bounds.x, bounds.y);
-      continue;
+    const bool excused = static_cast<double>(count) <= field.strays * static_cast<double>(bounds.width * bounds.height);
+    if (result.count == 0 && (!excused || result.strays == 0)) {
+      result.field = field.name;
+      result.x = first.x;
+      result.y = first.y;
     }
-    for (const Region& region : cut_into_bands(bounds, field.type)) {
-      const Band from_a = fetch(a, index, region, context.first_band);
-      const Band from_b = fetch(b, index, region, context.second_band);
-      const Tally tally = compare_bands(from_a, from_b, field, context);
-      Mismatch& largest = result.largest[index];
-      largest = {std::max(largest.error, tally.error), std::max(largest.share, tally.share)};
-      if (tally.count == 0) continue;
-      const auto first = static_cast<std::int64_t>(tally.first);
-      note(static_cast<std::int64_t>(tally.count), field, region.x + first % region.width,
-           region.y + first / region.width);
-    }
+    (excused ? result.strays : result.count) += count;
   }
   return result;
 }

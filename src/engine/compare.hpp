@@ -13,11 +13,12 @@ namespace warpscope {
 
 struct Difference {
   std::int64_t count = 0;  // of elements, in all fields
-  // The first of them in reading order, if there is one.
+  // The first of them in reading order, or else the first stray, if there is one.
   std::string field;
   std::int64_t x = 0;
   std::int64_t y = 0;
   std::vector<Mismatch> largest;  // in each field
+  std::int64_t strays = 0;        // that differ, but are few enough for their field to agree; not in `count`
 };
 
 // Compares every element, on the device if either run is there. NaN agrees only with NaN.

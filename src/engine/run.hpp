@@ -21,6 +21,7 @@ struct Field {
   // Two values agree if they are no further apart than `tolerance` plus `relative_tolerance` of the larger magnitude.
   double tolerance = 0;
   double relative_tolerance = 0;
+  double strays = 0;  // the field agrees if no more than this share of its elements differ
 
   [[nodiscard]] bool exact() const { return tolerance == 0 && relative_tolerance == 0; }
 };

@@ -12,7 +12,7 @@ const Placement* placement_of(const Snapshot& snapshot, const std::string& field
 
 std::optional<glm::dvec2> first_difference(const Snapshot& snapshot, std::size_t pane) {
   const std::optional<Difference>& difference = snapshot.panes[pane].difference;
-  if (!difference || difference->count == 0) return std::nullopt;
+  if (!difference || difference->count + difference->strays == 0) return std::nullopt;
   const Placement* placement = placement_of(snapshot, difference->field);
   if (placement == nullptr) return std::nullopt;
   return placement->centre_of({difference->x, difference->y});

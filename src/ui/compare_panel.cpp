@@ -33,6 +33,10 @@ std::string describe_tolerance(const Field& field) {
 }
 
 void draw_error(const Field& field, const Mismatch& largest) {
+  if (std::isinf(field.tolerance)) {
+    paragraph(field.name + ": free to differ");
+    return;
+  }
   std::string text = fmt::format("{}: off by up to {:.2g}", field.name, largest.error);
   if (largest.error == 0) text = field.name + ": identical";
   if (std::isinf(largest.error)) text = field.name + ": a number against NaN or an infinity";
@@ -44,7 +48,10 @@ void draw_error(const Field& field, const Mismatch& largest) {
   }
   paragraph(text, largest.share > 1 ? colours::bad : colours::faint);
   explain("error in " + field.name,
-          field.exact() ? "No error is allowed" : "The largest error. The tolerance is " + describe_tolerance(field));
+          field.exact()
+              ? "No error is allowed"
+              : fmt::format("The largest error. The tolerance is {}, and {:g}% of the elements may stray beyond it",
+                            describe_tolerance(field), 100 * field.strays));
 }
 
 void go_to(Workspace& workspace, glm::dvec2 place, const Placement& placement) {
@@ -57,12 +64,14 @@ void go_to(Workspace& workspace, glm::dvec2 place, const Placement& placement) {
 
 void draw_verdict(Workspace& workspace, const Difference& difference) {
   const Snapshot& snapshot = workspace.snapshot();
-  if (difference.count == 0) {
+  const auto say = [](std::int64_t count, const char* one, const char* many, Pixel colour) {
+    if (count > 0) label(fmt::format("{} {}", format_count(count), count == 1 ? one : many), colour, Font::bold);
+  };
+  say(difference.count, "element differs", "elements differ", colours::bad);
+  say(difference.strays, "stray, as allowed", "strays, as allowed", colours::warning);
+  if (difference.count + difference.strays == 0) {
     label("Every element agrees", colours::good, Font::bold);
   } else {
-    label(fmt::format("{} {}", format_count(difference.count),
-                      difference.count == 1 ? "element differs" : "elements differ"),
-          colours::bad, Font::bold);
     paragraph(fmt::format("First in {} at ({}, {})", difference.field, difference.x, difference.y), colours::text);
   }
   for (std::size_t index = 0; index < difference.largest.size(); ++index) {

@@ -145,7 +145,7 @@ void draw_map(const Workspace& workspace, const Screen& screen) {
   const std::optional<Difference>& difference = snapshot.panes[other].difference;
   std::string caption = "The panes are not at the same step";
   if (snapshot.panes[other].step == snapshot.panes.front().step) {
-    caption = difference && difference->count == 0 ? "No element differs" : "";
+    caption = difference && difference->count + difference->strays == 0 ? "No element differs" : "";
   }
   finish(workspace, inspect(workspace, std::nullopt, screen), {}, caption, legends, screen);
 }

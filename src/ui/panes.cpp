@@ -61,6 +61,10 @@ Badge standing(const Snapshot& snapshot, std::size_t index) {
             "Steps ahead of the first pane, or behind it. Panes are compared only in lockstep"};
   }
   if (!pane.difference) return {"not compared", colours::faint, "Panes are compared when they have the same step"};
+  if (const std::int64_t strays = pane.difference->strays; pane.difference->count == 0 && strays > 0) {
+    return {fmt::format("✓ but for {}", format_count(strays)), colours::warning,
+            "So many elements differ, which is few enough for this workload to call them strays"};
+  }
   if (pane.difference->count == 0) return {"✓ same", colours::good, "Every element agrees with the first pane's"};
   return {format_count(pane.difference->count) + (pane.difference->count == 1 ? " differs" : " differ"), colours::bad,
           describe(*pane.difference)};

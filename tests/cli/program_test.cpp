@@ -110,6 +110,7 @@ TEST(Opening, AFileGoesToTheWorkloadWhoseKindItIs) {
   EXPECT_EQ(reader("rays/meshes/ascii.stl"), "rays");
   EXPECT_EQ(reader("stack/cases/int32_large.npy"), "stack");
   EXPECT_EQ(reader("stack/cases/png_folder"), "stack");
+  EXPECT_EQ(reader("genes/cases/repressilator_excel.csv"), "genes");
   EXPECT_EQ(reader("nearest/cases/radial_fortran.npy"), "nearest");
   EXPECT_EQ(reader("nearest/cases/pandas.csv"), "nearest");
 }

@@ -5,6 +5,7 @@
 #include "cli/workloads.hpp"
 #include "engine/availability.hpp"
 #include "engine/difference_map.hpp"
+#include "engine/verify.hpp"
 #include "support/fixtures.hpp"
 #include "support/planting.hpp"
 #include "support/ripple.hpp"
@@ -126,6 +127,21 @@ TEST_P(Comparing, TheLargestErrorIsSetAgainstTheTolerance) {
   EXPECT_NEAR(largest_of("too-high").error, 2 * RippleWorkload::tolerance, 1e-7);
   EXPECT_NEAR(largest_of("too-high").share, 2, 1e-3);
   EXPECT_EQ(largest_of("not-a-number").share, HUGE_VAL);
+}
+
+TEST_P(Comparing, StraysAreCountedApartUntilTheyAreTooMany) {
+  const FaultyRippleWorkload ripple;
+  const auto problem = ripple.prepare({{"size", Size{10, 10}}}, {});
+  const Runner right = solve(ripple, {&ripple.reference()}, problem, context);
+  const Runner wrong = solve(ripple, {&ripple.implementation("too-high")}, problem, context);
+  Problem lenient = *problem;
+  for (const double strays : {0.009, 0.011}) {
+    lenient.fields[0].strays = strays;
+    const Difference difference = compare(lenient, right.run(), wrong.run(), context);
+    EXPECT_EQ(difference.count, strays < 0.01 ? 1 : 0);
+    EXPECT_EQ(difference.strays, 1 - difference.count);
+    EXPECT_EQ(difference.field, "height");
+  }
 }
 
 TEST(Tolerances, NanAndInfinityAgreeOnlyWithThemselves) {
