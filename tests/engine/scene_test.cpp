@@ -179,6 +179,23 @@ TEST_F(Scenes, EditsBeforeAndAfterTheStartAndALiveChangeAreKept) {
   EXPECT_EQ(result_of(second), result_of(first));
 }
 
+TEST_F(Scenes, EveryWorkloadOpensAtItsStepWithItsState) {
+  for (const ui::WorkloadEntry& entry : entries) {
+    const Workload& workload = *entry.workload;
+    SCOPED_TRACE(workload.about().name);
+    Session saved(workload, context);
+    Session opened(workload, context);
+    saved.load(workload.prepare(workload.presets(Where::host).front().values, {}), {{&workload.implementation("cpu")}});
+    advance(saved, 2);
+    saved.edit([](warpscope::Run& /*run*/, Context& /*context*/) {});
+    const Scene scene = through_file(saved.scene());
+    EXPECT_EQ(scene.state.empty(), !workload.about().evolves);
+    open(opened, scene);
+    EXPECT_EQ(describe(opened.scene()), describe(scene));
+    EXPECT_TRUE(opened.scene().state == scene.state);
+  }
+}
+
 TEST_F(Scenes, AStateThatIsDamagedOrDoesNotFitIsRefusedAndThePanesStay) {
   first.load(life.prepare({{"size", Size{70, 20}}}, {}));
   first.edit([](warpscope::Run& run, Context& on) { life::draw_line(run, {0, 0}, {9, 9}, true, on); });

@@ -1,5 +1,6 @@
 // The views that compare and explain, driven in the real window.
 
+#include "cli/request.hpp"
 #include "cli/workloads.hpp"
 #include "engine/difference_map.hpp"
 #include "support/planting.hpp"
@@ -104,6 +105,26 @@ TEST_P(Explaining, AWorkloadWithAnotherPictureGetsItsFieldsAndItemsLaidOut) {
   move_to(point_in("picture 1", {0.55, 0.55}));
   EXPECT_TRUE(workspace().shows_diagram());
   look("rays-work");
+}
+
+TEST_P(Explaining, EveryWorkloadsOpeningSceneHasEachViewAndACommand) {
+  open(entries);
+  for (const ui::WorkloadEntry& entry : entries) {
+    const Workload::Description& about = entry.workload->about();
+    click(about.title);
+    ASSERT_TRUE(eventually([&] { return workspace().loaded() && pane(0).step > 0 && panes_agree(); })) << about.name;
+    press("Return");
+    press("w");
+    move_to(point_in("picture 1", {0.55, 0.6}));
+    look(about.name + "-opening-work");
+    press("w");
+    click("view/Diff");
+    move_to(point_in("picture 0", {0.4, 0.6}));
+    EXPECT_FALSE(snapshot().probed.empty()) << about.name;
+    look(about.name + "-opening-difference");
+    EXPECT_NO_THROW(cli::parse_arguments(as_arguments(workspace().scene()), entries)) << about.name;
+    EXPECT_EQ(notice(), "");
+  }
 }
 
 TEST_P(Explaining, TheOverlayFollowsTheKnobs) {
