@@ -1,5 +1,5 @@
-add_layer(life . impl)
-target_link_libraries(warpscope_life PUBLIC warpscope_engine PRIVATE hwy::hwy TBB::tbb)
+add_layer(life . formats impl)
+target_link_libraries(warpscope_life PUBLIC warpscope_engine PRIVATE hwy::hwy PNG::PNG TBB::tbb)
 
 add_layer(life_ui ui)
 target_link_libraries(warpscope_life_ui PUBLIC warpscope_life warpscope_ui)

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "workloads/life/band_kernels.hpp"
+#include "workloads/life/quadtree.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -15,16 +16,19 @@ std::vector<Region> bands_over(const Region& region, const Run& run) {
 // The band is on the host.
 void add_pattern(const MutableBand& band, const Pattern& pattern, Point origin) {
   const Region region = band.region;
-  auto run = std::ranges::lower_bound(pattern.runs, region.y - origin.y, {},
-                                      [](const CellRun& each) { return std::int64_t{each.y}; });
-  for (; run != pattern.runs.end() && origin.y + run->y < region.bottom(); ++run) {
-    auto* row = band.row<std::uint64_t>(origin.y + run->y - region.y);
-    const std::int64_t begin = origin.x + run->x - region.x;
-    const std::int64_t end = std::min(begin + run->length, region.width);
+  const auto add = [&](const CellRun& run) {
+    auto* row = band.row<std::uint64_t>(origin.y + run.y - region.y);
+    const std::int64_t begin = origin.x + run.x - region.x;
+    const std::int64_t end = std::min(begin + run.length, region.width);
     for (std::int64_t word = std::max<std::int64_t>(begin, 0) / 64; 64 * word < end; ++word) {
       row[word] |= bit_range(begin - 64 * word, end - 64 * word);
     }
-  }
+  };
+  if (pattern.tree)
+    pattern.tree->for_each_run({region.x - origin.x, region.y - origin.y, region.width, region.height}, add);
+  auto run = std::ranges::lower_bound(pattern.runs, region.y - origin.y, {},
+                                      [](const CellRun& each) { return std::int64_t{each.y}; });
+  for (; run != pattern.runs.end() && origin.y + run->y < region.bottom(); ++run) add(*run);
 }
 
 }  // namespace

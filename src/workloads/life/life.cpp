@@ -1,17 +1,14 @@
 #include "workloads/life/life.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "workloads/life/board_run.hpp"
 #include "workloads/life/cells.hpp"
+#include "workloads/life/formats/writers.hpp"
 #include "workloads/life/implementations.hpp"
 #include "workloads/life/jobs.hpp"
 #include "workloads/life/paint.hpp"
-#include "workloads/life/rle_writer.hpp"
+#include "workloads/life/population.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -36,7 +33,8 @@ LifeWorkload::LifeWorkload()
                 .evolves = true,
                 .stage_is_field = true,
                 .readings = {{"population", "cells"}},
-                .extensions = {".rle", ".rle.gz"},
+                .extensions = {".rle", ".rle.gz", ".cells", ".cells.gz", ".lif", ".lif.gz", ".life", ".life.gz", ".mc",
+                               ".mc.gz", ".mcl", ".mcl.gz"},
                 .parameters = parameters(),
                 .implementations = implementations()}) {}
 
@@ -91,18 +89,16 @@ Json LifeWorkload::report(const Problem& problem, const Run& run, Context& /*con
           {"width", life.board.size.width}, {"height", life.board.size.height}, {"edge", life.settings.text("edge")}};
 }
 
-void LifeWorkload::check_output_name(const std::filesystem::path& path) const {
-  const std::string extension = lower_case(path.extension().string());
-  for (const char* other : {".cells", ".lif", ".life", ".mc", ".mcl", ".png", ".csv", ".json", ".gz"}) {
-    if (extension == other) {
-      throw BadInput(fmt::format("{}: a board is saved as RLE, not as {}; end the name in .rle", path.string(), other));
-    }
-  }
-}
+void LifeWorkload::check_output_name(const std::filesystem::path& path) const { writer_for(path); }
 
 void LifeWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
                         Context& context) const {
-  write_rle(as_life(problem), run, path, context);
+  writer_for(path)(as_life(problem), run, path, context);
+}
+
+void LifeWorkload::save_further(const Parameter& /*output*/, const Problem& problem, const Run& run,
+                                const std::filesystem::path& path, Context& context) const {
+  write_population(*this, as_life(problem), run, path, context);
 }
 
 }  // namespace warpscope::life

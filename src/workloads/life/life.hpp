@@ -27,6 +27,8 @@ class LifeWorkload : public Workload {
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
   void check_output_name(const std::filesystem::path& path) const override;
   void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
+  void save_further(const Parameter& output, const Problem& problem, const Run& run, const std::filesystem::path& path,
+                    Context& context) const override;
 };
 
 }  // namespace warpscope::life

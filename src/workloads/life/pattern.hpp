@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "engine/band.hpp"
 
 namespace warpscope::life {
+
+class Quadtree;
+
+constexpr std::int64_t last_generation = 1'000'000'000'000'000'000;
 
 // Live cells side by side.
 struct CellRun {
@@ -21,15 +26,16 @@ struct CellRun {
 
 // A pattern as its file gives it, before it is put on a board.
 struct Pattern {
-  std::string source;             // for messages: the file
-  std::deque<CellRun> runs;       // in reading order, from the pattern's top-left corner
-  Region extent;                  // of the live cells
-  Size declared_size;             // from the header. It only serves to centre the pattern, and may be wrong.
-  std::optional<Point> position;  // of the top-left corner, in Golly's coordinates
+  std::string source;                    // for messages: the file
+  std::deque<CellRun> runs;              // by row, from the pattern's top-left corner
+  std::shared_ptr<const Quadtree> tree;  // in place of the runs, which may be too many to list
+  Region extent;                         // of the live cells
+  Size declared_size;                    // from the header. It only serves to centre the pattern, and may be wrong.
+  std::optional<Point> position;         // of the top-left corner, in Golly's coordinates
   std::int64_t generation = 0;
   std::string rule;                   // with any board. It stays text, because the user's own rule may replace it.
   std::string rule_source;            // for messages: file and line
-  std::vector<std::string> comments;  // whole lines
+  std::vector<std::string> comments;  // whole lines, as RLE has them: #N is the name and #O the author
 };
 
 }  // namespace warpscope::life

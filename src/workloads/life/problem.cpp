@@ -4,10 +4,10 @@
 
 #include <limits>
 
-#include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "workloads/life/rle_reader.hpp"
+#include "workloads/life/formats/readers.hpp"
+#include "workloads/life/library.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -103,7 +103,8 @@ const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> all = {
       {.name = "pattern",
        .label = "Pattern",
-       .help = "An RLE file, or builtin:acorn, builtin:glider-gun or builtin:r-pentomino",
+       .help = "An RLE, plaintext, Life 1.0x, macrocell or MCell file, an apgcode such as xq4_153, or one of the "
+               "library, such as builtin:acorn",
        .initial = "",
        .role = Role::input},
       {.name = "rule",
@@ -150,6 +151,10 @@ const std::vector<Parameter>& parameters() {
        .role = Role::length,
        .min = 0,
        .max = last_generation},
+      {.name = "population",
+       .label = "Population",
+       .help = "Save the population at each generation as CSV",
+       .role = Role::output},
   };
   return all;
 }
@@ -157,16 +162,18 @@ const std::vector<Parameter>& parameters() {
 std::shared_ptr<const Pattern> load_pattern(const Values& values, std::stop_token stop) {
   if (!values.has("pattern") || values.text("pattern").empty()) return nullptr;
   const std::string& name = values.text("pattern");
-  constexpr std::string_view builtin = "builtin:";
-  const EmbeddedFile* asset =
-      name.starts_with(builtin) ? find_embedded("assets/patterns/" + name.substr(builtin.size()) + ".rle") : nullptr;
-  TextReader reader = asset != nullptr ? TextReader(name, asset->bytes) : TextReader(name, std::move(stop));
-  return std::make_shared<const Pattern>(read_rle(reader));
+  std::error_code unreadable;
+  const bool is_file = std::filesystem::exists(name, unreadable);
+  const auto read = [](TextReader reader) { return std::make_shared<const Pattern>(read_pattern(reader)); };
+  if (const auto text = library_text(name)) return read({name, *text});
+  if (!is_file && name.starts_with(library_prefix)) throw not_in_library(name);
+  return read(!is_file && is_apgcode(name) ? TextReader(name, name) : TextReader(name, std::move(stop)));
 }
 
 std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::shared_ptr<const Pattern> pattern) {
   auto problem = std::make_shared<LifeProblem>();
   Values& settings = problem->settings = values.with_defaults(parameters());
+  settings.erase("population");
   if (pattern && !values.has("soup")) settings.set("soup", 0.0);
   problem->soup = make_soup(settings.real("soup"), settings.integer("seed"));
   problem->rule = choose_rule(values, pattern.get());

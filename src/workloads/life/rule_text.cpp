@@ -62,7 +62,8 @@ Rule parse_rule(std::string_view text) {
   }
   const char* family = other_family(rule);
   throw BadInput(fmt::format("the rule {} is {}; give a Life-like rule such as B3/S23", quote(shown),
-                             family != nullptr ? fmt::format("{}, which is not supported", family) : "unknown"));
+                             family != nullptr ? fmt::format("{}, which is not supported", family)
+                                               : "unknown, and rule tables are not supported"));
 }
 
 std::optional<Board> parse_board(std::string_view text) {

@@ -2,7 +2,7 @@
 
 #include "support/fixtures.hpp"
 #include "support/life_boards.hpp"
-#include "workloads/life/rle_reader.hpp"
+#include "workloads/life/formats/readers.hpp"
 #include "workloads/life/rule_text.hpp"
 
 namespace warpscope::test {
@@ -12,7 +12,7 @@ using namespace life;
 
 Pattern parse(const std::string& text) {
   TextReader reader("in.rle", text);
-  return read_rle(reader);
+  return read_pattern(reader);
 }
 
 TEST(LifeRule, HasManySpellings) {
@@ -69,9 +69,7 @@ TEST(LifeRle, ErrorsNameTheLineAndTheCause) {
                                     {"x = 3, y = 3\n1000000000000000000000o!", "limit of 2,000,000,000"},
                                     {"x = 3, y = 3\n2000000000b2000000000bo!", "limit of 2,000,000,000"},
                                     {"#CXRLE Gen=-1\no!", "Gen cannot be '-1'"},
-                                    {"!Name: glider\n.O.\n", "plaintext"},
-                                    {"#Life 1.06\n0 0\n", "Life 1.05 or 1.06"},
-                                    {"[M2]\n", "macrocell"}}) {
+                                    {"1 2\n3 4\n", "not a pattern file"}}) {
     EXPECT_THAT([&] { parse(text); }, refuses_with(cause)) << text;
   }
 }

@@ -66,7 +66,7 @@ TEST_P(LifeImplementations, GiveGollysCells) {
     }
     ++checked;
   }
-  EXPECT_EQ(checked, 20);
+  EXPECT_EQ(checked, 25);
 }
 
 TEST_P(LifeImplementations, AgreeWithReferenceAtAwkwardSizes) {
@@ -173,6 +173,7 @@ TEST(LifeCases, BadFilesAreRefusedWithTheirCause) {
         {"error-rule-name.rle", ":1: the rule 'NoSuchRule' is unknown"},
         {"error-state.rle", ":2: state 3 (C) in a rule with 2 states"},
         {"error-too-big.rle", ": the pattern (36x9) does not fit the board (20x20)"},
+        {"error-macrocell-node.mc", ":4: node 7 is not defined"},
         {"error-web-page.rle", ":1: not a pattern file"}}) {
     const Values values{{"pattern", (source_folder() / "tests/workloads/life/cases" / file).string()}};
     EXPECT_THAT([&] { static_cast<void>(life_workload().prepare(values, {})); },

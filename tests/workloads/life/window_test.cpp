@@ -178,5 +178,22 @@ TEST_P(LifeWindow, SavesAndOpensABoard) {
   look("keys");
 }
 
+TEST_P(LifeWindow, OpensTheLibraryAndShowsAFilesCredits) {
+  const Folder folder;
+  open_paused({{"size", Size{90, 60}}});
+  EXPECT_FALSE(shell().landmarks().contains("credits"));
+  click("library");
+  look("library");
+  click("library/builtin:copperhead");
+  EXPECT_EQ(population(), 28);
+  EXPECT_TRUE(shell().landmarks().contains("credits"));
+
+  press("ctrl+o");
+  type(folder.add("odd.cells", "!Name: %s%n##x\n!" + std::string(100000, 'w') + "\nOOO\n"));
+  EXPECT_EQ(population(), 3);
+  EXPECT_TRUE(shell().landmarks().contains("credits"));
+  look("credits");
+}
+
 }  // namespace
 }  // namespace warpscope::test

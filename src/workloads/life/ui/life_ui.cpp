@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "core/text.hpp"
+#include "ui/gui.hpp"
 #include "ui/widgets.hpp"
 #include "ui/workspace.hpp"
 #include "workloads/life/cells.hpp"
@@ -11,13 +13,53 @@
 
 namespace warpscope::life {
 
-void LifeUi::draw_setup(ui::Workspace& /*workspace*/) {
+void LifeUi::draw_library(ui::Workspace& workspace) {
+  ui::row_label("Library");
+  if (!ImGui::BeginCombo("##library", "Patterns and rules", ImGuiComboFlags_HeightLarge)) {
+    ui::explain("library", "Start again from a classic pattern or rule");
+    return;
+  }
+  for (const LibraryEntry& entry : library_) {
+    if (ImGui::Selectable(entry.credits.name.c_str())) workspace.open_file(entry.name);
+    ui::explain("library/" + entry.name, entry.credits.comments.front());
+    if (entry.credits.author.empty()) continue;
+    ImGui::SameLine(ui::em(12));
+    ui::label(entry.credits.author, ui::colours::faint);
+  }
+  ImGui::EndCombo();
+}
+
+void LifeUi::draw_credits(const std::shared_ptr<const Pattern>& pattern) {
+  // The text is wrapped anew in each frame, and a file may have megabytes of it.
+  constexpr std::size_t most_shown = 32 << 10;
+  if (!pattern) return;
+  if (credited_.lock() != pattern) {
+    credited_ = pattern;
+    credits_ = credits_of(*pattern);
+    comments_.clear();
+    for (const std::string& line : credits_.comments) comments_ += one_line(line) + '\n';
+    if (comments_.size() > most_shown) comments_ = comments_.substr(0, most_shown) + "…";
+  }
+  if (credits_.name.empty() && credits_.author.empty() && trim(comments_).empty()) return;
+
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ui::em(6.5F)});
+  ImGui::BeginChild("credits", {0, 0}, ImGuiChildFlags_AutoResizeY);
+  if (!credits_.name.empty()) ui::paragraph(one_line(credits_.name), ui::colours::text);
+  if (!credits_.author.empty()) ui::paragraph(one_line(credits_.author), ui::colours::text);
+  if (!trim(comments_).empty()) ui::paragraph(trim(comments_));
+  ImGui::EndChild();
+  ui::explain("credits", "The pattern's name, author and comments. A saved file keeps them");
+}
+
+void LifeUi::draw_setup(ui::Workspace& workspace) {
   ui::row_label("Mouse");
   const auto tool = ui::segmented("tool",
                                   {{"Draw", "The left button draws, or erases if it starts on a live cell (F2)"},
                                    {"Pan", "The left button moves the view, as the other two always do (F5)"}},
                                   drawing_ ? 0 : 1);
   if (tool) drawing_ = *tool == 0;
+  draw_library(workspace);
+  draw_credits(as_life(*workspace.snapshot().problem).pattern);
 }
 
 bool LifeUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {

@@ -1,11 +1,10 @@
-#include "workloads/life/rle_writer.hpp"
-
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "core/output_file.hpp"
 #include "workloads/life/cells.hpp"
+#include "workloads/life/formats/writers.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -65,8 +64,7 @@ void write_rle(const LifeProblem& problem, const Run& run, const std::filesystem
   if (problem.pattern) {
     for (const std::string& comment : problem.pattern->comments) file.write(comment + '\n');
   }
-  file.write(fmt::format("x = {}, y = {}, rule = {}{}\n", extent.width, extent.height, to_text(problem.rule),
-                         problem.unbounded ? "" : to_text(problem.board)));
+  file.write(fmt::format("x = {}, y = {}, rule = {}\n", extent.width, extent.height, rule_and_board(problem)));
 
   RleEncoder encoder(file);
   for_each_word(run, extent, context, [&](std::int64_t x, std::int64_t y, std::uint64_t word) {

@@ -1,0 +1,31 @@
+#include "workloads/life/formats/writers.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace warpscope::life {
+
+Writer writer_for(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".cells") return write_plaintext;
+  if (extension == ".mc") return write_macrocell;
+  if (extension == ".png") return write_bitmap;
+  for (const char* other : {".lif", ".life", ".mcl", ".csv", ".json", ".gz"}) {
+    if (extension != other) continue;
+    throw BadInput(
+        fmt::format("{}: a board is saved as RLE, plaintext, macrocell or PNG, not as {}; end the name in "
+                    ".rle, .cells, .mc or .png",
+                    path.string(), other));
+  }
+  return write_rle;
+}
+
+std::string rule_and_board(const LifeProblem& problem) {
+  return to_text(problem.rule) + (problem.unbounded ? "" : to_text(problem.board));
+}
+
+Credits credits_of(const LifeProblem& problem) { return problem.pattern ? credits_of(*problem.pattern) : Credits{}; }
+
+}  // namespace warpscope::life
