@@ -31,7 +31,7 @@ void Quadtree::add_leaf(int level, std::uint64_t cells) {
   for (int y = 0; y < 8; ++y) {
     const std::uint64_t row = row_of(cells, y);
     const int first = lowest_bit(row);
-    if (row != 0) node.extent = enclose(node.extent, {first, y, static_cast<int>(std::bit_width(row)) - first, 1});
+    if (row != 0) node.extent = enclose(node.extent, {first, y, std::bit_width(row) - first, 1});
   }
   nodes_.push_back(node);
 }

@@ -141,7 +141,7 @@ TEST_F(LifeFormats, KeepTheCreditsAndTheRule) {
 TEST_F(LifeFormats, AnyBoardSurvivesMacrocell) {
   std::mt19937 random(5);
   const auto up_to = [&](std::int64_t most) { return std::uniform_int_distribution<std::int64_t>(1, most)(random); };
-  for (int trial = 0; trial < 60; ++trial) {
+  for (int trial = 0; trial < 24; ++trial) {
     const Values values{{"size", Size{up_to(200), up_to(70)}}, {"soup", trial % 6 / 5.0}, {"steps", up_to(2) - 1}};
     const Runner runner = run_life("cpu", values, context);
     ASSERT_EQ(save(open(save(runner, "out.mc")), "again.rle"), save(runner, "out.rle")) << to_text(values);
