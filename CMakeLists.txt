@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 3.31)
 include(cmake/cuda_architecture.cmake)
 project(Warpscope VERSION 0.1.0 LANGUAGES CXX CUDA)
 

@@ -24,6 +24,20 @@ endforeach()
 set(light_optimisation $<$<CONFIG:Release>:-O1>)
 target_compile_options(warpscope_light_headers PRIVATE ${light_optimisation})
 
+# Most of a file's compile time goes on headers and templates that its neighbours have too, so a layer is compiled as one
+# C++ file and one CUDA file. File-local names must therefore differ within a layer. Highway's files include themselves,
+# and Thrust's are slow enough without being rebuilt for a change in a plain kernel.
+option(WARPSCOPE_UNITY "Compile each layer's files together" ON)
+function(compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPSCOPE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} heavy LIMIT_COUNT 1 REGEX "^#include <(hwy|thrust|cub|CLI)/")
+    if(heavy)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
+
 # add_layer(NAME FOLDER...): the static library warpscope_NAME, from the sources directly in those folders.
 function(add_layer name)
   set(patterns "")
@@ -33,6 +47,7 @@ function(add_layer name)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(warpscope_${name} STATIC ${sources})
   target_link_libraries(warpscope_${name} PUBLIC warpscope_options)
+  compile_together(warpscope_${name} ${sources})
   if(name MATCHES "(^|_)(ui|cli)$")
     target_compile_options(warpscope_${name} PRIVATE ${light_optimisation})
     target_precompile_headers(warpscope_${name} REUSE_FROM warpscope_light_headers)

@@ -23,6 +23,7 @@ constexpr int most_samples = 40;
 constexpr double stable_spread = 0.02;
 // Enough to go through the deepest fused launch twice, and a remainder.
 constexpr std::int64_t witnessed_steps = 37;
+constexpr double worth_a_trial = 8;           // times the patience
 constexpr double longest_witness = 20;        // times the patience
 constexpr double longest_second_opinion = 2;  // seconds
 // Whole launches for the usual depths of fusing.
@@ -93,7 +94,10 @@ class Referee {
 
   bool check_and_time(const Entrant& entrant, RaceResult& result) {
     Runner runner(workload_, entrant, problem_, context_);
-    const double step_seconds = estimate_step_seconds(runner);
+    double step_seconds = estimate_step_seconds(runner);
+    if (problem_->last_step && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
+      step_seconds = try_whole_job(runner);
+    }
     if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {
       skip_as_slow(result, seconds);
       return false;
@@ -118,6 +122,23 @@ class Referee {
       best = std::min(best, slice.seconds / static_cast<double>(slice.items) * problem_->items_per_step);
     }
     return best;
+  }
+
+  // A job's start says little of the rest: the first rays miss, and the first strides are the shortest. So this goes on
+  // until the job or the patience ends, and returns the mean seconds a step.
+  double try_whole_job(Runner& runner) const {
+    const std::int64_t target = problem_->first_step + job_steps();
+    runner.rewind();
+    Runner::Slice total;
+    while (runner.step() < target && total.seconds <= rules_.patience) {
+      const Truce::Turn turn = take_turn();
+      const Runner::Slice slice = runner.advance(target, longest_turn_seconds);
+      if (slice.items > 0) total = {total.items + slice.items, total.seconds + slice.seconds};
+    }
+    const double mean = total.seconds / static_cast<double>(job_steps());
+    return runner.step() >= target
+               ? mean
+               : std::max(mean, total.seconds / static_cast<double>(total.items) * problem_->items_per_step);
   }
 
   // The latest witness stays, since most entrants have the same one. It keeps its result too.

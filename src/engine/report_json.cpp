@@ -330,7 +330,7 @@ Report read_report(const Json& document, const std::string& file) {
 }
 
 Report shipped_report() {
-  constexpr const char* name = "assets/reports/h100.json";
+  constexpr const char* name = "assets/reports/gpu-server.json";
   return read_report(Json::parse(embedded(name)), name);
 }
 

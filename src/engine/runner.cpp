@@ -96,7 +96,7 @@ void Runner::record(const Slice& slice, bool reached_target) {
   constexpr std::size_t measurements_kept = 31;
   unrecorded_.items += slice.items;
   unrecorded_.seconds += slice.seconds;
-  const bool due = reached_target || measurements_.empty() || unrecorded_.seconds >= longest_measurement;
+  const bool due = reached_target || unrecorded_.seconds >= longest_measurement;
   if (unrecorded_.items == 0 || !due) return;
   measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
   if (measurements_.size() > measurements_kept) measurements_.pop_front();
@@ -109,8 +109,10 @@ void Runner::forget_timings() {
 }
 
 std::optional<double> Runner::seconds_per_step() const {
-  if (measurements_.empty()) return std::nullopt;
-  return median({measurements_.begin(), measurements_.end()});
+  if (!measurements_.empty()) return median({measurements_.begin(), measurements_.end()});
+  // The first small slices are mostly overhead, so they stand in only until there is a measurement.
+  if (unrecorded_.items == 0) return std::nullopt;
+  return unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step;
 }
 
 void Runner::paint(const View& view, const Canvas& canvas) const {

@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-constexpr std::int64_t largest_bytes = 256 << 20;
+constexpr std::int64_t largest_state_bytes = 256 << 20;
 
 std::int64_t bytes_of(Element type, const Region& region) { return row_bytes(type, region.width) * region.height; }
 
@@ -35,9 +35,9 @@ SavedState save_state(const Problem& problem, const Run& run, Context& context) 
   std::int64_t total = 0;
   for (std::size_t field = 0; field < problem.fields.size(); ++field)
     total += bytes_of(problem.fields[field].type, run.bounds(field));
-  if (total > largest_bytes) {
+  if (total > largest_state_bytes) {
     throw MachineError(fmt::format("the edited state has {}, and a scene holds {} at most; save the result instead",
-                                   format_bytes(static_cast<double>(total)), format_bytes(largest_bytes)));
+                                   format_bytes(static_cast<double>(total)), format_bytes(largest_state_bytes)));
   }
   SavedState state;
   std::vector<std::byte> bytes;

@@ -13,7 +13,7 @@
 namespace warpscope::gpu {
 namespace {
 
-void check(nvrtcResult result) {
+void check_nvrtc(nvrtcResult result) {
   if (result != NVRTC_SUCCESS) throw MachineError(fmt::format("NVRTC failed: {}", nvrtcGetErrorString(result)));
 }
 
@@ -34,17 +34,17 @@ Program create_program(const std::string& file) {
   }
   const std::string text = fmt::format("#include \"{}\"\n", file.substr(include_root.size()));
   nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", static_cast<int>(names.size()), contents.data(),
-                           names.data()));
+  check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", static_cast<int>(names.size()), contents.data(),
+                                 names.data()));
   return Program(program);
 }
 
 std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, std::size_t*),
                   nvrtcResult (*get)(nvrtcProgram, char*)) {
   std::size_t size = 0;
-  check(get_size(program, &size));
+  check_nvrtc(get_size(program, &size));
   std::string bytes(size, '\0');
-  check(get(program, bytes.data()));
+  check_nvrtc(get(program, bytes.data()));
   return bytes;
 }
 
@@ -52,7 +52,7 @@ std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, st
 
 Cubin compile(const KernelSource& source, int compute_capability) {
   const Program program = create_program(source.file);
-  check(nvrtcAddNameExpression(program.get(), source.instance.c_str()));
+  check_nvrtc(nvrtcAddNameExpression(program.get(), source.instance.c_str()));
 
   const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
   const std::array options{architecture.c_str(), "--std=c++20", "--generate-line-info",
@@ -63,7 +63,7 @@ Cubin compile(const KernelSource& source, int compute_capability) {
   }
 
   const char* symbol = nullptr;
-  check(nvrtcGetLoweredName(program.get(), source.instance.c_str(), &symbol));
+  check_nvrtc(nvrtcGetLoweredName(program.get(), source.instance.c_str(), &symbol));
   return {fetch(program.get(), nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
 }
 

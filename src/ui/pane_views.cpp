@@ -22,7 +22,7 @@ class Clip {
   ~Clip() { ImGui::GetWindowDrawList()->PopClipRect(); }
 };
 
-const std::string& name_of(const Snapshot& snapshot, std::size_t pane) {
+const std::string& name_in_pane(const Snapshot& snapshot, std::size_t pane) {
   return snapshot.panes[pane].entrant.implementation->name;
 }
 
@@ -57,7 +57,7 @@ std::vector<ColouredText> inspect(const Workspace& workspace, std::optional<std:
     }
     lines.push_back({element, colours::faint});
     for (std::size_t pane = 0; pane < snapshot.panes.size(); ++pane)
-      lines.push_back(value_line(snapshot, pane, probe, name_of(snapshot, pane) + ": "));
+      lines.push_back(value_line(snapshot, pane, probe, name_in_pane(snapshot, pane) + ": "));
   }
   return lines;
 }
@@ -192,10 +192,10 @@ void draw_pair(Workspace& workspace, ImVec2 size) {
     draw_wipe_line(edge, screen, other);
   } else {
     const std::size_t shown = held ? other : 0;
-    const std::string& name = name_of(workspace.snapshot(), shown);
+    const std::string& name = name_in_pane(workspace.snapshot(), shown);
     ImGui::GetWindowDrawList()->AddRect(screen.area.min, screen.area.max, colours::panes.at(shown), 0, 0, 3);
     lines.insert(lines.begin(),
-                 {held ? name : fmt::format("{}; hold Q for {}", name, name_of(workspace.snapshot(), other)),
+                 {held ? name : fmt::format("{}; hold Q for {}", name, name_in_pane(workspace.snapshot(), other)),
                   colours::panes.at(shown)});
   }
   finish(workspace, lines, work.at(on_other ? 1 : 0), caption_of(workspace), legends_of(workspace, true), screen);

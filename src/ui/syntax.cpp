@@ -7,8 +7,6 @@
 namespace warpscope::ui {
 namespace {
 
-using Kind = Token::Kind;
-
 constexpr std::string_view keywords =
     " alignas asm auto bool break case catch char class const constexpr continue decltype default delete do double "
     "else enum "
@@ -21,12 +19,12 @@ constexpr std::string_view cuda_words = " blockDim blockIdx dim3 gridDim HOST_DE
 
 bool in_word(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
 
-Kind kind_of_word(std::string_view word) {
+Token::Kind kind_of_word(std::string_view word) {
   const std::string spaced = ' ' + std::string(word) + ' ';
-  if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return Kind::literal;
+  if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) return Token::Kind::literal;
   if (word.starts_with("__") || word.starts_with("atomic") || cuda_words.find(spaced) != std::string_view::npos)
-    return Kind::cuda;
-  return keywords.find(spaced) != std::string_view::npos ? Kind::keyword : Kind::plain;
+    return Token::Kind::cuda;
+  return keywords.find(spaced) != std::string_view::npos ? Token::Kind::keyword : Token::Kind::plain;
 }
 
 // The token that a line's rest starts with.
@@ -34,14 +32,14 @@ Token next_token(std::string_view rest, bool& in_comment) {
   if (in_comment || rest.starts_with("/*")) {
     const std::size_t end = rest.find("*/", in_comment ? 0 : 2);
     in_comment = end == std::string_view::npos;
-    return {in_comment ? rest : rest.substr(0, end + 2), Kind::comment};
+    return {in_comment ? rest : rest.substr(0, end + 2), Token::Kind::comment};
   }
-  if (rest.starts_with("//")) return {rest, Kind::comment};
-  if (rest.starts_with("<<<") || rest.starts_with(">>>(")) return {rest.substr(0, 3), Kind::cuda};
+  if (rest.starts_with("//")) return {rest, Token::Kind::comment};
+  if (rest.starts_with("<<<") || rest.starts_with(">>>(")) return {rest.substr(0, 3), Token::Kind::cuda};
   std::size_t end = 1;
   if (rest.front() == '"' || rest.front() == '\'') {
     while (end < rest.size() && rest[end] != rest.front()) end += rest[end] == '\\' ? 2 : 1;
-    return {rest.substr(0, end + 1), Kind::literal};
+    return {rest.substr(0, end + 1), Token::Kind::literal};
   }
   if (!in_word(rest.front()) && rest.front() != '#') return {rest.substr(0, 1)};
   const bool number = std::isdigit(static_cast<unsigned char>(rest.front())) != 0;

@@ -32,7 +32,7 @@ class Painter {
     });
     return pieces(&Owner::block_part, lowest_filled, [&](const Owner& owner) {
       const Region part = intersect(owner.block_part, division_.items);
-      const bool outlined = height_of(owner.block_part) >= lowest_outlined;
+      const bool outlined = shorter_side_of(owner.block_part) >= lowest_outlined;
       if ((owner.block.x + owner.block.y) % 2 == 0) fill(part, faded(colour_, outlined ? 0.2F : 0.4F));
       if (outlined) outline(part, faded(colour_, 0.75F), 1);
     });
@@ -98,13 +98,19 @@ class Painter {
     return screen_.unit(placement_).y * static_cast<double>(region.height);
   }
 
+  [[nodiscard]] double shorter_side_of(const Region& region) const {
+    return std::min(height_of(region), screen_.unit(placement_).x * static_cast<double>(region.width));
+  }
+
   // Visits the owner of each visible piece of one kind, unless they would be too small or too many.
   template <class Visit>
   bool pieces(Region Owner::* kind, double lowest, const Visit& visit) {
     constexpr std::size_t most_pieces = 6000;
     const std::optional<Point> centre = middle();
     if (!centre) return true;
-    if (height_of(division_.owner(*centre).*kind) < lowest) return false;
+    const Region typical = division_.owner(*centre).*kind;
+    const bool cut_by_edge = typical.x <= 0 || typical.right() >= division_.items.width;
+    if ((cut_by_edge ? height_of(typical) : shorter_side_of(typical)) < lowest) return false;
 
     std::vector<Owner> owners;
     for (std::int64_t y = visible_.y, next_y = 0; y < visible_.bottom(); y = std::max(next_y, y + 1)) {
@@ -128,7 +134,7 @@ class Painter {
   ImDrawList& draw_ = *ImGui::GetWindowDrawList();
 };
 
-std::string describe(const Owner& owner, Point item, const Division& division) {
+std::string describe_owner(const Owner& owner, Point item, const Division& division) {
   const auto index = [](Point point) { return fmt::format("({}, {})", point.x, point.y); };
   std::string text = fmt::format("{} {}", division.block_name, index(owner.block));
   if (owner.thread) text += ", thread " + index(*owner.thread);
@@ -169,7 +175,7 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
   std::vector<ColouredText> lines;
   if (!placement.in_picture) lines.push_back({fmt::format("{} ({}, {})", item_name, item->x, item->y)});
   if (division.owner) painter.highlight(division.owner(*item));
-  lines.push_back({division.owner ? describe(division.owner(*item), *item, division) : division.summary, colour});
+  lines.push_back({division.owner ? describe_owner(division.owner(*item), *item, division) : division.summary, colour});
   if (std::string address = division.storage.spell_out(*item); !address.empty()) lines.push_back({std::move(address)});
   if (division.reads) {
     const Reads reads = division.reads(*item);

@@ -10,6 +10,7 @@
 #include "engine/sweeps.hpp"
 #include "support/fixtures.hpp"
 #include "support/ripple.hpp"
+#include "workloads/rays/rays.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -29,7 +30,7 @@ RaceResult timed(const char* name, Where where, double items, double seconds) {
 
 TEST(Reports, TheShippedOneHasEveryPartForEveryWorkload) {
   const Report report = shipped_report();
-  EXPECT_THAT(report.machine.name(), HasSubstr("H100"));
+  EXPECT_THAT(report.machine.name(), HasSubstr("NVIDIA"));
   for (const ui::WorkloadEntry& entry : cli::all_workloads()) {
     const std::string& name = entry.workload->about().name;
     const auto heat = std::ranges::find(report.heats, name, &Heat::workload);
@@ -158,6 +159,18 @@ TEST(Races, ACancelledOneKeepsWhatItHasMeasured) {
                RaceCancelled);
   ASSERT_EQ(heat.results.size(), 1);
   EXPECT_TRUE(heat.results[0].timed());
+}
+
+TEST(Races, AJobWhoseStartIsDeceptivelyCheapIsSkippedAllTheSame) {
+  // On so wide a grid, the first rows of rays all miss.
+  const rays::RaysWorkload rays;
+  const auto problem = rays.prepare(
+      {{"target", "duct"}, {"freq", "1GHz:9GHz:0.1GHz"}, {"grid", std::int64_t{600}}, {"grid-side", 0.6}}, {});
+  Context context{gpu::Probe{}};
+  Heat heat;
+  race(rays, problem, {{&rays.reference()}}, {.patience = 0.1, .sample_seconds = 1e-3, .checks_small = false}, context,
+       heat);
+  EXPECT_THAT(heat.results.at(0).note, HasSubstr("a sample would take about"));
 }
 
 TEST(Races, NoFrameIsDrawnWhileASampleIsTimed) {

@@ -50,7 +50,7 @@ std::shared_ptr<const Report> RacePanel::shown(const Workspace& workspace) const
 }
 
 RacePanel::Wish RacePanel::draw_source(const Workspace& workspace) {
-  std::vector<std::string> sources{"This machine", "The H100 report that comes with Warpscope"};
+  std::vector<std::string> sources{"This machine", "The GPU server's report that comes with Warpscope"};
   if (opened_) sources.push_back(one_line(opened_name_));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8.9F));
   if (const auto source = choose("report", sources, static_cast<std::size_t>(source_), "Whose measurements to show")) {
@@ -177,7 +177,7 @@ RacePanel::Wish RacePanel::draw(Workspace& workspace) {
   ImGui::BeginChild("results", {0, offers ? -ImGui::GetFrameHeightWithSpacing() : 0});
   draw_tab(workspace, *shown(workspace));
   ImGui::EndChild();
-  if (offers && button("No GPU here: see a run measured on an H100", "A report that comes with Warpscope",
+  if (offers && button("No GPU here: see a run measured on a GPU server", "A report that comes with Warpscope",
                        ImGui::GetContentRegionAvail().x)) {
     show_shipped();
   }

@@ -12,7 +12,7 @@
 namespace warpscope::ui {
 namespace {
 
-using Kind = gpu::Span::Kind;
+using SpanKind = gpu::Span::Kind;
 
 constexpr Pixel to_device_colour = colours::good;
 constexpr Pixel to_host_colour = colours::bad;
@@ -49,10 +49,10 @@ int lanes_of(const Profile& profile) {
   return lanes;
 }
 
-std::string describe(const gpu::Span& span) {
+std::string describe_span(const gpu::Span& span) {
   const std::string time = format_duration(std::max(span.end - span.start, 0.0));
-  if (span.kind == Kind::kernel) return fmt::format("{}: {}", span.name, time);
-  const char* way = span.kind == Kind::to_device ? "from the host" : "to the host";
+  if (span.kind == SpanKind::kernel) return fmt::format("{}: {}", span.name, time);
+  const char* way = span.kind == SpanKind::to_device ? "from the host" : "to the host";
   return fmt::format("{} of {} {}: {}", span.name, format_bytes(static_cast<double>(span.bytes)),
                      span.crosses() ? way : "on the device", time);
 }
@@ -63,8 +63,8 @@ void draw_spans(const Track& track, double first_row, std::string& tooltip) {
     const ImVec2 min = ImPlot::PlotToPixels(1e3 * span.start, first_row + track.row_of(span.lane) - 0.36);
     ImVec2 max = ImPlot::PlotToPixels(1e3 * span.end, first_row + track.row_of(span.lane) + 0.36);
     max.x = std::max(max.x - 1, min.x + 1);
-    Pixel colour = span.kind == Kind::kernel ? track.colour : colours::faint;
-    if (span.crosses()) colour = span.kind == Kind::to_device ? to_device_colour : to_host_colour;
+    Pixel colour = span.kind == SpanKind::kernel ? track.colour : colours::faint;
+    if (span.crosses()) colour = span.kind == SpanKind::to_device ? to_device_colour : to_host_colour;
     draw.AddRectFilled(min, max, colour);
     // A copy of a few bytes would be lost without a mark.
     const float middle = (min.x + max.x) / 2;
@@ -72,7 +72,7 @@ void draw_spans(const Track& track, double first_row, std::string& tooltip) {
       draw.AddTriangleFilled({middle - em(0.2F), min.y - em(0.3F)}, {middle + em(0.2F), min.y - em(0.3F)},
                              {middle, min.y}, colour);
     if (ImPlot::IsPlotHovered() && ImGui::IsMouseHoveringRect({min.x - 1, min.y}, {max.x + 1, max.y}))
-      tooltip = describe(span);
+      tooltip = describe_span(span);
   }
 }
 

@@ -11,7 +11,7 @@ Values ensemble(const std::string& name, std::int64_t runs, const char* set = ""
   return {{"network", "builtin:" + name}, {"runs", runs}, {"set", set}};
 }
 
-Values generated(std::int64_t genes, double inhibitors, std::int64_t runs = 1, const char* set = "") {
+Values random_job(std::int64_t genes, double inhibitors, std::int64_t runs = 1, const char* set = "") {
   return {{"network", "builtin:random"}, {"genes", genes}, {"inhibitors", inhibitors}, {"runs", runs}, {"set", set}};
 }
 
@@ -36,7 +36,7 @@ std::vector<Job> presets(Where side) {
   return {{"Repressilator", ensemble("repressilator", runs, "r=6,spread=1.3")},
           {"Toggle switch", with(ensemble("toggle", runs, "r=3,spread=1.4"), {{"interval", "0.1"}})},
           {"Two teams", with(ensemble("teams", runs / 4), {{"interval", "0.04"}})},
-          {"Large network", with(generated(gpu ? 1 << 15 : 1 << 12, 0.5), {{"interval", "0.02"}})},
+          {"Large network", with(random_job(gpu ? 1 << 15 : 1 << 12, 0.5), {{"interval", "0.02"}})},
           {"Fit the weights", with(cascade_fit(), {{"population", std::int64_t{gpu ? 128 : 24}}})}};
 }
 
@@ -44,7 +44,7 @@ std::vector<Job> bench_jobs(Where side) {
   const std::int64_t genes = side == Where::device ? 1 << 20 : 1 << 16;
   const std::int64_t runs = side == Where::device ? 1'000'000 : 1000;
   return {{fmt::format("activation of {} genes with heavy-tailed in-degree", format_count(genes)),
-           activation(generated(genes, 0))},
+           activation(random_job(genes, 0))},
           {fmt::format("{} runs of 22 genes and 82 edges, to time 50", format_count(runs)),
            with(ensemble("teams", runs), {{"time", 50.0}})}};
 }
@@ -60,15 +60,15 @@ std::vector<Job> verify_jobs() {
       for_steps(ensemble("teams", 257), 5, 0.5),
       with(for_steps(ensemble("teams", 31, "r=2,e=0.6"), 4, 1), {{"hold", "A1=high,miR-b1=off"}}),
       for_steps(ensemble("cascade", 33, "r=1000,k=10,n=12"), 3, 0.4),
-      for_steps(generated(1, 0), 3, 1),
-      for_steps(generated(33, 0.9, 258), 2, 0.1),
-      for_steps(generated(131, 0.5, 37), 2, 0.1),
-      for_steps(generated(1001, 1, 3), 2, 0.1),
-      with(for_steps(generated(5003, 0.3), 3, 0.2), {{"hold", "g5002=0.5"}}),
-      for_steps(generated(2501, 0.9, 3, "n=1.5"), 2, 0.1),
+      for_steps(random_job(1, 0), 3, 1),
+      for_steps(random_job(33, 0.9, 258), 2, 0.1),
+      for_steps(random_job(131, 0.5, 37), 2, 0.1),
+      for_steps(random_job(1001, 1, 3), 2, 0.1),
+      with(for_steps(random_job(5003, 0.3), 3, 0.2), {{"hold", "g5002=0.5"}}),
+      for_steps(random_job(2501, 0.9, 3, "n=1.5"), 2, 0.1),
       activation(ensemble("teams", 101)),
-      activation(generated(1023, 0.95, 2, "n=3")),
-      activation(generated(263'001, 0)),
+      activation(random_job(1023, 0.95, 2, "n=3")),
+      activation(random_job(263'001, 0)),
       with(cascade_fit(), {{"population", std::int64_t{19}}, {"generations", std::int64_t{2}}})};
   std::vector<Job> jobs;
   jobs.reserve(cases.size());

@@ -82,7 +82,7 @@ Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels&
   return plane;
 }
 
-std::string to_text(const Plane& plane) {
+std::string plane_text(const Plane& plane) {
   return fmt::format("{:.6g} {:.6g} {:.5g} {:.5g}", fmt::join(plane.low, " "), fmt::join(plane.high, " "),
                      fmt::join(plane.directions.front(), " "), fmt::join(plane.directions.back(), " "));
 }

@@ -41,7 +41,7 @@ struct Plane {
 Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels& sample,
                   const std::optional<Plane>& previous);
 
-std::string to_text(const Plane& plane);
+std::string plane_text(const Plane& plane);
 // Empty if the look has none for this problem.
 std::optional<Plane> plane_in(const Values& look, const GenesProblem& problem);
 

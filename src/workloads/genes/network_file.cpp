@@ -16,7 +16,7 @@ namespace warpscope::genes {
 namespace {
 
 constexpr std::size_t longest_name = 256;
-constexpr auto nowhere = std::string_view::npos;
+constexpr auto no_column = std::string_view::npos;
 
 // Each line chooses for itself, since real files have a header with tabs over rows with spaces.
 char separator_of(std::string_view line) {
@@ -28,7 +28,7 @@ char separator_of(std::string_view line) {
   for (const char separator : {'\t', ';', ','}) {
     if (std::ranges::count(unquoted, separator) >= (separator == ';' ? 2 : 1)) return separator;
   }
-  return line.find('\t') == nowhere ? ' ' : '\t';
+  return line.find('\t') == no_column ? ' ' : '\t';
 }
 
 Cells split(std::string_view line, char separator) {
@@ -55,7 +55,7 @@ bool is_one_of(const std::string& cell, std::initializer_list<std::string_view> 
 }
 
 // Where the parts of an edge are in a line.
-struct Columns {
+struct EdgeColumns {
   std::size_t source = 0;
   std::size_t target = 1;
   std::size_t type = 2;
@@ -63,13 +63,13 @@ struct Columns {
   std::size_t count = 4;
 };
 
-// Empty unless the line is a header. Columns that it does not name in a known way are in their usual places.
-std::optional<Columns> columns_named_by(const Cells& cells) {
+// Empty unless the line is a header. EdgeColumns that it does not name in a known way are in their usual places.
+std::optional<EdgeColumns> columns_named_by(const Cells& cells) {
   const auto source = find_column(cells, {"source", "gene1", "from", "regulator", "tf"});
   const auto target = find_column(cells, {"target", "gene2", "to"});
   const auto type = find_column(cells, {"type", "sign", "interaction", "effect", "mode"});
   if (!type || cells.size() < 3 || (type != 2 && !(source && target))) return std::nullopt;
-  Columns columns{.type = *type, .count = std::max<std::size_t>(cells.size(), 4)};
+  EdgeColumns columns{.type = *type, .count = std::max<std::size_t>(cells.size(), 4)};
   if (cells.size() > 3) columns.weight = find_column(cells, {"weight", "k"});
   if (source && target) {
     columns.source = *source;
@@ -116,7 +116,7 @@ class NetworkReader {
   }
 
   void read_line(const std::string& line) {
-    if (line.find('\0') != nowhere) throw text_.error("this is UTF-16 or binary, not plain text; save it as UTF-8");
+    if (line.find('\0') != no_column) throw text_.error("this is UTF-16 or binary, not plain text; save it as UTF-8");
     separator_ = separator_of(line);
     const Cells cells = split(line, separator_);
     if (cells.empty() || trim(line).starts_with('#')) return;
@@ -131,7 +131,7 @@ class NetworkReader {
     }
   }
 
-  void read_header(const Cells& cells, const Columns& columns) {
+  void read_header(const Cells& cells, const EdgeColumns& columns) {
     columns_ = columns;
     has_header_ = true;
     fault_above_.clear();
@@ -232,7 +232,7 @@ class NetworkReader {
   TextReader text_;
   bool sif_ = false;
   char separator_ = ' ';
-  Columns columns_;
+  EdgeColumns columns_;
   bool has_header_ = false;
   int titles_ = 0;
   std::string fault_above_;

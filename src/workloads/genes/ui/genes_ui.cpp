@@ -125,11 +125,13 @@ void GenesUi::update(ui::Workspace& workspace) {
   if (!plane || (sample->step == 0 && (moved_on || previous != problem_) && previous)) {
     fit_plane(look);
   } else if (moved_on && !other_kind) {
-    look.set("plane", to_text(follow_runs(*problem_, look, sample->levels, plane)));
+    look.set("plane", plane_text(follow_runs(*problem_, look, sample->levels, plane)));
   }
 }
 
-void GenesUi::fit_plane(Values& look) { look.set("plane", to_text(follow_runs(*problem_, look, sample_->levels, {}))); }
+void GenesUi::fit_plane(Values& look) {
+  look.set("plane", plane_text(follow_runs(*problem_, look, sample_->levels, {})));
+}
 
 void GenesUi::draw_axes(ui::Workspace& workspace) {
   Values& look = workspace.view.look;

@@ -9,7 +9,7 @@
 namespace warpscope::life {
 namespace {
 
-constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxyz";
+constexpr std::string_view column_digits = "0123456789abcdefghijklmnopqrstuvwxyz";
 constexpr int strip_height = 5;
 
 // Each digit up to v is a column of a strip. Returns the population.
@@ -17,7 +17,7 @@ std::int64_t read_strips(std::string_view strips, const PatternText& text, Patte
   const auto take_digit = [&] {
     if (strips.empty()) throw text.error("the apgcode ends in y, which needs one more character; copy all of it");
     if (strips.front() == '_') throw text.error("this apgcode has more than two states, which is not supported");
-    const std::size_t digit = digits.find(strips.front());
+    const std::size_t digit = column_digits.find(strips.front());
     if (digit == std::string_view::npos) {
       throw text.error(show_character(strips.front()) + " is not part of an apgcode, which uses 0 to 9 and a to z");
     }
@@ -27,7 +27,7 @@ std::int64_t read_strips(std::string_view strips, const PatternText& text, Patte
   std::int64_t population = 0;
   for (Point top; !strips.empty();) {
     const int digit = take_digit();
-    switch (digits[digit]) {
+    switch (column_digits[digit]) {
       case 'w': top.x += 2; break;
       case 'x': top.x += 3; break;
       case 'y': top.x += 4 + take_digit(); break;

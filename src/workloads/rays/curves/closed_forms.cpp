@@ -1,5 +1,7 @@
 #include "workloads/rays/curves/closed_forms.hpp"
 
+#include "workloads/rays/problem.hpp"
+
 #include <cmath>
 #include <complex>
 #include <glm/geometric.hpp>
@@ -11,7 +13,6 @@ namespace {
 using std::numbers::pi;
 using Complex = std::complex<double>;
 
-constexpr double speed_of_light = 299792458;
 constexpr double degree = pi / 180;
 constexpr double aim_tolerance = 0.01 * degree;
 

@@ -19,7 +19,7 @@ constexpr std::string_view known_forms =
 using Cells = std::vector<std::string>;
 
 // Quotes only protect separators. A blank as the separator stands for any run of blanks and tabs.
-Cells split(std::string_view line, char separator) {
+Cells split_cells(std::string_view line, char separator) {
   Cells cells(1);
   bool quoted = false;
   for (const char letter : line) {
@@ -80,7 +80,7 @@ class CurveParser {
  private:
   [[nodiscard]] std::optional<Layout> layout_of_header(const std::string& line) const {
     for (const char separator : {',', ';', '\t', ' '}) {
-      const Cells names = split(lower_case(line), separator);
+      const Cells names = split_cells(lower_case(line), separator);
       const auto column = [&](std::string_view name) -> std::optional<std::size_t> {
         const auto found = std::ranges::find(names, name);
         if (found == names.end()) return std::nullopt;
@@ -107,7 +107,7 @@ class CurveParser {
   // Two numbers make a row, so that a damaged first row is refused and not skipped as a title.
   [[nodiscard]] std::optional<Layout> layout_of_bare_numbers(const std::string& line) const {
     for (const char separator : {';', ' ', ','}) {
-      const Cells cells = split(line, separator);
+      const Cells cells = split_cells(line, separator);
       if (cells.size() < 2 || !parse_cell(cells[0], separator) || !parse_cell(cells[1], separator)) continue;
       if (cells.size() != 4) {
         throw reader_.error(fmt::format("this line has {} values and no header above; {}", cells.size(), known_forms));
@@ -120,7 +120,7 @@ class CurveParser {
   }
 
   void read_row(const std::string& line, const Layout& layout) {
-    Cells cells = split(line, layout.separator);
+    Cells cells = split_cells(line, layout.separator);
     while (cells.size() > layout.columns && cells.back().empty()) cells.pop_back();
     const std::size_t last_used =
         std::max({layout.frequency, layout.theta, layout.phi, layout.vv.value_or(0), layout.hh.value_or(0)});

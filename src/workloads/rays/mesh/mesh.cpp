@@ -16,16 +16,16 @@ namespace {
 constexpr double weld_share = 1e-6;       // of the diagonal
 constexpr double rounding_share = 1e-12;  // of a triangle's longest side
 
-struct Box {
+struct MeshBounds {
   glm::dvec3 min, max;
 
   [[nodiscard]] glm::dvec3 centre() const { return (min + max) / 2.0; }
 };
 
 // Moves the middle of the triangles' bounding box to the origin, and returns the box as it was.
-Box centre(RawMesh& mesh) {
+MeshBounds centre(RawMesh& mesh) {
   const glm::dvec3 first = mesh.vertices[mesh.triangles[0][0]];
-  Box box{first, first};
+  MeshBounds box{first, first};
   for (const Triangle& triangle : mesh.triangles) {
     for (const std::uint32_t corner : triangle) {
       box.min = glm::min(box.min, mesh.vertices[corner]);
@@ -85,7 +85,7 @@ Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& s
   // First, so that a stray point far away does not set the scale.
   drop_thin_faces(raw, 0);
   checkpoint();
-  const Box given_box = centre(raw);
+  const MeshBounds given_box = centre(raw);
   const double tolerance = weld_share * glm::distance(given_box.min, given_box.max);
   weld(raw, tolerance, stop);
   // A sliver's loss leaves a T-junction, which is mended below with the same tolerance.
@@ -96,7 +96,7 @@ Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& s
   Mesh mesh;
   mesh.dropped = given - std::ssize(raw.triangles);
   if (mesh.dropped > 0) drop_unused_vertices(raw);
-  const Box box = centre(raw);
+  const MeshBounds box = centre(raw);
   mesh.min = box.min + given_box.centre();
   mesh.max = box.max + given_box.centre();
 
