@@ -132,6 +132,7 @@ std::vector<std::string> as_arguments(const Scene& scene) {
   }
   words.emplace_back("--window");
   std::vector<std::string> names;
+  names.reserve(scene.panes.size());
   for (const Entrant& pane : scene.panes) names.push_back(pane.implementation->name);
   if (!names.empty()) add_flag(words, "impl", fmt::to_string(fmt::join(names, ",")));
   for (int number = 1; const Entrant& pane : scene.panes) {

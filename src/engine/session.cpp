@@ -288,7 +288,10 @@ void Session::open_round() {
       static_cast<std::int64_t>(std::clamp(longest_round_seconds / step_seconds, 1.0, static_cast<double>(wanted)));
 
   round_timed_ = !lockstep() && steps_owed_ == 0;
-  steps_owed_ = std::max<std::int64_t>(steps_owed_ - steps, 0);
+  // Steps that were asked for go on past an evolving run's last step, so they must not be lost there.
+  const std::int64_t to_limit = limit(panes_.front()) - panes_.front().runner.step();
+  steps_owed_ =
+      std::max<std::int64_t>(steps_owed_ - (workload_.about().evolves ? std::min(steps, to_limit) : steps), 0);
   for (Pane& pane : panes_) {
     const std::int64_t room = limit(pane) - pane.runner.step();
     pane.target = pane.runner.step() + (round_timed_ ? room : std::min(steps, room));
@@ -318,7 +321,8 @@ void Session::work_on_round() {
   }
   round_open_ = false;
   picture_owed_ = true;
-  if (workload_.about().evolves && panes_.front().runner.step() == problem_->last_step) set_running(false);
+  const bool at_last_step = workload_.about().evolves && panes_.front().runner.step() == problem_->last_step;
+  if (at_last_step && steps_owed_ == 0) set_running(false);
   for (Pane& each : panes_) each.target = each.runner.step();
   const bool differed = any_differs();
   review();

@@ -56,6 +56,7 @@ void LaunchWatch::tell_after(const Operation& operation) {
 
 // With --wrap=NAME, the linker sends calls of NAME to __wrap_NAME, and those of __real_NAME to the runtime.
 // src/CMakeLists.txt lists the names. nvcc turns <<< >>> into __cudaLaunchKernel.
+// NOLINTBEGIN(misc-use-internal-linkage)
 cudaError_t real_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__real___cudaLaunchKernel");
 cudaError_t wrap_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__wrap___cudaLaunchKernel");
 decltype(cudaLaunchKernel) real_launch asm("__real_cudaLaunchKernel");
@@ -68,6 +69,7 @@ decltype(cudaMemcpy2DAsync) real_copy_rows asm("__real_cudaMemcpy2DAsync");
 decltype(cudaMemcpy2DAsync) wrap_copy_rows asm("__wrap_cudaMemcpy2DAsync");
 decltype(cudaMemsetAsync) real_fill asm("__real_cudaMemsetAsync");
 decltype(cudaMemsetAsync) wrap_fill asm("__wrap_cudaMemsetAsync");
+// NOLINTEND(misc-use-internal-linkage)
 
 cudaError_t wrap_chevrons(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                           cudaStream_t stream) {

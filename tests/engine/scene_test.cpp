@@ -159,6 +159,12 @@ TEST_F(Scenes, AStateThatWasNotEditedIsReachedByRunning) {
   EXPECT_EQ(result_of(second), result_of(first));
 }
 
+TEST_F(Scenes, AStepBeyondTheJobsLastIsReachedToo) {
+  open(first, {.settings = {{"size", Size{20, 20}}, {"steps", std::int64_t{5}}},
+               .window = {{"step", std::int64_t{13}}, {"running", "off"}}});
+  EXPECT_EQ(first.snapshot().panes.at(0).step, 13);
+}
+
 TEST_F(Scenes, EditsBeforeAndAfterTheStartAndALiveChangeAreKept) {
   const auto line = [](Point from, Point to) -> Edit {
     return [=](warpscope::Run& run, Context& on) { life::draw_line(run, from, to, true, on); };

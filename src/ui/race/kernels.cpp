@@ -60,11 +60,12 @@ void draw_kernels(const Workspace& workspace, const Heat& heat, const Machine& m
   ImGui::BeginChild("kernels");
   for (const RaceResult& result : heat.results) {
     if (!result.profile) continue;
+    const Profile& profile = *result.profile;
     ImGui::Separator();
     label(result.implementation, colour_of(workspace, result.implementation), Font::bold);
-    for (const gpu::KernelFacts& kernel : result.profile->compute.kernels) {
+    for (const gpu::KernelFacts& kernel : profile.compute.kernels) {
       ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
-      draw_kernel(kernel, result.profile->steps);
+      draw_kernel(kernel, profile.steps);
       ImGui::PopStyleVar();
       paragraph(what_limits(kernel, result, heat, machine));
     }

@@ -44,6 +44,22 @@ void draw_overtaking(double size) {
   draw.AddText({top.x + em(0.3F), top.y + em(0.1F)}, colours::faint, "GPU ahead");
 }
 
+void say_what_it_shows(const Machine& machine, std::optional<double> overtaking, const std::string& items,
+                       bool leaves_l2) {
+  if (!machine.gpu) {
+    paragraph("With no GPU, there is no overtaking or L2 to show.");
+    return;
+  }
+  if (overtaking) {
+    paragraph(fmt::format("The fastest GPU kernel beats the fastest CPU code from {} {} on, transfers aside.",
+                          format_prefixed(*overtaking), items),
+              colours::text);
+  }
+  const std::string l2 = format_bytes(static_cast<double>(machine.gpu->l2_bytes));
+  paragraph(leaves_l2 ? fmt::format("A ring marks the first size whose data outgrows the {} of L2.", l2)
+                      : fmt::format("No implementation's data crosses the {} of L2 in this range.", l2));
+}
+
 }  // namespace
 
 void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machine& machine) {
@@ -84,16 +100,7 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
   }
   if (!tooltip.empty()) hint(tooltip);
 
-  if (!machine.gpu) paragraph("With no GPU, there is no overtaking or L2 to show.");
-  if (overtaking)
-    paragraph(fmt::format("The fastest GPU kernel beats the fastest CPU code from {} {} on, transfers aside.",
-                          format_prefixed(*overtaking), items),
-              colours::text);
-  if (leaves) {
-    paragraph(fmt::format("A ring marks the first size whose data outgrows the {} of L2.", format_bytes(l2_bytes)));
-  } else if (machine.gpu && !workspace.racing()) {
-    paragraph(fmt::format("No implementation's data crosses the {} of L2 in this range.", format_bytes(l2_bytes)));
-  }
+  say_what_it_shows(machine, overtaking, items, leaves || workspace.racing());
 }
 
 }  // namespace warpscope::ui
