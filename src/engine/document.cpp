@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/file_name.hpp"
 
 namespace warpscope {
 namespace {
@@ -25,7 +25,7 @@ std::string_view cause_of(const Json::exception& error) {
 
 }  // namespace
 
-bool names_document(const std::filesystem::path& path) { return lower_case(path.extension().string()) == ".json"; }
+bool names_document(const std::filesystem::path& path) { return extension_of(path) == ".json"; }
 
 Json read_document(const std::filesystem::path& path) {
   std::error_code error;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -95,7 +96,8 @@ class Referee {
   bool check_and_time(const Entrant& entrant, RaceResult& result) {
     Runner runner(workload_, entrant, problem_, context_);
     double step_seconds = estimate_step_seconds(runner);
-    if (problem_->last_step && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
+    const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.patience);
+    if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
       step_seconds = try_whole_job(runner);
     }
     if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {

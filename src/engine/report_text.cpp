@@ -7,6 +7,7 @@
 
 #include "core/csv.hpp"
 #include "core/error.hpp"
+#include "core/file_name.hpp"
 #include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/report_json.hpp"
@@ -89,8 +90,6 @@ std::string as_markdown(const Table& table) {
   }
   return text;
 }
-
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/file_name.hpp"
 #include "core/host.hpp"
 #include "core/output_file.hpp"
 #include "core/text.hpp"
@@ -13,8 +14,7 @@ namespace warpscope::ui {
 namespace {
 
 void require_png(const std::filesystem::path& path) {
-  if (lower_case(path.extension().string()) != ".png")
-    throw BadInput(path.string() + ": a picture is a PNG file; end the name in .png");
+  if (extension_of(path) != ".png") throw BadInput(path.string() + ": a picture is a PNG file; end the name in .png");
 }
 
 }  // namespace

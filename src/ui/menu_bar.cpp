@@ -33,7 +33,7 @@ void Shell::draw_recent_menu() {
     ImGui::PopID();
   }
   ImGui::EndMenu();
-  if (chosen) open_file(*chosen);
+  if (chosen) open_files({*chosen});
 }
 
 void Shell::draw_file_menu() {

@@ -52,8 +52,6 @@ void Shell::activate(const Launch& launch) {
       });
 }
 
-void Shell::open_file(const std::string& path) { open_files({path}); }
-
 void Shell::open_files(const std::vector<std::string>& paths) {
   workspace().racer().cancel();
   std::error_code unreadable;
@@ -106,7 +104,7 @@ void Shell::act_on(const Dialogs::Choice& choice) {
       break;
     case Kind::screenshot: attempt([&] { frames_.take_screenshot(path); }); break;
     case Kind::clip: attempt([&] { frames_.start_clip(path); }); break;
-    default: open_file(path);
+    default: open_files({path});
   }
   if (choice.kind == Kind::save_scene && names_document(path)) recent_.add(path);
 }

@@ -49,7 +49,6 @@ class Shell {
 
  private:
   void activate(const Launch& launch);
-  void open_file(const std::string& path);
   void open_files(const std::vector<std::string>& paths);
   void take_document();
   // What the action throws becomes a notice.

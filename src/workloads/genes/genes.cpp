@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/file_name.hpp"
 #include "workloads/genes/fit_run.hpp"
 #include "workloads/genes/implementations.hpp"
 #include "workloads/genes/jobs.hpp"
@@ -118,7 +118,7 @@ Json GenesWorkload::report(const Problem& any_problem, const Run& run, Context& 
 }
 
 void GenesWorkload::check_output_name(const std::filesystem::path& path) const {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   for (const char* other : {".png", ".json", ".npy", ".xlsx", ".xls", ".sif", ".gz"}) {
     if (extension == other) {
       throw BadInput(fmt::format("{}: genes does not write {}; end the name in .csv, or for a fit in .topo too",

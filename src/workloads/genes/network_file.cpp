@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/csv.hpp"
+#include "core/file_name.hpp"
 #include "core/output_file.hpp"
 #include "core/table_reader.hpp"
 #include "core/text.hpp"
@@ -250,7 +251,7 @@ class NetworkReader {
 Network read_network(TextReader text) { return NetworkReader(std::move(text)).read(); }
 
 void write_network(const Network& network, std::span<const double> weights, const std::filesystem::path& path) {
-  const char separator = lower_case(path.extension().string()) == ".csv" ? ',' : '\t';
+  const char separator = extension_of(path) == ".csv" ? ',' : '\t';
   OutputFile file(path);
   const auto name = [&](int gene) {
     const std::string cell = csv_text(network.names[gene]);

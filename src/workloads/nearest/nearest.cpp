@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/file_name.hpp"
 #include "workloads/nearest/implementations.hpp"
 #include "workloads/nearest/jobs.hpp"
 #include "workloads/nearest/look.hpp"
@@ -19,7 +19,7 @@ namespace {
 
 // A name with no extension passes, since it may be a pipe or a device.
 void require_extension(const std::filesystem::path& path, std::string_view extension, std::string_view what) {
-  if (!path.has_extension() || lower_case(path.extension().string()) == extension) return;
+  if (!path.has_extension() || extension_of(path) == extension) return;
   throw BadInput(fmt::format("{}: {}; end the name in {}", path.string(), what, extension));
 }
 

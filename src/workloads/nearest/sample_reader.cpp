@@ -7,6 +7,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "core/file_name.hpp"
 #include "core/npy.hpp"
 #include "core/table_reader.hpp"
 #include "core/text.hpp"
@@ -168,7 +169,7 @@ Samples read_table(const std::filesystem::path& path, const std::stop_token& sto
 }  // namespace
 
 Samples read_samples(const std::filesystem::path& path, const std::stop_token& stop) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   for (const char* other : {".npz", ".mat", ".h5", ".cfl", ".xlsx", ".xls", ".ods"}) {
     if (extension == other) throw refusal(path, extension + " files are not read; save the samples as .npy or .csv");
   }

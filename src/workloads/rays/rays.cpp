@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/file_name.hpp"
 #include "workloads/rays/implementations.hpp"
 #include "workloads/rays/jobs.hpp"
 #include "workloads/rays/paint.hpp"
@@ -108,7 +108,7 @@ Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*con
 }
 
 void RaysWorkload::check_output_name(const std::filesystem::path& path) const {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (std::ranges::count(about().extensions, extension) > 0 || extension == ".png" || extension == ".json") {
     throw BadInput(path.string() + ": a cross-section is saved as CSV; end the name in .csv");
   }

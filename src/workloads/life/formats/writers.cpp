@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/file_name.hpp"
 
 namespace warpscope::life {
 
 Writer writer_for(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".cells") return write_plaintext;
   if (extension == ".mc") return write_macrocell;
   if (extension == ".png") return write_bitmap;

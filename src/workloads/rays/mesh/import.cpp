@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/file_name.hpp"
 #include "core/text.hpp"
 #include "workloads/rays/mesh/assimp_reader.hpp"
 
@@ -45,7 +46,7 @@ void refuse_other_content(const MeshFile& file, std::string_view extension) {
 }
 
 Vetted vet(const MeshFile& file) {
-  const std::string extension = lower_case(file.path.extension().string());
+  const std::string extension = extension_of(file.path);
   refuse_other_content(file, extension);
   if (extension == ".stl") return vet_stl(file);
   if (extension == ".obj") return vet_obj(file);
