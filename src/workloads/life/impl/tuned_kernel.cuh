@@ -57,9 +57,10 @@ struct Stage {
   }
 };
 
-// One lane's walk. `batch` rows are loaded together, and go through each stage together. With `masked`, every stage
-// clears what lies beyond a dead edge.
-template <class First, class Second, class Word, bool masked, int depth, int batch>
+// One lane's walk. `batch` rows are loaded together, and go through each stage together. With `dead_edges`, every stage
+// clears what lies beyond them. It does so in every warp: a second loop for those far from an edge would save a gate,
+// but the two together run slower.
+template <class First, class Second, class Word, bool dead_edges, int depth, int batch>
 __device__ inline void walk_strip(const StripJob& job, int word, int first_row, int rows_to_write) {
   using Offset = unsigned long long;
   const int words = (job.width + Word::cells - 1) / Word::cells;
@@ -82,7 +83,7 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
   const auto pairing_of = [](int row) { return row % 2 == 0 ? Pairing::first : Pairing::second; };
   // `fed` rows went into the pipeline before the one that this came from.
   const auto through = [&](int stage, Word row, int fed, Pairing pairing) {
-    if constexpr (masked) {
+    if constexpr (dead_edges) {
       const unsigned row_on_board = static_cast<unsigned>(first_row - depth + fed - stage) < height ? ~0U : 0;
 #pragma unroll
       for (int j = 0; j < Word::parts; ++j) {
@@ -142,16 +143,6 @@ __global__ __launch_bounds__(strip_threads) void step_strips(StripJob job) {
   const int first_row = min(job.first_row + 1LL * (slot / (words + 2)) * job.band_rows, 1LL * job.end_row);
   const bool writes = lane >= 1 && lane <= strip_words && word >= 0 && word < words;
   const int rows_to_write = writes ? min(job.band_rows, job.end_row - first_row) : 0;
-
-  // On a board wide enough for four parts, few warps come near an edge.
-  if constexpr (dead_edges && Word::parts == 4) {
-    const bool inside = word >= 0 && word < job.width / Word::cells && first_row >= depth &&
-                        first_row <= job.height - job.band_rows - depth;
-    if (__all_sync(~0U, inside)) {
-      walk_strip<First, Second, Word, false, depth, batch>(job, word, first_row, rows_to_write);
-      return;
-    }
-  }
   walk_strip<First, Second, Word, dead_edges, depth, batch>(job, word, first_row, rows_to_write);
 }
 
