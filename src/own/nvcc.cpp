@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/wait.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -54,6 +56,15 @@ std::vector<std::string> nvcc_command() {
   return {"nvcc"};
 }
 
+// nvcc has a process group of its own, which Ctrl-C does not reach. So a shell in that group waits for the pipe on its
+// descriptor 3 to close, as it does however this process ends, and then ends nvcc and removes the folder.
+constexpr const char* run_and_clear_up =
+    R"({ trap '' TERM; read -r _ <&3; kill 0; sleep 1; rm -rf "$0"; } & exec "$@")";
+
+bool shell_could_not_start_it(int status) {
+  return WIFEXITED(status) && (WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127);
+}
+
 }  // namespace
 
 gpu::Compiled build_library(const gpu::KernelText& source, int compute_capability, const std::stop_token& stop) {
@@ -64,6 +75,7 @@ gpu::Compiled build_library(const gpu::KernelText& source, int compute_capabilit
   file.commit();
 
   std::vector<std::string> command = nvcc_command();
+  command.insert(command.begin(), {"/bin/sh", "-c", run_and_clear_up, folder / ""});
   command.insert(command.end(), source.options.begin(), source.options.end());
   command.insert(command.end(),
                  {fmt::format("--gpu-architecture=compute_{}", compute_capability),
@@ -73,17 +85,18 @@ gpu::Compiled build_library(const gpu::KernelText& source, int compute_capabilit
                   // Killed, it would leave its own files behind anywhere else.
                   "--keep", "--keep-dir", folder / "", "-o", folder / "kernel.so", folder / source.file});
   const Descriptor log(open((folder / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-  std::optional<Child> nvcc;
-  try {
-    nvcc.emplace(command, std::map<int, int>{{STDOUT_FILENO, log.get()}, {STDERR_FILENO, log.get()}});
-  } catch (const std::system_error&) {
-    throw MachineError("host code needs nvcc, and there is none; put CUDA 13's on the PATH, or name it in CUDACXX");
-  }
-  for (const Stopwatch stopwatch; !nvcc->status(); std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+  std::array<int, 2> ends{-1, -1};
+  const Descriptor watched(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
+  const Descriptor held(ends[1]);
+  Child nvcc(command, {{STDOUT_FILENO, log.get()}, {STDERR_FILENO, log.get()}, {3, watched.get()}});
+  for (const Stopwatch stopwatch; !nvcc.status(); std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
     if (stop.stop_requested()) throw Cancelled();
     if (stopwatch.seconds() > longest_seconds) return {.log = "nvcc: error: it did not finish in ten minutes"};
   }
-  return {{nvcc->end() == 0 ? contents_of(folder / "kernel.so") : ""}, contents_of(folder / "log")};
+  const int status = nvcc.end();
+  if (shell_could_not_start_it(status))
+    throw MachineError("host code needs nvcc, and there is none; put CUDA 13's on the PATH, or name it in CUDACXX");
+  return {{status == 0 ? contents_of(folder / "kernel.so") : ""}, contents_of(folder / "log")};
 }
 
 }  // namespace warpscope::own

@@ -1,6 +1,7 @@
 // `warpscope check`: compiling anywhere, and running on a GPU.
 
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "own/build.hpp"
 #include "own/kernels.hpp"
@@ -34,6 +35,30 @@ TEST(OwnBuild, EveryShippedKernelButThrustsCompilesWithoutAWarning) {
     }
   }
   EXPECT_EQ(built, 14);
+}
+
+TEST(OwnBuild, AKilledCheckLeavesNoCompilerAndNoFolder) {
+  namespace fs = std::filesystem;
+  const Folder scripts;
+  const Folder temporary;
+  const std::string compiler = scripts.add("nvcc", R"(#!/bin/sh
+trap 'touch "$0.ended"; exit' TERM
+touch "$0.began"
+sleep 60
+)");
+  fs::permissions(compiler, fs::perms::owner_all);
+  const auto soon = [](const auto& condition) {
+    for (int tries = 0; tries < 2000 && !condition(); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return condition();
+  };
+  {
+    const Process check({"env", "CUDACXX=" + compiler, "TMPDIR=" + temporary.path().string(), program_path(), "check",
+                         "genes", "builtin:thrust"});
+    ASSERT_TRUE(soon([&] { return fs::exists(compiler + ".began"); }));
+    EXPECT_FALSE(fs::is_empty(temporary.path()));
+  }
+  EXPECT_TRUE(soon([&] { return fs::exists(compiler + ".ended") && fs::is_empty(temporary.path()); }));
 }
 
 TEST(OwnBuild, ErrorsHaveTheirLines) {
