@@ -25,6 +25,12 @@ std::string Storage::spell_out(Point item) const {
                      remark.empty() ? "" : "; " + remark);
 }
 
+bool Division::has_owner(Point item) const {
+  if (!owner) return false;
+  return !scattered_blocks ||
+         std::ranges::any_of(*scattered_blocks, [item](const Region& part) { return part.contains(item); });
+}
+
 Division in_blocks(Size items, Size threads, Size items_a_thread) {
   const Size block{threads.width * items_a_thread.width, threads.height * items_a_thread.height};
   const auto owner = [=](Point item) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,10 @@ struct Division {
   std::function<Owner(Point)> owner;
   std::function<Reads(Point)> reads;
   Storage storage;
+  // The part of each block, if there are blocks only here and there.
+  std::shared_ptr<const std::vector<Region>> scattered_blocks;
+
+  [[nodiscard]] bool has_owner(Point item) const;
 };
 
 constexpr std::int64_t warp_threads = 32;

@@ -13,6 +13,7 @@ using colours::faded;
 
 constexpr Pixel halo_colour = colours::rgb(0xff8f5e);
 constexpr Pixel read_colour = colours::good;
+constexpr std::size_t most_pieces = 6000;
 
 class Painter {
  public:
@@ -105,7 +106,6 @@ class Painter {
   // Visits the owner of each visible piece of one kind, unless they would be too small or too many.
   template <class Visit>
   bool pieces(Region Owner::* kind, double lowest, const Visit& visit) {
-    constexpr std::size_t most_pieces = 6000;
     const std::optional<Point> centre = middle();
     if (!centre) return true;
     const Region typical = division_.owner(*centre).*kind;
@@ -113,17 +113,27 @@ class Painter {
     if ((cut_by_edge ? height_of(typical) : shorter_side_of(typical)) < lowest) return false;
 
     std::vector<Owner> owners;
-    for (std::int64_t y = visible_.y, next_y = 0; y < visible_.bottom(); y = std::max(next_y, y + 1)) {
-      next_y = visible_.bottom();
-      for (std::int64_t x = visible_.x; x < visible_.right();) {
-        if (owners.size() == most_pieces) return false;
+    if (division_.scattered_blocks) {
+      for (const Region& part : *division_.scattered_blocks) add_owners(intersect(part, visible_), kind, owners);
+    } else {
+      add_owners(visible_, kind, owners);
+    }
+    if (owners.size() > most_pieces) return false;
+    std::ranges::for_each(owners, visit);
+    return true;
+  }
+
+  // Stops once there are too many.
+  void add_owners(const Region& region, Region Owner::* kind, std::vector<Owner>& owners) const {
+    for (std::int64_t y = region.y, next_y = 0; y < region.bottom(); y = std::max(next_y, y + 1)) {
+      next_y = region.bottom();
+      for (std::int64_t x = region.x; x < region.right();) {
+        if (owners.size() > most_pieces) return;
         const Region piece = owners.emplace_back(division_.owner({x, y})).*kind;
         x = std::max(piece.right(), x + 1);
         next_y = std::min(next_y, piece.bottom());
       }
     }
-    std::ranges::for_each(owners, visit);
-    return true;
   }
 
   const Division& division_;
@@ -159,7 +169,7 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
   const bool too_small = division.owner && !painter.blocks();
   painter.streams();
   const std::optional<Point> item = workspace.hovered ? placement.element_at(*workspace.hovered) : std::nullopt;
-  if (const std::optional<Point> shown = item ? item : painter.middle(); shown && division.owner)
+  if (const std::optional<Point> shown = item ? item : painter.middle(); shown && division.has_owner(*shown))
     painter.halo(division.owner(*shown));
   if (!item) {
     std::vector<ColouredText> lines{{division.summary, colour}};
@@ -174,6 +184,7 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
 
   std::vector<ColouredText> lines;
   if (!placement.in_picture) lines.push_back({fmt::format("{} ({}, {})", item_name, item->x, item->y)});
+  if (division.owner && !division.has_owner(*item)) return {{"no " + division.block_name + " is here", colours::faint}};
   if (division.owner) painter.highlight(division.owner(*item));
   lines.push_back({division.owner ? describe_owner(division.owner(*item), *item, division) : division.summary, colour});
   const Point stored{item->x - division.items.x, item->y - division.items.y};

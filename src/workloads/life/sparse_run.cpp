@@ -204,6 +204,10 @@ bool SparseRun::cover(const Coverage& coverage) const {
 Division SparseRun::division() const {
   const std::int64_t depth = last_phase_ ? last_phase_->depth : depth_;
   const bool warps = where_ == Where::device;
+  // This is asked in every frame.
+  constexpr std::int64_t most_listed = 1 << 14;
+  const auto listed =
+      store_.stored() <= most_listed ? std::make_shared<const std::vector<Region>>(store_.stored_tiles()) : nullptr;
   return {
       .items = bounds(0),
       .summary = fmt::format("{} tiles of 64×64 stored, and {} due; a {} takes each {} generations on",
@@ -223,7 +227,8 @@ Division SparseRun::division() const {
                 fmt::format("the {0}×{0} cells round it, if any of them changed in the last pass", 2 * depth + 1),
                 {widened({cell.x, cell.y, 1, 1}, depth, depth)}};
           },
-      .storage = {.remark = "a hash table finds the tile, which has a word for each row"}};
+      .storage = {.remark = "a hash table finds the tile, which has a word for each row"},
+      .scattered_blocks = listed};
 }
 
 Cost SparseRun::cost() const {

@@ -155,18 +155,26 @@ bool TileStore::write(const Band& band) {
   return true;
 }
 
+std::vector<Region> TileStore::stored_tiles() const { return fetch_regions(tiles_.places + 1); }
+
 std::vector<Region> TileStore::live_tiles() const {
   const Tiles tiles = tiles_;
   const unsigned pass = pass_;
   if (stored() == 0) return {};
-  std::vector<TileKey> keys(stored());
   TileKey* const found = context_->tally.reserve<TileKey>(where_, stored());
   for_each(where_, stored(), 1, *context_,
            [=] HOST_DEVICE(Index i, Index) { found[i] = has_life(tiles.rows(i + 1, pass)) ? tiles.places[i + 1] : 0; });
-  context_->copy(where_, keys.data(), found, stored() * sizeof(TileKey));
+  return fetch_regions(found);
+}
+
+std::vector<Region> TileStore::fetch_regions(const TileKey* keys) const {
+  if (stored() == 0) return {};
+  std::vector<TileKey> fetched(stored());
+  context_->copy(where_, fetched.data(), keys, stored() * sizeof(TileKey));
   context_->finish(where_);
   std::vector<Region> regions;
-  for (const TileKey key : keys) {
+  regions.reserve(fetched.size());
+  for (const TileKey key : fetched) {
     if (key != 0) regions.push_back({TilePlace::of(key).left(), TilePlace::of(key).top(), tile_side, tile_side});
   }
   return regions;

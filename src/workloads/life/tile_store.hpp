@@ -41,7 +41,8 @@ class TileStore {
   // False if it has stalled for lack of room. The cells are then as they were.
   [[nodiscard]] bool write(const Band& band);
 
-  // Those that are not empty, in no order.
+  // In no order: all of them, and those that are not empty.
+  [[nodiscard]] std::vector<Region> stored_tiles() const;
   [[nodiscard]] std::vector<Region> live_tiles() const;
   [[nodiscard]] std::int64_t population() const;
   // As add_coverage() does, for pixels of at least a cell.
@@ -49,6 +50,8 @@ class TileStore {
 
  private:
   void fetch_status();
+  // From a key or a 0 for each stored tile.
+  [[nodiscard]] std::vector<Region> fetch_regions(const TileKey* keys) const;
 
   Where where_;
   Context* context_;

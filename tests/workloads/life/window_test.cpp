@@ -79,6 +79,15 @@ TEST_P(LifeWindow, AViewOfAWholeGrowingBoardFollowsIt) {
   look("growing");
   press("w");
   look("growing-work");
+
+  // The gliders fly along the diagonal, and leave the other corners without tiles.
+  const Division& division = pane(0).division;
+  const Region bounds = snapshot().bounds;
+  const Region gun = life::as_life(*snapshot().problem).start;
+  EXPECT_TRUE(division.has_owner({gun.x + gun.width / 2, gun.y + gun.height / 2}));
+  EXPECT_TRUE(division.has_owner({gun.x + 1000, gun.y + 1000}));
+  EXPECT_FALSE(division.has_owner({bounds.right() - 1, bounds.y}));
+  EXPECT_FALSE(division.has_owner({bounds.x, bounds.bottom() - 1}));
 }
 
 TEST_P(LifeWindow, FollowingThePatternEndsWhenTheCameraIsMoved) {
