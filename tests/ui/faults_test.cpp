@@ -85,7 +85,8 @@ TEST_P(WindowFaults, ResizingMinimisingAndSwitchingLeakNothing) {
     }
     window().finish();
   };
-  lap(60);
+  // CUDA loads each kernel and grows its pools at first use, and NVRTC holds 20 MB while it compiles.
+  lap(on_gpu() ? 1000 : 60);
   const std::int64_t held = gpu_resources_held();
   const std::int64_t heap = heap_bytes();
   // Mesa draws slowly, and its own memory swings by some megabytes. Switching has a finer test with no window.
