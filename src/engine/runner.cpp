@@ -70,19 +70,10 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
 }
 
 Runner::Slice Runner::advance(std::int64_t target, double seconds) {
-  // With no rate yet this asks for the least that the run can do, and slices grow from there.
-  // A run whose launches alone take longer than `seconds` would never get past its least, so they come on top.
-  seconds += shortest_slice_.value_or(0);
   const Stopwatch stopwatch;
-  const Slice slice = advance_items(target, static_cast<std::int64_t>(items_per_second_ * seconds));
+  const Slice slice = advance_items(target, sizer_.items_for(seconds));
   // A guest's slice lasts longer than its kernels do.
-  const double lasted = as_guest(implementation()) != nullptr ? stopwatch.seconds() : slice.seconds;
-  if (slice.items > 0 && lasted > 0) {
-    shortest_slice_ = std::min(shortest_slice_.value_or(lasted), lasted);
-    // A slice that the target cut short is mostly overhead, and must not shrink the next.
-    const double rate = static_cast<double>(slice.items) / lasted;
-    if (rate > items_per_second_ || lasted > seconds) items_per_second_ = rate;
-  }
+  sizer_.record(seconds, slice.items, as_guest(implementation()) != nullptr ? stopwatch.seconds() : slice.seconds);
   return slice;
 }
 

@@ -8,6 +8,7 @@
 #include "core/image.hpp"
 #include "engine/canvas.hpp"
 #include "engine/context.hpp"
+#include "engine/slice_sizer.hpp"
 #include "engine/view.hpp"
 #include "engine/workload.hpp"
 
@@ -64,8 +65,7 @@ class Runner {
   std::shared_ptr<const Problem> problem_;
   std::unique_ptr<Run> run_;
 
-  double items_per_second_ = 0;  // sizes the next slice
-  std::optional<double> shortest_slice_;
+  SliceSizer sizer_;
   bool warm_ = false;
   Slice unrecorded_;
   std::deque<double> measurements_;
