@@ -7,7 +7,13 @@
 
 namespace warpscope {
 
-std::string_view trim(std::string_view text);
+constexpr std::string_view trim(std::string_view text) {
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 std::string lower_case(std::string_view text);
 
 // Control characters become '?', so that a user's text cannot break a line or steer a terminal.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -41,8 +40,9 @@ std::string TextReader::rest_of_line() {
 void TextReader::rest_of_line(std::string& line) {
   line.clear();
   while (peek() != '\n' && peek() != end_of_file) {
-    const std::string_view part(
-        unread_.begin(), std::ranges::find_if(unread_, [](char letter) { return letter == '\n' || letter == '\r'; }));
+    // A short stretch, since the text may have none of one kind of line end.
+    std::string_view part = unread_.substr(0, 256);
+    for (const char line_end : {'\n', '\r'}) part = part.substr(0, part.find(line_end));
     if (line.size() + part.size() > longest_line) throw error("this line is longer than the limit of 1 MiB");
     line += part;
     unread_.remove_prefix(part.size());

@@ -1,9 +1,11 @@
 #include "workloads/genes/census.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
-#include <array>
 #include <bit>
+#include <future>
+#include <memory>
 #include <utility>
 
 #include "core/text.hpp"
@@ -17,25 +19,35 @@ BadInput too_many(const char* things, std::int64_t limit, const TextReader& text
                               things, format_count(limit))};
 }
 
-// A name is known by its hash: the low bits choose a slot, and the high half is kept there. Two names may pass for one,
-// but never one for two, so a file within the limits is never refused.
-class Census final : public EdgeSink {
+// On small pages, finding a random slot's page takes longer than reading the line that names it.
+std::vector<std::uint32_t> zeros_on_huge_pages(std::size_t count) {
+  std::vector<std::uint32_t> words;
+  words.reserve(count);
+  void* first = words.data();
+  std::size_t bytes = count * sizeof(std::uint32_t);
+  if (std::align(std::size_t{2} << 20, 1, first, bytes) != nullptr) madvise(first, bytes, MADV_HUGEPAGE);
+  words.resize(count);
+  return words;
+}
+
+// Counts the hashes that differ. The low bits choose a slot, and the high half is kept there. Two may pass for one, but
+// never one for two, so a file within the limits is never refused.
+class HashCounter {
  public:
-  Census(const TextReader& text, const NetworkLimits& limits)
-      : text_(text), limits_(limits), slots_(std::bit_ceil(static_cast<std::size_t>(2 * limits.genes))) {}
+  explicit HashCounter(std::int64_t limit)
+      : limit_(limit), slots_(zeros_on_huge_pages(std::bit_ceil(static_cast<std::size_t>(2 * limit)))) {}
 
-  // A hash waits in line while its slot is fetched from memory.
-  int gene(std::string_view name) override {
-    const std::uint64_t hash = std::hash<std::string_view>{}(name);
-    __builtin_prefetch(&slots_[slot_of(hash)]);
-    count(std::exchange(waiting_[mentions_++ % waiting_.size()], hash));
-    return 0;
-  }
-
-  void add(const Edge& /*edge*/) override { limits_.require_edges(++edges_, text_); }
-
-  void finish() {
-    for (const std::uint64_t hash : waiting_) count(hash);
+  // Returns the count so far, which stops just past the limit.
+  std::int64_t add(const std::vector<std::uint64_t>& hashes) {
+    constexpr std::size_t fetched_ahead = 16;
+    for (std::size_t i = 0; i < hashes.size() && count_ <= limit_; ++i) {
+      if (i + fetched_ahead < hashes.size()) __builtin_prefetch(&slots_[slot_of(hashes[i + fetched_ahead])]);
+      const auto mark = static_cast<std::uint32_t>(hashes[i] >> 32);
+      std::size_t slot = slot_of(hashes[i]);
+      while (slots_[slot] != mark && slots_[slot] != vacant) slot = slot_of(slot + 1);
+      if (mark != vacant && std::exchange(slots_[slot], mark) == vacant) ++count_;
+    }
+    return count_;
   }
 
  private:
@@ -43,20 +55,45 @@ class Census final : public EdgeSink {
 
   [[nodiscard]] std::size_t slot_of(std::uint64_t hash) const { return hash & (slots_.size() - 1); }
 
-  void count(std::uint64_t hash) {
-    const auto mark = static_cast<std::uint32_t>(hash >> 32);
-    std::size_t slot = slot_of(hash);
-    while (slots_[slot] != mark && slots_[slot] != vacant) slot = slot_of(slot + 1);
-    if (mark != vacant && std::exchange(slots_[slot], mark) == vacant) limits_.require_genes(++genes_, text_);
+  std::int64_t limit_;
+  std::vector<std::uint32_t> slots_;
+  std::int64_t count_ = 0;
+};
+
+// One batch of names is counted on another thread while the next is read.
+class Census final : public EdgeSink {
+ public:
+  Census(const TextReader& text, const NetworkLimits& limits) : text_(text), limits_(limits), names_(limits.genes) {}
+
+  int gene(std::string_view name) override {
+    constexpr std::size_t batch_names = 1 << 17;
+    reading_.push_back(std::hash<std::string_view>{}(name));
+    if (reading_.size() == batch_names) hand_over();
+    return 0;
+  }
+
+  void add(const Edge& /*edge*/) override { limits_.require_edges(++edges_, text_); }
+
+  void finish() {
+    hand_over();
+    limits_.require_genes(genes_.get(), text_);
+  }
+
+ private:
+  void hand_over() {
+    if (genes_.valid()) limits_.require_genes(genes_.get(), text_);
+    std::swap(reading_, counting_);
+    reading_.clear();
+    genes_ = std::async(std::launch::async, [this] { return names_.add(counting_); });
   }
 
   const TextReader& text_;
   NetworkLimits limits_;
-  std::vector<std::uint32_t> slots_;
-  std::array<std::uint64_t, 16> waiting_{};
-  std::size_t mentions_ = 0;
-  std::int64_t genes_ = 0;
+  HashCounter names_;
+  std::vector<std::uint64_t> reading_;
+  std::vector<std::uint64_t> counting_;
   std::int64_t edges_ = 0;
+  std::future<std::int64_t> genes_;  // last, so that it is waited for before the rest is destroyed
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ constexpr std::size_t longest_name = 256;
 
 // Each line chooses for itself, since real files have a header with tabs over rows with spaces.
 char separator_of(std::string_view line) {
+  const std::string_view before_quotes = trim(line.substr(0, line.find('"')));
+  if (before_quotes.find('\t') != std::string_view::npos) return '\t';
   int tabs = 0;
   int semicolons = 0;
   int commas = 0;
@@ -38,7 +40,8 @@ bool split(std::string& line, char separator, std::vector<std::string_view>& cel
   char* begin = line.data();
   char* end = begin;
   const auto close_cell = [&] {
-    cells.push_back(without_apostrophe(trim({begin, end})));
+    const std::string_view cell = without_apostrophe(trim({begin, end}));
+    cells.emplace_back(cell.data(), cell.size());
     begin = end;
   };
   cells.clear();

@@ -48,7 +48,7 @@ TEST(GenesFiles, GenesMayHaveTheNamesOfColumns) {
 
 TEST(GenesFiles, ACensusRefusesExactlyWhatIsPastALimit) {
   std::mt19937 random(7);
-  for (const int names : {3, 16, 17, 256, 5000}) {
+  for (const int names : {3, 16, 17, 256, 5000, 100'000}) {
     std::string text = "Row,Type,Target,Source\n";
     for (int row = 0; row < 2 * names; ++row)
       text += fmt::format("{},+-,g{},\"g{}\"\n", row, random() % names, random() % names);
