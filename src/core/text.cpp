@@ -72,6 +72,7 @@ std::string format_bytes(double bytes) {
 }
 
 std::string format_ratio(double ratio) {
+  if (ratio > 0 && ratio < 1e-4) return "<0.0001×";
   return (ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "×";
 }
 

@@ -44,6 +44,7 @@ class Workload {
     std::string item_name;          // "cell": what a Division shares out
     gpu::Arithmetic arithmetic{};   // what a Cost counts
     bool evolves = false;           // each step follows from the last state, rather than from the input alone
+    bool joins_steps = false;       // they do not follow from each other, but a launch may take several
     bool panes_look_alike = false;  // a picture shows the problem, whichever run paints it
     // Whether the stage is the fields and the items themselves, one unit each. A field that is taller than the stage is
     // planes of its height, one under another.

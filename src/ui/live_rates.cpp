@@ -55,8 +55,8 @@ void draw_live_rates(const Workspace& workspace) {
     if (std::ranges::none_of(snapshot.panes, runs_there)) continue;
     paragraph(fmt::format("Measured live on {}.", workspace.hardware(side)));
   }
-  if (about.evolves && snapshot.pace.mode == Pace::Mode::lockstep && snapshot.pace.steps_per_frame < 16 &&
-      workspace.probe().device) {
+  if ((about.evolves || about.joins_steps) && snapshot.pace.mode == Pace::Mode::lockstep &&
+      snapshot.pace.steps_per_frame < 16 && workspace.probe().device) {
     paragraph(fmt::format("A higher speed lets a kernel fuse {}s.", about.step_name));
   }
 }

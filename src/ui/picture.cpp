@@ -87,11 +87,14 @@ void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& sc
 }
 
 void draw_caption(const std::string& text, const Screen& screen) {
+  if (text.empty()) return;
   const float pad = em(0.35F);
   const ImVec2 corner{screen.area.min.x + pad, screen.area.min.y + pad / 2};
   const float widest = screen.area.max.x - screen.area.min.x - 2 * pad;
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  draw.AddText(nullptr, 0, {corner.x + 1, corner.y + 1}, colours::backdrop, text.c_str(), nullptr, widest);
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, widest);
+  draw.AddRectFilled({corner.x - pad / 2, corner.y}, {corner.x + size.x + pad / 2, corner.y + size.y + 1},
+                     colours::faded(colours::backdrop, 0.7F), em(0.2F));
   draw.AddText(nullptr, 0, corner, colours::text, text.c_str(), nullptr, widest);
 }
 

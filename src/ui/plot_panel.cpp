@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "ui/gui.hpp"
 #include "ui/panels.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
@@ -59,9 +60,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
   const Reading& reading = about.readings[index];
   std::string title = reading.name;
   title.front() = static_cast<char>(std::toupper(title.front()));
-  label(title, colours::text, Font::bold);
-  ImGui::SameLine(0, width_of(" "));
-  label("by " + about.step_name, colours::faint);
+  plot_title(title, "by " + about.step_name);
   if (const History& history = snapshot.panes.front().history; !history.steps().empty()) {
     const std::string latest = fmt::format("{} {}", format_reading(history.series()[index].back()), reading.unit);
     align_right(width_of(latest));

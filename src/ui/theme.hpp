@@ -38,7 +38,7 @@ constexpr Pixel cuda = rgb(0x62c4ff);
 constexpr std::array panes{rgb(0x62a8ff), rgb(0xf2b053), rgb(0xc792f5), rgb(0x3ec9b8)};
 // For the implementations that no pane shows.
 constexpr std::array others{rgb(0x9aa3b8), rgb(0xe58fb0), rgb(0xb5d36b), rgb(0xe8e08a),
-                            rgb(0xe9805f), rgb(0x8585f0), rgb(0xa9e4f2), rgb(0xb08d6e)};
+                            rgb(0xe9805f), rgb(0x8585f0), rgb(0xa9e4f2), rgb(0x4fa86a)};
 
 }  // namespace colours
 

@@ -49,6 +49,14 @@ void row_label(std::string_view text) {
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
 }
 
+bool lit_button(const std::string& name, bool lit, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Button, lit ? colours::selected : colours::field);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? colours::selected : colours::hovered);
+  const bool clicked = ImGui::Button(name.c_str(), {width, 0});
+  ImGui::PopStyleColor(2);
+  return clicked;
+}
+
 std::optional<std::size_t> segmented(const std::string& id, std::initializer_list<Option> options,
                                      std::size_t current) {
   const float gap = em(0.12F);
@@ -59,10 +67,7 @@ std::optional<std::size_t> segmented(const std::string& id, std::initializer_lis
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   for (std::size_t index = 0; const Option& option : options) {
     if (index > 0) ImGui::SameLine(0, gap);
-    ImGui::PushStyleColor(ImGuiCol_Button, index == current ? colours::selected : colours::field);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, index == current ? colours::selected : colours::hovered);
-    if (ImGui::Button(option.name.c_str(), {width, 0})) clicked = index;
-    ImGui::PopStyleColor(2);
+    if (lit_button(option.name, index == current, width)) clicked = index;
     explain(id + "/" + option.name, option.tooltip);
     ++index;
   }

@@ -36,6 +36,8 @@ struct Option {
   std::string tooltip;
 };
 
+bool lit_button(const std::string& name, bool lit, float width);
+
 // Buttons side by side, of which one is lit. Returns the one that was clicked.
 std::optional<std::size_t> segmented(const std::string& id, std::initializer_list<Option> options, std::size_t current);
 

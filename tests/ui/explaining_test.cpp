@@ -127,6 +127,32 @@ TEST_P(Explaining, EveryWorkloadsOpeningSceneHasEachViewAndACommand) {
   }
 }
 
+TEST_P(Explaining, PlotsThatDoNotFitSideBySideTakeTurns) {
+  struct Turns {
+    const char* workload;
+    std::array<std::string, 2> buttons;
+    std::array<std::string, 2> plots;
+  };
+  open(entries);
+  for (const Turns& each : {Turns{"Rays", {"Polar", "RCS"}, {"polar", "cross-section"}},
+                            Turns{"Stack", {"Pixel", "Values"}, {"column", "histogram"}},
+                            Turns{"Genes", {"States", "Levels"}, {"still moving", "courses"}},
+                            Turns{"Nearest", {"Weight", "Gap"}, {"weight plot", "gap plot"}}}) {
+    click("side/Compare");
+    click(each.workload);
+    ASSERT_TRUE(eventually([&] { return shows(each.plots[0]) && shows(each.plots[1]); })) << each.workload;
+    EXPECT_FALSE(shows("plot/" + each.buttons[0]));
+    press("Return");
+    click("side/Source");
+    for (const int turn : {0, 1}) {
+      click("plot/" + each.buttons.at(turn));
+      EXPECT_TRUE(shows(each.plots.at(turn))) << each.workload;
+      EXPECT_FALSE(shows(each.plots.at(1 - turn))) << each.workload;
+      look("narrow-" + each.buttons.at(turn));
+    }
+  }
+}
+
 TEST_P(Explaining, TheOverlayFollowsTheKnobs) {
   open_on(0, {{"size", Size{700, 300}}, {"soup", 0.2}}, 8,
           on_gpu() ? std::vector{"global", "shared", "streams", "thrust"} : std::vector{"reference", "cpu"});

@@ -26,6 +26,7 @@ RaysWorkload::RaysWorkload()
                 .rate_unit = "rays/s",
                 .item_name = "ray",
                 .arithmetic = gpu::Arithmetic::fp32,
+                .joins_steps = true,
                 .panes_look_alike = true,
                 .extensions = {".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"},
                 .parameters = parameters(),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "ui/workspace.hpp"
 #include "workloads/genes/look.hpp"
@@ -149,32 +150,19 @@ void GenesUi::draw_plots(ui::Workspace& workspace) {
   if (!sample_) return;
   const GenesProblem& problem = *problem_;
   Values& look = workspace.view.look;
-  const float gap = ui::em(0.7F);
-  const float width = ImGui::GetContentRegionAvail().x - 2 * gap;
-  const auto column = [&](const char* id, float share, const auto& draw) {
-    ImGui::BeginChild(id, {std::floor(share * width), 0}, ImGuiChildFlags_None, ImGuiWindowFlags_NoBackground);
-    draw();
-    ImGui::EndChild();
-    ImGui::SameLine(0, gap);
-  };
-  const float graph_share = problem.watched.size() > 8 ? 0.44F : 0.26F;
-  column("graph", graph_share, [&] {
-    if (const auto hold = graph_.draw(problem, *sample_, look)) post_entry(workspace, "hold", hold->gene, hold->value);
-  });
-  column("courses", 0.79F - graph_share, [&] {
-    if (problem.fit) {
-      draw_fitted_courses(problem, *problem.fit, *sample_, look);
-    } else {
-      draw_courses(problem, trail_, look);
-    }
-  });
-  column("summary", 0.21F, [&] {
-    if (problem.fit) {
-      draw_residuals(trail_);
-    } else {
-      draw_states(problem, *sample_, states_);
-    }
-  });
+  const ui::PlotPart graph{"Graph", 14, problem.watched.size() > 8 ? 2.5F : 0.3F, [&] {
+                             if (const auto hold = graph_.draw(problem, *sample_, look))
+                               post_entry(workspace, "hold", hold->gene, hold->value);
+                           }};
+  if (problem.fit) {
+    ui::draw_plot_row({graph,
+                       {"Levels", 14, 2, [&] { draw_fitted_courses(problem, *problem.fit, *sample_, look); }},
+                       {"Fit", 10, 0.3F, [&] { draw_residuals(trail_); }}});
+  } else {
+    ui::draw_plot_row({graph,
+                       {"Levels", 14, 2, [&] { draw_courses(problem, trail_, look); }},
+                       {"States", 10, 0.3F, [&] { draw_states(problem, *sample_, states_); }}});
+  }
 }
 
 std::vector<ui::KeyHelp> GenesUi::key_help() const {

@@ -11,9 +11,9 @@
 
 #include "core/text.hpp"
 #include "ui/gui.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/genes/look.hpp"
-#include "workloads/genes/ui/plots.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -83,11 +83,13 @@ dvec2 name_offset(dvec2 place, bool in_ring, double radius, dvec2 size) {
 
 void draw_title(const GenesProblem& problem, double highest) {
   constexpr int segments = 16;
-  title("Network",
-        std::ssize(problem.watched) < problem.genes() ? fmt::format("{} of its genes", problem.watched.size()) : "");
   const std::string top = fmt::format("{:.3g}", highest);
   const float bar = ui::em(3);
-  ui::align_right(ui::width_of("level 0") + bar + ui::width_of(top) + ui::em(0.7F));
+  const float scale_width = ui::width_of("level 0") + bar + ui::width_of(top) + ui::em(0.7F);
+  const bool in_part = std::ssize(problem.watched) < problem.genes();
+  ui::plot_title("Network", in_part ? fmt::format("{} of its genes", problem.watched.size()) : "",
+                 scale_width + ui::em(0.5F));
+  ui::align_right(scale_width);
   ui::label("level 0", colours::faint);
   const ImVec2 corner{ImGui::GetItemRectMax().x + ui::em(0.3F), ImGui::GetItemRectMin().y + ui::em(0.25F)};
   for (int i = 0; i < segments; ++i) {

@@ -9,6 +9,7 @@
 
 #include "core/text.hpp"
 #include "ui/gui.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/genes/look.hpp"
 #include "workloads/genes/palette.hpp"
@@ -104,16 +105,10 @@ void Trail::record(const GenesProblem& problem, const Sample& sample) {
   if (moments.size() > moments_kept) moments.pop_front();
 }
 
-void title(std::string_view name, std::string_view remark) {
-  ui::label(name, colours::text, ui::Font::bold);
-  ImGui::SameLine(0, ui::width_of(" "));
-  ui::label(remark, colours::faint);
-}
-
 void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look) {
   const int runs = trail.moments.back().levels.runs;
   const bool many = runs > 1 && look.text("courses") == "runs";
-  title("Level", "by time");
+  ui::plot_title("Level", "by time", runs > 1 ? ui::em(8.5F) : 0);
   if (runs > 1) {
     ui::align_right(ui::em(8));
     ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
@@ -147,7 +142,7 @@ void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look)
 
 void draw_states(const GenesProblem& problem, const Sample& sample, const States& states) {
   constexpr std::size_t most_shown = 20;
-  title("Steady states", "");
+  ui::plot_title("Steady states", "");
   if (sample.moving.empty()) {
     ui::paragraph("For a network this large, they are found when you save them");
     return;
@@ -166,7 +161,7 @@ void draw_states(const GenesProblem& problem, const Sample& sample, const States
 }
 
 void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Sample& sample, const Values& look) {
-  title("Level", "by time: the best candidate, and the measurements");
+  ui::plot_title("Level", "by time: the best candidate, and the measurements");
   const std::vector<int> places = first_places(problem);
   draw_key(problem, places);
   if (!begin_plot("courses")) return;
@@ -195,7 +190,7 @@ void draw_residuals(const Trail& trail) {
   for (const Trail::Moment& moment : trail.moments) {
     if (moment.residual >= 0) curve.add(static_cast<double>(moment.step), std::max(moment.residual, 1e-12));
   }
-  title("Residual", curve.y.empty() ? "" : fmt::format("{:.3g}", curve.y.back()));
+  ui::plot_title("Residual", curve.y.empty() ? "" : fmt::format("{:.3g}", curve.y.back()));
   ui::explain("residual",
               "The root of the mean squared difference between the best levels so far and the measured ones");
   ui::label("by generation", colours::faint);

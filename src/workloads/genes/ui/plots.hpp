@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <string_view>
 #include <vector>
 
 #include "workloads/genes/sample.hpp"
@@ -25,9 +24,6 @@ struct Trail {
 
   std::deque<Moment> moments;
 };
-
-// The heading of a plot.
-void title(std::string_view name, std::string_view remark);
 
 // Each of these fills the present window.
 void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look);

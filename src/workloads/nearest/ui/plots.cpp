@@ -4,6 +4,7 @@
 #include <implot.h>
 
 #include "core/text.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/nearest/look.hpp"
 
@@ -13,12 +14,6 @@ namespace {
 namespace colours = ui::colours;
 constexpr ImPlotFlags bare_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs;
 constexpr double room_for_last_label = 1.03;
-
-void title(const char* name, const std::string& detail) {
-  ui::label(name, colours::text, ui::Font::bold);
-  ImGui::SameLine(0, ui::width_of(" "));
-  ui::label(detail, colours::faint);
-}
 
 void scatter(const double* x, const double* y, std::size_t count, Pixel colour, float size) {
   ImPlot::SetNextMarkerStyle(ImPlotMarker_Diamond, ui::em(size), ImColor(colour), 0, ImColor(Pixel{0}));
@@ -32,7 +27,7 @@ void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
   std::string detail = "in units², by radius in units";
   if (above > 0)
     detail += fmt::format("; {:.2g}% lie above", 100 * static_cast<double>(above) / static_cast<double>(radii.size()));
-  title("Weight", current ? detail : detail + "; computing…");
+  ui::plot_title("Weight", current ? detail : detail + "; computing…");
   if (radii.empty() || !ImPlot::BeginPlot("weights", {-1, -1}, bare_plot)) return;
 
   const auto [nearest, furthest] = std::ranges::minmax(radii);
@@ -53,7 +48,7 @@ void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
 }
 
 void draw_gaps(const NearestProblem& problem, const History& history) {
-  title("Largest gap", "in units, by samples acquired");
+  ui::plot_title("Largest gap", "in units, by samples acquired");
   if (history.steps().empty() || !ImPlot::BeginPlot("gaps", {-1, -1}, bare_plot)) return;
   const std::vector<double>& gaps = history.series().front();
   std::vector<double> samples = history.steps();
@@ -76,15 +71,10 @@ void draw_gaps(const NearestProblem& problem, const History& history) {
 void draw_pattern_plots(const ui::Workspace& workspace, const Weighing& weighing, std::int64_t chosen) {
   const Snapshot& snapshot = workspace.snapshot();
   const NearestProblem& problem = as_nearest(*snapshot.problem);
-  if (problem.maps() > 1) {
-    ImGui::BeginChild("gaps", {ImGui::GetContentRegionAvail().x / 2, 0});
-    draw_gaps(problem, snapshot.panes.front().history);
-    ImGui::EndChild();
-    ImGui::SameLine();
-  }
-  ImGui::BeginChild("weights");
-  draw_weights(weighing, weighing.problem == snapshot.problem, chosen);
-  ImGui::EndChild();
+  std::vector<ui::PlotPart> parts;
+  if (problem.maps() > 1) parts.push_back({"Gap", 17, 1, [&] { draw_gaps(problem, snapshot.panes.front().history); }});
+  parts.push_back({"Weight", 17, 1, [&] { draw_weights(weighing, weighing.problem == snapshot.problem, chosen); }});
+  ui::draw_plot_row(parts);
 }
 
 }  // namespace warpscope::nearest

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "ui/gui.hpp"
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::rays {
@@ -93,7 +94,8 @@ void draw_cartesian(const char* name, const std::vector<Curve>& curves, double f
 }
 
 void draw_polar(const std::vector<Curve>& curves, double marker) {
-  if (!ImPlot::BeginPlot("polar", {-1, -1}, bare_plot | ImPlotFlags_Equal)) return;
+  const float side = std::min(ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y);
+  if (!ImPlot::BeginPlot("polar", {side, side}, bare_plot | ImPlotFlags_Equal)) return;
   const double top = ceiling_of(curves);
   const auto plot_round = [&](Curve curve) {
     for (std::size_t i = 0; i < curve.x.size(); ++i) {
@@ -125,14 +127,8 @@ void draw_polar(const std::vector<Curve>& curves, double marker) {
               "The same curve round the target. The outer ring is at the dBsm shown, and the rings are 20 dB apart");
 }
 
-void title(const std::string& name, const std::string& detail) {
-  ui::label(name, colours::text, ui::Font::bold);
-  ImGui::SameLine(0, ui::width_of(" "));
-  ui::label(detail, colours::faint);
-}
-
 void draw_range_profile(const Snapshot& snapshot, std::int64_t direction, int channel) {
-  title("Range profile", "dBsm by metres down range");
+  ui::plot_title("Range profile", "dBsm by metres down range");
   const std::vector<Curve> curves = pane_curves(snapshot, [&](const Results& results, Curve& curve) {
     if (direction >= results.directions()) return;
     RangeProfile profile = range_profile(as_rays(*snapshot.problem), results, direction, channel);
@@ -143,15 +139,23 @@ void draw_range_profile(const Snapshot& snapshot, std::int64_t direction, int ch
   draw_cartesian("range profile", curves, any ? curves.front().x.front() : 0, any ? curves.front().x.back() : 0, {});
 }
 
-void draw_error(const Snapshot& snapshot, const std::vector<Expectation>& expected, int channel) {
+// Empty if there is nothing to compare with.
+std::string describe_error(const Snapshot& snapshot, const std::vector<Expectation>& expected, int channel) {
   const Results* results = results_in(snapshot.panes.front());
   const auto error = results != nullptr ? mean_error_db(*results, expected, channel) : std::nullopt;
   const bool loaded = as_rays(*snapshot.problem).reference_curve != nullptr;
-  if (!error && !(loaded && expected.empty())) return;
-  const std::string text = error ? fmt::format("{:.2f} dB from the {}", *error, loaded ? "loaded curve" : "closed form")
-                                 : "the loaded curve has none of these points";
-  ui::align_right(ui::width_of(text));
-  ui::label(text);
+  if (error) return fmt::format("{:.2f} dB from the {}", *error, loaded ? "loaded curve" : "closed form");
+  return loaded && expected.empty() ? "the loaded curve has none of these points" : "";
+}
+
+// The error goes at the line's end, or on the next if there is no room.
+void draw_cut_title(const char* channel, const std::string& detail, const std::string& error) {
+  const float width = error.empty() ? 0 : ui::width_of(error) + ui::em(0.6F);
+  const bool beside = width + ui::em(8) < ImGui::GetContentRegionAvail().x;
+  ui::plot_title(channel, detail, beside ? width : 0);
+  if (error.empty()) return;
+  if (beside) ui::align_right(ui::width_of(error));
+  ui::paragraph(error, colours::text);
   ui::explain("error",
               "The first pane's mean difference from the white curve, with both raised to 80 dB under its peak");
 }
@@ -187,31 +191,25 @@ void Plots::draw(const ui::Workspace& workspace, const Look& look, int channel) 
 
   const bool by_angle = cut.stride != 0;
   const double marker = cut.places[cut.index_of(look.direction, 0).value_or(0)];
-  const bool third = look.chosen >= 0 || problem.frequencies.size() >= 4;
-  if (by_angle) {
-    ImGui::BeginChild("round", {ImGui::GetContentRegionAvail().y, 0});
-    draw_polar(curves, marker);
-    ImGui::EndChild();
-    ImGui::SameLine();
-  }
-  ImGui::BeginChild("straight", {ImGui::GetContentRegionAvail().x * (third ? 0.45F : 1), 0});
-  const std::string at =
-      by_angle && problem.frequencies.size() > 1 ? fmt::format(", at {:.4g} GHz", problem.frequencies[0] / 1e9) : "";
-  title(std::array{"VV", "HH", "VH", "HV"}.at(channel), fmt::format("dBsm by {}{}", cut.name, at));
-  draw_error(snapshot, expected_, channel);
-  draw_cartesian("cross-section", curves, cut.places.front(), cut.places.back(),
-                 by_angle ? std::optional(marker) : std::nullopt);
-  ImGui::EndChild();
-  if (!third) return;
+  const auto draw_cut = [&] {
+    const std::string at =
+        by_angle && problem.frequencies.size() > 1 ? fmt::format(", at {:.4g} GHz", problem.frequencies[0] / 1e9) : "";
+    const std::string error = describe_error(snapshot, expected_, channel);
+    draw_cut_title(std::array{"VV", "HH", "VH", "HV"}.at(channel), fmt::format("dBsm by {}{}", cut.name, at), error);
+    draw_cartesian("cross-section", curves, cut.places.front(), cut.places.back(),
+                   by_angle ? std::optional(marker) : std::nullopt);
+  };
 
-  ImGui::SameLine();
-  ImGui::BeginChild("third");
+  std::vector<ui::PlotPart> parts;
+  if (by_angle)
+    parts.push_back({"Polar", ImGui::GetContentRegionAvail().y / ui::em(1), 0, [&] { draw_polar(curves, marker); }});
+  parts.push_back({"RCS", 15, 1, draw_cut});
   if (look.chosen >= 0) {
-    draw_record(problem, look);
-  } else {
-    draw_range_profile(snapshot, look.direction, channel);
+    parts.push_back({"Ray", 19, 1.2F, [&] { draw_record(problem, look); }});
+  } else if (problem.frequencies.size() >= 4) {
+    parts.push_back({"Range", 18, 1, [&] { draw_range_profile(snapshot, look.direction, channel); }});
   }
-  ImGui::EndChild();
+  ui::draw_plot_row(parts);
 }
 
 }  // namespace warpscope::rays

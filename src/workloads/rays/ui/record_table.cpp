@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/rays/record.hpp"
 #include "workloads/rays/ui/plots.hpp"
@@ -21,12 +22,11 @@ std::string text_of(const Vec3<Complex>& a) {
 
 void draw_record(const RaysProblem& problem, const Look& look) {
   const std::vector<Ray<Complex>> record = record_of(problem, look, look.chosen);
-  ui::label(fmt::format("Ray {}, {}", look.sample.column(look.chosen), look.sample.row(look.chosen)), ui::colours::text,
-            ui::Font::bold);
-  ImGui::SameLine();
-  ui::label(fmt::format("{} hits, tube {:.3g} mm², at {:.4g} GHz", record.back().bounces,
-                        1e6 * problem.pitch * problem.pitch, problem.frequencies[0] / 1e9),
-            ui::colours::faint);
+  ImGui::BeginGroup();
+  ui::plot_title(fmt::format("Ray {}, {}", look.sample.column(look.chosen), look.sample.row(look.chosen)),
+                 fmt::format("{} hits, tube {:.3g} mm², at {:.4g} GHz", record.back().bounces,
+                             1e6 * problem.pitch * problem.pitch, problem.frequencies[0] / 1e9));
+  ImGui::EndGroup();
   ui::explain(
       "record",
       "Each row is the ray as it leaves a hit. Returns add up from hit to hit, in units of tube area over wavelength");

@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/stack/column_story.hpp"
 #include "workloads/stack/ui/controls.hpp"
@@ -78,19 +79,9 @@ void StackUi::time_again(ui::Workspace& workspace) {
 }
 
 void StackUi::draw_plots(ui::Workspace& workspace) {
-  const float gap = ImGui::GetStyle().ItemSpacing.x;
-  const float controls_width = ui::em(14.5F);
-  const float plot_width = std::max((ImGui::GetContentRegionAvail().x - controls_width - 2 * gap) / 2, 1.0F);
-  const auto part = [](const char* id, float width, const auto& draw) {
-    ImGui::BeginChild(id, {width, 0}, ImGuiChildFlags_None,
-                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoBackground);
-    draw();
-    ImGui::EndChild();
-    ImGui::SameLine();
-  };
-  part("controls", controls_width, [&] { draw_controls(workspace); });
-  part("histogram", plot_width, [&] { histogram_.draw(workspace); });
-  part("column", plot_width, [&] { draw_column(workspace); });
+  ui::draw_plot_row({{"View", 14.5F, 0, [&] { draw_controls(workspace); }},
+                     {"Values", 13, 1, [&] { histogram_.draw(workspace); }},
+                     {"Pixel", 15, 1, [&] { draw_column(workspace); }}});
 }
 
 bool StackUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
