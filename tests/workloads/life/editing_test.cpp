@@ -82,6 +82,28 @@ class LifeEditing : public OnEachSide {
 };
 ON_BOTH_SIDES(LifeEditing);
 
+TEST_P(LifeEditing, StopsWhereTheBoardsFileWouldNoLongerOpen) {
+  const Workload& life = life_workload();
+  session.load(life.prepare({{"pattern", "builtin:glider"}}, {}),
+               {{&life.implementation(side() == Where::host ? "sparse-cpu" : "sparse")}});
+  const Region glider = live_extent(session.baseline(), context);
+  const Point last{glider.x + longest_side - 1, glider.y};
+  const Point beyond{last.x + 1, last.y};
+  const auto refused = refuses_with("2,000,000,000 cells a side");
+  editor.draw(session, last, last, true);
+  EXPECT_THAT([&] { editor.draw(session, beyond, beyond, true); }, refused);
+  EXPECT_THAT([&] { paste("2o!", last); }, refused);
+  editor.escape();
+  editor.select(session, {last.x, last.y - 1, 1, 3});
+  EXPECT_THAT([&] { editor.turn(session, Turn::clockwise); }, refused);
+  editor.select(session, {beyond.x, beyond.y, 4, 4});
+  EXPECT_THAT([&] { editor.fill(session, 0.5); }, refused);
+
+  const Folder folder;
+  life.save(*session.snapshot().problem, session.baseline(), folder / "wide.rle", context);
+  EXPECT_EQ(as_life(*life.prepare({{"pattern", folder / "wide.rle"}}, {})).pattern->extent.width, longest_side);
+}
+
 TEST_P(LifeEditing, ReachesAnywhereOnAGrowingBoard) {
   const Workload& life = life_workload();
   session.load(life.prepare({{"pattern", "builtin:glider"}}, {}),

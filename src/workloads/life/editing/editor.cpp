@@ -14,6 +14,18 @@ namespace {
 
 Rule rule_in(const Session& session) { return as_life(*session.snapshot().problem).rule; }
 
+// Cells may be added only where the board's file could still be opened.
+void require_within_a_pattern(const Region& added, Session& session) {
+  const Run& board = session.baseline();
+  const auto fits_with = [&](const Region& others) {
+    const Region all = box_round(others, added);
+    return std::max(all.width, all.height) <= longest_side;
+  };
+  if (!board.unbounded() || fits_with(board.bounds(0)) || fits_with(live_extent(board, session.context()))) return;
+  throw BadInput(fmt::format("the pattern would pass the limit of {} cells a side; stay nearer to the other cells",
+                             format_count(longest_side)));
+}
+
 }  // namespace
 
 template <class Change>
@@ -50,6 +62,7 @@ void Editor::draw(Session& session, Point from, Point to, bool starts) {
     const int ink = states == 2 ? 1 : std::min(state_.ink, states - 1);
     stroke_state_ = state_at(board, from, session.context()) == ink ? 0 : ink;
   }
+  if (stroke_state_ != 0) require_within_a_pattern(spanned_by(from, to), session);
   const Region reach = reach_of(spanned_by(from, to), board);
   const auto stroke = [from, to, state = stroke_state_](Run& run, Context& context) {
     draw_line(run, from, to, state, context);
@@ -109,6 +122,7 @@ void Editor::clear(Session& session) {
 
 void Editor::fill(Session& session, double density) {
   const Region region = selected();
+  require_within_a_pattern(region, session);
   // Seeds that are given are not negative, so a fill never repeats the board's own soup.
   const Soup soup = make_soup(density, -++fills_);
   session.edit([region, soup](Run& run, Context& context) { fill_region(run, region, soup, context); },
@@ -125,6 +139,7 @@ void Editor::turn(Session& session, Turn turn) {
   const Region from = selected();
   const Region to = turned(from, turn);
   if (on_board(to, board) != to) throw BadInput("the turned selection would pass the board's edge; select less");
+  require_within_a_pattern(to, session);
   std::vector<Region> reach{reach_of(from, board)};
   if (to != from) reach.push_back(reach_of(to, board));
   if (!Patch::fits(reach, element_of(board))) throw BadInput("the selection is too large to turn; select less");
@@ -168,7 +183,9 @@ void Editor::begin_paste(Session& session, std::string_view text) {
 void Editor::put_paste(Session& session, Point corner) {
   const std::shared_ptr<const Clip> clip = state_.paste;
   if (!clip) return;
-  const Region reach = reach_of({corner.x, corner.y, clip->size.width, clip->size.height}, session.baseline());
+  const Region place{corner.x, corner.y, clip->size.width, clip->size.height};
+  require_within_a_pattern(place, session);
+  const Region reach = reach_of(place, session.baseline());
   if (reach.empty()) throw BadInput("that is beyond the board's edge; click on the board, or press Esc");
   const auto paste = [clip, corner, states = states_of(rule_in(session))](Run& run, Context& context) {
     add_clip(run, *clip, corner, states, context);
