@@ -72,7 +72,8 @@ std::string format_bytes(double bytes) {
 }
 
 std::string format_ratio(double ratio) {
-  if (ratio > 0 && ratio < 1e-4) return "<0.0001×";
+  if (ratio > 0 && ratio < 1e-4)
+    return fmt::format("{:.{}f}×", ratio, 1 - static_cast<int>(std::floor(std::log10(ratio))));
   return (ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "×";
 }
 

@@ -16,7 +16,7 @@ TEST(Text, NumbersHaveThreeDigitsAndAUnit) {
   EXPECT_EQ(format_duration(0.0038), "3.80 ms");
   EXPECT_EQ(format_ratio(0.998), "1.00×");
   EXPECT_EQ(format_ratio(0.00012), "0.00012×");
-  EXPECT_EQ(format_ratio(6.5e-5), "<0.0001×");
+  EXPECT_EQ(format_ratio(6.5e-5), "0.000065×");
   EXPECT_EQ(format_bytes(1.25 * (1 << 30)), "1.25 GiB");
 }
 

@@ -222,8 +222,7 @@ TEST_P(Explaining, TheShippedReportFillsEveryTab) {
   open_on(0, {{"size", Size{64, 64}}}, 0);
   click("side/Race");
   if (on_gpu()) click("report");
-  click(on_gpu() ? "report/The GPU server's report that comes with Warpscope"
-                 : "No GPU here: see a run measured on a GPU server");
+  click(on_gpu() ? "report/The report that comes with Warpscope" : "No GPU here: see a run measured on a GPU server");
   for (const auto& [tab, landmark] : {std::pair{"Times", "time of tuned"},
                                       {"Sizes", "sizes"},
                                       {"Knobs", "knob map"},

@@ -50,7 +50,7 @@ std::shared_ptr<const Report> RacePanel::shown(const Workspace& workspace) const
 }
 
 RacePanel::Wish RacePanel::draw_source(const Workspace& workspace) {
-  std::vector<std::string> sources{"This machine", "The GPU server's report that comes with Warpscope"};
+  std::vector<std::string> sources{"This machine", "The report that comes with Warpscope"};
   if (opened_) sources.push_back(one_line(opened_name_));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8.9F));
   if (const auto source = choose("report", sources, static_cast<std::size_t>(source_), "Whose measurements to show")) {
