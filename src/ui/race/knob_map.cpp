@@ -90,9 +90,11 @@ void draw_map(Workspace& workspace, const KnobSweep& sweep) {
     }
   }
   ImGui::SetCursorScreenPos({corner.x, top + static_cast<float>(rows) * cell.y + em(0.4F)});
-  paragraph(
-      fmt::format("Percent of the best, which is {} {}. The outlined setting is the pane's. Click one to apply it.",
-                  format_prefixed(rates.most), sweep.heat.rate_unit));
+  const Entrant& entrant = workspace.snapshot().panes[pane_for(workspace, sweep.implementation)].entrant;
+  const bool in_a_pane = entrant.implementation->name == sweep.implementation;
+  paragraph(fmt::format("Percent of the best, which is {} {}. {}Click a setting to apply it.",
+                        format_prefixed(rates.most), sweep.heat.rate_unit,
+                        in_a_pane ? "The pane's is outlined. " : ""));
   explain("knob map", "Timed with " + sweep.heat.job);
 }
 
@@ -145,7 +147,8 @@ void KnobMap::draw(Workspace& workspace, const Report& report, bool own) {
     }
     return;
   }
-  const std::size_t listed = std::min(listed_, sweeps.size() - 1);
+  const auto largest = std::ranges::max_element(sweeps, {}, [](auto* sweep) { return sweep->heat.results.size(); });
+  const std::size_t listed = listed_ < sweeps.size() ? listed_ : largest - sweeps.begin();
   if (!own) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     listed_ = choose("swept", names, listed, "The implementation whose knobs were swept").value_or(listed);

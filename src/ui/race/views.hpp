@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,7 @@ class KnobMap {
  private:
   const Implementation* implementation_ = nullptr;
   std::array<std::size_t, 2> knobs_{};
-  std::size_t listed_ = 0;
+  std::size_t listed_ = SIZE_MAX;  // at first, the largest sweep is shown
 };
 
 class Timeline {
