@@ -2,6 +2,7 @@
 #include "support/life_boards.hpp"
 #include "support/window_driver.hpp"
 #include "workloads/life/palette.hpp"
+#include "workloads/life/problem.hpp"
 
 namespace warpscope::test {
 namespace {

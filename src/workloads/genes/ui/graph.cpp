@@ -14,6 +14,7 @@
 #include "ui/plot_row.hpp"
 #include "ui/widgets.hpp"
 #include "workloads/genes/look.hpp"
+#include "workloads/genes/ui/plots.hpp"
 
 namespace warpscope::genes {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "engine/open_fields.hpp"
 #include "workloads/life/cells.hpp"
 #include "workloads/life/editing/region_edits.hpp"
 
