@@ -34,5 +34,8 @@ target_compile_definitions(warpscope_fuzz_main PRIVATE WARPSCOPE_SOURCE_DIR="${P
 
 # A test with Gpu in its name needs one, and carries the label. Those take turns, since some time their kernels.
 gtest_discover_tests(warpscope_tests TEST_FILTER "-*Gpu*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-gtest_discover_tests(warpscope_tests TEST_FILTER "*Gpu*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+gtest_discover_tests(warpscope_tests TEST_FILTER "*Gpu*-*WildAddress*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+# A negative cost puts it last: after its page fault, a server's driver may leave later windows black.
+gtest_discover_tests(warpscope_tests TEST_FILTER "*WildAddress*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES LABELS gpu RESOURCE_LOCK gpu COST -1)
