@@ -4,10 +4,13 @@
 #include <sys/mman.h>
 
 #include <bit>
+#include <cmath>
+#include <fstream>
 #include <future>
 #include <memory>
 #include <utility>
 
+#include "core/integers.hpp"
 #include "core/text.hpp"
 #include "workloads/genes/edge_lines.hpp"
 
@@ -96,6 +99,29 @@ class Census final : public EdgeSink {
   std::future<std::int64_t> genes_;  // last, so that it is waited for before the rest is destroyed
 };
 
+class EdgeCounter final : public EdgeSink {
+ public:
+  int gene(std::string_view /*name*/) override { return 0; }
+  void add(const Edge& /*edge*/) override { ++edges; }
+
+  double edges = 0;
+};
+
+double edges_in(const std::filesystem::path& path, const std::string& lines) {
+  TextReader text(path.string(), lines);
+  EdgeCounter counter;
+  read_edge_lines(text, counter);
+  return counter.edges;
+}
+
+// Those that lie wholly within these bytes.
+std::string whole_lines(std::ifstream& file, std::int64_t first, std::int64_t count) {
+  std::string text(count, ' ');
+  file.seekg(first).read(text.data(), count);
+  text.resize(text.find_last_of("\r\n") + 1);
+  return first == 0 ? text : text.substr(std::min(text.find_first_of("\r\n"), text.size()));
+}
+
 }  // namespace
 
 void NetworkLimits::require_genes(std::int64_t count, const TextReader& text) const {
@@ -109,6 +135,37 @@ void NetworkLimits::require_edges(std::int64_t count, const TextReader& text) co
 bool deserves_census(const std::filesystem::path& path) {
   std::error_code not_a_file;
   return std::filesystem::file_size(path, not_a_file) > most_genes && !not_a_file;
+}
+
+void sample_edges(const std::filesystem::path& path, const NetworkLimits& limits) {
+  constexpr std::int64_t samples = 128;
+  constexpr std::int64_t sample_bytes = 32 << 10;
+  std::error_code not_a_file;
+  const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, not_a_file));
+  const std::int64_t stretch = size / samples;
+  if (not_a_file || size <= limits.edges || stretch <= sample_bytes) return;
+
+  std::ifstream file(path, std::ios::binary);
+  double sum = 0;
+  double sum_of_squares = 0;
+  try {
+    // Each sample is read below the file's top, which has the header.
+    const std::string top = whole_lines(file, 0, sample_bytes / 4);
+    const double in_top = edges_in(path, top);
+    for (std::int64_t index = 0; index < samples; ++index) {
+      const auto place = static_cast<std::int64_t>(scramble(index + 1) % (stretch - sample_bytes));
+      const double edges = edges_in(path, top + whole_lines(file, index * stretch + place, sample_bytes)) - in_top;
+      sum += edges;
+      sum_of_squares += edges * edges;
+    }
+  } catch (const BadInput&) {
+    return;  // the census can name the line
+  }
+  // Six standard errors and a hundredth below the mean, so that chance refuses no file within the limit.
+  const double mean = sum / samples;
+  const double error = std::sqrt(std::max(sum_of_squares / samples - mean * mean, 0.0) / samples);
+  const double fewest = (0.99 * mean - 6 * error) * static_cast<double>(size) / sample_bytes;
+  limits.require_edges(static_cast<std::int64_t>(fewest), TextReader(path.string(), ""));
 }
 
 void take_census(TextReader text, const NetworkLimits& limits) {

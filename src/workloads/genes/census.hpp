@@ -21,6 +21,10 @@ struct NetworkLimits {
 // False for a pipe, which can be read only once, and for a file too small to hold too many names, even gzipped.
 bool deserves_census(const std::filesystem::path& path);
 
+// Throws BadInput if samples from all through the file show beyond doubt that it has too many edges. Its time does not
+// grow with the file. What it cannot judge, such as gzip data, it leaves to the census.
+void sample_edges(const std::filesystem::path& path, const NetworkLimits& limits = {});
+
 // Throws BadInput at the first fault or limit. It takes 8 bytes for each gene that is allowed, whatever the file's
 // size.
 void take_census(TextReader text, const NetworkLimits& limits = {});

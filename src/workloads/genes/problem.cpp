@@ -40,7 +40,10 @@ std::shared_ptr<const Network> load_network(const Values& values, const GenesPro
   if (name.empty()) throw BadInput("genes needs a network: give a file, or one such as builtin:toggle");
   if (name != generated) {
     if (unchanged(values, previous, {"network"})) return previous->network;
-    if (deserves_census(name)) take_census(TextReader(name, stop));
+    if (deserves_census(name)) {
+      sample_edges(name);
+      take_census(TextReader(name, stop));
+    }
     return std::make_shared<const Network>(read_network(open_text(name, ".topo", stop)));
   }
   if (unchanged(values, previous, {"network", "genes", "inhibitors"})) return previous->network;

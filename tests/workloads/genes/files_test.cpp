@@ -61,6 +61,23 @@ TEST(GenesFiles, ACensusRefusesExactlyWhatIsPastALimit) {
   }
 }
 
+TEST(GenesFiles, SamplesRefuseTooManyEdgesAndNeverANetworkThatFits) {
+  constexpr std::int64_t rows = 400'000;
+  const Folder folder;
+  std::mt19937 random(11);
+  // In runs of this length, half of the rows are no edge.
+  for (const std::int64_t run : {std::int64_t{1}, std::int64_t{2500}, rows / 2}) {
+    std::string text = "Title\r\nRow,Type,Target,Source\r\n";
+    for (std::int64_t row = 0; row < rows; ++row)
+      text += fmt::format("{},{},g{},g{}\r\n", row, row / run % 2, random() % 1000, random() % 1000);
+    const std::string file = folder.add("n.csv", text);
+    EXPECT_NO_THROW(sample_edges(file, {.edges = rows / 2})) << run;
+    const std::int64_t too_few = run == 1 ? rows * 48 / 100 : rows / 6;
+    EXPECT_THAT([&] { sample_edges(file, {.edges = too_few}); }, refuses_with("n.csv: there are more edges")) << run;
+  }
+  EXPECT_NO_THROW(sample_edges(folder.add("bad.csv", "A B 1\n" + std::string(8 << 20, '\0')), {.edges = 1}));
+}
+
 TEST(GenesFiles, WhatIsLeftOutOfANetworkIsSaid) {
   const Network cited = network_of("Source,Target,Type,PMID\nA,B,1,123456\n");
   EXPECT_EQ(edges_of(cited), "A>B");
