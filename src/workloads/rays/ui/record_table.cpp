@@ -22,14 +22,9 @@ std::string text_of(const Vec3<Complex>& a) {
 
 void draw_record(const RaysProblem& problem, const Look& look) {
   const std::vector<Ray<Complex>> record = record_of(problem, look, look.chosen);
-  ImGui::BeginGroup();
   ui::plot_title(fmt::format("Ray {}, {}", look.sample.column(look.chosen), look.sample.row(look.chosen)),
                  fmt::format("{} hits, tube {:.3g} mm², at {:.4g} GHz", record.back().bounces,
                              1e6 * problem.pitch * problem.pitch, problem.frequencies[0] / 1e9));
-  ImGui::EndGroup();
-  ui::explain(
-      "record",
-      "Each row is the ray as it leaves a hit. Returns add up from hit to hit, in units of tube area over wavelength");
 
   constexpr std::array headings{
       "hit", "point, m", "direction", "path, m", "VV", "HH", "VH", "HV", "field from V (theta)", "field from H (phi)"};
@@ -40,6 +35,9 @@ void draw_record(const RaysProblem& problem, const Look& look) {
   for (const char* heading : headings) {
     ImGui::TableNextColumn();
     ui::label(heading, ui::colours::faint);
+    ui::explain("record",
+                "Each row is the ray as it leaves a hit. Returns add up from hit to hit, in units of tube area over "
+                "wavelength");
   }
   for (const Ray<Complex>& ray : record) {
     const auto& returned = ray.returned.channel;
