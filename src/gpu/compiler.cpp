@@ -93,6 +93,8 @@ Compiled compile_text(const KernelText& source, int compute_capability) {
   const char* symbol = "";
   if (!source.kernel.empty()) check_nvrtc(nvrtcGetLoweredName(created, source.kernel.c_str(), &symbol));
   result.cubin = {fetch(created, nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
+  result.ptx = fetch(created, nvrtcGetPTXSize, nvrtcGetPTX);
+  result.ptx.pop_back();
   return result;
 }
 

@@ -20,6 +20,7 @@ struct KernelText {
 struct Compiled {
   Cubin cubin;  // with no code if there were errors
   std::string log;
+  std::string ptx;  // from which NVRTC made the code
 };
 
 // Compiles with NVRTC, which needs no GPU. It is defined in compiler.cpp.

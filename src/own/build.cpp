@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "gpu/text_compiler.hpp"
+#include "own/fence.hpp"
 #include "own/glue.hpp"
 #include "own/nvcc.hpp"
 
@@ -113,12 +114,14 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
   const auto compile = [&](const std::string& glue, const std::string& kernel) {
     gpu::KernelText text{user_part, source.text + '\n' + glue, stand_in_headers(), {}, kernel};
     if (!source.folder.empty()) text.options.push_back("--include-path=" + source.folder.string());
-    return host_code ? build_library(text, capability, stop) : gpu::compile_text(text, capability);
+    if (host_code) return build_library(text, capability, stop);
+    text.options.emplace_back("--generate-line-info");
+    return gpu::compile_text(text, capability);
   };
 
   const gpu::Compiled whole = compile(host_code ? host_glue(contract) : device_glue(contract), contract.kernel);
   std::vector<LogEntry> entries = entries_in(whole.log);
-  Build result{{whole.cubin.code, whole.cubin.symbol}};
+  Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : fenced(whole.ptx)}};
   // A bracket that was left open shows first in the glue, so the text is tried alone before that is believed.
   if (result.failed() && std::ranges::none_of(entries, is_users_error)) {
     const gpu::Compiled alone = compile("", "");

@@ -12,6 +12,7 @@ namespace warpscope::own {
 struct Binary {
   std::string code;    // a CUBIN, or for host code a shared library
   std::string symbol;  // of the CUBIN's kernel; empty for a library
+  std::string fenced;  // the PTX of its fenced copy, if it has one
 };
 
 // What a compiler has to say about a line.

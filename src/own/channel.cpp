@@ -102,6 +102,9 @@ bool Rig::attempt(const std::function<void(Launcher&)>& work) {
 }
 
 void Rig::launch(const Words& words, int repeats) {
+  // Only new arguments are rehearsed, or the pane would run at the fence's speed. Two arrays may have changed places.
+  if (!std::ranges::is_permutation(words, rehearsed_)) launcher_->rehearse(words);
+  rehearsed_ = words;
   const Launched launched = launcher_->launch(words, {.repeats = repeats, .traced = channel_.trace_.has_value()});
   shape_ = launched.shape;
   channel_.note(launched);

@@ -63,6 +63,7 @@ class Rig {
   std::shared_ptr<Launcher> launcher_;
   int connection_;
   PlacedCall placed_;
+  Words rehearsed_;
   gpu::LaunchShape shape_;
 };
 

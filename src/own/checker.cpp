@@ -27,6 +27,7 @@ std::optional<Timing> time_case(const Contract& contract, const Case& solved, La
   constexpr double sampling_seconds = 0.5;
   const Call call = with_new_outputs(solved.call);
   PlacedCall placed;
+  launcher.rehearse(placed.place(launcher, call));
   const Words words = placed.place(launcher, call);
   launcher.launch(words, {});
   placed.fetch(launcher, call);

@@ -67,6 +67,9 @@ class Launcher {
   virtual void put_bits(const ByteRows& rows, const std::uint64_t* words) = 0;
   virtual void get_bits(const ByteRows& rows, std::uint64_t* words) = 0;
 
+  // Runs the kernel once behind the fence, if it can, so that a wild address is a Fault and never reaches the card. It
+  // changes the arrays as a launch does, or less.
+  virtual void rehearse(const Words& /*words*/) {}
   virtual Launched launch(const Words& words, const LaunchOptions& options) = 0;
   // What the code has printed since the last call.
   virtual std::string take_printed() = 0;

@@ -16,14 +16,18 @@ gpu::LaunchShape shape_of(dim3 grid, dim3 block, std::size_t shared_bytes) {
   return {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(shared_bytes)};
 }
 
-class DeviceCode final : public LoadedCode {
+class DeviceCode : public LoadedCode {
  public:
-  DeviceCode(const Binary& binary, const gpu::Stream& stream) : stream_(stream) {
+  // `code` is a CUBIN or PTX.
+  DeviceCode(const std::string& code, const std::string& symbol, const gpu::Stream& stream) : stream_(stream) {
+    // With no more registers than this, PTX fits a block of any size.
+    cudaJitOption option = cudaJitMaxRegisters;
+    void* registers = from_word<void*>(64);
     cudaLibrary_t library = nullptr;
-    gpu::check(cudaLibraryLoadData(&library, binary.code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+    gpu::check(cudaLibraryLoadData(&library, code.c_str(), &option, &registers, 1, nullptr, nullptr, 0),
                "loading the kernel");
     library_.reset(library);
-    gpu::check(cudaLibraryGetKernel(&kernel_, library, binary.symbol.c_str()), "loading the kernel");
+    gpu::check(cudaLibraryGetKernel(&kernel_, library, symbol.c_str()), "loading the kernel");
     gpu::check(cudaLibraryGetKernel(&configure_, library, "warpscope_configure"), "loading the kernel");
     cudaFuncAttributes attributes{};  // asking loads it now, and not while it is timed
     gpu::check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel");
@@ -48,13 +52,13 @@ class DeviceCode final : public LoadedCode {
   void launch(Words& words) override {
     const cudaError_t status = start(kernel_, grid_, block_, shared_bytes_, words);
     if (status == cudaSuccess) return;
-    throw Fault(Fault::Kind::refused, cudaGetErrorString(status), shape_of(grid_, block_, shared_bytes_));
+    throw Fault(Fault::Kind::refused, cudaGetErrorString(status), shape());
   }
 
- private:
-  struct Unloader {
-    void operator()(cudaLibrary_t library) const { gpu::check_release(cudaLibraryUnload(library), "unloading"); }
-  };
+ protected:
+  [[nodiscard]] cudaLibrary_t library() const { return library_.get(); }
+  [[nodiscard]] const gpu::Stream& stream() const { return stream_; }
+  [[nodiscard]] gpu::LaunchShape shape() const { return shape_of(grid_, block_, shared_bytes_); }
 
   cudaError_t start(cudaKernel_t kernel, dim3 grid, dim3 block, std::size_t shared_bytes, Words& words) const {
     std::vector<void*> arguments;
@@ -62,6 +66,11 @@ class DeviceCode final : public LoadedCode {
     for (std::uint64_t& word : words) arguments.push_back(&word);
     return cudaLaunchKernel(kernel, grid, block, arguments.data(), shared_bytes, stream_.get());
   }
+
+ private:
+  struct Unloader {
+    void operator()(cudaLibrary_t library) const { gpu::check_release(cudaLibraryUnload(library), "unloading"); }
+  };
 
   const gpu::Stream& stream_;
   std::unique_ptr<std::remove_pointer_t<cudaLibrary_t>, Unloader> library_;
@@ -71,6 +80,58 @@ class DeviceCode final : public LoadedCode {
   dim3 grid_;
   dim3 block_;
   std::size_t shared_bytes_ = 0;
+};
+
+class FencedCopy final : public DeviceCode {
+ public:
+  FencedCopy(const Binary& binary, const gpu::Stream& stream) : DeviceCode(binary.fenced, binary.symbol, stream) {
+    gpu::check(cudaLibraryGetKernel(&arm_, library(), fence_arm), "loading the fence");
+    gpu::check(cudaLibraryGetGlobal(&ranges_, nullptr, library(), fence_ranges), "loading the fence");
+    gpu::check(cudaLibraryGetGlobal(&stray_, nullptr, library(), fence_stray), "loading the fence");
+  }
+
+  void rehearse(const Words& words, const FenceRanges& ranges, double seconds) override {
+    const auto arm = [&](const FenceRanges& allowed, double time) {
+      gpu::copy(ranges_, allowed.data(), sizeof allowed, stream());
+      Words nanoseconds{static_cast<std::uint64_t>(1e9 * time)};
+      gpu::check(start(arm_, {}, {}, 0, nanoseconds), "arming the fence");
+    };
+    // configure() is in the copy too. It is given no array, and must come to its end.
+    constexpr double a_day = 86400;
+    arm({{{0, ~std::uint64_t{0}}}}, a_day);
+    prepare(words);
+    arm(ranges, seconds);
+    Words arguments = words;
+    launch(arguments);
+    std::uint64_t stray = no_stray;
+    gpu::copy(&stray, stray_, sizeof stray, stream());
+    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // which brings what it printed
+    if (stray != no_stray) throw Fault(Fault::Kind::crashed, describe_stray(stray, shape()), shape());
+  }
+
+ private:
+  cudaKernel_t arm_ = nullptr;
+  void* ranges_ = nullptr;
+  void* stray_ = nullptr;
+};
+
+class Kernel final : public DeviceCode {
+ public:
+  Kernel(const Binary& binary, const gpu::Stream& stream) : DeviceCode(binary.code, binary.symbol, stream) {
+    try {
+      if (!binary.fenced.empty()) copy_ = std::make_unique<FencedCopy>(binary, stream);
+    } catch (const MachineError&) {
+      // A kernel that leaves the fence no room, as with 64 KiB of constants, is no worse for that.
+      static_cast<void>(cudaGetLastError());
+    }
+  }
+
+  void rehearse(const Words& words, const FenceRanges& ranges, double seconds) override {
+    if (copy_) copy_->rehearse(words, ranges, seconds);
+  }
+
+ private:
+  std::unique_ptr<FencedCopy> copy_;
 };
 
 // A library has a CUDA runtime of its own, on the same context. It is never unloaded, since that runtime would take
@@ -130,7 +191,7 @@ class HostCode final : public LoadedCode {
 
 std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& stream) {
   if (binary.symbol.empty()) return std::make_unique<HostCode>(binary);
-  return std::make_unique<DeviceCode>(binary, stream);
+  return std::make_unique<Kernel>(binary, stream);
 }
 
 }  // namespace warpscope::own

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "own/build.hpp"
+#include "own/fence.hpp"
 #include "own/launcher.hpp"
 
 namespace warpscope::own {
@@ -16,6 +17,8 @@ class LoadedCode {
   LoadedCode& operator=(const LoadedCode&) = delete;
   virtual ~LoadedCode() = default;
 
+  // Runs its fenced copy, if it has one, for `seconds` at most. Throws Fault if that leaves the ranges.
+  virtual void rehearse(const Words& /*words*/, const FenceRanges& /*ranges*/, double /*seconds*/) {}
   // What must be done for these arguments, and is not timed.
   virtual void prepare(const Words& /*words*/) {}
   // Its work is in `stream`, or complete, on return. Throws Fault.

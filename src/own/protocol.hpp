@@ -15,14 +15,16 @@ constexpr int socket_descriptor = 3;
 constexpr int band_descriptor = 4;
 
 struct Request {
-  enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, launch };
+  enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, rehearse, launch };
 
   Kind kind = Kind::greet;
   Address address = 0;
-  std::int64_t bytes = 0;  // for `load`, of the code. The band has that, and then the symbol and a zero byte
+  // For `load`, of the code. The band has that, and then the symbol and the fenced copy, each with a zero byte.
+  std::int64_t bytes = 0;
   std::byte value{};
   ByteRows rows;
   LaunchOptions options;
+  double seconds = 0;  // after which a rehearsal gives up
   std::array<std::uint64_t, 16> words{};
   std::size_t word_count = 0;
 };

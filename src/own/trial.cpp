@@ -211,11 +211,18 @@ std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Tr
 
   std::vector<std::vector<Bytes>> outputs(placed.size());
   std::vector<Bytes> before(placed.size());
+  const auto put_all = [&] {
+    for (std::size_t index = 0; index < placed.size(); ++index) launcher.put(placed[index].whole(), before[index]);
+  };
   for (std::size_t run = 0; run < runs; ++run) {
-    for (std::size_t index = 0; index < placed.size(); ++index) {
-      if (run % 2 == 0) before[index] = image_of(call.arrays[index], fillings.at(run / 2));
-      launcher.put(placed[index].whole(), before[index]);
+    if (run % 2 == 0) {
+      for (std::size_t index = 0; index < placed.size(); ++index)
+        before[index] = image_of(call.arrays[index], fillings.at(run / 2));
+      // Each filling has its rehearsal, since a kernel may take those bytes for an index.
+      put_all();
+      launcher.rehearse(words);
     }
+    put_all();
     const Launched launched = launcher.launch(words, {});
     trial.launches = launched.launches;
     trial.shape = launched.shape;

@@ -35,6 +35,11 @@ void in_bands(const ByteRows& all, const Visit& visit) {
   }
 }
 
+Request with_words(Request request, const Words& words) {
+  for (const std::uint64_t word : words) request.words.at(request.word_count++) = word;
+  return request;
+}
+
 }  // namespace
 
 Worker::Worker(std::stop_token stop) : stop_(std::move(stop)), band_file_(make_band_file()), band_(band_file_.get()) {
@@ -95,8 +100,9 @@ Reply Worker::ask(const Request& request) {
   constexpr double own_work_limit = 60;
   if (!alive_) throw Fault(Fault::Kind::crashed, "its process has ended");
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL);  // a failure shows as no reply
-  const Reply reply = await_reply(request.kind == Ask::launch ? time_limit_ : own_work_limit);
-  if (request.kind == Ask::launch) gather_printed();
+  const bool runs_their_code = request.kind == Ask::launch || request.kind == Ask::rehearse;
+  const Reply reply = await_reply(runs_their_code ? time_limit_ : own_work_limit);
+  if (runs_their_code) gather_printed();
   if (reply.outcome == Reply::Outcome::done) return reply;
   if (reply.outcome == Reply::Outcome::refused) throw Fault(Fault::Kind::refused, reply.text.data(), reply.shape);
   bury();
@@ -105,9 +111,9 @@ Reply Worker::ask(const Request& request) {
 }
 
 void Worker::load(const Binary& binary, double time_limit) {
-  const std::string both = binary.code + binary.symbol + '\0';
-  if (std::ssize(both) > SharedBand::bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
-  std::ranges::copy(std::as_bytes(std::span(both)), band_.data());
+  const std::string all = binary.code + binary.symbol + '\0' + binary.fenced + '\0';
+  if (std::ssize(all) > SharedBand::bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
+  std::ranges::copy(std::as_bytes(std::span(all)), band_.data());
   time_limit_ = time_limit;
   ask({.kind = Ask::load, .bytes = std::ssize(binary.code)});
 }
@@ -156,10 +162,16 @@ void Worker::get_bits(const ByteRows& rows, std::uint64_t* words) {
   });
 }
 
+void Worker::rehearse(const Words& words) {
+  // The fence slows a kernel, which must neither pass its time limit for that nor meet a desktop's watchdog.
+  constexpr double longest_seconds = 0.5;
+  const std::size_t printed_before = printed_.size();
+  ask(with_words({.kind = Ask::rehearse, .seconds = std::min(time_limit_ / 4, longest_seconds)}, words));
+  printed_.resize(printed_before);  // the launch will print it again
+}
+
 Launched Worker::launch(const Words& words, const LaunchOptions& options) {
-  Request request{.kind = Ask::launch, .options = options};
-  for (const std::uint64_t word : words) request.words.at(request.word_count++) = word;
-  const Reply reply = ask(request);
+  const Reply reply = ask(with_words({.kind = Ask::launch, .options = options}, words));
   return {reply.seconds, reply.launches, reply.shape, options.traced ? band_.read_trace() : gpu::Trace{}};
 }
 

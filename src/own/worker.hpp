@@ -31,6 +31,7 @@ class Worker final : public Launcher {
   void get(Address address, std::span<std::byte> bytes) override;
   void put_bits(const ByteRows& rows, const std::uint64_t* words) override;
   void get_bits(const ByteRows& rows, std::uint64_t* words) override;
+  void rehearse(const Words& words) override;
   Launched launch(const Words& words, const LaunchOptions& options) override;
   std::string take_printed() override { return std::exchange(printed_, {}); }
 

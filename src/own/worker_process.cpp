@@ -31,7 +31,7 @@ class Servant {
       case Kind::greet: break;
       case Kind::load: load(request.bytes); break;
       case Kind::allocate: reply.address = allocate(request.bytes); break;
-      case Kind::release: buffers_.erase(request.address); break;
+      case Kind::release: buffers_.erase(request.address - margin); break;
       case Kind::fill: gpu::fill(memory, static_cast<int>(request.value), request.bytes, stream_); break;
       case Kind::put: gpu::copy(memory, band_.data(), request.bytes, stream_); break;
       case Kind::get: gpu::copy(band_.data(), memory, request.bytes, stream_); break;
@@ -43,22 +43,28 @@ class Servant {
         pack_bits(request.rows, bits, stream_);
         gpu::copy(band_.data(), bits, 8 * words_in(request.rows), stream_);
         break;
+      case Kind::rehearse: rehearse(request); break;
       case Kind::launch: launch(request, reply); break;
     }
     stream_.synchronize();
   }
 
  private:
+  // On each side of an array. A kernel that misses by less runs to its end, and its result tells what its mistake is.
+  static constexpr std::int64_t margin = 8 << 20;
+
   void load(std::int64_t bytes) {
     const auto* const text = reinterpret_cast<const char*>(band_.data());
-    code_ = load_code({{text, text + bytes}, text + bytes}, stream_);
+    const std::string symbol = text + bytes;
+    code_ = load_code({{text, text + bytes}, symbol, text + bytes + symbol.size() + 1}, stream_);
   }
 
   Address allocate(std::int64_t bytes) {
-    gpu::Buffer buffer(bytes);
-    const auto address = reinterpret_cast<Address>(buffer.data());
-    buffers_.emplace(address, std::move(buffer));
-    return address;
+    gpu::Buffer buffer(bytes + 2 * margin);
+    gpu::fill(buffer.data(), 0, buffer.bytes(), stream_);
+    const auto first = reinterpret_cast<Address>(buffer.data());
+    buffers_.emplace(first, std::move(buffer));
+    return first + margin;
   }
 
   void flush_l2() {
@@ -69,8 +75,27 @@ class Servant {
     stream_.synchronize();
   }
 
+  static Words words_in_request(const Request& request) {
+    return {request.words.data(), request.words.data() + request.word_count};
+  }
+
+  // The arrays come first among the arguments, and each may use all of its buffer.
+  void rehearse(const Request& request) {
+    const Words words = words_in_request(request);
+    FenceRanges ranges{};
+    for (std::size_t index = 0; index < words.size(); ++index) {
+      const auto next = buffers_.upper_bound(words[index]);
+      if (next == buffers_.begin()) break;
+      const auto& [first, buffer] = *std::prev(next);
+      const auto bytes = static_cast<std::uint64_t>(buffer.bytes());
+      if (words[index] - first >= bytes) break;
+      ranges.at(index) = {first, bytes};
+    }
+    code_->rehearse(words, ranges, request.seconds);
+  }
+
   void launch(const Request& request, Reply& reply) {
-    Words words(request.words.data(), request.words.data() + request.word_count);
+    Words words = words_in_request(request);
     code_->prepare(words);
     if (request.options.cold) flush_l2();
     const auto launch_all = [&] {

@@ -64,6 +64,7 @@ class HostLauncher final : public own::Launcher {
     for (std::int64_t i = 0; i < own::words_in(rows); ++i) words[i] = own::BitWord(rows, i).pack();
   }
 
+  void rehearse(const own::Words& words) override { rehearsal(words); }
   own::Launched launch(const own::Words& given, const own::LaunchOptions& options) override {
     own::Words words = given;
     for (int turn = 0; turn < options.repeats; ++turn) {
@@ -77,6 +78,7 @@ class HostLauncher final : public own::Launcher {
   [[nodiscard]] bool holds_memory() const { return !blocks_.empty(); }
 
   static constexpr double seconds_a_launch = 0.003;
+  std::function<void(const own::Words&)> rehearsal = [](const own::Words&) {};
   std::int64_t launches = 1;
   gpu::LaunchShape shape{{2, 2, 1}, {32, 8, 1}};
 

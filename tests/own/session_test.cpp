@@ -63,6 +63,21 @@ TEST(OwnRow, AWrongBounceChangesTheCrossSection) {
             "");
 }
 
+TEST(OwnRow, APaneRehearsesOnceBeforeItsFirstLaunch) {
+  HostRow host("life");
+  std::string order;
+  const auto launcher = std::make_shared<HostLauncher>([&](const own::Words&) { order += 'L'; });
+  launcher->rehearsal = [&](const own::Words&) { order += 'r'; };
+  host.row.channel().connect(launcher);
+  Session session(host.workload, host.context);
+  session.load(host.workload.prepare({{"size", Size{70, 50}}, {"soup", 0.4}}, {}), {{&host.row}});
+  for (int step = 0; step < 3; ++step) {
+    session.step(1);
+    run_on(session);
+  }
+  EXPECT_EQ(order, "rLLL");
+}
+
 TEST(OwnRow, ACrashStopsItsPaneAloneAndTheNextKernelStartsFromTheBaseline) {
   HostRow host("life");
   const own::Contract& contract = contract_called("life");

@@ -160,7 +160,7 @@ class OwnPane : public Editing {};
 INSTANTIATE_TEST_SUITE_P(, OwnPane, ::testing::Values(render::DisplayPath::interop, render::DisplayPath::copy),
                          path_name);
 
-TEST_P(OwnPane, TheWindowSurvivesATrapAndASpin) {
+TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   open_life(folder.add("k.cu", life_that_first("if (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0) "
                                                "printf(\"%d wide\\n\", width);")));
   ASSERT_TRUE(runs_on_and_agrees());
@@ -169,8 +169,10 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAndASpin) {
   ASSERT_TRUE(built());
   look("own-printf");
 
-  for (const auto& [statement, words] : {std::pair{"__trap();", "trapped"}, std::pair{spin_statement, "time limit"}}) {
-    desk().time_limit = std::string_view(words) == "trapped" ? 10 : 1;
+  for (const auto& [statement, words] :
+       {std::pair{"__trap();", "trapped"}, std::pair{"out[pitch << 36] = 1;", "writes outside its arrays"},
+        std::pair{spin_statement, "time limit"}}) {
+    desk().time_limit = std::string_view(words) == "time limit" ? 1 : 10;
     save_elsewhere(life_that_first(statement));
     ASSERT_TRUE(eventually([&] { return desk().row().trouble().find(words) != std::string::npos; }))
         << desk().row().trouble();
