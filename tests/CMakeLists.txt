@@ -21,8 +21,9 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-# These calls go through support/gpu_faults.cpp.
-foreach(call cudaMalloc cudaMallocPitch cudaFree cudaGraphicsGLRegisterBuffer cudaGraphicsUnregisterResource)
+# These calls go through support/gpu_faults.cpp and dead_display.cpp.
+foreach(call cudaMalloc cudaMallocPitch cudaFree cudaGraphicsGLRegisterBuffer cudaGraphicsUnregisterResource
+             glfwSwapBuffers)
   target_link_options(warpscope_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
 
@@ -34,8 +35,5 @@ target_compile_definitions(warpscope_fuzz_main PRIVATE WARPSCOPE_SOURCE_DIR="${P
 
 # A test with Gpu in its name needs one, and carries the label. Those take turns, since some time their kernels.
 gtest_discover_tests(warpscope_tests TEST_FILTER "-*Gpu*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-gtest_discover_tests(warpscope_tests TEST_FILTER "*Gpu*-*WildAddress*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+gtest_discover_tests(warpscope_tests TEST_FILTER "*Gpu*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
-# A negative cost puts it last: after its page fault, a server's driver may leave later windows black.
-gtest_discover_tests(warpscope_tests TEST_FILTER "*WildAddress*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                     PROPERTIES LABELS gpu RESOURCE_LOCK gpu COST -1)

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <future>
 #include <nlohmann/json.hpp>
@@ -72,6 +74,37 @@ void finish_clip(ui::FrameWriter& writer) {
   }
 }
 
+void run_window(const Request& request, ui::Shell& shell, render::Window& window, std::ostream& out) {
+  if (!request.clip.empty()) shell.frame_writer().start_clip(request.clip);
+  if (request.frames) {
+    const Json report = time_frames(request, shell, window);
+    if (!report.is_null()) out << (request.json ? format_json(report) : summarise(report) + '\n');
+  } else {
+    while (!window.closing()) {
+      shell.wait();
+      shell.frame();
+    }
+  }
+  finish_clip(shell.frame_writer());
+  shell.finish();
+  if (!request.screenshot.empty()) {
+    Image image;
+    shell.frame(&image);
+    write_png(image, request.screenshot);
+  }
+}
+
+// The title is all that can still be shown, since the desktop draws it.
+[[noreturn]] void abandon_window(ui::Shell& shell, render::Window& window, bool watched) {
+  const bool kept = shell.rescue();
+  window.set_title(fmt::format("The graphics driver has stopped drawing. Start again{} - Warpscope",
+                               kept ? "; your scenes are under File > Open recent" : ""));
+  while (watched && !window.closing()) window.wait_for_event();
+  // A driver in this state can hang as its resources are released.
+  std::fflush(nullptr);
+  std::_Exit(static_cast<int>(ExitStatus::machine));
+}
+
 }  // namespace
 
 ExitStatus window_command(const Request& request, std::ostream& out) {
@@ -104,22 +137,11 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
 
   ui::Shell shell(*window, request.workloads, probe, render::choose_display(probe, request.display_path), launch);
   warn_of_unusable_gpu(probe);
-  if (!request.clip.empty()) shell.frame_writer().start_clip(request.clip);
-  if (request.frames) {
-    const Json report = time_frames(request, shell, *window);
-    if (!report.is_null()) out << (request.json ? format_json(report) : summarise(report) + '\n');
-  } else {
-    while (!window->closing()) {
-      shell.wait();
-      shell.frame();
-    }
-  }
-  finish_clip(shell.frame_writer());
-  shell.finish();
-  if (!request.screenshot.empty()) {
-    Image image;
-    shell.frame(&image);
-    write_png(image, request.screenshot);
+  try {
+    run_window(request, shell, *window, out);
+  } catch (const render::DisplayLost& error) {
+    tell_user(describe(error));
+    abandon_window(shell, *window, !request.frames);
   }
   return ExitStatus::done;
 }

@@ -37,6 +37,20 @@ GLFWwindow* create_window(glm::ivec2 size, bool visible) {
   throw NoWindow(fmt::format("the display has no OpenGL 3.3 driver ({})", last_glfw_error()));
 }
 
+// It goes with the context.
+GLuint create_patch() {
+  GLuint pixel = 0;
+  glGenRenderbuffers(1, &pixel);
+  glBindRenderbuffer(GL_RENDERBUFFER, pixel);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+  GLuint patch = 0;
+  glGenFramebuffers(1, &patch);
+  glBindFramebuffer(GL_FRAMEBUFFER, patch);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixel);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  return patch;
+}
+
 }  // namespace
 
 Window::Library::Library() {
@@ -67,6 +81,7 @@ Window::Window(const Options& options) {
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
     throw NoWindow("the display's OpenGL driver did not load");
   }
+  test_patch_ = create_patch();
   glfwSwapInterval(1);
   glfwSetWindowSizeLimits(handle(), 800, 500, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(handle(), this);
@@ -139,7 +154,25 @@ void Window::clear() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-Image Window::read_frame() const {
+// Not every driver reports a lost context, and the window's own pixels are undefined where it is covered.
+void Window::require_drawing() {
+  // Full channels come back exact, and a new colour shows that it is not the last answer again.
+  constexpr Pixel red = 0xff0000ff;
+  constexpr Pixel green = 0xff00ff00;
+  test_colour_ = test_colour_ == red ? green : red;
+  glBindFramebuffer(GL_FRAMEBUFFER, test_patch_);
+  glClearColor(test_colour_ == red ? 1 : 0, test_colour_ == green ? 1 : 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  Pixel found = 0;
+  glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &found);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  next_test_ = Clock::now() + std::chrono::milliseconds(500);
+  if (found != test_colour_)
+    throw DisplayLost("the graphics driver has stopped drawing; start again, with --display-path cpu if it recurs");
+}
+
+Image Window::read_frame() {
+  require_drawing();
   glm::ivec2 size;
   glfwGetFramebufferSize(handle(), &size.x, &size.y);
   Image image(size.x, size.y);
@@ -151,7 +184,11 @@ Image Window::read_frame() const {
   return image;
 }
 
-void Window::present() { glfwSwapBuffers(handle()); }
+void Window::present() {
+  if (Clock::now() >= next_test_) require_drawing();
+  glfwSwapBuffers(handle());
+}
+
 void Window::finish() { glFinish(); }
 
 }  // namespace warpscope::render

@@ -20,6 +20,12 @@ class NoWindow : public MachineError {
   using MachineError::MachineError;
 };
 
+// The driver has dropped the OpenGL context, which now takes every call and draws nothing.
+class DisplayLost : public MachineError {
+ public:
+  using MachineError::MachineError;
+};
+
 // The program's one window and its OpenGL context. Only the main thread may use it, except for wake().
 class Window {
  public:
@@ -55,7 +61,8 @@ class Window {
   static void wake();
 
   void clear();
-  [[nodiscard]] Image read_frame() const;  // before present()
+  // These two throw DisplayLost.
+  [[nodiscard]] Image read_frame();  // before present()
   void present();
   // Waits until OpenGL has drawn everything.
   void finish();
@@ -72,6 +79,8 @@ class Window {
   };
   using Clock = std::chrono::steady_clock;
 
+  void require_drawing();
+
   Library library_;
   std::unique_ptr<GLFWwindow, Destroyer> window_;
   std::string title_;
@@ -80,6 +89,9 @@ class Window {
   std::vector<std::string> dropped_;
   Clock::duration frame_period_{};
   Clock::time_point next_frame_;
+  unsigned test_patch_ = 0;  // a framebuffer of one pixel
+  Pixel test_colour_ = 0;
+  Clock::time_point next_test_;
 };
 
 }  // namespace warpscope::render

@@ -34,6 +34,7 @@ class KernelDesk {
   void save(const std::filesystem::path& path);
   void run();
   void edit(std::string text);
+  void leave() { document_.leave(); }
 
   // What a scene holds of it: the knobs of absent_guest().
   [[nodiscard]] Values as_knobs() const;

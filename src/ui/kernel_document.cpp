@@ -1,24 +1,16 @@
 #include "ui/kernel_document.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <ctime>
 
 #include "core/error.hpp"
 #include "core/file_name.hpp"
 #include "core/output_file.hpp"
-#include "ui/recent_files.hpp"
+#include "ui/state_folder.hpp"
 
 namespace warpscope::ui {
 namespace {
-
-std::filesystem::path drafts_folder() {
-  const std::filesystem::path state = state_folder();
-  return (state.empty() ? std::filesystem::temp_directory_path() : state) / "warpscope/drafts";
-}
 
 void write_whole(const std::filesystem::path& path, const std::string& text) {
   OutputFile file(path);
@@ -28,7 +20,7 @@ void write_whole(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-KernelDocument::~KernelDocument() {
+void KernelDocument::leave() noexcept {
   try {
     keep_draft();
     if (unsaved()) tell_user("your unsaved kernel is kept in " + draft_.string());
@@ -82,13 +74,7 @@ void KernelDocument::save(const std::filesystem::path& path) {
 
 void KernelDocument::keep_draft() {
   if (!draft_is_behind()) return;
-  if (draft_.empty()) {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    std::array<char, 32> date{};
-    std::strftime(date.data(), date.size(), "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
-    draft_ = drafts_folder() / fmt::format("{}-{}-{}-{}.cu", contract_.workload, date.data(), getpid(), edition_);
-  }
+  if (draft_.empty()) draft_ = new_draft(contract_.workload, fmt::format("-{}.cu", edition_));
   std::error_code reported_below;
   std::filesystem::create_directories(draft_.parent_path(), reported_below);
   write_whole(draft_, source_.text);
@@ -99,8 +85,9 @@ std::vector<std::filesystem::path> KernelDocument::drafts() const {
   std::vector<std::filesystem::path> paths;
   std::error_code no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(drafts_folder(), no_folder)) {
-    if (entry.path().filename().string().starts_with(contract_.workload + '-') && entry.path() != draft_)
-      paths.push_back(entry.path());
+    const std::filesystem::path& path = entry.path();
+    if (path.filename().string().starts_with(contract_.workload + '-') && path.extension() == ".cu" && path != draft_)
+      paths.push_back(path);
   }
   std::ranges::sort(paths, std::greater{});
   return paths;

@@ -15,7 +15,7 @@ class KernelDocument {
   explicit KernelDocument(const own::Contract& contract) : contract_(contract) {}
   KernelDocument(const KernelDocument&) = delete;
   KernelDocument& operator=(const KernelDocument&) = delete;
-  ~KernelDocument();
+  ~KernelDocument() { leave(); }
 
   [[nodiscard]] const own::Source& source() const { return source_; }        // with no name until something is opened
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }  // empty if it has none
@@ -36,6 +36,8 @@ class KernelDocument {
 
   [[nodiscard]] bool draft_is_behind() const { return unsaved() && source_.text != drafted_; }
   void keep_draft();
+  // As the program ends: keeps any unsaved text, and says where on stderr.
+  void leave() noexcept;
   // The workload's, newest first.
   [[nodiscard]] std::vector<std::filesystem::path> drafts() const;
 

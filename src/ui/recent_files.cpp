@@ -1,10 +1,10 @@
 #include "ui/recent_files.hpp"
 
-#include <cstdlib>
 #include <fstream>
 
 #include "core/error.hpp"
 #include "core/output_file.hpp"
+#include "ui/state_folder.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -12,12 +12,6 @@ namespace {
 constexpr std::size_t most_kept = 12;
 
 }  // namespace
-
-std::filesystem::path state_folder() {
-  if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && state[0] == '/') return state;
-  const char* home = std::getenv("HOME");
-  return home != nullptr ? std::filesystem::path(home) / ".local/state" : "";
-}
 
 RecentFiles::RecentFiles() {
   if (const std::filesystem::path folder = state_folder(); !folder.empty()) list_ = folder / "warpscope/recent-files";

@@ -6,9 +6,6 @@
 
 namespace warpscope::ui {
 
-// The user's, by the XDG rules. Empty if the user has no home.
-std::filesystem::path state_folder();
-
 // The files that were opened or saved last, newest first, kept in the user's state folder.
 class RecentFiles {
  public:

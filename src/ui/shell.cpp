@@ -12,6 +12,7 @@
 #include "ui/kernel_desk.hpp"
 #include "ui/kernel_files.hpp"
 #include "ui/keys.hpp"
+#include "ui/state_folder.hpp"
 #include "ui/widgets.hpp"
 
 namespace warpscope::ui {
@@ -121,6 +122,27 @@ void Shell::finish() {
   for (const std::unique_ptr<Workspace>& each : workspaces_) {
     if (each) each->finish();
   }
+}
+
+bool Shell::rescue() {
+  bool all_kept = true;
+  for (const std::unique_ptr<Workspace>& each : workspaces_) {
+    if (!each) continue;
+    if (KernelDesk* desk = each->desk()) desk->leave();
+    if (!each->loaded()) continue;
+    try {
+      const std::filesystem::path path = new_draft(each->workload().about().name, ".json");
+      std::filesystem::create_directories(path.parent_path());
+      each->save_scene(path);
+      each->finish();
+      recent_.add(path);
+      tell_user(fmt::format("the {} scene is kept in {}", each->workload().about().title, path.string()));
+    } catch (const std::exception& error) {
+      tell_user(describe(error));
+      all_kept = false;
+    }
+  }
+  return all_kept;
 }
 
 void Shell::attempt(const std::function<void()>& action) {

@@ -41,6 +41,9 @@ class Shell {
   void activate(const Launch& launch);
   // Before the window closes: waits for the files that are still to be saved. Throws MachineError if one fails.
   void finish();
+  // When nothing can be drawn any more: keeps each tab's scene and kernel text as drafts, and says where on stderr. The
+  // scenes join the recent files. Returns whether all were kept.
+  bool rescue();
 
   [[nodiscard]] bool asleep() const;
   // Whether a file is being read or written, beside what the workspace does.

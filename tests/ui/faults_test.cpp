@@ -8,10 +8,12 @@
 
 #include "cli/workloads.hpp"
 #include "engine/availability.hpp"
+#include "support/dead_display.hpp"
 #include "support/gpu_faults.hpp"
 #include "support/heap.hpp"
 #include "support/planting.hpp"
 #include "support/window_driver.hpp"
+#include "ui/kernel_desk.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -129,6 +131,44 @@ TEST_P(WindowFaults, ASaveJustBeforeClosingIsMadeOrReported) {
   keep_busy();
   workspace().save_scene(folder / "absent/last.json");
   EXPECT_THAT([&] { shell().finish(); }, refuses_with<MachineError>("cannot write"));
+}
+
+TEST_P(WindowFaults, WhenTheDisplayDiesEveryTabsWorkIsKept) {
+  open_small_board();
+  workspace().engine().post([](Session& session) {
+    session.step(3);
+    session.edit([problem = session.snapshot().problem](warpscope::Run& run, Context& context) {
+      plant_fault(0, *problem, {0, {5, 7}})(run, context);
+    });
+  });
+  settle();
+  workspace().save_scene(folder / "before.json");
+  settle();
+  shell().activate(paused_on(1, entries[1].workload->verify_jobs().front().values));
+  settle();
+
+  kill_display_after(1);
+  EXPECT_THROW(static_cast<void>(eventually([] { return false; })), render::DisplayLost);
+  workspace().desk()->edit("// typed a moment ago");
+  ASSERT_TRUE(shell().rescue());
+  const auto drafts = ui::KernelDocument(workspace().desk()->contract()).drafts();
+  ASSERT_EQ(drafts.size(), 1);
+  EXPECT_EQ(read_file(drafts[0]), "// typed a moment ago");
+  const std::vector<std::string> recent = ui::RecentFiles().paths();
+  ASSERT_EQ(recent.size(), 2);
+  EXPECT_EQ(Json::parse(read_file(recent[0])).at("workload"), entries[1].workload->about().name);
+  EXPECT_EQ(read_file(recent[1]), read_file(folder / "before.json"));
+}
+
+TEST_P(WindowFaults, ADeadDisplayGivesAnErrorAndNoBlackScreenshot) {
+  close();
+  const Outcome outcome =
+      Process({program_path() + "_tests", dying_display_flag, "life", "--size", "96x64", "--window", "--frames", "21",
+               "--display-path", std::string(render::name_of(GetParam())), "--screenshot", folder / "shot.png"})
+          .wait();
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err, ::testing::ContainsRegex("stopped drawing.*\n.*scene is kept in .*life-.*json"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "shot.png"));
 }
 
 TEST_P(CardFaults, OutOfMemoryLeavesTheWindowWorkingAndSaysWhatWouldFit) {
