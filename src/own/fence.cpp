@@ -19,50 +19,54 @@ constexpr int site_bits = 20;
 constexpr int thread_bits = 10;
 constexpr int last_line = (1 << (site_bits - 1)) - 1;
 
-constexpr const char* fence_function = ".func warpscope_fence(.reg .b64 address, .reg .b32 site)";
+// The copy takes a second to compile with this many, and ten with four times as many.
+constexpr int most_accesses = 1024;
 
-// A thread that strays or is late ends there. Barriers do not wait for threads that have ended.
+constexpr const char* fence_function = ".func warpscope_fence(.reg .b64 %address, .reg .b32 %site)";
+
+// A thread that strays or is late ends there, and barriers do not wait for it. With a %, no register can hide a
+// variable of the user's.
 constexpr const char* fence_text = R"(
 .visible .const .align 8 .u64 {ranges}[{range_words}];
 .visible .global .align 8 .u64 {stray};
 .global .align 8 .u64 warpscope_deadline;
 
 .visible .entry {arm}(.param .u64 nanoseconds) {{
-  .reg .b64 now, allowed;
-  ld.param.u64 allowed, [nanoseconds];
-  mov.u64 now, %globaltimer;
-  add.u64 now, now, allowed;
-  st.global.u64 [warpscope_deadline], now;
+  .reg .b64 %now, %allowed;
+  ld.param.u64 %allowed, [nanoseconds];
+  mov.u64 %now, %globaltimer;
+  add.u64 %now, %now, %allowed;
+  st.global.u64 [warpscope_deadline], %now;
   st.global.u64 [{stray}], -1;
   ret;
 }}
 
 {function} {{
-  .reg .pred late, inside;
-  .reg .b32 part;
-  .reg .b64 now, deadline, first, bytes, key, wide;
-  mov.u64 now, %globaltimer;
-  ld.global.nc.u64 deadline, [warpscope_deadline];
-  setp.gt.u64 late, now, deadline;
-  @late exit;
+  .reg .pred %late, %inside;
+  .reg .b32 %part;
+  .reg .b64 %now, %deadline, %first, %bytes, %key, %wide;
+  mov.u64 %now, %globaltimer;
+  ld.global.nc.u64 %deadline, [warpscope_deadline];
+  setp.gt.u64 %late, %now, %deadline;
+  @%late exit;
 {tests}
-  mov.u64 key, 0;
+  mov.u64 %key, 0;
 {block}
-  shl.b64 key, key, {thread_bits};
-  mov.u64 first, key;
-  mov.u64 key, 0;
+  shl.b64 %key, %key, {thread_bits};
+  mov.u64 %first, %key;
+  mov.u64 %key, 0;
 {thread}
-  or.b64 key, key, first;
-  shl.b64 key, key, {site_bits};
-  cvt.u64.u32 wide, site;
-  or.b64 key, key, wide;
-  red.global.min.u64 [{stray}], key;
+  or.b64 %key, %key, %first;
+  shl.b64 %key, %key, {site_bits};
+  cvt.u64.u32 %wide, %site;
+  or.b64 %key, %key, %wide;
+  red.global.min.u64 [{stray}], %key;
   exit;
 }}
 )";
 
 constexpr const char* return_if_in_range =
-    "sub.u64 first, address, first; setp.lt.u64 inside, first, bytes; @inside ret;";
+    "sub.u64 %first, %address, %first; setp.lt.u64 %inside, %first, %bytes; @%inside ret;";
 
 std::vector<std::string_view> parts_of(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
@@ -128,11 +132,11 @@ class Fencer {
       if (words.size() > 2 && words[0] == ".file" && words[2].ends_with(user_part)) user_file_ = words[1];
     }
     for (std::size_t word = 0; word < 2 * FenceRanges().size(); word += 2) {
-      tests_ += fmt::format("  ld.const.u64 first, [{0}+{1}]; ld.const.u64 bytes, [{0}+{2}]; {3}\n", fence_ranges,
+      tests_ += fmt::format("  ld.const.u64 %first, [{0}+{1}]; ld.const.u64 %bytes, [{0}+{2}]; {3}\n", fence_ranges,
                             8 * word, 8 * word + 8, return_if_in_range);
     }
     for (const char* space : {"shared", "local", "const", "param"})
-      tests_ += fmt::format("  isspacep.{} inside, address; @inside ret;\n", space);
+      tests_ += fmt::format("  isspacep.{} %inside, %address; @%inside ret;\n", space);
   }
 
   std::string rewrite() && {
@@ -145,6 +149,7 @@ class Fencer {
       }
       text_ += '\n';
     }
+    if (accesses_ > most_accesses) return {};
     return text_ + fmt::format(fence_text, fmt::arg("ranges", fence_ranges), fmt::arg("stray", fence_stray),
                                fmt::arg("arm", fence_arm), fmt::arg("range_words", sizeof(FenceRanges) / 8),
                                fmt::arg("function", fence_function), fmt::arg("tests", tests_),
@@ -157,8 +162,8 @@ class Fencer {
     std::string text;
     for (const char axis : {'z', 'y', 'x'}) {
       text += fmt::format(
-          "  mov.u32 part, %n{0}.{1}; cvt.u64.u32 wide, part; mul.lo.u64 key, key, wide;\n"
-          "  mov.u32 part, %{0}.{1}; cvt.u64.u32 wide, part; add.u64 key, key, wide;\n",
+          "  mov.u32 %part, %n{0}.{1}; cvt.u64.u32 %wide, %part; mul.lo.u64 %key, %key, %wide;\n"
+          "  mov.u32 %part, %{0}.{1}; cvt.u64.u32 %wide, %part; add.u64 %key, %key, %wide;\n",
           index, axis);
     }
     return text;
@@ -185,8 +190,10 @@ class Fencer {
   // ".global .align 4 .b8 table[1024]" or ".global .align 4 .f32 sum"
   void allow_variable(const std::vector<std::string_view>& words) {
     const std::vector<std::string_view> name = parts_of(words.back(), "[]");
-    const std::int64_t bits = number_at(words[words.size() - 2].substr(2));
-    tests_ += fmt::format("  mov.u64 first, {}; mov.u64 bytes, {}; {}\n", name[0],
+    const std::string_view type = words.size() > 2 ? words[words.size() - 2] : "";
+    if (name.empty() || !type.starts_with('.') || type.size() < 3) return;
+    const std::int64_t bits = number_at(type.substr(2));
+    tests_ += fmt::format("  mov.u64 %first, {}; mov.u64 %bytes, {}; {}\n", name[0],
                           bits / 8 * (name.size() > 1 ? number_at(name[1]) : 1), return_if_in_range);
   }
 
@@ -195,6 +202,7 @@ class Fencer {
       std::string_view statement = line.substr(0, std::min(line.find(';'), line.size() - 1) + 1);
       line.remove_prefix(statement.size());
       if (const std::optional<Access> access = access_in(statement)) {
+        ++accesses_;
         text_ += statement.substr(0, access->start);
         statement.remove_prefix(access->start);
         text_ += fmt::format(
@@ -209,6 +217,7 @@ class Fencer {
   std::vector<std::string_view> lines_;
   std::string_view user_file_;
   std::int64_t line_ = 1;
+  int accesses_ = 0;
   std::string tests_;
   std::string text_;
 };

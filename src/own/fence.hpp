@@ -25,7 +25,7 @@ using FenceRanges = std::array<FenceRange, 6>;
 
 constexpr std::uint64_t no_stray = ~std::uint64_t{0};
 
-// `ptx` must have line information. Empty if it calls malloc, whose memory may be anywhere.
+// `ptx` must have line information. Empty if it calls malloc, whose memory may be anywhere, or is too long.
 std::string fenced(std::string_view ptx);
 
 // "line 12 writes outside its arrays, in thread (0, 1, 0) of block (3, 0, 0)"

@@ -38,14 +38,14 @@ const std::vector<std::pair<std::string, std::string>> far_accesses{
     {R"(asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p st.global.u8 [%0+1], 1; }"::"l"(out+pitch), "r"(width));)",
      "writes"}};
 
-// Memory that is the kernel's though it is in no argument.
+// Memory that is the kernel's though it is in no argument. `first` is also a name in the fence.
 constexpr const char* own_variables =
-    "__device__ int table[64] = {1, 2}; __device__ double sum; __constant__ short fixed[8] = {3};"
+    "__device__ int first[64] = {1, 2}; __device__ double sum; __constant__ short fixed[8] = {3};"
     "__noinline__ int at(const int* numbers, int index) { return numbers[index]; }";
 constexpr const char* use_of_own_variables =
     R"(__shared__ int tile[32]; int mine[40]; static int calls; for (int& each : mine) each = tile[width] = height;)"
     R"(atomicAdd(&sum, sinf(1e30F * width)); atomicAdd(&calls, 1); const short* volatile any = fixed;)"
-    R"(out[0] = at(table, 62 + width) + at(tile, width) + at(mine, width) + any[width] + "text"[width];)"
+    R"(out[0] = at(first, 62 + width) + at(tile, width) + at(mine, width) + any[width] + "text"[width];)"
     R"(asm volatile("{ .reg .pred p; setp.eq.s32 p, %1, 0; @p st.global.u8 [%0], 1; }"::"l"(out+pitch), "r"(width));)";
 
 std::ptrdiff_t count_in(const std::string& text, const std::string& word) {
@@ -81,8 +81,8 @@ TEST(OwnFence, KnowsEachKindOfAccessAndItsLine) {
   }
   const std::string ptx = life_doing(use_of_own_variables, own_variables).fenced;
   expect_assembles(ptx);
-  EXPECT_THAT(ptx, HasSubstr("mov.u64 first, table; mov.u64 bytes, 256;"));
-  EXPECT_THAT(ptx, HasSubstr("mov.u64 first, sum; mov.u64 bytes, 8;"));
+  EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, first; mov.u64 %bytes, 256;"));
+  EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, sum; mov.u64 %bytes, 8;"));
   EXPECT_THAT(ptx, HasSubstr("@p call warpscope_fence"));
 }
 
@@ -90,6 +90,14 @@ TEST(OwnFence, LeavesAKernelWithAHeapAlone) {
   EXPECT_EQ(life_doing("*(void**)out = malloc(width);").fenced, "");
   EXPECT_EQ(life_doing("*(int**)out = new int[width];").fenced, "");
   EXPECT_NE(life_doing("out[0] = 1;  // no malloc").fenced, "");
+}
+
+TEST(OwnFence, LeavesAKernelAloneThatItWouldMakeSlowToCompile) {
+  const std::string store = "st.global.u8 [%rd1], 1;\n";
+  std::string ptx;
+  for (int count = 0; count < 1024; ++count) ptx += store;
+  EXPECT_EQ(count_in(own::fenced(ptx), "call warpscope_fence"), 1024);
+  EXPECT_EQ(own::fenced(ptx + store), "");
 }
 
 TEST(OwnFence, ACheckLaunchesNothingThatStrayedInRehearsal) {

@@ -214,7 +214,8 @@ TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
     desk().open(about.name == "genes" ? "builtin:two-kernels" : "builtin:starter");
     ASSERT_TRUE(built());
     settle();
-    ASSERT_TRUE(eventually([&] { return shows_own() && pane(0).step > 0 && panes_agree(); })) << about.name << notice();
+    ASSERT_TRUE(eventually([&] { return shows_own() && pane(0).step > 0 && panes_agree(); }))
+        << about.name << ": " << notice() << desk().row().trouble() << desk().status().obstacle;
     look("own-" + about.name);
 
     const auto heat = std::make_shared<Heat>();
