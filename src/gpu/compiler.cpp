@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
-#include <array>
+#include <list>
 #include <memory>
 #include <vector>
 
@@ -23,20 +23,19 @@ struct ProgramDestroyer {
 };
 using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer>;
 
-Program create_program(const std::string& file) {
-  // Embedded names and contents both end in a zero byte.
-  constexpr std::string_view include_root = "src/";
+// The program and its headers get absolute names. NVRTC would put the working folder before any other in its line
+// information, which it then cannot assemble if that path has a quotation mark.
+Program create_program(const KernelText& source) {
+  std::list<std::string> placed;
   std::vector<const char*> names;
   std::vector<const char*> contents;
-  for (const EmbeddedFile& header : embedded_files()) {
-    if (!header.name.starts_with(include_root)) continue;
-    names.push_back(&header.name[include_root.size()]);
-    contents.push_back(&header.bytes.front());
+  for (const auto& [name, text] : source.headers) {
+    names.push_back(name.c_str());
+    contents.push_back(placed.emplace_back(fmt::format("#line 1 \"/{}\"\n{}", name, text)).c_str());
   }
-  const std::string text = fmt::format("#include \"{}\"\n", file.substr(include_root.size()));
   nvrtcProgram program = nullptr;
-  check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", static_cast<int>(names.size()), contents.data(),
-                                 names.data()));
+  check_nvrtc(nvrtcCreateProgram(&program, source.text.c_str(), ("/" + source.file).c_str(),
+                                 static_cast<int>(names.size()), contents.data(), names.data()));
   return Program(program);
 }
 
@@ -52,37 +51,28 @@ std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, st
 }  // namespace
 
 Cubin compile(const KernelSource& source, int compute_capability) {
-  const Program program = create_program(source.file);
-  check_nvrtc(nvrtcAddNameExpression(program.get(), source.instance.c_str()));
-
-  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
-  const std::array options{architecture.c_str(), "--std=c++20", "--generate-line-info",
-                           "--device-as-default-execution-space"};
-  if (nvrtcCompileProgram(program.get(), options.size(), options.data()) != NVRTC_SUCCESS) {
-    const std::string log = fetch(program.get(), nvrtcGetProgramLogSize, nvrtcGetProgramLog);
-    throw MachineError(fmt::format("NVRTC cannot compile {}: {}", source.instance, log.c_str()));
+  constexpr std::string_view include_root = "src/";
+  KernelText text{.file = "kernel.cu",
+                  .text = fmt::format("#include \"{}\"\n", source.file.substr(include_root.size())),
+                  .kernel = source.instance};
+  for (const EmbeddedFile& header : embedded_files()) {
+    if (header.name.starts_with(include_root))
+      text.headers.emplace(header.name.substr(include_root.size()), header.bytes);
   }
-
-  const char* symbol = nullptr;
-  check_nvrtc(nvrtcGetLoweredName(program.get(), source.instance.c_str(), &symbol));
-  return {fetch(program.get(), nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
+  Compiled compiled = compile_text(text, compute_capability);
+  if (compiled.cubin.code.empty())
+    throw MachineError(fmt::format("NVRTC cannot compile {}: {}", source.instance, compiled.log));
+  return std::move(compiled.cubin);
 }
 
 Compiled compile_text(const KernelText& source, int compute_capability) {
-  std::vector<const char*> names;
-  std::vector<const char*> contents;
-  for (const auto& [name, text] : source.headers) {
-    names.push_back(name.c_str());
-    contents.push_back(text.c_str());
-  }
-  nvrtcProgram created = nullptr;
-  check_nvrtc(nvrtcCreateProgram(&created, source.text.c_str(), source.file.c_str(), static_cast<int>(names.size()),
-                                 contents.data(), names.data()));
-  const Program program(created);
+  const Program program = create_program(source);
+  nvrtcProgram created = program.get();
   if (!source.kernel.empty()) check_nvrtc(nvrtcAddNameExpression(created, source.kernel.c_str()));
 
   const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
-  std::vector options{architecture.c_str(), "--std=c++20", "--device-as-default-execution-space"};
+  std::vector options{architecture.c_str(), "--std=c++20", "--generate-line-info",
+                      "--device-as-default-execution-space"};
   for (const std::string& option : source.options) options.push_back(option.c_str());
   const nvrtcResult status = nvrtcCompileProgram(created, static_cast<int>(options.size()), options.data());
   if (status != NVRTC_ERROR_COMPILATION) check_nvrtc(status);

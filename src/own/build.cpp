@@ -115,7 +115,7 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
     gpu::KernelText text{user_part, source.text + '\n' + glue, stand_in_headers(), {}, kernel};
     if (!source.folder.empty()) text.options.push_back("--include-path=" + source.folder.string());
     if (host_code) return build_library(text, capability, stop);
-    text.options.emplace_back("--generate-line-info");
+    text.options.emplace_back("--include-path=.");
     return gpu::compile_text(text, capability);
   };
 

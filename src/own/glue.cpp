@@ -109,12 +109,12 @@ namespace std { using ::abs; using ::fabs; using ::sqrt; using ::pow; using ::ex
 
 std::string device_glue(const Contract& contract) {
   return fmt::format(R"(
-#line 1 "{0}"
+#line 1 "/{0}"
 {2}
 void warpscope_expected({4});
 static_assert(warpscope_glue::same<decltype(warpscope_glue::parameters_of(warpscope_expected)),
                                    decltype(warpscope_glue::parameters_of({3}))>);
-#line 1 "{1}"
+#line 1 "/{1}"
 extern "C" __global__ void warpscope_configure({4}, unsigned* shape) {{
   dim3 grid, block;
   int shared_bytes = 0;
@@ -130,7 +130,7 @@ extern "C" __global__ void warpscope_configure({4}, unsigned* shape) {{
 
 std::string host_glue(const Contract& contract) {
   return fmt::format(R"(
-#line 1 "{0}"
+#line 1 "/{0}"
 {1}{2}
 void warpscope_expected({4});
 template <class... T> static void warpscope_spread(warpscope_glue::List<T...>, const unsigned long long* words) {{

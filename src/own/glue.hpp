@@ -8,7 +8,7 @@
 // The code that is compiled after a user's text, so that the worker can call it without knowing its signature.
 namespace warpscope::own {
 
-// What a compiler's log calls the three parts.
+// What a compiler's log calls the three parts, after a slash that keeps the working folder out of their names.
 constexpr const char* user_part = "your-kernel.cu";
 constexpr const char* signature_part = "warpscope-signature";
 constexpr const char* configure_part = "warpscope-configure";
