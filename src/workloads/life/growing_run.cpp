@@ -158,7 +158,7 @@ class GrowingRun final : public LifeRun {
   void look_ahead() {
     const Region cells = extent();
     if (cells.empty()) {
-      safe_steps_ = last_generation;
+      safe_steps_ = most_steps;
       return;
     }
     if (const std::int64_t margin = margin_of(cells, board_); margin < least_margin()) move_round(cells, cells, margin);

@@ -14,7 +14,9 @@ namespace warpscope::life {
 
 class Quadtree;
 
-constexpr std::int64_t last_generation = 1'000'000'000'000'000'000;
+constexpr std::int64_t most_steps = 1'000'000'000'000'000'000;
+// Of a file's generation and place. It leaves room to go on from the longest run.
+constexpr std::int64_t furthest = 2 * most_steps;
 
 // Cells of one state above 0, side by side.
 struct CellRun {

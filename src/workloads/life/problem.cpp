@@ -243,7 +243,7 @@ const std::vector<Parameter>& parameters() {
        .initial = std::int64_t{0},
        .role = Role::length,
        .min = 0,
-       .max = last_generation},
+       .max = most_steps},
       {.name = "population",
        .label = "Population",
        .help = "Save the population at each generation as CSV",
@@ -291,6 +291,10 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
   problem->first_step = cells != nullptr ? cells->generation : 0;
   if (values.has("steps")) {
     problem->last_step = problem->first_step + values.integer("steps");
+    if (problem->last_step > furthest) {
+      throw BadInput(fmt::format("the run would pass the limit of generation 2×10^18; give at most {} steps",
+                                 format_count(furthest - problem->first_step)));
+    }
   } else {
     settings.erase("steps");
   }

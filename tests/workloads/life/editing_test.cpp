@@ -240,7 +240,8 @@ TEST_P(LifeEditing, AnEarlierGenerationHasTheEditsBeforeItAndNoOthers) {
   finish();
   EXPECT_EQ(moment(), seventh);
   EXPECT_THAT([&] { go_to_generation(session, "-8"); }, refuses_with("starts at generation 0"));
-  EXPECT_THAT([&] { go_to_generation(session, "soon"); }, refuses_with("is no generation"));
+  for (const char* text : {"soon", "+1999999999999999994", "+9223372036854775807"})
+    EXPECT_THAT([&] { go_to_generation(session, text); }, refuses_with("is no generation")) << text;
 }
 
 TEST_P(LifeEditing, EditsAreUnsavedUntilAFileHasThem) {

@@ -154,6 +154,28 @@ TEST_F(LifeFormats, AnyBoardSurvivesMacrocell) {
   EXPECT_EQ(save(open(save(far, "out.mc")), "again.rle"), save(far, "out.rle"));
 }
 
+TEST_F(LifeFormats, WhatIsSavedFarInTimeOrSpaceOpensAgain) {
+  const auto glider_at = [](std::int64_t place, std::int64_t generation) {
+    return fmt::format("#CXRLE Pos={0},{0} Gen={1}\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n", place, generation);
+  };
+  for (const char* name : {"out.rle", "out.mc"}) {
+    for (const std::int64_t start : {most_steps, furthest - 4}) {
+      for (const std::int64_t place : {start + 3, -start - 4}) {
+        const std::string saved = save(open(glider_at(place, start), 4), name);
+        EXPECT_EQ(save(open(saved), "again.rle"), glider_at(place + 1, start + 4)) << name;
+      }
+    }
+    const std::string before = read_file(folder / name);
+    Runner late = open(glider_at(0, furthest));
+    late.advance_to(furthest + 1);
+    EXPECT_THAT([&] { save(late, name); }, refuses_with("would not open"));
+    EXPECT_THAT([&] { save(open(glider_at(furthest, 0), 4), name); }, refuses_with("would not open"));
+    EXPECT_EQ(read_file(folder / name), before);
+  }
+  EXPECT_THAT([&] { open(glider_at(0, furthest - 4), 5); }, refuses_with("give at most 4 steps"));
+  EXPECT_THAT([&] { open(glider_at(0, furthest + 1)); }, refuses_with("Gen cannot be"));
+}
+
 TEST_F(LifeFormats, HigherStatesAreKeptOrRefused) {
   const Runner runner = open("x = 5, y = 2, rule = B2/S/C256\n2AB.yO$pApA!");
   EXPECT_EQ(save(runner, "out.rle"), "#CXRLE Pos=0,0 Gen=0\nx = 5, y = 2, rule = /2/256\n2AB.yO$2pA!\n");

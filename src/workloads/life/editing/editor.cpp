@@ -205,11 +205,11 @@ void go_to_generation(Session& session, std::string_view text) {
   std::erase(digits, ',');
   const bool relative = digits.starts_with('+') || digits.starts_with('-');
   const std::optional<std::int64_t> number = parse_integer(digits.starts_with('+') ? digits.substr(1) : digits);
-  if (!number || *number > last_generation) {
-    throw BadInput(
-        fmt::format("{} is no generation; give a number up to 10^18, such as 1103, +500 or -1", quote(text)));
+  const std::int64_t origin = relative ? session.baseline().step() : 0;
+  if (!number || *number > furthest - origin) {
+    throw BadInput(fmt::format("{} is no generation; give one up to 2×10^18, such as 1103, +500 or -1", quote(text)));
   }
-  session.go_to(*number + (relative ? session.baseline().step() : 0));
+  session.go_to(origin + *number);
 }
 
 void open_clipboard(Session& session, std::string_view text) {

@@ -16,10 +16,10 @@ Point read_point(std::string_view words, const PatternText& text) {
   };
   const auto x = number();
   const auto y = number();
-  const auto near = [](std::int64_t part) { return part >= -last_generation && part <= last_generation; };
+  const auto near = [](std::int64_t part) { return part >= -furthest && part <= furthest; };
   if (x && y && rest.empty() && near(*x) && near(*y)) return {*x, *y};
   throw text.error(
-      fmt::format("{} is not a place: give x and y, such as -3 12, each within 10^18 of 0", quote(trim(words))));
+      fmt::format("{} is not a place: give x and y, such as -3 12, each within 2×10^18 of 0", quote(trim(words))));
 }
 
 void read_row(std::string_view row, Point next, const PatternText& text, PatternBuilder& builder) {

@@ -50,7 +50,7 @@ class MacrocellParser {
     if (line.starts_with("#R") || line.starts_with("#r")) {
       builder_.set_rule(line.substr(2));
     } else if (line.starts_with("#G")) {
-      builder_.pattern.generation = number(line.substr(2), "the generation", 0, last_generation);
+      builder_.pattern.generation = number(line.substr(2), "the generation", 0, furthest);
     } else if (!line.starts_with("#CXRLE")) {
       builder_.add_comment_line(std::string(line));
     }
@@ -104,8 +104,8 @@ class MacrocellParser {
     builder_.require_within_limit(std::max(extent.width, extent.height));
     const std::int64_t half = std::int64_t{1} << (tree_->root().level - 1);
     const Point position{extent.x - half, extent.y + 1 - half};  // Golly's root sits one row below the centre
-    if (std::max(std::abs(position.x), std::abs(position.y)) > last_generation) {
-      throw text_.error("the pattern passes the limit of 10^18 cells from the origin");
+    if (std::max(std::abs(position.x), std::abs(position.y)) > furthest) {
+      throw text_.error("the pattern passes the limit of 2×10^18 cells from the origin");
     }
     builder_.pattern.position = position;
     builder_.pattern.extent = {0, 0, extent.width, extent.height};

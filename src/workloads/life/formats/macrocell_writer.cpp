@@ -99,6 +99,8 @@ void write_macrocell(const LifeProblem& problem, const Run& run, const std::file
     throw BadInput(
         fmt::format("{}: Golly reads no macrocell of a Larger than Life rule; save it as .rle", path.string()));
   }
+  const Region extent = live_extent(run, context);
+  require_within_reach(problem, run, extent, path);
   OutputFile file(path);
   file.write(fmt::format("[M2] (Warpscope)\n#R {}\n#G {}\n", rule_and_board(problem), run.step()));
   const Credits credits = credits_of(problem);
@@ -106,7 +108,6 @@ void write_macrocell(const LifeProblem& problem, const Run& run, const std::file
   if (!credits.author.empty()) file.write(fmt::format("#O {}\n", credits.author));
   for (const std::string& comment : credits.comments) file.write(fmt::format("#C {}\n", comment));
 
-  const Region extent = live_extent(run, context);
   const Point corner{problem.corner.x, problem.corner.y - 1};  // Golly's root sits one row below the centre
   const std::int64_t reach =
       std::max({-(corner.x + extent.x), -(corner.y + extent.y), corner.x + extent.right(), corner.y + extent.bottom()});

@@ -51,14 +51,13 @@ class RleParser {
       std::string word;
       words >> word;
       const auto value = parse_integer(word);
-      if (value && *value >= lowest && *value <= last_generation) return *value;
-      throw text_.error(fmt::format("{} cannot be {}: give a whole number from {} to 10^18", key, quote(word),
-                                    lowest == 0 ? "0" : "-10^18"));
+      if (value && *value >= lowest && *value <= furthest) return *value;
+      throw text_.error(fmt::format("{} cannot be {}: give a whole number from {} to 2×10^18", key, quote(word),
+                                    lowest == 0 ? "0" : "-2×10^18"));
     };
     for (std::string key; words >> key;) {
       if (key == "gen") builder_.pattern.generation = number("Gen", 0);
-      if (key == "pos")
-        builder_.pattern.position = Point{number("Pos", -last_generation), number("Pos", -last_generation)};
+      if (key == "pos") builder_.pattern.position = Point{number("Pos", -furthest), number("Pos", -furthest)};
     }
   }
 

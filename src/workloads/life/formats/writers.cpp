@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/file_name.hpp"
 
@@ -20,6 +22,16 @@ Writer writer_for(const std::filesystem::path& path) {
                     path.string(), other));
   }
   return write_rle;
+}
+
+void require_within_reach(const LifeProblem& problem, const Run& run, const Region& extent,
+                          const std::filesystem::path& path) {
+  if (std::max({run.step(), std::abs(problem.corner.x + extent.x), std::abs(problem.corner.y + extent.y)}) > furthest) {
+    throw BadInput(
+        fmt::format("{}: the generation or the place is past the limit of 2×10^18, so the file would not open; go "
+                    "back, or copy the cells into a new board",
+                    path.string()));
+  }
 }
 
 std::string rule_and_board(const LifeProblem& problem) {

@@ -22,6 +22,10 @@ void write_plaintext(const LifeProblem& problem, const Run& run, const std::file
 // One pixel a cell.
 void write_bitmap(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context);
 
+// Throws BadInput if the readers would refuse the run's generation, or the place of its live cells.
+void require_within_reach(const LifeProblem& problem, const Run& run, const Region& extent,
+                          const std::filesystem::path& path);
+
 std::string rule_and_board(const LifeProblem& problem);
 Credits credits_of(const LifeProblem& problem);
 
