@@ -21,7 +21,8 @@ void WindowDriver::SetUp() {
   if (given != nullptr) {
     setenv("DISPLAY", given, 1);
   } else {
-    Process& server = server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-nolisten", "tcp",
+    // -r stops a held key from repeating, which would give every slow frame new input and never let settle() end.
+    Process& server = server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-r",
                                                                "-noreset", "-screen", "0", "1280x720x24"});
     while (server.running() && !server.output_so_far().ends_with('\n'))
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
