@@ -1,6 +1,7 @@
-# embed_files(TARGET FILE...): puts files into the binary, for core/embedded.hpp. A file of the project goes by its path
-# from the root, any other by its name. The assembler reads them: GCC 14 has no #embed, and a byte array is slow to compile.
-function(embed_files target)
+# embed_files(TARGET HEADER FUNCTION FILE...): puts files into the binary, and defines `EmbeddedFiles FUNCTION()`, which
+# HEADER declares. A file of the project goes by its path from the root, any other by its name. The assembler reads
+# them: GCC 14 has no #embed, and a byte array is slow to compile.
+function(embed_files target header function)
   set(blobs "")
   set(rows "")
   set(index 0)
@@ -9,21 +10,21 @@ function(embed_files target)
     if(NOT name MATCHES "^(src|assets|shaders)/")
       cmake_path(GET file FILENAME name)
     endif()
-    set(begin warpscope_embedded_${index})
+    set(begin ${target}_embedded_${index})
     string(APPEND blobs "asm(R\"(.pushsection .rodata\n${begin}: .incbin \"${file}\"\n${begin}_end: .byte 0\n.popsection)\");\n"
                         "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${begin}[], ${begin}_end[];\n")
     string(APPEND rows "      {\"${name}\", {${begin}, ${begin}_end}},\n")
     math(EXPR index "${index} + 1")
   endforeach()
 
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include "core/embedded.hpp"
+#include "@header@"
 @blobs@
-std::span<const warpscope::EmbeddedFile> warpscope::embedded_files() {
+warpscope::EmbeddedFiles @function@() {
   static const EmbeddedFile files[] = {
 @rows@  };
-  return files;
+  return EmbeddedFiles(files);
 }
 ]])
   # In a unity file it would lose these dependencies, and an edited kernel would not be embedded again.

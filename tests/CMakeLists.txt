@@ -13,12 +13,12 @@ target_precompile_headers(warpscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gm
 target_compile_options(warpscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 add_dependencies(warpscope_tests warpscope)
 
-# As a layer is, each folder is compiled as one file.
+# As in src/, each layer and each workload is compiled as one file.
 set_target_properties(warpscope_tests PROPERTIES UNITY_BUILD ${WARPSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME group)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  string(REGEX MATCH "^(workloads/)?([a-z_]+)" folder ${name})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_2})
 endforeach()
 
 # These calls go through support/gpu_faults.cpp and dead_display.cpp.

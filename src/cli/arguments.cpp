@@ -9,8 +9,8 @@
 #include "cli/request.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "engine/document.hpp"
-#include "ui/kernel_files.hpp"
+#include "engine/scene/document.hpp"
+#include "ui/files/kernel_files.hpp"
 
 namespace warpscope::cli {
 namespace {
@@ -136,7 +136,7 @@ CLI::App& add_command(CLI::App& parent, const std::string& name, const std::stri
 
 void add_workload_commands(CLI::App& app, Request& request) {
   for (std::size_t index = 0; index < request.workloads.size(); ++index) {
-    const Workload& workload = *request.workloads[index].workload;
+    const Workload& workload = *request.workloads[index];
     CLI::App& command = add_command(app, workload.about().name, workload.about().summary, request, Command::run, index);
     add_parameters(command, workload, request, true);
     add_path(command, "--out", "F", "Save the result", request.out);
@@ -168,7 +168,7 @@ void add_checking_commands(CLI::App& app, Request& request) {
     CLI::App& command = add_command(app, name, summary, request, kind);
     add_flags(command, kind, nullptr);
     for (std::size_t index = 0; index < request.workloads.size(); ++index) {
-      const Workload& workload = *request.workloads[index].workload;
+      const Workload& workload = *request.workloads[index];
       add_flags(add_command(command, workload.about().name, "Only " + workload.about().title, request, kind, index),
                 kind, &workload);
     }
@@ -182,7 +182,7 @@ void add_check_command(CLI::App& app, Request& request) {
   CLI::App& check =
       add_command(app, "check", "Check your own kernel, say what is wrong, and time it", request, Command::check);
   for (std::size_t index = 0; index < request.workloads.size(); ++index) {
-    const Workload::Description& about = request.workloads[index].workload->about();
+    const Workload::Description& about = request.workloads[index]->about();
     CLI::App& command = add_command(check, about.name, "A kernel for " + about.title, request, Command::check, index);
     command.add_option("kernels", request.kernels, "Files, or builtin:NAME. Several give a CSV row each")
         ->type_name("F.cu");
@@ -213,7 +213,7 @@ void open_in_window(Request& request, const std::string& file) {
     request.kernels = {file};
     return;
   }
-  request.named = ui::reader_of(request.workloads, file);
+  request.named = reader_of(request.workloads, file);
   request.values = request.workload().values_to_open(file);
 }
 
@@ -250,7 +250,7 @@ void check_combination(Request& request) {
 
 }  // namespace
 
-Request parse_arguments(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads) {
+Request parse_arguments(const std::vector<std::string>& arguments, const WorkloadList& workloads) {
   Request request{.workloads = workloads};
   CLI::App app("Warpscope runs one computation with several CUDA implementations, side by side.", "warpscope");
   app.set_version_flag("--version", "Warpscope " WARPSCOPE_VERSION);

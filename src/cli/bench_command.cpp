@@ -6,12 +6,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "core/output_file.hpp"
+#include "core/files/output_file.hpp"
 #include "core/text.hpp"
-#include "engine/availability.hpp"
-#include "engine/report_json.hpp"
-#include "engine/report_text.hpp"
-#include "engine/sweeps.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/race/sweeps.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
 
 namespace warpscope::cli {
 namespace {

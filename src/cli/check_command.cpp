@@ -7,14 +7,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "core/csv.hpp"
-#include "core/file_name.hpp"
+#include "core/files/csv.hpp"
+#include "core/files/file_name.hpp"
+#include "core/files/output_file.hpp"
 #include "core/host.hpp"
-#include "core/output_file.hpp"
 #include "core/text.hpp"
-#include "engine/context.hpp"
-#include "own/checker.hpp"
-#include "own/worker.hpp"
+#include "engine/data/context.hpp"
+#include "user_code/check/checker.hpp"
+#include "user_code/worker/worker.hpp"
 
 namespace warpscope::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "cli/terminal.hpp"
 #include "core/host.hpp"
 #include "core/text.hpp"
-#include "engine/context.hpp"
+#include "engine/data/context.hpp"
 #include "render/window.hpp"
 
 namespace warpscope::cli {

@@ -2,7 +2,7 @@
 
 #include "cli/request.hpp"
 #include "render/window.hpp"
-#include "ui/shell.hpp"
+#include "ui/shell/shell.hpp"
 
 namespace warpscope::cli {
 

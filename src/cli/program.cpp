@@ -22,8 +22,7 @@ ExitStatus dispatch(const Request& request, std::ostream& out) {
 
 }  // namespace
 
-ExitStatus run_program(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads,
-                       std::ostream& out) {
+ExitStatus run_program(const std::vector<std::string>& arguments, const WorkloadList& workloads, std::ostream& out) {
   try {
     const ExitStatus status = dispatch(parse_arguments(arguments, workloads), out);
     if (!out.flush()) throw MachineError("cannot write to standard output");

@@ -8,7 +8,7 @@
 
 #include "core/out_of_memory.hpp"
 #include "core/text.hpp"
-#include "engine/availability.hpp"
+#include "engine/model/availability.hpp"
 
 namespace warpscope::cli {
 namespace {
@@ -30,7 +30,7 @@ std::vector<const Workload*> Request::selected() const {
   if (named) return {&workload()};
   std::vector<const Workload*> all;
   all.reserve(workloads.size());
-  for (const ui::WorkloadEntry& entry : workloads) all.push_back(entry.workload.get());
+  for (const auto& entry : workloads) all.push_back(entry.get());
   return all;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "render/display_path.hpp"
-#include "ui/documents.hpp"
+#include "ui/files/documents.hpp"
 
 namespace warpscope::cli {
 
@@ -16,8 +16,8 @@ enum class Command { help, window, run, verify, bench, check, doctor };
 struct Request {
   Command command = Command::window;
   std::string help;
-  std::vector<ui::WorkloadEntry> workloads;  // all that the program has
-  std::optional<std::size_t> named;          // the one that the command is for
+  WorkloadList workloads;            // all that the program has
+  std::optional<std::size_t> named;  // the one that the command is for
   Values values;
 
   std::vector<std::string> implementations;
@@ -43,13 +43,13 @@ struct Request {
   Values look;
   ui::Document document;  // a scene or a report to open
 
-  [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)].workload; }
+  [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)]; }
   // The named one, or else all.
   [[nodiscard]] std::vector<const Workload*> selected() const;
 };
 
 // Throws BadInput.
-Request parse_arguments(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads);
+Request parse_arguments(const std::vector<std::string>& arguments, const WorkloadList& workloads);
 
 // The implementations that --impl names, with `auto` resolved. Throws MachineError if one cannot run the problem.
 std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,

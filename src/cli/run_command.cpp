@@ -6,11 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "core/output_file.hpp"
+#include "core/files/output_file.hpp"
 #include "core/text.hpp"
-#include "engine/availability.hpp"
-#include "engine/open_fields.hpp"
-#include "engine/runner.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/model/open_fields.hpp"
+#include "engine/run/runner.hpp"
 
 namespace warpscope::cli {
 

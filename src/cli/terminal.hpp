@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/stopwatch.hpp"
-#include "engine/document.hpp"
+#include "engine/scene/document.hpp"
 
 namespace warpscope::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "engine/verify.hpp"
+#include "engine/run/verify.hpp"
 
 namespace warpscope::cli {
 namespace {

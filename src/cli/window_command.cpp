@@ -11,19 +11,20 @@
 #include "cli/commands.hpp"
 #include "cli/frame_timing.hpp"
 #include "cli/terminal.hpp"
-#include "core/output_file.hpp"
+#include "cli/workload_uis.hpp"
+#include "core/files/output_file.hpp"
 #include "core/text.hpp"
-#include "engine/availability.hpp"
-#include "engine/verify.hpp"
-#include "own/source.hpp"
-#include "ui/shell.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/run/verify.hpp"
+#include "ui/shell/shell.hpp"
+#include "user_code/contract/source.hpp"
 
 namespace warpscope::cli {
 namespace {
 
 ui::Launch plan_launch(const Request& request, const gpu::Probe& probe) {
   const Workload& workload = request.workload();
-  if (request.implementations.size() > Session::most_panes) throw BadInput("--impl names more than the four panes");
+  if (request.implementations.size() > most_panes) throw BadInput("--impl names more than the four panes");
   const Values values = request.values.entries().empty()
                             ? workload.presets(probe.device ? Where::device : Where::host).front().values
                             : request.values;
@@ -135,7 +136,8 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   }
   window->show();
 
-  ui::Shell shell(*window, request.workloads, probe, render::choose_display(probe, request.display_path), launch);
+  ui::Shell shell(*window, request.workloads, make_workload_ui, probe,
+                  render::choose_display(probe, request.display_path), launch);
   warn_of_unusable_gpu(probe);
   try {
     run_window(request, shell, *window, out);

@@ -44,6 +44,16 @@ Buffer Buffer::pitched(std::int64_t row_bytes, std::int64_t rows) {
 
 void Buffer::Freer::operator()(void* memory) const { check_release(cudaFree(memory), "freeing memory"); }
 
+PinnedBuffer::PinnedBuffer(std::int64_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), "allocating pinned memory");
+  memory_.reset(memory);
+}
+
+void PinnedBuffer::Freer::operator()(void* memory) const {
+  check_release(cudaFreeHost(memory), "freeing pinned memory");
+}
+
 void fill(void* memory, int byte, std::int64_t bytes, const Stream& stream) {
   check(cudaMemsetAsync(memory, byte, bytes, stream.get()), "filling memory");
 }

@@ -36,6 +36,21 @@ class Buffer {
   std::int64_t pitch_ = 0;
 };
 
+// Uninitialised host memory that is pinned, so that a copy to or from it can run while the host goes on.
+class PinnedBuffer {
+ public:
+  PinnedBuffer() = default;
+  explicit PinnedBuffer(std::int64_t bytes);
+
+  [[nodiscard]] void* data() const { return memory_.get(); }
+
+ private:
+  struct Freer {
+    void operator()(void* memory) const;
+  };
+  std::unique_ptr<void, Freer> memory_;
+};
+
 // These only enqueue their work. A copy's ends may each be on the host or on the device.
 void fill(void* memory, int byte, std::int64_t bytes, const Stream& stream);
 void copy(void* to, const void* from, std::int64_t bytes, const Stream& stream);

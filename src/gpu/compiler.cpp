@@ -7,7 +7,6 @@
 #include <memory>
 #include <vector>
 
-#include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "gpu/text_compiler.hpp"
 
@@ -55,7 +54,7 @@ Cubin compile(const KernelSource& source, int compute_capability) {
   KernelText text{.file = "kernel.cu",
                   .text = fmt::format("#include \"{}\"\n", source.file.substr(include_root.size())),
                   .kernel = source.instance};
-  for (const EmbeddedFile& header : embedded_files()) {
+  for (const EmbeddedFile& header : source.files) {
     if (header.name.starts_with(include_root))
       text.headers.emplace(header.name.substr(include_root.size()), header.bytes);
   }

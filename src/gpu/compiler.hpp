@@ -2,11 +2,14 @@
 
 #include <string>
 
+#include "core/files/embedded.hpp"
+
 namespace warpscope::gpu {
 
 // One instance of a kernel template in an embedded source file.
 struct KernelSource {
-  std::string file;      // from the project's root. It may include other embedded sources, but no standard header.
+  EmbeddedFiles files;
+  std::string file;      // from the project's root. It may include others of `files`, but no standard header.
   std::string instance;  // such as "warpscope::life::step<8, true>"
 };
 

@@ -31,8 +31,10 @@ void Event::Destroyer::operator()(CUevent_st* event) const {
 
 void Event::record(const Stream& stream) const { check(cudaEventRecord(get(), stream.get()), "recording an event"); }
 
+void Event::synchronize() const { check(cudaEventSynchronize(get()), "running kernels"); }
+
 double Event::seconds_since(const Event& start) const {
-  check(cudaEventSynchronize(get()), "running kernels");
+  synchronize();
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start.get(), get()), "reading a timer");
   return milliseconds / 1e3;

@@ -37,6 +37,9 @@ class Event {
 
   void record(const Stream& stream) const;
 
+  // Waits on the host for what it last recorded.
+  void synchronize() const;
+
   // Waits for this event. Both must be timing events.
   [[nodiscard]] double seconds_since(const Event& start) const;
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <string>
 
-#include "core/embedded.hpp"
 #include "core/error.hpp"
 
 namespace warpscope::render {
@@ -16,7 +15,7 @@ GLuint link_program() {
   for (const auto& [kind, name] : {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, "shaders/line.vert"},
                                    {GL_FRAGMENT_SHADER, "shaders/line.frag"}}) {
     const GLuint shader = glCreateShader(kind);
-    const char* source = &embedded(name).front();
+    const char* source = &embedded_shaders().at(name).front();
     glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);

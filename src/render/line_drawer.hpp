@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/canvas.hpp"
+#include "core/files/embedded.hpp"
+#include "engine/data/canvas.hpp"
 
 namespace warpscope::render {
 
@@ -20,5 +21,8 @@ class LineDrawer {
   unsigned vertex_array_ = 0;
   unsigned framebuffer_ = 0;
 };
+
+// The files of shaders/.
+EmbeddedFiles embedded_shaders();
 
 }  // namespace warpscope::render

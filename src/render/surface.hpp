@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/canvas.hpp"
+#include "engine/data/canvas.hpp"
 #include "render/display_path.hpp"
 #include "render/line_drawer.hpp"
 #include "render/shared_buffer.hpp"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/image.hpp"
+#include "core/files/image.hpp"
 
 struct GLFWwindow;
 

@@ -21,8 +21,8 @@ std::map<std::string, Json> by_implementation(const Outcome& outcome) {
 class Checking : public OnEachSide {
  protected:
   const std::string right = side() == Where::host ? "cpu" : "global";
-  const std::vector<ui::WorkloadEntry> ripple{ui::entry<RippleWorkload>()};
-  const std::vector<ui::WorkloadEntry> faulty{ui::entry<FaultyRippleWorkload>()};
+  const WorkloadList ripple{std::make_shared<RippleWorkload>()};
+  const WorkloadList faulty{std::make_shared<FaultyRippleWorkload>()};
 };
 ON_BOTH_SIDES(Checking);
 

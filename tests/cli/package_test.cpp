@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/workloads.hpp"
-#include "engine/scene.hpp"
+#include "engine/scene/scene.hpp"
 #include "support/process.hpp"
+#include "workloads/registry.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -22,8 +22,8 @@ TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
   const Outcome loading = Process({"env", "-i", "LD_DEBUG=libs", program, "--version"}).wait();
   EXPECT_THAT(loading.err, ::testing::HasSubstr("moved here/bin/../lib/warpscope/libSDL3.so.0"));
   EXPECT_THAT(loading.err, ::testing::Not(::testing::HasSubstr(WARPSCOPE_ENVIRONMENT)));
-  for (const ui::WorkloadEntry& entry : cli::all_workloads()) {
-    const Workload& workload = *entry.workload;
+  for (const auto& entry : all_workloads()) {
+    const Workload& workload = *entry;
     std::vector<std::string> command{"env", "-i", program};
     std::ranges::copy(as_arguments({&workload, workload.verify_jobs().front().values}), std::back_inserter(command));
     command.back() = "--json";  // in place of --window

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/workloads.hpp"
 #include "support/process.hpp"
+#include "workloads/registry.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -102,9 +102,9 @@ TEST(Program, DoctorSaysWhatIsMissingAndWhatToDo) {
 }
 
 TEST(Opening, AFileGoesToTheWorkloadWhoseKindItIs) {
-  const std::vector<ui::WorkloadEntry> entries = cli::all_workloads();
+  const WorkloadList workloads = all_workloads();
   const auto reader = [&](const char* file) {
-    return entries.at(ui::reader_of(entries, source_folder() / "tests/workloads" / file)).workload->about().name;
+    return workloads.at(reader_of(workloads, source_folder() / "tests/workloads" / file))->about().name;
   };
   EXPECT_EQ(reader("life/cases/rle-gzip.rle.gz"), "life");
   EXPECT_EQ(reader("rays/meshes/ascii.stl"), "rays");

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "core/output_file.hpp"
+#include "core/files/output_file.hpp"
 #include "support/process.hpp"
 
 namespace warpscope::test {

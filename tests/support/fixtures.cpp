@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "cli/program.hpp"
-#include "cli/workloads.hpp"
+#include "workloads/registry.hpp"
 
 namespace warpscope::test {
 
@@ -60,13 +60,13 @@ std::vector<const Implementation*> OnEachSide::rows_of(const Workload& workload)
 
 std::string side_name(const ::testing::TestParamInfo<Where>& info) { return info.param == Where::host ? "Cpu" : "Gpu"; }
 
-Outcome run(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads) {
+Outcome run(const std::vector<std::string>& arguments, const WorkloadList& workloads) {
   std::ostringstream out;
   ::testing::internal::CaptureStderr();
   const ExitStatus status = cli::run_program(arguments, workloads, out);
   return {static_cast<int>(status), out.str(), ::testing::internal::GetCapturedStderr()};
 }
 
-Outcome run(const std::vector<std::string>& arguments) { return run(arguments, cli::all_workloads()); }
+Outcome run(const std::vector<std::string>& arguments) { return run(arguments, all_workloads()); }
 
 }  // namespace warpscope::test

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "engine/context.hpp"
-#include "engine/workload.hpp"
-#include "ui/workload_ui.hpp"
+#include "engine/data/context.hpp"
+#include "engine/model/workload.hpp"
+#include "engine/model/workload_list.hpp"
 
 namespace warpscope::test {
 
@@ -68,7 +68,7 @@ struct Outcome {
 };
 
 // The program, run in this process.
-Outcome run(const std::vector<std::string>& arguments, const std::vector<ui::WorkloadEntry>& workloads);
+Outcome run(const std::vector<std::string>& arguments, const WorkloadList& workloads);
 Outcome run(const std::vector<std::string>& arguments);
 
 }  // namespace warpscope::test

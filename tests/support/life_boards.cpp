@@ -1,6 +1,6 @@
 #include "support/life_boards.hpp"
 
-#include "workloads/life/cells.hpp"
+#include "workloads/life/runs/cells.hpp"
 
 namespace warpscope::test {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/verify.hpp"
+#include "engine/run/verify.hpp"
 #include "workloads/life/life.hpp"
-#include "workloads/life/pattern.hpp"
+#include "workloads/life/model/pattern.hpp"
 
 namespace warpscope::life {
 

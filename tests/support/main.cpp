@@ -3,9 +3,9 @@
 #include <iostream>
 
 #include "cli/program.hpp"
-#include "cli/workloads.hpp"
-#include "own/worker.hpp"
 #include "support/dead_display.hpp"
+#include "user_code/worker/worker.hpp"
+#include "workloads/registry.hpp"
 
 // A user's kernel runs in a second process of whatever program it was given to, so here of this one.
 int main(int argc, char** argv) {
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   if (own::asks_for_worker({argv + 1, argv + argc})) own::serve_as_worker();
   if (argc > 1 && std::string_view(argv[1]) == test::dying_display_flag) {
     test::kill_display_after(20);
-    return static_cast<int>(cli::run_program({argv + 2, argv + argc}, cli::all_workloads(), std::cout));
+    return static_cast<int>(cli::run_program({argv + 2, argv + argc}, all_workloads(), std::cout));
   }
   ::testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();

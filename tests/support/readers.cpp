@@ -5,13 +5,13 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "cli/workloads.hpp"
 #include "core/error.hpp"
-#include "engine/document.hpp"
-#include "engine/report_json.hpp"
-#include "engine/report_text.hpp"
-#include "engine/runner.hpp"
-#include "engine/scene_file.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
+#include "engine/run/runner.hpp"
+#include "engine/scene/document.hpp"
+#include "engine/scene/scene_file.hpp"
+#include "workloads/registry.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -40,8 +40,8 @@ std::vector<std::string> samples_in(const Path& folder, std::string_view part) {
 }
 
 SharedWorkload shared_workload(std::string_view name) {
-  const std::vector entries = cli::all_workloads();
-  return std::ranges::find(entries, name, [](const auto& entry) { return entry.workload->about().name; })->workload;
+  const std::vector workloads = all_workloads();
+  return *std::ranges::find(workloads, name, [](const auto& entry) { return entry->about().name; });
 }
 
 auto opens(std::string_view name) {
@@ -87,9 +87,7 @@ Reader settings_reader(const SharedWorkload& workload) {
 
 // A scene may name any file, so its states are laid on a known scene's board and its own settings are not prepared.
 Reader scene_reader(const Path& saved) {
-  const auto read = [entries = cli::all_workloads(), known = saved / "scene-1.json"](const Path& path) {
-    std::vector<const Workload*> workloads(entries.size());
-    std::ranges::transform(entries, workloads.begin(), [](const auto& entry) { return entry.workload.get(); });
+  const auto read = [workloads = all_workloads(), known = saved / "scene-1.json"](const Path& path) {
     const Scene scene = read_scene(read_document(path), path, workloads);
     std::ignore = as_command(scene);
     if (scene.state.empty()) return;
@@ -132,7 +130,7 @@ std::vector<Reader> all_readers(const Path& checkout) {
       {"samples", "input.csv", samples_in(cases / "nearest/cases", ""), opens("nearest")},
       {"report", "input.json", samples_in(saved, "report"), read_and_write_report},
       scene_reader(saved)};
-  for (const ui::WorkloadEntry& entry : cli::all_workloads()) readers.push_back(settings_reader(entry.workload));
+  for (const auto& entry : all_workloads()) readers.push_back(settings_reader(entry));
   for (Reader& reader : readers) {
     std::ranges::move(samples_in(checkout / "tests/fuzz/corpus" / reader.name, ""), std::back_inserter(reader.samples));
   }

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "core/output_file.hpp"
-#include "engine/division.hpp"
+#include "core/files/output_file.hpp"
+#include "engine/model/decomposition.hpp"
 #include "support/ripple_kernels.hpp"
 
 namespace warpscope::test {

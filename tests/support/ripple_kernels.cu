@@ -1,6 +1,6 @@
 #include "support/ripple_kernels.hpp"
 
-#include "engine/for_each.cuh"
+#include "engine/data/for_each.cuh"
 
 namespace warpscope::test {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/canvas.hpp"
-#include "engine/context.hpp"
-#include "engine/view.hpp"
+#include "engine/data/canvas.hpp"
+#include "engine/data/context.hpp"
+#include "engine/data/view.hpp"
 
 namespace warpscope::test {
 

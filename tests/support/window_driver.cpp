@@ -4,8 +4,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include "cli/workload_uis.hpp"
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace warpscope::test {
 
@@ -41,8 +42,9 @@ void WindowDriver::SetUp() {
   if (GetParam() == render::DisplayPath::interop && best.path != GetParam()) skip_or_fail("interop", best.reason);
 }
 
-void WindowDriver::open(const std::vector<ui::WorkloadEntry>& entries, const ui::Launch& launch) {
-  shell_ = std::make_unique<ui::Shell>(*window_, entries, probe_, render::choose_display(probe_, GetParam()), launch);
+void WindowDriver::open(const WorkloadList& workloads, const ui::Launch& launch) {
+  shell_ = std::make_unique<ui::Shell>(*window_, workloads, cli::make_workload_ui, probe_,
+                                       render::choose_display(probe_, GetParam()), launch);
   if (!eventually([&] { return workspace().pictures_shown() > 0; }))
     throw std::runtime_error("no picture: " + notice());
   move_to(point_in("display path"));

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "support/process.hpp"
-#include "ui/shell.hpp"
+#include "ui/shell/shell.hpp"
 
 namespace warpscope::test {
 
@@ -16,7 +16,7 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
  protected:
   void SetUp() override;
 
-  void open(const std::vector<ui::WorkloadEntry>& entries, const ui::Launch& launch = {});
+  void open(const WorkloadList& workloads, const ui::Launch& launch = {});
   void close();
 
   [[nodiscard]] render::Window& window() const { return *window_; }

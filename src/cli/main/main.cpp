@@ -1,11 +1,11 @@
 #include <iostream>
 
 #include "cli/program.hpp"
-#include "cli/workloads.hpp"
-#include "own/worker.hpp"
+#include "user_code/worker/worker.hpp"
+#include "workloads/registry.hpp"
 
 int main(int argc, char** argv) {
   using namespace warpscope::cli;
   if (warpscope::own::asks_for_worker({argv + 1, argv + argc})) warpscope::own::serve_as_worker();
-  return static_cast<int>(run_program({argv + 1, argv + argc}, all_workloads(), std::cout));
+  return static_cast<int>(run_program({argv + 1, argv + argc}, warpscope::all_workloads(), std::cout));
 }

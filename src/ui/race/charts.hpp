@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "ui/gui.hpp"
-#include "ui/widgets.hpp"
-#include "ui/workspace.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "ui/workspace/workspace.hpp"
 
 // What the Race panel's tabs share.
 namespace warpscope::ui {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "engine/scene.hpp"
+#include "engine/scene/scene.hpp"
 #include "ui/race/charts.hpp"
 #include "ui/race/views.hpp"
 

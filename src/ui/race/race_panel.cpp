@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "engine/report_json.hpp"
-#include "engine/report_text.hpp"
-#include "ui/widgets.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
 namespace {

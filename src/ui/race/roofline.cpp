@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "engine/diagnosis.hpp"
+#include "engine/report/diagnosis.hpp"
 #include "ui/race/charts.hpp"
 #include "ui/race/views.hpp"
 

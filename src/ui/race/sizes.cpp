@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "engine/sweeps.hpp"
+#include "engine/race/sweeps.hpp"
 #include "ui/race/charts.hpp"
 #include "ui/race/views.hpp"
 

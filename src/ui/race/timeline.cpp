@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "engine/diagnosis.hpp"
+#include "engine/report/diagnosis.hpp"
 #include "ui/race/charts.hpp"
 #include "ui/race/views.hpp"
 

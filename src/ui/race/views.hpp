@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/report.hpp"
-#include "ui/workspace.hpp"
+#include "engine/report/report.hpp"
+#include "ui/workspace/workspace.hpp"
 
 // The Race panel's tabs. Each fills the rest of the panel, and lives in a file of its name.
 namespace warpscope::ui {

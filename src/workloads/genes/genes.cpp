@@ -5,17 +5,19 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/file_name.hpp"
-#include "workloads/genes/fit_run.hpp"
-#include "workloads/genes/implementations.hpp"
+#include "core/files/file_name.hpp"
+#include "workloads/genes/impl/implementations.hpp"
+#include "workloads/genes/io/network_file.hpp"
+#include "workloads/genes/io/results.hpp"
 #include "workloads/genes/jobs.hpp"
-#include "workloads/genes/look.hpp"
-#include "workloads/genes/network_file.hpp"
-#include "workloads/genes/paint.hpp"
+#include "workloads/genes/model/embedded.hpp"
+#include "workloads/genes/model/states.hpp"
+#include "workloads/genes/paint/look.hpp"
+#include "workloads/genes/paint/paint.hpp"
 #include "workloads/genes/parameters.hpp"
-#include "workloads/genes/results.hpp"
-#include "workloads/genes/sample.hpp"
-#include "workloads/genes/states.hpp"
+#include "workloads/genes/prepare.hpp"
+#include "workloads/genes/runs/fit_run.hpp"
+#include "workloads/genes/runs/sample.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -60,7 +62,8 @@ GenesWorkload::GenesWorkload()
                 .extensions = {".topo", ".tpo", ".tsv", ".csv", ".sif", ".topo.gz", ".tsv.gz", ".sif.gz"},
                 .parameters = parameters(),
                 .look = look_parameters(),
-                .implementations = implementations()}) {}
+                .implementations = implementations(),
+                .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> GenesWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, nullptr, stop);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/workload.hpp"
-#include "workloads/genes/problem.hpp"
+#include "engine/model/workload.hpp"
+#include "workloads/genes/model/problem.hpp"
 
 // The ready-made setups, each as Workload describes it.
 namespace warpscope::genes {

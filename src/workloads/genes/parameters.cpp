@@ -8,7 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "workloads/genes/network.hpp"
+#include "workloads/genes/model/network.hpp"
 
 namespace warpscope::genes {
 namespace {

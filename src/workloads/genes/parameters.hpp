@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/genes/problem.hpp"
+#include "workloads/genes/model/problem.hpp"
 
 namespace warpscope::genes {
 

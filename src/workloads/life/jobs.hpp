@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/workload.hpp"
-#include "workloads/life/problem.hpp"
+#include "engine/model/workload.hpp"
+#include "workloads/life/model/problem.hpp"
 
 // Life's built-in setups. Workload says what each list is for.
 namespace warpscope::life {

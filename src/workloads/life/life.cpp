@@ -2,14 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/open_fields.hpp"
-#include "workloads/life/cells.hpp"
-#include "workloads/life/formats/writers.hpp"
-#include "workloads/life/implementations.hpp"
+#include "engine/model/open_fields.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/io/population.hpp"
+#include "workloads/life/io/writers.hpp"
 #include "workloads/life/jobs.hpp"
-#include "workloads/life/look.hpp"
-#include "workloads/life/paint.hpp"
-#include "workloads/life/population.hpp"
+#include "workloads/life/model/embedded.hpp"
+#include "workloads/life/paint/look.hpp"
+#include "workloads/life/paint/paint.hpp"
+#include "workloads/life/parameters.hpp"
+#include "workloads/life/prepare.hpp"
+#include "workloads/life/runs/cells.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -36,7 +39,8 @@ LifeWorkload::LifeWorkload()
                                ".mc.gz", ".mcl", ".mcl.gz"},
                 .parameters = parameters(),
                 .look = look_parameters(),
-                .implementations = implementations()}) {}
+                .implementations = implementations(),
+                .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, load_pattern(values, std::move(stop)));

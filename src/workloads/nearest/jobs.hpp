@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "engine/workload.hpp"
+#include "engine/model/workload.hpp"
 
-// The workload's named setups; engine/workload.hpp says what each list is for.
+// The workload's named setups; engine/model/workload.hpp says what each list is for.
 namespace warpscope::nearest {
 
 std::vector<Job> presets(Where side);

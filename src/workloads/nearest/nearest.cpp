@@ -5,14 +5,16 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/file_name.hpp"
-#include "workloads/nearest/implementations.hpp"
+#include "core/files/file_name.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
+#include "workloads/nearest/io/outputs.hpp"
+#include "workloads/nearest/io/sample_reader.hpp"
 #include "workloads/nearest/jobs.hpp"
-#include "workloads/nearest/look.hpp"
-#include "workloads/nearest/outputs.hpp"
-#include "workloads/nearest/paint.hpp"
+#include "workloads/nearest/model/embedded.hpp"
+#include "workloads/nearest/paint/look.hpp"
+#include "workloads/nearest/paint/paint.hpp"
 #include "workloads/nearest/parameters.hpp"
-#include "workloads/nearest/sample_reader.hpp"
+#include "workloads/nearest/prepare.hpp"
 
 namespace warpscope::nearest {
 namespace {
@@ -38,7 +40,8 @@ NearestWorkload::NearestWorkload()
                 .extensions = {".npy", ".csv", ".tsv", ".txt"},
                 .parameters = parameters(),
                 .look = look_parameters(),
-                .implementations = implementations()}) {}
+                .implementations = implementations(),
+                .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> NearestWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, stop);

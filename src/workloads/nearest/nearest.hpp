@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workload.hpp"
+#include "engine/model/workload.hpp"
 
 namespace warpscope::nearest {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/parameter.hpp"
-#include "workloads/nearest/samples.hpp"
+#include "workloads/nearest/model/samples.hpp"
 
 // The parameters, and the meaning of those that are text. Each parser throws BadInput.
 namespace warpscope::nearest {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/workload.hpp"
-#include "workloads/rays/problem.hpp"
+#include "engine/model/workload.hpp"
+#include "workloads/rays/model/problem.hpp"
 
 // The built-in setups. Workload says what each list is for.
 namespace warpscope::rays {

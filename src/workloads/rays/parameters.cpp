@@ -1,4 +1,6 @@
-#include "workloads/rays/problem.hpp"
+#include "workloads/rays/parameters.hpp"
+
+#include "workloads/rays/model/problem.hpp"
 
 namespace warpscope::rays {
 

@@ -4,12 +4,17 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/file_name.hpp"
-#include "workloads/rays/implementations.hpp"
+#include "core/files/file_name.hpp"
+#include "workloads/rays/analysis.hpp"
+#include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/io/results_file.hpp"
 #include "workloads/rays/jobs.hpp"
-#include "workloads/rays/paint.hpp"
-#include "workloads/rays/results.hpp"
-#include "workloads/rays/sweep_run.hpp"
+#include "workloads/rays/model/embedded.hpp"
+#include "workloads/rays/paint/paint.hpp"
+#include "workloads/rays/parameters.hpp"
+#include "workloads/rays/prepare.hpp"
+#include "workloads/rays/runs/results.hpp"
+#include "workloads/rays/runs/sweep_run.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -31,7 +36,8 @@ RaysWorkload::RaysWorkload()
                 .extensions = {".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"},
                 .parameters = parameters(),
                 .look = look_parameters(),
-                .implementations = implementations()}) {}
+                .implementations = implementations(),
+                .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, nullptr, stop);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "workloads/stack/operation_text.hpp"
+#include "workloads/stack/model/operation_text.hpp"
 
 namespace warpscope::stack {
 namespace {

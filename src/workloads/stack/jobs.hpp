@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/workload.hpp"
-#include "workloads/stack/problem.hpp"
+#include "engine/model/workload.hpp"
+#include "workloads/stack/model/problem.hpp"
 
 // The ready-made setups. Workload says what each list is for.
 namespace warpscope::stack {

@@ -3,11 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "workloads/stack/files/formats.hpp"
-#include "workloads/stack/implementations.hpp"
+#include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/io/formats.hpp"
 #include "workloads/stack/jobs.hpp"
-#include "workloads/stack/look.hpp"
-#include "workloads/stack/readout.hpp"
+#include "workloads/stack/model/embedded.hpp"
+#include "workloads/stack/paint/look.hpp"
+#include "workloads/stack/paint/paint.hpp"
+#include "workloads/stack/parameters.hpp"
+#include "workloads/stack/prepare.hpp"
+#include "workloads/stack/runs/readout.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -33,7 +37,8 @@ StackWorkload::StackWorkload()
                 .extensions = extensions(),
                 .parameters = parameters(),
                 .look = look_parameters(),
-                .implementations = implementations()}) {}
+                .implementations = implementations(),
+                .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> StackWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, nullptr, stop);

@@ -3,12 +3,12 @@
 #include <numeric>
 #include <sstream>
 
-#include "core/npy.hpp"
-#include "core/table_reader.hpp"
+#include "core/files/npy.hpp"
+#include "core/files/table_reader.hpp"
 #include "support/fixtures.hpp"
+#include "workloads/nearest/io/sample_reader.hpp"
 #include "workloads/nearest/nearest.hpp"
 #include "workloads/nearest/parameters.hpp"
-#include "workloads/nearest/sample_reader.hpp"
 
 namespace warpscope::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "support/fixtures.hpp"
-#include "workloads/rays/quantities.hpp"
+#include "workloads/rays/model/quantities.hpp"
 #include "workloads/rays/rays.hpp"
 
 namespace warpscope::test {

@@ -1,6 +1,6 @@
 #include "workloads/stack/arrays.hpp"
 
-#include "core/npy.hpp"
+#include "core/files/npy.hpp"
 
 namespace warpscope::test {
 

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "engine/verify.hpp"
+#include "engine/run/verify.hpp"
 #include "support/fixtures.hpp"
-#include "workloads/stack/files/inputs.hpp"
+#include "workloads/stack/io/inputs.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 #include "workloads/stack/stack.hpp"
-#include "workloads/stack/stack_run.hpp"
 
 namespace warpscope::test {
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "core/npy.hpp"
-#include "engine/availability.hpp"
+#include "core/files/npy.hpp"
+#include "engine/model/availability.hpp"
 #include "workloads/stack/arrays.hpp"
 
 namespace warpscope::test {

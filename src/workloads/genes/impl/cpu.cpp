@@ -6,7 +6,7 @@
 #include <hwy/aligned_allocator.h>
 
 #include "core/host.hpp"
-#include "workloads/genes/implementations.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/genes/impl/cpu.cpp"
@@ -246,7 +246,7 @@ Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "A run in each vector lane, or else gathers along the lists, on every thread",
           .speed_rank = 2,
-          .sources = {"src/workloads/genes/impl/cpu.cpp", "src/workloads/genes/impl/model.hpp"},
+          .sources = {"src/workloads/genes/impl/cpu.cpp", "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<LanesRun, GatheringRun>,
           .start = started<make_either<LanesRun, GatheringRun>>};
 }

@@ -4,7 +4,7 @@
 // large network a warp is 32 genes, and waits for the one with the longest list.
 
 #include "gpu/check.hpp"
-#include "workloads/genes/implementations.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -42,8 +42,8 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 6,
           .knobs = {block_knob(128)},
-          .sources = {"src/workloads/genes/impl/global.cu", "src/workloads/genes/impl/views.hpp",
-                      "src/workloads/genes/impl/model.hpp"},
+          .sources = {"src/workloads/genes/impl/global.cu", "src/workloads/genes/model/views.hpp",
+                      "src/workloads/genes/model/model.hpp"},
           .memory_bytes = StagedRun::memory_bytes,
           .start = started<make<GlobalRun>>};
 }

@@ -7,12 +7,12 @@
 #include <cmath>
 #include <vector>
 
-#include "workloads/genes/implementations.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
 namespace {
 
-using Levels = std::vector<double>;
+using ExactLevels = std::vector<double>;
 
 constexpr double tolerance = 1e-9;
 constexpr int stages = 7;
@@ -35,7 +35,7 @@ class ReferenceRun final : public WholeRun {
  private:
   void integrate(const Pass& pass) override {
     const Model& model = pass.model;
-    Levels x(model.genes);
+    ExactLevels x(model.genes);
     for (int run = pass.first_run; run < pass.end_run; ++run) {
       for (int gene = 0; gene < model.genes; ++gene) x[gene] = pass.in[model.at(gene, run)];
       for (int gene = 0; problem().activation_only && gene < model.genes; ++gene) {
@@ -51,7 +51,7 @@ class ReferenceRun final : public WholeRun {
 
   [[nodiscard]] const Constants& constants() const { return problem().constants; }
 
-  static double sum(const Model& model, int list, int run, const Levels& x) {
+  static double sum(const Model& model, int list, int run, const ExactLevels& x) {
     double total = 0;
     for (int edge = model.first[list]; edge < model.first[list + 1]; ++edge)
       total += model.weights[model.at(edge, run)] * x[model.source[edge]];
@@ -65,7 +65,7 @@ class ReferenceRun final : public WholeRun {
     return on / (1 + on + std::pow(inhibitors, n));
   }
 
-  void find_rates(const Model& model, int run, const Levels& x, Levels& rates) const {
+  void find_rates(const Model& model, int run, const ExactLevels& x, ExactLevels& rates) const {
     const auto& [r, d, n, e, k, spread] = constants();
     const double usual_basal = std::pow(e.value_or(Constants::usual_e), n);
     rates.resize(x.size());
@@ -81,7 +81,7 @@ class ReferenceRun final : public WholeRun {
   }
 
   // Leaves the result in `trial_`, and returns its error over the tolerance.
-  double try_stride(const Model& model, int run, const Levels& x, double stride) {
+  double try_stride(const Model& model, int run, const ExactLevels& x, double stride) {
     for (int stage = 1; stage < stages; ++stage) {
       trial_ = x;
       for (int earlier = 0; earlier < stage; ++earlier) {
@@ -100,7 +100,7 @@ class ReferenceRun final : public WholeRun {
     return worst;
   }
 
-  void advance_run(const Model& model, int run, Levels& x, float& proposal) {
+  void advance_run(const Model& model, int run, ExactLevels& x, float& proposal) {
     find_rates(model, run, x, rates_.front());
     for (double left = problem().duration_of(step()); left > 0;) {
       const double stride = std::min<double>(proposal, left);
@@ -120,8 +120,8 @@ class ReferenceRun final : public WholeRun {
     return undivided(problem().shape(), "one thread takes the runs in turn");
   }
 
-  Levels trial_;
-  std::array<Levels, stages> rates_;
+  ExactLevels trial_;
+  std::array<ExactLevels, stages> rates_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "gpu/check.hpp"
-#include "workloads/genes/implementations.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -165,8 +165,8 @@ Implementation shared_implementation() {
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {block_knob(256)},
-          .sources = {"src/workloads/genes/impl/shared.cu", "src/workloads/genes/impl/views.hpp",
-                      "src/workloads/genes/impl/model.hpp"},
+          .sources = {"src/workloads/genes/impl/shared.cu", "src/workloads/genes/model/views.hpp",
+                      "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<ResidentRun, StagingRun>,
           .start = started<make_either<ResidentRun, StagingRun>>};
 }

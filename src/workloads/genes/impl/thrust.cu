@@ -13,8 +13,8 @@
 #include <thrust/scatter.h>
 #include <thrust/system/tbb/execution_policy.h>
 
-#include "engine/cached_allocator.hpp"
-#include "workloads/genes/implementations.hpp"
+#include "engine/data/cached_allocator.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -122,8 +122,8 @@ Implementation describe(const char* name, const char* technique, int speed_rank)
           .technique = technique,
           .where = side,
           .speed_rank = speed_rank,
-          .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/impl/views.hpp",
-                      "src/workloads/genes/impl/model.hpp"},
+          .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/model/views.hpp",
+                      "src/workloads/genes/model/model.hpp"},
           .memory_bytes =
               [](const Problem& problem) {
                 const GenesProblem& genes = as_genes(problem);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/host_device.hpp"
-#include "workloads/genes/network.hpp"
+#include "workloads/genes/model/network.hpp"
 
 namespace warpscope::genes {
 

@@ -9,10 +9,11 @@
 #include <string>
 
 #include "gpu/check.hpp"
-#include "workloads/genes/ensemble_kernels.hpp"
+#include "workloads/genes/impl/implementations.hpp"
 #include "workloads/genes/impl/tiles.hpp"
 #include "workloads/genes/impl/tuned_runs.cuh"
-#include "workloads/genes/implementations.hpp"
+#include "workloads/genes/model/embedded.hpp"
+#include "workloads/genes/runs/ensemble_kernels.hpp"
 
 namespace warpscope::genes {
 
@@ -37,7 +38,7 @@ gpu::KernelSource register_kernel_source(const GenesProblem& problem, double cei
     heaviest_list = std::max(heaviest_list, total);
   }
   const bool may_overflow = std::pow(heaviest_list * ceiling * trial_margin, problem.constants.n) > 1e36;
-  return {"src/workloads/genes/impl/tuned_runs.cuh",
+  return {embedded_files(), "src/workloads/genes/impl/tuned_runs.cuh",
           "warpscope::genes::step_in_registers<" + std::to_string(problem.kinetics().whole_exponent) +
               (may_overflow ? ", true, " : ", false, ") + std::to_string(network.genes()) + edges + ">"};
 }
@@ -277,7 +278,7 @@ Implementation tuned_implementation() {
           .where = Where::device,
           .speed_rank = 9,
           .sources = {"src/workloads/genes/impl/tuned.cu", "src/workloads/genes/impl/tuned_runs.cuh",
-                      "src/workloads/genes/impl/tiles.hpp", "src/workloads/genes/impl/model.hpp"},
+                      "src/workloads/genes/impl/tiles.hpp", "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<RegisterRun, PiecesRun>,
           .start = started<make_either<RegisterRun, PiecesRun>>};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/compiler.hpp"
-#include "workloads/genes/problem.hpp"
+#include "workloads/genes/model/problem.hpp"
 
 namespace warpscope::genes {
 

@@ -5,7 +5,7 @@
 // Registers cannot be indexed, so the network is a template argument, and NVRTC compiles the kernel for it. Each edge
 // is then one fused multiply-add, and memory is touched only at the start and the end of a launch.
 
-#include "workloads/genes/impl/model.hpp"
+#include "workloads/genes/model/model.hpp"
 
 namespace warpscope::genes {
 

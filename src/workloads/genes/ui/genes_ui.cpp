@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
-#include "ui/workspace.hpp"
-#include "workloads/genes/look.hpp"
-#include "workloads/genes/palette.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/genes/paint/look.hpp"
+#include "workloads/genes/paint/palette.hpp"
 #include "workloads/genes/parameters.hpp"
 
 namespace warpscope::genes {

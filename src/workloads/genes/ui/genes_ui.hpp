@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "ui/workload_ui.hpp"
-#include "workloads/genes/sample.hpp"
-#include "workloads/genes/states.hpp"
+#include "ui/workspace/workload_ui.hpp"
+#include "workloads/genes/model/states.hpp"
+#include "workloads/genes/runs/sample.hpp"
 #include "workloads/genes/ui/graph.hpp"
 #include "workloads/genes/ui/plots.hpp"
 

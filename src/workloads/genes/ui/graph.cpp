@@ -10,10 +10,10 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "ui/gui.hpp"
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/genes/look.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/genes/paint/look.hpp"
 #include "workloads/genes/ui/plots.hpp"
 
 namespace warpscope::genes {

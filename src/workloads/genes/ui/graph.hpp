@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "workloads/genes/sample.hpp"
+#include "workloads/genes/runs/sample.hpp"
 
 namespace warpscope::genes {
 

@@ -3,8 +3,8 @@
 #include <deque>
 #include <vector>
 
-#include "workloads/genes/sample.hpp"
-#include "workloads/genes/states.hpp"
+#include "workloads/genes/model/states.hpp"
+#include "workloads/genes/runs/sample.hpp"
 
 namespace warpscope::genes {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/life/impl/rule.hpp"
+#include "workloads/life/model/rule.hpp"
 
 // Life for 32 cells at once, in three-input logic instructions. NVRTC reads this file, so it includes no standard
 // header.

@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "core/host.hpp"
-#include "workloads/life/byte_run.hpp"
-#include "workloads/life/circuit.hpp"
 #include "workloads/life/impl/cpu_bytes.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/model/circuit.hpp"
+#include "workloads/life/runs/byte_run.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/life/impl/cpu.cpp"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/host.hpp"
-#include "workloads/life/byte_run.hpp"
+#include "workloads/life/runs/byte_run.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/life/impl/cpu_bytes.cpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/implementation.hpp"
+#include "engine/model/implementation.hpp"
 
 namespace warpscope::life {
 

@@ -4,8 +4,8 @@
 // the eight that a neighbour has made already.
 
 #include "gpu/check.hpp"
-#include "workloads/life/block_run.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/runs/block_run.cuh"
 
 namespace warpscope::life {
 namespace {
@@ -38,7 +38,7 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {block_knob({128, 2})},
-          .sources = {"src/workloads/life/impl/global.cu", "src/workloads/life/impl/board.hpp"},
+          .sources = {"src/workloads/life/impl/global.cu", "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start<GlobalRun>};
 }

@@ -7,7 +7,7 @@
 // one. It starts from sums that were taken once for each band, and not from 2 × range rows.
 
 #include "core/integers.hpp"
-#include "workloads/life/impl/board.hpp"
+#include "workloads/life/model/board.hpp"
 
 namespace warpscope::life {
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "workloads/life/byte_run.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/runs/byte_run.hpp"
 
 namespace warpscope::life {
 namespace {

@@ -5,10 +5,10 @@
 // `depth` cells are a halo, which the neighbouring blocks compute too.
 
 #include "gpu/check.hpp"
-#include "workloads/life/block_run.hpp"
-#include "workloads/life/divisions.hpp"
+#include "workloads/life/impl/implementations.hpp"
 #include "workloads/life/impl/shared_wide.cuh"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/runs/block_run.cuh"
+#include "workloads/life/runs/decompositions.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -184,7 +184,7 @@ Implementation shared_implementation() {
                      .max = 12,
                      .unit = "generations"}},
           .sources = {"src/workloads/life/impl/shared.cu", "src/workloads/life/impl/shared_wide.cuh",
-                      "src/workloads/life/impl/board.hpp"},
+                      "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start_shared};
 }

@@ -5,7 +5,7 @@
 // A block stages what its cells can see as one bit a cell, some rows at a time. A thread then counts 32 neighbours with
 // one instruction.
 
-#include "workloads/life/impl/board.hpp"
+#include "workloads/life/model/board.hpp"
 
 namespace warpscope::life {
 

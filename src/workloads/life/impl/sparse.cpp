@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "workloads/life/circuit.hpp"
-#include "workloads/life/implementations.hpp"
-#include "workloads/life/sparse_run.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/impl/sparse_run.hpp"
+#include "workloads/life/model/circuit.hpp"
+#include "workloads/life/model/embedded.hpp"
 
 namespace warpscope::life {
 
 gpu::KernelSource tile_kernel_source(const Rule& rule) {
-  return {"src/workloads/life/impl/sparse_kernel.cuh",
+  return {embedded_files(), "src/workloads/life/impl/sparse_kernel.cuh",
           fmt::format("warpscope::life::step_tiles<{}, {}>", logic_name(stored_rule(rule, 0)),
                       logic_name(stored_rule(rule, 1)))};
 }
@@ -56,7 +57,7 @@ Implementation sparse_implementation() {
       .where = Where::device,
       .speed_rank = 3,
       .knobs = {SparseRun::depth_knob()},
-      .sources = {"src/workloads/life/impl/sparse_kernel.cuh", "src/workloads/life/impl/tiles.hpp",
+      .sources = {"src/workloads/life/impl/sparse_kernel.cuh", "src/workloads/life/model/tiles.hpp",
                   "src/workloads/life/impl/bit_logic.hpp", "src/workloads/life/impl/sparse.cpp"},
       .refusal = SparseRun::refusal,
       .memory_bytes = SparseRun::memory_bytes,

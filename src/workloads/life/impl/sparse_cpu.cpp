@@ -7,9 +7,9 @@
 #include <cstring>
 
 #include "core/host.hpp"
-#include "workloads/life/circuit.hpp"
-#include "workloads/life/implementations.hpp"
-#include "workloads/life/sparse_run.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/impl/sparse_run.hpp"
+#include "workloads/life/model/circuit.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -173,7 +173,7 @@ Implementation sparse_cpu_implementation() {
           .where = Where::host,
           .speed_rank = 1,
           .knobs = {SparseRun::depth_knob()},
-          .sources = {"src/workloads/life/impl/sparse_cpu.cpp", "src/workloads/life/impl/tiles.hpp"},
+          .sources = {"src/workloads/life/impl/sparse_cpu.cpp", "src/workloads/life/model/tiles.hpp"},
           .refusal = SparseRun::refusal,
           .memory_bytes = SparseRun::memory_bytes,
           .start = start<SparseCpuRun>,

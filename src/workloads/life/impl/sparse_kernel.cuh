@@ -1,7 +1,7 @@
 #pragma once
 
 #include "workloads/life/impl/bit_logic.hpp"
-#include "workloads/life/impl/tiles.hpp"
+#include "workloads/life/model/tiles.hpp"
 
 // A warp takes one tile from the list of those that are due. The tile and its halo are 96×96 cells, so each lane keeps
 // three rows of three words in registers, and gets the rows above and below them by shuffles. The warp then puts the

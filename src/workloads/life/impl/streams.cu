@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "gpu/check.hpp"
-#include "workloads/life/block_run.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/runs/block_run.cuh"
 
 namespace warpscope::life {
 namespace {
@@ -151,7 +151,7 @@ Implementation streams_implementation() {
                      .min = 1,
                      .max = 32,
                      .unit = "streams"}},
-          .sources = {"src/workloads/life/impl/streams.cu", "src/workloads/life/impl/board.hpp"},
+          .sources = {"src/workloads/life/impl/streams.cu", "src/workloads/life/model/board.hpp"},
           .refusal = unless_life_like,
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start<StreamsRun>};

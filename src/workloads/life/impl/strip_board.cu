@@ -1,7 +1,7 @@
 #include "workloads/life/impl/strip_board.hpp"
 
-#include "engine/for_each.cuh"
-#include "workloads/life/impl/board.hpp"
+#include "engine/data/for_each.cuh"
+#include "workloads/life/model/board.hpp"
 
 namespace warpscope::life {
 

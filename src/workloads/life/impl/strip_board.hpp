@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/parameter.hpp"
-#include "engine/context.hpp"
+#include "engine/data/context.hpp"
 #include "workloads/life/impl/bit_logic.hpp"
 
 namespace warpscope::life {

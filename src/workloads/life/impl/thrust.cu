@@ -8,8 +8,8 @@
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform.h>
 
-#include "workloads/life/byte_run.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/runs/byte_run.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -74,7 +74,7 @@ Implementation describe(const char* name, const char* technique, int speed_rank)
           .technique = technique,
           .where = side,
           .speed_rank = speed_rank,
-          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/impl/board.hpp"},
+          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
           .start = start<ThrustRun<side>>};
 }

@@ -7,11 +7,12 @@
 #include <map>
 #include <string>
 
-#include "workloads/life/circuit.hpp"
-#include "workloads/life/divisions.hpp"
+#include "workloads/life/impl/implementations.hpp"
 #include "workloads/life/impl/strip_board.hpp"
 #include "workloads/life/impl/tuned_kernel.cuh"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/model/circuit.hpp"
+#include "workloads/life/model/embedded.hpp"
+#include "workloads/life/runs/decompositions.hpp"
 
 namespace warpscope::life {
 
@@ -23,7 +24,7 @@ gpu::KernelSource strip_kernel_source(const Pass& pass, Edge edge, int parts, in
   using std::to_string;
   const std::string first = logic_name(pass.rule);
   const std::string second = pass.second_rule == pass.rule ? first : logic_name(pass.second_rule);
-  return {"src/workloads/life/impl/tuned_kernel.cuh",
+  return {embedded_files(), "src/workloads/life/impl/tuned_kernel.cuh",
           "warpscope::life::step_strips<" + first + ", " + second + ", warpscope::life::StripWord<" +
               to_string(states_of(pass.rule)) + ", " + to_string(parts) + ">" +
               (edge == Edge::dead ? ", true, " : ", false, ") + to_string(pass.depth) + ", " + to_string(batch) + ">"};

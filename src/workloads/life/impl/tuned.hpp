@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/implementation.hpp"
+#include "engine/model/implementation.hpp"
 #include "gpu/compiler.hpp"
-#include "workloads/life/board_run.hpp"
+#include "workloads/life/runs/board_run.hpp"
 
 namespace warpscope::life {
 

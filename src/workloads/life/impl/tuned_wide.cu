@@ -1,9 +1,9 @@
 // `tuned` for Larger than Life: the launches of the running sums in range_sums.hpp.
 
 #include "gpu/check.hpp"
-#include "workloads/life/byte_run.hpp"
 #include "workloads/life/impl/range_sums.hpp"
 #include "workloads/life/impl/tuned.hpp"
+#include "workloads/life/runs/byte_run.hpp"
 
 namespace warpscope::life {
 namespace {

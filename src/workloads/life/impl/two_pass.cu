@@ -4,8 +4,8 @@
 // comes from cudaMallocPitch: a row starts `pitch` bytes after the last, not `width`.
 
 #include "gpu/check.hpp"
-#include "workloads/life/block_run.hpp"
-#include "workloads/life/implementations.hpp"
+#include "workloads/life/impl/implementations.hpp"
+#include "workloads/life/runs/block_run.cuh"
 
 namespace warpscope::life {
 namespace {
@@ -57,7 +57,7 @@ Implementation two_pass_implementation() {
           .where = Where::device,
           .speed_rank = 4,
           .knobs = {block_knob({128, 2})},
-          .sources = {"src/workloads/life/impl/two_pass.cu", "src/workloads/life/impl/board.hpp"},
+          .sources = {"src/workloads/life/impl/two_pass.cu", "src/workloads/life/model/board.hpp"},
           .refusal = unless_life_like,
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched, 3>,
           .start = start<TwoPassRun>};

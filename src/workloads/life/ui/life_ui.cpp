@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "ui/gui.hpp"
-#include "ui/widgets.hpp"
-#include "ui/workspace.hpp"
-#include "workloads/life/change_watcher.hpp"
-#include "workloads/life/look.hpp"
-#include "workloads/life/palette.hpp"
-#include "workloads/life/problem.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/life/model/problem.hpp"
+#include "workloads/life/paint/change_watcher.hpp"
+#include "workloads/life/paint/look.hpp"
+#include "workloads/life/paint/palette.hpp"
 
 namespace warpscope::life {
 namespace {

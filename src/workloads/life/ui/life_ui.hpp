@@ -3,9 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "ui/workload_ui.hpp"
-#include "workloads/life/credits.hpp"
-#include "workloads/life/library.hpp"
+#include "ui/workspace/workload_ui.hpp"
+#include "workloads/life/io/credits.hpp"
+#include "workloads/life/io/library.hpp"
 #include "workloads/life/ui/rule_editor.hpp"
 #include "workloads/life/ui/tools.hpp"
 

@@ -7,8 +7,9 @@
 #include <bit>
 #include <utility>
 
-#include "ui/widgets.hpp"
-#include "workloads/life/problem.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/life/model/problem.hpp"
+#include "workloads/life/parameters.hpp"
 
 namespace warpscope::life {
 namespace {

@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "engine/open_fields.hpp"
-#include "ui/keys.hpp"
-#include "ui/screen.hpp"
-#include "workloads/life/palette.hpp"
-#include "workloads/life/problem.hpp"
+#include "engine/model/open_fields.hpp"
+#include "ui/widgets/screen.hpp"
+#include "ui/workspace/keys.hpp"
+#include "workloads/life/model/problem.hpp"
+#include "workloads/life/paint/palette.hpp"
 
 namespace warpscope::life {
 namespace {

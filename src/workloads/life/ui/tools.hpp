@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "ui/workspace.hpp"
-#include "workloads/life/editing/editor.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/life/editor.hpp"
 
 namespace warpscope::life {
 

@@ -12,9 +12,9 @@
 #include <utility>
 
 #include "core/host.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
 #include "workloads/nearest/impl/tree.hpp"
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 // Vectors are capped at a tile's width of 8, so wider instruction sets would add only to the compile time.
 #undef HWY_DISABLED_TARGETS

@@ -4,8 +4,8 @@
 // lie along a row, so the two stores at the end are coalesced.
 
 #include "gpu/check.hpp"
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
 namespace {
@@ -48,7 +48,7 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 4,
           .knobs = {threads_knob()},
-          .sources = {"src/workloads/nearest/impl/global.cu", "src/workloads/nearest/impl/distance.hpp"},
+          .sources = {"src/workloads/nearest/impl/global.cu", "src/workloads/nearest/model/distance.hpp"},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = start<GlobalRun>};
 }

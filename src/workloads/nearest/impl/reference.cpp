@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
 namespace {

@@ -6,8 +6,8 @@
 // is looked up once, at the end.
 
 #include "gpu/check.hpp"
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
 namespace {
@@ -79,7 +79,7 @@ Implementation shared_implementation() {
           .where = Where::device,
           .speed_rank = 5,
           .knobs = {threads_knob()},
-          .sources = {"src/workloads/nearest/impl/shared.cu", "src/workloads/nearest/impl/distance.hpp"},
+          .sources = {"src/workloads/nearest/impl/shared.cu", "src/workloads/nearest/model/distance.hpp"},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = start<SharedRun>};
 }

@@ -13,8 +13,8 @@
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform.h>
 
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
 namespace {
@@ -86,7 +86,7 @@ Implementation describe(const char* name, const char* technique, int speed_rank)
           .technique = technique,
           .where = side,
           .speed_rank = speed_rank,
-          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/impl/distance.hpp"},
+          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/model/distance.hpp"},
           .memory_bytes = MapRun::memory_bytes<side>,
           .start = start<ThrustRun<side>>};
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/integers.hpp"
-#include "workloads/nearest/impl/distance.hpp"
+#include "workloads/nearest/model/distance.hpp"
 
 // The spatial index of `tuned` and `cpu`, and the rule by which they prune it.
 //

@@ -9,9 +9,9 @@
 #include <cub/device/device_radix_sort.cuh>
 
 #include "gpu/check.hpp"
+#include "workloads/nearest/impl/implementations.hpp"
 #include "workloads/nearest/impl/tree.hpp"
-#include "workloads/nearest/implementations.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
 namespace {

@@ -5,9 +5,9 @@
 #include <glm/geometric.hpp>
 
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/nearest/look.hpp"
-#include "workloads/nearest/map_run.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/nearest/paint/look.hpp"
+#include "workloads/nearest/runs/map_run.hpp"
 #include "workloads/nearest/ui/plots.hpp"
 
 namespace warpscope::nearest {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/workload_ui.hpp"
+#include "ui/workspace/workload_ui.hpp"
 #include "workloads/nearest/parameters.hpp"
 #include "workloads/nearest/ui/weigher.hpp"
 

@@ -4,9 +4,9 @@
 #include <implot.h>
 
 #include "core/text.hpp"
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/nearest/look.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/nearest/paint/look.hpp"
 
 namespace warpscope::nearest {
 namespace {

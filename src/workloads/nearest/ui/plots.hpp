@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace.hpp"
+#include "ui/workspace/workspace.hpp"
 #include "workloads/nearest/ui/weigher.hpp"
 
 namespace warpscope::nearest {

@@ -4,7 +4,7 @@
 
 #include "core/statistics.hpp"
 #include "render/window.hpp"
-#include "workloads/nearest/weights.hpp"
+#include "workloads/nearest/model/weights.hpp"
 
 namespace warpscope::nearest {
 namespace {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "workloads/nearest/problem.hpp"
+#include "workloads/nearest/model/problem.hpp"
 
 namespace warpscope::nearest {
 

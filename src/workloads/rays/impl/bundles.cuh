@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "workloads/rays/impl/ray.hpp"
+#include "workloads/rays/model/ray.hpp"
 
 // Two layouts for the same bundle of rays. Each has the rays, and the face of each of their bounces.
 namespace warpscope::rays {

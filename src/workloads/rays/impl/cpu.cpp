@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/host.hpp"
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/summing_run.hpp"
+#include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/rays/impl/cpu.cpp"

@@ -4,9 +4,9 @@
 // too. Each warp adds up its rays and makes one atomic addition.
 
 #include "gpu/check.hpp"
+#include "workloads/rays/impl/implementations.hpp"
 #include "workloads/rays/impl/warp_sum.cuh"
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/summing_run.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -56,8 +56,8 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {threads_knob()},
-          .sources = {"src/workloads/rays/impl/global.cu", "src/workloads/rays/impl/ray.hpp",
-                      "src/workloads/rays/impl/tree.hpp"},
+          .sources = {"src/workloads/rays/impl/global.cu", "src/workloads/rays/model/ray.hpp",
+                      "src/workloads/rays/model/tree.hpp"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,
           .start = start<GlobalRun>};
 }

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "workloads/rays/impl/tree.hpp"
+#include "workloads/rays/model/tree.hpp"
 
 // The tree that `tuned` walks. A node has four children and axes of its own, which follow its part of the surface. So
 // its boxes are thin, and a ray that skims a curved wall enters few of them.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "workloads/rays/impl/oriented_tree.hpp"
-#include "workloads/rays/impl/ray.hpp"
+#include "workloads/rays/model/ray.hpp"
 
 // The rays of a patch of the launch grid are parallel, and those that hit one face are parallel after it too. So one
 // thread can walk the tree for them all, with a beam, and leave them only a few faces to test.

@@ -7,8 +7,8 @@
 #include <numbers>
 #include <utility>
 
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/sweep_run.hpp"
+#include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/runs/sweep_run.hpp"
 
 namespace warpscope::rays {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "gpu/check.hpp"
+#include "workloads/rays/impl/implementations.hpp"
 #include "workloads/rays/impl/warp_sum.cuh"
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/summing_run.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -75,7 +75,7 @@ Implementation shared_implementation() {
           .where = Where::device,
           .speed_rank = 8,
           .knobs = {threads_knob()},
-          .sources = {"src/workloads/rays/impl/shared.cu", "src/workloads/rays/impl/tree.hpp"},
+          .sources = {"src/workloads/rays/impl/shared.cu", "src/workloads/rays/model/tree.hpp"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,
           .start = start<SharedRun>};
 }

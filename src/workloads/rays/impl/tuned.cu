@@ -8,12 +8,12 @@
 #include <climits>
 
 #include "gpu/check.hpp"
+#include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/impl/orient.hpp"
 #include "workloads/rays/impl/patch.hpp"
 #include "workloads/rays/impl/warp_sum.cuh"
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/orient.hpp"
-#include "workloads/rays/results.hpp"
-#include "workloads/rays/summing_run.hpp"
+#include "workloads/rays/runs/results.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
 namespace {

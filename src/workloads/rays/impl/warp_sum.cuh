@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/rays/impl/sums.hpp"
+#include "workloads/rays/model/sums.hpp"
 
 namespace warpscope::rays {
 

@@ -13,11 +13,11 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/cached_allocator.hpp"
-#include "engine/for_each.cuh"
+#include "engine/data/cached_allocator.hpp"
+#include "engine/data/for_each.cuh"
 #include "workloads/rays/impl/bundles.cuh"
-#include "workloads/rays/implementations.hpp"
-#include "workloads/rays/summing_run.hpp"
+#include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
 namespace {

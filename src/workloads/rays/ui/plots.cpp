@@ -5,9 +5,10 @@
 
 #include <numbers>
 
-#include "ui/gui.hpp"
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/rays/analysis.hpp"
 
 namespace warpscope::rays {
 namespace {

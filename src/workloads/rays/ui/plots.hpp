@@ -2,9 +2,10 @@
 
 #include <memory>
 
-#include "ui/workspace.hpp"
-#include "workloads/rays/look.hpp"
-#include "workloads/rays/results.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/rays/analysis.hpp"
+#include "workloads/rays/paint/look.hpp"
+#include "workloads/rays/runs/results.hpp"
 
 namespace warpscope::rays {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "workloads/rays/problem.hpp"
+#include "workloads/rays/model/problem.hpp"
 
 namespace warpscope::rays {
 namespace {

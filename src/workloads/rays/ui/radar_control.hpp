@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/stopwatch.hpp"
-#include "ui/workspace.hpp"
+#include "ui/workspace/workspace.hpp"
 
 namespace warpscope::rays {
 

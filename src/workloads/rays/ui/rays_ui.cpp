@@ -5,8 +5,8 @@
 #include <glm/geometric.hpp>
 
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/rays/record.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/rays/paint/record.hpp"
 
 namespace warpscope::rays {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/workload_ui.hpp"
+#include "ui/workspace/workload_ui.hpp"
 #include "workloads/rays/ui/plots.hpp"
 #include "workloads/rays/ui/radar_control.hpp"
 

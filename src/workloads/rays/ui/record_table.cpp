@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/rays/record.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/rays/paint/record.hpp"
 #include "workloads/rays/ui/plots.hpp"
 
 namespace warpscope::rays {

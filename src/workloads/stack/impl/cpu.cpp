@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "core/host.hpp"
-#include "workloads/stack/implementations.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "workloads/stack/impl/cpu.cpp"
@@ -165,7 +165,7 @@ Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "A sorting network on vectors of columns, on every thread",
           .speed_rank = 3,
-          .sources = {"src/workloads/stack/impl/cpu.cpp", "src/workloads/stack/impl/network.hpp"},
+          .sources = {"src/workloads/stack/impl/cpu.cpp", "src/workloads/stack/model/network.hpp"},
           .memory_bytes = host_bytes,
           .start = start<CpuRun>};
 }

@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "core/text.hpp"
-#include "engine/cached_allocator.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "engine/data/cached_allocator.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "workloads/stack/implementations.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 namespace {

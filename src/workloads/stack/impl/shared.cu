@@ -8,8 +8,8 @@
 #include <bit>
 
 #include "gpu/check.hpp"
-#include "workloads/stack/implementations.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -95,8 +95,8 @@ Implementation shared_implementation() {
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {threads_knob(256, {"64", "128", "256", "512"}), input_knob()},
-          .sources = {"src/workloads/stack/impl/shared.cu", "src/workloads/stack/impl/network.hpp",
-                      "src/workloads/stack/impl/statistic.hpp"},
+          .sources = {"src/workloads/stack/impl/shared.cu", "src/workloads/stack/model/network.hpp",
+                      "src/workloads/stack/model/statistic.hpp"},
           .refusal = refuse_deep_columns,
           .memory_bytes = device_bytes,
           .start = start<SharedRun>};

@@ -9,10 +9,10 @@
 #include <thrust/sort.h>
 #include <thrust/system/tbb/execution_policy.h>
 
-#include "engine/cached_allocator.hpp"
+#include "engine/data/cached_allocator.hpp"
+#include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/impl/per_pixel.cuh"
-#include "workloads/stack/implementations.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -140,7 +140,7 @@ Implementation thrust_implementation() {
           .where = Where::device,
           .speed_rank = 6,
           .knobs = {input_knob()},
-          .sources = {"src/workloads/stack/impl/thrust.cu", "src/workloads/stack/impl/batch.hpp"},
+          .sources = {"src/workloads/stack/impl/thrust.cu", "src/workloads/stack/model/batch.hpp"},
           .memory_bytes = device_bytes,
           .start = start<ThrustRun<Where::device>>};
 }

@@ -6,8 +6,9 @@
 
 #include <bit>
 
-#include "workloads/stack/implementations.hpp"
-#include "workloads/stack/stack_run.hpp"
+#include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/model/embedded.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 
@@ -33,7 +34,7 @@ TunedPlan::TunedPlan(Type input_type, Layout layout, Operation::Kind kind, const
 }
 
 gpu::KernelSource TunedPlan::source() const {
-  return {"src/workloads/stack/impl/tuned_kernel.cuh",
+  return {embedded_files(), "src/workloads/stack/impl/tuned_kernel.cuh",
           fmt::format(
               "warpscope::stack::sort_in_registers<warpscope::stack::Plan<'{}', {}, {}, {}, {}, {}, {}, {}, {}, {}>>",
               static_cast<char>(type.kind), type.bytes, static_cast<int>(operation), depth, along_z, threads, lanes,
@@ -112,8 +113,8 @@ Implementation tuned_implementation() {
                      .initial = "auto",
                      .choices = {"auto", "on", "off"}},
                     input_knob()},
-          .sources = {"src/workloads/stack/impl/tuned_kernel.cuh", "src/workloads/stack/impl/network.hpp",
-                      "src/workloads/stack/impl/statistic.hpp", "src/workloads/stack/impl/keys.hpp",
+          .sources = {"src/workloads/stack/impl/tuned_kernel.cuh", "src/workloads/stack/model/network.hpp",
+                      "src/workloads/stack/model/statistic.hpp", "src/workloads/stack/model/keys.hpp",
                       "src/workloads/stack/impl/tuned.cpp"},
           .refusal = refuse_deep_columns,
           .memory_bytes = device_bytes,

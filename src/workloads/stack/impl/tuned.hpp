@@ -2,7 +2,7 @@
 
 #include "core/parameter.hpp"
 #include "gpu/compiler.hpp"
-#include "workloads/stack/impl/batch.hpp"
+#include "workloads/stack/model/batch.hpp"
 
 namespace warpscope::stack {
 

@@ -7,7 +7,7 @@
 // they merge their shares by shuffles. Where registers cannot be filled by coalesced loads, the values pass through a
 // tile.
 
-#include "workloads/stack/impl/batch.hpp"
+#include "workloads/stack/model/batch.hpp"
 
 namespace warpscope::stack {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "ui/widgets.hpp"
-#include "workloads/stack/operation_text.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/stack/model/operation_text.hpp"
 
 namespace warpscope::stack {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "ui/workspace.hpp"
-#include "workloads/stack/look.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/stack/paint/look.hpp"
 
 namespace warpscope::stack {
 

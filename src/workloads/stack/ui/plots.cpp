@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "ui/gui.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/stack/column_story.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/stack/model/column_story.hpp"
 #include "workloads/stack/stack.hpp"
 #include "workloads/stack/ui/controls.hpp"
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "ui/workspace.hpp"
-#include "workloads/stack/cube.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "workloads/stack/model/cube.hpp"
 
 namespace warpscope::stack {
 

@@ -4,9 +4,9 @@
 
 #include <glm/geometric.hpp>
 
-#include "ui/plot_row.hpp"
-#include "ui/widgets.hpp"
-#include "workloads/stack/column_story.hpp"
+#include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workloads/stack/model/column_story.hpp"
 #include "workloads/stack/ui/controls.hpp"
 
 namespace warpscope::stack {

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "core/stopwatch.hpp"
-#include "ui/workload_ui.hpp"
+#include "ui/workspace/workload_ui.hpp"
 #include "workloads/stack/ui/plots.hpp"
 
 namespace warpscope::stack {

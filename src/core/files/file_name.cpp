@@ -1,0 +1,31 @@
+#include "core/files/file_name.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace warpscope {
+namespace {
+
+// Every run of digits gets its length in front, less its leading zeros, so that plain order is the natural one.
+std::string natural_key(std::string_view name) {
+  constexpr std::string_view digits = "0123456789";
+  std::string key;
+  while (!name.empty()) {
+    const std::size_t length = std::min(name.find_first_not_of(digits), name.size());
+    const std::string_view part = name.substr(0, std::max<std::size_t>(length, 1));
+    const std::string_view number = part.substr(std::min(part.find_first_not_of('0'), part.size()));
+    key += length == 0 ? lower_case(part) : fmt::format("{:04}{}", number.size(), number);
+    name.remove_prefix(part.size());
+  }
+  return key;
+}
+
+}  // namespace
+
+bool in_natural_order(std::string_view a, std::string_view b) {
+  return std::pair(natural_key(a), a) < std::pair(natural_key(b), b);
+}
+
+}  // namespace warpscope

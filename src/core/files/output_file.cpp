@@ -1,0 +1,81 @@
+#include "core/files/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "core/error.hpp"
+
+namespace warpscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+MachineError unwritable(const fs::path& path, int code = errno) {
+  return MachineError{fmt::format("{}: cannot write it: {}; choose another place", path.string(),
+                                  std::generic_category().message(code))};
+}
+
+// A file with no name goes when its process does, however that ends. NFS and FAT have no such files.
+std::FILE* open_temporary(const fs::path& name) {
+  const int nameless = open((name.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  return nameless >= 0 ? fdopen(nameless, "wb") : std::fopen(name.c_str(), "wbxe");
+}
+
+bool give_name(int descriptor, const fs::path& name) {
+  struct stat facts{};
+  if (fstat(descriptor, &facts) != 0) return false;
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
+  return facts.st_nlink > 0 || linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+}  // namespace
+
+void require_writable(const fs::path& path) {
+  std::error_code absent;
+  if (fs::is_directory(path, absent)) throw unwritable(path, EISDIR);
+  const fs::path decides = fs::exists(path, absent) ? path : path.parent_path() / ".";
+  if (access(decides.c_str(), W_OK) != 0) throw unwritable(path);
+  // An old file is replaced, not written into, so its folder has a say too.
+  if (fs::is_regular_file(path, absent) && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0)
+    throw unwritable(path);
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
+  require_writable(path_);
+  std::error_code absent;
+  const fs::file_status old = fs::status(path_, absent);
+  if (fs::is_regular_file(old)) target_ = fs::canonical(path_);
+  if (fs::is_regular_file(old) || !fs::exists(old)) {
+    temporary_ = target_.parent_path() / fmt::format(".warpscope-{:08x}.part", std::random_device{}());
+  }
+  file_.reset(temporary_.empty() ? std::fopen(path_.c_str(), "wbe") : open_temporary(temporary_));
+  if (!file_) throw unwritable(path_);
+  if (fs::is_regular_file(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
+}
+
+OutputFile::~OutputFile() {
+  if (!temporary_.empty()) std::remove(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) throw unwritable(path_);
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_.get()) != 0) throw unwritable(path_);
+  if (temporary_.empty()) return;
+  const int descriptor = fileno(file_.get());
+  if (fsync(descriptor) != 0 || !give_name(descriptor, temporary_) ||
+      std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    throw unwritable(path_);
+  }
+  temporary_.clear();
+}
+
+}  // namespace warpscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "engine/data/band.hpp"
+#include "engine/data/memory.hpp"
+#include "gpu/device.hpp"
+#include "gpu/kernel_cache.hpp"
+#include "gpu/stream.hpp"
+
+namespace warpscope {
+
+// The machine as runs see it: the GPU if there is one, the stream that all their work goes through, and scratch memory.
+// One thread uses it at a time.
+class Context {
+ public:
+  explicit Context(gpu::Probe probe);
+
+  [[nodiscard]] const gpu::Probe& probe() const { return probe_; }
+  [[nodiscard]] bool has_gpu() const { return probe_.device.has_value(); }
+
+  // These three need a GPU.
+  [[nodiscard]] const gpu::Device& device() const { return gpu().device; }
+  [[nodiscard]] const gpu::Stream& stream() const { return gpu().stream; }
+  [[nodiscard]] gpu::KernelCache& kernels() { return gpu().kernels; }
+
+  // Calls `work`, waits for it, and returns its seconds: by CUDA events on the device, by the clock on the host.
+  double time(Where where, const std::function<void()>& work) const;
+
+  // Waits for the work that was started on that side.
+  void finish(Where where) const;
+
+  void fill_with_zeros(Where where, void* memory, std::int64_t bytes) const;
+
+  void copy(Where where, void* to, const void* from, std::int64_t bytes) const;
+  // Copies between bands of one size. A copy across sides is complete on return.
+  void copy(const MutableBand& to, const Band& from) const;
+
+  // The band itself if it is on that side already, or else a copy in `scratch`.
+  Band bring(const Band& band, Where where, Scratch& scratch) const;
+
+  // No function holds any of these while it calls another that uses the same one.
+  Scratch first_band;
+  Scratch second_band;
+  Scratch painting;  // for a workload's painter
+  Scratch picture;   // a picture on its way to the other side
+  Scratch tally;
+
+ private:
+  struct Gpu {
+    explicit Gpu(const gpu::Device& found) : device(found), kernels(found.compute_capability) {}
+    gpu::Device device;
+    gpu::Stream stream;
+    gpu::Timer timer;
+    gpu::KernelCache kernels;
+  };
+  [[nodiscard]] Gpu& gpu() const;
+
+  gpu::Probe probe_;
+  std::unique_ptr<Gpu> gpu_;
+};
+
+// Names the hardware of one side: "NVIDIA H100 80GB HBM3", or "AMD EPYC, 2 threads".
+std::string hardware_name(const gpu::Probe& probe, Where where);
+
+}  // namespace warpscope

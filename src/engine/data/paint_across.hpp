@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/data/canvas.hpp"
+#include "engine/data/context.hpp"
+#include "gpu/buffer.hpp"
+
+namespace warpscope {
+
+// Calls paint(canvas) with a canvas at `home`, though the given one may be on either side. The picture is complete on
+// return.
+template <class Painter>
+void paint_across(Where home, const Canvas& canvas, Context& context, const Painter& paint) {
+  if (canvas.where == home) {
+    paint(canvas);
+    context.finish(home);
+    return;
+  }
+  // A picture is smaller than what it shows, so it is the picture that crosses.
+  Canvas at_home = canvas;
+  at_home.where = home;
+  at_home.memory = context.picture.reserve(home, canvas.bytes());
+  paint(at_home);
+  gpu::copy(canvas.memory, at_home.memory, canvas.bytes(), context.stream());
+  context.finish(Where::device);
+}
+
+}  // namespace warpscope

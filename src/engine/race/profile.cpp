@@ -1,0 +1,85 @@
+#include "engine/race/profile.hpp"
+
+#include <optional>
+#include <utility>
+
+#include "engine/model/guest.hpp"
+#include "engine/model/open_fields.hpp"
+
+namespace warpscope {
+namespace {
+
+// Keeps the copies of `more`, one straight after another. What lay between them was no transfer.
+void append_copies(gpu::Trace& trace, const gpu::Trace& more, gpu::Span::Kind kind) {
+  for (gpu::Span span : more.spans) {
+    if (span.kind != kind) continue;
+    span.end += trace.seconds - span.start;
+    span.start = std::exchange(trace.seconds, span.end);
+    ++trace.operations;
+    if (trace.spans.size() < gpu::Trace::most_spans) trace.spans.push_back(span);
+  }
+  trace.seconds_to_device += more.seconds_to_device;
+  trace.seconds_to_host += more.seconds_to_host;
+}
+
+std::vector<Region> stored_bands(const Runner& runner, std::size_t field) {
+  const Run& run = runner.run();
+  return bands_of_either(run, run, field, runner.problem().fields[field].type, run.bounds(field));
+}
+
+// An evolving state may have been made on the device. This is what one from the host would take.
+gpu::Trace upload_state(const Runner& runner, Context& context) {
+  gpu::Trace result;
+  const Problem& problem = runner.problem();
+  for (std::size_t field = 0; field < problem.fields.size(); ++field) {
+    for (const Region& region : stored_bands(runner, field)) {
+      const Band on_host =
+          context.bring(runner.run().read(field, region, context.first_band), Where::host, context.first_band);
+      const MutableBand on_device = context.second_band.band(Where::device, on_host.type, region);
+      append_copies(result, gpu::trace(context.stream(), [&] { context.copy(on_device, on_host); }),
+                    gpu::Span::Kind::to_device);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+void download(const Runner& runner, Context& context) {
+  const Problem& problem = runner.problem();
+  for (std::size_t field = 0; field < problem.fields.size(); ++field) {
+    for (const Region& region : stored_bands(runner, field)) {
+      context.bring(runner.run().read(field, region, context.first_band), Where::host, context.first_band);
+    }
+  }
+}
+
+Profile profile(const Workload& workload, const Entrant& entrant, const std::shared_ptr<const Problem>& problem,
+                std::int64_t steps, Context& context, std::int64_t max_items, Truce* truce) {
+  const auto trace_in_turn = [&](const std::function<void()>& work) {
+    const Truce::Turn turn = truce != nullptr ? truce->turn_to_time() : Truce::Turn();
+    return gpu::trace(context.stream(), work);
+  };
+  Profile result{steps};
+  std::optional<Runner> started;
+  const auto start = [&] { started.emplace(workload, entrant, problem, context).rewind(); };
+  append_copies(result.upload, gpu::trace(context.stream(), start), gpu::Span::Kind::to_device);
+  Runner& runner = started.value();  // NOLINT(bugprone-unchecked-optional-access): start() has made it
+  if (workload.about().evolves) {
+    append_copies(result.upload, upload_state(runner, context), gpu::Span::Kind::to_device);
+  }
+
+  const std::int64_t target = problem->first_step + steps;
+  const auto compute = [&] {
+    while (runner.step() < target) runner.advance_items(target, max_items);
+  };
+  if (const Guest* guest = as_guest(*entrant.implementation)) return {.steps = steps, .compute = guest->trace(compute)};
+  compute();  // loads the kernels that this number of steps needs
+  runner.rewind();
+  context.finish(Where::device);
+  result.compute = trace_in_turn(compute);
+  append_copies(result.download, trace_in_turn([&] { download(runner, context); }), gpu::Span::Kind::to_host);
+  return result;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,362 @@
+#include "engine/race/race.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "core/out_of_memory.hpp"
+#include "core/statistics.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/model/guest.hpp"
+#include "engine/model/open_fields.hpp"
+#include "engine/race/profile.hpp"
+#include "gpu/named_range.hpp"
+
+namespace warpscope {
+namespace {
+
+using Outcome = RaceResult::Outcome;
+
+constexpr int fewest_samples = 5;
+constexpr int most_samples = 40;
+constexpr double most_sampled_steps = 1 << 20;  // a run may skip through a settled state in no time
+constexpr double stable_spread = 0.02;
+// Enough to go through the deepest fused launch twice, and a remainder.
+constexpr std::int64_t witnessed_steps = 37;
+constexpr double worth_a_trial = 8;           // times the patience
+constexpr double longest_witness = 20;        // times the patience
+constexpr double longest_second_opinion = 2;  // seconds
+// An implementation that skips settled work would run on until there is no other, and be timed on that.
+constexpr double most_skipping_steps = 600;
+// An unbounded field's later steps are other work than its first, so no entrant may run far ahead of the rest.
+constexpr double most_growing_steps = 96;
+// Whole launches for the usual depths of fusing.
+constexpr std::int64_t profiled_steps = 24;
+// A sample of over twice a turn is cut into turns, so that a desktop's watchdog sees no long launch. Beside a window
+// they are shorter, so that frames and Cancel get through.
+constexpr double turn_seconds_alone = 0.04;
+constexpr double turn_seconds_beside_window = 0.0125;
+
+// A guest that crashed on the way gets no time, whatever was measured before.
+void annotate(RaceResult& result, const Guest& guest) {
+  result.download_seconds = 0;  // its bands were on the host already
+  if (!guest.trouble().empty()) {
+    result = {result.implementation, result.where, result.knobs, Outcome::wrong, guest.trouble()};
+  } else if (result.timed() && !guest.timed_part.empty()) {
+    result.note += "; its time is " + guest.timed_part;
+  }
+}
+
+class Referee {
+ public:
+  Referee(const Workload& workload, std::shared_ptr<const Problem> problem, const RaceRules& rules, Context& context)
+      : workload_(workload), problem_(std::move(problem)), rules_(rules), context_(context) {
+    if (!rules.checks_small) return;
+    small_problem_ = workload.prepare(workload.small_job_like(*problem_), {});
+    small_answer_ = solve(workload, {&workload.reference()}, small_problem_, context);
+  }
+
+  RaceResult judge(const Entrant& entrant) {
+    const Implementation& row = *entrant.implementation;
+    RaceResult result{row.name, row.where, entrant.knobs.with_defaults(row.knobs)};
+    if (refusal(row, *problem_, context_.probe()).empty() && !obstacle(row, *problem_, context_.probe()).empty())
+      witness_.reset();
+    result.note = obstacle(row, *problem_, context_.probe());
+    try {
+      if (!result.note.empty() || !check_small(entrant, result) || !check_and_time(entrant, result)) return result;
+      if (row.unbounded_bonus > 0 && !problem_->unbounded) result.note += "; what it skips counts as done";
+      if (row.where == Where::device && rules_.profiles) add_profile(entrant, result);
+    } catch (const OutOfMemory& error) {
+      // The others may still fit, and what has been found of this one stands.
+      witness_.reset();
+      if (result.timed() || result.outcome == Outcome::wrong) return result;
+      result.outcome = Outcome::skipped;
+      result.note = error.what();
+    }
+    return result;
+  }
+
+ private:
+  struct Witness {
+    Runner runner;
+    double step_seconds;
+  };
+
+  void heed_stop() const {
+    if (rules_.stop.stop_requested()) throw RaceCancelled();
+  }
+
+  [[nodiscard]] Truce::Turn take_turn() const {
+    heed_stop();
+    return rules_.truce != nullptr ? rules_.truce->turn_to_time() : Truce::Turn();
+  }
+
+  static void skip_as_slow(RaceResult& result, double seconds) {
+    result.note = fmt::format("a sample would take about {}", format_duration(seconds));
+  }
+
+  [[nodiscard]] double turn_seconds() const {
+    return rules_.truce != nullptr ? turn_seconds_beside_window : turn_seconds_alone;
+  }
+
+  [[nodiscard]] std::int64_t job_steps() const {
+    const std::int64_t steps = problem_->last_step ? *problem_->last_step - problem_->first_step : 1;
+    return workload_.about().evolves ? steps : std::min(steps, rules_.most_steps);
+  }
+
+  bool check_small(const Entrant& entrant, RaceResult& result) const {
+    if (!small_answer_) return true;
+    const gpu::NamedRange range("verify " + result.implementation);
+    const Runner small = solve(workload_, entrant, small_problem_, context_);
+    if (const std::string fault = disagreement(workload_, *small_answer_, small, context_); !fault.empty()) {
+      result.outcome = Outcome::wrong;
+      result.note = "against reference on a small job, " + fault;
+      return false;
+    }
+    // What is hopeless shows before the full size is allocated. A GPU is not yet up to speed on a small job.
+    const double guess = small.seconds_per_step().value_or(0) / small_problem_->items_per_step *
+                         problem_->items_per_step * static_cast<double>(job_steps());
+    if (result.where == Where::device || guess <= 20 * rules_.patience) return true;
+    skip_as_slow(result, guess);
+    return false;
+  }
+
+  bool check_and_time(const Entrant& entrant, RaceResult& result) {
+    Runner runner(workload_, entrant, problem_, context_);
+    double step_seconds = estimate_step_seconds(runner);
+    const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.patience);
+    if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
+      step_seconds = try_whole_job(runner);
+    }
+    if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {
+      skip_as_slow(result, seconds);
+      return false;
+    }
+    check_at_size(runner, step_seconds, result);
+    if (result.outcome == Outcome::wrong) return false;
+    time(runner, step_seconds, result);
+    return true;
+  }
+
+  // Runs for a short while, which is also the warm-up.
+  double estimate_step_seconds(Runner& runner) const {
+    const std::int64_t target =
+        problem_->last_step ? problem_->first_step + job_steps() : std::numeric_limits<std::int64_t>::max();
+    runner.rewind();
+    double best = std::numeric_limits<double>::infinity();
+    for (double spent = 0; spent < 2 * rules_.sample_seconds && runner.step() < target;) {
+      const Truce::Turn turn = take_turn();
+      const Runner::Slice slice = runner.advance(target, rules_.sample_seconds / 2);
+      if (slice.items == 0) continue;
+      spent += slice.seconds;
+      best = std::min(best, slice.seconds / static_cast<double>(slice.items) * problem_->items_per_step);
+    }
+    return best;
+  }
+
+  // A job's start says little of the rest: the first rays miss, and the first strides are the shortest. So this goes on
+  // until the job or the patience ends, and returns the mean seconds a step.
+  double try_whole_job(Runner& runner) const {
+    const std::int64_t target = problem_->first_step + job_steps();
+    runner.rewind();
+    Runner::Slice total;
+    while (runner.step() < target && total.seconds <= rules_.patience) {
+      const Truce::Turn turn = take_turn();
+      const Runner::Slice slice = runner.advance(target, turn_seconds());
+      if (slice.items > 0) total = {total.items + slice.items, total.seconds + slice.seconds};
+    }
+    const double mean = total.seconds / static_cast<double>(job_steps());
+    return runner.step() >= target
+               ? mean
+               : std::max(mean, total.seconds / static_cast<double>(total.items) * problem_->items_per_step);
+  }
+
+  // The latest witness stays, since most entrants have the same one. It keeps its result too.
+  Witness& call_witness(const Implementation& row) {
+    if (witness_ && &witness_->runner.implementation() == &row) return *witness_;
+    witness_.reset();
+    Runner runner(workload_, {&row}, problem_, context_);
+    const double step_seconds = estimate_step_seconds(runner);
+    return witness_.emplace(std::move(runner), step_seconds);
+  }
+
+  // Those that can run beside the entrant, fastest first.
+  [[nodiscard]] std::vector<const Implementation*> witnesses_for(const Implementation& entrant) const {
+    std::vector<const Implementation*> rows = runnable(workload_, *problem_, context_.probe());
+    if (witness_ && std::ranges::count(rows, &witness_->runner.implementation()) == 0)
+      rows.insert(rows.begin(), &witness_->runner.implementation());
+    std::erase(rows, &entrant);
+    return rows;
+  }
+
+  // One witness that agrees is enough: a wrong one must not cost a right entrant its time.
+  void check_at_size(Runner& runner, double step_seconds, RaceResult& result) {
+    const gpu::NamedRange range("verify " + result.implementation);
+    result.outcome = Outcome::unverified;
+    result.note = "no other implementation fits beside it at this size";
+    for (const Implementation* other : witnesses_for(runner.implementation())) {
+      try {
+        if (settled_by(*other, runner, step_seconds, result)) return;
+      } catch (const OutOfMemory&) {
+        witness_.reset();
+      }
+    }
+  }
+
+  // False if another witness should be heard.
+  bool settled_by(const Implementation& other, Runner& runner, double step_seconds, RaceResult& result) {
+    Witness& witness = call_witness(other);
+    std::int64_t steps = job_steps();
+    if (workload_.about().evolves) {
+      const auto affordable =
+          static_cast<std::int64_t>(rules_.witness_seconds / std::max(step_seconds, witness.step_seconds));
+      steps = std::clamp<std::int64_t>(affordable, 1,
+                                       problem_->last_step ? std::min(steps, witnessed_steps) : witnessed_steps);
+    }
+    // Having been contradicted once, an entrant is not worth a long wait for a second opinion.
+    const double wait = witness.step_seconds * static_cast<double>(steps);
+    if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return true;
+    if (wait > longest_witness * rules_.patience) {
+      result.note = fmt::format("checking it against {} would take about {}", other.name, format_duration(wait));
+      return true;
+    }
+    const std::int64_t target = problem_->first_step + steps;
+    for (Runner* each : {&runner, &witness.runner}) {
+      if (each == &witness.runner && each->step() == target) continue;
+      each->rewind();
+      each->advance_to(target, [this] { heed_stop(); });
+    }
+    const std::string fault = disagreement(workload_, witness.runner, runner, context_);
+    if (fault.empty()) {
+      result.outcome = Outcome::verified;
+      result.note = "equal to " + other.name;
+      return true;
+    }
+    if (std::exchange(result.outcome, Outcome::wrong) != Outcome::wrong) {
+      result.note = fmt::format("against {} at this size, {}", other.name, fault);
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::int64_t items_a_turn(std::int64_t steps, double step_seconds) const {
+    if (step_seconds * static_cast<double>(steps) <= 2 * turn_seconds())
+      return std::numeric_limits<std::int64_t>::max();
+    return static_cast<std::int64_t>(turn_seconds() / step_seconds * problem_->items_per_step);
+  }
+
+  double take_sample(Runner& runner, std::int64_t steps, double step_seconds) {
+    const std::int64_t items = items_a_turn(steps, step_seconds);
+    const std::int64_t target = problem_->first_step + steps;
+    double seconds = 0;
+    for (bool first = true; runner.step() < target; first = false) {
+      const Truce::Turn turn = take_turn();
+      if (first && runner.implementation().where == Where::device) flush_l2();
+      seconds += runner.advance_items(target, items).seconds;
+    }
+    return seconds;
+  }
+
+  [[nodiscard]] double most_steps_a_sample(const Implementation& row) const {
+    if (problem_->unbounded) return most_growing_steps;
+    return row.unbounded_bonus > 0 ? most_skipping_steps : most_sampled_steps;
+  }
+
+  void time(Runner& runner, double step_seconds, RaceResult& result) {
+    const gpu::NamedRange range("time " + result.implementation);
+    result.steps = job_steps();
+    const double most_steps = most_steps_a_sample(runner.implementation());
+    result.steps_per_sample =
+        problem_->last_step
+            ? result.steps
+            : static_cast<std::int64_t>(std::clamp(rules_.sample_seconds / step_seconds, 1.0, most_steps));
+    std::vector<double> samples;
+    std::vector<double> setups;
+    const Stopwatch stopwatch;
+    const auto enough = [&] {
+      if (samples.size() < fewest_samples) return false;
+      return samples.size() == most_samples || relative_spread(samples) < stable_spread ||
+             stopwatch.seconds() > rules_.sampling_seconds;
+    };
+    // The first sample loads whatever this number of steps needs, and is dropped.
+    // So are the next few on a large job: just after gigabytes have been freed, the card's memory is up to 13% slower.
+    result.memory_bytes = runner.implementation().memory_bytes(*problem_);
+    const double settling_seconds = result.where == Where::device ? std::min(result.memory_bytes / 25e9, 0.2) : 0;
+    for (bool warm = false; !enough(); warm = stopwatch.seconds() >= settling_seconds) {
+      setups.push_back(time_in_turn(result.where, [&] { runner.rewind(); }));
+      const double seconds = take_sample(runner, result.steps_per_sample, step_seconds);
+      if (warm) samples.push_back(seconds);
+    }
+
+    const double per_step = median(samples) / static_cast<double>(result.steps_per_sample);
+    result.samples = static_cast<int>(samples.size());
+    result.median_seconds = per_step * static_cast<double>(result.steps);
+    result.spread = relative_spread(samples);
+    result.items_per_second = problem_->rated_items() / per_step;
+    result.setup_seconds = median(setups);
+    if (!rules_.profiles) return;
+    if (runner.step() == problem_->last_step)
+      result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
+    if (result.where == Where::host) return;
+    result.cost = runner.run().cost();
+    download(runner, context_);  // allocates and touches the scratch memory
+    result.download_seconds = time_in_turn(Where::host, [&] { download(runner, context_); });
+  }
+
+  [[nodiscard]] double time_in_turn(Where where, const std::function<void()>& work) const {
+    const Truce::Turn turn = take_turn();
+    return context_.time(where, work);
+  }
+
+  void add_profile(const Entrant& entrant, RaceResult& result) const {
+    const double longest_seconds = rules_.truce != nullptr ? turn_seconds_beside_window : 0.1;
+    const gpu::NamedRange range("profile " + result.implementation);
+    const std::int64_t most = std::min(problem_->last_step ? result.steps : profiled_steps, profiled_steps);
+    const auto affordable = static_cast<std::int64_t>(longest_seconds / result.step_seconds());
+    const std::int64_t steps = std::clamp<std::int64_t>(affordable, 1, most);
+    heed_stop();
+    const Profile& traced = result.profile.emplace(profile(workload_, entrant, problem_, steps, context_,
+                                                           items_a_turn(steps, result.step_seconds()), rules_.truce));
+    result.upload_seconds = traced.upload.seconds_to_device;
+  }
+
+  void flush_l2() {
+    const std::int64_t bytes = 2 * context_.device().l2_bytes;
+    context_.fill_with_zeros(Where::device, l2_filler_.reserve(Where::device, bytes), bytes);
+  }
+
+  const Workload& workload_;
+  std::shared_ptr<const Problem> problem_;
+  const RaceRules& rules_;
+  Context& context_;
+  std::shared_ptr<const Problem> small_problem_;
+  std::optional<Runner> small_answer_;
+  std::optional<Witness> witness_;
+  Scratch l2_filler_;
+};
+
+}  // namespace
+
+Heat heat_for(const Workload& workload, const Problem& problem, const std::string& job) {
+  const Workload::Description& about = workload.about();
+  return {about.name,       job.empty() ? to_text(problem.settings) : job,
+          about.step_name,  rate_unit_of(workload, problem),
+          about.arithmetic, problem.settings};
+}
+
+void race(const Workload& workload, const std::shared_ptr<const Problem>& problem, const std::vector<Entrant>& entrants,
+          const RaceRules& rules, Context& context, Heat& heat) {
+  Referee referee(workload, problem, rules, context);
+  for (double done = 0; const Entrant& entrant : entrants) {
+    if (rules.report) rules.report(done++ / static_cast<double>(entrants.size()), entrant.implementation->name);
+    if (rules.stop.stop_requested()) throw RaceCancelled();
+    heat.results.push_back(referee.judge(entrant));
+    if (const Guest* guest = as_guest(*entrant.implementation)) annotate(heat.results.back(), *guest);
+  }
+}
+
+}  // namespace warpscope

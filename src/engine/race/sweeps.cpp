@@ -1,0 +1,136 @@
+#include "engine/race/sweeps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/host.hpp"
+#include "engine/model/availability.hpp"
+
+namespace warpscope {
+namespace {
+
+RaceRules brisk(RaceRules rules, double sample_seconds) {
+  rules.patience = 0.25;
+  rules.sample_seconds = sample_seconds;
+  rules.sampling_seconds = 5 * sample_seconds;
+  rules.witness_seconds = 0.01;
+  rules.profiles = false;
+  return rules;
+}
+
+bool tiring(const RaceResult& result) {
+  constexpr double most_seconds = 0.05;
+  return result.step_seconds() * static_cast<double>(result.steps_per_sample) + result.setup_seconds > most_seconds;
+}
+
+// Variants that are compiled at run time would otherwise wait for the compiler one after another.
+void compile_together(const Workload& workload, const Problem& like, std::span<const Entrant> entrants,
+                      const RaceRules& rules, Context& context) {
+  const auto problem = workload.prepare(workload.small_job_like(like), rules.stop);
+  const std::int64_t target = problem->last_step.value_or(problem->first_step);
+  std::vector<Runner> running;
+  bool any_compiles = false;
+  while (!(entrants.empty() && running.empty()) && !rules.stop.stop_requested()) {
+    for (; !entrants.empty() && std::ssize(running) < host_threads(); entrants = entrants.subspan(1)) {
+      const Implementation& row = *entrants.front().implementation;
+      if (row.where == Where::host || !obstacle(row, *problem, context.probe()).empty()) continue;
+      running.emplace_back(workload, entrants.front(), problem, context).rewind();
+    }
+    for (Runner& runner : running)
+      any_compiles = runner.advance_items(target, std::numeric_limits<std::int64_t>::max()).waiting || any_compiles;
+    if (!any_compiles) return;
+    std::erase_if(running, [target](const Runner& runner) { return runner.step() >= target; });
+  }
+}
+
+const RaceResult* fastest_on(Where side, const Heat& heat) {
+  const RaceResult* best = nullptr;
+  for (const RaceResult& result : heat.results) {
+    if (!result.timed() || result.where != side) continue;
+    if (best == nullptr || result.items_per_second > best->items_per_second) best = &result;
+  }
+  return best;
+}
+
+}  // namespace
+
+void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Entrant> entrants, const RaceRules& rules,
+                 Context& context, SizeSweep& sweep) {
+  sweep = {workload.about().name};
+  // One that is made for unbounded fields skips what is settled, so its rate would show the state and not the size.
+  const auto skips = [](const Entrant& entrant) { return entrant.implementation->unbounded_bonus > 0; };
+  if (!std::ranges::all_of(entrants, skips)) std::erase_if(entrants, skips);
+  const std::vector<Job> jobs = workload.size_sweep(like);
+  RaceRules own = brisk(rules, 0.003);
+  for (std::size_t index = 0; index < jobs.size() && !entrants.empty(); ++index) {
+    own.report = [&](double share, const std::string& name) {
+      if (!rules.report) return;
+      rules.report((static_cast<double>(index) + share) / static_cast<double>(jobs.size()),
+                   name + ", " + jobs[index].name);
+    };
+    const auto problem = workload.prepare(jobs[index].values, rules.stop);
+    Heat& heat = sweep.heats.emplace_back(heat_for(workload, *problem, jobs[index].name));
+    race(workload, problem, entrants, own, context, heat);
+    own.checks_small = false;
+
+    std::vector<Entrant> fresh;
+    for (std::size_t place = 0; place < entrants.size(); ++place) {
+      if (heat.results[place].timed() && !tiring(heat.results[place])) fresh.push_back(entrants[place]);
+    }
+    entrants = std::move(fresh);
+  }
+}
+
+KnobAxis axis_of(const Parameter& knob) {
+  constexpr int most_values = 6;
+  KnobAxis axis{knob.name, knob.choices};
+  if (!axis.values.empty()) return axis;
+  const auto* initial = std::get_if<std::int64_t>(&knob.initial);
+  if (initial == nullptr) return {knob.name, {to_text(knob.initial)}};
+
+  // Even ratios, since a small knob's first steps matter most.
+  std::vector<std::int64_t> numbers{*initial};
+  for (int i = 0; i < most_values; ++i) {
+    const double above_least = std::pow(static_cast<double>(knob.max - knob.min + 1), i / (most_values - 1.0)) - 1;
+    numbers.push_back(std::min(knob.min + std::max<std::int64_t>(std::llround(above_least), i), knob.max));
+  }
+  std::ranges::sort(numbers);
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  for (const std::int64_t number : numbers) axis.values.push_back(std::to_string(number));
+  return axis;
+}
+
+void sweep_knobs(const Workload& workload, const std::shared_ptr<const Problem>& problem, const Entrant& entrant,
+                 const Parameter& across, const Parameter* down, const RaceRules& rules, Context& context,
+                 KnobSweep& sweep) {
+  sweep = {entrant.implementation->name, axis_of(across), down != nullptr ? axis_of(*down) : KnobAxis{"", {""}},
+           heat_for(workload, *problem)};
+  std::vector<Entrant> entrants;
+  for (const std::string& row : sweep.down.values) {
+    for (const std::string& column : sweep.across.values) {
+      Entrant& variant = entrants.emplace_back(entrant);
+      variant.knobs.set(across.name, across.parse(column));
+      if (down != nullptr) variant.knobs.set(down->name, down->parse(row));
+    }
+  }
+  compile_together(workload, *problem, entrants, rules, context);
+  // A sample must be many times as long as a launch that fuses steps.
+  race(workload, problem, entrants, brisk(rules, 0.006), context, sweep.heat);
+}
+
+std::optional<double> overtaking_size(const SizeSweep& sweep) {
+  std::optional<double> size;
+  for (const Heat& heat : sweep.heats) {
+    const RaceResult* host = fastest_on(Where::host, heat);
+    const RaceResult* device = fastest_on(Where::device, heat);
+    if (host == nullptr || device == nullptr) continue;
+    if (device->items_per_second <= host->items_per_second) {
+      size.reset();
+    } else if (!size) {
+      size = device->items_per_step();
+    }
+  }
+  return size;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "core/files/embedded.hpp"
+#include "engine/report/report.hpp"
+
+namespace warpscope {
+
+std::string as_json(const Report& report);
+
+// Whether a document is a report, and not a scene.
+bool is_report(const Json& document);
+
+// Throws BadInput, naming the file.
+Report read_report(const Json& document, const std::string& file);
+
+// A run of `bench --sweep` on a GPU server, which comes with the program.
+Report shipped_report();
+
+// The files of assets/reports/.
+EmbeddedFiles embedded_reports();
+
+}  // namespace warpscope

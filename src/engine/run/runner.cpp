@@ -1,0 +1,162 @@
+#include "engine/run/runner.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/out_of_memory.hpp"
+#include "core/statistics.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/data/paint_across.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/model/guest.hpp"
+#include "engine/model/open_fields.hpp"
+#include "gpu/named_range.hpp"
+
+namespace warpscope {
+
+Runner::Runner(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+               Context& context)
+    : workload_(&workload),
+      context_(&context),
+      entrant_{entrant.implementation, entrant.knobs.with_defaults(entrant.implementation->knobs)},
+      problem_(std::move(problem)) {
+  try {
+    require_runnable(implementation(), *problem_, context.probe());
+    const Guest* guest = as_guest(implementation());
+    run_ = guest != nullptr ? guest->start_run(problem_, context)
+                            : implementation().start(problem_, entrant_.knobs, context);
+  } catch (const OutOfMemory& error) {
+    throw OutOfMemory(error.what() + others_that_fit(workload, &implementation(), *problem_, context.probe()));
+  }
+}
+
+void Runner::rewind() {
+  workload_->seed(*problem_, *run_, *context_);
+  run_->set_step(problem_->first_step);
+}
+
+void Runner::take_over(const Runner& other) {
+  if (!workload_->about().evolves) {
+    rewind();
+    return;
+  }
+  Scratch& scratch = context_->first_band;
+  for (std::size_t field = 0; field < problem_->fields.size(); ++field) {
+    const Element type = other.problem_->fields[field].type;
+    const std::vector<Region> parts = other.run_->occupied(field);
+    if (run_->unbounded() || parts != std::vector{run_->bounds(field)})
+      wipe(*run_, field, type, box_round(parts), *context_);
+    for (const Region& part : parts) {
+      for (const Region& region : cut_into_bands(part, type))
+        write_within(*run_, field, context_->bring(other.run_->read(field, region, scratch), run_->where(), scratch));
+    }
+  }
+  run_->set_step(other.step());
+}
+
+void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  const Values all_knobs = knobs.with_defaults(implementation().knobs);
+  if (problem->unbounded != problem_->unbounded || !run_->retune(problem, all_knobs)) {
+    Runner fresh(*workload_, {entrant_.implementation, all_knobs}, std::move(problem), *context_);
+    fresh.take_over(*this);
+    *this = std::move(fresh);
+    return;
+  }
+  problem_ = std::move(problem);
+  entrant_.knobs = all_knobs;
+  forget_timings();
+  if (!workload_->about().evolves) rewind();
+}
+
+Runner::Slice Runner::advance(std::int64_t target, double seconds) {
+  const Stopwatch stopwatch;
+  const Slice slice = advance_items(target, sizer_.items_for(seconds));
+  // A guest's slice lasts longer than its kernels do.
+  sizer_.record(seconds, slice.items, as_guest(implementation()) != nullptr ? stopwatch.seconds() : slice.seconds);
+  return slice;
+}
+
+Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items) {
+  const gpu::NamedRange range(implementation().name);
+  Progress progress;
+  const auto work = [&] { progress = run_->advance(target, max_items); };
+  const Guest* guest = as_guest(implementation());
+  if (guest != nullptr) context_->finish(guest->where);  // or our kernels would take turns with its own
+  const Stopwatch stopwatch;
+  const double seconds = guest != nullptr ? guest->time(work) : context_->time(run_->where(), work);
+  if (guest != nullptr && !guest->trouble().empty()) {
+    forget_timings();
+    return {progress.items, stopwatch.seconds()};
+  }
+  const Slice slice{progress.items, seconds, progress.waiting};
+  if (slice.waiting) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  } else if (std::exchange(warm_, true) || step() >= target) {  // the first slice also loads the kernels
+    record(slice, step() >= target);
+  }
+  return slice;
+}
+
+double Runner::advance_to(std::int64_t target, const std::function<void()>& after_slice) {
+  constexpr double slice_seconds = 0.03;
+  double seconds = 0;
+  while (step() < target) {
+    const Slice slice = advance(target, slice_seconds);
+    if (slice.items > 0) seconds += slice.seconds;
+    if (after_slice) after_slice();
+  }
+  return seconds;
+}
+
+void Runner::record(const Slice& slice, bool reached_target) {
+  constexpr double longest_measurement = 0.02;
+  constexpr std::size_t measurements_kept = 31;
+  unrecorded_.items += slice.items;
+  unrecorded_.seconds += slice.seconds;
+  const bool due = reached_target || unrecorded_.seconds >= longest_measurement;
+  if (unrecorded_.items == 0 || unrecorded_.seconds == 0 || !due) return;
+  measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
+  if (measurements_.size() > measurements_kept) measurements_.pop_front();
+  unrecorded_ = {};
+}
+
+void Runner::forget_timings() {
+  measurements_.clear();
+  unrecorded_ = {};
+}
+
+std::optional<double> Runner::seconds_per_step() const {
+  if (!measurements_.empty()) return median({measurements_.begin(), measurements_.end()});
+  // The first small slices are mostly overhead, so they stand in only until there is a measurement.
+  if (unrecorded_.items == 0 || unrecorded_.seconds == 0) return std::nullopt;
+  return unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step;
+}
+
+void Runner::paint(const View& view, const Canvas& canvas) const {
+  const gpu::NamedRange range("paint");
+  paint_across(run_->where(), canvas, *context_,
+               [&](const Canvas& at_home) { workload_->paint(*run_, view, at_home, *context_); });
+}
+
+Image Runner::picture() const {
+  constexpr int side = 1024;
+  const Region subject = workload_->subject(*problem_, *run_, *context_);
+  const std::int64_t longer = std::max(subject.width, subject.height);
+  const auto pixels = [&](std::int64_t length) {
+    return static_cast<int>(std::max<std::int64_t>(side * length / longer, side / 8));
+  };
+  View view{.size = {pixels(subject.width), pixels(subject.height)}};
+  view.fit(subject);
+  return picture(view);
+}
+
+Image Runner::picture(const View& view) const {
+  Canvas canvas{.width = view.size.x, .height = view.size.y, .line_count = workload_->line_count(view)};
+  const Memory memory(Where::host, canvas.bytes());
+  canvas.memory = memory.data();
+  paint(view, canvas);
+  return flatten(canvas);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,146 @@
+#include "engine/run/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "core/host.hpp"
+#include "engine/compare/compare.hpp"
+#include "engine/model/availability.hpp"
+
+namespace warpscope {
+namespace {
+
+// Takes the choices of each knob in turn, and draws the whole numbers. Those repeat, since each may cost a compilation.
+Values other_knobs(const Implementation& implementation, std::size_t turn) {
+  constexpr std::size_t draws = 10;
+  std::mt19937_64 random(turn % draws);
+  Values knobs;
+  for (const Parameter& knob : implementation.knobs) {
+    if (!knob.choices.empty()) {
+      knobs.set(knob.name, knob.parse(knob.choices[turn % knob.choices.size()]));
+    } else if (std::holds_alternative<std::int64_t>(knob.initial)) {
+      knobs.set(knob.name, std::uniform_int_distribution(knob.min, knob.max)(random));
+    }
+  }
+  return knobs;
+}
+
+// Slices end inside steps and span several, as they do in the window.
+void advance_raggedly(Runner& runner, std::int64_t target, std::mt19937_64& random) {
+  std::exponential_distribution<double> steps_a_slice(0.5);
+  while (runner.step() < target) {
+    runner.advance_items(target, static_cast<std::int64_t>(steps_a_slice(random) * runner.problem().items_per_step));
+  }
+}
+
+// Kernels that are compiled at run time would otherwise wait for the compiler one after another. A first slice of each
+// of the job's two checks sets it going. Returns whether either had to wait.
+bool start_compiling(const Workload& workload, const Implementation& implementation, const Job& job, std::size_t index,
+                     Context& context) {
+  if (implementation.where == Where::host) return false;
+  const auto problem = workload.prepare(job.values, {});
+  if (!obstacle(implementation, *problem, context.probe()).empty()) return false;
+  bool waits = false;
+  for (const Values& knobs : {Values{}, other_knobs(implementation, index)}) {
+    Runner runner(workload, {&implementation, knobs}, problem, context);
+    runner.rewind();
+    waits = runner.advance_items(problem->last_step.value_or(problem->first_step), 1).waiting || waits;
+  }
+  return waits;
+}
+
+// Keeps the compiler as many jobs ahead of the checks as there are threads.
+class CompilingAhead {
+ public:
+  CompilingAhead(const Workload& workload, std::vector<const Implementation*> implementations,
+                 const std::vector<Job>& jobs, Context& context)
+      : workload_(workload), compiled_(std::move(implementations)), jobs_(jobs), context_(context) {}
+
+  void reach(std::size_t index) {
+    for (; next_ < std::min(index + host_threads(), jobs_.size()); ++next_) {
+      // One that does not wait in the first job is taken to compile nothing.
+      std::erase_if(compiled_, [&](const Implementation* row) {
+        return !start_compiling(workload_, *row, jobs_[next_], next_, context_) && next_ == 0;
+      });
+    }
+  }
+
+ private:
+  const Workload& workload_;
+  std::vector<const Implementation*> compiled_;
+  const std::vector<Job>& jobs_;
+  Context& context_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace
+
+std::string disagreement(const Workload& workload, const Runner& trusted, const Runner& tested, Context& context) {
+  const Difference difference = compare(trusted.problem(), trusted.run(), tested.run(), context);
+  if (difference.count != 0) return describe(difference);
+
+  // An implementation may have its own way to a reading. Readings of inexact fields may differ by rounding.
+  const bool exact = std::ranges::all_of(trusted.problem().fields, &Field::exact);
+  if (!exact) return {};
+  const std::vector<double> expected = workload.measure(trusted.run(), context);
+  const std::vector<double> found = workload.measure(tested.run(), context);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (found[i] != expected[i]) {
+      return fmt::format("its {} is {}, not {}", workload.about().readings[i].name, found[i], expected[i]);
+    }
+  }
+  return {};
+}
+
+Runner solve(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+             Context& context) {
+  const std::int64_t last_step = problem->last_step.value_or(problem->first_step);
+  Runner runner(workload, entrant, std::move(problem), context);
+  runner.rewind();
+  runner.advance_to(last_step);
+  return runner;
+}
+
+std::vector<Verdict> verify(const Workload& workload, const std::vector<const Implementation*>& implementations,
+                            Context& context, const ProgressReport& report) {
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(implementations.size());
+  for (const Implementation* implementation : implementations) verdicts.push_back({implementation});
+
+  const std::vector<Job> jobs = workload.verify_jobs();
+  CompilingAhead compiling(workload, implementations, jobs, context);
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    compiling.reach(index);
+    const Job& job = jobs[index];
+    if (report) report(static_cast<double>(index) / static_cast<double>(jobs.size()), job.name);
+    const auto problem = workload.prepare(job.values, {});
+    const Runner trusted = solve(workload, {&workload.reference()}, problem, context);
+
+    for (Verdict& verdict : verdicts) {
+      const Implementation& implementation = *verdict.implementation;
+      if (const std::string reason = obstacle(implementation, *problem, context.probe()); !reason.empty()) {
+        if (verdict.checks == 0) verdict.skipped = reason;
+        continue;
+      }
+      const auto judge = [&](const Runner& tested) {
+        ++verdict.checks;
+        verdict.skipped.clear();
+        const std::string fault = disagreement(workload, trusted, tested, context);
+        if (fault.empty()) return;
+        const std::string knobs = to_text(tested.entrant().knobs);
+        verdict.failures.push_back(fmt::format("{}{}{}: {}", job.name, knobs.empty() ? "" : ", ", knobs, fault));
+      };
+      if (&implementation != &workload.reference()) judge(solve(workload, {&implementation}, problem, context));
+
+      std::mt19937_64 random(index);
+      Runner varied(workload, {&implementation, other_knobs(implementation, index)}, problem, context);
+      varied.rewind();
+      advance_raggedly(varied, trusted.step(), random);
+      judge(varied);
+    }
+  }
+  return verdicts;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,106 @@
+#include "engine/scene/saved_state.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/files/packing.hpp"
+#include "core/text.hpp"
+#include "engine/model/open_fields.hpp"
+
+namespace warpscope {
+namespace {
+
+constexpr std::int64_t largest_state_bytes = 256 << 20;
+
+std::int64_t bytes_of(Element type, const Region& region) { return row_bytes(type, region.width) * region.height; }
+
+MutableBand dense_band(std::vector<std::byte>& bytes, Element type, const Region& region) {
+  bytes.resize(bytes_of(type, region));
+  return {Where::host, type, region, bytes.data(), row_bytes(type, region.width)};
+}
+
+// Whether `region` is the next band of `bounds` in reading order after `next`, which it then moves on.
+bool follows(const Region& region, const Region& bounds, Element type, Point& next) {
+  if (region.x != next.x || region.y != next.y || region.empty() || region.width > bounds.right() - next.x ||
+      region.height > bounds.bottom() - next.y || (region.height > 1 && region.width != bounds.width)) {
+    return false;
+  }
+  const bool ends_row = region.right() == bounds.right();
+  next = ends_row ? Point{bounds.x, region.bottom()} : Point{region.right(), region.y};
+  return ends_row || type != Element::bit || region.width % 64 == 0;
+}
+
+// An empty state stands for none, so a field with nothing in it gets one word.
+std::vector<Region> parts_to_save(const Run& run, std::size_t field) {
+  if (!run.unbounded()) return {run.bounds(field)};
+  std::vector<Region> parts = run.occupied(field);
+  if (parts.empty()) parts.push_back({0, 0, 64, 1});
+  return parts;
+}
+
+// Whether it can be a band of a field that has no edges.
+bool stands_alone(const Region& region, Element type) {
+  constexpr std::int64_t far = std::int64_t{1} << 40;
+  return Region{-far, -far, 2 * far, 2 * far}.contains({region.x, region.y}) && region.x % 64 == 0 && !region.empty() &&
+         region.width < far && region.height <= band_limit_bytes / row_bytes(type, region.width);
+}
+
+}  // namespace
+
+SavedState save_state(const Problem& problem, const Run& run, Context& context) {
+  std::int64_t total = 0;
+  for (std::size_t field = 0; field < problem.fields.size(); ++field) {
+    for (const Region& part : parts_to_save(run, field)) total += bytes_of(problem.fields[field].type, part);
+  }
+  if (total > largest_state_bytes) {
+    throw MachineError(fmt::format("the edited state has {}, and a scene holds {} at most; save the result instead",
+                                   format_bytes(static_cast<double>(total)), format_bytes(largest_state_bytes)));
+  }
+  SavedState state;
+  std::vector<std::byte> bytes;
+  for (std::size_t field = 0; field < problem.fields.size(); ++field) {
+    const Field& about = problem.fields[field];
+    std::vector<Region> regions;
+    for (const Region& part : parts_to_save(run, field))
+      std::ranges::copy(cut_into_bands(part, about.type), std::back_inserter(regions));
+    if (std::ssize(state) + std::ssize(regions) > most_saved_bands)
+      throw MachineError("the edited state is too scattered for a scene; save the result instead");
+    for (const Region& region : regions) {
+      const MutableBand band = dense_band(bytes, about.type, region);
+      context.copy(band, run.read(field, region, context.first_band));
+      // The bits past a row's end hold anything, and must not reach a file.
+      for (std::int64_t y = 0; about.type == Element::bit && region.width % 64 != 0 && y < region.height; ++y) {
+        band.row<std::uint64_t>(y)[region.width / 64] &= low_bits(region.width % 64);
+      }
+      state.push_back({about.name, region, pack(bytes)});
+    }
+  }
+  return state;
+}
+
+void restore_state(const SavedState& state, const Problem& problem, Run& run, Context& context) {
+  std::vector<std::byte> bytes;
+  for (std::size_t field = 0; field < problem.fields.size(); ++field) {
+    const Field& about = problem.fields[field];
+    const Region bounds = run.bounds(field);
+    const auto misfit = [&] {
+      return BadInput(
+          fmt::format("the scene's state of {} does not fit its settings; has an input file changed?", about.name));
+    };
+    // The run's edges may have changed since the state was saved.
+    const bool open = problem.unbounded || run.unbounded();
+    if (open) wipe(run, field, about.type, {}, context);
+    Point next{bounds.x, bounds.y};
+    for (const SavedBand& saved : state) {
+      if (saved.field != about.name) continue;
+      if (!(open ? stands_alone(saved.region, about.type) : follows(saved.region, bounds, about.type, next)))
+        throw misfit();
+      const MutableBand band = dense_band(bytes, about.type, saved.region);
+      if (!unpack(saved.packed, bytes)) throw BadInput(fmt::format("the scene's state of {} is damaged", about.name));
+      write_within(run, field, context.bring(band.view(), run.where(), context.first_band));
+    }
+    if (!open && !bounds.empty() && next.y != bounds.bottom()) throw misfit();
+  }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/model/workload_list.hpp"
+#include "engine/scene/scene.hpp"
+
+namespace warpscope {
+
+// Throws BadInput unless the name ends in .json.
+void check_scene_name(const std::filesystem::path& path);
+
+// An input file in the scene's folder, or below it, is named from there, so that they can move together.
+void write_scene(const Scene& scene, const std::filesystem::path& path);
+
+// `document` is what read_document() made of `path`. Throws BadInput.
+Scene read_scene(const Json& document, const std::filesystem::path& path, const WorkloadList& workloads);
+
+}  // namespace warpscope

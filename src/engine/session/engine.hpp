@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "core/stopwatch.hpp"
+#include "engine/session/session.hpp"
+
+namespace warpscope {
+
+struct Notice {
+  std::string text;
+  bool error = false;
+};
+
+// Runs a session on a thread of its own, so that the window never waits on a kernel or a file. The window sends it
+// commands and canvases, and reads snapshots. One thread makes all these calls.
+class Engine {
+ public:
+  using Command = std::function<void(Session&)>;
+
+  // `wake` is called, from another thread, whenever there is something new to show.
+  Engine(const Workload& workload, gpu::Probe probe, std::function<void()> wake);
+
+  // What a command throws becomes a notice. `done` becomes one if it succeeds.
+  void post(Command command, std::string done = {});
+
+  // For a control that is being dragged: replaces the newest command if it has this key and is still waiting.
+  void post_latest(const std::string& key, Command command);
+
+  // Prepares a problem in the background while the present one runs on, and then loads it.
+  void open(const Values& values);
+  void open_scene(Scene scene);
+  [[nodiscard]] bool opening() const;
+  void cancel_opening();
+
+  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
+  [[nodiscard]] std::optional<Notice> take_notice();
+
+  // Lends the canvases of Session::paint. They stay lent until painting() is false again.
+  void request_pictures(const View& view, std::vector<Canvas> canvases, std::vector<std::size_t> shown = {});
+  [[nodiscard]] bool painting() const;
+  // The revision of the snapshot that the last pictures show.
+  [[nodiscard]] std::int64_t painted_revision() const;
+
+ private:
+  struct Task {
+    Command command;
+    std::string done;
+    std::string key;
+  };
+  struct PictureRequest {
+    View view;
+    std::vector<Canvas> canvases;
+    std::vector<std::size_t> shown;
+    Stopwatch age;
+  };
+  struct Opening {
+    std::atomic<bool> finished = false;
+    std::jthread thread;
+  };
+
+  void prepare_then(const Values& values, std::function<void(Session&, const std::shared_ptr<const Problem>&)> load);
+  void serve(const std::stop_token& stop);
+  [[nodiscard]] bool time_to_paint() const;
+  void attempt(const std::function<void()>& action, const std::string& done = {});
+
+  const Workload& workload_;
+  std::function<void()> wake_;
+
+  // Only the engine's thread touches these.
+  Context context_;
+  Session session_;
+  View painted_view_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any called_;
+  std::deque<Task> tasks_;
+  std::optional<PictureRequest> request_;
+  std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<const Snapshot>();
+  std::optional<Notice> notice_;
+  std::int64_t painted_revision_ = -1;
+
+  // The threads come last, so that they stop before anything that they use is destroyed.
+  std::list<Opening> openings_;  // all but the last were cancelled
+  std::jthread thread_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,95 @@
+#include "engine/session/racer.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "engine/model/guest.hpp"
+#include "engine/race/sweeps.hpp"
+#include "engine/session/session.hpp"
+
+namespace warpscope {
+namespace {
+
+// Every implementation that has its hardware here, with the knobs of the first pane that shows it.
+std::vector<Entrant> entrants_of(const Session& session, const Snapshot& snapshot) {
+  std::vector<Entrant> entrants;
+  for (const Implementation& row : session.workload().about().implementations) {
+    if (row.where == Where::device && !session.context().has_gpu()) continue;
+    const auto shown =
+        std::ranges::find(snapshot.panes, &row, [](const PaneStatus& pane) { return pane.entrant.implementation; });
+    entrants.push_back(shown != snapshot.panes.end() ? shown->entrant : Entrant{&row});
+  }
+  const auto guest = std::ranges::find_if(
+      snapshot.panes, [](const PaneStatus& pane) { return as_guest(*pane.entrant.implementation) != nullptr; });
+  if (guest != snapshot.panes.end()) entrants.push_back(guest->entrant);
+  return entrants;
+}
+
+}  // namespace
+
+std::function<void(Session&)> Racer::begin(const Plan& plan) {
+  stop_ = {};
+  publish({.racing = true, .report = status().report});
+  return [this, plan, stop = stop_.get_token()](Session& session) {
+    Report report = *status().report;
+    std::exception_ptr error;
+    try {
+      run(plan, session, stop, report);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    publish({.report = std::make_shared<const Report>(std::move(report))});
+    if (error && !stop.stop_requested()) std::rethrow_exception(error);
+  };
+}
+
+void Racer::run(const Plan& plan, Session& session, const std::stop_token& stop, Report& report) {
+  // The first steps of a long sweep stand for it, so that the slower implementations get a time too.
+  constexpr std::int64_t most_steps = 4;
+  const Snapshot snapshot = session.snapshot();
+  if (plan.pane >= snapshot.panes.size()) throw BadInput("nothing is loaded; choose a preset or open a file");
+  const Workload& workload = session.workload();
+  Context& context = session.context();
+  const RaceRules rules{.most_steps = most_steps,
+                        .stop = stop,
+                        .truce = &truce_,
+                        .report = [&](double share, const std::string& activity) {
+                          publish({true, share, activity, std::make_shared<const Report>(report)});
+                        }};
+  if (report.machine.cpu.empty()) report.machine = this_machine(context.probe());
+
+  if (plan.kind == Plan::Kind::sizes) {
+    report.size_sweeps.clear();
+    sweep_sizes(workload, *snapshot.problem, entrants_of(session, snapshot), rules, context,
+                report.size_sweeps.emplace_back());
+  } else if (plan.kind == Plan::Kind::knobs) {
+    const Entrant& entrant = snapshot.panes[plan.pane].entrant;
+    std::erase_if(report.knob_sweeps,
+                  [&](const KnobSweep& old) { return old.implementation == entrant.implementation->name; });
+    sweep_knobs(workload, snapshot.problem, entrant, *plan.across, plan.down, rules, context,
+                report.knob_sweeps.emplace_back());
+  } else {
+    if (context.has_gpu()) {
+      Truce::Turn turn;
+      report.machine.ceilings = gpu::measure_ceilings(context.device(), context.stream(), [&] {
+        turn = {};
+        turn = truce_.turn_to_time();
+      });
+    }
+    report.heats = {heat_for(workload, *snapshot.problem)};
+    report.heats.front().wanted_baseline = snapshot.panes.front().entrant.implementation->name;
+    race(workload, snapshot.problem, entrants_of(session, snapshot), rules, context, report.heats.front());
+  }
+}
+
+Racer::Status Racer::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+void Racer::publish(Status status) {
+  const std::scoped_lock lock(mutex_);
+  status_ = std::move(status);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,62 @@
+#include "engine/session/undo_stack.hpp"
+
+#include <utility>
+
+namespace warpscope {
+
+bool Patch::fits(const std::vector<Region>& regions, Element type) {
+  double bytes = 0;
+  for (const Region& region : regions) {
+    if (!region.empty())
+      bytes += static_cast<double>(row_bytes(type, region.width)) * static_cast<double>(region.height);
+  }
+  return bytes <= largest_bytes;
+}
+
+Patch::Patch(std::vector<Region> regions, Element type, const Run& run, Context& context)
+    : regions_(std::move(regions)) {
+  for (const Region& whole : regions_) {
+    for (const Region& region : cut_into_bands(whole, type)) {
+      const std::int64_t pitch = row_bytes(type, region.width);
+      Memory memory(Where::host, pitch * region.height);
+      const MutableBand band{Where::host, type, region, memory.data(), pitch};
+      context.copy(band, run.read(0, region, context.first_band));
+      parts_.push_back({std::move(memory), band.view()});
+    }
+  }
+}
+
+std::int64_t Patch::bytes() const {
+  std::int64_t bytes = 0;
+  for (const Part& part : parts_) bytes += part.memory.bytes();
+  return bytes;
+}
+
+void Patch::write_to(Run& run, Context& context) const {
+  for (const Part& part : parts_) run.write(0, context.bring(part.band, run.where(), context.first_band));
+}
+
+void UndoStack::push(Memento memento) {
+  ahead.clear();
+  behind.push_back(std::move(memento));
+  trim();
+}
+
+void UndoStack::trim() {
+  // This also keeps the mementos few enough to add up at each edit.
+  static constexpr std::int64_t least_bytes = 16 << 10;
+  const auto cost = [](const Memento& memento) { return std::max(memento.patch.bytes(), least_bytes); };
+  std::int64_t bytes = 0;
+  for (const auto* side : {&behind, &ahead}) {
+    for (const Memento& memento : *side) bytes += cost(memento);
+  }
+  while (bytes > most_bytes) {
+    std::deque<Memento>& side = behind.empty() ? ahead : behind;
+    for (const std::int64_t action = side.front().action; !side.empty() && side.front().action == action;) {
+      bytes -= cost(side.front());
+      side.pop_front();
+    }
+  }
+}
+
+}  // namespace warpscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "user_code/compile/build.hpp"
+
+namespace warpscope::ui {
+
+// A text box for CUDA C++, with colours, line numbers and the compiler's lines marked.
+class CodeEditor {
+ public:
+  // Returns the new text if it was edited. A new `edition` means that the text was replaced from outside.
+  std::optional<std::string> draw(const std::string& text, int edition, std::span<const own::Message> messages,
+                                  ImVec2 size);
+  void go_to(int line) { wanted_line_ = line; }
+
+ private:
+  int edition_ = 0;
+  int wanted_line_ = 0;
+};
+
+}  // namespace warpscope::ui

@@ -1,0 +1,121 @@
+#include "ui/editor/editor_state.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "engine/model/availability.hpp"
+#include "render/window.hpp"
+#include "ui/workspace/workspace.hpp"
+#include "user_code/live/pane.hpp"
+
+namespace warpscope::ui {
+
+KernelDesk::KernelDesk(Workspace& workspace, const own::Contract& contract)
+    : workspace_(workspace), contract_(contract), row_(contract), document_(contract) {}
+
+bool KernelDesk::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const std::exception& error) {
+    workspace_.show({describe(error), true});
+    return false;
+  }
+}
+
+void KernelDesk::tell_of_draft(const std::filesystem::path& draft) {
+  if (!draft.empty())
+    workspace_.show({"Your unsaved text is kept as a draft, under Open: " + draft.filename().string()});
+}
+
+void KernelDesk::open(const std::string& name) {
+  workspace_.notice.reset();
+  if (!attempt([&] { tell_of_draft(document_.open(name)); })) return;
+  editing = wants_showing = true;
+  run();
+}
+
+void KernelDesk::save(const std::filesystem::path& path) {
+  if (!attempt([&] { document_.save(path); })) return;
+  workspace_.show({"Saved " + one_line(path.string())});
+  if (!held_) run();
+}
+
+void KernelDesk::run() {
+  held_ = false;
+  own::Builder& builder = builder_ ? *builder_ : builder_.emplace(contract_, workspace_.probe(), render::Window::wake);
+  builder.request(document_.source(), time_limit);
+  status_ = builder.status();
+}
+
+void KernelDesk::edit(std::string text) {
+  if (std::exchange(draft_failed_, false) || !document_.draft_is_behind()) since_draft_ = {};
+  document_.edit(std::move(text));
+}
+
+Values KernelDesk::as_knobs() const {
+  const own::Source& source = document_.source();
+  return {{"name", document_.file().empty() ? source.name : document_.file().string()}, {"source", source.text}};
+}
+
+bool KernelDesk::take_from(const Values& kernel) {
+  if (!attempt([&] { tell_of_draft(document_.adopt(kernel.text("name"), kernel.text("source"))); })) return false;
+  editing = wants_showing = held_ = true;
+  if (builder_) builder_->cancel();
+  workspace_.engine().post([this](Session& /*session*/) {
+    row_.channel().halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");
+  });
+  return true;
+}
+
+void KernelDesk::follow_file() {
+  if (document_.file().empty()) {
+    watch_.reset();
+  } else if (!watch_ || watch_->path() != document_.file()) {
+    watch_.emplace(document_.file(), render::Window::wake);
+  } else if (watch_->take_change()) {
+    const int edition = document_.edition();
+    attempt([&] { tell_of_draft(document_.reload()); });
+    if (document_.edition() != edition) run();
+  }
+}
+
+void KernelDesk::install(const own::Builder::Delivery& delivery) {
+  const std::string reason =
+      workspace_.loaded() ? refusal(row_, *workspace_.snapshot().problem, workspace_.probe()) : "";
+  workspace_.racer().cancel();
+  workspace_.engine().post(
+      [this, delivery, limit = time_limit](Session& session) {
+        row_.channel().connect(delivery.worker);
+        own::Rig(row_.channel()).attempt([&](own::Launcher&) { delivery.worker->load(delivery.build->binary, limit); });
+        own::show_in_pane(row_, contract_, session);
+      },
+      reason.empty() ? "" : fmt::format("Your kernel {}, so this is a new setup", reason));
+  chooses_pane_ = true;
+}
+
+void KernelDesk::keep_draft() {
+  constexpr double draft_seconds = 1;
+  if (draft_failed_ || !document_.draft_is_behind() || since_draft_.seconds() < draft_seconds) return;
+  try {
+    document_.keep_draft();
+  } catch (const std::exception& error) {
+    draft_failed_ = true;
+    if (!told_of_failed_draft_) workspace_.show({describe(error), true});
+  }
+  told_of_failed_draft_ = draft_failed_;
+}
+
+void KernelDesk::update() {
+  follow_file();
+  keep_draft();
+  if (!builder_) return;
+  status_ = builder_->status();
+  if (const auto delivery = builder_->take_delivery()) install(*delivery);
+
+  const std::vector<PaneStatus>& panes = workspace_.snapshot().panes;
+  const auto pane = std::ranges::find(panes, &row_, [](const PaneStatus& each) { return each.entrant.implementation; });
+  if (pane != panes.end() && std::exchange(chooses_pane_, false)) workspace_.chosen_pane = pane - panes.begin();
+}
+
+}  // namespace warpscope::ui

@@ -1,0 +1,28 @@
+#include "ui/files/documents.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "engine/report/report_json.hpp"
+#include "engine/scene/document.hpp"
+#include "engine/scene/scene_file.hpp"
+
+namespace warpscope::ui {
+
+Document open_document(const std::string& path, const WorkloadList& workloads) {
+  const Json json = read_document(path);
+  Document document{.name = std::filesystem::path(path).filename().string()};
+  std::string subject;
+  if (is_report(json)) {
+    document.report = std::make_shared<const Report>(read_report(json, path));
+    if (!document.report->heats.empty()) subject = document.report->heats.front().workload;
+  } else {
+    subject = document.scene.emplace(read_scene(json, path, workloads)).workload->about().name;
+  }
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    if (workloads[index]->about().name == subject) document.workload = index;
+  }
+  return document;
+}
+
+}  // namespace warpscope::ui

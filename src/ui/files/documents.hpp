@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/workload_list.hpp"
+#include "engine/report/report.hpp"
+#include "engine/scene/scene.hpp"
+
+namespace warpscope::ui {
+
+// A JSON file that the window opens: a scene or a report.
+struct Document {
+  std::optional<Scene> scene;
+  std::shared_ptr<const Report> report;
+  std::string name;
+  std::optional<std::size_t> workload;  // the scene's, or the report's first
+};
+
+// Throws BadInput.
+Document open_document(const std::string& path, const WorkloadList& workloads);
+
+}  // namespace warpscope::ui

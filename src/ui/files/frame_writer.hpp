@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <future>
+#include <optional>
+
+#include "core/files/image.hpp"
+#include "engine/session/engine.hpp"
+
+namespace warpscope::ui {
+
+// Saves the window's frames as PNG files in the background: one screenshot, or a clip of numbered ones.
+class FrameWriter {
+ public:
+  // clip.png becomes clip-00001.png
+  static std::filesystem::path numbered(const std::filesystem::path& path, int number);
+
+  // These two throw if the name will not do.
+  void take_screenshot(const std::filesystem::path& path);
+  void start_clip(const std::filesystem::path& path);
+  // Returns what to tell the user.
+  Notice stop_clip();
+  [[nodiscard]] bool recording() const { return !clip_.empty(); }
+  [[nodiscard]] int frames_recorded() const { return frames_; }
+
+  // A clip takes only the frames that have a new picture.
+  [[nodiscard]] bool wants_frame(bool new_picture) const {
+    return !screenshot_.empty() || (recording() && new_picture);
+  }
+  void take(Image frame, bool new_picture);
+  // The panes should wait, so that a clip misses no step.
+  [[nodiscard]] bool behind() const;
+  [[nodiscard]] bool writing() const { return !writing_.empty(); }
+  [[nodiscard]] bool busy() const { return writing() || !screenshot_.empty(); }
+
+  // News of a write that has ended. A failure stops a clip.
+  std::optional<Notice> poll();
+
+ private:
+  void write(const std::shared_ptr<const Image>& frame, const std::filesystem::path& path, std::string done);
+
+  std::filesystem::path screenshot_;
+  std::filesystem::path clip_;
+  int frames_ = 0;
+  std::deque<std::future<Notice>> writing_;
+};
+
+}  // namespace warpscope::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "render/display_path.hpp"
+#include "ui/workspace/workspace.hpp"
+
+// The panels that every workload shares. Each fills the ImGui window that is open, and lives in a file of its name.
+namespace warpscope::ui {
+
+void draw_transport(Workspace& workspace);
+void draw_setup_panel(Workspace& workspace);
+void draw_notice(Workspace& workspace, ImVec2 top_centre, float widest);
+void draw_plot_panel(const Workspace& workspace);
+void draw_compare_panel(Workspace& workspace);
+void draw_live_rates(const Workspace& workspace);
+void draw_status_bar(const Workspace& workspace, const render::Display& display);
+
+}  // namespace warpscope::ui

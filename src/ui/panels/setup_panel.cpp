@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+void draw_presets(Workspace& workspace) {
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  if (!ImGui::BeginCombo("##presets", "Load a preset", ImGuiComboFlags_HeightLarge)) {
+    explain("presets", "Start again from a ready-made setup");
+    return;
+  }
+  for (const Job& preset : workspace.presets()) {
+    if (ImGui::Selectable(preset.name.c_str())) {
+      workspace.notice.reset();
+      workspace.replace([&] { workspace.engine().open(preset.values); });
+    }
+    explain("presets/" + preset.name, to_text(preset.values));
+  }
+  ImGui::EndCombo();
+}
+
+void draw_parameters(Workspace& workspace) {
+  const Problem& problem = *workspace.snapshot().problem;
+  for (const Parameter& parameter : workspace.workload().about().parameters) {
+    const bool for_commands = parameter.role == Parameter::Role::length || parameter.role == Parameter::Role::output ||
+                              parameter.role == Parameter::Role::format;
+    if (for_commands || !problem.settings.has(parameter.name)) continue;
+    if (std::ranges::count(problem.idle_settings, parameter.name) != 0) continue;
+    const Value& value = problem.settings.at(parameter.name);
+    Parameter control = parameter;
+    control.help = workspace.ui().help(workspace, parameter);
+    if (parameter.role == Parameter::Role::input) {
+      const std::string path = to_text(value);
+      if (path.empty()) continue;
+      row_label(parameter.label);
+      paragraph(path.substr(path.find_last_of('/') + 1), colours::text);
+      explain(parameter.name, path);
+    } else if (auto text = workspace.controls.draw(control, value, parameter.role == Parameter::Role::live)) {
+      workspace.notice.reset();
+      const auto change = [&workspace, &parameter, text = *text] {
+        workspace.engine().post_latest(parameter.name, [&parameter, text](Session& session) {
+          session.change({{parameter.name, parameter.parse(text)}});
+        });
+      };
+      if (parameter.role == Parameter::Role::live) {
+        change();
+      } else {
+        workspace.replace(change);
+      }
+    }
+  }
+  if (!problem.notes.empty()) paragraph(fmt::to_string(fmt::join(problem.notes, "\n")));
+  for (const std::string& warning : problem.warnings) paragraph(warning, colours::warning);
+  workspace.ui().draw_setup(workspace);
+}
+
+void draw_pane_choices(Workspace& workspace) {
+  const Snapshot& snapshot = workspace.snapshot();
+  row_label("Count");
+  const auto count = segmented(
+      "panes", {{"1", "Show one pane"}, {"2", "Show two panes"}, {"3", "Show three panes"}, {"4", "Show four panes"}},
+      snapshot.panes.size() - 1);
+  if (count) workspace.engine().post([count = *count + 1](Session& session) { session.set_pane_count(count); });
+
+  row_label("Pace");
+  const auto mode = segmented("pace",
+                              {{"Lockstep", "Every pane does the same steps, and is compared with the first"},
+                               {"Equal time", "Every pane gets the same time, so the faster ones pull ahead"}},
+                              static_cast<std::size_t>(snapshot.pace.mode));
+  if (mode) {
+    Pace pace = snapshot.pace;
+    pace.mode = static_cast<Pace::Mode>(*mode);
+    workspace.set_pace(pace);
+  }
+}
+
+void draw_knobs(Workspace& workspace) {
+  const std::size_t index = workspace.chosen_pane;
+  const Entrant& entrant = workspace.snapshot().panes[index].entrant;
+  const Implementation& implementation = *entrant.implementation;
+  heading("Knobs of");
+  ImGui::SameLine(0, width_of(" "));
+  label(implementation.name, colours::panes.at(index), Font::bold);
+  explain("knobs", "Click a pane to see its knobs and its source");
+  paragraph(implementation.technique + (implementation.knobs.empty() ? ". It has no knobs." : "."));
+
+  ImGui::PushID(implementation.name.c_str());
+  for (const Parameter& knob : implementation.knobs) {
+    const auto text = workspace.controls.draw(knob, entrant.knobs.at(knob.name), true);
+    if (!text) continue;
+    workspace.engine().post_latest("knob " + knob.name,
+                                   [index, changed = entrant, &knob, text = *text](Session& session) mutable {
+                                     changed.knobs.set(knob.name, knob.parse(text));
+                                     session.set_pane(index, changed);
+                                   });
+  }
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_setup_panel(Workspace& workspace) {
+  heading("Setup");
+  draw_presets(workspace);
+  if (!workspace.loaded()) return;
+  draw_parameters(workspace);
+  heading("Panes");
+  draw_pane_choices(workspace);
+  draw_knobs(workspace);
+}
+
+}  // namespace warpscope::ui

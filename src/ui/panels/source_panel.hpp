@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "ui/editor/kernel_panel.hpp"
+#include "ui/widgets/syntax.hpp"
+#include "ui/workspace/workspace.hpp"
+
+namespace warpscope::ui {
+
+// The code of two implementations side by side. They follow the baseline and the chosen pane until the user picks
+// others. Or else it is the editor of the user's own kernel.
+class SourcePanel {
+ public:
+  // `desk` is null if the workload takes no kernel of the user's.
+  void draw(const Workspace& workspace, KernelDesk* desk);
+  [[nodiscard]] KernelPanel& kernel_panel() { return kernel_; }
+
+ private:
+  struct Column {
+    const Implementation* of_pane = nullptr;
+    const Implementation* shown = nullptr;
+  };
+
+  void draw_column(const Workspace& workspace, std::size_t side, std::size_t pane);
+  void draw_code(const EmbeddedFiles& files, const std::string& path);
+
+  std::array<Column, 2> columns_;
+  std::map<std::string, std::vector<std::vector<Token>>> files_;
+  KernelPanel kernel_;
+};
+
+}  // namespace warpscope::ui

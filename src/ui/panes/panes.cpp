@@ -1,0 +1,210 @@
+#include "ui/panes/panes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/text.hpp"
+#include "engine/model/availability.hpp"
+#include "engine/model/guest.hpp"
+#include "engine/model/open_fields.hpp"
+#include "ui/panes/pane_views.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+std::vector<const Implementation*> rows_on_offer(const Workspace& workspace) {
+  std::vector<const Implementation*> rows;
+  for (const Implementation& row : workspace.workload().about().implementations) rows.push_back(&row);
+  rows.insert(rows.end(), workspace.added_implementations.begin(), workspace.added_implementations.end());
+  return rows;
+}
+
+void draw_picker(Workspace& workspace, std::size_t index, float width) {
+  const Implementation& current = *workspace.snapshot().panes[index].entrant.implementation;
+  const std::string name = fmt::format("picker {}", index);
+  ImGui::SetNextItemWidth(width);
+  ImGui::PushFont(font(Font::bold), 0);
+  ImGui::PushStyleColor(ImGuiCol_Text, colours::panes.at(index));
+  const bool open =
+      ImGui::BeginCombo("##picker", current.name.c_str(),
+                        ImGuiComboFlags_HeightLarge | (width < em(6.6F) ? ImGuiComboFlags_NoArrowButton : 0));
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+  if (!open) {
+    explain(name, current.technique + ". Choosing another implementation keeps the state");
+    return;
+  }
+  if (!workspace.shows_pair()) workspace.chosen_pane = index;
+  for (const Implementation* offered : rows_on_offer(workspace)) {
+    const Implementation& row = *offered;
+    const std::string reason = refusal(row, *workspace.snapshot().problem, workspace.probe());
+    ImGui::BeginDisabled(!reason.empty());
+    if (ImGui::Selectable(row.name.c_str(), &row == &current) && &row != &current) {
+      workspace.notice.reset();
+      workspace.engine().post([index, &row](Session& session) { session.set_pane(index, {&row}); });
+    }
+    explain(name + "/" + row.name, reason.empty() ? row.technique : "It " + reason);
+    ImGui::SameLine(em(5.6F));
+    label(fmt::format("{}   {}", row.where == Where::device ? "GPU" : "CPU", row.technique), colours::faint);
+    ImGui::EndDisabled();
+  }
+  ImGui::EndCombo();
+}
+
+struct Badge {
+  std::string text;
+  Pixel colour;
+  std::string tooltip;
+};
+
+Badge standing(const Snapshot& snapshot, std::size_t index) {
+  const PaneStatus& pane = snapshot.panes[index];
+  if (const Guest* guest = as_guest(*pane.entrant.implementation); guest != nullptr && !guest->trouble().empty())
+    return {"not running", colours::bad, guest->trouble()};
+  if (pane.waiting) return {"compiling…", colours::faint, "A kernel is being compiled for these settings"};
+  if (index == 0) return {"baseline", colours::faint, "The other panes are compared with this one"};
+  if (snapshot.pace.mode == Pace::Mode::equal_time) {
+    const std::int64_t lead = pane.step - snapshot.panes.front().step;
+    return {fmt::format("{} {}", format_count(std::abs(lead)), lead < 0 ? "behind" : "ahead"), colours::text,
+            "Steps ahead of the first pane, or behind it. Panes are compared only in lockstep"};
+  }
+  if (!pane.difference) return {"not compared", colours::faint, "Panes are compared when they have the same step"};
+  if (const std::int64_t strays = pane.difference->strays; pane.difference->count == 0 && strays > 0) {
+    return {fmt::format("✓ but for {}", format_count(strays)), colours::warning,
+            "So many elements differ, which is few enough for this workload to call them strays"};
+  }
+  if (pane.difference->count == 0) return {"✓ same", colours::good, "Every element agrees with the first pane's"};
+  return {format_count(pane.difference->count) + (pane.difference->count == 1 ? " differs" : " differ"), colours::bad,
+          describe(*pane.difference)};
+}
+
+void draw_header(Workspace& workspace, std::size_t index) {
+  const Badge badge = standing(workspace.snapshot(), index);
+  const float room =
+      ImGui::GetContentRegionAvail().x - width_of(badge.text, Font::bold) - ImGui::GetStyle().ItemSpacing.x;
+  ImGui::BeginDisabled(workspace.racing());
+  draw_picker(workspace, index, std::clamp(room, em(3), em(6.6F)));
+  ImGui::EndDisabled();
+  align_right(width_of(badge.text, Font::bold));
+  label(badge.text, badge.colour, Font::bold);
+  explain(fmt::format("standing {}", index), badge.tooltip);
+}
+
+void draw_footer(const Workspace& workspace, std::size_t index) {
+  const PaneStatus& pane = workspace.snapshot().panes[index];
+  const Workload::Description& about = workspace.workload().about();
+  if (!pane.seconds_per_step) {
+    label("not timed yet", colours::faint);
+    return;
+  }
+  const std::string time = format_duration(*pane.seconds_per_step);
+  const std::string rate = format_prefixed(workspace.snapshot().problem->rated_items() / *pane.seconds_per_step);
+  // The longest wording that fits.
+  const auto fits = [](const std::string& text) {
+    return width_of(text) + em(0.8F) <= ImGui::GetContentRegionAvail().x;
+  };
+  std::string left = fmt::format("{} a {}", time, about.step_name);
+  std::string right = fmt::format("{} {}", rate, rate_unit_of(workspace.workload(), *workspace.snapshot().problem));
+  if (!fits(left + right)) left = time;
+  if (!fits(left + right)) right = rate + "/s";
+
+  const bool on_gpu = pane.entrant.implementation->where == Where::device;
+  const std::string method =
+      fmt::format("The median of the latest measurements, by {}. Drawing and comparing are left out",
+                  on_gpu ? "CUDA events" : "the clock");
+  label(left);
+  explain(fmt::format("time {}", index), fmt::format("The time of one {}. {}", about.step_name, method));
+  align_right(width_of(right));
+  label(right);
+  explain(fmt::format("rate {}", index),
+          fmt::format("In {}. {}", rate_unit_of(workspace.workload(), *workspace.snapshot().problem), method));
+}
+
+void begin_pane(ImVec2 size) {
+  const float pad = std::round(em(0.3F));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {pad, pad});
+  begin_panel("pane", size, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+}
+
+ImVec2 room_above_footer() {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  return {std::max(std::floor(room.x), 1.0F),
+          std::max(std::floor(room.y - ImGui::GetTextLineHeightWithSpacing()), 1.0F)};
+}
+
+void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
+  ImGui::PushID(static_cast<int>(index));
+  begin_pane(size);
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.chosen_pane = index;
+  draw_header(workspace, index);
+  draw_single(workspace, index, room_above_footer());
+  draw_footer(workspace, index);
+  ImGui::EndChild();
+
+  if (index == workspace.chosen_pane && workspace.snapshot().panes.size() > 1) {
+    const ImVec2 min = ImGui::GetItemRectMin();
+    const ImVec2 max = ImGui::GetItemRectMax();
+    ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, colours::panes.at(index),
+                                        ImGui::GetStyle().ChildRounding);
+  }
+  ImGui::PopID();
+}
+
+void draw_two_in_one(Workspace& workspace) {
+  const std::array<std::size_t, 2> pair{0, workspace.other_pane()};
+  const auto in_halves = [&](const char* id, const auto& draw) {
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(1), 0});
+    if (ImGui::BeginTable(id, 2)) {
+      for (const std::size_t index : pair) {
+        ImGui::TableNextColumn();
+        ImGui::PushID(static_cast<int>(index));
+        draw(workspace, index);
+        ImGui::PopID();
+      }
+      ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+  };
+  begin_pane(ImGui::GetContentRegionAvail());
+  in_halves("headers", draw_header);
+  draw_pair(workspace, room_above_footer());
+  in_halves("footers", draw_footer);
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+void draw_panes(Workspace& workspace) {
+  workspace.hovered = std::exchange(workspace.cursor, std::nullopt);
+  const std::size_t count = workspace.snapshot().panes.size();
+  if (count == 0) return;
+  if (workspace.shows_pair()) {
+    draw_two_in_one(workspace);
+    return;
+  }
+  const bool narrow = ImGui::GetContentRegionAvail().x < em(11) * static_cast<float>(count);
+  const std::size_t abreast = narrow ? 1 : count;
+  const std::size_t columns = count == 4 ? 2 : abreast;
+  const std::size_t rows = count / columns;
+  const float gap = std::round(em(0.35F));
+  // One pixel all round is for the chosen pane's outline.
+  const ImVec2 room{ImGui::GetContentRegionAvail().x - 2, ImGui::GetContentRegionAvail().y - 2};
+  const auto share = [gap](float length, std::size_t parts) {
+    return std::max(std::floor((length + gap) / static_cast<float>(parts) - gap), 1.0F);
+  };
+  const ImVec2 size{share(room.x, columns), share(room.y, rows)};
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::size_t row = index / columns;
+    ImGui::SetCursorPos(
+        {1 + static_cast<float>(index % columns) * (size.x + gap), 1 + static_cast<float>(row) * (size.y + gap)});
+    draw_pane(workspace, index, size);
+  }
+}
+
+}  // namespace warpscope::ui

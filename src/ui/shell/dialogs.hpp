@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/files/file_picker.hpp"
+#include "ui/workspace/workspace.hpp"
+
+namespace warpscope::ui {
+
+// The window's modal dialogs. One is open at a time.
+class Dialogs {
+ public:
+  enum class Kind { keys, open, open_report, save, save_scene, save_report, screenshot, clip, save_kernel };
+
+  struct Choice {
+    Kind kind;
+    std::string path;
+    const Parameter* output = nullptr;  // to save in place of the result
+  };
+
+  // `extensions` are those of all the files that the program opens.
+  explicit Dialogs(std::vector<std::string> extensions) : extensions_(std::move(extensions)) {}
+
+  void show(Kind kind, const Workspace& workspace);
+  void close() { kind_.reset(); }
+  [[nodiscard]] bool showing() const { return kind_.has_value(); }
+  [[nodiscard]] bool waiting() const { return showing() && kind_ != Kind::keys && picker_.waiting(); }
+
+  std::optional<Choice> draw(const Workspace& workspace, const std::vector<std::string>& recent);
+
+ private:
+  const Parameter* draw_outputs(const Workspace& workspace);
+
+  std::vector<std::string> extensions_;
+  std::optional<Kind> kind_;
+  std::string title_;
+  FilePicker picker_;
+  std::size_t output_ = 0;
+};
+
+}  // namespace warpscope::ui

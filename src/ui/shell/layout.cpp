@@ -1,0 +1,113 @@
+#include "ui/shell/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/panels/panels.hpp"
+#include "ui/panes/panes.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+// A panel's length in pixels: what the user asked for, as far as `most` allows.
+float pixels(float wanted_ems, float most) { return std::round(std::max(std::min(em(wanted_ems), most), em(4))); }
+
+void resize(float& ems, float shown, float dragged) {
+  if (dragged != 0) ems = (shown + dragged) / em(1);
+}
+
+}  // namespace
+
+void Layout::show_report(std::shared_ptr<const Report> report, std::string name) {
+  race_.show(std::move(report), std::move(name));
+  side_ = Side::race;
+}
+
+RacePanel::Wish Layout::draw_side_tabs(Workspace& workspace, KernelDesk* desk) {
+  const auto tab = segmented("side",
+                             {{"Compare", "Where the panes differ, and their live speeds"},
+                              {"Race", "Careful timings, and what limits each kernel"},
+                              {"Source", "Two implementations' code side by side, or your own kernel"}},
+                             static_cast<std::size_t>(side_));
+  if (tab) side_ = static_cast<Side>(*tab);
+  ImGui::Dummy({0, em(0.1F)});
+  if (side_ == Side::compare) draw_compare_panel(workspace);
+  if (side_ == Side::source) source_.draw(workspace, desk);
+  return side_ == Side::race ? race_.draw(workspace) : RacePanel::Wish::none;
+}
+
+RacePanel::Wish Layout::draw(Tab& tab, const render::Display& display) {
+  Workspace& workspace = tab.workspace();
+  const float gap = std::round(em(0.35F));
+  const ImVec2 corner{gap, ImGui::GetCursorPosY() + gap};
+  const float width = ImGui::GetWindowWidth() - 2 * gap;
+  const float status_top = ImGui::GetWindowHeight() - ImGui::GetFrameHeight() - gap / 2;
+  const float height = std::max(std::floor(status_top) - corner.y, em(8));
+
+  const std::optional<float> own_plots = workspace.ui().plots_height();
+  const bool has_plot = own_plots || !workspace.workload().about().readings.empty();
+  float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), own_plots.value_or(8.5F)).first->second;
+  KernelDesk* desk = tab.editor();
+  if (desk != nullptr && std::exchange(desk->wants_showing, false)) side_ = Side::source;
+  const bool editing = side_ == Side::source && desk != nullptr && desk->editing;
+  float& side_ems = editing ? editor_width_ : side_widths_.at(static_cast<std::size_t>(side_));
+  // Two columns of code need the Setup panel's room too, unless the window is very wide.
+  const bool has_setup = side_ != Side::source || width > em(side_ems + setup_width_ + 24);
+  const float setup = has_setup ? pixels(setup_width_, width * 0.3F) : -gap;
+  const float side = pixels(side_ems, width - setup - em(side_ == Side::source ? 20 : 16));
+  const float plot = has_plot ? pixels(plot_ems, height * 0.5F) : -gap;
+  const ImVec2 panes_corner{corner.x + setup + gap, corner.y};
+  const ImVec2 panes{std::max(width - setup - side - 2 * gap, em(4)), height - plot - gap};
+
+  if (has_setup) {
+    ImGui::SetCursorPos(corner);
+    begin_panel("setup", {setup, height});
+    ImGui::BeginDisabled(workspace.racing());
+    draw_setup_panel(workspace);
+    ImGui::EndDisabled();
+    ImGui::EndChild();
+    ImGui::SetCursorPos({corner.x + setup, corner.y});
+    resize(setup_width_, setup, splitter("setup splitter", {gap, height}));
+  }
+
+  ImGui::SetCursorPos(panes_corner);
+  ImGui::BeginChild("panes", panes, ImGuiChildFlags_None, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar);
+  draw_panes(workspace);
+  ImGui::EndChild();
+
+  // The narrow tab leaves the plot its full width.
+  const bool tall_side = side_ != Side::compare;
+  const float side_height = tall_side ? height : panes.y;
+  ImGui::SetCursorPos({panes_corner.x + panes.x, corner.y});
+  resize(side_ems, side, -splitter("side splitter", {gap, side_height}));
+  ImGui::SetCursorPos({panes_corner.x + panes.x + gap, corner.y});
+  begin_panel("side", {side, side_height});
+  const RacePanel::Wish wish = draw_side_tabs(workspace, desk);
+  ImGui::EndChild();
+
+  if (has_plot) {
+    const float plot_width = tall_side ? panes.x : width - setup - gap;
+    ImGui::SetCursorPos({panes_corner.x, corner.y + panes.y});
+    resize(plot_ems, plot, -splitter("plot splitter", {plot_width, gap}));
+    ImGui::SetCursorPos({panes_corner.x, corner.y + panes.y + gap});
+    begin_panel("plot", {plot_width, plot}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (workspace.loaded() && own_plots) {
+      workspace.ui().draw_plots(workspace);
+    } else if (workspace.loaded()) {
+      draw_plot_panel(workspace);
+    }
+    ImGui::EndChild();
+  }
+
+  ImGui::SetCursorPos({2 * gap, status_top + gap / 2});
+  ImGui::BeginChild("status", {width - 2 * gap, ImGui::GetTextLineHeight()}, ImGuiChildFlags_None,
+                    ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar);
+  draw_status_bar(workspace, display);
+  ImGui::EndChild();
+
+  draw_notice(workspace, {panes_corner.x + panes.x / 2, corner.y + em(2.6F)}, panes.x - em(2));
+  return wish;
+}
+
+}  // namespace warpscope::ui

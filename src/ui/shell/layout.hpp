@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "render/display_path.hpp"
+#include "ui/panels/source_panel.hpp"
+#include "ui/race/race_panel.hpp"
+#include "ui/shell/tab.hpp"
+
+namespace warpscope::ui {
+
+// The fixed arrangement of the panels under the menu bar, with splitters between them.
+class Layout {
+ public:
+  [[nodiscard]] RacePanel::Wish draw(Tab& tab, const render::Display& display);
+
+  void show_report(std::shared_ptr<const Report> report, std::string name);
+  [[nodiscard]] const RacePanel& race_panel() const { return race_; }
+  [[nodiscard]] KernelPanel& kernel_panel() { return source_.kernel_panel(); }
+
+ private:
+  enum class Side { compare, race, source };
+
+  RacePanel::Wish draw_side_tabs(Workspace& workspace, KernelDesk* desk);
+
+  // In font heights.
+  float setup_width_ = 15.5F;
+  std::array<float, 3> side_widths_{13.5F, 30, 78};
+  float editor_width_ = 46;
+  std::map<const Workload*, float> plot_heights_;
+  Side side_ = Side::compare;
+  RacePanel race_;
+  SourcePanel source_;
+};
+
+}  // namespace warpscope::ui

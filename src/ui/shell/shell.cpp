@@ -1,0 +1,306 @@
+#include "ui/shell/shell.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "engine/report/report_text.hpp"
+#include "engine/scene/document.hpp"
+#include "gpu/health.hpp"
+#include "ui/files/kernel_files.hpp"
+#include "ui/files/state_folder.hpp"
+#include "ui/widgets/background.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "ui/workspace/keys.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+using Kind = Dialogs::Kind;
+
+std::vector<std::string> all_extensions(const WorkloadList& workloads) {
+  std::vector<std::string> extensions{".json", ".cu"};
+  for (const auto& entry : workloads) {
+    const std::vector<std::string>& own = entry->about().extensions;
+    extensions.insert(extensions.end(), own.begin(), own.end());
+  }
+  return extensions;
+}
+
+}  // namespace
+
+Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
+             render::Display display, const Launch& launch)
+    : window_(window),
+      workloads_(std::move(workloads)),
+      make_ui_(make_ui),
+      probe_(std::move(probe)),
+      display_(std::move(display)),
+      gui_(window),
+      tabs_(workloads_.size()),
+      dialogs_(all_extensions(workloads_)) {
+  activate(launch);
+  if (launch.report) layout_.show_report(launch.report, launch.report_name);
+  if (!launch.kernel.empty()) open_kernel(launch.kernel);
+}
+
+void Shell::activate(const Launch& launch) {
+  if (tabs_[launch.workload]) {
+    active_ = launch.workload;
+    return;
+  }
+  heed_lost_gpu();
+  tabs_[launch.workload] = std::make_unique<Tab>(*workloads_[launch.workload], make_ui_, probe_, display_.path);
+  active_ = launch.workload;
+  tab().start(launch.problem, launch.scene);
+}
+
+void Shell::open_kernel(const std::string& name) {
+  KernelDesk* desk = tab().editor();
+  if (desk == nullptr) throw BadInput(workspace().workload().about().title + " takes no kernel of yours");
+  desk->open(name);
+}
+
+void Shell::open_files(const std::vector<std::string>& paths) {
+  workspace().racer().cancel();
+  // Even telling which workload a file is for means reading it.
+  document_ = in_background([paths, workloads = workloads_, active = active_]() -> Opened {
+    std::error_code unreadable;
+    const std::string found = std::filesystem::exists(paths.front(), unreadable) ? paths.front() : "";
+    if (names_document(paths.front())) return {open_document(paths.front(), workloads), std::nullopt, found};
+    if (names_kernel(paths.front()))
+      return {{.workload = kernel_owner(workloads, paths.front(), active)}, std::nullopt, found, paths.front()};
+    const std::size_t reader = reader_of(workloads, paths.front(), active);
+    const Workload& workload = *workloads[reader];
+    const char separator = workload.parameter(Parameter::Role::input)->separator;
+    std::string input = paths.front();
+    for (std::size_t index = 1; separator != 0 && index < paths.size(); ++index) input += separator + paths[index];
+    return {{.workload = reader}, workload.values_to_open(input), found};
+  });
+}
+
+void Shell::take_document() {
+  if (!has_arrived(document_)) return;
+  attempt([&] {
+    Opened opened = document_.get();
+    Document& document = opened.document;
+    if (!opened.path.empty()) recent_.add(opened.path);
+    if (opened.values) {
+      activate({document.workload.value_or(active_)});
+      workspace().notice.reset();
+      workspace().replace([&engine = workspace().engine(), values = *opened.values] { engine.open(values); });
+      return;
+    }
+    if (!opened.kernel.empty()) {
+      activate({document.workload.value_or(active_)});
+      open_kernel(opened.kernel);
+      return;
+    }
+    const auto is_shown = [&](const Heat& heat) { return heat.workload == workspace().workload().about().name; };
+    if (document.workload && (document.scene || std::ranges::none_of(document.report->heats, is_shown)))
+      activate({*document.workload});
+    if (document.scene) tab().open_scene(std::move(*document.scene));
+    if (document.report) layout_.show_report(document.report, document.name);
+  });
+}
+
+// From then on the window is one without a GPU. The tabs that used it stand still, and new ones run on the CPU.
+void Shell::heed_lost_gpu() {
+  if (!probe_.device || !gpu::lost()) return;
+  probe_ = {.present = true, .problem = "the GPU has stopped after a fatal CUDA error"};
+  display_ = {render::DisplayPath::cpu, probe_.problem};
+}
+
+void Shell::finish() {
+  for (const std::unique_ptr<Tab>& each : tabs_) {
+    if (each) each->workspace().finish();
+  }
+}
+
+bool Shell::rescue() {
+  bool all_kept = true;
+  for (const std::unique_ptr<Tab>& each : tabs_) {
+    if (!each) continue;
+    each->keep_drafts();
+    if (!each->workspace().loaded()) continue;
+    try {
+      const std::filesystem::path path = new_draft(each->workspace().workload().about().name, ".json");
+      std::filesystem::create_directories(path.parent_path());
+      each->save_scene(path);
+      each->workspace().finish();
+      recent_.add(path);
+      tell_user(fmt::format("the {} scene is kept in {}", each->workspace().workload().about().title, path.string()));
+    } catch (const std::exception& error) {
+      tell_user(describe(error));
+      all_kept = false;
+    }
+  }
+  return all_kept;
+}
+
+void Shell::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    workspace().show({describe(error), true});
+  }
+}
+
+void Shell::act_on(const Dialogs::Choice& choice) {
+  const std::string& path = choice.path;
+  Engine& engine = workspace().engine();
+  switch (choice.kind) {
+    case Kind::save:
+      engine.post([choice](Session& session) { session.save(choice.path, choice.output); }, "Saved " + path);
+      break;
+    case Kind::save_scene: tab().save_scene(path); break;
+    case Kind::save_kernel: tab().editor()->save(path); break;
+    case Kind::save_report:
+      engine.post([path, report = layout_.race_panel().shown(workspace())](
+                      Session& /*session*/) { save_report(*report, path); },
+                  "Saved " + path);
+      break;
+    case Kind::screenshot: attempt([&] { frames_.take_screenshot(path); }); break;
+    case Kind::clip: attempt([&] { frames_.start_clip(path); }); break;
+    default: open_files({path});
+  }
+  if (choice.kind == Kind::save_scene && names_document(path)) recent_.add(path);
+}
+
+Work Shell::edits_in(std::size_t index) {
+  return {"your edits in " + workloads_[index]->about().title,
+          [this, index] { return tabs_[index]->workspace().has_unsaved_edits(); },
+          [this, index] {
+            activate({index});
+            dialogs_.show(Kind::save, workspace());
+          }};
+}
+
+void Shell::quit() {
+  std::deque<Work> works;
+  for (std::size_t index = 0; index < tabs_.size(); ++index) {
+    if (tabs_[index] && workloads_[index]->about().evolves) works.push_back(edits_in(index));
+  }
+  dialogs_.close();
+  guard_.hold(
+      [this] {
+        may_close_ = true;
+        window_.close();
+      },
+      std::move(works));
+}
+
+void Shell::guard_unsaved() {
+  if (auto action = workspace().take_replacement()) guard_.hold(std::move(action), {edits_in(active_)});
+  if (!dialogs_.showing()) attempt([&] { guard_.update(); });
+}
+
+void Shell::copy_command() {
+  if (!workspace().loaded()) return;
+  ImGui::SetClipboardText(as_command(tab().scene()).c_str());
+  workspace().show({workspace().snapshot().edited
+                        ? "Copied the command. It cannot hold your edits; save a scene to keep them"
+                        : "Copied the command"});
+}
+
+// Frames go on briefly after the last input, for tooltips and for ImGui's layout to settle.
+bool Shell::asleep() const {
+  constexpr double settling_seconds = 0.8;
+  return window_.minimised() || (!tab().busy() && !busy() && quiet_.seconds() > settling_seconds);
+}
+
+void Shell::wait() {
+  constexpr double racing_frame_seconds = 0.1;  // enough for a progress bar, and the race gets the rest
+  if (asleep()) {
+    window_.wait_for_event();
+    quiet_ = {};
+  } else if (workspace().racing() && !gui_.saw_input()) {
+    window_.wait_for_event(racing_frame_seconds);
+  }
+  window_.pace();
+}
+
+void Shell::frame(Image* capture) {
+  window_.poll_events();
+  if (window_.closing() && !may_close_) {
+    window_.stay_open();
+    quit();
+  }
+  Racer& racer = workspace().racer();
+  const bool racing = racer.status().racing;
+  const Truce::Turn turn = racing ? racer.truce().turn_to_draw() : Truce::Turn();
+  if (const auto dropped = window_.take_dropped_files(); !dropped.empty()) open_files(dropped);
+  take_document();
+  if (auto news = frames_.poll()) workspace().show(std::move(*news));
+  const std::int64_t pictures = workspace().pictures_shown();
+  tab().refresh();
+  if (const std::optional<Notice>& notice = workspace().notice; notice && notice->error) heed_lost_gpu();
+  const bool new_picture = workspace().pictures_shown() != pictures;
+
+  const std::optional<Dialogs::Choice> choice = draw();
+  if (!frames_.behind()) workspace().request_pictures();
+  update_title();
+  gui_.end_frame();
+  if (capture != nullptr) *capture = window_.read_frame();
+  if (frames_.wants_frame(new_picture)) frames_.take(window_.read_frame(), new_picture);
+  window_.present();
+  if (racing) window_.finish();
+  racer.truce().end_frame();
+  if (choice) act_on(*choice);  // after this frame, which still has the dialog in it
+  guard_unsaved();
+}
+
+std::optional<Dialogs::Choice> Shell::draw() {
+  gui_.begin_frame();
+  if (gui_.saw_input()) quiet_ = {};
+  handle_keys();
+  draw_menu_bar();
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->Pos);
+  ImGui::SetNextWindowSize(ImGui::GetMainViewport()->Size);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ImGui::Begin("workspace", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  ImGui::SetCursorPos({0, menu_bar_height_});
+  const RacePanel::Wish wish = layout_.draw(tab(), display_);
+  if (wish != RacePanel::Wish::none)
+    dialogs_.show(wish == RacePanel::Wish::open_report ? Kind::open_report : Kind::save_report, workspace());
+  if (layout_.kernel_panel().take_wish_to_save_as()) dialogs_.show(Kind::save_kernel, workspace());
+  std::optional<Dialogs::Choice> choice = dialogs_.draw(workspace(), recent_.paths());
+  if (workspace().loaded()) workspace().ui().draw_dialogs(workspace());
+  guard_.draw();
+  ImGui::End();
+  return choice;
+}
+
+void Shell::handle_keys() {
+  if (pressed_with_ctrl(ImGuiKey_Q)) quit();
+  if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) window_.toggle_full_screen();
+  if (ImGui::GetIO().WantTextInput || dialogs_.showing() || guard_.asking()) return;
+  handle_run_keys(workspace());
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && frames_.recording()) workspace().show(frames_.stop_clip());
+  if (pressed_with_ctrl(ImGuiKey_K)) copy_command();
+  if (ImGui::IsKeyPressed(ImGuiKey_F12, false)) dialogs_.show(Kind::screenshot, workspace());
+  if (ImGui::GetIO().InputQueueCharacters.contains('?')) dialogs_.show(Kind::keys, workspace());
+  if (workspace().racing()) return;
+  if (pressed_with_ctrl(ImGuiKey_O) && !shift_held()) dialogs_.show(Kind::open, workspace());
+  if (pressed_with_ctrl(ImGuiKey_S)) dialogs_.show(Kind::save, workspace());
+  if (pressed_with_ctrl(ImGuiKey_E)) dialogs_.show(Kind::save_scene, workspace());
+}
+
+void Shell::update_title() {
+  const Workload& workload = workspace().workload();
+  std::string subject = workload.about().title;
+  const Parameter* input = workload.parameter(Parameter::Role::input);
+  if (input != nullptr && workspace().loaded()) {
+    const std::string& path = workspace().snapshot().problem->settings.text(input->name);
+    if (!path.empty()) subject = one_line(path.substr(path.find_last_of('/') + 1));
+  }
+  if (workspace().snapshot().unsaved) subject = '*' + subject;
+  if (frames_.recording()) subject += fmt::format(" (recording frame {}; Esc stops)", frames_.frames_recorded());
+  window_.set_title(subject + " - Warpscope");
+}
+
+}  // namespace warpscope::ui

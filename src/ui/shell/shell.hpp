@@ -1,0 +1,109 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "render/window.hpp"
+#include "ui/files/documents.hpp"
+#include "ui/files/frame_writer.hpp"
+#include "ui/files/recent_files.hpp"
+#include "ui/files/unsaved_guard.hpp"
+#include "ui/shell/dialogs.hpp"
+#include "ui/shell/layout.hpp"
+#include "ui/shell/tab.hpp"
+#include "ui/widgets/gui.hpp"
+
+namespace warpscope::ui {
+
+// What the window opens on.
+struct Launch {
+  std::size_t workload = 0;
+  std::shared_ptr<const Problem> problem;  // null for the workload's first preset
+  Scene scene;                             // with no panes for the usual ones
+  std::shared_ptr<const Report> report;    // for the Race panel
+  std::string report_name;
+  std::string kernel;  // the user's own, to open and run
+};
+
+// The whole interface: a tab for each workload, the menus, and the frame loop's two halves.
+class Shell {
+ public:
+  Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
+        render::Display display, const Launch& launch);
+
+  // Returns when the next frame is due. With nothing running and no input, that may be never.
+  void wait();
+  // Handles the input and draws. `capture` receives the frame, if it is given.
+  void frame(Image* capture = nullptr);
+  // Turns to a workload's tab. The rest of `launch` counts only for a tab that has not been open yet.
+  void activate(const Launch& launch);
+  // Before the window closes: waits for the files that are still to be saved. Throws MachineError if one fails.
+  void finish();
+  // When nothing can be drawn any more: keeps each tab's scene and kernel text as drafts, and says where on stderr. The
+  // scenes join the recent files. Returns whether all were kept.
+  bool rescue();
+
+  [[nodiscard]] bool asleep() const;
+  // Whether a file is being read or written, beside what the workspace does.
+  [[nodiscard]] bool busy() const {
+    return document_.valid() || frames_.busy() || dialogs_.waiting() || (guard_.waiting() && !dialogs_.showing());
+  }
+  [[nodiscard]] FrameWriter& frame_writer() { return frames_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] bool saw_input() const { return gui_.saw_input(); }
+  [[nodiscard]] Tab& tab() const { return *tabs_[active_]; }
+  [[nodiscard]] Workspace& workspace() const { return tab().workspace(); }
+  [[nodiscard]] const render::Display& display() const { return display_; }
+  [[nodiscard]] const Landmarks& landmarks() const { return gui_.landmarks(); }
+
+ private:
+  // A scene or a report, or else a kernel or the values that open an input, in the document's workload.
+  struct Opened {
+    Document document;
+    std::optional<Values> values;
+    std::string path;  // empty if there is no such file
+    std::string kernel;
+  };
+
+  void open_files(const std::vector<std::string>& paths);
+  void open_kernel(const std::string& name);
+  void take_document();
+  void heed_lost_gpu();
+  // What the action throws becomes a notice.
+  void attempt(const std::function<void()>& action);
+  void act_on(const Dialogs::Choice& choice);
+  [[nodiscard]] Work edits_in(std::size_t index);
+  void quit();
+  void guard_unsaved();
+  void copy_command();
+  std::optional<Dialogs::Choice> draw();
+  void handle_keys();
+  void draw_menu_bar();
+  void draw_menus();
+  void draw_file_menu();
+  void draw_recent_menu();
+  void update_title();
+
+  render::Window& window_;
+  WorkloadList workloads_;
+  WorkloadUiMaker make_ui_;
+  gpu::Probe probe_;
+  render::Display display_;
+  Gui gui_;
+  std::vector<std::unique_ptr<Tab>> tabs_;  // each is made when it is first opened
+  std::size_t active_ = 0;
+  Layout layout_;
+  Dialogs dialogs_;
+  UnsavedGuard guard_;
+  bool may_close_ = false;
+  RecentFiles recent_;
+  FrameWriter frames_;
+  std::future<Opened> document_;
+  Stopwatch quiet_;
+  float menu_bar_height_ = 0;
+  float transport_width_ = 0;
+};
+
+}  // namespace warpscope::ui

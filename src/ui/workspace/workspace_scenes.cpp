@@ -1,0 +1,72 @@
+// A workspace to a scene, and back.
+
+#include <algorithm>
+
+#include "engine/scene/scene_file.hpp"
+#include "ui/workspace/workspace.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+Scene with_view(Scene scene, const Values& window, const Values& look) {
+  for (const auto& [name, value] : window.entries()) scene.window.set(name, value);
+  scene.look = look;
+  return scene;
+}
+
+}  // namespace
+
+Values Workspace::window_settings() const {
+  return {{"view", Comparison::mode_names.at(static_cast<std::size_t>(comparison.mode))},
+          {"wipe", comparison.wipe},
+          {"pane", static_cast<std::int64_t>(chosen_pane + 1)},
+          {"work", comparison.shows_work ? "on" : "off"},
+          {"grid", view.grid ? "on" : "off"},
+          {"x", view.centre.x},
+          {"y", view.centre.y},
+          {"zoom", view.scale}};
+}
+
+void Workspace::take_staging() {
+  staged_ = snapshot_->staged;
+  const Values& window = staged_->window;
+  const auto& names = Comparison::mode_names;
+  comparison = {static_cast<Comparison::Mode>(std::ranges::find(names, window.text("view")) - names.begin()),
+                window.real("wipe"), window.text("work") == "on"};
+  chosen_pane = window.integer("pane") - 1;
+  view.grid = window.text("grid") == "on";
+  view.look = staged_->look;
+  ui_ = make_ui_(workload_);
+  fitted_view_.reset();
+  framing_ = {};
+  if (window.real("zoom") == 0) return;
+  framing_ = {snapshot_->bounds, snapshot_->opening_view};
+  view.centre = {window.real("x"), window.real("y")};
+  view.scale = window.real("zoom");
+  needs_limits_ = true;
+}
+
+Scene Workspace::scene() const { return with_view(scene_of(workload_, *snapshot_), window_settings(), view.look); }
+
+void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> complete) {
+  const auto on_host = [](const PaneStatus& pane) { return pane.entrant.implementation->where == Where::host; };
+  const bool partial = stranded() && snapshot_->edited && std::ranges::none_of(snapshot_->panes, on_host);
+  engine_.post(
+      [path, window = window_settings(), look = view.look, complete = std::move(complete)](Session& session) {
+        check_scene_name(path);
+        Scene scene = with_view(session.scene(), window, look);
+        complete(scene);
+        write_scene(scene, path);
+        session.mark_saved();
+      },
+      "Saved " + path + (partial ? ". Any edits after the first step were lost with the GPU's memory" : ""));
+}
+
+void Workspace::warn_of_missing_panes(const Scene& scene) {
+  const auto needs_gpu = [](const Entrant& pane) { return pane.implementation->where == Where::device; };
+  if (!probe_.device && std::ranges::any_of(scene.panes, needs_gpu)) {
+    show({"The scene's GPU panes are left out, because " + probe_.problem});
+  }
+}
+
+}  // namespace warpscope::ui

@@ -1,0 +1,89 @@
+#include "user_code/check/checker.hpp"
+
+#include <algorithm>
+
+#include "core/child.hpp"
+#include "core/statistics.hpp"
+#include "core/stopwatch.hpp"
+
+namespace warpscope::own {
+namespace {
+
+// The same call, with outputs of its own.
+Call with_new_outputs(Call call) {
+  for (Array& array : call.arrays) {
+    if (!array.output) continue;
+    const auto bytes = std::make_shared<std::vector<std::byte>>(array.bytes());
+    array.data = bytes->data();
+    array.owner = bytes;
+  }
+  return call;
+}
+
+// Empty if the result is wrong.
+std::optional<Timing> time_case(const Contract& contract, const Case& solved, Launcher& launcher) {
+  constexpr std::size_t fewest_samples = 5;
+  constexpr std::size_t most_samples = 40;
+  constexpr double sampling_seconds = 0.5;
+  const Call call = with_new_outputs(solved.call);
+  PlacedCall placed;
+  launcher.rehearse(placed.place(launcher, call));
+  const Words words = placed.place(launcher, call);
+  launcher.launch(words, {});
+  placed.fetch(launcher, call);
+  if (!outputs_are_right(contract, solved.call, call)) return std::nullopt;
+
+  std::vector<double> samples;
+  const Stopwatch stopwatch;
+  while (samples.size() < (stopwatch.seconds() < sampling_seconds ? most_samples : fewest_samples))
+    samples.push_back(launcher.launch(words, {.cold = true}).seconds);
+  double bytes = 0;
+  for (const Array& array : call.arrays) bytes += static_cast<double>(array.row_bytes() * array.shape.rows());
+  const double seconds = median(samples);
+  return Timing{solved.name, seconds, relative_spread(samples),
+                static_cast<double>(solved.items.width * solved.items.height) / seconds, bytes / seconds};
+}
+
+}  // namespace
+
+std::string Judgement::printed() const {
+  if (!passed() && !failure().printed.empty()) return failure().printed;
+  const auto first = std::ranges::find_if(trials, [](const Trial& trial) { return !trial.printed.empty(); });
+  return first != trials.end() ? first->printed : "";
+}
+
+Judgement Checker::check(Launcher& launcher, const std::stop_token& stop) {
+  if (cases_.empty()) {
+    cases_ = contract_.cases();
+    for (const Case& each : cases_) solve(contract_, each);
+  }
+  Judgement judgement;
+  for (const Case& each : cases_) {
+    if (stop.stop_requested()) throw Cancelled();
+    const Trial& trial = judgement.trials.emplace_back(try_case(contract_, each, launcher));
+    if (trial.fault && trial.fault->kind != Fault::Kind::refused) break;
+  }
+  judgement.findings = diagnose(judgement.trials, contract_.item);
+  return judgement;
+}
+
+void Checker::time(Launcher& launcher, Judgement& judgement) {
+  if (!timed_case_) {
+    solve(contract_, timed_case_.emplace(contract_.timed_case()));
+    timed_case_->twist = {"large-size", "the problem is large",
+                          "Is there a fixed limit on the grid or on a loop, or an index that overflows?"};
+  }
+  Trial trial{timed_case_->name, timed_case_->items, timed_case_->twist};
+  try {
+    judgement.timing = time_case(contract_, *timed_case_, launcher);
+    if (!judgement.timing) trial = try_case(contract_, *timed_case_, launcher);
+    if (!judgement.timing && !trial.failed()) trial.varies = true;  // it was wrong a moment ago
+  } catch (const Fault& fault) {
+    trial.fault = fault;
+    trial.shape = fault.shape;
+  }
+  judgement.trials.push_back(std::move(trial));
+  judgement.findings = diagnose(judgement.trials, contract_.item);
+}
+
+}  // namespace warpscope::own

@@ -1,0 +1,282 @@
+#include "user_code/check/trial.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace warpscope::own {
+namespace {
+
+constexpr std::int64_t guard_bytes = GuardedArray::guard_bytes;
+
+// What the memory holds that the kernel should not read. As floats these are -3e-16, 48.6, 0 and 0.75.
+struct Filling {
+  std::byte outputs;
+  std::byte round_inputs;
+};
+constexpr std::array fillings{Filling{usual_poison, std::byte{0}}, Filling{std::byte{0x42}, std::byte{0}},
+                              Filling{usual_poison, std::byte{0x3f}}};
+constexpr std::size_t runs = 2 * fillings.size();
+
+using Bytes = std::vector<std::byte>;
+
+// An array with its guard bands, as a run starts.
+Bytes image_of(const Array& array, const Filling& filling) {
+  Bytes image(array.bytes() + 2 * guard_bytes, array.output ? filling.outputs : filling.round_inputs);
+  for (std::int64_t row = 0; !array.output && row < array.shape.rows(); ++row)
+    std::copy_n(array.data + row * array.pitch(), array.row_bytes(), &image[guard_bytes + row * array.pitch()]);
+  return image;
+}
+
+bool same_bytes(const std::byte* a, const std::byte* b, std::int64_t count) { return std::memcmp(a, b, count) == 0; }
+
+// The padding of an output's rows is the kernel's to write, as it is in memory from cudaMallocPitch.
+void look_for_stray_writes(const Array& array, const Bytes& before, const Bytes& after, Trial& trial) {
+  const std::int64_t end = guard_bytes + array.bytes();
+  if (!array.output && !same_bytes(&before[guard_bytes], &after[guard_bytes], array.bytes()))
+    trial.changed_input = array.name;
+  if (trial.overrun) return;
+  if (!same_bytes(&before[end], &after[end], guard_bytes)) {
+    const auto last = std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first;
+    trial.overrun = {array.name, false, before.rend() - last - end};
+  } else if (!same_bytes(before.data(), after.data(), guard_bytes)) {
+    trial.overrun = {array.name, true, guard_bytes - (std::ranges::mismatch(before, after).in1 - before.begin())};
+  }
+}
+
+// The elements of one solved output, against what a run left there.
+class Answer {
+ public:
+  Answer(const Contract& contract, const Call& call, const Array& array)
+      : contract_(contract), call_(call), array_(array) {}
+
+  [[nodiscard]] std::int64_t offset(std::int64_t x, std::int64_t row) const {
+    return row * array_.pitch() + x * array_.element_bytes();
+  }
+
+  [[nodiscard]] double number(const std::byte* element, std::int64_t part) const {
+    if (array_.type == Array::Type::u8) return static_cast<int>(element[part]);
+    if (array_.type == Array::Type::i32) return reinterpret_cast<const int*>(element)[part];
+    return reinterpret_cast<const float*>(element)[part];
+  }
+
+  [[nodiscard]] bool close(const std::byte* a, const std::byte* b) const {
+    for (int part = 0; part < array_.shape.parts; ++part) {
+      const double first = number(a, part);
+      const double second = number(b, part);
+      if (first == second || (std::isnan(first) && std::isnan(second))) continue;
+      const double error = std::abs(first - second);
+      if (!std::isfinite(error) || error > array_.tolerance + array_.relative_tolerance * std::abs(second))
+        return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool right(const std::byte* found, std::int64_t x, std::int64_t row) const {
+    const std::byte* element = found + offset(x, row);
+    return close(element, array_.data + offset(x, row)) ||
+           (contract_.also_right != nullptr &&
+            contract_.also_right(call_, array_, row * array_.shape.width + x, number(element, 0)));
+  }
+
+  [[nodiscard]] bool row_is_right(const std::byte* found, std::int64_t row) const {
+    if (same_bytes(found + offset(0, row), array_.data + offset(0, row), array_.row_bytes())) return true;
+    for (std::int64_t x = 0; x < array_.shape.width; ++x) {
+      if (!right(found, x, row)) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool is_transposed(const std::byte* found) const {
+    const Shape& shape = array_.shape;
+    if (shape.width != shape.height || shape.width == 1) return false;
+    for (std::int64_t row = 0; row < shape.rows(); ++row) {
+      const std::int64_t y = row % shape.height;
+      for (std::int64_t x = 0; x < shape.width; ++x) {
+        if (!close(found + offset(x, row), array_.data + offset(y, row - y + x))) return false;
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::string text(const std::byte* element) const {
+    std::vector<std::string> parts;
+    parts.reserve(array_.shape.parts);
+    for (int part = 0; part < array_.shape.parts; ++part)
+      parts.push_back(fmt::format("{:.{}g}", number(element, part), array_.type == Array::Type::f32 ? 7 : 10));
+    return parts.size() == 1 ? parts.front() : fmt::format("({})", fmt::join(parts, ", "));
+  }
+
+ private:
+  const Contract& contract_;
+  const Call& call_;
+  const Array& array_;
+};
+
+void add_to(Patch& patch, std::int64_t x, std::int64_t y) {
+  const Region old = patch.count++ == 0 ? Region{x, y, 1, 1} : patch.box;
+  const Point corner{std::min(old.x, x), std::min(old.y, y)};
+  patch.box = {corner.x, corner.y, std::max(old.right(), x + 1) - corner.x, std::max(old.bottom(), y + 1) - corner.y};
+}
+
+bool at_an_end(std::int64_t place, std::int64_t length) { return place % length == 0 || place % length == length - 1; }
+
+// Goes through one output of all the runs, and writes what it finds into the trial.
+class Inspection {
+ public:
+  Inspection(const Answer& answer, const Array& array, const std::vector<Bytes>& images, Trial& trial)
+      : answer_(answer), array_(array), trial_(trial) {
+    for (std::size_t run = 0; run < runs; ++run) found_.at(run) = &images[run][guard_bytes];
+  }
+
+  void carry_out() {
+    const Shape& shape = array_.shape;
+    trial_.wrong = trial_.unwritten = {array_.name, 0, shape.width * shape.rows()};
+    trial_.on_edges_only = trial_.on_block_edges_only = trial_.zeros = true;
+    for (std::int64_t row = 0; row < shape.rows(); ++row) {
+      if (is_right_in_all(row)) continue;
+      for (std::int64_t x = 0; x < shape.width; ++x) inspect(x, row);
+    }
+    trial_.transposed = trial_.first_wrong && answer_.is_transposed(found_[0]);
+  }
+
+ private:
+  [[nodiscard]] bool is_right_in_all(std::int64_t row) const {
+    const std::int64_t start = answer_.offset(0, row);
+    const auto as_good = [&](const std::byte* found) {
+      return same_bytes(found + start, found_[0] + start, array_.row_bytes()) || answer_.row_is_right(found, row);
+    };
+    return answer_.row_is_right(found_[0], row) && std::ranges::all_of(found_, as_good);
+  }
+
+  [[nodiscard]] bool holds(const std::byte* element, std::byte value) const {
+    return std::all_of(element, element + array_.element_bytes(), [value](std::byte each) { return each == value; });
+  }
+
+  void inspect(std::int64_t x, std::int64_t row) {
+    const std::int64_t at = answer_.offset(x, row);
+    std::array<bool, runs> right{};
+    for (std::size_t run = 0; run < runs; ++run) right[run] = answer_.right(found_[run], x, row);
+    const auto first_bad = static_cast<std::size_t>(std::ranges::find(right, false) - right.begin());
+    if (first_bad == runs) return;
+
+    const auto differ = [&](std::size_t a, std::size_t b) {
+      return !(right[a] && right[b]) && !answer_.close(found_[a] + at, found_[b] + at);
+    };
+    const bool unwritten = holds(found_[0] + at, fillings[0].outputs) && holds(found_[2] + at, fillings[1].outputs);
+    trial_.varies = trial_.varies || differ(0, 1) || differ(2, 3) || differ(4, 5);
+    trial_.reads_output = trial_.reads_output || (!unwritten && differ(0, 2));
+    trial_.reads_outside = trial_.reads_outside || differ(0, 4);
+    trial_.zeros = trial_.zeros && holds(found_[first_bad] + at, std::byte{0});
+    note_place(x, row, unwritten);
+    if (!trial_.first_wrong) trial_.first_wrong = describe(x, row, unwritten ? nullptr : found_[first_bad] + at);
+  }
+
+  void note_place(std::int64_t x, std::int64_t row, bool unwritten) {
+    const Shape& shape = array_.shape;
+    const std::int64_t y = row % shape.height;
+    add_to(trial_.wrong, x, y);
+    if (unwritten) add_to(trial_.unwritten, x, y);
+    const bool on_edge = at_an_end(x, shape.width) || at_an_end(y, shape.height);
+    const auto on_block_edge = [&](std::int64_t place, std::size_t axis) {
+      return trial_.shape.block.at(axis) > 2 && at_an_end(place, trial_.shape.block.at(axis));
+    };
+    trial_.on_edges_only = trial_.on_edges_only && on_edge;
+    trial_.on_block_edges_only = trial_.on_block_edges_only && (on_edge || on_block_edge(x, 0) || on_block_edge(y, 1));
+  }
+
+  [[nodiscard]] WrongElement describe(std::int64_t x, std::int64_t row, const std::byte* found) const {
+    const Shape& shape = array_.shape;
+    std::vector<std::int64_t> at{x, row % shape.height, row / shape.height};
+    if (shape.depth == 1) at.resize(shape.height == 1 ? 1 : 2);
+    return {array_.name, at, row * shape.width + x, found != nullptr ? answer_.text(found) : "unwritten",
+            answer_.text(array_.data + answer_.offset(x, row))};
+  }
+
+  const Answer& answer_;
+  const Array& array_;
+  Trial& trial_;
+  std::array<const std::byte*, runs> found_{};
+};
+
+// Returns each output after each run, and nothing for an input.
+std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Trial& trial) {
+  std::vector<GuardedArray> placed;
+  Words words;
+  for (const Array& array : call.arrays)
+    words.push_back(placed.emplace_back(launcher, array.bytes(), std::byte{0}).address());
+  words.insert(words.end(), call.numbers.begin(), call.numbers.end());
+
+  std::vector<std::vector<Bytes>> outputs(placed.size());
+  std::vector<Bytes> before(placed.size());
+  const auto put_all = [&] {
+    for (std::size_t index = 0; index < placed.size(); ++index) launcher.put(placed[index].whole(), before[index]);
+  };
+  for (std::size_t run = 0; run < runs; ++run) {
+    if (run % 2 == 0) {
+      for (std::size_t index = 0; index < placed.size(); ++index)
+        before[index] = image_of(call.arrays[index], fillings.at(run / 2));
+      // Each filling has its rehearsal, since a kernel may take those bytes for an index.
+      put_all();
+      launcher.rehearse(words);
+    }
+    put_all();
+    const Launched launched = launcher.launch(words, {});
+    trial.launches = launched.launches;
+    trial.shape = launched.shape;
+    if (run == 0) trial.printed = launcher.take_printed();
+    for (std::size_t index = 0; index < placed.size(); ++index) {
+      Bytes after(before[index].size());
+      launcher.get(placed[index].whole(), after);
+      look_for_stray_writes(call.arrays[index], before[index], after, trial);
+      if (call.arrays[index].output) outputs[index].push_back(std::move(after));
+    }
+  }
+  return outputs;
+}
+
+}  // namespace
+
+std::string WrongElement::place() const {
+  return at.size() == 1 ? fmt::format("{}[{}]", array, at.front()) : fmt::format("{} ({})", array, fmt::join(at, ", "));
+}
+
+void solve(const Contract& contract, const Case& each) {
+  Words words;
+  for (const Array& array : each.call.arrays) words.push_back(reinterpret_cast<Address>(array.data));
+  words.insert(words.end(), each.call.numbers.begin(), each.call.numbers.end());
+  contract.solve(words);
+}
+
+Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher) {
+  Trial trial{solved.name, solved.items, solved.twist};
+  launcher.take_printed();
+  try {
+    const auto outputs = run_all(solved.call, launcher, trial);
+    for (std::size_t index = 0; index < outputs.size() && !trial.first_wrong; ++index) {
+      const Array& array = solved.call.arrays[index];
+      if (array.output) Inspection(Answer(contract, solved.call, array), array, outputs[index], trial).carry_out();
+    }
+  } catch (const Fault& fault) {
+    trial.fault = fault;
+    trial.shape = fault.shape;
+    trial.printed += launcher.take_printed();
+  }
+  return trial;
+}
+
+bool outputs_are_right(const Contract& contract, const Call& solved, const Call& found) {
+  for (std::size_t index = 0; index < solved.arrays.size(); ++index) {
+    const Array& array = solved.arrays[index];
+    const Answer answer(contract, solved, array);
+    for (std::int64_t row = 0; array.output && row < array.shape.rows(); ++row) {
+      if (!answer.row_is_right(found.arrays[index].data, row)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace warpscope::own

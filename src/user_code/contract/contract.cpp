@@ -1,0 +1,21 @@
+#include "user_code/contract/contract.hpp"
+
+namespace warpscope::own {
+
+std::vector<Size> awkward_pictures() {
+  return {{256, 256}, {512, 256}, {256, 768}, {257, 257}, {33, 33},     {257, 256}, {256, 131},
+          {301, 75},  {70, 1},    {1, 37},    {1, 1},     {1024, 1024}, {1031, 517}};
+}
+
+std::vector<std::int64_t> awkward_counts() { return {1024, 4096, 1000, 257, 31, 1, 65536, 300'007}; }
+
+float draw(std::uint64_t stream, std::int64_t index) {
+  return static_cast<float>(scramble(scramble(stream) + index) >> 40) / (1 << 24);
+}
+
+const Contract* contract_of(const Workload& workload) {
+  const auto* offer = dynamic_cast<const Offer*>(&workload);
+  return offer != nullptr ? &offer->contract : nullptr;
+}
+
+}  // namespace warpscope::own

@@ -1,0 +1,91 @@
+#include "user_code/contract/source.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/files/text_reader.hpp"
+#include "core/text.hpp"
+
+namespace warpscope::own {
+namespace {
+
+// Line ends stay.
+std::string without_comments(std::string_view text) {
+  std::string code;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (text.starts_with("//")) {
+      length = text.find('\n');
+    } else if (text.starts_with("/*")) {
+      length = std::min(text.find("*/", 2), text.size()) + 2;
+      code.append(std::ranges::count(text.substr(0, length), '\n'), '\n');
+    } else {
+      code += text.front();
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return code;
+}
+
+bool in_name(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
+
+Source builtin_source(const Contract& contract, const std::string& name) {
+  std::vector<std::string> known;
+  for (const Example& example : examples_of(contract)) {
+    if (example.name == name.substr(builtin_prefix.size())) return {name, std::string(example.text)};
+    known.push_back(example.name);
+  }
+  throw BadInput(fmt::format("{} has no example {}: give one of {}", contract.workload,
+                             quote(name.substr(builtin_prefix.size())), fmt::join(known, ", ")));
+}
+
+}  // namespace
+
+std::vector<Example> examples_of(const Contract& contract) {
+  const std::string folder = "assets/kernels/" + contract.workload + "/";
+  std::vector<Example> examples;
+  for (const EmbeddedFile& file : contract.files) {
+    if (!file.name.starts_with(folder)) continue;
+    const std::filesystem::path path(file.name);
+    examples.push_back({path.stem().string(), path.parent_path().filename() == "mistakes", file.bytes});
+  }
+  std::ranges::stable_sort(examples, {},
+                           [](const Example& each) { return std::pair(each.mistake, each.name != "starter"); });
+  return examples;
+}
+
+Source read_source(const Contract& contract, const std::string& name) {
+  if (name.starts_with(builtin_prefix)) return builtin_source(contract, name);
+  Source source{.name = name, .folder = std::filesystem::absolute(name).parent_path()};
+  TextReader reader{std::filesystem::path(name)};
+  for (int character = reader.get(); character != TextReader::end_of_file; character = reader.get()) {
+    if (character == 0) throw reader.error("this is not UTF-8 text; save the kernel as that");
+    if (source.text.size() == longest_source) throw reader.error("a kernel's file may have 256 KiB at most");
+    source.text += static_cast<char>(character);
+  }
+  return source;
+}
+
+int line_with(std::string_view text, std::string_view name) {
+  const std::string code = ' ' + without_comments(text) + ' ';
+  for (std::size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1)) {
+    if (in_name(code[at - 1]) || in_name(code[at + name.size()])) continue;
+    return 1 + static_cast<int>(std::ranges::count(std::string_view(code).substr(0, at), '\n'));
+  }
+  return 0;
+}
+
+bool is_written_for(const Contract& contract, std::string_view text) {
+  return line_with(text, contract.kernel) != 0 || line_with(text, contract.host_function()) != 0;
+}
+
+bool is_host_code(const Contract& contract, std::string_view text) {
+  const std::string code = without_comments(text);
+  return line_with(text, contract.host_function()) != 0 || code.find("<<<") != std::string::npos ||
+         code.find("<thrust/") != std::string::npos;
+}
+
+}  // namespace warpscope::own

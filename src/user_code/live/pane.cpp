@@ -1,0 +1,27 @@
+#include "user_code/live/pane.hpp"
+
+namespace warpscope::own {
+
+void show_in_pane(const Implementation& row, const Contract& contract, Session& session) {
+  Snapshot snapshot = session.snapshot();
+  if (snapshot.panes.empty() || (row.refusal != nullptr && !row.refusal(*snapshot.problem).empty())) {
+    session.load(session.workload().prepare(contract.showcase, {}));
+    snapshot = session.snapshot();
+  }
+  // A job with an end starts over, or the new kernel would have all the others' steps to make up before a picture.
+  const bool starts_over = snapshot.problem->last_step.has_value();
+  if (starts_over) session.reset();
+
+  std::vector<std::size_t> places;
+  for (std::size_t index = 0; index < snapshot.panes.size(); ++index) {
+    if (snapshot.panes[index].entrant.implementation == &row) places.push_back(index);
+  }
+  if (places.empty()) {
+    places.push_back(std::min(snapshot.panes.size(), most_panes - 1));
+    session.set_pane_count(places.front() + 1);
+  }
+  for (const std::size_t index : places) session.set_pane(index, {&row});
+  if (!session.running()) session.step(1);
+}
+
+}  // namespace warpscope::own

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "user_code/compile/bounds_check.hpp"
+#include "user_code/compile/build.hpp"
+#include "user_code/contract/launcher.hpp"
+
+namespace warpscope::own {
+
+// A user's code, in the worker's process. Its launches are told to gpu::LaunchWatch.
+class LoadedCode {
+ public:
+  LoadedCode() = default;
+  LoadedCode(const LoadedCode&) = delete;
+  LoadedCode& operator=(const LoadedCode&) = delete;
+  virtual ~LoadedCode() = default;
+
+  // Runs its fenced copy, if it has one, for `seconds` at most. Throws Fault if that leaves the ranges.
+  virtual void rehearse(const Words& /*words*/, const FenceRanges& /*ranges*/, double /*seconds*/) {}
+  // What must be done for these arguments, and is not timed.
+  virtual void prepare(const Words& /*words*/) {}
+  // Its work is in `stream`, or complete, on return. Throws Fault.
+  virtual void launch(Words& words) = 0;
+};
+
+std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& stream);
+
+}  // namespace warpscope::own

@@ -1,0 +1,191 @@
+// The worker's side of the protocol.
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <thread>
+
+#include "core/error.hpp"
+#include "gpu/buffer.hpp"
+#include "gpu/check.hpp"
+#include "user_code/worker/bits.hpp"
+#include "user_code/worker/loaded_code.hpp"
+#include "user_code/worker/worker.hpp"
+
+namespace warpscope::own {
+namespace {
+
+class Servant {
+ public:
+  Servant() { gpu::check(cudaHostRegister(band_.data(), SharedBand::bytes, 0), "pinning the shared memory"); }
+
+  void serve(const Request& request, Reply& reply) {
+    using Kind = Request::Kind;
+    auto* const memory = from_word<std::byte*>(request.address);
+    auto* const bits = bits_.data<std::uint64_t>();
+    switch (request.kind) {
+      case Kind::greet: break;
+      case Kind::load: load(request.bytes); break;
+      case Kind::allocate: reply.address = allocate(request.bytes); break;
+      case Kind::release: buffers_.erase(request.address - margin); break;
+      case Kind::fill: gpu::fill(memory, static_cast<int>(request.value), request.bytes, stream_); break;
+      case Kind::put: gpu::copy(memory, band_.data(), request.bytes, stream_); break;
+      case Kind::get: gpu::copy(band_.data(), memory, request.bytes, stream_); break;
+      case Kind::put_bits:
+        gpu::copy(bits, band_.data(), 8 * words_in(request.rows), stream_);
+        unpack_bits(request.rows, bits, stream_);
+        break;
+      case Kind::get_bits:
+        pack_bits(request.rows, bits, stream_);
+        gpu::copy(band_.data(), bits, 8 * words_in(request.rows), stream_);
+        break;
+      case Kind::rehearse: rehearse(request); break;
+      case Kind::launch: launch(request, reply); break;
+    }
+    stream_.synchronize();
+  }
+
+ private:
+  // On each side of an array. A kernel that misses by less runs to its end, and its result tells what its mistake is.
+  static constexpr std::int64_t margin = 8 << 20;
+
+  void load(std::int64_t bytes) {
+    const auto* const text = reinterpret_cast<const char*>(band_.data());
+    const std::string symbol = text + bytes;
+    code_ = load_code({{text, text + bytes}, symbol, text + bytes + symbol.size() + 1}, stream_);
+  }
+
+  Address allocate(std::int64_t bytes) {
+    gpu::Buffer buffer(bytes + 2 * margin);
+    gpu::fill(buffer.data(), 0, buffer.bytes(), stream_);
+    const auto first = reinterpret_cast<Address>(buffer.data());
+    buffers_.emplace(first, std::move(buffer));
+    return first + margin;
+  }
+
+  void flush_l2() {
+    int l2_bytes = 0;
+    gpu::check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0), "asking for the size of L2");
+    if (l2_filler_.bytes() == 0) l2_filler_ = gpu::Buffer(std::int64_t{2} * l2_bytes);
+    gpu::fill(l2_filler_.data(), 0, l2_filler_.bytes(), stream_);
+    stream_.synchronize();
+  }
+
+  static Words words_in_request(const Request& request) {
+    return {request.words.data(), request.words.data() + request.word_count};
+  }
+
+  // The arrays come first among the arguments, and each may use all of its buffer.
+  void rehearse(const Request& request) {
+    const Words words = words_in_request(request);
+    FenceRanges ranges{};
+    for (std::size_t index = 0; index < words.size(); ++index) {
+      const auto next = buffers_.upper_bound(words[index]);
+      if (next == buffers_.begin()) break;
+      const auto& [first, buffer] = *std::prev(next);
+      const auto bytes = static_cast<std::uint64_t>(buffer.bytes());
+      if (words[index] - first >= bytes) break;
+      ranges.at(index) = {first, bytes};
+    }
+    code_->rehearse(words, ranges, request.seconds);
+  }
+
+  void launch(const Request& request, Reply& reply) {
+    Words words = words_in_request(request);
+    code_->prepare(words);
+    if (request.options.cold) flush_l2();
+    const auto launch_all = [&] {
+      const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
+        reply.shape = operation.shape;
+        ++reply.launches;
+      });
+      for (int turn = 0; turn < request.options.repeats; ++turn) {
+        code_->launch(words);
+        std::swap(words[0], words[1]);
+      }
+    };
+    if (request.options.traced) {
+      const gpu::Trace trace = gpu::trace(stream_, launch_all);
+      reply.seconds = trace.seconds;
+      band_.write(trace);
+    } else {
+      reply.seconds = timer_.time(stream_, launch_all);
+    }
+    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // which brings what it printed
+  }
+
+  SharedBand band_{band_descriptor};
+  gpu::Stream stream_;
+  gpu::Timer timer_;
+  gpu::Buffer bits_{SharedBand::bytes};
+  gpu::Buffer l2_filler_;
+  std::map<Address, gpu::Buffer> buffers_;
+  std::unique_ptr<LoadedCode> code_;
+};
+
+// Empty for an error that is not a kernel's doing.
+std::string crash_in_words(cudaError_t status) {
+  switch (status) {
+    case cudaErrorIllegalAddress: return "it used an address far outside its arrays, or outside its shared memory";
+    case cudaErrorMisalignedAddress: return "it used an address that is not a multiple of its type's size";
+    case cudaErrorAssert: return "an assert failed";
+    case cudaErrorLaunchFailure:
+    case cudaErrorIllegalInstruction: return "it trapped, or ran an illegal instruction";
+    case cudaErrorLaunchTimeout: return "it ran for longer than the display driver allows";
+    case cudaErrorHardwareStackError:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc: return cudaGetErrorString(status);
+    default: return {};
+  }
+}
+
+void explain(const std::exception& error, Reply& reply) {
+  std::string text = error.what();
+  reply.outcome = Reply::Outcome::machine_error;
+  if (const auto* fault = dynamic_cast<const Fault*>(&error)) {
+    reply.outcome = fault->kind == Fault::Kind::refused ? Reply::Outcome::refused : Reply::Outcome::crashed;
+    reply.shape = fault->shape;
+  }
+  // A crash stays with the context, and is the cause of whatever else failed.
+  if (const std::string crash = crash_in_words(cudaDeviceSynchronize()); !crash.empty()) {
+    reply.outcome = Reply::Outcome::crashed;
+    text = crash;
+  }
+  static_cast<void>(cudaGetLastError());
+  text.copy(reply.text.data(), reply.text.size() - 1);
+}
+
+}  // namespace
+
+void serve_as_worker() {
+  const rlimit no_core_file{};
+  setrlimit(RLIMIT_CORE, &no_core_file);
+  // However the program ends, a kernel that hangs must not outlive it.
+  std::thread([] {
+    pollfd program{socket_descriptor, POLLRDHUP};
+    while (poll(&program, 1, -1) < 0) {
+    }
+    _exit(0);
+  }).detach();
+
+  std::optional<Servant> servant;
+  static_cast<void>(cudaFree(nullptr));  // starts CUDA while the program is still compiling
+  for (Request request; recv(socket_descriptor, &request, sizeof request, 0) == sizeof request;) {
+    Reply reply;
+    try {
+      (servant ? *servant : servant.emplace()).serve(request, reply);
+    } catch (const std::exception& error) {
+      explain(error, reply);
+    }
+    std::fflush(stdout);
+    std::clearerr(stdout);
+    send(socket_descriptor, &reply, sizeof reply, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
+}  // namespace warpscope::own

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/implementation.hpp"
+#include "workloads/genes/runs/fit_run.hpp"
+
+// Each is defined in the file of its name in impl/.
+namespace warpscope::genes {
+
+Implementation reference_implementation();
+Implementation thrust_cpu_implementation();
+Implementation cpu_implementation();
+Implementation global_implementation();
+Implementation shared_implementation();
+Implementation thrust_implementation();
+Implementation tuned_implementation();
+
+inline std::vector<Implementation> implementations() {
+  return {reference_implementation(), thrust_cpu_implementation(), cpu_implementation(),  global_implementation(),
+          shared_implementation(),    thrust_implementation(),     tuned_implementation()};
+}
+
+template <class Derived>
+std::unique_ptr<EnsembleRun> make(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
+  return std::make_unique<Derived>(std::move(problem), knobs, context);
+}
+
+// For an implementation with one kind of run for the problems that suit `Whole`, and another for the rest.
+template <class Whole, class Staged>
+std::unique_ptr<EnsembleRun> make_either(std::shared_ptr<const Problem> problem, const Values& knobs,
+                                         Context& context) {
+  const bool whole = !as_genes(*problem).activation_only && Whole::suits(as_genes(*problem));
+  return (whole ? make<Whole> : make<Staged>)(std::move(problem), knobs, context);
+}
+
+template <class Whole, class Staged>
+double memory_of_either(const Problem& problem) {
+  const bool whole = !as_genes(problem).activation_only && Whole::suits(as_genes(problem));
+  return whole ? Whole::memory_bytes(problem) : Staged::memory_bytes(problem);
+}
+
+// Implementation::start.
+template <EnsembleRun::Maker maker>
+std::unique_ptr<Run> started(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
+  return start_with(maker, std::move(problem), knobs, context);
+}
+
+inline Parameter block_knob(std::int64_t initial) {
+  return {.name = "block",
+          .label = "Block",
+          .help = "The threads of a block",
+          .initial = initial,
+          .unit = "threads",
+          .choices = {"32", "64", "128", "256", "512"}};
+}
+
+}  // namespace warpscope::genes

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpscope::genes {
+
+struct Measurement {
+  int experiment = 0;
+  int moment = 0;  // indexes Courses::times
+  int gene = 0;
+  double level = 0;
+};
+
+// Measured time courses. Each value of the file's `run` column is an experiment, whose time counts from its first row.
+struct Courses {
+  std::vector<std::string> experiments;
+  std::vector<double> times;  // of all experiments, rising from 0
+  std::vector<Measurement> measurements;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace warpscope::genes

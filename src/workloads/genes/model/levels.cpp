@@ -1,0 +1,61 @@
+#include "workloads/genes/model/levels.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace warpscope::genes {
+namespace {
+
+double dot(const Direction& a, const Direction& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+
+// False if nothing is left of it.
+bool make_orthonormal(Direction& direction, std::span<const Direction> earlier) {
+  const double before = std::sqrt(dot(direction, direction));
+  for (const Direction& other : earlier) {
+    const double overlap = dot(direction, other);
+    for (std::size_t gene = 0; gene < direction.size(); ++gene) direction[gene] -= overlap * other[gene];
+  }
+  const double length = std::sqrt(dot(direction, direction));
+  if (length <= 1e-12 * before) return false;
+  for (double& weight : direction) weight /= length;
+  return true;
+}
+
+Direction times_covariance(const Levels& levels, std::span<const int> runs, const Direction& direction) {
+  std::vector<double> places = places_along(levels, runs, direction);
+  const double mean = std::reduce(places.begin(), places.end()) / static_cast<double>(places.size());
+  Direction product(direction.size());
+  for (std::size_t gene = 0; gene < product.size(); ++gene) {
+    const std::span<const float> row = levels.row(gene);
+    for (std::size_t i = 0; i < runs.size(); ++i) product[gene] += (places[i] - mean) * (row[runs[i]] - row[runs[0]]);
+  }
+  return product;
+}
+
+}  // namespace
+
+std::vector<double> places_along(const Levels& levels, std::span<const int> runs, const Direction& direction) {
+  std::vector<double> places(runs.size());
+  for (std::size_t gene = 0; gene < direction.size(); ++gene) {
+    const std::span<const float> row = levels.row(gene);
+    for (std::size_t i = 0; direction[gene] != 0 && i < runs.size(); ++i) places[i] += direction[gene] * row[runs[i]];
+  }
+  return places;
+}
+
+void refine_components(const Levels& levels, std::span<const int> runs, std::span<Direction> directions, int rounds) {
+  for (std::size_t index = 0; index < directions.size(); ++index) {
+    Direction& direction = directions[index];
+    // Irregular weights, since a symmetric network's components may be square to any regular ones.
+    while (std::ssize(direction) < levels.genes)
+      direction.push_back(std::cos(static_cast<double>((direction.size() + index) * (direction.size() + 2))));
+    make_orthonormal(direction, directions.first(index));
+    for (int round = 0; round < rounds; ++round) {
+      Direction next = times_covariance(levels, runs, direction);
+      if (!make_orthonormal(next, directions.first(index))) break;
+      direction = std::move(next);
+    }
+  }
+}
+
+}  // namespace warpscope::genes

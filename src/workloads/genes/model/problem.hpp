@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/model/run.hpp"
+#include "workloads/genes/model/courses.hpp"
+#include "workloads/genes/model/model.hpp"
+#include "workloads/genes/model/network.hpp"
+
+namespace warpscope::genes {
+
+constexpr double highest_level = 1e6;
+
+// What --set gives.
+struct Constants {
+  static constexpr double usual_e = 0.3;
+
+  double r = 1;
+  double d = 1;
+  double n = 4;
+  std::optional<double> e;
+  std::optional<double> k;
+  double spread = 10;  // weights are drawn from 1 to this
+
+  [[nodiscard]] double full_level() const { return r / d; }
+};
+
+struct GeneLevel {
+  int gene = 0;
+  double level = 0;
+};
+
+// An estimate of the weights. Each candidate of a generation is run once for each experiment.
+struct Fit {
+  static constexpr double lightest = 1e-4;  // the range that the search keeps to
+  static constexpr double heaviest = 1e4;
+
+  std::shared_ptr<const Courses> courses;
+  int population = 0;
+  // For each experiment, each gene's start. One that is negative was not measured, and is estimated with the weights.
+  std::vector<double> starts;
+  int unknowns = 0;
+
+  [[nodiscard]] int experiments() const { return static_cast<int>(courses->experiments.size()); }
+  [[nodiscard]] int moments() const { return static_cast<int>(courses->times.size()); }
+};
+
+struct GenesProblem : Problem {
+  std::shared_ptr<const Network> network;
+  Constants constants;
+  std::vector<GeneLevel> starts;
+  std::vector<GeneLevel> holds;
+  int runs = 1;
+  std::uint64_t seed = 0;
+  bool activation_only = false;
+  double interval = 0;
+  std::optional<double> end_time;
+  std::optional<Fit> fit;
+
+  // Each edge's weight. One that is negative is drawn, as its magnitude times 1 to `spread`.
+  std::shared_ptr<const std::vector<float>> weights;
+  std::vector<float> basal;  // each gene's e^n, or -1 if it is held
+  std::vector<int> watched;  // the genes that the window's panels show
+
+  [[nodiscard]] int genes() const { return network->genes(); }
+  [[nodiscard]] std::int64_t items() const { return std::int64_t{genes()} * runs; }
+  // Of the levels as a field: a row a gene, or with one run a single row.
+  [[nodiscard]] Size shape() const { return runs == 1 ? Size{genes(), 1} : Size{runs, genes()}; }
+  [[nodiscard]] bool runs_share_weights() const;
+
+  [[nodiscard]] double time_at(std::int64_t step) const;
+  [[nodiscard]] double duration_of(std::int64_t step) const;
+  [[nodiscard]] Kinetics kinetics() const;
+  [[nodiscard]] Pacing pacing(std::int64_t step) const;
+  // Differences between levels are judged against this, or against the levels where they are higher.
+  [[nodiscard]] double usual_level() const;
+};
+
+inline const GenesProblem& as_genes(const Problem& problem) { return static_cast<const GenesProblem&>(problem); }
+
+}  // namespace warpscope::genes

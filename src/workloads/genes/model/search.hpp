@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "workloads/genes/model/draws.hpp"
+
+namespace warpscope::genes {
+
+// Minimises a function by CMA-ES, the evolution strategy that learns the covariance of its good steps. Weights that can
+// stand in for each other make long, narrow valleys, and that is what it is good at.
+class Search {
+ public:
+  Search(const std::vector<double>& guess, int population, std::uint64_t seed);
+
+  // The candidates of this generation, one after another.
+  [[nodiscard]] std::span<const double> propose();
+  // Takes their costs, and moves to the next generation.
+  void learn(std::span<const double> costs);
+
+  [[nodiscard]] std::int64_t generation() const { return static_cast<std::int64_t>(state_[generation_at]); }
+  // Before the first generation, the guess, whose cost is negative.
+  [[nodiscard]] std::span<const double> best() const { return std::span(state_).subspan(scalars, size_); }
+  [[nodiscard]] double best_cost() const { return state_[cost_at]; }
+
+  // All that it carries from one generation to the next.
+  [[nodiscard]] std::span<const double> state() const { return state_; }
+  [[nodiscard]] std::span<double> state() { return state_; }
+
+ private:
+  // The state is these three, then the best candidate, the mean, two paths, and the covariance.
+  static constexpr std::size_t generation_at = 0;
+  static constexpr std::size_t cost_at = 1;
+  static constexpr std::size_t sigma_at = 2;
+  static constexpr std::size_t scalars = 3;
+  std::span<double> part(std::size_t index) { return std::span(state_).subspan(scalars + index * size_); }
+  std::span<double> mean() { return part(1); }
+  std::span<double> sigma_path() { return part(2); }
+  std::span<double> covariance_path() { return part(3); }
+  std::span<double> covariance() { return part(4); }
+
+  void factorise();
+  void adapt_covariance(std::span<const std::size_t> ranking);
+
+  std::size_t size_;
+  std::size_t population_;
+  Draws draws_;
+  std::vector<double> rank_weights_;  // of the better half
+  double parents_;                    // their effective number
+  std::vector<double> state_;
+
+  std::vector<double> factor_;   // Cholesky's, of the covariance
+  std::vector<double> normals_;  // of each candidate
+  std::vector<double> steps_;    // those times the factor
+  std::vector<double> candidates_;
+};
+
+}  // namespace warpscope::genes

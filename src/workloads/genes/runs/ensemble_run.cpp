@@ -1,0 +1,311 @@
+#include "workloads/genes/runs/ensemble_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "core/text.hpp"
+#include "workloads/genes/runs/ensemble_kernels.hpp"
+
+namespace warpscope::genes {
+namespace {
+
+constexpr double longest_launch = 200;  // in decay times, and in steps
+
+constexpr std::int64_t float_bytes = sizeof(float);
+
+Reads reads_of(const Network& network, int runs, Point item) {
+  constexpr int most_shown = 256;
+  const auto gene = static_cast<int>(runs == 1 ? item.x : item.y);
+  Reads reads{fmt::format("{}'s {} activators and {} inhibitors", network.names[gene],
+                          format_count(network.length(gene)), format_count(network.length(network.genes() + gene)))};
+  for (const int list : {gene, network.genes() + gene}) {
+    for (int i = 0; i < std::min(network.length(list), most_shown); ++i) {
+      const int source = network.source[network.first[list] + i];
+      reads.regions.push_back(runs == 1 ? Region{source, 0, 1, 1} : Region{item.x, source, 1, 1});
+    }
+  }
+  return reads;
+}
+
+}  // namespace
+
+Division in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them) {
+  const Size shape = problem.shape();
+  const auto owner = [=, one_run = problem.runs == 1](Point item) {
+    const Region all{0, 0, shape.width, shape.height};
+    const Region part = one_run ? all : intersect(cell_round(item, {runs, shape.height}), all);
+    const std::int64_t gene = one_run ? item.x : item.y;
+    const std::int64_t warp_rows = std::max<std::int64_t>(warp_threads / runs, 1);
+    const Region genes = intersect({0, gene - gene % rows % warp_rows, 1, warp_rows}, {0, gene - gene % rows, 1, rows});
+    Region warp = one_run ? Region{genes.y, 0, genes.height, 1} : Region{part.x, genes.y, runs, genes.height};
+    if (rows == 1 && !one_run) warp = cell_round(item, {warp_threads, shape.height});
+    return Owner{{part.x / runs, 0},
+                 Point{one_run ? 0 : item.x - part.x, gene % rows},
+                 part,
+                 intersect(warp, part),
+                 stages_them ? part : Region{}};
+  };
+  return {.items = {0, 0, shape.width, shape.height},
+          .summary = fmt::format("{} blocks of {}×{} threads, each with whole runs",
+                                 format_count(divide_up(problem.runs, runs)), runs, rows),
+          .owner = owner};
+}
+
+EnsembleRun::EnsembleRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context, Where where)
+    : problem_(std::move(any_problem)),
+      knobs_(std::move(knobs)),
+      context_(context),
+      where_(where),
+      first_(uploaded(problem().network->first, where, context)),
+      source_(uploaded(problem().network->source, where, context)),
+      edge_weights_(uploaded(*problem().weights, where, context)),
+      weights_(where, float_bytes * std::max(problem().network->edges(), 1) * problem().runs),
+      basal_(uploaded(problem().basal, where, context)),
+      levels_{Memory(where, level_bytes()), Memory(where, level_bytes())},
+      clocks_(where, problem().runs * std::int64_t{sizeof(Clock)}) {
+  context.fill_with_zeros(where, levels_[front_].data(), level_bytes());
+  if (problem().fields.size() > 1 && !problem().fit) second_field_ = Memory(where, level_bytes());
+  draw_weights();
+}
+
+double EnsembleRun::memory_bytes(const Problem& any_problem) {
+  const GenesProblem& problem = as_genes(any_problem);
+  const double edges = problem.network->edges();
+  const double genes = problem.genes();
+  const double copies_of_levels = 3 + (problem.fit ? 3 * problem.fit->moments() : 0);
+  return float_bytes * (2 * edges + 3 * genes + problem.runs * (edges + copies_of_levels * genes + 4));
+}
+
+Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
+  if (!ready()) return {.waiting = true};
+  Progress progress;
+  while (step_ < target && progress.items < std::max<std::int64_t>(max_items, 1)) {
+    const Slice slice = work(steps_to_fuse(target), max_items - progress.items);
+    progress.items += slice.items;
+    items_done_ += slice.items;
+    if (slice.steps == 0) continue;
+    step_ += slice.steps;
+    steps_counted_ += slice.steps;
+    items_done_ = 0;
+    if (problem().activation_only) continue;
+    front_ = 1 - front_;
+    if (step_ == 1 && second_field() != nullptr) context_.copy(where_, second_field(), levels(), level_bytes());
+    // What is left of the slice would only cut the next step in two.
+    if (max_items - progress.items < problem().items()) break;
+  }
+  return progress;
+}
+
+void EnsembleRun::advance_to(std::int64_t target) {
+  while (step_ < target) {
+    if (advance(target, problem().items()).waiting) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+// A run stops at the end of every step however many are fused, so that its result does not depend on the slices.
+std::int64_t EnsembleRun::steps_to_fuse(std::int64_t target) const {
+  const GenesProblem& genes = problem();
+  if (genes.fit || genes.activation_only || step_ == 0 || step_ + 1 == genes.last_step) return 1;
+  const std::int64_t last = genes.last_step.value_or(0);
+  if (step_ < last && target >= last) target = genes.pacing(last - 1).duration == pacing().duration ? last : last - 1;
+  const double most = std::clamp(longest_launch / (genes.interval * genes.constants.d), 1.0, longest_launch);
+  return std::min(target - step_, static_cast<std::int64_t>(most));
+}
+
+void EnsembleRun::set_step(std::int64_t step) {
+  step_ = step;
+  reset_clocks();
+}
+
+void EnsembleRun::reset_clocks() {
+  items_done_ = 0;
+  steps_counted_ = 0;
+  fill_clocks({where_, context_}, clocks(), problem().runs, {.proposal = 0.05F / problem().kinetics().decay});
+}
+
+Region EnsembleRun::bounds(std::size_t /*field*/) const {
+  const Size shape = problem().shape();
+  return {0, 0, shape.width, shape.height};
+}
+
+MutableBand EnsembleRun::band_of(std::size_t field, const Region& region) const {
+  const std::int64_t pitch = problem().shape().width * float_bytes;
+  std::byte* const data = (field == 0 ? levels_[front_] : second_field_).data();
+  return {where_, Element::f32, region, data + region.y * pitch + region.x * float_bytes, pitch};
+}
+
+Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {
+  return band_of(field, region).view();
+}
+
+void EnsembleRun::write(std::size_t field, const Band& band) {
+  context_.copy(band_of(field, band.region), band);
+  if (field == 0) hold_genes();
+}
+
+bool EnsembleRun::retune(std::shared_ptr<const Problem> any_problem, const Values& knobs) {
+  const GenesProblem& next = as_genes(*any_problem);
+  if (next.network != problem().network || next.runs != problem().runs) return false;
+  const bool new_weights = next.weights != problem().weights;
+  const bool redraws = new_weights || next.constants.spread != problem().constants.spread;
+  problem_ = std::move(any_problem);
+  knobs_ = knobs;
+  context_.copy(where_, basal_.data(), next.basal.data(), next.genes() * float_bytes);
+  if (new_weights && !next.weights->empty())
+    context_.copy(where_, edge_weights_.data(), next.weights->data(), next.network->edges() * float_bytes);
+  if (redraws) draw_weights();
+  hold_genes();
+  reset_clocks();
+  return true;
+}
+
+Division EnsembleRun::division() const {
+  Division result = divide();
+  result.reads = [network = problem().network, runs = problem().runs](Point item) {
+    return reads_of(*network, runs, item);
+  };
+  result.storage = {.pitch = problem().shape().width * float_bytes,
+                    .unit_bytes = float_bytes,
+                    .remark = problem().runs == 1 ? "" : "a row is a gene, and a column a run"};
+  return result;
+}
+
+Model EnsembleRun::model() const {
+  return {problem().genes(),      problem().runs,       first_.data<int>(),  source_.data<int>(),
+          weights_.data<float>(), basal_.data<float>(), problem().kinetics()};
+}
+
+double EnsembleRun::attempts_a_step() const {
+  if (steps_counted_ == 0) return 1;
+  return count_attempts({where_, context_}, clocks(), problem().runs) / problem().runs /
+         static_cast<double>(steps_counted_);
+}
+
+Cost EnsembleRun::cost_with(double attempt_bytes, double step_bytes, std::string traffic) const {
+  constexpr double operations_a_gene = 14;
+  const double attempts = attempts_a_step();
+  const double operations = stage_count * (problem().network->edges() + operations_a_gene * problem().genes());
+  return {problem().runs * (attempts * attempt_bytes + step_bytes), problem().runs * attempts * operations,
+          fmt::format("{:.1f} attempts a step, of 5 stages, with 1 operation an edge and 14 a gene; {}", attempts,
+                      std::move(traffic))};
+}
+
+void EnsembleRun::draw_weights() {
+  genes::draw_weights({where_, context_}, weights_.data<float>(), edge_weights_.data<float>(),
+                      problem().network->edges(), problem().runs, problem().constants.spread,
+                      Draws(problem().seed, Draws::Purpose::weights));
+}
+
+void EnsembleRun::draw_starts() {
+  const int runs = problem().runs;
+  auto* const front = levels_[front_].data<float>();
+  draw_levels({where_, context_}, front, problem().genes(), runs, problem().constants.full_level(),
+              Draws(problem().seed, Draws::Purpose::starts));
+  for (const GeneLevel& start : problem().starts)
+    fill_levels({where_, context_}, front + model().at(start.gene, 0), runs, start.level);
+  if (second_field() != nullptr) context_.fill_with_zeros(where_, second_field(), level_bytes());
+  hold_genes();
+}
+
+void EnsembleRun::hold_genes() {
+  for (const GeneLevel& hold : problem().holds)
+    fill_levels({where_, context_}, levels_[front_].data<float>() + model().at(hold.gene, 0), problem().runs,
+                hold.level);
+  state_changed();
+}
+
+void EnsembleRun::restart_with(std::span<const float> weights, std::span<const float> levels) {
+  context_.copy(where_, weights_.data(), weights.data(), std::ssize(weights) * float_bytes);
+  context_.copy(where_, levels_[front_].data(), levels.data(), level_bytes());
+  state_changed();
+  set_step(0);
+}
+
+EnsembleRun::Slice WholeRun::work(std::int64_t steps, std::int64_t max_items) {
+  // Fewer runs than this would leave lanes or multiprocessors idle, and take no less time.
+  const int genes = problem().genes();
+  const int size = genes + problem().network->edges();
+  const bool large = size > 1024;
+  const std::int64_t fewest_on_device = large ? 256 : 8192;
+  const std::int64_t fewest_runs = where() == Where::device ? fewest_on_device : 16;
+  const auto first_run = static_cast<int>(items_done() / genes);
+  const std::int64_t runs =
+      std::min<std::int64_t>(round_up(std::clamp<std::int64_t>(max_items / genes, 1, problem().runs), fewest_runs),
+                             problem().runs - first_run);
+  steps = runs == problem().runs ? std::clamp<std::int64_t>(max_items / problem().items(), 1, steps) : 1;
+  const auto end_run = static_cast<int>(first_run + runs);
+  // A step that is too long for one launch is integrated in equal parts. A stride takes longer on a large network.
+  Pacing part = pacing();
+  const double longest = large ? longest_launch * 256 / size : longest_launch;
+  const int parts =
+      where() == Where::device ? static_cast<int>(std::ceil(part.duration * problem().constants.d / longest)) : 1;
+  if (parts > 1) part.duration /= static_cast<float>(parts);
+  integrate({model(), part, static_cast<int>(steps), first_run, end_run, clocks(), levels(), next_levels()});
+  for (int done = 1; done < parts; ++done)
+    integrate({model(), part, static_cast<int>(steps), first_run, end_run, clocks(), next_levels(), next_levels()});
+  return {runs * genes * steps, end_run == problem().runs ? steps : 0};
+}
+
+Cost WholeRun::cost() const {
+  return cost_with(0, static_cast<double>(float_bytes * (problem().network->edges() + 2 * problem().genes() + 8)),
+                   "a run's weights and levels cross once a step, or less often if steps are fused");
+}
+
+StagedRun::StagedRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context, Where where)
+    : EnsembleRun(std::move(any_problem), std::move(knobs), context, where) {
+  if (problem().activation_only) return;
+  for (Memory* each : {&trials_.front(), &trials_.back(), &result_, &error_}) *each = Memory(where, level_bytes());
+}
+
+double StagedRun::memory_bytes(const Problem& problem) {
+  return EnsembleRun::memory_bytes(problem) + static_cast<double>(4 * float_bytes * as_genes(problem).items());
+}
+
+Stage StagedRun::stage(int index) const {
+  return {.model = model(),
+          .pacing = pacing(),
+          .index = index,
+          .weights = weights_of(index),
+          .clocks = clocks(),
+          .levels = next_levels(),
+          .trial = index == 0 ? next_levels() : trials_.at(index % 2).data<float>(),
+          .next_trial = trials_.at(1 - index % 2).data<float>(),
+          .result = result_.data<float>(),
+          .error = error_.data<float>()};
+}
+
+// One attempt at a stride. It counts for as many items as the slowest run's share of the step has grown.
+EnsembleRun::Slice StagedRun::work(std::int64_t /*steps*/, std::int64_t /*max_items*/) {
+  const std::int64_t items = problem().items();
+  if (problem().activation_only) {
+    compute({.model = model(), .trial = levels(), .activations = second_field()});
+    return {items, 1};
+  }
+  const Side side{where(), context()};
+  if (items_done() == 0) context().copy(where(), next_levels(), levels(), level_bytes());
+  for (int index = 0; index < stage_count; ++index) compute(stage(index));
+  const double left = end_attempt(side, stage(0), next_levels());
+  if (left > 0) {
+    const auto done = static_cast<std::int64_t>((1 - left / pacing().duration) * static_cast<double>(items));
+    return {std::max<std::int64_t>(done - items_done(), 1), 0};
+  }
+  rewind_clocks(side, clocks(), problem().runs);
+  return {std::max<std::int64_t>(items - items_done(), 1), 1};
+}
+
+Cost StagedRun::cost() const {
+  const double edges = problem().network->edges();
+  const double genes = problem().genes();
+  const double runs = problem().runs;
+  const double sums = float_bytes * (edges + genes + (edges + 2 * genes) / runs);
+  if (problem().activation_only) {
+    return {runs * (sums + float_bytes * genes), runs * (edges + 3 * genes),
+            "each weight, source and level is read once, with 1 operation an edge and 3 a gene"};
+  }
+  return cost_with(stage_count * (sums + 5 * float_bytes * genes), 2 * float_bytes * genes,
+                   "each stage reads the weights, the sources and three arrays of levels, and writes three");
+}
+
+}  // namespace warpscope::genes

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/implementation.hpp"
+
+// Each is defined in the file of its name in impl/.
+namespace warpscope::life {
+
+Implementation reference_implementation();
+Implementation cpu_implementation();
+Implementation thrust_cpu_implementation();
+Implementation two_pass_implementation();
+Implementation global_implementation();
+Implementation streams_implementation();
+Implementation shared_implementation();
+Implementation thrust_implementation();
+Implementation tuned_implementation();
+Implementation sparse_cpu_implementation();
+Implementation sparse_implementation();
+
+// All of them, each able to run a growing board.
+std::vector<Implementation> implementations();
+
+}  // namespace warpscope::life

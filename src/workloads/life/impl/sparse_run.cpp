@@ -1,0 +1,251 @@
+#include "workloads/life/impl/sparse_run.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "core/text.hpp"
+#include "workloads/life/model/circuit.hpp"
+#include "workloads/life/runs/band_kernels.hpp"
+#include "workloads/life/runs/room.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// The engine counts the cell updates of a board with edges in 64 bits, skipped ones too.
+constexpr double most_bounded_cells = 1LL << 38;
+constexpr std::int64_t most_items_a_slice = 1LL << 42;
+constexpr std::int64_t longest_batch = 256;  // in passes
+
+Rim rim_of(const LifeProblem& problem) {
+  return problem.unbounded ? Rim{} : Rim{problem.board.size.width, problem.board.size.height, problem.board.edge};
+}
+
+bool background_flashes(const Rule& rule) { return stored_rule(rule, 0) != stored_rule(rule, 1); }
+
+// Moving objects leave empty tiles behind. The more of those fit, the more seldom a new table is needed.
+double ample_tiles(double live) { return 2 * live + std::min(8 * live, 131072.0) + 256; }
+
+// There must be room for the next table beside this one.
+std::int64_t affordable_tiles(double wanted, double held, const LifeProblem& problem, Where where) {
+  const double room = room_beside(held, problem, where);
+  const double tiles = std::min(room, (room + held) / 2) / TileStore::bytes_a_tile - 2;
+  return static_cast<std::int64_t>(std::clamp<double>(std::min(wanted, tiles), 0, TileStore::most_tiles));
+}
+
+// The count of tiles may be several times too high, and a table that proves too small is doubled.
+std::int64_t first_capacity(const LifeProblem& problem, Where where) {
+  return affordable_tiles(ample_tiles(problem.start_tiles / 8), 0, problem, where);
+}
+
+}  // namespace
+
+SparseRun::SparseRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where)
+    : problem_(std::move(problem)),
+      context_(context),
+      where_(where),
+      depth_(knobs.integer("depth")),
+      flashes_(background_flashes(as_life(*problem_).rule)),
+      store_(where, rim_of(as_life(*problem_)), first_capacity(as_life(*problem_), where), context) {}
+
+Parameter SparseRun::depth_knob() {
+  return {.name = "depth",
+          .label = "Depth",
+          .help = "The generations of one pass. An oscillator costs nothing if its period divides this",
+          .initial = std::int64_t{12},
+          .min = 1,
+          .max = tile_halo,
+          .unit = "generations"};
+}
+
+std::string SparseRun::refusal(const Problem& problem) {
+  const Rule& rule = as_life(problem).rule;
+  if (states_of(rule) > 2 || std::holds_alternative<RangeRule>(rule))
+    return "runs only rules of two states and range 1, and no Larger than Life";
+  return problem.items_per_step > most_bounded_cells ? "takes a board with edges up to 2^38 cells; let it grow instead"
+                                                     : "";
+}
+
+double SparseRun::memory_bytes(const Problem& problem) {
+  return 2 * TileStore::bytes_a_tile * (as_life(problem).start_tiles + 64);
+}
+
+Progress SparseRun::advance(std::int64_t target, std::int64_t max_items) {
+  if (generation_ >= target) return {};
+  if (!ready()) return {.waiting = true};
+  if (unbounded()) require_room_to_spread();
+  constexpr unsigned last_pass = 1U << 30;
+  if (store_.stalled() || store_.next_pass() > last_pass) renew_store();
+
+  std::int64_t depth = std::min(depth_, target - generation_);
+  if (flashes_ && depth > 1) depth -= depth % 2;
+  const auto items_a_pass = static_cast<std::int64_t>(problem_->items_per_step) * depth;
+  const std::int64_t most = flashes_ && depth == 1 ? 1 : (target - generation_) / depth;
+  const std::int64_t passes =
+      run_passes({static_cast<int>(depth), flashes_ ? static_cast<int>(generation_ % 2) : 0},
+                 std::clamp<std::int64_t>(std::min(max_items, most_items_a_slice) / items_a_pass, 1, most));
+  generation_ += passes * depth;
+  work_.generations += static_cast<double>(passes * depth);
+  return {passes * items_a_pass};
+}
+
+// A run stops while the file that it would save can still be opened.
+void SparseRun::require_room_to_spread() const {
+  require_near(reached_);
+  const auto has_room = [](const Region& cells) {
+    return std::max(cells.width, cells.height) + 2 * longest_batch * tile_halo <= longest_side;
+  };
+  if (has_room(reached_) || has_room(box_round(occupied(0)))) return;
+  throw OutOfRoom(
+      fmt::format("the pattern nears the limit of {} cells a side at generation {}, and can be saved as it is",
+                  format_count(longest_side), format_count(generation_)));
+}
+
+std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted) {
+  constexpr std::int64_t longest_sleep = 4096;
+  const bool repeats = std::exchange(last_phase_, phase) == phase;
+  if (repeats && store_.due() == 0) return std::min(wanted, longest_sleep);
+  if (!repeats) store_.wake_all(phase.depth);
+
+  // The engine sizes a slice by the last ones, which may have had far fewer tiles.
+  const std::int64_t likely_tiles = repeats ? store_.due() : store_.stored();
+  const std::int64_t most_tiles = where_ == Where::device ? 1 << 23 : 1 << 16;
+  const std::int64_t passes = std::min({wanted, longest_batch, most_tiles / (likely_tiles + 1) + 1});
+  for (std::int64_t i = 0; i < passes; ++i)
+    launch({store_.tiles(), static_cast<unsigned>(store_.next_pass() + i), phase.depth, phase.parity}, likely_tiles);
+
+  const double stepped_before = store_.stepped();
+  const std::int64_t done = store_.finish_passes(passes);
+  work_.tile_passes += store_.stepped() - stepped_before;
+  work_.tile_generations += (store_.stepped() - stepped_before) * phase.depth;
+  if (done > 0) store_is_new_ = false;
+  note_change();
+  return done;
+}
+
+void SparseRun::renew_store() {
+  const auto live = static_cast<std::int64_t>(store_.live_tiles().size());
+  const std::int64_t too_few = store_is_new_ ? store_.tiles().capacity : live;
+  const double wanted = std::max(ample_tiles(static_cast<double>(live)), 2 * static_cast<double>(too_few));
+  const std::int64_t capacity = affordable_tiles(wanted, static_cast<double>(store_.bytes()), problem(), where_);
+  if (capacity <= too_few) throw out_of_room(problem(), where_, generation_);
+  TileStore fresh(where_, rim_of(problem()), capacity, context_);
+  fresh.adopt(store_);
+  store_ = std::move(fresh);
+  store_is_new_ = true;
+  last_phase_.reset();
+}
+
+void SparseRun::note_change() {
+  reached_ = box_round(reached_, store_.box());
+  occupied_.reset();
+}
+
+void SparseRun::set_step(std::int64_t step) { generation_ = step; }
+
+Region SparseRun::bounds(std::size_t /*field*/) const {
+  constexpr std::int64_t room_to_draw = 96;
+  const Size size = problem().board.size;
+  return unbounded() ? box_round(reached_, to_whole_words(widened(problem().start, room_to_draw, room_to_draw)))
+                     : Region{0, 0, size.width, size.height};
+}
+
+Band SparseRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
+  const MutableBand band = scratch.band(where_, Element::bit, region);
+  store_.read(band);
+  return band.view();
+}
+
+void SparseRun::write(std::size_t /*field*/, const Band& band) {
+  require_near(band.region);
+  const Band words = in_whole_words(band, Element::bit, padded_, context_);
+  store_is_new_ = false;
+  while (store_.stalled() || !store_.write(words)) renew_store();
+  store_is_new_ = false;
+  last_phase_.reset();
+  note_change();
+}
+
+std::vector<Region> SparseRun::occupied(std::size_t field) const {
+  // Reading a few empty tiles costs less than another band.
+  constexpr std::int64_t bridged = std::int64_t{16} * tile_side;
+  if (!occupied_) {
+    std::vector<Region> tiles = store_.live_tiles();
+    for (Region& tile : tiles) tile = intersect(tile, bounds(field));
+    occupied_ = unite(std::move(tiles), bridged);
+  }
+  return *occupied_;
+}
+
+bool SparseRun::clear(std::size_t /*field*/, const Region& /*room*/) {
+  if (store_.stored() > 0 || store_.stalled()) store_.clear();
+  store_is_new_ = false;
+  last_phase_.reset();
+  reached_ = {};
+  occupied_.reset();
+  work_ = {};
+  return true;
+}
+
+bool SparseRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  if (!refusal(*problem).empty() || as_life(*problem).board != this->problem().board) return false;
+  problem_ = std::move(problem);
+  depth_ = knobs.integer("depth");
+  flashes_ = background_flashes(this->problem().rule);
+  last_phase_.reset();
+  return true;
+}
+
+bool SparseRun::cover(const Coverage& coverage) const {
+  store_.cover(coverage);
+  return true;
+}
+
+Division SparseRun::division() const {
+  const std::int64_t depth = last_phase_ ? last_phase_->depth : depth_;
+  const bool warps = where_ == Where::device;
+  // This is asked in every frame.
+  constexpr std::int64_t most_listed = 1 << 14;
+  const auto listed =
+      store_.stored() <= most_listed ? std::make_shared<const std::vector<Region>>(store_.stored_tiles()) : nullptr;
+  return {
+      .items = bounds(0),
+      .summary = fmt::format("{} tiles of 64×64 stored, and {} due; a {} takes each {} generations on",
+                             format_count(store_.stored()), last_phase_ ? format_count(store_.due()) : "all",
+                             warps ? "warp" : "thread", depth),
+      .block_name = "tile",
+      .owner =
+          [warps](Point cell) {
+            const TilePlace place = TilePlace::under(cell.x, cell.y);
+            const Region tile{place.left(), place.top(), tile_side, tile_side};
+            return Owner{
+                {place.x, place.y}, std::nullopt, tile, warps ? tile : Region{}, widened(tile, tile_halo, tile_halo)};
+          },
+      .reads =
+          [depth](Point cell) {
+            return Reads{
+                fmt::format("the {0}×{0} cells round it, if any of them changed in the last pass", 2 * depth + 1),
+                {widened({cell.x, cell.y, 1, 1}, depth, depth)}};
+          },
+      .storage = {.remark = "a hash table finds the tile, which has a word for each row"},
+      .scattered_blocks = listed};
+}
+
+Cost SparseRun::cost() const {
+  if (work_.generations == 0) return {};
+  const BlockRule blocks = as_blocks(problem().rule);
+  const std::optional<CountRule> counts = as_counts(blocks);
+  // A lane shifts 15 words both ways, and decides 9. Counting also sums each of the 15 in 2 gates.
+  const auto gates = [&]() -> double {
+    if (counts) return 2 * 15 + 9 * (*counts == conway ? 7 : 11);
+    return 9 * static_cast<double>(circuit_for(blocks, Gates::any_of_three_inputs).gates.size());
+  }();
+  constexpr double words_a_pass = 3 * window_side + tile_side;
+  return {work_.tile_passes * words_a_pass * sizeof(TileRow) / work_.generations,
+          work_.tile_generations * warp_threads * (2 * 15 + gates) / work_.generations,
+          fmt::format("Only tiles that were stepped count. Each reads 288 words and writes 64 in a pass, and a lane "
+                      "takes 30 shifts and {} LOP3 a generation, in the halo too.",
+                      gates)};
+}
+
+}  // namespace warpscope::life

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "workloads/life/model/pattern.hpp"
+
+namespace warpscope::life {
+
+// What a file says about its pattern, without the marks of any format.
+struct Credits {
+  std::string name;
+  std::string author;
+  std::vector<std::string> comments;
+};
+
+Credits credits_of(const Pattern& pattern);
+
+}  // namespace warpscope::life

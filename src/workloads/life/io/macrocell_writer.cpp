@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/files/output_file.hpp"
+#include "workloads/life/io/writers.hpp"
+#include "workloads/life/model/quadtree.hpp"
+#include "workloads/life/runs/cells.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// Eight rows of eight bits.
+std::string leaf_line(std::uint64_t cells) {
+  std::string line;
+  for (; cells != 0; cells >>= 8) {
+    for (std::uint64_t row = cells & 0xff; row != 0; row >>= 1) line += (row & 1) != 0 ? '*' : '.';
+    line += '$';
+  }
+  return line + '\n';
+}
+
+// Two rows of two bytes.
+std::string states_line(std::uint64_t cells) {
+  return fmt::format("1 {} {} {} {}\n", cells & 0xff, cells >> 8 & 0xff, cells >> 16 & 0xff, cells >> 24);
+}
+
+// Turns cells, given row by row, into nodes. It holds one row of unfinished squares at each level.
+class TreeEncoder {
+ public:
+  TreeEncoder(OutputFile& file, int root_level, int states)
+      : file_(file),
+        leaf_level_(states == 2 ? Quadtree::leaf_level : 1),
+        root_level_(root_level),
+        squares_(root_level + 2) {}
+
+  // Places count from the root's corner.
+  void add(Point start, std::int64_t length, std::uint64_t state) {
+    for (int level = leaf_level_; row_ >> level != start.y >> level; ++level) close(level);
+    row_ = start.y;
+    const std::int64_t end = start.x + length;
+    if (leaf_level_ == 1) {
+      for (std::int64_t x = start.x; x < end; ++x) leaves_[x / 2] |= state << (row_ % 2 * 16 + x % 2 * 8);
+      return;
+    }
+    for (std::int64_t left = start.x / 8 * 8; left < end; left += 8) {
+      leaves_[left / 8] |= (bit_range(start.x - left, end - left) & 0xff) << row_ % 8 * 8;
+    }
+  }
+
+  void finish() {
+    for (int level = leaf_level_; level <= root_level_; ++level) close(level);
+  }
+
+ private:
+  void close(int level) {
+    const auto hand_up = [&](std::int64_t column, std::string line) {
+      squares_[level + 1][column / 2][2 * (row_ >> level & 1) + column % 2] = number_of(std::move(line));
+    };
+    for (const auto& [column, cells] : leaves_)
+      hand_up(column, leaf_level_ == 1 ? states_line(cells) : leaf_line(cells));
+    for (const auto& [column, parts] : squares_[level]) {
+      hand_up(column, fmt::format("{} {} {} {} {}\n", level, parts[0], parts[1], parts[2], parts[3]));
+    }
+    leaves_.clear();
+    squares_[level].clear();
+  }
+
+  std::int64_t number_of(std::string line) {
+    // A soup repeats little. Forgetting bounds the memory, and at worst a node is written twice.
+    constexpr std::size_t most_remembered = 1 << 21;
+    if (numbers_.size() == most_remembered) numbers_.clear();
+    const auto [entry, is_new] = numbers_.try_emplace(std::move(line), written_ + 1);
+    if (is_new) {
+      file_.write(entry->first);
+      ++written_;
+    }
+    return entry->second;
+  }
+
+  OutputFile& file_;
+  int leaf_level_;
+  int root_level_;
+  std::int64_t row_ = 0;
+  std::map<std::int64_t, std::uint64_t> leaves_;                              // by column
+  std::vector<std::map<std::int64_t, std::array<std::int64_t, 4>>> squares_;  // by level and column
+  std::unordered_map<std::string, std::int64_t> numbers_;
+  std::int64_t written_ = 0;
+};
+
+}  // namespace
+
+void write_macrocell(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context) {
+  if (std::holds_alternative<RangeRule>(problem.rule)) {
+    throw BadInput(
+        fmt::format("{}: Golly reads no macrocell of a Larger than Life rule; save it as .rle", path.string()));
+  }
+  const Region extent = live_extent(run, context);
+  require_within_reach(problem, run, extent, path);
+  OutputFile file(path);
+  file.write(fmt::format("[M2] (Warpscope)\n#R {}\n#G {}\n", rule_and_board(problem), run.step()));
+  const Credits credits = credits_of(problem);
+  if (!credits.name.empty()) file.write(fmt::format("#N {}\n", credits.name));
+  if (!credits.author.empty()) file.write(fmt::format("#O {}\n", credits.author));
+  for (const std::string& comment : credits.comments) file.write(fmt::format("#C {}\n", comment));
+
+  const Point corner{problem.corner.x, problem.corner.y - 1};  // Golly's root sits one row below the centre
+  const std::int64_t reach =
+      std::max({-(corner.x + extent.x), -(corner.y + extent.y), corner.x + extent.right(), corner.y + extent.bottom()});
+  int root_level = Quadtree::leaf_level + 1;
+  while (std::int64_t{1} << (root_level - 1) < reach) ++root_level;
+  const std::int64_t half = std::int64_t{1} << (root_level - 1);
+
+  TreeEncoder encoder(file, root_level, states_of(problem.rule));
+  for_each_run(run, extent, context, [&](Point start, std::int64_t length, int state) {
+    encoder.add({corner.x + start.x + half, corner.y + start.y + half}, length, state);
+  });
+  encoder.finish();
+  file.commit();
+}
+
+}  // namespace warpscope::life

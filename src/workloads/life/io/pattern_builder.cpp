@@ -1,0 +1,106 @@
+#include "workloads/life/io/pattern_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/host.hpp"
+#include "core/text.hpp"
+#include "workloads/life/model/rule_text.hpp"
+
+namespace warpscope::life {
+namespace {
+
+constexpr std::size_t most_comment_bytes = 16 << 20;
+constexpr std::size_t most_comment_lines = 1'000'000;
+constexpr std::size_t items_between_memory_checks = 1 << 22;
+
+}  // namespace
+
+PatternBuilder::PatternBuilder(const PatternText& text) : text_(text) { pattern.source = text.name(); }
+
+void PatternBuilder::add(Point start, std::int64_t length, int state) {
+  state = admit_state(state);
+  if (state == 0) return;
+  auto& runs = pattern.runs;
+  if (runs.empty()) first_ = end_ = start;
+  first_ = {std::min(first_.x, start.x), std::min(first_.y, start.y)};
+  end_ = {std::max(end_.x, start.x + length), std::max(end_.y, start.y + 1)};
+  require_within_limit(std::max({end_.x, end_.y, end_.x - first_.x, end_.y - first_.y}));
+
+  if (!runs.empty()) {
+    CellRun& last = runs.back();
+    if (start == Point{last.x + last.length, last.y} && state == last.state) {
+      last.length += static_cast<int>(length);
+      return;
+    }
+    in_order_ = in_order_ && start.y >= last.y;
+  }
+  runs.push_back({static_cast<int>(start.x), static_cast<int>(start.y), static_cast<int>(length), state});
+  require_memory(runs.size(), sizeof(CellRun));
+}
+
+void PatternBuilder::add_at(Point start, std::int64_t length, int state) {
+  if (!anchor_) anchor_ = start;
+  add({start.x - anchor_->x, start.y - anchor_->y}, length, state);
+}
+
+void PatternBuilder::set_rule(std::string_view rule) {
+  pattern.rule = trim(rule);
+  pattern.rule_source = text_.place();
+  life_history_ = is_life_history(rule);
+}
+
+void PatternBuilder::add_comment(char kind, std::string_view comment) {
+  if (comment.starts_with(' ')) comment.remove_prefix(1);
+  add_comment_line(std::string(trim(fmt::format("#{} {}", kind, comment))));
+}
+
+void PatternBuilder::add_comment_line(std::string line) {
+  comment_bytes_ += line.size();
+  if (comment_bytes_ > most_comment_bytes) throw text_.error("the comments pass the limit of 16 MiB");
+  if (pattern.comments.size() == most_comment_lines)
+    throw text_.error("the comments pass the limit of a million lines");
+  pattern.comments.push_back(std::move(line));
+}
+
+void PatternBuilder::require_within_limit(std::int64_t side) const {
+  if (side <= longest_side) return;
+  throw text_.error(fmt::format("the pattern passes the limit of {} cells a side", format_count(longest_side)));
+}
+
+int PatternBuilder::admit_state(int state) {
+  constexpr int wall = 6;
+  if (life_history_ && state == wall) {
+    throw text_.error("state 6 (F) is a wall, which LifeHistory read as two states lacks; erase the walls in Golly");
+  }
+  if (life_history_ && state < wall) return state % 2;
+  if (state > pattern.highest_state) {
+    pattern.highest_state = state;
+    pattern.state_source = text_.place();
+  }
+  return state;
+}
+
+void PatternBuilder::require_memory(std::size_t items, std::size_t item_bytes) const {
+  if (items % items_between_memory_checks != 0) return;
+  if (free_host_bytes() < static_cast<double>(4 * items_between_memory_checks * item_bytes)) {
+    throw MachineError(text_.place() + ": the pattern does not fit in the free memory");
+  }
+}
+
+Pattern PatternBuilder::finish() && {
+  if (!in_order_) std::ranges::sort(pattern.runs, {}, &CellRun::y);
+  if (!pattern.runs.empty()) pattern.extent = {first_.x, first_.y, end_.x - first_.x, end_.y - first_.y};
+  if (anchor_) {
+    for (CellRun& run : pattern.runs) {
+      run.x -= static_cast<int>(first_.x);
+      run.y -= static_cast<int>(first_.y);
+    }
+    pattern.position = Point{anchor_->x + first_.x, anchor_->y + first_.y};
+    pattern.extent.x = pattern.extent.y = 0;
+  }
+  return std::move(pattern);
+}
+
+}  // namespace warpscope::life

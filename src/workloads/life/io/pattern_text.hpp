@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/files/text_reader.hpp"
+
+namespace warpscope::life {
+
+// A text whose opening can be looked at before it is read, even if it comes down a pipe.
+class PatternText {
+ public:
+  static constexpr std::size_t opening_bytes = 1 << 16;
+
+  explicit PatternText(TextReader& reader);
+
+  [[nodiscard]] std::string_view opening() const { return opening_; }
+
+  int peek() { return taken_ < opening_.size() ? static_cast<unsigned char>(opening_[taken_]) : reader_.peek(); }
+  int get() {
+    const int character = taken_ < opening_.size() ? static_cast<unsigned char>(opening_[taken_++]) : reader_.get();
+    if (character == '\n') ++line_;
+    return character;
+  }
+  bool at_line_end() { return peek() == '\n' || peek() == TextReader::end_of_file; }
+
+  // Passes blanks and line ends. False at the end of the file.
+  bool skip_to_text();
+  // These four are as in TextReader.
+  std::string rest_of_line();
+  [[nodiscard]] const std::string& name() const { return reader_.name(); }
+  [[nodiscard]] std::string place() const;
+  [[nodiscard]] BadInput error(std::string_view cause) const;
+
+ private:
+  TextReader& reader_;
+  std::string opening_;
+  std::size_t taken_ = 0;
+  std::int64_t line_ = 1;
+};
+
+constexpr bool is_blank(int character) { return character == ' ' || character == '\t'; }
+constexpr bool is_digit(int character) { return character >= '0' && character <= '9'; }
+
+// Takes the first word off the text. Empty if there is none.
+std::string_view take_word(std::string_view& text);
+
+// For a message: in quotes, or as a byte's value.
+std::string show_character(int character);
+
+}  // namespace warpscope::life

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "workloads/life/model/pattern.hpp"
+#include "workloads/life/model/rules.hpp"
+
+namespace warpscope::life {
+
+// A rectangle of cells that is off the board: copied, being turned, or about to be pasted.
+struct Clip {
+  static constexpr std::int64_t most_cells = 10'000'000;  // that are not empty
+  static constexpr std::size_t longest_text = 64 << 20;
+
+  Size size;
+  std::vector<CellRun> runs;  // in reading order
+};
+
+enum class Turn { flip_across, flip_down, clockwise, anticlockwise };
+
+Clip turned(const Clip& clip, Turn turn);
+
+// Where a region lies after a turn about its middle. Four quarter turns bring it back.
+Region turned(const Region& region, Turn turn);
+
+// Throws BadInput above Clip::most_cells.
+void require_few(std::int64_t cells);
+
+// Throws BadInput if the pattern is empty or too large.
+Clip clip_of(const Pattern& pattern);
+
+}  // namespace warpscope::life

@@ -1,0 +1,35 @@
+#include "workloads/life/paint/paint.hpp"
+
+#include "workloads/life/paint/paint_kernels.hpp"
+#include "workloads/life/runs/band_kernels.hpp"
+#include "workloads/life/runs/cells.hpp"
+#include "workloads/life/runs/life_run.hpp"
+
+namespace warpscope::life {
+
+void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context, const Recall& recall) {
+  const glm::dvec2 corner = view.to_field({0, 0});
+  const std::int64_t pixels = std::int64_t{view.size.x} * view.size.y;
+  const auto* own = dynamic_cast<const LifeRun*>(&run);
+  const int states = own != nullptr && recall.tiles == nullptr ? states_of(own->problem().rule) : 2;
+  const std::int64_t sums = states > 2 ? 4 * pixels : pixels;
+  const Coverage coverage{.live = context.painting.reserve<float>(canvas.where, sums),
+                          .width = view.size.x,
+                          .height = view.size.y,
+                          .left = corner.x,
+                          .top = corner.y,
+                          .side = 1 / view.scale,
+                          .states = states};
+  context.fill_with_zeros(canvas.where, coverage.live, sums * std::int64_t{sizeof(float)});
+
+  // From far out, a picture may hold thousands of small bands.
+  const bool covered = coverage.side >= 4 && own != nullptr && own->cover(coverage);
+  const Region board = run.unbounded() ? view.visible() : run.bounds(0);
+  for (const Region& region : covered ? std::vector<Region>{} : occupied_bands(view.visible(), run)) {
+    const Band band = run.read(0, region, context.first_band);
+    add_coverage(coverage, band, as_bits(band, context.second_band, context), context);
+  }
+  shade(canvas.pixels(), canvas.where, coverage, board, view.grid, recall, context);
+}
+
+}  // namespace warpscope::life

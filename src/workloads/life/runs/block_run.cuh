@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector_types.h>
+
+#include "workloads/life/runs/byte_run.hpp"
+
+namespace warpscope::life {
+
+inline Parameter block_knob(Size initial) {
+  return {.name = "block",
+          .label = "Block",
+          .help = "The threads of a block, across and down. A warp reads best along one row",
+          .initial = initial,
+          .unit = "threads",
+          .choices = {"8x8", "8x32", "16x16", "32x4", "32x8", "32x32", "64x2", "64x4", "128x1", "128x2", "256x1"}};
+}
+
+// Implementation::refusal, for one whose point is not the rule.
+inline std::string unless_life_like(const Problem& problem) {
+  return std::holds_alternative<CountRule>(as_life(problem).rule) ? "" : "runs only Life-like rules, such as B3/S23";
+}
+
+// A run whose kernels have two-dimensional blocks, on pitched memory.
+class BlockRun : public ByteRun {
+ public:
+  BlockRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
+      : ByteRun(std::move(problem), knobs, context, Where::device, Rows::pitched) {}
+
+ protected:
+  [[nodiscard]] dim3 block() const {
+    const Size size = knobs().size("block");
+    return {static_cast<unsigned>(size.width), static_cast<unsigned>(size.height)};
+  }
+
+  // The cells that one block writes in a pass of this depth: by default, one for each thread.
+  [[nodiscard]] virtual Size cells_per_block(int /*depth*/) const { return knobs().size("block"); }
+
+  [[nodiscard]] dim3 grid(const Pass& pass) const {
+    const Size cells = cells_per_block(pass.depth);
+    return {static_cast<unsigned>(divide_up(width(), cells.width)),
+            static_cast<unsigned>(divide_up(pass.rows(), cells.height))};
+  }
+
+  [[nodiscard]] std::int64_t row_limit(int depth) const override {
+    constexpr std::int64_t tallest_grid = 65535;
+    return tallest_grid * cells_per_block(depth).height;
+  }
+
+  [[nodiscard]] Division divide(int /*depth*/) const override { return in_blocks(size(), knobs().size("block")); }
+
+  [[nodiscard]] CUstream_st* stream() const { return context().stream().get(); }
+};
+
+}  // namespace warpscope::life

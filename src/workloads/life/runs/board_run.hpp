@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <memory>
+
+#include "engine/data/context.hpp"
+#include "engine/model/decomposition.hpp"
+#include "workloads/life/model/board.hpp"
+#include "workloads/life/runs/life_run.hpp"
+
+namespace warpscope::life {
+
+// Some rows of the board, taken `depth` generations on from the front board to the back one.
+struct Pass : RowRange {
+  int depth;
+  Rule rule;         // for the first generation, the third, and so on
+  Rule second_rule;  // the same, unless the background flashes: see stored_rule()
+};
+
+// What all Life implementations share: two boards, and the cutting of generations into passes that fit a slice. The
+// boards swap only when a generation is whole, so the front one can be read at any time.
+class BoardRun : public LifeRun {
+ public:
+  BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
+
+  [[nodiscard]] Where where() const final { return where_; }
+  Progress advance(std::int64_t target, std::int64_t max_items) override;
+  [[nodiscard]] std::int64_t step() const final { return generation_; }
+  void set_step(std::int64_t step) final;
+  [[nodiscard]] Region bounds(std::size_t /*field*/) const final { return {0, 0, width(), height()}; }
+  void write(std::size_t field, const Band& band) final;
+  // A rule of another layout needs a new run.
+  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
+
+  [[nodiscard]] Division division() const final;
+
+  [[nodiscard]] const LifeProblem& problem() const final { return as_life(*problem_); }
+  [[nodiscard]] std::int64_t population() const override;
+
+ protected:
+  // The generations to fuse into one pass, when `remaining` are left to do.
+  [[nodiscard]] virtual int depth_for(std::int64_t /*remaining*/) const { return 1; }
+  // The most rows that one call of compute() can take.
+  [[nodiscard]] virtual std::int64_t row_limit(int /*depth*/) const { return longest_side; }
+  // False while the pass must wait for something in the background.
+  virtual bool ready(const Pass& /*pass*/) { return true; }
+  virtual void compute(const Pass& pass) = 0;
+  // The band is of the field's type, and holds only states of the rule.
+  virtual void store(const Band& band) = 0;
+  // Who computes which cell in a whole pass of this depth, and where the cells lie.
+  [[nodiscard]] virtual Division divide(int depth) const = 0;
+  [[nodiscard]] virtual Storage storage() const = 0;
+
+  [[nodiscard]] Element element() const { return problem().fields.front().type; }
+  [[nodiscard]] const Values& knobs() const { return knobs_; }
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
+  [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
+  [[nodiscard]] Size size() const { return problem().board.size; }
+  [[nodiscard]] Edge edge() const { return problem().board.edge; }
+  // Of the latest pass, or of a full one if there was none with these knobs.
+  [[nodiscard]] int latest_depth() const { return depth_for(remaining_); }
+  [[nodiscard]] int front_index() const { return front_; }
+  [[nodiscard]] int back_index() const { return 1 - front_; }
+
+ private:
+  std::shared_ptr<const Problem> problem_;
+  Values knobs_;
+  Context& context_;
+  Where where_;
+  std::array<Rule, 2> rules_;  // for even and odd generations
+  Scratch converted_;
+  std::int64_t generation_ = 0;
+  int front_ = 0;
+  int next_row_ = 0;  // of the pass under way
+  int depth_ = 1;
+  std::int64_t remaining_ = std::numeric_limits<std::int64_t>::max();  // when the latest slice began its first pass
+};
+
+}  // namespace warpscope::life

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+
+#include "workloads/life/model/board.hpp"
+#include "workloads/life/runs/board_run.hpp"
+
+namespace warpscope::life {
+
+// A run on two boards of one byte a cell.
+class ByteRun : public BoardRun {
+ public:
+  enum class Rows {
+    dense,    // each straight after the last
+    pitched,  // from cudaMallocPitch
+  };
+
+  ByteRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where, Rows rows);
+
+  [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
+
+  // Of a kernel that takes each cell one generation on, with next_cell().
+  [[nodiscard]] Cost cost() const override;
+
+  // Implementation::memory_bytes.
+  template <Rows rows, int boards = 2>
+  static double memory_bytes(const Problem& problem) {
+    const Size size = as_life(problem).board.size;
+    const std::int64_t pitch = rows == Rows::dense ? size.width : round_up(size.width, gpu::Buffer::pitch_alignment);
+    return boards * static_cast<double>(pitch) * static_cast<double>(size.height);
+  }
+
+ protected:
+  void store(const Band& band) override;
+  [[nodiscard]] Storage storage() const final { return {.pitch = front().pitch, .unit_bytes = sizeof(Cell)}; }
+
+  [[nodiscard]] BoardView<const Cell> front() const { return view<const Cell>(front_index()); }
+  [[nodiscard]] BoardView<Cell> back() const { return view<Cell>(back_index()); }
+
+ private:
+  [[nodiscard]] MutableBand front_band(const Region& region) const;
+
+  template <class T>
+  [[nodiscard]] BoardView<T> view(int index) const {
+    return {boards_[index].data<T>(), boards_[index].bytes() / height(), width(), height(), edge()};
+  }
+
+  std::array<Memory, 2> boards_;
+};
+
+}  // namespace warpscope::life

@@ -1,0 +1,236 @@
+#include "workloads/life/runs/growing_run.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/text.hpp"
+#include "engine/model/decomposition.hpp"
+#include "workloads/life/runs/band_kernels.hpp"
+#include "workloads/life/runs/cells.hpp"
+#include "workloads/life/runs/life_run.hpp"
+#include "workloads/life/runs/room.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// The generations between two looks at the cells' extent come in these, which the usual depths of fusing divide.
+constexpr std::int64_t stretch_unit = 48;
+
+std::shared_ptr<const LifeProblem> with_dead_edges(const LifeProblem& problem, const Region& board) {
+  auto bounded = std::make_shared<LifeProblem>(problem);
+  bounded->unbounded = false;
+  bounded->board = {{board.width, board.height}, Edge::dead};
+  bounded->items_per_step = static_cast<double>(board.width) * static_cast<double>(board.height);
+  return bounded;
+}
+
+Region with_margin(const Region& cells, std::int64_t across, std::int64_t down) {
+  return to_whole_words(widened(cells, across, down));
+}
+
+// Negative if the cells are not all on the board.
+std::int64_t margin_of(const Region& cells, const Region& board) {
+  return std::min(
+      {cells.x - board.x, cells.y - board.y, board.right() - cells.right(), board.bottom() - cells.bottom()});
+}
+
+Division moved_division(Division inner, Point by) {
+  Division result = inner;
+  const auto inside = [by](Point cell) { return Point{cell.x - by.x, cell.y - by.y}; };
+  result.items = shifted(inner.items, by);
+  for (Region& band : result.stream_bands) band = shifted(band, by);
+  if (inner.owner) {
+    result.owner = [=, owner_of = std::move(inner.owner)](Point cell) {
+      Owner owner = owner_of(inside(cell));
+      for (Region* part : {&owner.block_part, &owner.warp_part, &owner.tile}) *part = shifted(*part, by);
+      return owner;
+    };
+  }
+  if (inner.reads) {
+    result.reads = [=, reads_of = std::move(inner.reads)](Point cell) {
+      Reads reads = reads_of(inside(cell));
+      for (Region& region : reads.regions) region = shifted(region, by);
+      return reads;
+    };
+  }
+  return result;
+}
+
+class GrowingRun final : public LifeRun {
+ public:
+  GrowingRun(Implementation dense, std::shared_ptr<const Problem> problem, Values knobs, Context& context)
+      : dense_(std::move(dense)), problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context) {
+    make_room(this->problem().start, {});
+  }
+
+  [[nodiscard]] Where where() const override { return dense_.where; }
+  [[nodiscard]] std::int64_t step() const override { return inner_ ? inner_->step() : problem_->first_step; }
+  [[nodiscard]] Region bounds(std::size_t /*field*/) const override { return board_; }
+  [[nodiscard]] bool unbounded() const override { return true; }
+  [[nodiscard]] const LifeProblem& problem() const override { return as_life(*problem_); }
+  [[nodiscard]] std::int64_t population() const override { return life::population(*inner_, context_); }
+  [[nodiscard]] Cost cost() const override { return inner_->cost(); }
+
+  Progress advance(std::int64_t target, std::int64_t max_items) override {
+    if (step() >= target) return {};
+    if (safe_steps_ == 0) look_ahead();
+    const double cells_an_item =
+        static_cast<double>(board_.width) * static_cast<double>(board_.height) / problem_->items_per_step;
+    const std::int64_t from = step();
+    const Progress done =
+        inner_->advance(from + std::min(target - from, safe_steps_),
+                        static_cast<std::int64_t>(std::min(static_cast<double>(max_items) * cells_an_item, 1e18)));
+    safe_steps_ -= step() - from;
+    return {std::llround(std::ceil(static_cast<double>(done.items) / cells_an_item)), done.waiting};
+  }
+
+  void set_step(std::int64_t step) override { inner_->set_step(step); }
+
+  [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override {
+    const Region stored = intersect(region, board_);
+    if (stored == region) return read_stored(region, scratch);
+    const MutableBand band = scratch.band(where(), problem_->fields[field].type, region);
+    context_.fill_with_zeros(band.where, band.data, band.pitch * region.height);
+    if (!stored.empty()) context_.copy(part_of(band, stored), read_stored(stored, passing_));
+    return band.view();
+  }
+
+  void write(std::size_t /*field*/, const Band& band) override {
+    const Band words = in_whole_words(band, band.type, padded_, context_);
+    if (margin_of(words.region, board_) < 0) {
+      if (const Region added = extent_of(words, context_); !added.empty() && margin_of(added, board_) < 0) {
+        const Region kept = extent();
+        make_room(box_round(kept, added), kept);
+      }
+    }
+    store(*inner_, board_, words);
+    safe_steps_ = 0;
+  }
+
+  bool clear(std::size_t field, const Region& room) override {
+    const Region wanted = room.empty() ? problem().start : room;
+    if (!move_round(wanted, {}, -1)) {
+      if (margin_of(wanted, board_) < 0) throw out_of_room(problem(), where(), step());
+      wipe(*inner_, field, problem_->fields[field].type, {}, context_);
+    }
+    safe_steps_ = 0;
+    return true;
+  }
+
+  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override {
+    if (!inner_->retune(with_dead_edges(as_life(*problem), board_), knobs)) return false;
+    problem_ = std::move(problem);
+    knobs_ = knobs;
+    safe_steps_ = 0;
+    return true;
+  }
+
+  [[nodiscard]] Division division() const override {
+    Division result = moved_division(inner_->division(), {board_.x, board_.y});
+    result.summary += fmt::format("; the board is now {}×{}", format_count(board_.width), format_count(board_.height));
+    return result;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t range() const { return range_of(problem().rule); }
+  [[nodiscard]] std::int64_t least_margin() const { return std::max(stretch_unit, 2 * range()); }
+
+  [[nodiscard]] Band read_stored(const Region& region, Scratch& scratch) const {
+    Band band = inner_->read(0, shifted(region, {-board_.x, -board_.y}), scratch);
+    band.region = region;
+    return band;
+  }
+
+  static void store(Run& run, const Region& board, Band band) {
+    band.region = shifted(band.region, {-board.x, -board.y});
+    write_within(run, 0, band);
+  }
+
+  [[nodiscard]] Region extent() const {
+    Region box;
+    for (const Region& region : cut_into_bands(board_, element_of(*this)))
+      box = box_round(box, extent_of(read_stored(region, passing_), context_));
+    return box;
+  }
+
+  // Nothing travels further than the rule's range in a generation.
+  void look_ahead() {
+    const Region cells = extent();
+    if (cells.empty()) {
+      safe_steps_ = most_steps;
+      return;
+    }
+    if (const std::int64_t margin = margin_of(cells, board_); margin < least_margin()) move_round(cells, cells, margin);
+    safe_steps_ = margin_of(cells, board_) / range();
+    if (safe_steps_ == 0) throw out_of_room(problem(), where(), step());
+    if (safe_steps_ > stretch_unit) safe_steps_ -= safe_steps_ % stretch_unit;
+  }
+
+  void make_room(const Region& cells, const Region& kept) {
+    if (!move_round(cells, kept, -1)) throw out_of_room(problem(), where(), step());
+  }
+
+  // Takes the widest board round `cells` that fits, if it has more than the present margin. Only `kept` is copied.
+  bool move_round(const Region& cells, const Region& kept, std::int64_t present_margin) {
+    require_near(cells);
+    const std::int64_t least = least_margin();
+    const auto ample = [least](std::int64_t side) { return least + std::max(least, side / 8); };
+    const double held = inner_ ? dense_.memory_bytes(*with_dead_edges(problem(), board_)) : 0;
+    const double room = room_beside(held, problem(), where());
+    for (const Region& board : {with_margin(cells, ample(cells.width), ample(cells.height)),
+                                with_margin(cells, least, least), with_margin(cells, range(), range())}) {
+      if (board == board_) break;
+      const auto bounded = with_dead_edges(problem(), board);
+      if (margin_of(cells, board) <= present_margin || std::max(board.width, board.height) > longest_side ||
+          dense_.memory_bytes(*bounded) > room)
+        continue;
+      std::unique_ptr<Run> fresh = dense_.start(bounded, knobs_, context_);
+      fill(*fresh, board, kept);
+      fresh->set_step(step());
+      context_.finish(where());
+      inner_ = std::move(fresh);
+      board_ = board;
+      return true;
+    }
+    return false;
+  }
+
+  // The context's scratch memory may hold a band that is about to be written.
+  void fill(Run& run, const Region& board, const Region& kept) {
+    for (const Region& region : cut_into_bands(board, element_of(*this))) {
+      const MutableBand band = moving_.band(where(), element_of(*this), region);
+      context_.fill_with_zeros(band.where, band.data, band.pitch * region.height);
+      if (const MutableBand part = part_of(band, to_whole_words(kept)); !part.region.empty())
+        context_.copy(part, read_stored(part.region, passing_));
+      store(run, board, band.view());
+    }
+  }
+
+  Implementation dense_;
+  std::shared_ptr<const Problem> problem_;
+  Values knobs_;
+  Context& context_;
+  std::unique_ptr<Run> inner_;
+  Region board_;
+  std::int64_t safe_steps_ = 0;
+  mutable Scratch passing_;
+  Scratch padded_;
+  Scratch moving_;
+};
+
+}  // namespace
+
+double growing_bytes(const Implementation& dense, const Problem& problem) {
+  if (!problem.unbounded) return dense.memory_bytes(problem);
+  const LifeProblem& life = as_life(problem);
+  return dense.memory_bytes(*with_dead_edges(life, with_margin(life.start, range_of(life.rule), range_of(life.rule))));
+}
+
+std::unique_ptr<Run> start_growing(const Implementation& dense, std::shared_ptr<const Problem> problem,
+                                   const Values& knobs, Context& context) {
+  if (!problem->unbounded) return dense.start(std::move(problem), knobs, context);
+  return std::make_unique<GrowingRun>(dense, std::move(problem), knobs, context);
+}
+
+}  // namespace warpscope::life

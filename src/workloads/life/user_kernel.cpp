@@ -1,0 +1,203 @@
+#include "workloads/life/user_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/host.hpp"
+#include "engine/data/context.hpp"
+#include "user_code/live/channel.hpp"
+#include "workloads/life/model/embedded.hpp"
+#include "workloads/life/model/problem.hpp"
+
+namespace warpscope::life {
+namespace {
+
+// All that a user's kernel is told of a problem.
+struct KernelTerms {
+  Size size;
+  bool torus = true;
+  unsigned birth = 1 << 3;
+  unsigned survival = 1 << 2 | 1 << 3;
+
+  [[nodiscard]] own::Words numbers(std::int64_t pitch) const {
+    return own::words_of(static_cast<int>(size.width), static_cast<int>(size.height), pitch, torus, birth, survival);
+  }
+};
+
+// Empty if the problem is not one for a user's kernel.
+std::optional<KernelTerms> kernel_terms(const Problem& problem) {
+  const LifeProblem& life = as_life(problem);
+  const auto* rule = std::get_if<CountRule>(&life.rule);
+  if (rule == nullptr || rule->next(0, 0) != 0 || life.unbounded) return std::nullopt;
+  return KernelTerms{life.board.size, life.board.edge == Edge::torus, rule->table & 511, rule->table >> 9};
+}
+
+void plain_step(const std::uint8_t* in, std::uint8_t* out, int width, int height, std::int64_t pitch, bool torus,
+                unsigned birth, unsigned survival) {
+  const auto cell = [&](std::int64_t x, std::int64_t y) -> int {
+    if (x >= 0 && x < width && y >= 0 && y < height) return in[y * pitch + x];
+    return torus ? in[(y + height) % height * pitch + (x + width) % width] : 0;
+  };
+  const auto column = [&](std::int64_t x, std::int64_t y) { return cell(x, y - 1) + cell(x, y) + cell(x, y + 1); };
+  parallel_ranges(height, 16, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t y = begin; y < end; ++y) {
+      for (std::int64_t x = 0; x < width; ++x) {
+        const int neighbours = column(x - 1, y) + column(x, y) + column(x + 1, y) - cell(x, y);
+        out[y * pitch + x] = (cell(x, y) != 0 ? survival : birth) >> neighbours & 1;
+      }
+    }
+  });
+}
+
+own::Case board_case(const KernelTerms& terms, const own::Twist& twist = {}, const char* remark = "",
+                     std::int64_t padding = 0) {
+  const own::Shape shape{.width = terms.size.width, .height = terms.size.height, .padding = padding};
+  std::vector<std::uint8_t> cells((shape.width + padding) * shape.height);
+  for (std::int64_t i = 0; i < std::ssize(cells); ++i) cells[i] = own::draw(shape.height, i) < 0.4F ? 1 : 0;
+  return {fmt::format("{}x{}{}", shape.width, shape.height, remark),
+          terms.size,
+          {{own::input_of("in", std::move(cells), shape), own::output_of<std::uint8_t>("out", shape)},
+           terms.numbers(shape.width + padding)},
+          twist};
+}
+
+std::vector<own::Case> board_cases() {
+  const own::Twist pitch{"pitch", "the pitch differs from the width",
+                         "Row y starts at y * pitch, and not at y * width."};
+  const own::Twist edges{"dead-edges", "the edges are dead", "With `torus` false, all beyond the board counts as 0."};
+  const own::Twist rule{"rule", "the rule is not Conway's", "Take it from `birth` and `survival`."};
+  std::vector<own::Case> cases;
+  for (const Size size : own::awkward_pictures()) cases.push_back(board_case({size}));
+  cases.push_back(board_case({{256, 256}}, pitch, " with pitch 512", 256));
+  cases.push_back(board_case({{301, 75}}, pitch, " with pitch 320", 19));
+  cases.push_back(board_case({{256, 256}, false}, edges, " with dead edges"));
+  cases.push_back(board_case({{301, 75}, false}, edges, " with dead edges"));
+  cases.push_back(board_case({{256, 256}, true, 0b111001000, 0b111011000}, rule, " under B3678/S34678"));
+  cases.push_back(board_case({{301, 75}, true, 0b000110110, 0b000100111}, rule, " under B1245/S0125"));
+  return cases;
+}
+
+// Both boards stay with the kernel. The host has the front one as bits, and fetches it when it is read.
+class OwnLifeRun final : public Run {
+ public:
+  OwnLifeRun(const std::shared_ptr<const Problem>& problem, own::Channel& channel, Context& context)
+      : terms_(kernel_terms(*problem).value_or(KernelTerms{})),
+        context_(context),
+        rig_(channel),
+        words_(divide_up(terms_.size.width, 64) * terms_.size.height) {}
+
+  static std::int64_t pitch_for(Size size) { return round_up(size.width, gpu::Buffer::pitch_alignment); }
+
+  [[nodiscard]] Where where() const override { return Where::host; }
+  [[nodiscard]] std::int64_t step() const override { return generation_; }
+  void set_step(std::int64_t step) override { generation_ = step; }
+  [[nodiscard]] Region bounds(std::size_t /*field*/) const override {
+    return {0, 0, terms_.size.width, terms_.size.height};
+  }
+
+  Progress advance(std::int64_t target, std::int64_t max_items) override {
+    constexpr std::int64_t most_launches = 256;
+    if (generation_ >= target) return {};
+    const auto steps = static_cast<int>(
+        std::clamp<std::int64_t>(max_items / cells(), 1, std::min(target - generation_, most_launches)));
+    rig_.attempt([&](own::Launcher& launcher) { launch(launcher, steps); });
+    generation_ += steps;
+    return {steps * cells()};
+  }
+
+  [[nodiscard]] Band read(std::size_t /*field*/, const Region& region, Scratch& /*scratch*/) const override {
+    return fetched(region).view();
+  }
+
+  void write(std::size_t /*field*/, const Band& band) override {
+    context_.copy(fetched(band.region), band);
+    newest_ = Newest::host;
+  }
+
+  bool retune(std::shared_ptr<const Problem> problem, const Values& /*knobs*/) override {
+    const std::optional<KernelTerms> next = kernel_terms(*problem);
+    if (!next || next->size != terms_.size) return false;
+    terms_ = *next;
+    return true;
+  }
+
+  [[nodiscard]] Division division() const override {
+    Division result = rig_.division(terms_.size);
+    result.reads = [](Point /*cell*/) { return Reads{"whatever your kernel reads"}; };
+    result.storage = {.pitch = pitch_for(terms_.size), .unit_bytes = 1};
+    return result;
+  }
+
+  [[nodiscard]] Cost cost() const override {
+    const auto count = static_cast<double>(cells());
+    return {2 * count, 10 * count,
+            "A cell is a byte read and a byte written, 7 additions and 3 operations for the rule."};
+  }
+
+ private:
+  enum class Newest { host, kernel, both };
+
+  [[nodiscard]] std::int64_t cells() const { return terms_.size.width * terms_.size.height; }
+  [[nodiscard]] own::ByteRows front() const {
+    return {boards_.front().address(), pitch_for(terms_.size), terms_.size.width, terms_.size.height};
+  }
+
+  void launch(own::Launcher& launcher, int steps) {
+    while (boards_.size() < 2)
+      boards_.emplace_back(launcher, pitch_for(terms_.size) * terms_.size.height, own::usual_poison);
+    if (newest_ == Newest::host) launcher.put_bits(front(), words_.data());
+    own::Words words = terms_.numbers(pitch_for(terms_.size));
+    words.insert(words.begin(), {boards_[0].address(), boards_[1].address()});
+    rig_.launch(words, steps);
+    if (steps % 2 != 0) std::swap(boards_[0], boards_[1]);
+    newest_ = Newest::kernel;
+  }
+
+  // After a crash, it is the last board that was fetched.
+  [[nodiscard]] MutableBand fetched(const Region& region) const {
+    if (newest_ == Newest::kernel) {
+      rig_.attempt([&](own::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
+      newest_ = Newest::both;
+    }
+    const std::int64_t words_a_row = divide_up(terms_.size.width, 64);
+    return {Where::host, Element::bit, region,
+            reinterpret_cast<std::byte*>(words_.data() + region.y * words_a_row + region.x / 64), 8 * words_a_row};
+  }
+
+  KernelTerms terms_;
+  Context& context_;
+  mutable own::Rig rig_;
+  std::vector<own::GuardedArray> boards_;
+  mutable std::vector<std::uint64_t> words_;
+  mutable Newest newest_ = Newest::host;
+  std::int64_t generation_ = 0;
+};
+
+}  // namespace
+
+own::Contract kernel_contract() {
+  return {.workload = "life",
+          .files = embedded_files(),
+          .kernel = "life_step",
+          .parameters =
+              "const unsigned char* in, unsigned char* out, int width, int height, size_t pitch, bool torus, "
+              "unsigned birth, unsigned survival",
+          .sizes = "int width, int height",
+          .item = "cell",
+          .solve = [](const own::Words& words) { own::call_with(plain_step, words); },
+          .cases = board_cases,
+          .timed_case = [] { return board_case({{8192, 8192}}); },
+          .showcase = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
+          .refusal = [](const Problem& problem) -> std::string {
+            return kernel_terms(problem) ? "" : "takes only two-state Life-like rules without B0, on a fixed board";
+          },
+          .memory_bytes =
+              [](const Problem& problem) {
+                const Size size = kernel_terms(problem).value_or(KernelTerms{}).size;
+                return 2.0 * static_cast<double>(OwnLifeRun::pitch_for(size) * size.height);
+              },
+          .start = own::start_own<OwnLifeRun>};
+}
+
+}  // namespace warpscope::life

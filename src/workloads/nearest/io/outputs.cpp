@@ -1,0 +1,80 @@
+#include "workloads/nearest/io/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+
+#include "core/error.hpp"
+#include "core/files/npy.hpp"
+#include "core/files/output_file.hpp"
+#include "workloads/nearest/model/weights.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+void require_complete(const MapRun& run) {
+  if (!run.complete()) throw BadInput("the first pane's map is not finished; pause, let it finish, and save again");
+}
+
+// Brings one of the map's two arrays to the host, a band at a time. Both have elements of four bytes.
+void for_each_band(const MapRun& run, const void* array, Context& context,
+                   const std::function<void(const Band&)>& use) {
+  const Region whole = run.bounds(0);
+  for (const Region& region : cut_into_bands(whole, Element::f32)) {
+    const std::int64_t pitch = row_bytes(Element::f32, whole.width);
+    const Band band{run.where(), Element::f32, region, static_cast<const std::byte*>(array) + region.y * pitch, pitch};
+    use(context.bring(band, Where::host, context.first_band));
+  }
+}
+
+void write_array(const MapRun& run, const void* array, NpyType::Kind kind, const std::filesystem::path& path,
+                 Context& context) {
+  require_complete(run);
+  OutputFile file(path);
+  file.write(npy_header({kind, 4}, {run.problem().layout.height, run.problem().layout.width}));
+  for_each_band(run, array, context, [&](const Band& band) {
+    const auto bytes = static_cast<std::size_t>(row_bytes(band.type, band.region.width));
+    for (std::int64_t y = 0; y < band.region.height; ++y) file.write({band.row<char>(y), bytes});
+  });
+  file.commit();
+}
+
+}  // namespace
+
+void write_squared_distances(const MapRun& run, const std::filesystem::path& path, Context& context) {
+  write_array(run, run.map().squared, NpyType::Kind::real, path, context);
+}
+
+void write_indices(const MapRun& run, const std::filesystem::path& path, Context& context) {
+  write_array(run, run.map().index, NpyType::Kind::integer, path, context);
+}
+
+void write_weights(const MapRun& run, const std::filesystem::path& path) {
+  require_complete(run);
+  const NearestProblem& problem = run.problem();
+  const auto samples = std::span(*problem.samples).first(run.map().count);
+  const std::vector<double> weights = cell_weights(samples, problem.layout.extent, problem.radius);
+  OutputFile file(path);
+  file.write("x,y,weight\n");
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    file.write(fmt::format("{},{},{:.12g}\n", samples[i].x, samples[i].y, weights[i]));
+  }
+  file.commit();
+}
+
+Summary summarise_map(const MapRun& run, Context& context) {
+  require_complete(run);
+  float largest = 0;
+  double sum = 0;
+  for_each_band(run, run.map().squared, context, [&](const Band& band) {
+    for (std::int64_t y = 0; y < band.region.height; ++y) {
+      for (const float squared : std::span(band.row<float>(y), band.region.width)) {
+        largest = std::max(largest, squared);
+        sum += squared;
+      }
+    }
+  });
+  return {largest, sum / run.problem().items_per_step};
+}
+
+}  // namespace warpscope::nearest

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "workloads/nearest/model/samples.hpp"
+
+namespace warpscope::nearest {
+
+// Reads an .npy array or a text table: at least one sample, all finite. Throws BadInput.
+Samples read_samples(const std::filesystem::path& path, const std::stop_token& stop = {});
+
+// Whether the start of the file clearly is one of those.
+bool holds_samples(const std::filesystem::path& path);
+
+}  // namespace warpscope::nearest

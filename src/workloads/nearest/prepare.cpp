@@ -1,0 +1,172 @@
+#include "workloads/nearest/prepare.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/nearest/io/sample_reader.hpp"
+#include "workloads/nearest/model/patterns.hpp"
+#include "workloads/nearest/parameters.hpp"
+
+namespace warpscope::nearest {
+namespace {
+
+constexpr std::int64_t most_pixels = 1 << 30;
+constexpr double furthest_in_extents = 1e9;
+constexpr double tolerance = 1e-6;
+
+bool is_pattern(std::string_view name) { return std::ranges::find(pattern_names, name) != pattern_names.end(); }
+
+// The parameters that apply, each with a value.
+Values settings_of(const Values& given) {
+  Values settings = given.with_defaults(parameters());
+  for (const char* output : {"index", "weights"}) settings.erase(output);
+  if (trim(settings.text("move")).empty()) settings.erase("move");
+  const std::string source = settings.text("samples");
+  if (source.empty()) {
+    throw BadInput(fmt::format("nearest needs samples: give a file, or one of {}", fmt::join(pattern_names, ", ")));
+  }
+  for (const std::string name : pattern_parameters) {
+    if (name == "turns" ? source == "spiral" : is_pattern(source)) continue;
+    if (given.has(name)) {
+      throw BadInput(fmt::format("--{} shapes {}, and not {}; leave it out", name,
+                                 name == "turns" ? "a spiral" : "a built-in pattern", quote(source)));
+    }
+    settings.erase(name);
+  }
+  return settings;
+}
+
+bool same_source(const Values& a, const Values& b) {
+  const auto same = [&](const char* name) {
+    return a.has(name) == b.has(name) && (!a.has(name) || a.at(name) == b.at(name));
+  };
+  return same("samples") && std::ranges::all_of(pattern_parameters, same);
+}
+
+std::shared_ptr<const Samples> load(const Values& settings, const std::stop_token& stop) {
+  const std::string& source = settings.text("samples");
+  return std::make_shared<const Samples>(is_pattern(source) ? generate_pattern(source, settings)
+                                                            : read_samples(source, stop));
+}
+
+std::shared_ptr<const Samples> after_moves(const std::shared_ptr<const Samples>& source, const Values& settings) {
+  if (!settings.has("move")) return source;
+  const auto moved = std::make_shared<Samples>(*source);
+  for (const auto& [number, to] : parse_moves(settings.text("move"))) {
+    if (number < 0 || number >= std::ssize(*moved)) {
+      throw BadInput(fmt::format("move names sample {}; give one from 0 to {}", number, moved->size() - 1));
+    }
+    (*moved)[number] = to;
+  }
+  return moved;
+}
+
+void require_grid_point_in_disc(const NearestProblem& problem) {
+  const Layout& layout = problem.layout;
+  const auto middle = [](double place, int pixels) { return std::clamp(std::floor(place), 0.0, pixels - 1.0) + 0.5; };
+  const Sample closest =
+      layout.position(middle(layout.column_of(0), layout.width), middle(layout.row_of(0), layout.height));
+  if (in_disc(closest, problem.radius)) return;
+  throw BadInput(fmt::format("no grid point lies within radius {:g} of the origin; give a radius over {:g}, or none",
+                             problem.radius, std::hypot(closest.x, closest.y)));
+}
+
+std::vector<Spot> spots_of(const NearestProblem& problem) {
+  const Extent& extent = problem.layout.extent;
+  const Sample centre = extent.centre();
+  const double limit = furthest_in_extents * std::min(extent.width(), extent.height());
+  std::vector<Spot> spots;
+  spots.reserve(problem.samples->size());
+  for (const Sample& sample : *problem.samples) {
+    const Sample offset{sample.x - centre.x, sample.y - centre.y};
+    if (std::max(std::abs(offset.x), std::abs(offset.y)) > limit) {
+      throw BadInput(
+          fmt::format("{}: sample {} at ({:g}, {:g}) is over {:g} times the extent's shorter side away from "
+                      "it; delete the sample, or check the extent",
+                      problem.settings.text("samples"), spots.size(), sample.x, sample.y, furthest_in_extents));
+    }
+    spots.push_back({static_cast<float>(offset.x), static_cast<float>(offset.y)});
+  }
+  return spots;
+}
+
+// Whether all coordinates are such small multiples of a power of two that a float holds every squared distance.
+bool nothing_is_rounded(const NearestProblem& problem) {
+  constexpr double most_units = 1024;
+  const Layout& layout = problem.layout;
+  const double unit = std::exp2(std::ceil(std::log2(layout.extent.longer_side() / most_units)));
+  const auto whole = [&](double length) { return std::fmod(length, unit) == 0; };
+  const Sample centre = layout.extent.centre();
+  const auto fits = [&](Sample point) {
+    return whole(point.x) && whole(point.y) &&
+           std::max(std::abs(point.x - centre.x), std::abs(point.y - centre.y)) <= most_units * unit;
+  };
+  return fits(layout.extent.low) && whole(layout.extent.width() / layout.width / 2) &&
+         whole(layout.extent.height() / layout.height / 2) && std::ranges::all_of(*problem.samples, fits);
+}
+
+void add_notes(NearestProblem& problem) {
+  const auto [low, high] = problem.layout.extent;
+  if (lower_case(trim(problem.settings.text("extent"))) == "auto") {
+    problem.notes.push_back(
+        fmt::format("the extent is {:.10g}:{:.10g}, {:.10g}:{:.10g}", low.x, high.x, low.y, high.y));
+  }
+  Extent box{problem.samples->front(), problem.samples->front()};
+  for (const Sample& sample : *problem.samples) box.include(sample);
+  const bool apart = box.low.x > high.x || box.low.y > high.y || box.high.x < low.x || box.high.y < low.y;
+  const bool tiny = problem.count() > 100 && box.longer_side() * 20 < problem.layout.extent.longer_side();
+  if (!apart && !tiny) return;
+  problem.warnings.push_back(fmt::format("the samples span {:g}:{:g},{:g}:{:g}; check the extent's units", box.low.x,
+                                         box.high.x, box.low.y, box.high.y));
+}
+
+std::shared_ptr<const NearestProblem> assemble(Values settings, const std::shared_ptr<const Samples>& source) {
+  const Size grid = settings.size("grid");
+  if (grid.width * grid.height > most_pixels) {
+    throw BadInput(
+        fmt::format("grid cannot be {}: give at most {} pixels in all", to_text(grid), format_count(most_pixels)));
+  }
+  const auto problem = std::make_shared<NearestProblem>();
+  problem->source = source;
+  problem->samples = after_moves(source, settings);
+  // From the source, so that the picture stays still under a sample that is dragged.
+  problem->layout = {parse_extent(settings.text("extent"), *source), static_cast<int>(grid.width),
+                     static_cast<int>(grid.height)};
+  problem->radius = parse_radius(settings.text("radius"), *source);
+  problem->batch = settings.integer("batch") > 0 ? settings.integer("batch") : std::ssize(*source);
+  problem->settings = std::move(settings);
+  require_grid_point_in_disc(*problem);
+  problem->spots = spots_of(*problem);
+
+  const double absolute = tolerance * problem->layout.extent.longer_side();
+  problem->fields = {{"distance", Element::f32, absolute, tolerance},
+                     {"distance by index", Element::f32, absolute, tolerance}};
+  if (nothing_is_rounded(*problem)) problem->fields.push_back({"index", Element::f32});
+  problem->items_per_step = static_cast<double>(problem->layout.pixels());
+  problem->last_step = problem->maps();
+  add_notes(*problem);
+  return problem;
+}
+
+}  // namespace
+
+std::shared_ptr<const NearestProblem> make_problem(const Values& values, const std::stop_token& stop) {
+  const Values settings = settings_of(values);
+  return assemble(settings, load(settings, stop));
+}
+
+std::shared_ptr<const NearestProblem> change_problem(const NearestProblem& previous, Values values) {
+  values = settings_of(values);
+  if (values != previous.settings && values.at("batch") == previous.settings.at("batch")) {
+    values.set("batch", std::int64_t{0});
+  }
+  if (same_source(values, previous.settings)) return assemble(values, previous.source);
+  values.erase("move");
+  return make_problem(values, {});
+}
+
+}  // namespace warpscope::nearest

@@ -1,0 +1,155 @@
+#include "workloads/nearest/runs/map_run.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workloads/nearest/runs/map_kernels.hpp"
+
+namespace warpscope::nearest {
+
+MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
+    : problem_(std::move(problem)),
+      knobs_(std::move(knobs)),
+      context_(context),
+      where_(where),
+      squared_(where, 4 * this->problem().layout.pixels()),
+      index_(where, squared_.bytes()) {
+  context.fill_with_zeros(where, squared_.data(), squared_.bytes());
+  if (where == Where::device) {
+    gpu::fill(index_.data(), 0xff, index_.bytes(), context.stream());
+  } else {
+    std::memset(index_.data(), 0xff, index_.bytes());
+  }
+  load_samples();
+}
+
+void MapRun::load_samples() {
+  samples_ = problem().spots.data();
+  if (where_ == Where::host) return;
+  Spot* const copy = samples_copy_.reserve<Spot>(where_, problem().count());
+  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(Spot)}, context_.stream());
+  samples_ = copy;
+}
+
+bool MapRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  if (problem->settings.at("grid") != problem_->settings.at("grid")) return false;
+  problem_ = std::move(problem);
+  knobs_ = knobs;
+  set_step(0);
+  load_samples();
+  return true;
+}
+
+Map MapRun::map_numbered(std::int64_t number) const {
+  return {problem().grid(), samples_, problem().acquired(number), squared_.data<float>(), index_.data<int>()};
+}
+
+// A GPU needs many pixels at once to be busy, so there a short pass leaves out samples instead.
+MapRun::Cuts MapRun::cuts(const Map& map) const {
+  if (where_ == Where::host) return {1, problem().layout.pixels(), map.count, map.count};
+  constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // of a pixel and a sample, to keep a launch short
+  return {1 << 20, most_pairs / map.count, 256, 1 << 16};
+}
+
+Pass MapRun::plan_pass(const Map& map, std::int64_t affordable) const {
+  const Cuts cut = cuts(map);
+  const std::int64_t left = problem().layout.pixels() - next_.first_pixel;
+  const std::int64_t items = std::clamp<std::int64_t>(affordable, 1, std::min(cut.most_items, left));
+  Pass pass = next_;
+  if (pass.first_sample == 0) {
+    const std::int64_t pixels = items == left ? left : std::max(items - items % cut.pixel_grain, cut.pixel_grain);
+    pass.end_pixel = pass.first_pixel + static_cast<int>(std::min(pixels, left));
+  }
+  const auto samples =
+      std::clamp<std::int64_t>(divide_up(items * map.count, pass.pixels()), cut.fewest_samples, cut.most_samples);
+  pass.end_sample = std::min(pass.first_sample + static_cast<int>(samples), map.count);
+  return pass;
+}
+
+Progress MapRun::advance(std::int64_t target, std::int64_t max_items) {
+  Progress progress;
+  while (maps_done_ < std::min(target, problem().maps())) {
+    const Map map = map_numbered(maps_done_ + 1);
+    const Pass pass = plan_pass(map, progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
+    const auto items_up_to = [&](std::int64_t sample) { return pass.pixels() * sample / map.count; };
+    const std::int64_t items = items_up_to(pass.end_sample) - items_up_to(pass.first_sample);
+    if (progress.items > 0 && items > max_items - progress.items) break;
+
+    if (at_start()) begin_map(map);
+    compute(map, pass);
+    gap_is_current_ = false;
+    progress.items += items;
+    next_ =
+        pass.end_sample < map.count ? Pass{pass.first_pixel, pass.end_pixel, pass.end_sample} : Pass{pass.end_pixel};
+    if (next_.first_pixel == problem().layout.pixels()) set_step(maps_done_ + 1);
+  }
+  return progress;
+}
+
+void MapRun::set_step(std::int64_t step) {
+  maps_done_ = step;
+  next_ = {};
+}
+
+Region MapRun::bounds(std::size_t /*field*/) const { return {0, 0, problem().layout.width, problem().layout.height}; }
+
+Band MapRun::read(std::size_t field, const Region& region, Scratch& scratch) const {
+  const MutableBand band = scratch.band(where_, Element::f32, region);
+  derive_field(map(), field, band, context_);
+  return band.view();
+}
+
+void MapRun::write(std::size_t field, const Band& band) {
+  if (field != NearestProblem::distance)
+    throw BadInput("only the distance can be edited; move a sample to change the index");
+  store_distances(map(), band, context_);
+  gap_is_current_ = false;
+}
+
+Gap MapRun::largest_gap() const {
+  if (!gap_is_current_ && pixels_done() > 0) {
+    gap_ = find_largest_gap(*this, context_);
+    gap_is_current_ = true;
+  }
+  return gap_;
+}
+
+Division MapRun::division() const {
+  const Layout& layout = problem().layout;
+  Division result = divide({layout.width, layout.height});
+  if (!result.reads) {
+    result.reads = [count = map().count](Point /*pixel*/) {
+      return Reads{fmt::format("all {} samples, and no other pixel", format_count(count))};
+    };
+  }
+  result.storage = {.pitch = std::int64_t{4} * layout.width, .unit_bytes = 4, .remark = "in each of two arrays"};
+  return result;
+}
+
+double MapRun::mean_samples() const {
+  const std::int64_t maps = std::max<std::int64_t>(maps_done_, 1);
+  const auto earlier = static_cast<double>(maps - 1);
+  return static_cast<double>(problem().batch) * earlier / 2 + problem().acquired(maps) / (earlier + 1);
+}
+
+Cost MapRun::cost() const {
+  const double pixels = problem().items_per_step;
+  return {8 * (pixels + mean_samples()), 5 * pixels * mean_samples(),
+          "Each sample is read once, and each pixel's distance and index are written. A pixel and a sample take two "
+          "subtractions, a product, a multiply-add and a comparison."};
+}
+
+Parameter threads_knob() {
+  return {.name = "block",
+          .label = "Block",
+          .help = "The threads of a block",
+          .initial = std::int64_t{256},
+          .unit = "threads",
+          .choices = {"32", "64", "128", "256", "512", "1024"}};
+}
+
+}  // namespace warpscope::nearest

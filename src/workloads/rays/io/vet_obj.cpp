@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "core/files/skim.hpp"
+#include "core/text.hpp"
+#include "workloads/rays/io/vetting.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+void refuse_large_obj(const MeshFile& file) {
+  std::int64_t triangles = 0;
+  std::int64_t vertices = 0;
+  skim_lines(file.path, file.stop, [&](std::string_view line) {
+    if (line.starts_with("v ")) ++vertices;
+    if (line.starts_with("f ")) {
+      line = line.substr(0, line.find('#'));
+      int corners = 0;
+      for (std::size_t at = 1; at < line.size(); ++at) {
+        corners += static_cast<int>(line[at - 1] == ' ' && line[at] > ' ' && line[at] != '\\');
+      }
+      triangles += std::max(corners - 2, 0);
+    }
+    if (triangles > most_triangles || vertices > most_vertices) file.check_counts(triangles, vertices);
+  });
+}
+
+// Copies the vertices and the faces. Materials, normals and texture coordinates play no part, so nothing that is
+// wrong with them can stop the reading.
+class Obj {
+ public:
+  explicit Obj(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
+
+  Vetted vet() && {
+    for (; reader_.peek() != TextReader::end_of_file; reader_.get()) {
+      const std::string line = read_statement();
+      const std::string_view whole = line;
+      std::string_view rest = whole.substr(0, whole.find('#'));
+      const std::string_view keyword = take_word(rest);
+      if (whole.starts_with("# Faces:")) declared_faces_ = parse_integer(whole.substr(8)).value_or(0);
+      if (keyword == "v") read_vertex(rest);
+      if (keyword == "f") read_face(rest);
+      if (keyword == "surf") throw reader_.error("free-form surfaces are not read; export the model as polygons");
+      file_.check_counts(triangles_, vertices_);
+    }
+    if (highest_index_ > vertices_) {
+      throw BadInput(fmt::format("{}: a face names vertex {}, and there are only {}; export the model again",
+                                 highest_place_, highest_index_, vertices_));
+    }
+    // Nothing else in the format tells a file that was cut between two faces from a whole one.
+    if (faces_ < declared_faces_) {
+      throw file_.error(
+          fmt::format("it has {} of the {} faces that its '# Faces:' line declares, so it is cut short; "
+                      "export it again, or delete that line",
+                      format_count(faces_), format_count(declared_faces_)));
+    }
+    vertex_lines_ += face_lines_;
+    return {"obj", std::move(vertex_lines_), triangles_, false};
+  }
+
+ private:
+  // A backslash continues a line. Comments and names are let alone, since they may end in a Windows path.
+  std::string read_statement() {
+    std::string line(trim(reader_.rest_of_line()));
+    while (line.ends_with('\\') && (line.starts_with('v') || line.starts_with('f'))) {
+      if (line.size() > TextReader::longest_line) throw reader_.error("this line is longer than the limit of 1 MiB");
+      line.back() = ' ';
+      reader_.get();
+      line += trim(reader_.rest_of_line());
+    }
+    return line;
+  }
+
+  void read_vertex(std::string_view rest) {
+    vertex_lines_ += 'v';
+    for (int axis = 0; axis < 3; ++axis) {
+      fmt::format_to(std::back_inserter(vertex_lines_), " {}", take_coordinate(rest, reader_));
+    }
+    vertex_lines_ += '\n';
+    ++vertices_;
+  }
+
+  void read_face(std::string_view rest) {
+    face_lines_ += 'f';
+    std::int64_t corners = 0;
+    for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++corners) {
+      std::int64_t index = parse_integer(word.substr(0, word.find('/'))).value_or(0);
+      if (index < 0) index += vertices_ + 1;
+      if (index < 1) {
+        throw reader_.error(fmt::format("a face names vertex {}, which does not exist; export it again", quote(word)));
+      }
+      // Its vertex may come later in the file.
+      if (index > vertices_ && index > highest_index_) {
+        highest_index_ = index;
+        highest_place_ = reader_.place();
+      }
+      fmt::format_to(std::back_inserter(face_lines_), " {}", index);
+    }
+    face_lines_ += '\n';
+    if (corners < 3)
+      throw reader_.error("a face has under three corners, so the file may be cut short; export it again");
+    if (corners > most_corners) {
+      throw reader_.error(fmt::format("a face has over {} corners; export triangles", format_count(most_corners)));
+    }
+    triangles_ += corners - 2;
+    ++faces_;
+  }
+
+  const MeshFile& file_;
+  TextReader reader_;
+  std::string vertex_lines_;
+  std::string face_lines_;
+  std::int64_t vertices_ = 0;
+  std::int64_t triangles_ = 0;
+  std::int64_t faces_ = 0;
+  std::int64_t declared_faces_ = 0;  // as MeshLab writes it
+  std::int64_t highest_index_ = 0;
+  std::string highest_place_;
+};
+
+}  // namespace
+
+Vetted vet_obj(const MeshFile& file) {
+  refuse_large_obj(file);
+  return Obj(file).vet();
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "core/files/text_reader.hpp"
+
+// Assimp trusts its input: a damaged file can crash it, take all the memory, or load in part without a word. So each
+// format is vetted first, and Assimp gets only what has passed.
+namespace warpscope::rays {
+
+inline constexpr std::int64_t most_triangles = 10'000'000;
+inline constexpr std::int64_t most_vertices = 3 * most_triangles;
+inline constexpr std::int64_t most_corners = 10'000;  // of one polygon, whose triangulation takes quadratic time
+
+struct MeshFile {
+  std::filesystem::path path;
+  std::int64_t size = 0;
+  std::stop_token stop;
+
+  // Fewer than `count` bytes at the end of the file.
+  [[nodiscard]] std::string bytes(std::int64_t offset, std::int64_t count) const;
+  [[nodiscard]] BadInput error(std::string_view cause) const;  // "path: cause"
+  void check_counts(std::int64_t triangles, std::int64_t vertices) const;
+  void check_memory(double needed_bytes) const;
+  void check_not_cancelled() const;
+};
+
+struct Vetted {
+  std::string extension;             // tells Assimp the format
+  std::optional<std::string> bytes;  // a tidy copy to read in place of the file
+  std::int64_t triangles = 0;
+  bool count_is_exact = true;  // not so with polygons, which lose their straight corners
+};
+
+bool is_binary_stl(const MeshFile& file);
+
+Vetted vet_stl(const MeshFile& file);
+Vetted vet_obj(const MeshFile& file);
+Vetted vet_ply(const MeshFile& file);
+Vetted vet_gltf(const MeshFile& file);  // GLB too
+
+// Takes the first word off the text. Empty if there is none.
+std::string_view take_word(std::string_view& text);
+
+// Takes a number off the text. It must be finite as a float, which is what Assimp keeps.
+float take_coordinate(std::string_view& text, const TextReader& reader);
+
+std::uint32_t little_endian_at(std::string_view bytes, std::size_t offset);
+void append_little_endian(std::string& bytes, std::uint32_t value);
+void append_little_endian(std::string& bytes, float value);
+
+}  // namespace warpscope::rays

@@ -1,0 +1,105 @@
+#include "workloads/rays/model/edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <numbers>
+#include <numeric>
+#include <span>
+
+namespace warpscope::rays {
+namespace {
+
+// A gentler crease is taken for the faceting of a smooth surface.
+constexpr double least_crease = 20 * std::numbers::pi / 180;
+
+// Calls `visit` with each group of the items 0..count that have equal keys, in rising order within the group.
+// A key's first part is a vertex. A counting sort on it leaves only a handful of items to compare.
+template <class KeyOf, class Visit>
+void for_each_group(std::size_t count, std::size_t vertices, const KeyOf& key_of, const Visit& visit) {
+  std::vector<std::uint32_t> ends(vertices + 1);
+  for (std::uint32_t item = 0; item < count; ++item) ++ends[key_of(item).first + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint32_t> items(count);
+  for (std::uint32_t item = 0; item < count; ++item) items[ends[key_of(item).first]++] = item;
+
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed;
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : ends) {
+    keyed.clear();
+    for (std::uint32_t at = begin; at < end; ++at) keyed.emplace_back(key_of(items[at]).second, items[at]);
+    std::ranges::sort(keyed);
+    std::size_t first = 0;
+    for (std::size_t at = 0; at < keyed.size(); ++at) {
+      items[begin + at] = keyed[at].second;
+      if (at + 1 < keyed.size() && keyed[at + 1].first == keyed[at].first) continue;
+      visit(std::span(items).subspan(begin + first, at + 1 - first));
+      first = at + 1;
+    }
+    begin = end;
+  }
+}
+
+void add_wedge(const RawMesh& mesh, Side first, Side second, std::vector<Wedge>& wedges) {
+  const SideCorners corners = corners_of(mesh.triangles, first);
+  const glm::dvec3& from = mesh.vertices[corners.from];
+  const glm::dvec3& to = mesh.vertices[corners.to];
+  const glm::dvec3 along = glm::normalize(to - from);
+  const auto into_face = [&](Side side) {
+    const glm::dvec3 offset = mesh.vertices[corners_of(mesh.triangles, side).opposite] - from;
+    return glm::normalize(offset - along * glm::dot(offset, along));
+  };
+  const glm::dvec3 a1 = into_face(first);
+  const glm::dvec3 a2 = into_face(second);
+  const double cosine = glm::dot(a1, a2);
+  if (std::isnan(cosine) || cosine < -std::cos(least_crease)) return;
+  const glm::dvec3 normal = glm::cross(along, a1);
+  const double sine = first == second ? 0 : glm::dot(normal, a2);
+  const double opening = std::atan2(std::abs(sine), cosine);
+  wedges.push_back({from, to, a1, a2, sine > 0 ? -normal : normal, 2 - opening / std::numbers::pi});
+}
+
+}  // namespace
+
+Edges find_edges(const RawMesh& mesh) {
+  const auto key_of = [&](Side side) {
+    const SideCorners corners = corners_of(mesh.triangles, side);
+    return std::pair{std::min(corners.from, corners.to), std::max(corners.from, corners.to)};
+  };
+  Edges edges;
+  edges.shared.reserve(mesh.triangles.size() * 3 / 2);
+  for_each_group(3 * mesh.triangles.size(), mesh.vertices.size(), key_of, [&](std::span<const Side> sides) {
+    if (sides.size() == 1) edges.open.push_back(sides[0]);
+    if (sides.size() == 2) edges.shared.push_back({sides[0], sides[1]});
+  });
+  std::ranges::sort(edges.open);
+  return edges;
+}
+
+void drop_repeated_faces(RawMesh& mesh) {
+  const auto key_of = [&](std::uint32_t face) {
+    const auto [a, b, c] = mesh.triangles[face];
+    const std::uint32_t low = std::min({a, b, c});
+    const std::uint32_t high = std::max({a, b, c});
+    const std::uint64_t middle = a ^ b ^ c ^ low ^ high;
+    return std::pair{low, middle << 32U | high};
+  };
+  std::vector<bool> repeated(mesh.triangles.size());
+  for_each_group(mesh.triangles.size(), mesh.vertices.size(), key_of, [&](std::span<const std::uint32_t> faces) {
+    for (const std::uint32_t face : faces.subspan(1)) repeated[face] = true;
+  });
+  std::size_t kept = 0;
+  for (std::size_t face = 0; face < repeated.size(); ++face) {
+    if (!repeated[face]) mesh.triangles[kept++] = mesh.triangles[face];
+  }
+  mesh.triangles.resize(kept);
+}
+
+std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges) {
+  std::vector<Wedge> wedges;
+  for (const Side side : edges.open) add_wedge(mesh, side, side, wedges);
+  for (const auto& [first, second] : edges.shared) add_wedge(mesh, first, second, wedges);
+  return wedges;
+}
+
+}  // namespace warpscope::rays

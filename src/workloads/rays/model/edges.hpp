@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "workloads/rays/model/mesh.hpp"
+
+namespace warpscope::rays {
+
+// A triangle's side, numbered 3 × triangle + corner. It runs from that corner to the next.
+using Side = std::uint32_t;
+
+struct SideCorners {
+  std::uint32_t from, to, opposite;
+};
+
+inline SideCorners corners_of(const std::vector<Triangle>& triangles, Side side) {
+  const Triangle& triangle = triangles[side / 3];
+  return {triangle[side % 3], triangle[(side + 1) % 3], triangle[(side + 2) % 3]};
+}
+
+// Edges with three or more faces are in neither list.
+struct Edges {
+  std::vector<Side> open;  // in rising order
+  std::vector<std::array<Side, 2>> shared;
+};
+
+Edges find_edges(const RawMesh& mesh);
+
+// Keeps the first of the triangles that have the same three corners, in any order.
+void drop_repeated_faces(RawMesh& mesh);
+
+std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges);
+
+}  // namespace warpscope::rays

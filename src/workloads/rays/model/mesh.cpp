@@ -1,0 +1,118 @@
+#include "workloads/rays/model/mesh.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "core/error.hpp"
+#include "workloads/rays/model/edges.hpp"
+#include "workloads/rays/model/junctions.hpp"
+#include "workloads/rays/model/weld.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr double weld_share = 1e-6;       // of the diagonal
+constexpr double rounding_share = 1e-12;  // of a triangle's longest side
+
+struct MeshBounds {
+  glm::dvec3 min, max;
+
+  [[nodiscard]] glm::dvec3 centre() const { return (min + max) / 2.0; }
+};
+
+// Moves the middle of the triangles' bounding box to the origin, and returns the box as it was.
+MeshBounds centre(RawMesh& mesh) {
+  const glm::dvec3 first = mesh.vertices[mesh.triangles[0][0]];
+  MeshBounds box{first, first};
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      box.min = glm::min(box.min, mesh.vertices[corner]);
+      box.max = glm::max(box.max, mesh.vertices[corner]);
+    }
+  }
+  for (glm::dvec3& vertex : mesh.vertices) vertex -= box.centre();
+  return box;
+}
+
+double area_of(const RawMesh& mesh, const Triangle& triangle) {
+  const glm::dvec3& corner = mesh.vertices[triangle[0]];
+  return glm::length(glm::cross(mesh.vertices[triangle[1]] - corner, mesh.vertices[triangle[2]] - corner)) / 2;
+}
+
+// Drops the faces that are no higher than `tolerance` over their longest side.
+void drop_thin_faces(RawMesh& mesh, double tolerance) {
+  std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
+    const auto squared_side = [&](int from, int to) {
+      const glm::dvec3 side = mesh.vertices[triangle[to]] - mesh.vertices[triangle[from]];
+      return glm::dot(side, side);
+    };
+    const double longest = std::sqrt(std::max({squared_side(0, 1), squared_side(1, 2), squared_side(2, 0)}));
+    return 2 * area_of(mesh, triangle) <= longest * std::max(tolerance, rounding_share * longest);
+  });
+}
+
+void check_corners(const RawMesh& mesh, const std::string& source) {
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      if (corner >= mesh.vertices.size()) {
+        throw BadInput(source + ": a face names a vertex that does not exist; export the model again");
+      }
+      const glm::dvec3& vertex = mesh.vertices[corner];
+      if (!std::isfinite(glm::dot(vertex, vertex) * glm::dot(vertex, vertex))) {
+        throw BadInput(source +
+                       ": a vertex is not a finite number, or is far too large; check the model and its units");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+glm::dvec3 Mesh::size() const { return max - min; }
+
+double Mesh::diagonal() const { return glm::length(size()); }
+
+Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& stop) {
+  const auto checkpoint = [&] {
+    if (stop.stop_requested()) throw BadInput(source + ": reading was cancelled");
+    if (raw.triangles.empty()) throw BadInput(source + ": no triangle has any area; export the model's surfaces");
+  };
+  check_corners(raw, source);
+  const std::int64_t given = std::ssize(raw.triangles);
+
+  // First, so that a stray point far away does not set the scale.
+  drop_thin_faces(raw, 0);
+  checkpoint();
+  const MeshBounds given_box = centre(raw);
+  const double tolerance = weld_share * glm::distance(given_box.min, given_box.max);
+  weld(raw, tolerance, stop);
+  // A sliver's loss leaves a T-junction, which is mended below with the same tolerance.
+  drop_thin_faces(raw, tolerance);
+  drop_repeated_faces(raw);
+  checkpoint();
+
+  Mesh mesh;
+  mesh.dropped = given - std::ssize(raw.triangles);
+  if (mesh.dropped > 0) drop_unused_vertices(raw);
+  const MeshBounds box = centre(raw);
+  mesh.min = box.min + given_box.centre();
+  mesh.max = box.max + given_box.centre();
+
+  Edges edges = find_edges(raw);
+  mesh.junctions = mend_junctions(raw, edges.open, tolerance, stop);
+  checkpoint();
+  if (mesh.junctions > 0) {
+    edges = {};
+    edges = find_edges(raw);
+  }
+  mesh.open_edges = std::ssize(edges.open);
+  mesh.wedges = find_wedges(raw, edges);
+  for (const Triangle& triangle : raw.triangles) mesh.area += area_of(raw, triangle);
+  mesh.vertices = std::move(raw.vertices);
+  mesh.triangles = std::move(raw.triangles);
+  return mesh;
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/model/run.hpp"
+#include "workloads/rays/model/ray.hpp"
+#include "workloads/rays/model/scene.hpp"
+#include "workloads/rays/model/shapes.hpp"
+
+namespace warpscope::rays {
+
+constexpr double speed_of_light = 299'792'458;
+
+// One value of a measured or published curve, for comparison.
+struct ReferencePoint {
+  double frequency_hz;
+  double theta_degrees;
+  double phi_degrees;
+  std::optional<double> vv_dbsm;
+  std::optional<double> hh_dbsm;
+};
+
+// A step is one direction of the radar, at every frequency. φ changes fastest.
+struct RaysProblem : Problem {
+  enum FieldIndex : std::size_t { amplitudes, rays_that_hit };
+
+  std::shared_ptr<const Scene> scene;
+  const Shape* shape = nullptr;  // null for a file
+  Dimensions dimensions{};
+  std::vector<double> frequencies;
+  std::vector<double> thetas;  // in degrees
+  std::vector<double> phis;
+  Coating coating;
+  bool diffraction = true;
+  int bounce_limit = 0;
+  double pitch = 0;
+  int fixed_grid = 0;          // rays a side, or 0 for a grid that covers the outline
+  std::int64_t most_rays = 0;  // in any one direction
+  double shortest_wavelength = 0;
+  std::shared_ptr<const std::vector<ReferencePoint>> reference_curve;  // may be null
+
+  [[nodiscard]] std::int64_t directions() const { return std::ssize(thetas) * std::ssize(phis); }
+  [[nodiscard]] double theta(std::int64_t direction) const { return thetas[direction / std::ssize(phis)]; }
+  [[nodiscard]] double phi(std::int64_t direction) const { return phis[direction % std::ssize(phis)]; }
+  [[nodiscard]] Launch launch(std::int64_t direction) const;
+  [[nodiscard]] Wave wave(std::size_t frequency) const;
+  // An edge is cut into pieces of at most a quarter of a wavelength.
+  [[nodiscard]] int pieces_of(const Wedge& wedge) const;
+};
+
+inline const RaysProblem& as_rays(const Problem& problem) { return static_cast<const RaysProblem&>(problem); }
+
+}  // namespace warpscope::rays

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "workloads/rays/model/mesh.hpp"
+#include "workloads/rays/model/tree.hpp"
+
+namespace warpscope::rays {
+
+// A target that is ready to be traced.
+struct Scene {
+  Mesh mesh;  // its triangles are in the order of `faces`
+  std::vector<Node> nodes;
+  std::vector<Face> faces;
+  std::vector<Plane> planes;
+  int depth = 0;
+
+  [[nodiscard]] TreeView view() const {
+    return {nodes.data(), faces.data(), planes.data(), static_cast<float>(mesh.diagonal())};
+  }
+};
+
+// Builds the tree by the surface-area heuristic.
+Scene build_scene(Mesh mesh, const std::stop_token& stop = {});
+
+inline Vec3d to_vec(const glm::dvec3& a) { return {a.x, a.y, a.z}; }
+
+}  // namespace warpscope::rays

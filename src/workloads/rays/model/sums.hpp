@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+
+#include "workloads/rays/model/ray.hpp"
+
+// Returns are added in 64-bit fixed point. That sum is exact, so it does not depend on the order of the threads, and
+// the same input always gives the same result.
+namespace warpscope::rays {
+
+using Fixed = unsigned long long;  // in two's complement, as CUDA's atomics need
+
+// A step is as fine as a float near 1, and leaves room for 5 × 10¹¹ rays in phase.
+constexpr float fixed_one = 1 << 24;
+
+HOST_DEVICE inline Fixed to_fixed(float value) { return static_cast<Fixed>(std::llrint(value * fixed_one)); }
+HOST_DEVICE inline double from_fixed(Fixed value) {
+  return static_cast<double>(static_cast<long long>(value)) / fixed_one;
+}
+
+HOST_DEVICE inline void add_atomically(Fixed& sum, Fixed value) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(&sum, value);
+#else
+  std::atomic_ref(sum).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
+// For one frequency: the real and imaginary part of each channel, then the rays that hit, and their hits.
+struct Sums {
+  static constexpr int amplitude_parts = 2 * channels;
+  static constexpr int size = amplitude_parts + 2;
+
+  Fixed part[size];
+
+  HOST_DEVICE static Sums of(const Returned& returned, int bounces) {
+    Sums sums;
+    for (int i = 0; i < amplitude_parts; ++i) {
+      sums.part[i] = to_fixed(i % 2 == 0 ? returned.channel[i / 2].re : returned.channel[i / 2].im);
+    }
+    sums.part[amplitude_parts] = bounces > 0 ? 1 : 0;
+    sums.part[amplitude_parts + 1] = bounces;
+    return sums;
+  }
+
+  HOST_DEVICE Sums operator+(const Sums& other) const {
+    Sums sums;
+    for (int i = 0; i < size; ++i) sums.part[i] = part[i] + other.part[i];
+    return sums;
+  }
+
+  HOST_DEVICE void add_to(Sums& total) const {
+    for (int i = 0; i < size; ++i) add_atomically(total.part[i], part[i]);
+  }
+};
+
+// Some whole rows of the launch grid. What they return is added to `sums`, one for each frequency.
+struct Tile {
+  Shot shot;
+  int first_row;
+  int end_row;
+  Sums* sums;
+
+  [[nodiscard]] HOST_DEVICE std::int64_t rays() const {
+    return std::int64_t{shot.launch.columns} * (end_row - first_row);
+  }
+};
+
+}  // namespace warpscope::rays

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stop_token>
+
+#include "workloads/rays/model/mesh.hpp"
+
+namespace warpscope::rays {
+
+// Merges each vertex into an earlier one within `tolerance`, and leaves out those that no triangle uses. The mesh
+// must lie round the origin, and `tolerance` must be positive. A stop request leaves the mesh empty.
+void weld(RawMesh& mesh, double tolerance, const std::stop_token& stop);
+
+// Leaves out the vertices that no triangle uses.
+void drop_unused_vertices(RawMesh& mesh);
+
+}  // namespace warpscope::rays

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "core/colour.hpp"
+#include "engine/data/view.hpp"
+#include "workloads/rays/model/problem.hpp"
+
+// How the picture is made: its camera, and which rays it draws in which colours. None of it changes a result.
+namespace warpscope::rays {
+
+// The camera has no perspective, so it pans and zooms over a plane like any other. The target's diagonal spans this
+// many of that plane's units.
+constexpr double diagonal_units = 1000;
+constexpr Region stage_bounds{-680, -680, 1360, 1360};  // with the radar's orbit
+
+struct Camera {
+  Vec3f right;
+  Vec3f down;
+  Vec3f forward;
+  float left;  // the picture's corner, in metres
+  float top;
+  float metres_a_pixel;
+
+  [[nodiscard]] HOST_DEVICE Vec3f to_picture(Vec3f point) const {
+    return {(dot(point, right) - left) / metres_a_pixel, (dot(point, down) - top) / metres_a_pixel,
+            dot(point, forward)};
+  }
+};
+
+// Every `stride`th ray of the grid, both ways.
+struct Sample {
+  int stride;
+  int columns;
+  int rows;
+  int first_column;
+  int first_row;
+
+  [[nodiscard]] HOST_DEVICE int count() const { return columns * rows; }
+  [[nodiscard]] HOST_DEVICE int column(int index) const { return first_column + index % columns * stride; }
+  [[nodiscard]] HOST_DEVICE int row(int index) const { return first_row + index / columns * stride; }
+};
+
+enum class Colouring { bounce, length, phase, contribution };
+
+struct Look {
+  Camera camera;
+  std::int64_t direction;
+  Sample sample;
+  Colouring colouring;
+  int fewest_bounces;  // of the rays that are drawn
+  int most_bounces;
+  bool shows_sources;
+  float wavefront;  // how far along the paths it is, from 0 to 1; negative for none
+  int chosen;       // in the sample; negative for none
+};
+
+// The settings in View::look. Those with a label have a control.
+const std::vector<Parameter>& look_parameters();
+
+// The target's bounding box on the stage, as the camera first sees it.
+Region close_up(const RaysProblem& problem);
+
+// With no direction among the settings, it is the last of `directions_done`.
+Look make_look(const View& view, const RaysProblem& problem, std::int64_t directions_done);
+
+constexpr int most_drawn = 1000;
+constexpr int guide_lines = 72;  // the radar and its orbit
+constexpr int drawn_bounces = 12;
+constexpr int lines_a_ray = drawn_bounces + 2;  // with the way out, and the wavefront
+int line_count(const View& view);
+
+// In diagonals: from where a ray is drawn, how far after its last bounce, and the length of the longest colour.
+constexpr float way_in = 0.62F;
+constexpr float way_out = 0.3F;
+constexpr float longest_path = 2;
+constexpr float decibels_shown = 40;
+
+HOST_DEVICE inline Colour bounce_colour(int bounces) {
+  constexpr std::uint32_t colours[] = {0x5b8cff, 0x2fd6c3, 0xffd24d, 0xff7a59, 0xf06bd8};
+  return hex_colour(colours[std::min(bounces, 4)]);
+}
+
+// Its ends meet, and its lightness is even.
+HOST_DEVICE inline Colour phase_colour(float turns) {
+  const auto part = [turns](float offset) { return 0.65F + 0.3F * std::cos(6.2831853F * (turns + offset)); };
+  return {part(0), part(0.67F), part(0.33F)};
+}
+
+// For a surface: from dark red through orange to pale yellow.
+HOST_DEVICE inline Colour ember(float place) {
+  return place < 0.6F ? mix(hex_colour(0x6e2350), hex_colour(0xf2742e), place / 0.6F)
+                      : mix(hex_colour(0xf2742e), hex_colour(0xfff0b0), (place - 0.6F) / 0.4F);
+}
+
+}  // namespace warpscope::rays

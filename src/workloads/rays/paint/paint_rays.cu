@@ -1,0 +1,116 @@
+#include "engine/data/for_each.cuh"
+#include "workloads/rays/paint/paint.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+using Index = std::int64_t;
+
+HOST_DEVICE Line::End end_at(const Camera& camera, Vec3f point, Colour colour, float opacity) {
+  const Vec3f place = camera.to_picture(point);
+  return {place.x, place.y, place.z, (to_pixel(colour) & 0xffffff) | Pixel(255 * opacity) << 24};
+}
+
+// The circle that the radar goes round on, and a pointer from it to the target.
+HOST_DEVICE Line guide_line(const Shot& shot, const Camera& camera, int index) {
+  constexpr int pointer_lines = 8;
+  const Vec3f to_radar = shot.launch.to_radar.as<float>();
+  const float radius = way_in * shot.tree.diagonal;
+  if (index < pointer_lines) {
+    const auto corner = [&](int i) {
+      const Complex turn = phasor(i / 4.0 + 0.125);
+      return to_radar * radius +
+             (shot.launch.v * double(turn.re) + shot.launch.h * double(turn.im)).as<float>() * (0.05F * radius);
+    };
+    const Vec3f other = index < 4 ? corner(index + 1) : to_radar * (1.1F * radius);
+    return {end_at(camera, corner(index), {1, 1, 1}, 1), end_at(camera, other, {1, 1, 1}, 1)};
+  }
+  const auto on_circle = [&](int i) {
+    const Complex turn = phasor(double(i) / (guide_lines - pointer_lines));
+    const float level = sqrtf(greater(1 - to_radar.z * to_radar.z, 0));
+    return end_at(camera, Vec3f{level * turn.re, level * turn.im, to_radar.z} * radius, hex_colour(0x939cb2), 0.3F);
+  };
+  return {on_circle(index), on_circle(index + 1)};
+}
+
+struct Path {
+  Vec3f points[drawn_bounces + 2];
+  float lengths[drawn_bounces + 2];  // in diagonals, from the first point
+  int count = 0;
+
+  HOST_DEVICE void add(Vec3d point, float diagonal) {
+    points[count] = point.as<float>();
+    const Vec3f step = points[count] - points[count > 0 ? count - 1 : 0];
+    lengths[count] = count == 0 ? 0 : lengths[count - 1] + sqrtf(dot(step, step)) / diagonal;
+    ++count;
+  }
+};
+
+// At the start of `leg` or, with `point` one higher, at its end.
+HOST_DEVICE Colour colour_on(const Look& look, const Ray<Complex>& ray, const Path& path, int leg, int point) {
+  const Complex returned = ray.returned.channel[vv];
+  switch (look.colouring) {
+    case Colouring::bounce: return bounce_colour(leg);
+    case Colouring::length: return aurora(path.lengths[point] / longest_path);
+    case Colouring::phase: return phase_colour(atan2f(returned.im, returned.re) / 6.2831853F + 0.5F);
+    default: return aurora(1 + 10 * log10f(squared(returned) + 1e-20F) / decibels_shown);
+  }
+}
+
+HOST_DEVICE void write_ray(const Shot& shot, const Look& look, int index, Line* lines) {
+  const float diagonal = shot.tree.diagonal;
+  Ray<Complex> ray = launch_ray<Complex>(shot, look.sample.column(index), look.sample.row(index));
+  Path path;
+  path.add(ray.point + ray.direction * double((1 - way_in) * diagonal), diagonal);
+  follow(
+      ray, shot, shot.waves[0], [&](const Probe& probe) { return nearest_hit(shot.tree, probe); },
+      [&](int) {
+        if (ray.bounces <= drawn_bounces) path.add(ray.point, diagonal);
+      });
+  if (ray.bounces < look.fewest_bounces || ray.bounces > look.most_bounces) return;
+  const bool leaves = ray.bounces <= drawn_bounces && ray.bounces < shot.bounce_limit;
+  if (leaves) path.add(ray.point + ray.direction * double(way_out * diagonal), diagonal);
+
+  const bool chosen = index == look.chosen;
+  const float opacity = look.chosen < 0 ? 0.8F : 0.2F;
+  const float front = look.wavefront * longest_path;
+  for (int leg = 0; leg + 1 < path.count; ++leg) {
+    const auto end = [&](int point) {
+      const bool fades = point == 0 || (leaves && point + 1 == path.count);
+      const Colour colour = chosen ? Colour{1, 1, 1} : colour_on(look, ray, path, leg, point);
+      return end_at(look.camera, path.points[point], colour,
+                    chosen ? 1
+                           : opacity * (fades      ? 0.03F
+                                        : leg == 0 ? 0.6F
+                                                   : 1));
+    };
+    lines[leg] = {end(leg), end(leg + 1)};
+
+    const float along = front - path.lengths[leg];
+    const float length = path.lengths[leg + 1] - path.lengths[leg];
+    if (along <= 0 || along > length) continue;
+    const Vec3f step = (path.points[leg + 1] - path.points[leg]) * (1 / length);
+    lines[lines_a_ray - 1] = {end_at(look.camera, path.points[leg] + step * greater(along - 0.03F, 0), {1, 1, 1}, 0.2F),
+                              end_at(look.camera, path.points[leg] + step * along, {1, 1, 1}, 1)};
+  }
+}
+
+}  // namespace
+
+void paint_rays(const Shot& shot, const Look& look, const Canvas& canvas, const Context& context) {
+  context.fill_with_zeros(canvas.where, canvas.lines(), canvas.line_count * Index{sizeof(Line)});
+  // These few rays have little in common, so in one warp they would wait for each other at every node.
+  const Index threads_a_ray = canvas.where == Where::device ? 32 : 1;
+  for_each(canvas.where, threads_a_ray, guide_lines + look.sample.count(), context,
+           [=] HOST_DEVICE(Index thread, Index index) {
+             if (thread != 0) return;
+             if (index < guide_lines) {
+               canvas.lines()[index] = guide_line(shot, look.camera, int(index));
+             } else {
+               write_ray(shot, look, int(index - guide_lines),
+                         canvas.lines() + guide_lines + (index - guide_lines) * lines_a_ray);
+             }
+           });
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <vector>
+
+#include "workloads/rays/paint/look.hpp"
+
+// Single rays of the drawn sample, traced on the host at the first frequency.
+namespace warpscope::rays {
+
+// The ray at its launch, and then after each bounce.
+std::vector<Ray<Complex>> record_of(const RaysProblem& problem, const Look& look, int index);
+
+// The drawn ray that passes nearest to a pixel, or -1 if none comes within a few pixels of it.
+int ray_at(const RaysProblem& problem, const Look& look, glm::dvec2 pixel);
+
+}  // namespace warpscope::rays

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "workloads/rays/model/problem.hpp"
+
+// From the user's values and files to a problem.
+namespace warpscope::rays {
+
+// Takes the scene and the reference curve from `previous`, if there is one and they have not changed. Throws BadInput.
+std::shared_ptr<const RaysProblem> make_problem(const Values& values, const RaysProblem* previous,
+                                                const std::stop_token& stop);
+
+}  // namespace warpscope::rays

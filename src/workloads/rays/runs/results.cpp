@@ -1,0 +1,26 @@
+#include "workloads/rays/runs/results.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "workloads/rays/runs/sweep_run.hpp"
+
+namespace warpscope::rays {
+
+double to_dbsm(double square_metres) { return 10 * std::log10(std::max(square_metres, 1e-30)); }
+
+std::complex<double> Results::amplitude(std::int64_t direction, std::size_t frequency, int channel) const {
+  const std::size_t index = direction * row_length_ + 2 * (frequency * channels + channel);
+  return {rows_[index], rows_[index + 1]};
+}
+
+double Results::dbsm(std::int64_t direction, std::size_t frequency, int channel) const {
+  return to_dbsm(4 * std::numbers::pi * std::norm(amplitude(direction, frequency, channel)));
+}
+
+Results results_of(const Run& run) {
+  const auto& sweep = static_cast<const SweepRun&>(run);
+  return {sweep.download(), sweep.problem().frequencies.size()};
+}
+
+}  // namespace warpscope::rays

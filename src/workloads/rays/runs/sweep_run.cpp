@@ -1,0 +1,190 @@
+#include "workloads/rays/runs/sweep_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace warpscope::rays {
+namespace {
+
+constexpr std::int64_t counts_a_row = 2;
+
+std::int64_t amplitudes_a_row(const RaysProblem& problem) { return std::ssize(problem.frequencies) * channels * 2; }
+
+template <class T>
+std::int64_t bytes_of(const std::vector<T>& items) {
+  return std::ssize(items) * std::int64_t{sizeof(T)};
+}
+
+}  // namespace
+
+SweepRun::SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
+    : problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context), where_(where) {
+  const Scene& scene = *this->problem().scene;
+  tree_ = scene.view();
+  if (where == Where::device) {
+    scene_copy_ = Memory(where, static_cast<std::int64_t>(scene_bytes(scene)));
+    std::byte* next = scene_copy_.data();
+    const auto upload = [&]<class T>(const std::vector<T>& items) {
+      gpu::copy(next, items.data(), bytes_of(items), context.stream());
+      return reinterpret_cast<const T*>(std::exchange(next, next + bytes_of(items)));
+    };
+    tree_ = {upload(scene.nodes), upload(scene.faces), upload(scene.planes), tree_.diagonal};
+  }
+  load_problem();
+}
+
+double SweepRun::results_bytes(const RaysProblem& problem) {
+  return static_cast<double>(problem.directions() * (amplitudes_a_row(problem) + counts_a_row)) * sizeof(double);
+}
+
+double SweepRun::scene_bytes(const Scene& scene) {
+  return static_cast<double>(bytes_of(scene.nodes) + bytes_of(scene.faces) + bytes_of(scene.planes));
+}
+
+const void* SweepRun::on_own_side(std::span<const std::byte> bytes, Scratch& copy) const {
+  if (where_ == Where::host || bytes.empty()) return bytes.data();
+  std::byte* memory = copy.reserve(where_, std::ssize(bytes));
+  gpu::copy(memory, bytes.data(), std::ssize(bytes), context_.stream());
+  return memory;
+}
+
+void SweepRun::load_problem() {
+  waves_.clear();
+  for (std::size_t frequency = 0; frequency < problem().frequencies.size(); ++frequency)
+    waves_.push_back(problem().wave(frequency));
+  own_waves_ = on_own_side(waves_, waves_copy_);
+  results_ = results_memory_.reserve<double>(where_, problem().directions() * row_length());
+}
+
+bool SweepRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  if (as_rays(*problem).scene != this->problem().scene) return false;
+  problem_ = std::move(problem);
+  knobs_ = knobs;
+  set_step(0);
+  load_problem();
+  adopt_problem();
+  return true;
+}
+
+Shot SweepRun::shot(const Launch& launch) const {
+  return {tree_, launch, problem().coating, problem().bounce_limit, own_waves_, static_cast<int>(waves_.size())};
+}
+
+// It keeps a launch short, and its rays countable in 32 bits.
+std::int64_t SweepRun::largest_tile(const RaysProblem& problem) {
+  return (std::int64_t{1} << 26) / std::ssize(problem.frequencies);
+}
+
+std::int64_t SweepRun::advance_together(std::int64_t target, std::int64_t most_rays) {
+  const std::int64_t most = std::min<std::int64_t>(grain().directions, target - directions_done_);
+  if (next_row_ != 0 || most < 2) return 0;
+  int count = 0;
+  std::int64_t rays = 0;
+  for (; count < most; ++count) {
+    const std::int64_t more = problem().launch(directions_done_ + count).rays();
+    if (rays + more > most_rays) break;
+    rays += more;
+  }
+  if (count < 2) return 0;
+  trace_directions(count, results_ + directions_done_ * row_length());
+  directions_done_ += count;
+  return rays;
+}
+
+Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
+  const std::int64_t most_rays = largest_tile(problem());
+  const int least_rows = grain().rows;
+  target = std::min(target, problem().directions());
+  Progress progress;
+  while (directions_done_ < target) {
+    if (const std::int64_t rays = advance_together(target, std::min(max_items - progress.items, most_rays)); rays > 0) {
+      progress.items += rays;
+      continue;
+    }
+    const Launch launch = problem().launch(directions_done_);
+    const auto rows_within = [&](std::int64_t rays) {
+      const std::int64_t left = launch.rows - next_row_;
+      const std::int64_t fit = rays / launch.columns;
+      return fit >= left ? left : std::min(std::max<std::int64_t>(fit - fit % least_rows, least_rows), left);
+    };
+    const std::int64_t wanted = rows_within(most_rays);
+    if (wanted * launch.columns > max_items - progress.items && progress.items > 0) break;
+
+    const auto rows = static_cast<int>(std::min(rows_within(max_items - progress.items), wanted));
+    if (next_row_ == 0) begin_direction(launch);
+    trace_rows(launch, next_row_, next_row_ + rows);
+    progress.items += std::int64_t{rows} * launch.columns;
+    next_row_ = (next_row_ + rows) % launch.rows;
+    if (next_row_ != 0) continue;
+    double* const row = results_ + directions_done_ * row_length();
+    end_direction(launch, row, row + amplitudes_a_row(problem()));
+    ++directions_done_;
+  }
+  return progress;
+}
+
+void SweepRun::set_step(std::int64_t step) {
+  directions_done_ = step;
+  next_row_ = 0;
+}
+
+std::int64_t SweepRun::row_length() const { return amplitudes_a_row(problem()) + counts_a_row; }
+
+Region SweepRun::bounds(std::size_t field) const {
+  return {0, 0, field == RaysProblem::amplitudes ? amplitudes_a_row(problem()) : 1, directions_done_};
+}
+
+MutableBand SweepRun::band(std::size_t field, const Region& region) const {
+  double* const corner = results_ + region.y * row_length() + region.x +
+                         (field == RaysProblem::amplitudes ? 0 : amplitudes_a_row(problem()));
+  return {where_, Element::f64, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f64, row_length())};
+}
+
+Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {
+  return band(field, region).view();
+}
+
+void SweepRun::write(std::size_t field, const Band& band) { context_.copy(this->band(field, band.region), band); }
+
+Division SweepRun::division() const {
+  const Launch launch = problem().launch(std::max<std::int64_t>(directions_done_ - 1, 0));
+  Division result = divide({launch.columns, launch.rows});
+  result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
+  if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
+  return result;
+}
+
+double SweepRun::hits_a_direction() const {
+  const std::vector<double> rows = download();
+  double hits = 0;
+  for (std::int64_t done = 1; done <= directions_done_; ++done) hits += rows[done * row_length() - 1];
+  return hits / static_cast<double>(std::max<std::int64_t>(directions_done_, 1));
+}
+
+Cost SweepRun::cost() const {
+  constexpr double a_node = 24;
+  constexpr double a_leaf = 60;
+  constexpr double a_bounce = 200;
+  const Scene& scene = *problem().scene;
+  const double levels = std::ceil(std::log2(static_cast<double>(scene.nodes.size() + 1)));
+  const double a_walk = levels * a_node + a_leaf;
+  const double a_hit = 2 * a_walk + a_bounce * static_cast<double>(waves_.size());
+  return {scene_bytes(scene), problem().items_per_step * a_node + hits_a_direction() * a_hit,
+          fmt::format("The scene is read once. A ray tests the root's boxes ({} operations). Each counted hit adds two "
+                      "walks of {} nodes and a leaf ({}), and {} for each frequency.",
+                      a_node, levels, a_leaf, a_bounce)};
+}
+
+std::vector<double> SweepRun::download() const {
+  std::vector<double> rows(directions_done_ * row_length());
+  if (rows.empty()) return rows;
+  const MutableBand whole = band(RaysProblem::amplitudes, {0, 0, row_length(), directions_done_});
+  context_.copy({Where::host, whole.type, whole.region, reinterpret_cast<std::byte*>(rows.data()), whole.pitch},
+                whole.view());
+  return rows;
+}
+
+}  // namespace warpscope::rays

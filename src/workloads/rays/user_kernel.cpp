@@ -1,0 +1,203 @@
+#include "workloads/rays/user_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/host.hpp"
+#include "user_code/live/channel.hpp"
+#include "workloads/rays/model/embedded.hpp"
+#include "workloads/rays/runs/summing_run.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+constexpr std::int64_t most_own_rays = 1 << 20;  // in a direction, since the CPU walks the tree for them
+
+void plain_bounce(const Vec3f* origin, const Vec3f* direction, const Vec3f* corners, Vec3f* hit, Vec3f* reflected,
+                  int rays) {
+  for (std::int64_t i = 0; i < rays; ++i) {
+    const auto corner = [&](int which) { return corners[3 * i + which].as<double>(); };
+    const Vec3d from = origin[i].as<double>();
+    const Vec3d along = direction[i].as<double>();
+    const Vec3d normal = unit(cross(corner(1) - corner(0), corner(2) - corner(0)));
+    hit[i] = (from + along * (dot(normal, corner(0) - from) / dot(normal, along))).as<float>();
+    reflected[i] = mirror(along, normal).as<float>();
+  }
+}
+
+// The kernel's five arrays.
+struct KernelBundle {
+  explicit KernelBundle(std::int64_t rays)
+      : origin(rays), direction(rays), corners(3 * rays), hit(rays), reflected(rays) {}
+
+  [[nodiscard]] own::Call call() {
+    const auto array = [](const char* name, auto& vectors) {
+      own::Array result = own::array_at(name, &vectors.front().x, {.width = std::ssize(vectors), .parts = 3});
+      result.tolerance = 1e-4;
+      return result;
+    };
+    return {{array("origin", std::as_const(origin)), array("direction", std::as_const(direction)),
+             array("corners", std::as_const(corners)), array("hit", hit), array("reflected", reflected)},
+            own::words_of(static_cast<int>(origin.size()))};
+  }
+
+  std::vector<Vec3f> origin;
+  std::vector<Vec3f> direction;
+  std::vector<Vec3f> corners;
+  std::vector<Vec3f> hit;
+  std::vector<Vec3f> reflected;
+};
+
+// No triangle is a sliver and no ray grazes, so floats are good to a few millionths. `side` is 1 for the front.
+own::Case bundle_case(std::int64_t rays, const own::Twist& twist = {}, float side = 1) {
+  const auto bundle = std::make_shared<KernelBundle>(rays);
+  for (std::int64_t i = 0; i < rays; ++i) {
+    const auto drawn = [i](int stream) {
+      return Vec3f{own::draw(stream, 3 * i), own::draw(stream, 3 * i + 1), own::draw(stream, 3 * i + 2)} -
+             Vec3f{0.5F, 0.5F, 0.5F};
+    };
+    const Vec3f centre = drawn(0) * 4.0F;
+    const Vec3f normal = unit(drawn(1));
+    const Vec3f u = any_across(normal);
+    const Vec3f v = cross(normal, u);
+    bundle->corners[3 * i] = centre - u - v;
+    bundle->corners[3 * i + 1] = centre + u * (1.5F + drawn(2).x);
+    bundle->corners[3 * i + 2] = centre + v * (1.5F + drawn(2).y);
+    bundle->direction[i] = unit(drawn(3) * 0.9F - normal * side);
+    bundle->origin[i] = centre - bundle->direction[i] * (2 + drawn(2).z);
+  }
+  own::Case result{fmt::format("{} ray{}{}", rays, rays == 1 ? "" : "s", side > 0 ? "" : ", from behind"),
+                   {rays, 1},
+                   bundle->call(),
+                   twist};
+  result.call.arrays.front().owner = bundle;
+  return result;
+}
+
+std::vector<own::Case> bundle_cases() {
+  const own::Twist behind{"back-faces", "rays meet the backs of their triangles", "Both sides of a triangle reflect."};
+  std::vector<own::Case> cases;
+  for (const std::int64_t rays : own::awkward_counts()) cases.push_back(bundle_case(rays));
+  cases.push_back(bundle_case(1024, behind, -1));
+  return cases;
+}
+
+// A wavefront on the host, whose every bounce is the kernel's. The tree gives each ray its face. The kernel's point and
+// direction then give the mirror that the fields and the phase are taken from, so its mistakes show in the result.
+class OwnBounceRun final : public SummingRun {
+ public:
+  OwnBounceRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
+      : SummingRun(std::move(problem), {}, context, Where::host), rig_(channel) {}
+
+  [[nodiscard]] Cost cost() const override {
+    return {84 * hits_a_direction(), 40 * hits_a_direction(),
+            "Each counted hit reads five vectors and writes two, in about 40 operations."};
+  }
+
+ private:
+  struct Flight {
+    Ray<Complex> ray;
+    std::vector<Plane> mirrors;
+    int face = -1;  // that it meets next
+  };
+
+  [[nodiscard]] Division divide(Size grid) const override { return rig_.division(grid); }
+
+  template <class Body>
+  static void for_all(std::size_t count, const Body& body) {
+    parallel_ranges(static_cast<std::int64_t>(count), 256, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t i = begin; i < end; ++i) body(i);
+    });
+  }
+
+  static int next_face(const Ray<Complex>& ray, const Shot& shot) {
+    const int face = ray.bounces < shot.bounce_limit ? nearest_hit(shot.tree, ray.probe()).face : -1;
+    return face >= 0 && std::abs(dot(shot.tree.planes[face].normal, ray.direction)) > 1e-6 ? face : -1;
+  }
+
+  static bool bounce_off(const Plane& plane, Ray<Complex>& ray, Shot shot, int wave) {
+    shot.tree.planes = &plane;
+    return bounce(ray, 0, shot, shot.waves[wave]);
+  }
+
+  // False if the kernel is halted.
+  bool bounce_all(const std::vector<Flight*>& flights, const Shot& shot) {
+    KernelBundle bundle(std::ssize(flights));
+    for_all(flights.size(), [&](std::int64_t i) {
+      bundle.origin[i] = flights[i]->ray.point.as<float>();
+      bundle.direction[i] = flights[i]->ray.direction.as<float>();
+      std::ranges::copy(shot.tree.faces[flights[i]->face].corners, &bundle.corners[3 * i]);
+    });
+    if (!rig_.call(bundle.call())) return false;
+    for_all(flights.size(), [&](std::int64_t i) {
+      Flight& flight = *flights[i];
+      const Vec3d normal = unit(bundle.reflected[i].as<double>() - bundle.direction[i].as<double>());
+      const Plane plane{normal, dot(normal, bundle.hit[i].as<double>())};
+      const bool goes_on = std::isfinite(plane.offset) && bounce_off(plane, flight.ray, shot, 0);
+      if (goes_on && shot.wave_count > 1) flight.mirrors.push_back(plane);
+      flight.face = goes_on ? next_face(flight.ray, shot) : -1;
+    });
+    return true;
+  }
+
+  void trace(const Tile& tile) override {
+    const Shot& shot = tile.shot;
+    const auto launched = [&](std::int64_t number) {
+      const auto index = static_cast<int>(number);
+      return launch_ray<Complex>(shot, index % shot.launch.columns, tile.first_row + index / shot.launch.columns);
+    };
+    std::vector<int> faces(tile.rays());
+    for_all(faces.size(), [&](std::int64_t i) { faces[i] = next_face(launched(i), shot); });
+    std::vector<std::int64_t> numbers;
+    for (std::int64_t i = 0; i < tile.rays(); ++i) {
+      if (faces[i] >= 0) numbers.push_back(i);
+    }
+    std::vector<Flight> flights(numbers.size());
+    std::vector<Flight*> live(numbers.size());
+    for_all(live.size(),
+            [&](std::int64_t i) { live[i] = &(flights[i] = {launched(numbers[i]), {}, faces[numbers[i]]}); });
+    while (!live.empty() && bounce_all(live, shot))
+      std::erase_if(live, [](const Flight* each) { return each->face < 0; });
+
+    for (int wave = 0; wave < shot.wave_count; ++wave) {
+      parallel_ranges(std::ssize(flights), 1 << 10, [&](std::int64_t begin, std::int64_t end) {
+        Sums sums{};
+        for (std::int64_t i = begin; i < end; ++i) {
+          Ray<Complex> ray = wave == 0 ? flights[i].ray : launched(numbers[i]);
+          for (std::size_t turn = 0; wave > 0 && turn < flights[i].mirrors.size(); ++turn)
+            bounce_off(flights[i].mirrors[turn], ray, shot, wave);
+          sums = sums + Sums::of(ray.returned, wave == 0 ? ray.bounces : 0);
+        }
+        sums.add_to(tile.sums[wave]);
+      });
+    }
+  }
+
+  own::Rig rig_;
+};
+
+}  // namespace
+
+own::Contract kernel_contract() {
+  return {.workload = "rays",
+          .files = embedded_files(),
+          .kernel = "bounce_rays",
+          .parameters =
+              "const float3* origin, const float3* direction, const float3* corners, float3* hit, float3* reflected, "
+              "int rays",
+          .sizes = "int rays",
+          .item = "ray",
+          .timed_part = "that of the bounces alone: the CPU walks the tree and does the physics",
+          .solve = [](const own::Words& words) { own::call_with(plain_bounce, words); },
+          .cases = bundle_cases,
+          .timed_case = [] { return bundle_case(1 << 21); },
+          .showcase = {{"target", "trihedral-square"}, {"freq", "16GHz"}, {"theta", "60"}, {"phi", "5:85:0.25"}},
+          .refusal = [](const Problem& problem) -> std::string {
+            return as_rays(problem).most_rays <= most_own_rays ? "" : "takes at most 1,048,576 rays a direction";
+          },
+          .memory_bytes = [](const Problem& problem) { return 84 * static_cast<double>(as_rays(problem).most_rays); },
+          .start = own::start_own<OwnBounceRun>};
+}
+
+}  // namespace warpscope::rays

@@ -1,0 +1,248 @@
+#include <fmt/format.h>
+#include <tiffio.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "core/files/npy.hpp"
+#include "core/text.hpp"
+#include "workloads/stack/io/formats.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+// Of a tile, or of a strip of one channel. It also bounds what libtiff allocates on a damaged file's word.
+constexpr Index largest_buffer = Index{1} << 30;
+constexpr Index most_pages = 1 << 20;
+
+class TiffReader {
+ public:
+  explicit TiffReader(const Source& source) : source_(source) {
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &complaint_);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_message, nullptr);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), largest_buffer);
+    // "m": a mapped file would count as memory a second time.
+    tiff_.reset(TIFFOpenExt(source.path.c_str(), "rm", options.get()));
+    if (!tiff_) throw damaged();
+  }
+
+  void read() {
+    const std::string description = text(TIFFTAG_IMAGEDESCRIPTION);
+    const auto imagej = [&](const std::string& key) -> Index {
+      const std::size_t line = description.find("\n" + key + "=");
+      if (!description.starts_with("ImageJ=") || line == std::string::npos) return 0;
+      const std::string rest = description.substr(line + key.size() + 2);
+      return parse_integer(rest.substr(0, rest.find('\n'))).value_or(0);
+    };
+    Frames frames = survey();
+    const Index pages = frames.count;
+    const Index promised = imagej("images");
+    if (promised > pages) frames = survey_imagej(frames, promised);
+    if (imagej("channels") > 1) {
+      frames.warning = fmt::format("its {} ImageJ channels are taken as frames; split them first", imagej("channels"));
+    }
+
+    std::byte* const array = source_.place(frames);
+    if (array == nullptr) return;
+    if (frames.count > pages) {
+      read_imagej(frames, array);
+      return;
+    }
+    Index page = 0;
+    for_each_page([&] {
+      if (page == pages || !describe_page().alike(frames)) throw damaged();
+      read_page(frames, array + page++ * frames.frame_bytes());
+    });
+  }
+
+ private:
+  static int keep_message(TIFF* /*tiff*/, void* kept, const char* /*module*/, const char* format, va_list arguments) {
+    std::array<char, 200> message{};
+    std::vsnprintf(message.data(), message.size(), format, arguments);
+    if (kept != nullptr) *static_cast<std::string*>(kept) = message.data();
+    return 1;
+  }
+
+  [[nodiscard]] BadInput damaged() const {
+    return source_.cut_off(complaint_.empty() ? "a page is short" : complaint_);
+  }
+
+  template <class T>
+  [[nodiscard]] T field(ttag_t tag) const {
+    T value{};
+    TIFFGetFieldDefaulted(tiff_.get(), tag, &value);
+    return value;
+  }
+
+  [[nodiscard]] std::string text(ttag_t tag) const {
+    const char* value = field<char*>(tag);
+    return value != nullptr ? value : "";
+  }
+
+  // Thumbnails and the smaller levels of a pyramid are not frames.
+  void for_each_page(const std::function<void()>& visit) {
+    if (TIFFSetDirectory(tiff_.get(), 0) == 0) throw damaged();
+    for (Index seen = 1;; ++seen) {
+      source_.check_stop();
+      if ((field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) visit();
+      if (TIFFLastDirectory(tiff_.get()) != 0) return;
+      if (seen == most_pages) throw source_.error("it has over a million pages; stack it in parts");
+      if (TIFFReadDirectory(tiff_.get()) == 0) throw damaged();
+    }
+  }
+
+  [[nodiscard]] Type page_type() const {
+    const int bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    const int format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+    Type type{Type::Kind::unsigned_integer, bits / 8};
+    if (format == SAMPLEFORMAT_INT) type.kind = Type::Kind::integer;
+    if (format == SAMPLEFORMAT_IEEEFP) type.kind = Type::Kind::real;
+    const bool complex = format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP;
+    if (!complex && bits % 8 == 0 && std::ranges::find(all_types(), type) != all_types().end()) return type;
+    const std::string_view kind = type.real() ? "float" : "integer";
+    throw source_.error(
+        fmt::format("{}-bit {} values cannot be stacked; save float32, float64 or integers of 8, 16 or 32 bits", bits,
+                    complex ? "complex" : kind));
+  }
+
+  Frames describe_page() {
+    const auto compression = field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    if (TIFFIsCODECConfigured(compression) == 0) {
+      throw source_.error(
+          fmt::format("TIFF compression {} is unknown; save it plain, or with LZW or deflate", compression));
+    }
+    if (field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+      if (compression != COMPRESSION_JPEG) throw source_.error("its colours are YCbCr; save it as RGB");
+      TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    }
+    if (field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
+      throw source_.error("a page is a volume; save a page for each frame");
+    return source_.frames_of(page_type(),
+                             {1, field<std::uint32_t>(TIFFTAG_IMAGELENGTH), field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                              field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)});
+  }
+
+  Frames survey() {
+    Frames all{.count = 0};
+    for_each_page([&] {
+      const Frames page = describe_page();
+      if (all.count > 0 && !page.alike(all)) {
+        throw source_.error(fmt::format("page {} is {}, but the first is {}; give frames of one size and type",
+                                        all.count + 1, page.describe(), all.describe()));
+      }
+      require_whole_directory();
+      const Index count = all.count + 1;
+      all = page;
+      all.count = count;
+    });
+    if (all.count == 0) throw source_.error("it holds only thumbnails; give the full pictures");
+    return source_.frames_of(all.type, {all.count, all.rows, all.columns, all.channels});
+  }
+
+  // libtiff takes a directory whose link to the next is cut off for the last one.
+  void require_whole_directory() {
+    const bool big = TIFFIsBigTIFF(tiff_.get()) != 0;
+    const Index count_bytes = big ? 8 : 2;
+    const auto start = static_cast<Index>(TIFFCurrentDirOffset(tiff_.get()));
+    Index entries = 0;
+    raw_.seekg(start).read(reinterpret_cast<char*>(&entries), count_bytes);
+    if (TIFFIsByteSwapped(tiff_.get()) != 0) swap_bytes(&entries, 1, static_cast<int>(count_bytes));
+    if (start + count_bytes + (big ? 20 * entries + 8 : 12 * entries + 4) > file_bytes_) {
+      throw source_.cut_off("it ends inside a page's directory");
+    }
+  }
+
+  // ImageJ gives a large stack one directory, and puts all the frames behind the first.
+  [[nodiscard]] Frames survey_imagej(const Frames& found, Index promised) const {
+    const auto start = static_cast<Index>(TIFFGetStrileOffset(tiff_.get(), 0));
+    const bool plain = field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE && TIFFIsTiled(tiff_.get()) == 0;
+    const Index held =
+        found.count == 1 && plain && start > 0 ? (file_bytes_ - start) / found.frame_bytes() : found.count;
+    if (held < promised) throw source_.cut_off(fmt::format("it has {} of its {} frames", held, promised));
+    return source_.frames_of(found.type, {promised, found.rows, found.columns, found.channels});
+  }
+
+  void read_imagej(const Frames& frames, std::byte* array) {
+    raw_.seekg(static_cast<Index>(TIFFGetStrileOffset(tiff_.get(), 0)));
+    for (Index frame = 0; frame < frames.count; ++frame, array += frames.frame_bytes()) {
+      source_.check_stop();
+      if (!raw_.read(reinterpret_cast<char*>(array), frames.frame_bytes())) throw damaged();
+      if (TIFFIsByteSwapped(tiff_.get()) != 0) swap_bytes(array, frames.frame_values(), frames.type.bytes);
+    }
+  }
+
+  // A page is blocks: tiles or strips, each with all the channels or with one.
+  void read_page(const Frames& frames, std::byte* page) {
+    const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
+    const Index planes = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? frames.channels : 1;
+    const Index width = tiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : frames.columns;
+    const Index height = tiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                               : std::min<Index>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), frames.rows);
+    if (width == 0 || height == 0) throw damaged();
+    const Index point_bytes = frames.channels * frames.type.bytes;
+    const Blocks blocks{tiled, width, height, point_bytes / planes, tiled || planes > 1};
+    if (blocks.buffered) {
+      if (height > largest_buffer / (width * blocks.point_bytes))
+        throw source_.error("a tile is over 1 GiB; save smaller ones");
+      scratch_.reserve(Where::host, width * height * blocks.point_bytes);
+    }
+
+    std::uint32_t number = 0;
+    for (Index plane = 0; plane < planes; ++plane) {
+      for (Index y = 0; y < frames.rows; y += height) {
+        for (Index x = 0; x < frames.columns; x += width) {
+          const Region part = intersect({x, y, width, height}, {0, 0, frames.columns, frames.rows});
+          std::byte* const corner = page + (y * frames.columns + x) * point_bytes + plane * blocks.point_bytes;
+          read_block(blocks, number++, part, corner, {frames.columns * point_bytes, point_bytes});
+        }
+      }
+    }
+  }
+
+  struct Blocks {
+    bool tiled;
+    Index width;
+    Index height;
+    Index point_bytes;
+    bool buffered;  // its bytes do not lie together in the page
+  };
+  struct Steps {
+    Index row;
+    Index point;
+  };
+
+  void read_block(const Blocks& blocks, std::uint32_t number, const Region& part, std::byte* corner, Steps steps) {
+    source_.check_stop();
+    const Index bytes = blocks.width * (blocks.tiled ? blocks.height : part.height) * blocks.point_bytes;
+    std::byte* const block = blocks.buffered ? scratch_.reserve(Where::host, bytes) : corner;
+    const auto decode = blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    // Where libtiff could not read an offset it has 0, and would decode the file's header.
+    if (TIFFGetStrileOffset(tiff_.get(), number) == 0 || decode(tiff_.get(), number, block, bytes) != bytes)
+      throw damaged();
+    if (!blocks.buffered) return;
+    const Index run = blocks.point_bytes == steps.point ? part.width : 1;
+    for (Index y = 0; y < part.height; ++y) {
+      for (Index x = 0; x < part.width; x += run) {
+        std::memcpy(corner + y * steps.row + x * steps.point, block + (y * blocks.width + x) * blocks.point_bytes,
+                    run * blocks.point_bytes);
+      }
+    }
+  }
+
+  const Source& source_;
+  std::string complaint_;
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+  std::ifstream raw_{source_.path, std::ios::binary};
+  Index file_bytes_ = static_cast<Index>(std::filesystem::file_size(source_.path));
+  Scratch scratch_;
+};
+
+}  // namespace
+
+void read_tiff(const Source& source) { TiffReader(source).read(); }
+
+}  // namespace warpscope::stack

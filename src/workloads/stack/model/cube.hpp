@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/data/memory.hpp"
+#include "workloads/stack/model/batch.hpp"
+
+namespace warpscope::stack {
+
+// Lengths in C order: frames, rows and columns, and then channels if there is more than one.
+using Shape = std::vector<Index>;
+
+Index count_of(const Shape& shape);
+std::string to_text(const Shape& shape);  // 5×256×256
+Layout layout_of(const Shape& shape, int axis);
+
+std::string name_of(Type type);  // "uint16"
+const std::vector<Type>& all_types();
+
+constexpr int key_bytes(Type type) { return type.bytes == 8 ? 8 : 4; }
+
+// Calls `visit` with a value of the type's key.
+template <class Visit>
+void with_key(Type type, const Visit& visit) {
+  if (type.bytes == 8) {
+    visit(Key64{});
+  } else {
+    visit(Key32{});
+  }
+}
+
+// Calls `visit` with a value of the type itself.
+template <class Visit>
+void with_type(Type type, const Visit& visit) {
+  if (type.real()) return type.bytes == 4 ? visit(float{}) : visit(double{});
+  const bool is_signed = type.kind == Type::Kind::integer;
+  if (type.bytes == 1) return is_signed ? visit(std::int8_t{}) : visit(std::uint8_t{});
+  if (type.bytes == 2) return is_signed ? visit(std::int16_t{}) : visit(std::uint16_t{});
+  return is_signed ? visit(std::int32_t{}) : visit(std::uint32_t{});
+}
+
+// The whole input, on the host.
+struct Cube {
+  Type type;
+  Shape shape;
+  Memory values;
+  std::vector<double> sample;  // of the finite values, sorted
+  std::vector<std::string> warnings;
+
+  // The values are not yet written. Throws MachineError if they do not fit.
+  Cube(Type value_type, Shape lengths);
+
+  // Call it once the values are written.
+  void take_sample();
+};
+
+}  // namespace warpscope::stack

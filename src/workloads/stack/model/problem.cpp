@@ -1,0 +1,11 @@
+#include "workloads/stack/model/problem.hpp"
+
+namespace warpscope::stack {
+
+Shape StackProblem::result_shape() const {
+  Shape shape = cube->shape;
+  if (!operation.sorts()) shape.erase(shape.begin() + axis);
+  return shape;
+}
+
+}  // namespace warpscope::stack

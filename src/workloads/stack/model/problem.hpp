@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/model/run.hpp"
+#include "workloads/stack/model/cube.hpp"
+
+namespace warpscope::stack {
+
+constexpr int deepest_column = 65536;
+
+struct StackProblem : Problem {
+  std::shared_ptr<const Cube> cube;
+  int axis = 0;
+  Operation operation;
+  Layout layout;
+  // What is left of the shape without z. A pixel is one channel of one point of this picture.
+  Size size;
+  int channels = 1;
+
+  [[nodiscard]] Type type() const { return cube->type; }
+  [[nodiscard]] Index pixels() const { return size.width * size.height * channels; }
+
+  [[nodiscard]] Type result_type() const { return operation.result_type(type()); }
+  [[nodiscard]] Shape result_shape() const;
+  [[nodiscard]] Layout result_layout() const { return operation.sorts() ? layout : Layout{pixels(), 1}; }
+  [[nodiscard]] Index result_bytes() const { return pixels() * result_layout().depth * result_type().bytes; }
+};
+
+inline const StackProblem& as_stack(const Problem& problem) { return static_cast<const StackProblem&>(problem); }
+
+}  // namespace warpscope::stack

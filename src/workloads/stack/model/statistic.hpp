@@ -1,0 +1,137 @@
+#pragma once
+
+// What each operation makes of a sorted column, in double precision. A column may be in any memory, or in the registers
+// of several threads. It has a `type` and a `depth`, gives `key(place)`, and adds up a function of the keys in a range
+// of places with `sum(begin, end, term)`.
+
+#ifndef __CUDACC_RTC__
+#include <cmath>
+#endif
+
+#include "workloads/stack/model/keys.hpp"
+
+namespace warpscope::stack {
+
+struct Operation {
+  enum class Kind { sort, rank, median, mean, percentile, trimmed, clipped };
+
+  Kind kind = Kind::median;
+  double amount = 0;  // the place, the percentage, the fraction or the sigmas
+
+  [[nodiscard]] HOST_DEVICE constexpr bool sorts() const { return kind == Kind::sort; }
+  [[nodiscard]] HOST_DEVICE constexpr bool needs_order() const { return kind != Kind::mean; }
+  [[nodiscard]] HOST_DEVICE constexpr bool exact() const { return kind == Kind::sort || kind == Kind::rank; }
+
+  [[nodiscard]] HOST_DEVICE constexpr Type result_type(Type input) const {
+    if (exact()) return input;
+    return {Type::Kind::real, input.bytes == 8 || (input.bytes == 4 && !input.real()) ? 8 : 4};
+  }
+};
+
+// From `begin` up to, but without, `end`.
+struct Places {
+  int begin = 0;
+  int end = 0;
+
+  [[nodiscard]] HOST_DEVICE constexpr int count() const { return end - begin; }
+};
+
+HOST_DEVICE inline double no_number() { return __builtin_bit_cast(double, 0x7ff8000000000000UL); }
+
+template <class Column>
+HOST_DEVICE double number_at_place(const Column& column, int place) {
+  return to_number(column.type, column.key(place));
+}
+
+template <class Column, class Term>
+HOST_DEVICE auto sum_numbers(const Column& column, Places places, Term term) {
+  return column.sum(places.begin, places.end, [&](auto key) { return term(to_number(column.type, key)); });
+}
+
+// How many values are not NaN.
+template <class Column>
+HOST_DEVICE int count_numbers(const Column& column) {
+  if (!column.type.real()) return column.depth;
+  return column.sum(0, column.depth, [&](auto key) { return is_nan(column.type, key) ? 0 : 1; });
+}
+
+template <class Column>
+HOST_DEVICE double interpolate(const Column& column, double position) {
+  const int place = static_cast<int>(position);
+  const double share = position - place;
+  const double below = number_at_place(column, place);
+  if (share == 0) return below;
+  // Weights, and not a difference, so that an infinite end gives that infinity.
+  const double above = number_at_place(column, place + 1);
+  return below == above ? below : below * (1 - share) + above * share;
+}
+
+// Where a median or a percentile lies among `count` values.
+HOST_DEVICE inline double position_of(Operation operation, int count) {
+  return operation.kind == Operation::Kind::median ? 0.5 * (count - 1) : (count - 1) * operation.amount / 100;
+}
+
+HOST_DEVICE inline Places without_ends(int count, double fraction) {
+  const int cut = static_cast<int>(fraction * count);
+  return {cut, count - cut};
+}
+
+// The places of `among` whose values are no further than `reach` from `centre`.
+template <class Column>
+HOST_DEVICE Places within(const Column& column, Places among, double centre, double reach) {
+  return {among.begin + sum_numbers(column, among, [=](double value) { return centre - value > reach ? 1 : 0; }),
+          among.end - sum_numbers(column, among, [=](double value) { return value - centre > reach ? 1 : 0; })};
+}
+
+template <class Column>
+HOST_DEVICE Places clip(const Column& column, int count, double sigmas) {
+  constexpr int most_passes = 5;
+  constexpr double largest_finite = 1.7976931348623157e308;
+  constexpr double slack = 1 + 1e-9;  // a value on a bound stays, however the sums were rounded
+  const Places finite = within(column, {0, count}, 0, largest_finite);
+  Places kept = finite;
+  double centre = 0;
+  double reach = largest_finite;
+  for (int pass = 0; pass < most_passes && kept.count() > 0; ++pass) {
+    centre = interpolate(column, 0.5 * (kept.begin + kept.end - 1));
+    // The mean is within one sigma of the median, so moments about the median lose no digits.
+    const double shift = sum_numbers(column, kept, [=](double value) { return value - centre; }) / kept.count();
+    const double squares = sum_numbers(column, kept, [=](double value) { return (value - centre) * (value - centre); });
+    reach = slack * sigmas * sqrt(squares / kept.count() - shift * shift);
+    const Places next = within(column, kept, centre, reach);
+    if (next.count() == kept.count()) break;
+    kept = next;
+  }
+  return within(column, finite, centre, reach);
+}
+
+// For any operation but sort and rank. A mean needs no order in its column.
+template <class Column>
+HOST_DEVICE double statistic(const Column& column, Operation operation) {
+  using Kind = Operation::Kind;
+  const int count = count_numbers(column);
+  if (count == 0) return no_number();
+  if (operation.kind == Kind::median || operation.kind == Kind::percentile) {
+    return interpolate(column, position_of(operation, count));
+  }
+  if (operation.kind == Kind::mean) {
+    const auto unless_nan = [&](auto key) { return is_nan(column.type, key) ? 0 : to_number(column.type, key); };
+    return column.sum(0, column.depth, unless_nan) / count;
+  }
+  const Places kept =
+      operation.kind == Kind::trimmed ? without_ends(count, operation.amount) : clip(column, count, operation.amount);
+  return kept.count() == 0 ? no_number() : sum_numbers(column, kept, [](double value) { return value; }) / kept.count();
+}
+
+// The bits of the one value that an operation other than sort gives.
+template <class Column>
+HOST_DEVICE Key64 combine(const Column& column, Operation operation) {
+  if (operation.kind == Operation::Kind::rank) {
+    return to_bits(column.type, column.key(static_cast<int>(operation.amount)));
+  }
+  const double value = statistic(column, operation);
+  if (operation.result_type(column.type).bytes == 8) return __builtin_bit_cast(Key64, value);
+  return __builtin_bit_cast(Key32, static_cast<float>(value));
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/colour.hpp"
+#include "engine/data/view.hpp"
+#include "workloads/stack/model/problem.hpp"
+
+namespace warpscope::stack {
+
+// The range that holds nearly all of the input. The black and white points are shares of it, so they suit any stack.
+struct Levels {
+  double low = 0;
+  double high = 1;
+
+  explicit Levels(const Cube& cube);
+
+  [[nodiscard]] double value_at(double share) const { return low + (high - low) * share; }
+  [[nodiscard]] double share_of(double value) const { return (value - low) / (high - low); }
+};
+
+// How values become colours.
+struct Contrast {
+  enum class Stretch { linear, root, asinh };
+
+  double black = 0;
+  double white = 1;
+  Stretch stretch = Stretch::linear;
+  bool grey = false;
+
+  // From 0 at the black point to 1 at the white point.
+  [[nodiscard]] HOST_DEVICE float brightness(double value) const {
+    const float share = fminf(fmaxf(static_cast<float>(value - black) / static_cast<float>(white - black), 0), 1);
+    if (stretch == Stretch::linear) return share;
+    return stretch == Stretch::root ? sqrtf(share) : asinhf(10 * share) / 2.99823F;
+  }
+
+  // The aurora map, led in from black.
+  [[nodiscard]] HOST_DEVICE Colour colour(float level) const {
+    constexpr float dusk = 0.35F;
+    if (grey) return {level, level, level};
+    return level < dusk ? mix(hex_colour(0x03040a), aurora(0), level / dusk) : aurora((level - dusk) / (1 - dusk));
+  }
+};
+
+struct Look {
+  Contrast contrast;
+  double split = 0;  // the share of the picture, from the left, that shows the input
+  int frame = 0;
+  int rank = 0;  // of a sorted result
+  Point chosen{-1, -1};
+};
+
+const std::vector<Parameter>& look_parameters();
+
+Look make_look(const View& view, const StackProblem& problem);
+
+}  // namespace warpscope::stack

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "workloads/stack/model/problem.hpp"
+
+// From the user's values and files to a problem.
+namespace warpscope::stack {
+
+// Keeps the cube of `previous`, if there is one and it would be the same.
+std::shared_ptr<const StackProblem> make_problem(const Values& values, const StackProblem* previous,
+                                                 const std::stop_token& stop);
+
+}  // namespace warpscope::stack

@@ -1,0 +1,100 @@
+#include "workloads/stack/runs/readout.hpp"
+
+#include "engine/compare/mismatch.hpp"
+#include "engine/data/for_each.cuh"
+
+namespace warpscope::stack {
+namespace {
+
+template <class T>
+std::vector<T> fetch(Where from, const T* values, Index count, const Context& context) {
+  std::vector<T> result(count);
+  context.copy(from, result.data(), values, count * sizeof(T));
+  context.finish(from);
+  return result;
+}
+
+// Where an element of the field is in the result's array.
+struct FieldPlaces {
+  Layout layout;
+  Size size;
+  int channels;
+
+  explicit FieldPlaces(const StackRun& run)
+      : layout(run.result().layout), size(run.problem().size), channels(run.problem().channels) {}
+
+  HOST_DEVICE Index operator()(Index x, Index y) const {
+    const Index plane = y / size.height;
+    const Index point = y % size.height * size.width + x;
+    return layout.start(point * channels + plane % channels) + plane / channels * layout.stride;
+  }
+};
+
+}  // namespace
+
+void convert_result(const StackRun& run, const MutableBand& band, const Context& context) {
+  const Planes result = run.result();
+  const FieldPlaces place(run);
+  for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
+    const double value = load_number(result.values, result.type, place(band.region.x + x, band.region.y + y));
+    if (band.type == Element::f32) {
+      band.row<float>(y)[x] = static_cast<float>(value);
+    } else {
+      band.row<double>(y)[x] = value;
+    }
+  });
+}
+
+void store_result(const StackRun& run, void* values, const Band& band, const Context& context) {
+  const Type type = run.result().type;
+  const FieldPlaces place(run);
+  for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
+    const double value = number_at(band, x, y);
+    const Index index = place(band.region.x + x, band.region.y + y);
+    if (!type.real()) {
+      store_bits(values, type, index, static_cast<Key32>(static_cast<Index>(value)));
+    } else if (type.bytes == 4) {
+      static_cast<float*>(values)[index] = static_cast<float>(value);
+    } else {
+      static_cast<double*>(values)[index] = value;
+    }
+  });
+}
+
+// Fixed pieces in a fixed order give the same sum on either side.
+Summary summarise_result(const StackRun& run, Context& context) {
+  constexpr Index most_pieces = 1 << 16;
+  const Planes result = run.result();
+  const Index count = run.problem().pixels() * result.layout.depth;
+  const Index length = divide_up(count, most_pieces);
+  const Index pieces = divide_up(count, length);
+  Summary* const parts = context.painting.reserve<Summary>(run.home(), pieces);
+  for_each(run.home(), pieces, 1, context, [=] HOST_DEVICE(Index piece, Index) {
+    Summary part;
+    for (Index i = piece * length; i < count && i < (piece + 1) * length; ++i) {
+      const double value = load_number(result.values, result.type, i);
+      if (std::isnan(value)) ++part.nans;
+      if (std::isfinite(value))
+        part = {part.sum + value, std::min(part.min, value), std::max(part.max, value), part.nans};
+    }
+    parts[piece] = part;
+  });
+  Summary all;
+  for (const Summary& part : fetch(run.home(), parts, pieces, context)) {
+    all = {all.sum + part.sum, std::min(all.min, part.min), std::max(all.max, part.max), all.nans + part.nans};
+  }
+  return all;
+}
+
+std::vector<double> sample_result(const StackRun& run, Context& context) {
+  const Planes result = run.result();
+  const Index count = run.problem().pixels() * result.layout.depth;
+  const Index taken = std::min<Index>(count, 1 << 14);
+  double* const sample = context.painting.reserve<double>(run.home(), taken);
+  for_each(run.home(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
+    sample[i] = load_number(result.values, result.type, taken == count ? i : scramble(i) % count);
+  });
+  return fetch(run.home(), sample, taken, context);
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,222 @@
+#include "workloads/stack/runs/stack_run.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "core/error.hpp"
+#include "core/host.hpp"
+#include "core/text.hpp"
+#include "engine/model/availability.hpp"
+#include "workloads/stack/runs/conveyor.hpp"
+#include "workloads/stack/runs/readout.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+double input_bytes(const StackProblem& problem) { return static_cast<double>(problem.cube->values.bytes()); }
+
+double work_bytes(const StackProblem& problem) {
+  return std::min<double>(most_work_bytes, 32 * problem.items_per_step);
+}
+
+double resident_bytes(const StackProblem& problem) {
+  return input_bytes(problem) + static_cast<double>(problem.result_bytes()) + work_bytes(problem);
+}
+
+bool fits_on_device(const StackProblem& problem) { return shortage(Where::device, resident_bytes(problem)).empty(); }
+
+bool wants_bands(const Values& knobs) { return knobs.has("input") && knobs.text("input") == "bands"; }
+
+// The same division, seen on a picture whose points are `channels` items each.
+Division by_points(Division division, Index channels) {
+  division.items.width /= channels;
+  if (!division.owner) return division;
+  division.owner = [channels, of_item = std::move(division.owner)](Point point) {
+    Owner owner = of_item({point.x * channels, point.y});
+    for (Region* part : {&owner.block_part, &owner.warp_part, &owner.tile}) {
+      const Index left = divide_up(part->x, channels);
+      *part = {left, part->y, divide_up(part->right(), channels) - left, part->height};
+    }
+    return owner;
+  };
+  return division;
+}
+
+}  // namespace
+
+StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where side,
+                   std::optional<Where> home)
+    : problem_(std::static_pointer_cast<const StackProblem>(std::move(problem))),
+      knobs_(std::move(knobs)),
+      context_(context),
+      side_(side),
+      home_(home.value_or(side)) {
+  if (home_ == Where::device && (wants_bands(knobs_) || !fits_on_device(*problem_))) {
+    const std::string reason = shortage(Where::host, host_bytes(*problem_));
+    if (!reason.empty()) throw MachineError("the result " + reason);
+    home_ = Where::host;
+    conveyor_ = std::make_unique<Conveyor>(problem_->type(), problem_->layout.depth, problem_->pixels());
+  }
+  // Fresh memory may hold another run's answer, which would hide a pixel that this one misses.
+  constexpr int poison = 0x5a;
+  result_ = Memory(home_, problem_->result_bytes());
+  if (home_ == Where::host) {
+    parallel_ranges(result_.bytes(), 1 << 22,
+                    [&](Index begin, Index end) { std::memset(result_.data() + begin, poison, end - begin); });
+    return;
+  }
+  const Memory& values = problem_->cube->values;
+  input_ = gpu::Buffer(values.bytes());
+  gpu::fill(result_.data(), poison, result_.bytes(), context.stream());
+  gpu::copy(input_.data(), values.data(), values.bytes(), context.stream());
+  context.finish(Where::device);
+}
+
+StackRun::~StackRun() = default;
+
+Planes StackRun::input() const {
+  return {home_ == Where::device ? input_.data() : problem_->cube->values.data(), problem_->type(), problem_->layout};
+}
+
+Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
+  constexpr Index grain = 64;  // keeps vectors and tiles of columns whole
+  if (step() >= std::min<std::int64_t>(target, 1)) return {};
+  if (!ready()) return {.waiting = true};
+
+  const Layout layout = problem_->layout;
+  const Index count = std::min(std::max(max_items / layout.depth / grain * grain, grain), problem_->pixels() - done_);
+  const Batch batch{input().values, result_.data(), problem_->type(), layout, problem_->operation, done_, count};
+  if (conveyor_) {
+    conveyor_->carry(batch, context_.stream(), [this](const Batch& band) { compute(band); });
+  } else {
+    compute(batch);
+  }
+  done_ += count;
+  return {.items = count * layout.depth};
+}
+
+Region StackRun::bounds(std::size_t /*field*/) const {
+  return {0, 0, problem_->size.width, problem_->size.height * problem_->channels * problem_->result_layout().depth};
+}
+
+Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
+  const Element element = problem_->fields.front().type;
+  const Planes planes = result();
+  if (planes.type.real() && problem_->channels == 1 && planes.layout.stride == problem_->pixels()) {
+    const Index pitch = row_bytes(element, problem_->size.width);
+    const std::byte* corner = result_.data() + region.y * pitch + row_bytes(element, region.x);
+    return context_.bring({home_, element, region, corner, pitch}, side_, scratch);
+  }
+  const MutableBand band = scratch.band(home_, element, region);
+  convert_result(*this, band, context_);
+  return context_.bring(band.view(), side_, scratch);
+}
+
+void StackRun::write(std::size_t /*field*/, const Band& band) {
+  store_result(*this, result_.data(), context_.bring(band, home_, context_.second_band), context_);
+}
+
+bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
+  const StackProblem& next = as_stack(*problem);
+  const bool same_input = next.cube == problem_->cube && next.axis == problem_->axis;
+  if (!same_input || next.result_bytes() > result_.bytes() || wants_bands(knobs) != wants_bands(knobs_)) return false;
+  problem_ = std::static_pointer_cast<const StackProblem>(std::move(problem));
+  knobs_ = knobs;
+  return true;
+}
+
+Division StackRun::division() const {
+  const StackProblem& stack = *problem_;
+  const Size items{stack.size.width * stack.channels, stack.size.height};
+  const auto in_bands = [&] {
+    return undivided(items,
+                     fmt::format("bands of up to {} pixels, a launch each", format_count(conveyor_->band_pixels())));
+  };
+  Division result = by_points(conveyor_ ? in_bands() : divide(items), stack.channels);
+
+  const Index bytes = stack.type().bytes;
+  const std::string column = fmt::format("its column of {} values, {} bytes apart", format_count(stack.layout.depth),
+                                         format_count(stack.layout.stride * bytes));
+  result.reads = [column](Point point) { return Reads{column, {{point.x, point.y, 1, 1}}}; };
+  const Index along_row = stack.axis == 2 ? stack.layout.depth : 1;
+  const Index down_rows = stack.axis == 0 ? 1 : stack.layout.depth;
+  result.storage = {.pitch = down_rows * items.width * bytes,
+                    .unit_bytes = along_row * stack.channels * bytes,
+                    .remark = "there its column starts in the input"};
+  return result;
+}
+
+Cost StackRun::cost() const {
+  const Index exchanges = problem_->operation.needs_order() ? comparators() : 0;
+  const double per_column = 2.0 * static_cast<double>(exchanges) + 3.0 * problem_->layout.depth;
+  return {input_bytes(*problem_) + static_cast<double>(problem_->result_bytes()),
+          per_column * static_cast<double>(problem_->pixels()) * key_bytes(problem_->type()) / 4,
+          fmt::format("The input is read once and the result written once. A column takes {} comparators of a minimum "
+                      "and a maximum, and three instructions to make each key, for every 32 bits of a key",
+                      format_count(exchanges))};
+}
+
+Cost segmented_sort_cost(const StackProblem& problem) {
+  const int tagged_bytes = 2 * key_bytes(problem.type());
+  // A radix sort takes a pass for each byte. Merging the keys of one batch takes about a dozen.
+  const int passes = problem.operation.needs_order() ? std::min(tagged_bytes, 12) : 0;
+  return {
+      input_bytes(problem) + static_cast<double>(problem.result_bytes()) +
+          2.0 * tagged_bytes * (passes + 1) * problem.items_per_step,
+      (3.0 + 8 * passes) * problem.items_per_step,
+      fmt::format("Beside the input and the result, each tagged key of {} bytes is written and read once, and again "
+                  "in each of {} passes of the sort, at eight instructions a pass",
+                  tagged_bytes, passes)};
+}
+
+double host_bytes(const Problem& problem) { return static_cast<double>(as_stack(problem).result_bytes()); }
+
+double device_bytes(const Problem& problem) {
+  const StackProblem& stack = as_stack(problem);
+  if (fits_on_device(stack)) return resident_bytes(stack);
+  return 2.0 * Conveyor::slot_count * Conveyor::band_bytes + work_bytes(stack);
+}
+
+std::string refuse_deep_columns(const Problem& problem) {
+  constexpr int deepest = 4096;
+  if (as_stack(problem).layout.depth <= deepest) return {};
+  return fmt::format("takes columns of at most {} values; choose thrust or cpu", format_count(deepest));
+}
+
+Parameter threads_knob(std::int64_t initial, std::vector<std::string> choices) {
+  return {.name = "threads",
+          .label = "Block",
+          .help = "The threads of a block",
+          .initial = initial,
+          .unit = "threads",
+          .choices = std::move(choices)};
+}
+
+Parameter input_knob() {
+  return {.name = "input",
+          .label = "Input",
+          .help =
+              "auto keeps the stack on the GPU if it fits. Otherwise it goes through in bands, and the time "
+              "includes their copies",
+          .initial = "auto",
+          .choices = {"auto", "bands"}};
+}
+
+Division in_tiles(Size items, TileShape shape, const std::string& block) {
+  Division result = in_line(items, shape.columns);
+  result.summary =
+      fmt::format("{} blocks of {}, each with {} columns",
+                  format_count(divide_up(items.width * items.height, shape.columns)), block, shape.columns);
+  result.owner = [shape, of_block = std::move(result.owner),
+                  of_warp = in_line(items, shape.warp_columns).owner](Point item) {
+    Owner owner = of_block(item);
+    owner.thread = Point{owner.thread.value_or(Point{}).x / shape.width * shape.lanes, 0};
+    owner.warp_part = of_warp(item).block_part;
+    if (shape.staged) owner.tile = owner.block_part;
+    return owner;
+  };
+  return result;
+}
+
+}  // namespace warpscope::stack

@@ -1,0 +1,140 @@
+#include "workloads/stack/user_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/host.hpp"
+#include "user_code/live/channel.hpp"
+#include "workloads/stack/model/embedded.hpp"
+#include "workloads/stack/runs/stack_run.hpp"
+
+namespace warpscope::stack {
+namespace {
+
+void plain_sort(const float* in, float* out, int width, int height, int depth) {
+  const Index frame = Index{width} * height;
+  parallel_ranges(frame, 1 << 10, [&](Index begin, Index end) {
+    std::vector<float> column(depth);
+    for (Index pixel = begin; pixel < end; ++pixel) {
+      for (int z = 0; z < depth; ++z) column[z] = in[z * frame + pixel];
+      std::ranges::sort(column);
+      for (int z = 0; z < depth; ++z) out[z * frame + pixel] = column[z];
+    }
+  });
+}
+
+own::Words numbers_of(const own::Shape& shape) {
+  return own::words_of(static_cast<int>(shape.width), static_cast<int>(shape.height), static_cast<int>(shape.depth));
+}
+
+float as_drawn(float share) { return share; }
+
+// Five values in all, so most columns have ties.
+float made_special(float share) {
+  constexpr std::array values{-HUGE_VALF, -2.5F, 0.0F, 3e38F, HUGE_VALF};
+  return values.at(static_cast<std::size_t>(share * values.size()));
+}
+
+own::Case frames_case(Size size, int depth, const own::Twist& twist = {}, float (*value_of)(float) = as_drawn) {
+  const own::Shape shape{size.width, size.height, depth};
+  std::vector<float> values(shape.width * shape.rows());
+  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(own::draw(size.height, i));
+  return {fmt::format("{}x{}x{}", size.width, size.height, depth),
+          size,
+          {{own::input_of("in", std::move(values), shape), own::output_of<float>("out", shape)}, numbers_of(shape)},
+          twist};
+}
+
+std::vector<own::Case> frames_cases() {
+  const own::Twist depth{"depth", "the depth is not 5",
+                         "It may be anything from 1 up: is an array or a network fixed?"};
+  const own::Twist special{"special-values", "there are ties, negative values and infinities",
+                           "Do equal values get different places? Does padding sort behind everything?"};
+  std::vector<own::Case> cases;
+  for (const Size size : own::awkward_pictures()) cases.push_back(frames_case(size, 5));
+  cases.push_back(frames_case({64, 64}, 5, special, made_special));
+  for (const int frames : {1, 2, 8, 33, 100}) cases.push_back(frames_case({64, 32}, frames, depth));
+  return cases;
+}
+
+// The kernel sorts the whole stack. The host keeps NaN from it, and makes the operation's result of its columns.
+class OwnStackRun final : public StackRun {
+ public:
+  OwnStackRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
+      : StackRun(std::move(problem), {}, context, Where::host), rig_(channel) {
+    const std::span values(static_cast<const float*>(input().values), count_of(this->problem().cube->shape));
+    sorted_.resize(values.size());
+    const auto is_nan = [](float value) { return std::isnan(value); };
+    if (std::ranges::none_of(values, is_nan)) return;
+    without_nans_.resize(values.size());
+    std::ranges::replace_copy_if(values, without_nans_.begin(), is_nan, HUGE_VALF);
+  }
+
+  Progress advance(std::int64_t target, std::int64_t /*max_items*/) override {
+    return StackRun::advance(target, std::numeric_limits<std::int64_t>::max());
+  }
+
+  [[nodiscard]] Cost cost() const override {
+    const auto comparators = static_cast<double>(comparators_to_sort(problem().layout.depth));
+    return {8 * problem().items_per_step, 2 * comparators * static_cast<double>(problem().pixels()),
+            "Each value is read once and written once, and a column takes a sorting network's minimums and maximums"};
+  }
+
+ private:
+  void compute(const Batch& batch) override {
+    const own::Shape shape{problem().size.width * problem().channels, problem().size.height, batch.layout.depth};
+    const float* values = without_nans_.empty() ? static_cast<const float*>(batch.input) : without_nans_.data();
+    if (!rig_.call(
+            {{own::array_at("in", values, shape), own::array_at("out", sorted_.data(), shape)}, numbers_of(shape)}))
+      return;
+    parallel_ranges(batch.count, 1 << 10, [&](Index begin, Index end) {
+      std::vector<Key32> keys(batch.layout.depth);
+      for (Index column = begin; column < end; ++column) finish_column(batch, column, keys);
+    });
+  }
+
+  void finish_column(const Batch& batch, Index column, std::vector<Key32>& keys) const {
+    const Index start = batch.start(column);
+    const Layout layout = batch.layout;
+    for (int z = 0; z < layout.depth; ++z)
+      keys[z] = to_key(batch.type, std::bit_cast<Key32>(sorted_[start + z * layout.stride]));
+    for (int z = 0, last = layout.depth; !without_nans_.empty() && z < layout.depth; ++z) {
+      if (const auto key = batch.load<Key32>(start, z); is_nan(batch.type, key)) keys[--last] = key;
+    }
+    batch.finish(column, StoredColumn<Key32>{keys.data(), 1, layout.depth, batch.type});
+  }
+
+  [[nodiscard]] Division divide(Size items) const override { return rig_.division(items); }
+
+  own::Rig rig_;
+  std::vector<float> without_nans_;  // empty if the input has none
+  std::vector<float> sorted_;
+};
+
+}  // namespace
+
+own::Contract kernel_contract() {
+  return {.workload = "stack",
+          .files = embedded_files(),
+          .kernel = "sort_stack",
+          .parameters = "const float* in, float* out, int width, int height, int depth",
+          .sizes = "int width, int height, int depth",
+          .item = "pixel",
+          .timed_part = "that of the sort alone",
+          .solve = [](const own::Words& words) { own::call_with(plain_sort, words); },
+          .cases = frames_cases,
+          .timed_case = [] { return frames_case({2048, 2048}, 5); },
+          .showcase = {{"generate", "sky"}, {"size", Size{2000, 1000}}, {"depth", std::int64_t{7}}, {"op", "sort"}},
+          .refusal = [](const Problem& problem) -> std::string {
+            const StackProblem& stack = as_stack(problem);
+            return stack.type() == Type{} && stack.axis == 0 ? "" : "takes only float32 frames, along axis 0";
+          },
+          .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
+          .start = own::start_own<OwnStackRun>};
+}
+
+}  // namespace warpscope::stack

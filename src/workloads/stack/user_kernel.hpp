@@ -1,0 +1,10 @@
+#pragma once
+
+#include "user_code/contract/contract.hpp"
+
+namespace warpscope::stack {
+
+// The sort along z, as a user's own kernel.
+own::Contract kernel_contract();
+
+}  // namespace warpscope::stack

@@ -1,0 +1,187 @@
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "core/files/csv.hpp"
+#include "engine/race/sweeps.hpp"
+#include "engine/report/diagnosis.hpp"
+#include "engine/report/report_json.hpp"
+#include "engine/report/report_text.hpp"
+#include "engine/scene/document.hpp"
+#include "support/fixtures.hpp"
+#include "support/ripple.hpp"
+#include "workloads/rays/rays.hpp"
+#include "workloads/registry.hpp"
+
+namespace warpscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Standing = RaceResult::Outcome;
+
+RaceResult timed(const char* name, Where where, double items, double seconds) {
+  return {.implementation = name,
+          .where = where,
+          .outcome = Standing::verified,
+          .steps = 1,
+          .samples = 5,
+          .median_seconds = seconds,
+          .items_per_second = items / seconds};
+}
+
+TEST(Reports, TheShippedOneHasEveryPartForEveryWorkload) {
+  const Report report = shipped_report();
+  EXPECT_THAT(report.machine.name(), HasSubstr("NVIDIA"));
+  for (const auto& entry : all_workloads()) {
+    const std::string& name = entry->about().name;
+    const auto heat = std::ranges::find(report.heats, name, &Heat::workload);
+    ASSERT_NE(heat, report.heats.end()) << name;
+    const auto tuned = std::ranges::find(heat->results, "tuned", &RaceResult::implementation);
+    ASSERT_NE(tuned, heat->results.end()) << name;
+    EXPECT_EQ(tuned->outcome, Standing::verified);
+    EXPECT_TRUE(roofline_point(*tuned, *heat, report.machine));
+    EXPECT_FALSE(tuned->profile.value_or(Profile{}).compute.kernels.empty());
+    EXPECT_EQ(std::ranges::count(report.size_sweeps, name, &SizeSweep::workload), 1);
+    EXPECT_GT(std::ranges::count(report.knob_sweeps, name, [](const KnobSweep& sweep) { return sweep.heat.workload; }),
+              0);
+  }
+}
+
+TEST(Reports, WritingAndReadingLosesNothingThatIsShown) {
+  const Report report = shipped_report();
+  const Report again = read_report(Json::parse(as_json(report)), "again");
+  EXPECT_EQ(as_markdown(again), as_markdown(report));
+  const auto profiles = [](const Report& each) {
+    const Json document = Json::parse(as_json(each));
+    std::string text;
+    for (const Json& result : document.at("results")) text += result.at("profile").dump() + result.at("cost").dump();
+    return text;
+  };
+  EXPECT_THAT(profiles(again), HasSubstr("step_tiled"));
+  EXPECT_EQ(profiles(again), profiles(report));
+}
+
+TEST(Reports, OneWithOnlyTheFirstFieldsOpens) {
+  const auto path = source_folder() / "tests/engine/saved/report-1-first.json";
+  const Json document = read_document(path);
+  const Report report = read_report(document, path);
+  ASSERT_EQ(report.heats.size(), 1);
+  ASSERT_EQ(report.heats[0].results.size(), 2);
+  EXPECT_EQ(report.machine.name(), document.at("device").get<std::string>());
+  EXPECT_EQ(report.heats[0].results[0].items_per_second, document.at("results").at(0).at("throughput").get<double>());
+  EXPECT_EQ(report.heats[0].settings.text("size"), "64x64");
+}
+
+TEST(Reports, OneThatIsAmissIsRefusedByName) {
+  for (const char* results : {R"(7)", R"([{"impl": "a"}])", R"([{"workload": "life", "impl": "a", "median_ms": -1}])",
+                              R"([{"workload": "life", "impl": "a", "median_ms": "fast"}])"}) {
+    EXPECT_THAT([&] { read_report({{"results", Json::parse(results)}}, "r.json"); }, refuses_with("r.json: "))
+        << results;
+  }
+}
+
+TEST(Reports, AUsersTextStaysTextInCsvAndMarkdown) {
+  const Report report{
+      .heats = {{.workload = "life", .job = "=cmd|'a',\"b\" <i>", .results = {timed("cpu", Where::host, 8, 2)}}}};
+  EXPECT_THAT(as_csv(report), HasSubstr("\nrace,life,\"'=cmd|'a',\"\"b\"\" <i>\",cpu,verified,1,2000,4,"));
+  EXPECT_THAT(as_markdown(report), HasSubstr(R"(## life: =cmd\|'a',"b" \<i\>)"));
+  for (const char* text : {"-1", "'=a", "'tis", "plain", ""}) EXPECT_EQ(without_apostrophe(csv_text(text)), text);
+}
+
+TEST(Diagnosis, NamesTheLimitThatTheFiguresShow) {
+  const Machine machine{.gpu = gpu::Device{.multiprocessors = 100}, .ceilings = gpu::Ceilings{1e12, 1e13}};
+  const gpu::KernelFacts healthy{
+      .blocks = 10'000, .resident_blocks = 8, .occupancy = 1, .launches = 1, .seconds_a_launch = 1e-3};
+  const auto limit = [&](
+                         const Cost& cost,
+                         const std::function<void(gpu::KernelFacts&)>& change = [](gpu::KernelFacts& /*kernel*/) {}) {
+    gpu::KernelFacts kernel = healthy;
+    change(kernel);
+    RaceResult result = timed("k", Where::device, 1, 1e-3);
+    result.cost = cost;
+    result.profile = Profile{.compute = {.kernels = {kernel}}};
+    return what_limits(kernel, result, {}, machine);
+  };
+  const Cost light{1e8, 1e9};
+  EXPECT_THAT(limit({9e8, 7e9}), HasSubstr("Memory bandwidth limits it: by the model it moves 90%"));
+  EXPECT_THAT(limit({7e8, 8e9}), HasSubstr("Arithmetic limits it: by the model it runs at 80%"));
+  EXPECT_THAT(limit(light), HasSubstr("10% of the bandwidth and 10% of the arithmetic"));
+  EXPECT_THAT(limit(light, [](auto& kernel) { kernel.seconds_a_launch = 4e-6; }), HasSubstr("Launching"));
+  EXPECT_THAT(limit(light, [](auto& kernel) { kernel.blocks = 12; }), HasSubstr("12 blocks, and the card holds 800"));
+  EXPECT_THAT(limit(light, [](auto& kernel) { kernel.local_bytes = 64; }), HasSubstr("64 bytes in local memory"));
+  EXPECT_THAT(limit(light,
+                    [](auto& kernel) {
+                      kernel.occupancy = 0.25;
+                      kernel.occupancy_limit = "registers";
+                    }),
+              HasSubstr("its registers hold it to 25%"));
+}
+
+TEST(Diagnosis, OverlapIsTheShareOfBusyTimeWithTwoStreamsAtWork) {
+  EXPECT_EQ(overlap({.spans = {{.start = 0, .end = 1}, {.start = 1, .end = 2}}}), 0);
+  EXPECT_DOUBLE_EQ(
+      overlap({.spans = {{.start = 0, .end = 3}, {.lane = 1, .start = 2, .end = 4}, {.start = 9, .end = 10}}}), 0.2);
+}
+
+TEST(Diagnosis, AKernelsNameLosesItsScopeAndArguments) {
+  EXPECT_EQ(gpu::short_name("void a::(anonymous namespace)::step_tiled<128>(a::View<unsigned char const>, int)"),
+            "step_tiled");
+  EXPECT_EQ(
+      gpu::short_name(
+          "void a::visit<a::(anonymous namespace)::close_seam(a::Dealt*, int)::{lambda(long, long)#1}>(unsigned int)"),
+      "visit in close_seam");
+}
+
+TEST(Sweeps, TheDeviceOvertakesWhereItStaysAhead) {
+  SizeSweep sweep;
+  for (const auto& [items, device_seconds] : {std::pair{1.0, 0.5}, {4.0, 2.0}, {16.0, 0.5}, {64.0, 0.25}}) {
+    sweep.heats.push_back(
+        {.results = {timed("cpu", Where::host, items, 1), timed("global", Where::device, items, device_seconds)}});
+  }
+  EXPECT_EQ(overtaking_size(sweep), 16);
+}
+
+TEST(Sweeps, AKnobsValuesSpanItsRangeAndHoldItsDefault) {
+  EXPECT_THAT(axis_of({.initial = std::int64_t{12}, .min = 1, .max = 16}).values,
+              ::testing::ElementsAre("1", "2", "3", "5", "9", "12", "16"));
+  EXPECT_THAT(axis_of({.initial = std::int64_t{3}, .min = 1, .max = 3}).values, ::testing::ElementsAre("1", "2", "3"));
+}
+
+TEST(Races, ACancelledOneKeepsWhatItHasMeasured) {
+  const RippleWorkload ripple;
+  Context context{gpu::Probe{}};
+  const std::stop_source stop;
+  const RaceRules rules{.stop = stop.get_token(), .report = [&](double share, const std::string& /*name*/) {
+                          if (share > 0) stop.request_stop();
+                        }};
+  Heat heat;
+  EXPECT_THROW(race(ripple, ripple.prepare({}, {}), {{&ripple.reference()}, {&ripple.implementation("cpu")}}, rules,
+                    context, heat),
+               RaceCancelled);
+  ASSERT_EQ(heat.results.size(), 1);
+  EXPECT_TRUE(heat.results[0].timed());
+}
+
+TEST(Races, AJobWhoseStartIsDeceptivelyCheapIsSkippedAllTheSame) {
+  // On so wide a grid, the first rows of rays all miss.
+  const rays::RaysWorkload rays;
+  const auto problem = rays.prepare(
+      {{"target", "duct"}, {"freq", "1GHz:9GHz:0.1GHz"}, {"grid", std::int64_t{600}}, {"grid-side", 0.6}}, {});
+  Context context{gpu::Probe{}};
+  Heat heat;
+  race(rays, problem, {{&rays.reference()}}, {.patience = 0.1, .sample_seconds = 1e-3, .checks_small = false}, context,
+       heat);
+  EXPECT_THAT(heat.results.at(0).note, HasSubstr("a sample would take about"));
+}
+
+TEST(Races, AFrameGetsNoTurnWhileASampleIsTimed) {
+  Truce truce;
+  const auto can_draw = [&] { return std::async([&] { return truce.turn_to_draw().owns_lock(); }).get(); };
+  {
+    const Truce::Turn timing = truce.turn_to_time();
+    EXPECT_FALSE(can_draw());
+  }
+  EXPECT_TRUE(can_draw());
+}
+
+}  // namespace
+}  // namespace warpscope::test

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <list>
+
+#include "support/fixtures.hpp"
+#include "user_code/contract/source.hpp"
+#include "user_code/worker/bits.hpp"
+#include "workloads/registry.hpp"
+
+namespace warpscope::test {
+
+inline const Workload& workload_called(std::string_view name) {
+  static const WorkloadList workloads = all_workloads();
+  return **std::ranges::find(workloads, name, [](const auto& each) { return each->about().name; });
+}
+
+inline const own::Contract& contract_called(std::string_view name) { return *own::contract_of(workload_called(name)); }
+
+// A shipped kernel, with some text replaced.
+inline std::string changed_example(const std::string& workload, const std::string& example,
+                                   const std::vector<std::pair<std::string, std::string>>& changes = {}) {
+  std::string text = own::read_source(contract_called(workload), "builtin:" + example).text;
+  for (const auto& [from, to] : changes) text.replace(text.find(from), from.size(), to);
+  return text;
+}
+
+// Life's starter, with a statement before its first.
+inline std::string life_that_first(const std::string& statement) {
+  return changed_example("life", "starter", {{"  const int x", statement + "\n  const int x"}});
+}
+
+// It spins for three seconds by the clock, and then ends whatever else happens.
+constexpr const char* spin_statement = R"(
+  unsigned long long start, now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+  do {
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  } while (blockIdx.x + blockIdx.y == 0 && now - start < 3000000000);)";
+
+// Stands in for the worker: its memory is the host's, and its kernel a function.
+class HostLauncher final : public own::Launcher {
+ public:
+  explicit HostLauncher(std::function<void(const own::Words&)> kernel) : kernel_(std::move(kernel)) {}
+
+  own::Address allocate(std::int64_t bytes) override { return address_of(blocks_.emplace_back(bytes)); }
+  void release(own::Address address) noexcept override {
+    blocks_.remove_if([address](const std::vector<std::byte>& block) { return address_of(block) == address; });
+  }
+  void fill(own::Address address, std::byte value, std::int64_t bytes) override {
+    std::memset(own::from_word<void*>(address), static_cast<int>(value), bytes);
+  }
+  void put(own::Address address, std::span<const std::byte> bytes) override {
+    std::memcpy(own::from_word<void*>(address), bytes.data(), bytes.size());
+  }
+  void get(own::Address address, std::span<std::byte> bytes) override {
+    std::memcpy(bytes.data(), own::from_word<void*>(address), bytes.size());
+  }
+  void put_bits(const own::ByteRows& rows, const std::uint64_t* words) override {
+    for (std::int64_t i = 0; i < own::words_in(rows); ++i) own::BitWord(rows, i).unpack(words[i]);
+  }
+  void get_bits(const own::ByteRows& rows, std::uint64_t* words) override {
+    for (std::int64_t i = 0; i < own::words_in(rows); ++i) words[i] = own::BitWord(rows, i).pack();
+  }
+
+  void rehearse(const own::Words& words) override { rehearsal(words); }
+  own::Launched launch(const own::Words& given, const own::LaunchOptions& options) override {
+    own::Words words = given;
+    for (int turn = 0; turn < options.repeats; ++turn) {
+      kernel_(words);
+      std::swap(words[0], words[1]);
+    }
+    return {seconds_a_launch * options.repeats, launches * options.repeats, shape};
+  }
+  std::string take_printed() override { return {}; }
+
+  [[nodiscard]] bool holds_memory() const { return !blocks_.empty(); }
+
+  static constexpr double seconds_a_launch = 0.003;
+  std::function<void(const own::Words&)> rehearsal = [](const own::Words&) {};
+  std::int64_t launches = 1;
+  gpu::LaunchShape shape{{2, 2, 1}, {32, 8, 1}};
+
+ private:
+  static own::Address address_of(const std::vector<std::byte>& block) {
+    return reinterpret_cast<own::Address>(block.data());
+  }
+
+  std::function<void(const own::Words&)> kernel_;
+  std::list<std::vector<std::byte>> blocks_;
+};
+
+}  // namespace warpscope::test

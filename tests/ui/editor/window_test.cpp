@@ -1,0 +1,291 @@
+// The editor and the kernel's pane, in the real window.
+
+#include <nlohmann/json.hpp>
+
+#include "engine/race/race.hpp"
+#include "engine/report/diagnosis.hpp"
+#include "gpu/text_compiler.hpp"
+#include "support/user_kernels.hpp"
+#include "support/window_driver.hpp"
+#include "ui/editor/editor_state.hpp"
+
+namespace warpscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Editing : public WindowDriver {
+ protected:
+  void open_life(const std::string& kernel = {}) {
+    ui::Launch launch{0, workloads[0]->prepare({{"size", Size{301, 200}}, {"soup", 0.4}}, {})};
+    launch.scene.panes = {{&workloads[0]->implementation(on_gpu() ? "global" : "cpu")}};
+    launch.kernel = kernel;
+    open(workloads, launch);
+  }
+
+  [[nodiscard]] ui::KernelDesk& desk() const { return *shell().tab().editor(); }
+  [[nodiscard]] const std::string& text() const { return desk().document().source().text; }
+  [[nodiscard]] bool shows_own() const { return snapshot().panes.back().entrant.implementation == &desk().row(); }
+
+  [[nodiscard]] bool built() {
+    return eventually([&] { return desk().status().stage == own::Builder::Status::Stage::idle; });
+  }
+
+  // Saves the file as another editor would, and waits until the window has it.
+  void save_elsewhere(const std::string& kernel) {
+    static_cast<void>(folder.add("k.cu", kernel));
+    ASSERT_TRUE(eventually([&] { return text() == kernel; }));
+  }
+
+  [[nodiscard]] bool runs_on_and_agrees() {
+    if (!eventually([&] { return shows_own() && desk().row().trouble().empty(); })) return false;
+    const std::int64_t from = pane(0).step;
+    return eventually([&] { return pane(0).step > from + 5 && panes_agree(); });
+  }
+
+  const WorkloadList workloads = all_workloads();
+  const Folder folder;
+};
+ON_EVERY_DISPLAY_PATH(Editing);
+
+TEST_P(Editing, ACopyIsEditedCompiledSavedAndReloaded) {
+  open_life();
+  click("side/Source");
+  look("own-offer");
+  click("Edit a copy");
+  ASSERT_TRUE(built());
+  EXPECT_EQ(text(), changed_example("life", "starter"));
+  EXPECT_EQ(desk().status().obstacle.empty(), on_gpu());
+  EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+  look("own-starter");
+
+  click("code");
+  xdotool({"keydown", "ctrl", "key", "Home"});
+  xdotool({"keyup", "ctrl"});
+  type("oops;");
+  press("ctrl+b");
+  press("Escape");
+  ASSERT_TRUE(built());
+  EXPECT_TRUE(text().starts_with("oops;\n// One generation"));
+  EXPECT_TRUE(snapshot().running);
+  EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+  look("own-error");
+  click("line 1");
+  xdotool({"type", "//"});
+  EXPECT_TRUE(text().starts_with("//oops;"));
+
+  press("ctrl+s");
+  type(folder / "k.cu");
+  EXPECT_EQ(read_file(folder / "k.cu"), text());
+  ASSERT_TRUE(built());
+  EXPECT_FALSE(desk().status().build->failed());
+
+  click("code");
+  xdotool({"type", "unsaved"});
+  const std::string typed = text();
+  save_elsewhere(changed_example("life", "tiled"));
+  settle();
+  EXPECT_EQ(text(), changed_example("life", "tiled"));
+  EXPECT_THAT(notice(), HasSubstr("draft"));
+  ASSERT_EQ(desk().document().drafts().size(), 1);
+  EXPECT_EQ(read_file(desk().document().drafts().front()), typed);
+}
+
+TEST_P(Editing, DraftsGoOnAfterOneCouldNotBeWritten) {
+  const std::string obstacle = folder.add("state", "a file, where a folder should be");
+  setenv("XDG_STATE_HOME", obstacle.c_str(), 1);
+  open_life();
+  desk().edit("// one");
+  ASSERT_TRUE(eventually([&] { return !desk().busy(); }));
+  EXPECT_THAT(notice(), HasSubstr("cannot write it"));
+  std::filesystem::remove(obstacle);
+  desk().edit("// two");
+  ASSERT_TRUE(eventually([&] { return !desk().busy(); }));
+  const std::vector<std::filesystem::path> drafts = ui::KernelDocument(contract_called("life")).drafts();
+  ASSERT_EQ(drafts.size(), 1);
+  EXPECT_EQ(read_file(drafts.front()), "// two");
+}
+
+TEST_P(Editing, AFileOpensInItsWorkloadAndItsEditsOutliveTheWindow) {
+  open_life();
+  press("ctrl+o");
+  type(folder.add("sort.cu", changed_example("stack", "starter")));
+  EXPECT_EQ(workspace().workload().about().name, "stack");
+  desk().edit("// half a thought");
+  close();
+  const std::vector<std::filesystem::path> drafts = ui::KernelDocument(contract_called("stack")).drafts();
+  ASSERT_EQ(drafts.size(), 1);
+  EXPECT_EQ(read_file(drafts.front()), "// half a thought");
+  EXPECT_EQ(read_file(folder / "sort.cu"), changed_example("stack", "starter"));
+}
+
+TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
+  const std::string kernel = life_that_first("// mine");
+  const Json pane{{"impl", "own"}, {"knobs", {{"name", folder / "victim.cu"}, {"source", kernel}}}};
+  std::string scene = folder.add("s.json", Json{{"format_version", 1},
+                                                {"workload", "life"},
+                                                {"settings", {{"size", "99x77"}, {"soup", "0.4"}}},
+                                                {"panes", {{{"impl", "cpu"}}, pane}}}
+                                               .dump());
+  open_life("builtin:starter");
+  ASSERT_TRUE(built());
+  for (int round = 0; round < (on_gpu() ? 2 : 1); ++round) {
+    press("ctrl+o");
+    type(scene);
+    ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
+    EXPECT_EQ(text(), kernel);
+    EXPECT_TRUE(desk().held());
+    EXPECT_EQ(desk().status().build, nullptr);
+    EXPECT_EQ(desk().document().file(), "");
+    EXPECT_THAT(desk().row().trouble(), HasSubstr("from a scene"));
+    EXPECT_EQ(shows_own(), on_gpu());
+    look("own-scene");
+    click("Run");
+    ASSERT_TRUE(built());
+    EXPECT_FALSE(desk().status().build->failed());
+    EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+    scene = folder / "again.json";
+    shell().tab().save_scene(scene);
+    settle();
+  }
+}
+
+TEST(KernelDocument, RefusesAScenesTextThatTheEditorCouldNotShowWhole) {
+  ui::KernelDocument document(contract_called("life"));
+  EXPECT_THAT([&] { document.adopt("k.cu", {"shown\0hidden", 12}); }, refuses_with("zero byte"));
+  EXPECT_EQ(document.edition(), 0);
+}
+
+class OwnPane : public Editing {};
+INSTANTIATE_TEST_SUITE_P(, OwnPane, ::testing::Values(render::DisplayPath::interop, render::DisplayPath::copy),
+                         path_name);
+
+TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
+  open_life(folder.add("k.cu", life_that_first("if (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0) "
+                                               "printf(\"%d wide\\n\", width);")));
+  ASSERT_TRUE(runs_on_and_agrees());
+  EXPECT_THAT(desk().row().channel().printed(), HasSubstr("301 wide\n"));
+  EXPECT_THAT(as_command(shell().tab().scene()), HasSubstr("--kernel " + folder / "k.cu" + " --impl global "));
+  ASSERT_TRUE(built());
+  look("own-printf");
+
+  for (const auto& [statement, words] :
+       {std::pair{"__trap();", "trapped"}, std::pair{"out[pitch << 36] = 1;", "writes outside its arrays"},
+        std::pair{spin_statement, "time limit"}}) {
+    desk().time_limit = std::string_view(words) == "time limit" ? 1 : 10;
+    save_elsewhere(life_that_first(statement));
+    ASSERT_TRUE(eventually([&] { return desk().row().trouble().find(words) != std::string::npos; }))
+        << desk().row().trouble();
+    ASSERT_TRUE(built());
+    EXPECT_THAT(desk().status().judgement->findings.at(0).text, HasSubstr(words));
+    const std::int64_t step = pane(0).step;
+    const std::int64_t pictures = workspace().pictures_shown();
+    EXPECT_TRUE(eventually([&] { return pane(0).step > step + 5 && workspace().pictures_shown() > pictures + 5; }));
+    EXPECT_EQ(notice(), "");
+    EXPECT_EQ(text(), life_that_first(statement));
+    look("own-stopped");
+  }
+  desk().time_limit = 10;
+  const Stopwatch after_crash;
+  save_elsewhere(changed_example("life", "starter"));
+  ASSERT_TRUE(eventually([&] { return desk().row().trouble().empty() && panes_agree(); }));
+  RecordProperty("save_to_picture_ms_after_a_crash", static_cast<int>(1e3 * after_crash.seconds()));
+  EXPECT_TRUE(runs_on_and_agrees());
+}
+
+TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
+  open(workloads, {.kernel = folder.add("k.cu", changed_example("life", "starter"))});
+  ASSERT_TRUE(built());
+  ASSERT_TRUE(runs_on_and_agrees());
+  const Stopwatch stopwatch;
+  save_elsewhere(changed_example("life", "missing-syncthreads"));
+  ASSERT_TRUE(eventually([&] { return !panes_agree(); }));
+  const std::int64_t pictures = workspace().pictures_shown();
+  ASSERT_TRUE(eventually([&] { return workspace().pictures_shown() > pictures; }));
+  RecordProperty("save_to_picture_ms", static_cast<int>(1e3 * stopwatch.seconds()));
+  ASSERT_TRUE(built());
+  workspace().comparison.mode = ui::Comparison::Mode::difference;
+  settle();
+  look("own-difference");
+
+  for (const auto& entry : workloads) {
+    const Workload::Description& about = entry->about();
+    click(about.title);
+    desk().open(about.name == "genes" ? "builtin:two-kernels" : "builtin:starter");
+    ASSERT_TRUE(built());
+    settle();
+    ASSERT_TRUE(eventually([&] { return shows_own() && pane(0).step > 0 && panes_agree(); }))
+        << about.name << ": " << notice() << desk().row().trouble() << desk().status().obstacle;
+    look("own-" + about.name);
+
+    const auto heat = std::make_shared<Heat>();
+    workspace().engine().post([heat, row = &desk().row()](Session& session) {
+      race(session.workload(), session.snapshot().problem, {{row}}, {.sampling_seconds = 0.1, .most_steps = 2},
+           session.context(), *heat);
+    });
+    settle();
+    const RaceResult& result = heat->results.at(0);
+    EXPECT_EQ(result.outcome, RaceResult::Outcome::verified) << about.name << result.note;
+    EXPECT_GT(result.cost.bytes, 0);
+    EXPECT_GT(result.profile.value_or(Profile{}).compute.kernels.at(0).registers, 0);
+    workspace().toggle_running();
+  }
+}
+
+TEST_P(OwnPane, JoinsTheRaceAndTheRoofline) {
+  open_life("builtin:tiled");
+  ASSERT_TRUE(built());
+  click("side/Race");
+  workspace().start_race({});
+  finish_race();
+  const Report& report = *workspace().race().report;
+  const Heat& heat = report.heats.at(0);
+  EXPECT_EQ(heat.results.back().implementation, "own");
+  EXPECT_TRUE(roofline_point(heat.results.back(), heat, report.machine).has_value());
+  for (const char* tab : {"Times", "Roofline", "Kernels", "Timeline"}) {
+    click(std::string("race/") + tab);
+    look(std::string("own-race-") + tab);
+  }
+}
+
+// The error ruins its process for every later test, so this one goes on in another.
+TEST_P(OwnPane, TheTextIsSavedAfterAFatalErrorInTheWindow) {
+  const auto save_after_error = [this] {
+    open_life("builtin:starter");
+    ASSERT_TRUE(built());
+    workspace().engine().post([](Session& session) {
+      const gpu::KernelText trap{.file = "t.cu", .text = "__global__ void t(int) { __trap(); }", .kernel = "t"};
+      const gpu::Kernel kernel(gpu::compile_text(trap, session.context().device().compute_capability).cubin);
+      int unused = 0;
+      kernel.launch(1, 1, &unused, session.context().stream());
+      session.context().finish(Where::device);
+    });
+    ASSERT_TRUE(eventually([&] { return notice().find("CUDA") != std::string::npos; }));
+    const auto drive = [&](std::vector<std::string> words) {
+      words.insert(words.begin(), "xdotool");
+      Process xdotool(words);
+      EXPECT_TRUE(eventually([&] { return !xdotool.running() && !shell().saw_input(); }));
+    };
+    const glm::ivec2 code = point_in("code");
+    drive({"mousemove", std::to_string(code.x), std::to_string(code.y), "sleep", "0.1", "click", "1", "sleep", "0.1",
+           "key", "at", "ctrl+s", "sleep", "0.2"});
+    drive({"type", folder / "saved.cu"});
+    drive({"key", "Return"});
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "saved.cu"); }));
+    EXPECT_THAT(read_file(folder / "saved.cu"), HasSubstr("@"));
+    close();
+  };
+  if (std::getenv("WARPSCOPE_TEST_RUINS_CUDA") != nullptr) {
+    save_after_error();
+    return;
+  }
+  close();
+  const ::testing::TestInfo& test = *::testing::UnitTest::GetInstance()->current_test_info();
+  const Outcome outcome = Process({"env", "WARPSCOPE_TEST_RUINS_CUDA=1", program_path() + "_tests",
+                                   "--gtest_filter=" + std::string(test.test_suite_name()) + "." + test.name()})
+                              .wait();
+  EXPECT_THAT(outcome.out, HasSubstr("[  PASSED  ] 1 test")) << outcome.err;
+}
+
+}  // namespace
+}  // namespace warpscope::test

@@ -1,0 +1,126 @@
+#include "support/window_driver.hpp"
+#include "workloads/rays/paint/record.hpp"
+#include "workloads/rays/ui/plots.hpp"
+#include "workloads/registry.hpp"
+
+namespace warpscope::test {
+namespace {
+
+using namespace rays;
+using ::testing::HasSubstr;
+
+class RaysWindow : public WindowDriver {
+ protected:
+  void open_paused(const Values& values) {
+    const auto workloads = all_workloads();
+    open(workloads, {1, workloads.at(1)->prepare(values, {})});
+    ASSERT_TRUE(eventually([&] { return pane(0).step == problem().directions(); }));
+    press("Return");
+  }
+
+  [[nodiscard]] const RaysProblem& problem() const { return as_rays(*snapshot().problem); }
+  [[nodiscard]] Look current_look() const { return make_look(workspace().view, problem(), 0); }
+  [[nodiscard]] double level() const { return results_in(pane(0))->dbsm(0, 0, vv); }
+
+  void choose(const std::string& control, const std::string& choice) {
+    reveal(control);
+    click(control);
+    click(control + "/" + choice);
+  }
+
+  // The pixels of the second pane that have about the colour of rays after so many bounces.
+  [[nodiscard]] std::ptrdiff_t pixels_after(int bounces) {
+    const Colour wanted = bounce_colour(bounces);
+    const Vec3f hue = unit(Vec3f{wanted.red, wanted.green, wanted.blue});
+    Image image = look_at("picture 1");
+    image.pixels.resize(image.pixels.size() * 3 / 4);  // leaves out any legend
+    return std::ranges::count_if(image.pixels, [&](Pixel pixel) {
+      const Vec3f colour = Vec3<Pixel>{pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255}.as<float>();
+      return dot(colour, hue) > 130 && dot(unit(colour), hue) > 0.98F;
+    });
+  }
+};
+ON_EVERY_DISPLAY_PATH(RaysWindow);
+
+TEST_P(RaysWindow, ItsTabOpensOnASweepWhosePlotFillsIn) {
+  open(all_workloads());
+  click("Rays");
+  ASSERT_TRUE(eventually([&] { return workspace().loaded() && pane(0).step > 2; }));
+  const Image early = look_at("cross-section");
+  const std::int64_t step = pane(0).step;
+  ASSERT_TRUE(eventually([&] { return pane(0).step > step + 20; }));
+  press("Return");
+  EXPECT_TRUE(panes_agree());
+  EXPECT_EQ(current_look().direction, pane(0).step - 1);
+  EXPECT_FALSE(look_at("cross-section").pixels == early.pixels);
+  EXPECT_TRUE(eventually([&] { return shell().asleep(); }));
+  look("rays-opening");
+}
+
+TEST_P(RaysWindow, RaysAreDrawnFilteredAndChosen) {
+  open_paused({{"target", "dihedral"}, {"freq", "4GHz"}, {"phi", "20"}});
+  choose("surface", "plain");
+  EXPECT_GT(pixels_after(2), 100);
+  choose("filter", "1");
+  EXPECT_EQ(pixels_after(2), 0);
+  choose("filter", "2");
+
+  const Look shown = current_look();
+  int index = shown.sample.count() / 2;
+  while (record_of(problem(), shown, index).size() != 3) ++index;
+  const Vec3f place = shown.camera.to_picture(record_of(problem(), shown, index)[1].point.as<float>());
+  move_to(point_in("picture 0", {0, 0}) + glm::ivec2(place.x, place.y));
+  xdotool({"click", "1"});
+  ASSERT_GE(current_look().chosen, 0);
+  EXPECT_EQ(record_of(problem(), shown, current_look().chosen).size(), 3);
+  EXPECT_TRUE(shell().landmarks().contains("record"));
+  look("rays-record");
+}
+
+TEST_P(RaysWindow, DraggingOrbitsOrMovesTheRadarWithFewerRays) {
+  open_paused({{"target", "plate"}, {"freq", "5GHz"}});
+  const double face_on = level();
+  const Image before = look_at("picture 0");
+  const glm::ivec2 start = point_in("picture 0", {0.5, 0.9});
+  drag(1, start, start + glm::ivec2(60, -20));
+  EXPECT_FALSE(look_at("picture 0").pixels == before.pixels);
+  EXPECT_EQ(level(), face_on);
+
+  reveal("tool/Radar");
+  click("tool/Radar");
+  bool was_rough = false;
+  move_to(start);
+  xdotool({"mousedown", "1"});
+  const Process mover({"xdotool", "mousemove_relative", "80", "0"});
+  ASSERT_TRUE(eventually([&] {
+    was_rough = was_rough || workspace().ui().caption(workspace()).find("fewer rays") != std::string::npos;
+    return was_rough && problem().phis[0] != 0 && problem().settings.real("density") == 10;
+  }));
+  xdotool({"mouseup", "1"});
+  EXPECT_NEAR(problem().phis[0], 28, 0.1);
+  EXPECT_LT(level(), face_on - 15);
+  EXPECT_TRUE(panes_agree());
+}
+
+TEST_P(RaysWindow, ParametersActLiveAndABadOneLeavesTheResult) {
+  open_paused({{"target", "plate"}, {"freq", "3GHz"}});
+  const double before = level();
+  EXPECT_TRUE(shell().landmarks().contains("error"));
+  click("freq");
+  type("6GHz");
+  EXPECT_NEAR(level(), before + 6.02, 0.3);
+  click("freq");
+  type("fast");
+  EXPECT_THAT(notice(), HasSubstr("freq cannot be"));
+  EXPECT_NEAR(level(), before + 6.02, 0.3);
+  click("freq");
+  type("3GHz:6GHz:100MHz");
+  EXPECT_TRUE(shell().landmarks().contains("range profile"));
+  click("length", {0.6, 0.5});
+  EXPECT_GT(problem().scene->mesh.size().y, 0.35);
+  EXPECT_TRUE(panes_agree());
+  look("rays-profile");
+}
+
+}  // namespace
+}  // namespace warpscope::test
