@@ -71,8 +71,8 @@ void add_json(CLI::App& command, Request& request) {
 void add_implementations(CLI::App& command, Request& request, const std::string& help, const Workload* workload) {
   std::string names;
   if (workload != nullptr) {
-    for (const Implementation& row : workload->about().implementations)
-      names += (names.empty() ? ": " : ", ") + row.name;
+    for (const Implementation& implementation : workload->about().implementations)
+      names += (names.empty() ? ": " : ", ") + implementation.name;
   }
   add_value(command, "--impl", "NAME", help + names,
             [&request](const std::string& text) { request.implementations = CLI::detail::split(text, ','); });

@@ -17,12 +17,12 @@ namespace warpscope::cli {
 namespace {
 
 void add_sweeps(const Workload& workload, const std::shared_ptr<const Problem>& problem,
-                const std::vector<Entrant>& entrants, const RaceRules& rules, Context& context, Report& report) {
-  sweep_sizes(workload, *problem, entrants, rules, context, report.size_sweeps.emplace_back());
-  for (const Entrant& entrant : entrants) {
-    const std::vector<Parameter>& knobs = entrant.implementation->knobs;
+                const std::vector<Candidate>& candidates, const RaceRules& rules, Context& context, Report& report) {
+  sweep_sizes(workload, *problem, candidates, rules, context, report.size_sweeps.emplace_back());
+  for (const Candidate& candidate : candidates) {
+    const std::vector<Parameter>& knobs = candidate.implementation->knobs;
     if (knobs.empty()) continue;
-    sweep_knobs(workload, problem, entrant, knobs[0], knobs.size() > 1 ? &knobs[1] : nullptr, rules, context,
+    sweep_knobs(workload, problem, candidate, knobs[0], knobs.size() > 1 ? &knobs[1] : nullptr, rules, context,
                 report.knob_sweeps.emplace_back());
   }
 }
@@ -34,19 +34,20 @@ void add_job(const Request& request, const Workload& workload, const Job& job, b
 
   ProgressLine progress;
   RaceRules rules{.report = [&](double share, const std::string& name) { progress.update(share, name); }};
-  auto rows = named_implementations(request, workload, *problem, context.probe());
-  if (rows.empty()) {
+  auto implementations = named_implementations(request, workload, *problem, context.probe());
+  if (implementations.empty()) {
     static_cast<void>(fastest(workload, *problem, context.probe()));  // throws if nothing can run
-    for (const Implementation& row : workload.about().implementations) {
-      if (row.where == Where::host || context.has_gpu()) rows.push_back(&row);
+    for (const Implementation& implementation : workload.about().implementations) {
+      if (implementation.where == Where::host || context.has_gpu()) implementations.push_back(&implementation);
     }
   } else {
     rules.patience = std::numeric_limits<double>::infinity();  // what was asked for by name is worth any wait
   }
   if (job.name.empty()) announce(*problem);
-  const std::vector<Entrant> entrants = with_knobs(request, rows);
-  race(workload, problem, entrants, rules, context, report.heats.emplace_back(heat_for(workload, *problem, job.name)));
-  if (sweeps) add_sweeps(workload, problem, entrants, rules, context, report);
+  const std::vector<Candidate> candidates = with_knobs(request, implementations);
+  race(workload, problem, candidates, rules, context,
+       report.measurements.emplace_back(measurement_for(workload, *problem, job.name)));
+  if (sweeps) add_sweeps(workload, problem, candidates, rules, context, report);
 }
 
 std::string as_text(const Table& table) {
@@ -56,26 +57,27 @@ std::string as_text(const Table& table) {
 std::string as_text(const Report& report) {
   std::string text;
   for (const std::string& line : describe(report.machine)) text += line + '\n';
-  for (const Heat& heat : report.heats) {
-    text += as_text(table_of(heat));
+  for (const Measurement& measurement : report.measurements) {
+    text += as_text(table_of(measurement));
     const auto reported =
-        std::ranges::find_if(heat.results, [](const RaceResult& result) { return result.report != nullptr; });
-    if (reported != heat.results.end()) text += fmt::format("  {}\n", summarise(*reported->report));
+        std::ranges::find_if(measurement.results, [](const RaceResult& result) { return result.report != nullptr; });
+    if (reported != measurement.results.end()) text += fmt::format("  {}\n", summarise(*reported->report));
   }
   for (const Table& table : sweep_tables(report)) text += as_text(table);
   return text;
 }
 
-bool any_wrong(const Heat& heat) {
-  return std::ranges::count(heat.results, RaceResult::Outcome::wrong, &RaceResult::outcome) > 0;
+bool any_wrong(const Measurement& measurement) {
+  return std::ranges::count(measurement.results, RaceResult::Outcome::wrong, &RaceResult::outcome) > 0;
 }
 
 bool any_wrong(const Report& report) {
-  const auto in_heats = [](const std::vector<Heat>& heats) {
-    return std::ranges::any_of(heats, [](const Heat& heat) { return any_wrong(heat); });
+  const auto in_measurements = [](const std::vector<Measurement>& measurements) {
+    return std::ranges::any_of(measurements, [](const Measurement& measurement) { return any_wrong(measurement); });
   };
-  return in_heats(report.heats) || std::ranges::any_of(report.size_sweeps, in_heats, &SizeSweep::heats) ||
-         std::ranges::any_of(report.knob_sweeps, [](const KnobSweep& sweep) { return any_wrong(sweep.heat); });
+  return in_measurements(report.measurements) ||
+         std::ranges::any_of(report.size_sweeps, in_measurements, &SizeSweep::measurements) ||
+         std::ranges::any_of(report.knob_sweeps, [](const KnobSweep& sweep) { return any_wrong(sweep.measurement); });
 }
 
 }  // namespace

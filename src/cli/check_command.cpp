@@ -20,25 +20,25 @@ namespace warpscope::cli {
 namespace {
 
 // One file, and what came of it.
-struct Marking {
+struct CheckedFile {
   std::string file;
-  own::Build build;
-  own::Judgement judgement;
+  user_code::Build build;
+  user_code::CheckResult check_result;
   // If it was not judged.
   ExitStatus obstacle = ExitStatus::done;
   std::string reason;
 
   [[nodiscard]] bool judged() const { return obstacle == ExitStatus::done; }
-  [[nodiscard]] bool wrong() const { return judged() && !judgement.passed(); }
+  [[nodiscard]] bool wrong() const { return judged() && !check_result.passed(); }
   [[nodiscard]] ExitStatus status() const { return wrong() ? ExitStatus::difference : obstacle; }
 
   [[nodiscard]] std::string verdict() const {
     if (obstacle == ExitStatus::machine) return "not-run";
     if (obstacle == ExitStatus::bad_input) return build.messages.empty() ? "unreadable" : "compile-error";
-    if (judgement.passed()) return "passed";
-    const std::optional<own::Fault>& fault = judgement.trials.back().fault;
-    if (!fault || fault->kind == own::Fault::Kind::refused) return "wrong";
-    return fault->kind == own::Fault::Kind::crashed ? "crashed" : "timed-out";
+    if (check_result.passed()) return "passed";
+    const std::optional<user_code::Fault>& fault = check_result.trials.back().fault;
+    if (!fault || fault->kind == user_code::Fault::Kind::refused) return "wrong";
+    return fault->kind == user_code::Fault::Kind::crashed ? "crashed" : "timed-out";
   }
 
   // One file's failure must not cost the others their marks.
@@ -52,11 +52,12 @@ struct Marking {
   }
 };
 
-void compile_all(std::vector<Marking>& markings, const own::Contract& contract, const gpu::Probe& probe) {
-  parallel_ranges(std::ssize(markings), 1, [&](std::int64_t begin, std::int64_t end) {
-    for (Marking& each : std::span(markings).subspan(begin, end - begin)) {
+void compile_all(std::vector<CheckedFile>& checked_files, const user_code::Contract& contract,
+                 const gpu::Probe& probe) {
+  parallel_ranges(std::ssize(checked_files), 1, [&](std::int64_t begin, std::int64_t end) {
+    for (CheckedFile& each : std::span(checked_files).subspan(begin, end - begin)) {
       each.attempt([&] {
-        each.build = own::build(contract, own::read_source(contract, each.file), probe);
+        each.build = user_code::build(contract, user_code::read_source(contract, each.file), probe);
         if (each.build.failed()) throw BadInput(each.build.messages.front().spell_out(each.file));
         if (!probe.device) throw MachineError("it compiles, but could not be run, because " + probe.problem);
       });
@@ -65,50 +66,50 @@ void compile_all(std::vector<Marking>& markings, const own::Contract& contract, 
 }
 
 // Each file has a new worker, so that none can spoil another's.
-void judge(Marking& marking, own::Checker& checker, double time_limit) {
-  own::Worker worker;
+void judge(CheckedFile& checked, user_code::Checker& checker, double time_limit) {
+  user_code::Worker worker;
   worker.wait_until_ready();
   try {
-    worker.load(marking.build.binary, time_limit);
-  } catch (const own::Fault& fault) {
-    marking.judgement = {{{.name = "loading", .fault = fault}}, {{"crash", own::explain_fault(fault)}}};
+    worker.load(checked.build.binary, time_limit);
+  } catch (const user_code::Fault& fault) {
+    checked.check_result = {{{.name = "loading", .fault = fault}}, {{"crash", user_code::explain_fault(fault)}}};
     return;
   }
-  marking.judgement = checker.check(worker);
-  if (marking.judgement.passed()) checker.time(worker, marking.judgement);
+  checked.check_result = checker.check(worker);
+  if (checked.check_result.passed()) checker.time(worker, checked.check_result);
 }
 
-void judge_all(std::vector<Marking>& markings, const own::Contract& contract, double time_limit) {
-  own::Checker checker(contract);
+void judge_all(std::vector<CheckedFile>& checked_files, const user_code::Contract& contract, double time_limit) {
+  user_code::Checker checker(contract);
   ProgressLine progress;
-  for (double done = 0; Marking& marking : markings) {
-    progress.update(done++ / static_cast<double>(markings.size()), one_line(marking.file));
-    marking.attempt([&] { judge(marking, checker, time_limit); });
+  for (double done = 0; CheckedFile& checked : checked_files) {
+    progress.update(done++ / static_cast<double>(checked_files.size()), one_line(checked.file));
+    checked.attempt([&] { judge(checked, checker, time_limit); });
   }
 }
 
-Json marking_json(const Marking& marking) {
-  const own::Judgement& judgement = marking.judgement;
-  Json json{{"file", marking.file},      {"verdict", marking.verdict()}, {"note", marking.reason},
-            {"messages", Json::array()}, {"findings", Json::array()},    {"cases", judgement.trials.size()}};
+Json result_json(const CheckedFile& checked) {
+  const user_code::CheckResult& check_result = checked.check_result;
+  Json json{{"file", checked.file},      {"verdict", checked.verdict()}, {"note", checked.reason},
+            {"messages", Json::array()}, {"findings", Json::array()},    {"cases", check_result.trials.size()}};
   for (const char* key : {"failing_size", "first_wrong", "timed_size", "median_ms", "spread", "throughput"}) json[key];
-  json["printed"] = judgement.printed();
-  for (const own::Message& message : marking.build.messages) {
+  json["printed"] = check_result.printed();
+  for (const user_code::Message& message : checked.build.messages) {
     json["messages"].push_back(
         {{"line", message.line}, {"severity", message.error ? "error" : "warning"}, {"text", message.text}});
   }
-  for (const own::Finding& finding : judgement.findings) {
+  for (const user_code::Finding& finding : check_result.findings) {
     json["findings"].push_back(
-        {{"code", finding.code}, {"text", finding.text}, {"size", judgement.trials[finding.trial].name}});
+        {{"code", finding.code}, {"text", finding.text}, {"size", check_result.trials[finding.trial].name}});
   }
-  if (marking.wrong()) {
-    json["failing_size"] = judgement.failure().name;
-    if (const auto& wrong = judgement.failure().first_wrong) {
+  if (checked.wrong()) {
+    json["failing_size"] = check_result.failure().name;
+    if (const auto& wrong = check_result.failure().first_wrong) {
       json["first_wrong"] = {
           {"array", wrong->array}, {"at", wrong->at}, {"found", wrong->found}, {"expected", wrong->expected}};
     }
   }
-  if (const auto& timing = judgement.timing) {
+  if (const auto& timing = check_result.timing) {
     json.update({{"timed_size", timing->size},
                  {"median_ms", 1e3 * timing->median_seconds},
                  {"spread", timing->spread},
@@ -117,14 +118,14 @@ Json marking_json(const Marking& marking) {
   return json;
 }
 
-std::string marking_row(const Marking& marking) {
-  const own::Judgement& judgement = marking.judgement;
-  std::array<std::string, 9> cells{csv_text(marking.file), marking.verdict()};
-  cells[8] = csv_text(marking.wrong() ? judgement.findings.front().text : marking.reason);
-  if (marking.wrong()) {
-    cells[2] = judgement.findings.front().code;
-    cells[3] = csv_text(judgement.failure().name);
-    if (const auto& wrong = judgement.failure().first_wrong) {
+std::string result_row(const CheckedFile& checked) {
+  const user_code::CheckResult& check_result = checked.check_result;
+  std::array<std::string, 9> cells{csv_text(checked.file), checked.verdict()};
+  cells[8] = csv_text(checked.wrong() ? check_result.findings.front().text : checked.reason);
+  if (checked.wrong()) {
+    cells[2] = check_result.findings.front().code;
+    cells[3] = csv_text(check_result.failure().name);
+    if (const auto& wrong = check_result.failure().first_wrong) {
       // A lone number stays one, though a negative one starts as a formula does.
       const auto number = [](const std::string& text) { return parse_real(text) ? text : csv_text(text); };
       cells[4] = csv_text(wrong->place());
@@ -132,13 +133,13 @@ std::string marking_row(const Marking& marking) {
       cells[6] = number(wrong->expected);
     }
   }
-  if (judgement.timing) cells[7] = fmt::format("{:.6g}", 1e3 * judgement.timing->median_seconds);
+  if (check_result.timing) cells[7] = fmt::format("{:.6g}", 1e3 * check_result.timing->median_seconds);
   return fmt::format("{}\n", fmt::join(cells, ","));
 }
 
-std::string marking_table(const std::vector<Marking>& markings) {
+std::string result_table(const std::vector<CheckedFile>& checked_files) {
   std::string table = "file,verdict,diagnosis,failing_size,first_wrong,found,expected,median_ms,note\n";
-  for (const Marking& marking : markings) table += marking_row(marking);
+  for (const CheckedFile& checked : checked_files) table += result_row(checked);
   return table;
 }
 
@@ -153,30 +154,30 @@ std::string first_lines(std::string_view text) {
   return text.empty() ? lines : lines + "    …\n";
 }
 
-std::string marking_text(const Marking& marking, const own::Contract& contract, const std::string& device) {
-  const own::Judgement& judgement = marking.judgement;
-  std::string text = fmt::format("{}: {}", one_line(marking.file), marking.verdict());
-  if (const auto& timing = judgement.timing) {
+std::string result_text(const CheckedFile& checked, const user_code::Contract& contract, const std::string& device) {
+  const user_code::CheckResult& check_result = checked.check_result;
+  std::string text = fmt::format("{}: {}", one_line(checked.file), checked.verdict());
+  if (const auto& timing = check_result.timing) {
     text += fmt::format(", in {} cases\n  {} at {} on {}: {} {}s/s, and {} bytes/s with each array counted once\n",
-                        judgement.trials.size(), format_duration(timing->median_seconds), timing->size, device,
+                        check_result.trials.size(), format_duration(timing->median_seconds), timing->size, device,
                         format_prefixed(timing->items_per_second), contract.item,
                         format_prefixed(timing->bytes_per_second));
   } else {
-    text += fmt::format(", at {}\n", judgement.failure().name);
-    for (const own::Finding& finding : judgement.findings) text += "  " + one_line(finding.text) + '\n';
-    if (const auto& wrong = judgement.failure().first_wrong)
+    text += fmt::format(", at {}\n", check_result.failure().name);
+    for (const user_code::Finding& finding : check_result.findings) text += "  " + one_line(finding.text) + '\n';
+    if (const auto& wrong = check_result.failure().first_wrong)
       text +=
           fmt::format("  First wrong: {} is {}, and should be {}.\n", wrong->place(), wrong->found, wrong->expected);
   }
-  const std::string printed = judgement.printed();
+  const std::string printed = check_result.printed();
   return printed.empty() ? text : text + "  It printed:\n" + first_lines(printed);
 }
 
-void tell_of_obstacles(const Marking& marking, bool in_full) {
+void tell_of_obstacles(const CheckedFile& checked, bool in_full) {
   if (in_full) {
-    for (const own::Message& message : marking.build.messages) tell_user(message.spell_out(marking.file));
+    for (const user_code::Message& message : checked.build.messages) tell_user(message.spell_out(checked.file));
   }
-  if (!marking.judged() && !(in_full && marking.verdict() == "compile-error")) tell_user(marking.reason);
+  if (!checked.judged() && !(in_full && checked.verdict() == "compile-error")) tell_user(checked.reason);
 }
 
 void check_table_name(const Request& request) {
@@ -188,11 +189,11 @@ void check_table_name(const Request& request) {
 }  // namespace
 
 ExitStatus check_command(const Request& request, std::ostream& out) {
-  const own::Contract* offered = request.named ? own::contract_of(request.workload()) : nullptr;
+  const user_code::Contract* offered = request.named ? user_code::contract_of(request.workload()) : nullptr;
   if (offered == nullptr) throw BadInput("check needs a workload and a kernel, as in: warpscope check life step.cu");
-  const own::Contract& contract = *offered;
+  const user_code::Contract& contract = *offered;
   if (!request.example.empty()) {
-    out << own::read_source(contract, std::string(own::builtin_prefix) + request.example).text;
+    out << user_code::read_source(contract, std::string(user_code::builtin_prefix) + request.example).text;
     return ExitStatus::done;
   }
   if (request.kernels.empty())
@@ -200,18 +201,18 @@ ExitStatus check_command(const Request& request, std::ostream& out) {
   if (!request.out.empty()) check_table_name(request);
 
   const gpu::Probe probe = gpu::probe();
-  std::vector<Marking> markings;
-  markings.reserve(request.kernels.size());
-  for (const std::string& file : request.kernels) markings.push_back({file});
-  compile_all(markings, contract, probe);
-  judge_all(markings, contract, request.time_limit.value_or(own::usual_time_limit));
+  std::vector<CheckedFile> checked_files;
+  checked_files.reserve(request.kernels.size());
+  for (const std::string& file : request.kernels) checked_files.push_back({file});
+  compile_all(checked_files, contract, probe);
+  judge_all(checked_files, contract, request.time_limit.value_or(user_code::usual_time_limit));
 
   ExitStatus status = ExitStatus::done;
   Json results = Json::array();
-  for (const Marking& marking : markings) {
-    tell_of_obstacles(marking, markings.size() == 1);
-    status = std::max(status, marking.status());
-    results.push_back(marking_json(marking));
+  for (const CheckedFile& checked : checked_files) {
+    tell_of_obstacles(checked, checked_files.size() == 1);
+    status = std::max(status, checked.status());
+    results.push_back(result_json(checked));
   }
 
   if (request.json) {
@@ -220,14 +221,14 @@ ExitStatus check_command(const Request& request, std::ostream& out) {
                         {"unit", contract.item + "s/s"},
                         {"passed", status == ExitStatus::done},
                         {"results", results}});
-  } else if (markings.size() > 1) {
-    out << marking_table(markings);
-  } else if (markings.front().judged()) {
-    out << marking_text(markings.front(), contract, hardware_name(probe, Where::device));
+  } else if (checked_files.size() > 1) {
+    out << result_table(checked_files);
+  } else if (checked_files.front().judged()) {
+    out << result_text(checked_files.front(), contract, hardware_name(probe, Where::device));
   }
   if (!request.out.empty()) {
     OutputFile file(request.out);
-    file.write(marking_table(markings));
+    file.write(result_table(checked_files));
     file.commit();
   }
   return status;

@@ -14,14 +14,14 @@ namespace warpscope::cli {
 namespace {
 
 // "2:depth=8" is for the second alone, and loses its "2:".
-std::span<Entrant> take_address(std::string& setting, std::span<Entrant> entrants) {
+std::span<Candidate> take_address(std::string& setting, std::span<Candidate> candidates) {
   const std::size_t colon = setting.find(':');
   const auto number = colon < setting.find('=') ? parse_integer(setting.substr(0, colon)) : std::nullopt;
-  if (!number) return entrants;
-  if (*number < 1 || *number > std::ssize(entrants))
+  if (!number) return candidates;
+  if (*number < 1 || *number > std::ssize(candidates))
     throw BadInput(fmt::format("knob {} is for a pane that --impl does not name", quote(setting)));
   setting.erase(0, colon + 1);
-  return entrants.subspan(*number - 1, 1);
+  return candidates.subspan(*number - 1, 1);
 }
 
 }  // namespace
@@ -36,31 +36,31 @@ std::vector<const Workload*> Request::selected() const {
 
 std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,
                                                          const Problem& problem, const gpu::Probe& probe) {
-  std::vector<const Implementation*> rows;
+  std::vector<const Implementation*> implementations;
   for (const std::string& name : request.implementations) {
-    rows.push_back(name == "auto" ? &fastest(workload, problem, probe) : &workload.implementation(name));
+    implementations.push_back(name == "auto" ? &fastest(workload, problem, probe) : &workload.implementation(name));
     try {
-      require_runnable(*rows.back(), problem, probe);
+      require_runnable(*implementations.back(), problem, probe);
     } catch (const OutOfMemory& error) {
-      throw OutOfMemory(error.what() + others_that_fit(workload, rows.back(), problem, probe));
+      throw OutOfMemory(error.what() + others_that_fit(workload, implementations.back(), problem, probe));
     }
   }
-  return rows;
+  return implementations;
 }
 
-std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations) {
-  std::vector<Entrant> entrants;
-  entrants.reserve(implementations.size());
-  for (const Implementation* row : implementations) entrants.push_back({row});
+std::vector<Candidate> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations) {
+  std::vector<Candidate> candidates;
+  candidates.reserve(implementations.size());
+  for (const Implementation* implementation : implementations) candidates.push_back({implementation});
 
   for (std::string setting : request.knobs) {
-    const std::span<Entrant> addressed = take_address(setting, entrants);
+    const std::span<Candidate> addressed = take_address(setting, candidates);
     const auto [name, text] = split_setting(setting, "knob");
     std::set<std::string, std::less<>> known;
-    for (Entrant& entrant : addressed) {
-      for (const Parameter& knob : entrant.implementation->knobs) {
+    for (Candidate& candidate : addressed) {
+      for (const Parameter& knob : candidate.implementation->knobs) {
         known.insert(knob.name);
-        if (knob.name == name) entrant.knobs.set(knob.name, knob.parse(text));
+        if (knob.name == name) candidate.knobs.set(knob.name, knob.parse(text));
       }
     }
     if (known.contains(name)) continue;
@@ -68,7 +68,7 @@ std::vector<Entrant> with_knobs(const Request& request, const std::vector<const 
                                known.empty() ? "name an implementation that has knobs with --impl"
                                              : fmt::format("give one of {}", fmt::join(known, ", "))));
   }
-  return entrants;
+  return candidates;
 }
 
 Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations) {

@@ -56,7 +56,7 @@ std::vector<const Implementation*> named_implementations(const Request& request,
                                                          const Problem& problem, const gpu::Probe& probe);
 
 // Gives each implementation the --knob values that it has a knob for. Throws BadInput for a knob that none has.
-std::vector<Entrant> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations);
+std::vector<Candidate> with_knobs(const Request& request, const std::vector<const Implementation*>& implementations);
 
 // What a window is to open on, with these implementations in its panes.
 Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations);

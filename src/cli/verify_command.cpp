@@ -12,12 +12,14 @@ namespace {
 
 std::vector<Verdict> check(const Request& request, const Workload& workload, Context& context) {
   const auto small_problem = workload.prepare(workload.verify_jobs().front().values, {});
-  auto rows = named_implementations(request, workload, *small_problem, context.probe());
-  if (rows.empty()) {
-    for (const Implementation& row : workload.about().implementations) rows.push_back(&row);
+  auto implementations = named_implementations(request, workload, *small_problem, context.probe());
+  if (implementations.empty()) {
+    for (const Implementation& implementation : workload.about().implementations)
+      implementations.push_back(&implementation);
   }
   ProgressLine progress;
-  return verify(workload, rows, context, [&](double share, const std::string& job) { progress.update(share, job); });
+  return verify(workload, implementations, context,
+                [&](double share, const std::string& job) { progress.update(share, job); });
 }
 
 std::string outcome_of(const Verdict& verdict) {

@@ -22,22 +22,23 @@
 namespace warpscope::cli {
 namespace {
 
-ui::Launch plan_launch(const Request& request, const gpu::Probe& probe) {
+ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
   const Workload& workload = request.workload();
   if (request.implementations.size() > most_panes) throw BadInput("--impl names more than the four panes");
   const Values values = request.values.entries().empty()
                             ? workload.presets(probe.device ? Where::device : Where::host).front().values
                             : request.values;
-  ui::Launch launch{request.named.value_or(0), workload.prepare(values, {})};
-  static_cast<void>(fastest(workload, *launch.problem, probe));  // throws if nothing can run
-  launch.scene = requested_scene(request, named_implementations(request, workload, *launch.problem, probe));
+  ui::Startup startup{request.named.value_or(0), workload.prepare(values, {})};
+  static_cast<void>(fastest(workload, *startup.problem, probe));  // throws if nothing can run
+  startup.scene = requested_scene(request, named_implementations(request, workload, *startup.problem, probe));
   if (!request.kernels.empty()) {
-    launch.kernel = request.kernels.front();
-    if (const auto* contract = own::contract_of(workload)) own::read_source(*contract, launch.kernel);  // or throws
+    startup.kernel = request.kernels.front();
+    if (const auto* contract = user_code::contract_of(workload))
+      user_code::read_source(*contract, startup.kernel);  // or throws
   }
-  launch.report = request.document.report;
-  launch.report_name = request.document.name;
-  return launch;
+  startup.report = request.document.report;
+  startup.report_name = request.document.name;
+  return startup;
 }
 
 std::string unused_picture_name(const Workload& workload) {
@@ -48,17 +49,17 @@ std::string unused_picture_name(const Workload& workload) {
 }
 
 // What the window would have shown: the race, and a picture.
-ExitStatus race_in_terminal(const Request& request, const ui::Launch& launch, const gpu::Probe& probe,
+ExitStatus race_in_terminal(const Request& request, const ui::Startup& startup, const gpu::Probe& probe,
                             std::ostream& out) {
   constexpr std::int64_t steps_to_take_shape = 200;
   Request bench = request;
-  bench.named = launch.workload;
+  bench.named = startup.workload;
   const ExitStatus status = bench_command(bench, out);
 
   const Workload& workload = request.workload();
-  const Problem& problem = *launch.problem;
+  const Problem& problem = *startup.problem;
   Context context(probe);
-  Runner runner(workload, {&fastest(workload, problem, probe)}, launch.problem, context);
+  Runner runner(workload, {&fastest(workload, problem, probe)}, startup.problem, context);
   runner.rewind();
   runner.advance_to(problem.last_step.value_or(problem.first_step + steps_to_take_shape));
   const std::string path = request.screenshot.empty() ? unused_picture_name(workload) : request.screenshot;
@@ -113,7 +114,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   gpu::Probe probe;
   auto planning = std::async(std::launch::async, [&] {
     probe = render::probe_for(request.display_path);
-    return plan_launch(request, probe);
+    return plan_startup(request, probe);
   });
   std::optional<render::Window> window;
   std::string no_window;
@@ -124,7 +125,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   } catch (const render::NoWindow& error) {
     no_window = describe(error);
   }
-  const ui::Launch launch = planning.get();
+  const ui::Startup startup = planning.get();
   if (!request.screenshot.empty()) require_writable(request.screenshot);
   if (!window) {
     if (request.document.report || request.document.scene)
@@ -132,12 +133,12 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     if (!request.kernels.empty()) throw MachineError(no_window + "; `warpscope check` runs a kernel without one");
     if (request.window_demanded) throw MachineError(no_window + "; leave out --window to run without one");
     tell_user(no_window + "; racing the implementations here instead");
-    return race_in_terminal(request, launch, probe, out);
+    return race_in_terminal(request, startup, probe, out);
   }
   window->show();
 
   ui::Shell shell(*window, request.workloads, make_workload_ui, probe,
-                  render::choose_display(probe, request.display_path), launch);
+                  render::choose_display(probe, request.display_path), startup);
   warn_of_unusable_gpu(probe);
   try {
     run_window(request, shell, *window, out);

@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 Descriptor::Descriptor(int number) : number_(number) {
   if (number < 0) throw MachineError("cannot open a file or a pipe: " + std::generic_category().message(errno));
@@ -52,4 +52,4 @@ int Child::end() {
   return status_.emplace(found);
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

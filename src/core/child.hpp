@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // Thrown by a wait whose stop token was set.
 class Cancelled : public std::runtime_error {
@@ -60,4 +60,4 @@ class Child {
   std::optional<int> status_;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

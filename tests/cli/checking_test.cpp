@@ -18,13 +18,13 @@ std::map<std::string, Json> by_implementation(const Outcome& outcome) {
   return results;
 }
 
-class Checking : public OnEachSide {
+class Checking : public OnHostAndDevice {
  protected:
-  const std::string right = side() == Where::host ? "cpu" : "global";
+  const std::string right = where() == Where::host ? "cpu" : "global";
   const WorkloadList ripple{std::make_shared<RippleWorkload>()};
   const WorkloadList faulty{std::make_shared<FaultyRippleWorkload>()};
 };
-ON_BOTH_SIDES(Checking);
+ON_HOST_AND_DEVICE(Checking);
 
 TEST_P(Checking, AOneShotWorkloadRunsVerifiesAndRaces) {
   const Outcome result = run({"ripple", "--impl", right, "--json"}, ripple);
@@ -86,7 +86,7 @@ TEST_P(Checking, BenchWritesTheFormatThatTheExtensionNamesWithItsSweeps) {
   }
   const Json report = Json::parse(read_file(folder / "r.json"));
   EXPECT_EQ(report.at("size_sweeps").at(0).at("sizes").at(1).at("results").at(0).at("verified"), true);
-  EXPECT_EQ(report.at("results").at(0).at("profile").is_null(), side() == Where::host);
+  EXPECT_EQ(report.at("results").at(0).at("profile").is_null(), where() == Where::host);
   EXPECT_THAT(report.at("versions").at("cuda").get<std::string>(), ::testing::StartsWith("13."));
   for (const std::string& text : {read_file(folder / "r.CSV"), read_file(folder / "r.md")}) {
     EXPECT_THAT(text, ::testing::AllOf(HasSubstr(report.at("cpu").get<std::string>()), HasSubstr("cuda=13."),

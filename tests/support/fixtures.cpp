@@ -46,19 +46,21 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes.str();
 }
 
-void OnEachSide::SetUp() {
-  if (side() == Where::device && !context.has_gpu()) skip_or_fail("gpu", context.probe().problem);
+void OnHostAndDevice::SetUp() {
+  if (where() == Where::device && !context.has_gpu()) skip_or_fail("gpu", context.probe().problem);
 }
 
-std::vector<const Implementation*> OnEachSide::rows_of(const Workload& workload) {
-  std::vector<const Implementation*> rows;
-  for (const Implementation& row : workload.about().implementations) {
-    if (row.where == side()) rows.push_back(&row);
+std::vector<const Implementation*> OnHostAndDevice::implementations_of(const Workload& workload) {
+  std::vector<const Implementation*> implementations;
+  for (const Implementation& implementation : workload.about().implementations) {
+    if (implementation.where == where()) implementations.push_back(&implementation);
   }
-  return rows;
+  return implementations;
 }
 
-std::string side_name(const ::testing::TestParamInfo<Where>& info) { return info.param == Where::host ? "Cpu" : "Gpu"; }
+std::string host_or_device(const ::testing::TestParamInfo<Where>& info) {
+  return info.param == Where::host ? "Cpu" : "Gpu";
+}
 
 Outcome run(const std::vector<std::string>& arguments, const WorkloadList& workloads) {
   std::ostringstream out;

@@ -38,22 +38,22 @@ class Folder {
 
 std::string read_file(const std::filesystem::path& path);
 
-// Runs each test on the host, and again on the GPU. Instantiate it with ON_BOTH_SIDES.
-class OnEachSide : public ::testing::TestWithParam<Where> {
+// Runs each test on the host, and again on the GPU. Instantiate it with ON_HOST_AND_DEVICE.
+class OnHostAndDevice : public ::testing::TestWithParam<Where> {
  protected:
   void SetUp() override;
 
-  [[nodiscard]] static Where side() { return GetParam(); }
+  [[nodiscard]] static Where where() { return GetParam(); }
   // Those of the workload's implementations that run on this side.
-  [[nodiscard]] static std::vector<const Implementation*> rows_of(const Workload& workload);
+  [[nodiscard]] static std::vector<const Implementation*> implementations_of(const Workload& workload);
 
-  Context context{side() == Where::device ? gpu::probe() : gpu::Probe{.problem = "this test leaves it off"}};
+  Context context{where() == Where::device ? gpu::probe() : gpu::Probe{.problem = "this test leaves it off"}};
 };
 
-std::string side_name(const ::testing::TestParamInfo<Where>& info);
+std::string host_or_device(const ::testing::TestParamInfo<Where>& info);
 
-#define ON_BOTH_SIDES(suite) \
-  INSTANTIATE_TEST_SUITE_P(, suite, ::testing::Values(Where::host, Where::device), ::warpscope::test::side_name)
+#define ON_HOST_AND_DEVICE(suite) \
+  INSTANTIATE_TEST_SUITE_P(, suite, ::testing::Values(Where::host, Where::device), ::warpscope::test::host_or_device)
 
 // Matches a function that throws this error, with `words` in its text.
 template <class Error = BadInput>

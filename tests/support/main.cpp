@@ -10,7 +10,7 @@
 // A user's kernel runs in a second process of whatever program it was given to, so here of this one.
 int main(int argc, char** argv) {
   using namespace warpscope;
-  if (own::asks_for_worker({argv + 1, argv + argc})) own::serve_as_worker();
+  if (user_code::asks_for_worker({argv + 1, argv + argc})) user_code::serve_as_worker();
   if (argc > 1 && std::string_view(argv[1]) == test::dying_display_flag) {
     test::kill_display_after(20);
     return static_cast<int>(cli::run_program({argv + 2, argv + argc}, all_workloads(), std::cout));

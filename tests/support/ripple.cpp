@@ -56,7 +56,9 @@ class RippleRun final : public Run {
   void write(std::size_t /*field*/, const Band& from) override { context_.copy(band(from.region), from); }
   bool retune(std::shared_ptr<const Problem> /*problem*/, const Values& /*knobs*/) override { return false; }
 
-  [[nodiscard]] Division division() const override { return undivided(problem_->settings.size("size"), "one loop"); }
+  [[nodiscard]] Decomposition decomposition() const override {
+    return undivided(problem_->settings.size("size"), "one loop");
+  }
 
  private:
   [[nodiscard]] MutableBand band(const Region& region) const {
@@ -109,14 +111,14 @@ Implementation row(const char* name, int speed_rank) {
 }
 
 std::vector<Implementation> table(bool with_faults) {
-  std::vector rows{row<Where::host, Method::reference>("reference", 0), row<Where::host, Method::loop>("cpu", 1),
-                   row<Where::device, Method::loop>("global", 2)};
+  std::vector implementations{row<Where::host, Method::reference>("reference", 0),
+                              row<Where::host, Method::loop>("cpu", 1), row<Where::device, Method::loop>("global", 2)};
   if (with_faults) {
-    rows.push_back(row<Where::host, Method::too_high>("too-high", -1));
-    rows.push_back(row<Where::host, Method::not_a_number>("not-a-number", -1));
-    rows.push_back(row<Where::host, Method::wrong_when_wide>("wrong-when-wide", -1));
+    implementations.push_back(row<Where::host, Method::too_high>("too-high", -1));
+    implementations.push_back(row<Where::host, Method::not_a_number>("not-a-number", -1));
+    implementations.push_back(row<Where::host, Method::wrong_when_wide>("wrong-when-wide", -1));
   }
-  return rows;
+  return implementations;
 }
 
 }  // namespace
@@ -128,7 +130,7 @@ RippleWorkload::RippleWorkload(bool with_faults)
                 .step_name = "step",
                 .rate_unit = "elements/s",
                 .item_name = "element",
-                .stage_is_field = true,
+                .world_is_field = true,
                 .parameters = {{.name = "size", .label = "Size", .initial = Size{300, 200}, .min = 1, .max = 2000},
                                {.name = "wavelength",
                                 .label = "Wave",
@@ -148,8 +150,8 @@ std::shared_ptr<const Problem> RippleWorkload::prepare(const Values& values, std
   return problem;
 }
 
-std::vector<Job> RippleWorkload::presets(Where /*side*/) const { return {{"Pond", {}}}; }
-std::vector<Job> RippleWorkload::bench_jobs(Where side) const { return presets(side); }
+std::vector<Job> RippleWorkload::presets(Where /*where*/) const { return {{"Pond", {}}}; }
+std::vector<Job> RippleWorkload::bench_jobs(Where where) const { return presets(where); }
 Values RippleWorkload::small_job_like(const Problem& /*problem*/) const { return {{"size", Size{33, 17}}}; }
 
 std::vector<Job> RippleWorkload::size_sweep(const Problem& /*problem*/) const {

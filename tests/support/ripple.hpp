@@ -13,8 +13,8 @@ class RippleWorkload : public Workload {
   explicit RippleWorkload(bool with_faults = false);
 
   [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
-  [[nodiscard]] std::vector<Job> presets(Where side) const override;
-  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> presets(Where where) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where where) const override;
   [[nodiscard]] std::vector<Job> verify_jobs() const override;
   [[nodiscard]] Values small_job_like(const Problem& problem) const override;
   [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;

@@ -16,12 +16,14 @@ inline const Workload& workload_called(std::string_view name) {
   return **std::ranges::find(workloads, name, [](const auto& each) { return each->about().name; });
 }
 
-inline const own::Contract& contract_called(std::string_view name) { return *own::contract_of(workload_called(name)); }
+inline const user_code::Contract& contract_called(std::string_view name) {
+  return *user_code::contract_of(workload_called(name));
+}
 
 // A shipped kernel, with some text replaced.
 inline std::string changed_example(const std::string& workload, const std::string& example,
                                    const std::vector<std::pair<std::string, std::string>>& changes = {}) {
-  std::string text = own::read_source(contract_called(workload), "builtin:" + example).text;
+  std::string text = user_code::read_source(contract_called(workload), "builtin:" + example).text;
   for (const auto& [from, to] : changes) text.replace(text.find(from), from.size(), to);
   return text;
 }
@@ -40,33 +42,33 @@ constexpr const char* spin_statement = R"(
   } while (blockIdx.x + blockIdx.y == 0 && now - start < 3000000000);)";
 
 // Stands in for the worker: its memory is the host's, and its kernel a function.
-class HostLauncher final : public own::Launcher {
+class HostLauncher final : public user_code::Launcher {
  public:
-  explicit HostLauncher(std::function<void(const own::Words&)> kernel) : kernel_(std::move(kernel)) {}
+  explicit HostLauncher(std::function<void(const user_code::Words&)> kernel) : kernel_(std::move(kernel)) {}
 
-  own::Address allocate(std::int64_t bytes) override { return address_of(blocks_.emplace_back(bytes)); }
-  void release(own::Address address) noexcept override {
+  user_code::Address allocate(std::int64_t bytes) override { return address_of(blocks_.emplace_back(bytes)); }
+  void release(user_code::Address address) noexcept override {
     blocks_.remove_if([address](const std::vector<std::byte>& block) { return address_of(block) == address; });
   }
-  void fill(own::Address address, std::byte value, std::int64_t bytes) override {
-    std::memset(own::from_word<void*>(address), static_cast<int>(value), bytes);
+  void fill(user_code::Address address, std::byte value, std::int64_t bytes) override {
+    std::memset(user_code::from_word<void*>(address), static_cast<int>(value), bytes);
   }
-  void put(own::Address address, std::span<const std::byte> bytes) override {
-    std::memcpy(own::from_word<void*>(address), bytes.data(), bytes.size());
+  void put(user_code::Address address, std::span<const std::byte> bytes) override {
+    std::memcpy(user_code::from_word<void*>(address), bytes.data(), bytes.size());
   }
-  void get(own::Address address, std::span<std::byte> bytes) override {
-    std::memcpy(bytes.data(), own::from_word<void*>(address), bytes.size());
+  void get(user_code::Address address, std::span<std::byte> bytes) override {
+    std::memcpy(bytes.data(), user_code::from_word<void*>(address), bytes.size());
   }
-  void put_bits(const own::ByteRows& rows, const std::uint64_t* words) override {
-    for (std::int64_t i = 0; i < own::words_in(rows); ++i) own::BitWord(rows, i).unpack(words[i]);
+  void put_bits(const user_code::ByteRows& rows, const std::uint64_t* words) override {
+    for (std::int64_t i = 0; i < user_code::words_in(rows); ++i) user_code::BitWord(rows, i).unpack(words[i]);
   }
-  void get_bits(const own::ByteRows& rows, std::uint64_t* words) override {
-    for (std::int64_t i = 0; i < own::words_in(rows); ++i) words[i] = own::BitWord(rows, i).pack();
+  void get_bits(const user_code::ByteRows& rows, std::uint64_t* words) override {
+    for (std::int64_t i = 0; i < user_code::words_in(rows); ++i) words[i] = user_code::BitWord(rows, i).pack();
   }
 
-  void rehearse(const own::Words& words) override { rehearsal(words); }
-  own::Launched launch(const own::Words& given, const own::LaunchOptions& options) override {
-    own::Words words = given;
+  void dry_run(const user_code::Words& words) override { on_dry_run(words); }
+  user_code::Launched launch(const user_code::Words& given, const user_code::LaunchOptions& options) override {
+    user_code::Words words = given;
     for (int turn = 0; turn < options.repeats; ++turn) {
       kernel_(words);
       std::swap(words[0], words[1]);
@@ -78,16 +80,16 @@ class HostLauncher final : public own::Launcher {
   [[nodiscard]] bool holds_memory() const { return !blocks_.empty(); }
 
   static constexpr double seconds_a_launch = 0.003;
-  std::function<void(const own::Words&)> rehearsal = [](const own::Words&) {};
+  std::function<void(const user_code::Words&)> on_dry_run = [](const user_code::Words&) {};
   std::int64_t launches = 1;
   gpu::LaunchShape shape{{2, 2, 1}, {32, 8, 1}};
 
  private:
-  static own::Address address_of(const std::vector<std::byte>& block) {
-    return reinterpret_cast<own::Address>(block.data());
+  static user_code::Address address_of(const std::vector<std::byte>& block) {
+    return reinterpret_cast<user_code::Address>(block.data());
   }
 
-  std::function<void(const own::Words&)> kernel_;
+  std::function<void(const user_code::Words&)> kernel_;
   std::list<std::vector<std::byte>> blocks_;
 };
 

@@ -42,9 +42,9 @@ void WindowDriver::SetUp() {
   if (GetParam() == render::DisplayPath::interop && best.path != GetParam()) skip_or_fail("interop", best.reason);
 }
 
-void WindowDriver::open(const WorkloadList& workloads, const ui::Launch& launch) {
+void WindowDriver::open(const WorkloadList& workloads, const ui::Startup& startup) {
   shell_ = std::make_unique<ui::Shell>(*window_, workloads, cli::make_workload_ui, probe_,
-                                       render::choose_display(probe_, GetParam()), launch);
+                                       render::choose_display(probe_, GetParam()), startup);
   if (!eventually([&] { return workspace().pictures_shown() > 0; }))
     throw std::runtime_error("no picture: " + notice());
   move_to(point_in("display path"));

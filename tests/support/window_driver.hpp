@@ -16,7 +16,7 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
  protected:
   void SetUp() override;
 
-  void open(const WorkloadList& workloads, const ui::Launch& launch = {});
+  void open(const WorkloadList& workloads, const ui::Startup& startup = {});
   void close();
 
   [[nodiscard]] render::Window& window() const { return *window_; }

@@ -6,6 +6,6 @@
 
 int main(int argc, char** argv) {
   using namespace warpscope::cli;
-  if (warpscope::own::asks_for_worker({argv + 1, argv + argc})) warpscope::own::serve_as_worker();
+  if (warpscope::user_code::asks_for_worker({argv + 1, argv + argc})) warpscope::user_code::serve_as_worker();
   return static_cast<int>(run_program({argv + 1, argv + argc}, warpscope::all_workloads(), std::cout));
 }

@@ -99,7 +99,7 @@ void dim(const Canvas& canvas, bool has_picture, const Context& context) {
 void draw_bins(const Bins& bins, const Placement& placement, const View& view, const Canvas& canvas, bool has_picture,
                Context& context) {
   const Band shares = context.bring(bins.shares.view(), canvas.where, context.painting);
-  const glm::dvec2 first = placement.from_stage(view.to_field({0.5, 0.5})) - glm::dvec2(bins.covered.x, bins.covered.y);
+  const glm::dvec2 first = placement.from_world(view.to_field({0.5, 0.5})) - glm::dvec2(bins.covered.x, bins.covered.y);
   const double left = first.x;
   const double top = first.y;
   const double across = 1 / (view.scale * placement.unit.x);

@@ -13,12 +13,13 @@ namespace warpscope {
 namespace {
 
 std::vector<const Implementation*> fastest_first(const Workload& workload, const Problem& problem) {
-  std::vector<const Implementation*> rows;
-  for (const Implementation& row : workload.about().implementations) rows.push_back(&row);
-  std::ranges::stable_sort(rows, std::greater{}, [&](const Implementation* row) {
-    return row->speed_rank + (problem.unbounded ? row->unbounded_bonus : 0);
+  std::vector<const Implementation*> implementations;
+  for (const Implementation& implementation : workload.about().implementations)
+    implementations.push_back(&implementation);
+  std::ranges::stable_sort(implementations, std::greater{}, [&](const Implementation* implementation) {
+    return implementation->speed_rank + (problem.unbounded ? implementation->unbounded_bonus : 0);
   });
-  return rows;
+  return implementations;
 }
 
 }  // namespace
@@ -56,24 +57,27 @@ void require_runnable(const Implementation& implementation, const Problem& probl
 }
 
 std::vector<const Implementation*> runnable(const Workload& workload, const Problem& problem, const gpu::Probe& probe) {
-  auto rows = fastest_first(workload, problem);
-  std::erase_if(rows, [&](const Implementation* row) { return !obstacle(*row, problem, probe).empty(); });
-  return rows;
+  auto implementations = fastest_first(workload, problem);
+  std::erase_if(implementations, [&](const Implementation* implementation) {
+    return !obstacle(*implementation, problem, probe).empty();
+  });
+  return implementations;
 }
 
 std::string others_that_fit(const Workload& workload, const Implementation* besides, const Problem& problem,
                             const gpu::Probe& probe) {
   std::vector<std::string> names;
-  for (const Implementation* row : runnable(workload, problem, probe)) {
-    if (row != besides && names.size() < 3) names.push_back('`' + row->name + '`');
+  for (const Implementation* implementation : runnable(workload, problem, probe)) {
+    if (implementation != besides && names.size() < 3) names.push_back('`' + implementation->name + '`');
   }
   return names.empty() ? "" : fmt::format("; at this size, {} would fit", fmt::join(names, " or "));
 }
 
 const Implementation& fastest(const Workload& workload, const Problem& problem, const gpu::Probe& probe) {
-  if (const auto rows = runnable(workload, problem, probe); !rows.empty()) return *rows.front();
-  for (const Implementation* row : fastest_first(workload, problem)) {
-    if (refusal(*row, problem, probe).empty()) require_runnable(*row, problem, probe);
+  if (const auto implementations = runnable(workload, problem, probe); !implementations.empty())
+    return *implementations.front();
+  for (const Implementation* implementation : fastest_first(workload, problem)) {
+    if (refusal(*implementation, problem, probe).empty()) require_runnable(*implementation, problem, probe);
   }
   throw MachineError("no implementation can run this job on this machine");
 }

@@ -25,13 +25,13 @@ std::string Storage::spell_out(Point item) const {
                      remark.empty() ? "" : "; " + remark);
 }
 
-bool Division::has_owner(Point item) const {
+bool Decomposition::has_owner(Point item) const {
   if (!owner) return false;
   return !scattered_blocks ||
          std::ranges::any_of(*scattered_blocks, [item](const Region& part) { return part.contains(item); });
 }
 
-Division in_blocks(Size items, Size threads, Size items_a_thread) {
+Decomposition in_blocks(Size items, Size threads, Size items_a_thread) {
   const Size block{threads.width * items_a_thread.width, threads.height * items_a_thread.height};
   const auto owner = [=](Point item) {
     const Region part = cell_round(item, block);
@@ -49,7 +49,7 @@ Division in_blocks(Size items, Size threads, Size items_a_thread) {
           .owner = owner};
 }
 
-Division in_line(Size items, std::int64_t threads, std::int64_t rounds, std::int64_t items_a_thread) {
+Decomposition in_line(Size items, std::int64_t threads, std::int64_t rounds, std::int64_t items_a_thread) {
   const std::int64_t block = threads * rounds * items_a_thread;
   const auto owner = [=](Point item) {
     const std::int64_t index = item.y * items.width + item.x;
@@ -66,8 +66,8 @@ Division in_line(Size items, std::int64_t threads, std::int64_t rounds, std::int
       .owner = owner};
 }
 
-Division in_strides(Size items, std::int64_t blocks, std::int64_t threads) {
-  Division result = in_line(items, threads);
+Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads) {
+  Decomposition result = in_line(items, threads);
   result.summary = fmt::format("{} blocks of {} threads, in a grid-stride loop", format_count(blocks), threads);
   result.owner = [blocks, unwrapped = std::move(result.owner)](Point item) {
     Owner found = unwrapped(item);
@@ -77,12 +77,12 @@ Division in_strides(Size items, std::int64_t blocks, std::int64_t threads) {
   return result;
 }
 
-Division as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count) {
+Decomposition as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count) {
   if (shape.blocks() == 0 || count <= 0) return undivided(items, "Thrust chooses its blocks at the first step");
   return in_line(items, shape.threads(), divide_up(count, shape.blocks() * shape.threads()));
 }
 
-Division on_streams(Division one_band, const std::vector<Region>& bands) {
+Decomposition on_streams(Decomposition one_band, const std::vector<Region>& bands) {
   const auto owner = [bands, in_band = std::move(one_band.owner)](Point item) {
     const Region& band =
         *std::ranges::partition_point(bands, [&](const Region& each) { return each.bottom() <= item.y; });
@@ -98,7 +98,7 @@ Division on_streams(Division one_band, const std::vector<Region>& bands) {
           .owner = owner};
 }
 
-Division in_tasks(Size items, std::int64_t rows_a_task) {
+Decomposition in_tasks(Size items, std::int64_t rows_a_task) {
   const auto owner = [=](Point item) {
     return Owner{.block = {0, item.y / rows_a_task}, .block_part = cell_round(item, {items.width, rows_a_task})};
   };
@@ -109,7 +109,7 @@ Division in_tasks(Size items, std::int64_t rows_a_task) {
           .owner = owner};
 }
 
-Division undivided(Size items, std::string summary) {
+Decomposition undivided(Size items, std::string summary) {
   return {.items = {0, 0, items.width, items.height}, .summary = std::move(summary)};
 }
 

@@ -44,7 +44,7 @@ struct Reads {
 
 // How a run cuts one whole step into pieces, taken from the same figures as its launches. The window keeps it after
 // the run is gone, so its functions hold copies.
-struct Division {
+struct Decomposition {
   Region items;                      // from (0, 0), unless the problem is unbounded
   std::string summary;               // "64×4,096 blocks of 128×2 threads"
   std::string block_name = "block";  // or "task", "patch"
@@ -66,25 +66,25 @@ constexpr Region cell_round(Point item, Size cell) {
 }
 
 // A grid of two-dimensional blocks. A thread takes a rectangle of items.
-Division in_blocks(Size items, Size threads, Size items_a_thread = {1, 1});
+Decomposition in_blocks(Size items, Size threads, Size items_a_thread = {1, 1});
 
 // One-dimensional blocks over the items in reading order. A block takes `rounds` stretches that follow each other, and
 // a thread takes `items_a_thread` neighbours from each.
-Division in_line(Size items, std::int64_t threads, std::int64_t rounds = 1, std::int64_t items_a_thread = 1);
+Decomposition in_line(Size items, std::int64_t threads, std::int64_t rounds = 1, std::int64_t items_a_thread = 1);
 
 // A grid-stride loop over the items in reading order.
-Division in_strides(Size items, std::int64_t blocks, std::int64_t threads);
+Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads);
 
 // A Thrust algorithm over the items in reading order, by the launch that it was seen to make for `count` of them.
-Division as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count);
+Decomposition as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count);
 
 // Bands of rows from the top, each a launch like `one_band` on a stream of its own.
-Division on_streams(Division one_band, const std::vector<Region>& bands);
+Decomposition on_streams(Decomposition one_band, const std::vector<Region>& bands);
 
 // The host's threads take tasks of whole rows, whichever is free.
-Division in_tasks(Size items, std::int64_t rows_a_task);
+Decomposition in_tasks(Size items, std::int64_t rows_a_task);
 
 // No pieces that can be known beforehand: one thread, or a scheduler that cuts as it goes.
-Division undivided(Size items, std::string summary);
+Decomposition undivided(Size items, std::string summary);
 
 }  // namespace warpscope

@@ -3,14 +3,14 @@
 namespace warpscope {
 
 const Implementation& absent_guest() {
-  static const Implementation row{
+  static const Implementation implementation{
       .name = Guest::row_name,
       .where = Where::device,
       .knobs = {{.name = "name", .initial = ""}, {.name = "source", .initial = ""}},
       .refusal = [](const Problem& /*problem*/) -> std::string { return "runs only in the window"; },
       // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is given
       .start = [](std::shared_ptr<const Problem>, const Values&, Context&) { return std::unique_ptr<Run>(); }};
-  return row;
+  return implementation;
 }
 
 }  // namespace warpscope

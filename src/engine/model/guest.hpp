@@ -31,8 +31,10 @@ class Guest : public Implementation {
 };
 
 // Null for any other row.
-inline const Guest* as_guest(const Implementation& row) {
-  return row.start == nullptr && row.name == Guest::row_name ? static_cast<const Guest*>(&row) : nullptr;
+inline const Guest* as_guest(const Implementation& implementation) {
+  return implementation.start == nullptr && implementation.name == Guest::row_name
+             ? static_cast<const Guest*>(&implementation)
+             : nullptr;
 }
 
 // Stands for the guest in a scene that was read. Its knobs `name` and `source` hold the kernel, and it refuses to run.

@@ -37,7 +37,7 @@ std::unique_ptr<Run> start(std::shared_ptr<const Problem> problem, const Values&
 }
 
 // An implementation with the knobs that differ from its defaults.
-struct Entrant {
+struct Candidate {
   const Implementation* implementation = nullptr;
   Values knobs;
 };

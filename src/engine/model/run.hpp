@@ -12,7 +12,7 @@
 
 namespace warpscope {
 
-struct Division;
+struct Decomposition;
 
 // An array that a run computes, and that implementations must agree on.
 struct Field {
@@ -102,7 +102,7 @@ class Run {
   virtual bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) = 0;
 
   // How it divides a step, with its present knobs.
-  [[nodiscard]] virtual Division division() const = 0;
+  [[nodiscard]] virtual Decomposition decomposition() const = 0;
   // Of an average step among those done. Only a run on the device needs one.
   [[nodiscard]] virtual Cost cost() const { return {}; }
 };

@@ -11,9 +11,9 @@ namespace warpscope {
 
 const Implementation& Workload::implementation(std::string_view name) const {
   std::string names;
-  for (const Implementation& row : description_.implementations) {
-    if (row.name == name) return row;
-    names += row.name + ", ";
+  for (const Implementation& implementation : description_.implementations) {
+    if (implementation.name == name) return implementation;
+    names += implementation.name + ", ";
   }
   throw BadInput(fmt::format("{} has no implementation {}: give one of {}auto", description_.name, quote(name), names));
 }

@@ -42,15 +42,15 @@ class Workload {
     std::string summary;
     std::string step_name;          // "generation"
     std::string rate_unit;          // "cell-updates/s"
-    std::string item_name;          // "cell": what a Division shares out
+    std::string item_name;          // "cell": what a Decomposition shares out
     gpu::Arithmetic arithmetic{};   // what a Cost counts
     bool evolves = false;           // each step follows from the last state, rather than from the input alone
     bool joins_steps = false;       // they do not follow from each other, but a launch may take several
     bool panes_look_alike = false;  // a picture shows the problem, whichever run paints it
-    // Whether the stage is the fields and the items themselves, one unit each. A field that is taller than the stage is
+    // Whether the world is the fields and the items themselves, one unit each. A field that is taller than the world is
     // planes of its height, one under another.
-    bool stage_is_field = false;
-    std::vector<Reading> readings;        // the numbers that measure() returns
+    bool world_is_field = false;
+    std::vector<Reading> readings;        // the numbers that take_readings() returns
     std::vector<std::string> extensions;  // of the files that it opens; "/" for a folder
     std::vector<Parameter> parameters;
     std::vector<Parameter> look;                  // all that View::look may hold; a scene saves it
@@ -80,8 +80,8 @@ class Workload {
   [[nodiscard]] virtual Values values_to_open(const std::string& path) const;
 
   // The first preset is what the window opens on. Sizes suit the side that will do the work.
-  [[nodiscard]] virtual std::vector<Job> presets(Where side) const = 0;
-  [[nodiscard]] virtual std::vector<Job> bench_jobs(Where side) const = 0;
+  [[nodiscard]] virtual std::vector<Job> presets(Where where) const = 0;
+  [[nodiscard]] virtual std::vector<Job> bench_jobs(Where where) const = 0;
   // Awkward cases that `reference` computes quickly. Each has a last step.
   [[nodiscard]] virtual std::vector<Job> verify_jobs() const = 0;
   // A case like `problem` that `reference` computes quickly. It has a last step.
@@ -91,7 +91,7 @@ class Workload {
 
   // Writes the state that an evolving run starts from.
   virtual void seed(const Problem& /*problem*/, Run& /*run*/, Context& /*context*/) const {}
-  [[nodiscard]] virtual std::vector<double> measure(const Run& /*run*/, Context& /*context*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<double> take_readings(const Run& /*run*/, Context& /*context*/) const { return {}; }
   // Results on the host, of the workload's own type, for its panels.
   [[nodiscard]] virtual std::any digest(const Run& /*run*/, Context& /*context*/) const { return {}; }
   // The canvas is on the run's side.
@@ -99,12 +99,12 @@ class Workload {
   // How many lines it draws over the picture. With any, the canvas has depths too.
   [[nodiscard]] virtual int line_count(const View& /*view*/) const { return 0; }
   // What the camera moves over, the part of that which a saved picture shows, and the part that the window starts on.
-  [[nodiscard]] virtual Region stage(const Run& run) const { return run.bounds(0); }
+  [[nodiscard]] virtual Region world(const Run& run) const { return run.bounds(0); }
   [[nodiscard]] virtual Region subject(const Problem& /*problem*/, const Run& run, Context& /*context*/) const {
-    return stage(run);
+    return world(run);
   }
-  [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return stage(run); }
-  // Which plane of the first field the picture shows, if the stage is the field.
+  [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return world(run); }
+  // Which plane of the first field the picture shows, if the world is the field.
   [[nodiscard]] virtual std::int64_t shown_plane(const Problem& /*problem*/, const View& /*view*/) const { return 0; }
 
   // The fields of the command's JSON.

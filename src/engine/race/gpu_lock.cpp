@@ -8,15 +8,15 @@ namespace warpscope {
 
 using namespace std::chrono_literals;
 
-Truce::Turn Truce::turn_to_time() {
+GpuLock::Guard GpuLock::lock_for_timing() {
   constexpr double patience_seconds = 0.1;  // the window may have been minimised meanwhile
   for (const Stopwatch waited; frame_waiting_ && waited.seconds() < patience_seconds;)
     std::this_thread::sleep_for(200us);
   frame_waiting_ = false;
-  return Turn(mutex_);
+  return Guard(mutex_);
 }
 
-Truce::Turn Truce::turn_to_draw() {
+GpuLock::Guard GpuLock::lock_for_drawing() {
   frame_waiting_ = true;
   return {mutex_, 28ms};
 }

@@ -54,15 +54,15 @@ void download(const Runner& runner, Context& context) {
   }
 }
 
-Profile profile(const Workload& workload, const Entrant& entrant, const std::shared_ptr<const Problem>& problem,
-                std::int64_t steps, Context& context, std::int64_t max_items, Truce* truce) {
+Profile profile(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,
+                std::int64_t steps, Context& context, std::int64_t max_items, GpuLock* gpu_lock) {
   const auto trace_in_turn = [&](const std::function<void()>& work) {
-    const Truce::Turn turn = truce != nullptr ? truce->turn_to_time() : Truce::Turn();
+    const GpuLock::Guard turn = gpu_lock != nullptr ? gpu_lock->lock_for_timing() : GpuLock::Guard();
     return gpu::trace(context.stream(), work);
   };
   Profile result{steps};
   std::optional<Runner> started;
-  const auto start = [&] { started.emplace(workload, entrant, problem, context).rewind(); };
+  const auto start = [&] { started.emplace(workload, candidate, problem, context).rewind(); };
   append_copies(result.upload, gpu::trace(context.stream(), start), gpu::Span::Kind::to_device);
   Runner& runner = started.value();  // NOLINT(bugprone-unchecked-optional-access): start() has made it
   if (workload.about().evolves) {
@@ -73,7 +73,8 @@ Profile profile(const Workload& workload, const Entrant& entrant, const std::sha
   const auto compute = [&] {
     while (runner.step() < target) runner.advance_items(target, max_items);
   };
-  if (const Guest* guest = as_guest(*entrant.implementation)) return {.steps = steps, .compute = guest->trace(compute)};
+  if (const Guest* guest = as_guest(*candidate.implementation))
+    return {.steps = steps, .compute = guest->trace(compute)};
   compute();  // loads the kernels that this number of steps needs
   runner.rewind();
   context.finish(Where::device);

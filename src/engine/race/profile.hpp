@@ -8,11 +8,11 @@
 
 namespace warpscope {
 
-// Traces a new run of a device entrant through `steps` steps, in slices of about `max_items`. Beside a window, it takes
-// turns for the steps and the download.
-Profile profile(const Workload& workload, const Entrant& entrant, const std::shared_ptr<const Problem>& problem,
+// Traces a new run of a device candidate through `steps` steps, in slices of about `max_items`. Beside a window, it
+// takes turns for the steps and the download.
+Profile profile(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,
                 std::int64_t steps, Context& context, std::int64_t max_items = std::numeric_limits<std::int64_t>::max(),
-                Truce* truce = nullptr);
+                GpuLock* gpu_lock = nullptr);
 
 // Brings every field to the host, a band at a time, and drops it.
 void download(const Runner& runner, Context& context);

@@ -27,13 +27,13 @@ constexpr int most_samples = 40;
 constexpr double most_sampled_steps = 1 << 20;  // a run may skip through a settled state in no time
 constexpr double stable_spread = 0.02;
 // Enough to go through the deepest fused launch twice, and a remainder.
-constexpr std::int64_t witnessed_steps = 37;
+constexpr std::int64_t cross_checked_steps = 37;
 constexpr double worth_a_trial = 8;           // times the patience
-constexpr double longest_witness = 20;        // times the patience
+constexpr double longest_cross_check = 20;    // times the patience
 constexpr double longest_second_opinion = 2;  // seconds
 // An implementation that skips settled work would run on until there is no other, and be timed on that.
 constexpr double most_skipping_steps = 600;
-// An unbounded field's later steps are other work than its first, so no entrant may run far ahead of the rest.
+// An unbounded field's later steps are other work than its first, so no candidate may run far ahead of the rest.
 constexpr double most_growing_steps = 96;
 // Whole launches for the usual depths of fusing.
 constexpr std::int64_t profiled_steps = 24;
@@ -52,28 +52,30 @@ void annotate(RaceResult& result, const Guest& guest) {
   }
 }
 
-class Referee {
+class BenchmarkDriver {
  public:
-  Referee(const Workload& workload, std::shared_ptr<const Problem> problem, const RaceRules& rules, Context& context)
+  BenchmarkDriver(const Workload& workload, std::shared_ptr<const Problem> problem, const RaceRules& rules,
+                  Context& context)
       : workload_(workload), problem_(std::move(problem)), rules_(rules), context_(context) {
     if (!rules.checks_small) return;
     small_problem_ = workload.prepare(workload.small_job_like(*problem_), {});
     small_answer_ = solve(workload, {&workload.reference()}, small_problem_, context);
   }
 
-  RaceResult judge(const Entrant& entrant) {
-    const Implementation& row = *entrant.implementation;
-    RaceResult result{row.name, row.where, entrant.knobs.with_defaults(row.knobs)};
-    if (refusal(row, *problem_, context_.probe()).empty() && !obstacle(row, *problem_, context_.probe()).empty())
-      witness_.reset();
-    result.note = obstacle(row, *problem_, context_.probe());
+  RaceResult judge(const Candidate& candidate) {
+    const Implementation& implementation = *candidate.implementation;
+    RaceResult result{implementation.name, implementation.where, candidate.knobs.with_defaults(implementation.knobs)};
+    if (refusal(implementation, *problem_, context_.probe()).empty() &&
+        !obstacle(implementation, *problem_, context_.probe()).empty())
+      cross_check_.reset();
+    result.note = obstacle(implementation, *problem_, context_.probe());
     try {
-      if (!result.note.empty() || !check_small(entrant, result) || !check_and_time(entrant, result)) return result;
-      if (row.unbounded_bonus > 0 && !problem_->unbounded) result.note += "; what it skips counts as done";
-      if (row.where == Where::device && rules_.profiles) add_profile(entrant, result);
+      if (!result.note.empty() || !check_small(candidate, result) || !check_and_time(candidate, result)) return result;
+      if (implementation.unbounded_bonus > 0 && !problem_->unbounded) result.note += "; what it skips counts as done";
+      if (implementation.where == Where::device && rules_.profiles) add_profile(candidate, result);
     } catch (const OutOfMemory& error) {
       // The others may still fit, and what has been found of this one stands.
-      witness_.reset();
+      cross_check_.reset();
       if (result.timed() || result.outcome == Outcome::wrong) return result;
       result.outcome = Outcome::skipped;
       result.note = error.what();
@@ -82,7 +84,7 @@ class Referee {
   }
 
  private:
-  struct Witness {
+  struct CrossCheck {
     Runner runner;
     double step_seconds;
   };
@@ -91,9 +93,9 @@ class Referee {
     if (rules_.stop.stop_requested()) throw RaceCancelled();
   }
 
-  [[nodiscard]] Truce::Turn take_turn() const {
+  [[nodiscard]] GpuLock::Guard take_turn() const {
     heed_stop();
-    return rules_.truce != nullptr ? rules_.truce->turn_to_time() : Truce::Turn();
+    return rules_.gpu_lock != nullptr ? rules_.gpu_lock->lock_for_timing() : GpuLock::Guard();
   }
 
   static void skip_as_slow(RaceResult& result, double seconds) {
@@ -101,7 +103,7 @@ class Referee {
   }
 
   [[nodiscard]] double turn_seconds() const {
-    return rules_.truce != nullptr ? turn_seconds_beside_window : turn_seconds_alone;
+    return rules_.gpu_lock != nullptr ? turn_seconds_beside_window : turn_seconds_alone;
   }
 
   [[nodiscard]] std::int64_t job_steps() const {
@@ -109,10 +111,10 @@ class Referee {
     return workload_.about().evolves ? steps : std::min(steps, rules_.most_steps);
   }
 
-  bool check_small(const Entrant& entrant, RaceResult& result) const {
+  bool check_small(const Candidate& candidate, RaceResult& result) const {
     if (!small_answer_) return true;
     const gpu::NamedRange range("verify " + result.implementation);
-    const Runner small = solve(workload_, entrant, small_problem_, context_);
+    const Runner small = solve(workload_, candidate, small_problem_, context_);
     if (const std::string fault = disagreement(workload_, *small_answer_, small, context_); !fault.empty()) {
       result.outcome = Outcome::wrong;
       result.note = "against reference on a small job, " + fault;
@@ -126,8 +128,8 @@ class Referee {
     return false;
   }
 
-  bool check_and_time(const Entrant& entrant, RaceResult& result) {
-    Runner runner(workload_, entrant, problem_, context_);
+  bool check_and_time(const Candidate& candidate, RaceResult& result) {
+    Runner runner(workload_, candidate, problem_, context_);
     double step_seconds = estimate_step_seconds(runner);
     const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.patience);
     if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
@@ -150,7 +152,7 @@ class Referee {
     runner.rewind();
     double best = std::numeric_limits<double>::infinity();
     for (double spent = 0; spent < 2 * rules_.sample_seconds && runner.step() < target;) {
-      const Truce::Turn turn = take_turn();
+      const GpuLock::Guard turn = take_turn();
       const Runner::Slice slice = runner.advance(target, rules_.sample_seconds / 2);
       if (slice.items == 0) continue;
       spent += slice.seconds;
@@ -166,7 +168,7 @@ class Referee {
     runner.rewind();
     Runner::Slice total;
     while (runner.step() < target && total.seconds <= rules_.patience) {
-      const Truce::Turn turn = take_turn();
+      const GpuLock::Guard turn = take_turn();
       const Runner::Slice slice = runner.advance(target, turn_seconds());
       if (slice.items > 0) total = {total.items + slice.items, total.seconds + slice.seconds};
     }
@@ -176,62 +178,62 @@ class Referee {
                : std::max(mean, total.seconds / static_cast<double>(total.items) * problem_->items_per_step);
   }
 
-  // The latest witness stays, since most entrants have the same one. It keeps its result too.
-  Witness& call_witness(const Implementation& row) {
-    if (witness_ && &witness_->runner.implementation() == &row) return *witness_;
-    witness_.reset();
-    Runner runner(workload_, {&row}, problem_, context_);
+  // The latest cross-check stays, since most candidates have the same one. It keeps its result too.
+  CrossCheck& start_cross_check(const Implementation& implementation) {
+    if (cross_check_ && &cross_check_->runner.implementation() == &implementation) return *cross_check_;
+    cross_check_.reset();
+    Runner runner(workload_, {&implementation}, problem_, context_);
     const double step_seconds = estimate_step_seconds(runner);
-    return witness_.emplace(std::move(runner), step_seconds);
+    return cross_check_.emplace(std::move(runner), step_seconds);
   }
 
-  // Those that can run beside the entrant, fastest first.
-  [[nodiscard]] std::vector<const Implementation*> witnesses_for(const Implementation& entrant) const {
-    std::vector<const Implementation*> rows = runnable(workload_, *problem_, context_.probe());
-    if (witness_ && std::ranges::count(rows, &witness_->runner.implementation()) == 0)
-      rows.insert(rows.begin(), &witness_->runner.implementation());
-    std::erase(rows, &entrant);
-    return rows;
+  // Those that can run beside the candidate, fastest first.
+  [[nodiscard]] std::vector<const Implementation*> cross_checkers_for(const Implementation& candidate) const {
+    std::vector<const Implementation*> implementations = runnable(workload_, *problem_, context_.probe());
+    if (cross_check_ && std::ranges::count(implementations, &cross_check_->runner.implementation()) == 0)
+      implementations.insert(implementations.begin(), &cross_check_->runner.implementation());
+    std::erase(implementations, &candidate);
+    return implementations;
   }
 
-  // One witness that agrees is enough: a wrong one must not cost a right entrant its time.
+  // One cross-check that agrees is enough: a wrong one must not cost a right candidate its time.
   void check_at_size(Runner& runner, double step_seconds, RaceResult& result) {
     const gpu::NamedRange range("verify " + result.implementation);
     result.outcome = Outcome::unverified;
     result.note = "no other implementation fits beside it at this size";
-    for (const Implementation* other : witnesses_for(runner.implementation())) {
+    for (const Implementation* other : cross_checkers_for(runner.implementation())) {
       try {
         if (settled_by(*other, runner, step_seconds, result)) return;
       } catch (const OutOfMemory&) {
-        witness_.reset();
+        cross_check_.reset();
       }
     }
   }
 
-  // False if another witness should be heard.
+  // False if another cross-check should be heard.
   bool settled_by(const Implementation& other, Runner& runner, double step_seconds, RaceResult& result) {
-    Witness& witness = call_witness(other);
+    CrossCheck& cross_check = start_cross_check(other);
     std::int64_t steps = job_steps();
     if (workload_.about().evolves) {
       const auto affordable =
-          static_cast<std::int64_t>(rules_.witness_seconds / std::max(step_seconds, witness.step_seconds));
-      steps = std::clamp<std::int64_t>(affordable, 1,
-                                       problem_->last_step ? std::min(steps, witnessed_steps) : witnessed_steps);
+          static_cast<std::int64_t>(rules_.cross_check_seconds / std::max(step_seconds, cross_check.step_seconds));
+      steps = std::clamp<std::int64_t>(
+          affordable, 1, problem_->last_step ? std::min(steps, cross_checked_steps) : cross_checked_steps);
     }
-    // Having been contradicted once, an entrant is not worth a long wait for a second opinion.
-    const double wait = witness.step_seconds * static_cast<double>(steps);
+    // Having been contradicted once, a candidate is not worth a long wait for a second opinion.
+    const double wait = cross_check.step_seconds * static_cast<double>(steps);
     if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return true;
-    if (wait > longest_witness * rules_.patience) {
+    if (wait > longest_cross_check * rules_.patience) {
       result.note = fmt::format("checking it against {} would take about {}", other.name, format_duration(wait));
       return true;
     }
     const std::int64_t target = problem_->first_step + steps;
-    for (Runner* each : {&runner, &witness.runner}) {
-      if (each == &witness.runner && each->step() == target) continue;
+    for (Runner* each : {&runner, &cross_check.runner}) {
+      if (each == &cross_check.runner && each->step() == target) continue;
       each->rewind();
       each->advance_to(target, [this] { heed_stop(); });
     }
-    const std::string fault = disagreement(workload_, witness.runner, runner, context_);
+    const std::string fault = disagreement(workload_, cross_check.runner, runner, context_);
     if (fault.empty()) {
       result.outcome = Outcome::verified;
       result.note = "equal to " + other.name;
@@ -254,16 +256,16 @@ class Referee {
     const std::int64_t target = problem_->first_step + steps;
     double seconds = 0;
     for (bool first = true; runner.step() < target; first = false) {
-      const Truce::Turn turn = take_turn();
+      const GpuLock::Guard turn = take_turn();
       if (first && runner.implementation().where == Where::device) flush_l2();
       seconds += runner.advance_items(target, items).seconds;
     }
     return seconds;
   }
 
-  [[nodiscard]] double most_steps_a_sample(const Implementation& row) const {
+  [[nodiscard]] double most_steps_a_sample(const Implementation& implementation) const {
     if (problem_->unbounded) return most_growing_steps;
-    return row.unbounded_bonus > 0 ? most_skipping_steps : most_sampled_steps;
+    return implementation.unbounded_bonus > 0 ? most_skipping_steps : most_sampled_steps;
   }
 
   void time(Runner& runner, double step_seconds, RaceResult& result) {
@@ -308,19 +310,19 @@ class Referee {
   }
 
   [[nodiscard]] double time_in_turn(Where where, const std::function<void()>& work) const {
-    const Truce::Turn turn = take_turn();
+    const GpuLock::Guard turn = take_turn();
     return context_.time(where, work);
   }
 
-  void add_profile(const Entrant& entrant, RaceResult& result) const {
-    const double longest_seconds = rules_.truce != nullptr ? turn_seconds_beside_window : 0.1;
+  void add_profile(const Candidate& candidate, RaceResult& result) const {
+    const double longest_seconds = rules_.gpu_lock != nullptr ? turn_seconds_beside_window : 0.1;
     const gpu::NamedRange range("profile " + result.implementation);
     const std::int64_t most = std::min(problem_->last_step ? result.steps : profiled_steps, profiled_steps);
     const auto affordable = static_cast<std::int64_t>(longest_seconds / result.step_seconds());
     const std::int64_t steps = std::clamp<std::int64_t>(affordable, 1, most);
     heed_stop();
-    const Profile& traced = result.profile.emplace(profile(workload_, entrant, problem_, steps, context_,
-                                                           items_a_turn(steps, result.step_seconds()), rules_.truce));
+    const Profile& traced = result.profile.emplace(profile(
+        workload_, candidate, problem_, steps, context_, items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
     result.upload_seconds = traced.upload.seconds_to_device;
   }
 
@@ -335,27 +337,28 @@ class Referee {
   Context& context_;
   std::shared_ptr<const Problem> small_problem_;
   std::optional<Runner> small_answer_;
-  std::optional<Witness> witness_;
+  std::optional<CrossCheck> cross_check_;
   Scratch l2_filler_;
 };
 
 }  // namespace
 
-Heat heat_for(const Workload& workload, const Problem& problem, const std::string& job) {
+Measurement measurement_for(const Workload& workload, const Problem& problem, const std::string& job) {
   const Workload::Description& about = workload.about();
   return {about.name,       job.empty() ? to_text(problem.settings) : job,
           about.step_name,  rate_unit_of(workload, problem),
           about.arithmetic, problem.settings};
 }
 
-void race(const Workload& workload, const std::shared_ptr<const Problem>& problem, const std::vector<Entrant>& entrants,
-          const RaceRules& rules, Context& context, Heat& heat) {
-  Referee referee(workload, problem, rules, context);
-  for (double done = 0; const Entrant& entrant : entrants) {
-    if (rules.report) rules.report(done++ / static_cast<double>(entrants.size()), entrant.implementation->name);
+void race(const Workload& workload, const std::shared_ptr<const Problem>& problem,
+          const std::vector<Candidate>& candidates, const RaceRules& rules, Context& context,
+          Measurement& measurement) {
+  BenchmarkDriver driver(workload, problem, rules, context);
+  for (double done = 0; const Candidate& candidate : candidates) {
+    if (rules.report) rules.report(done++ / static_cast<double>(candidates.size()), candidate.implementation->name);
     if (rules.stop.stop_requested()) throw RaceCancelled();
-    heat.results.push_back(referee.judge(entrant));
-    if (const Guest* guest = as_guest(*entrant.implementation)) annotate(heat.results.back(), *guest);
+    measurement.results.push_back(driver.judge(candidate));
+    if (const Guest* guest = as_guest(*candidate.implementation)) annotate(measurement.results.back(), *guest);
   }
 }
 

@@ -13,7 +13,7 @@ RaceRules brisk(RaceRules rules, double sample_seconds) {
   rules.patience = 0.25;
   rules.sample_seconds = sample_seconds;
   rules.sampling_seconds = 5 * sample_seconds;
-  rules.witness_seconds = 0.01;
+  rules.cross_check_seconds = 0.01;
   rules.profiles = false;
   return rules;
 }
@@ -24,17 +24,17 @@ bool tiring(const RaceResult& result) {
 }
 
 // Variants that are compiled at run time would otherwise wait for the compiler one after another.
-void compile_together(const Workload& workload, const Problem& like, std::span<const Entrant> entrants,
+void compile_together(const Workload& workload, const Problem& like, std::span<const Candidate> candidates,
                       const RaceRules& rules, Context& context) {
   const auto problem = workload.prepare(workload.small_job_like(like), rules.stop);
   const std::int64_t target = problem->last_step.value_or(problem->first_step);
   std::vector<Runner> running;
   bool any_compiles = false;
-  while (!(entrants.empty() && running.empty()) && !rules.stop.stop_requested()) {
-    for (; !entrants.empty() && std::ssize(running) < host_threads(); entrants = entrants.subspan(1)) {
-      const Implementation& row = *entrants.front().implementation;
-      if (row.where == Where::host || !obstacle(row, *problem, context.probe()).empty()) continue;
-      running.emplace_back(workload, entrants.front(), problem, context).rewind();
+  while (!(candidates.empty() && running.empty()) && !rules.stop.stop_requested()) {
+    for (; !candidates.empty() && std::ssize(running) < host_threads(); candidates = candidates.subspan(1)) {
+      const Implementation& implementation = *candidates.front().implementation;
+      if (implementation.where == Where::host || !obstacle(implementation, *problem, context.probe()).empty()) continue;
+      running.emplace_back(workload, candidates.front(), problem, context).rewind();
     }
     for (Runner& runner : running)
       any_compiles = runner.advance_items(target, std::numeric_limits<std::int64_t>::max()).waiting || any_compiles;
@@ -43,10 +43,10 @@ void compile_together(const Workload& workload, const Problem& like, std::span<c
   }
 }
 
-const RaceResult* fastest_on(Where side, const Heat& heat) {
+const RaceResult* fastest_on(Where where, const Measurement& measurement) {
   const RaceResult* best = nullptr;
-  for (const RaceResult& result : heat.results) {
-    if (!result.timed() || result.where != side) continue;
+  for (const RaceResult& result : measurement.results) {
+    if (!result.timed() || result.where != where) continue;
     if (best == nullptr || result.items_per_second > best->items_per_second) best = &result;
   }
   return best;
@@ -54,30 +54,30 @@ const RaceResult* fastest_on(Where side, const Heat& heat) {
 
 }  // namespace
 
-void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Entrant> entrants, const RaceRules& rules,
-                 Context& context, SizeSweep& sweep) {
+void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Candidate> candidates,
+                 const RaceRules& rules, Context& context, SizeSweep& sweep) {
   sweep = {workload.about().name};
   // One that is made for unbounded fields skips what is settled, so its rate would show the state and not the size.
-  const auto skips = [](const Entrant& entrant) { return entrant.implementation->unbounded_bonus > 0; };
-  if (!std::ranges::all_of(entrants, skips)) std::erase_if(entrants, skips);
+  const auto skips = [](const Candidate& candidate) { return candidate.implementation->unbounded_bonus > 0; };
+  if (!std::ranges::all_of(candidates, skips)) std::erase_if(candidates, skips);
   const std::vector<Job> jobs = workload.size_sweep(like);
   RaceRules own = brisk(rules, 0.003);
-  for (std::size_t index = 0; index < jobs.size() && !entrants.empty(); ++index) {
+  for (std::size_t index = 0; index < jobs.size() && !candidates.empty(); ++index) {
     own.report = [&](double share, const std::string& name) {
       if (!rules.report) return;
       rules.report((static_cast<double>(index) + share) / static_cast<double>(jobs.size()),
                    name + ", " + jobs[index].name);
     };
     const auto problem = workload.prepare(jobs[index].values, rules.stop);
-    Heat& heat = sweep.heats.emplace_back(heat_for(workload, *problem, jobs[index].name));
-    race(workload, problem, entrants, own, context, heat);
+    Measurement& measurement = sweep.measurements.emplace_back(measurement_for(workload, *problem, jobs[index].name));
+    race(workload, problem, candidates, own, context, measurement);
     own.checks_small = false;
 
-    std::vector<Entrant> fresh;
-    for (std::size_t place = 0; place < entrants.size(); ++place) {
-      if (heat.results[place].timed() && !tiring(heat.results[place])) fresh.push_back(entrants[place]);
+    std::vector<Candidate> fresh;
+    for (std::size_t place = 0; place < candidates.size(); ++place) {
+      if (measurement.results[place].timed() && !tiring(measurement.results[place])) fresh.push_back(candidates[place]);
     }
-    entrants = std::move(fresh);
+    candidates = std::move(fresh);
   }
 }
 
@@ -100,29 +100,29 @@ KnobAxis axis_of(const Parameter& knob) {
   return axis;
 }
 
-void sweep_knobs(const Workload& workload, const std::shared_ptr<const Problem>& problem, const Entrant& entrant,
+void sweep_knobs(const Workload& workload, const std::shared_ptr<const Problem>& problem, const Candidate& candidate,
                  const Parameter& across, const Parameter* down, const RaceRules& rules, Context& context,
                  KnobSweep& sweep) {
-  sweep = {entrant.implementation->name, axis_of(across), down != nullptr ? axis_of(*down) : KnobAxis{"", {""}},
-           heat_for(workload, *problem)};
-  std::vector<Entrant> entrants;
+  sweep = {candidate.implementation->name, axis_of(across), down != nullptr ? axis_of(*down) : KnobAxis{"", {""}},
+           measurement_for(workload, *problem)};
+  std::vector<Candidate> candidates;
   for (const std::string& row : sweep.down.values) {
     for (const std::string& column : sweep.across.values) {
-      Entrant& variant = entrants.emplace_back(entrant);
+      Candidate& variant = candidates.emplace_back(candidate);
       variant.knobs.set(across.name, across.parse(column));
       if (down != nullptr) variant.knobs.set(down->name, down->parse(row));
     }
   }
-  compile_together(workload, *problem, entrants, rules, context);
+  compile_together(workload, *problem, candidates, rules, context);
   // A sample must be many times as long as a launch that fuses steps.
-  race(workload, problem, entrants, brisk(rules, 0.006), context, sweep.heat);
+  race(workload, problem, candidates, brisk(rules, 0.006), context, sweep.measurement);
 }
 
 std::optional<double> overtaking_size(const SizeSweep& sweep) {
   std::optional<double> size;
-  for (const Heat& heat : sweep.heats) {
-    const RaceResult* host = fastest_on(Where::host, heat);
-    const RaceResult* device = fastest_on(Where::device, heat);
+  for (const Measurement& measurement : sweep.measurements) {
+    const RaceResult* host = fastest_on(Where::host, measurement);
+    const RaceResult* device = fastest_on(Where::device, measurement);
     if (host == nullptr || device == nullptr) continue;
     if (device->items_per_second <= host->items_per_second) {
       size.reset();

@@ -30,10 +30,11 @@ const char* name_of(gpu::Arithmetic arithmetic) {
   return arithmetic == gpu::Arithmetic::fp32 ? "fp32" : "fp64";
 }
 
-std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Heat& heat, const Machine& machine) {
+std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Measurement& measurement,
+                                            const Machine& machine) {
   if (!result.timed() || !machine.ceilings || result.cost.bytes <= 0 || result.cost.operations <= 0)
     return std::nullopt;
-  const double most_operations = machine.ceilings->per_second(heat.arithmetic);
+  const double most_operations = machine.ceilings->per_second(measurement.arithmetic);
   if (most_operations <= 0 || machine.ceilings->copy_bytes_per_second <= 0) return std::nullopt;
   const double operations = result.cost.operations / result.step_seconds();
   return RooflinePoint{result.cost.operations / result.cost.bytes, operations,
@@ -41,12 +42,12 @@ std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Heat
                        operations / most_operations};
 }
 
-std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result, const Heat& heat,
+std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result, const Measurement& measurement,
                         const Machine& machine) {
   if (kernel.seconds_a_launch > 0 && kernel.seconds_a_launch < launch_bound_seconds) {
     return fmt::format("Launching limits it: a launch is over in {}.", format_duration(kernel.seconds_a_launch));
   }
-  const std::optional<RooflinePoint> of_step = roofline_point(result, heat, machine);
+  const std::optional<RooflinePoint> of_step = roofline_point(result, measurement, machine);
   const auto point = dominates(kernel, result) ? of_step : std::nullopt;
   if (point && point->share_of_bandwidth >= std::max(near_ceiling, point->share_of_arithmetic)) {
     return fmt::format("Memory bandwidth limits it: by the model it moves {} of what a copy does.",
@@ -54,7 +55,7 @@ std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result
   }
   if (point && point->share_of_arithmetic >= near_ceiling) {
     return fmt::format("Arithmetic limits it: by the model it runs at {} of the card's {} rate.",
-                       percent(point->share_of_arithmetic), name_of(heat.arithmetic));
+                       percent(point->share_of_arithmetic), name_of(measurement.arithmetic));
   }
   const std::int64_t room = machine.gpu ? std::int64_t{machine.gpu->multiprocessors} * kernel.resident_blocks : 0;
   if (2 * kernel.blocks < room) {

@@ -17,10 +17,11 @@ struct RooflinePoint {
 };
 
 // Empty without a time, a model or ceilings.
-std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Heat& heat, const Machine& machine);
+std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Measurement& measurement,
+                                            const Machine& machine);
 
 // One plain sentence on what limits one of the result's kernels.
-std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result, const Heat& heat,
+std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result, const Measurement& measurement,
                         const Machine& machine);
 
 // The share of the time with any operation under way in which those of two streams or more were.

@@ -13,7 +13,7 @@ std::string cuda_version(int number) { return fmt::format("{}.{}", number / 1000
 
 }  // namespace
 
-const RaceResult* Heat::baseline() const {
+const RaceResult* Measurement::baseline() const {
   auto found = std::ranges::find_if(
       results, [&](const RaceResult& result) { return result.timed() && result.implementation == wanted_baseline; });
   if (found == results.end()) found = std::ranges::find_if(results, &RaceResult::timed);

@@ -33,7 +33,7 @@ struct RaceResult {
   Where where = Where::host;
   Values knobs;
   Outcome outcome = Outcome::skipped;
-  std::string note;  // the witness, the fault, or the reason
+  std::string note;  // the cross-check, the fault, or the reason
 
   std::int64_t steps = 0;  // that `median_seconds` is the time of
   std::int64_t steps_per_sample = 0;
@@ -55,7 +55,7 @@ struct RaceResult {
 };
 
 // One job's race.
-struct Heat {
+struct Measurement {
   std::string workload;
   std::string job;
   std::string step_name;
@@ -71,7 +71,7 @@ struct Heat {
 
 struct SizeSweep {
   std::string workload;
-  std::vector<Heat> heats;  // from the smallest up
+  std::vector<Measurement> measurements;  // from the smallest up
 };
 
 struct KnobAxis {
@@ -83,8 +83,8 @@ struct KnobAxis {
 struct KnobSweep {
   std::string implementation;
   KnobAxis across;
-  KnobAxis down;  // one nameless value if there is only one knob
-  Heat heat;      // its results are in reading order
+  KnobAxis down;            // one nameless value if there is only one knob
+  Measurement measurement;  // its results are in reading order
 };
 
 struct Machine {
@@ -103,7 +103,7 @@ Machine this_machine(const gpu::Probe& probe);
 
 struct Report {
   Machine machine;
-  std::vector<Heat> heats;
+  std::vector<Measurement> measurements;
   std::vector<SizeSweep> size_sweeps;
   std::vector<KnobSweep> knob_sweeps;
 };

@@ -46,11 +46,12 @@ Json trace_json(const gpu::Trace& trace) {
           {"spans", spans}};
 }
 
-Json profile_json(const Profile& profile, const RaceResult& result, const Heat& heat, const Machine& machine) {
+Json profile_json(const Profile& profile, const RaceResult& result, const Measurement& measurement,
+                  const Machine& machine) {
   Json kernels = Json::array();
   for (const gpu::KernelFacts& kernel : profile.compute.kernels) {
     kernels.push_back(kernel_json(kernel, profile.steps));
-    kernels.back()["limit"] = what_limits(kernel, result, heat, machine);
+    kernels.back()["limit"] = what_limits(kernel, result, measurement, machine);
   }
   return {{"steps", profile.steps},
           {"kernels", kernels},
@@ -75,39 +76,39 @@ Json timing_json(const RaceResult& result) {
           {"knobs", to_json(result.knobs)}};
 }
 
-Json result_json(const RaceResult& result, const Heat& heat, const Machine& machine) {
+Json result_json(const RaceResult& result, const Measurement& measurement, const Machine& machine) {
   const auto if_timed = [&](double value) { return result.timed() ? Json(value) : Json(); };
   const Cost& cost = result.cost;
-  Json object{{"workload", heat.workload}, {"job", heat.job}};
+  Json object{{"workload", measurement.workload}, {"job", measurement.job}};
   object.update(timing_json(result));
-  object.update({{"unit", heat.rate_unit},
-                 {"step_name", heat.step_name},
+  object.update({{"unit", measurement.rate_unit},
+                 {"step_name", measurement.step_name},
                  {"steps_per_sample", result.steps_per_sample},
-                 {"baseline", &result == heat.baseline()},
+                 {"baseline", &result == measurement.baseline()},
                  {"setup_ms", if_timed(1e3 * result.setup_seconds)},
                  {"upload_ms", if_timed(1e3 * result.upload_seconds)},
                  {"download_ms", if_timed(1e3 * result.download_seconds)},
                  {"result", result.report ? *result.report : Json()},
-                 {"settings", to_json(heat.settings)},
-                 {"arithmetic", name_of(heat.arithmetic)},
+                 {"settings", to_json(measurement.settings)},
+                 {"arithmetic", name_of(measurement.arithmetic)},
                  {"cost", cost.model.empty()
                               ? Json()
                               : Json{{"bytes", cost.bytes}, {"operations", cost.operations}, {"model", cost.model}}},
-                 {"profile", result.profile ? profile_json(*result.profile, result, heat, machine) : Json()}});
+                 {"profile", result.profile ? profile_json(*result.profile, result, measurement, machine) : Json()}});
   return object;
 }
 
-Json swept_json(const Heat& heat) {
+Json swept_json(const Measurement& measurement) {
   Json results = Json::array();
-  for (const RaceResult& result : heat.results) {
+  for (const RaceResult& result : measurement.results) {
     results.push_back(timing_json(result));
     results.back()["skipped"] = result.outcome == Outcome::skipped;
   }
-  return {{"workload", heat.workload},
-          {"job", heat.job},
-          {"unit", heat.rate_unit},
-          {"step_name", heat.step_name},
-          {"settings", to_json(heat.settings)},
+  return {{"workload", measurement.workload},
+          {"job", measurement.job},
+          {"unit", measurement.rate_unit},
+          {"step_name", measurement.step_name},
+          {"settings", to_json(measurement.settings)},
           {"results", results}};
 }
 
@@ -223,34 +224,34 @@ RaceResult read_result(const Json& object, bool skipped) {
   return result;
 }
 
-Heat read_heading(const Json& object) {
-  Heat heat{.workload = object.at("workload").get<std::string>(),
-            .job = text(object, "job"),
-            .step_name = has(object, "step_name") ? text(object, "step_name") : "step",
-            .rate_unit = text(object, "unit"),
-            .settings = texts(object, "settings")};
-  if (heat.job.empty()) heat.job = to_text(heat.settings);
+Measurement read_heading(const Json& object) {
+  Measurement measurement{.workload = object.at("workload").get<std::string>(),
+                          .job = text(object, "job"),
+                          .step_name = has(object, "step_name") ? text(object, "step_name") : "step",
+                          .rate_unit = text(object, "unit"),
+                          .settings = texts(object, "settings")};
+  if (measurement.job.empty()) measurement.job = to_text(measurement.settings);
   for (const auto kind : {gpu::Arithmetic::fp32, gpu::Arithmetic::fp64}) {
-    if (text(object, "arithmetic") == name_of(kind)) heat.arithmetic = kind;
+    if (text(object, "arithmetic") == name_of(kind)) measurement.arithmetic = kind;
   }
-  return heat;
+  return measurement;
 }
 
-void add_result(std::vector<Heat>& heats, const Json& object, bool skipped) {
-  const Heat heading = read_heading(object);
-  const auto found = std::ranges::find_if(heats, [&](const Heat& heat) {
-    return heat.workload == heading.workload && (heat.job == heading.job || heading.job.empty());
+void add_result(std::vector<Measurement>& measurements, const Json& object, bool skipped) {
+  const Measurement heading = read_heading(object);
+  const auto found = std::ranges::find_if(measurements, [&](const Measurement& measurement) {
+    return measurement.workload == heading.workload && (measurement.job == heading.job || heading.job.empty());
   });
-  Heat& heat = found != heats.end() ? *found : heats.emplace_back(heading);
-  heat.results.push_back(read_result(object, skipped));
-  if (object.value("baseline", false)) heat.wanted_baseline = heat.results.back().implementation;
+  Measurement& measurement = found != measurements.end() ? *found : measurements.emplace_back(heading);
+  measurement.results.push_back(read_result(object, skipped));
+  if (object.value("baseline", false)) measurement.wanted_baseline = measurement.results.back().implementation;
 }
 
-Heat read_swept(const Json& object) {
-  Heat heat = read_heading(object);
+Measurement read_swept(const Json& object) {
+  Measurement measurement = read_heading(object);
   for (const Json& each : list(object, "results"))
-    heat.results.push_back(read_result(each, each.value("skipped", false)));
-  return heat;
+    measurement.results.push_back(read_result(each, each.value("skipped", false)));
+  return measurement;
 }
 
 KnobAxis read_axis(const Json& object) {
@@ -282,13 +283,13 @@ Machine read_machine(const Json& document) {
 std::string as_json(const Report& report) {
   Json document = machine_json(report.machine);
   for (const char* key : {"results", "skipped", "size_sweeps", "knob_sweeps"}) document[key] = Json::array();
-  for (const Heat& heat : report.heats) {
-    for (const RaceResult& result : heat.results) {
+  for (const Measurement& measurement : report.measurements) {
+    for (const RaceResult& result : measurement.results) {
       if (result.outcome != Outcome::skipped) {
-        document["results"].push_back(result_json(result, heat, report.machine));
+        document["results"].push_back(result_json(result, measurement, report.machine));
       } else {
-        document["skipped"].push_back({{"workload", heat.workload},
-                                       {"job", heat.job},
+        document["skipped"].push_back({{"workload", measurement.workload},
+                                       {"job", measurement.job},
                                        {"impl", result.implementation},
                                        {"where", result.where == Where::device ? "gpu" : "cpu"},
                                        {"note", result.note}});
@@ -297,12 +298,12 @@ std::string as_json(const Report& report) {
   }
   for (const SizeSweep& sweep : report.size_sweeps) {
     Json sizes = Json::array();
-    for (const Heat& heat : sweep.heats) sizes.push_back(swept_json(heat));
+    for (const Measurement& measurement : sweep.measurements) sizes.push_back(swept_json(measurement));
     document["size_sweeps"].push_back({{"workload", sweep.workload}, {"sizes", sizes}});
   }
   for (const KnobSweep& sweep : report.knob_sweeps) {
     Json object{{"impl", sweep.implementation}, {"across", axis_json(sweep.across)}, {"down", axis_json(sweep.down)}};
-    object.update(swept_json(sweep.heat));
+    object.update(swept_json(sweep.measurement));
     document["knob_sweeps"].push_back(object);
   }
   return format_json(document);
@@ -314,11 +315,11 @@ Report read_report(const Json& document, const std::string& file) {
   Report report;
   blaming(file, [&] {
     report.machine = read_machine(document);
-    for (const Json& object : list(document, "results")) add_result(report.heats, object, false);
-    for (const Json& object : list(document, "skipped")) add_result(report.heats, object, true);
+    for (const Json& object : list(document, "results")) add_result(report.measurements, object, false);
+    for (const Json& object : list(document, "skipped")) add_result(report.measurements, object, true);
     for (const Json& object : list(document, "size_sweeps")) {
       SizeSweep& sweep = report.size_sweeps.emplace_back(text(object, "workload"));
-      for (const Json& size : list(object, "sizes")) sweep.heats.push_back(read_swept(size));
+      for (const Json& size : list(object, "sizes")) sweep.measurements.push_back(read_swept(size));
     }
     for (const Json& object : list(document, "knob_sweeps")) {
       report.knob_sweeps.push_back(

@@ -23,23 +23,23 @@ std::string rate_cell(const RaceResult& result) {
 }
 
 Table table_of(const SizeSweep& sweep) {
-  const Heat& smallest = sweep.heats.front();
+  const Measurement& smallest = sweep.measurements.front();
   Table table{fmt::format("{}: {} by size", sweep.workload, smallest.rate_unit), "<", {{"size"}}};
   for (const RaceResult& result : smallest.results) table.rows.front().push_back(result.implementation);
   table.alignment.resize(table.rows.front().size(), '>');
-  for (const Heat& heat : sweep.heats) {
-    std::vector<std::string>& row = table.rows.emplace_back(1, heat.job);
+  for (const Measurement& measurement : sweep.measurements) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, measurement.job);
     for (const RaceResult& column : smallest.results) {
-      const auto found = std::ranges::find(heat.results, column.implementation, &RaceResult::implementation);
-      row.push_back(found == heat.results.end() ? "-" : rate_cell(*found));
+      const auto found = std::ranges::find(measurement.results, column.implementation, &RaceResult::implementation);
+      row.push_back(found == measurement.results.end() ? "-" : rate_cell(*found));
     }
   }
   return table;
 }
 
 Table table_of(const KnobSweep& sweep) {
-  Table table{fmt::format("{} {}: {} by {}", sweep.heat.workload, sweep.implementation, sweep.heat.rate_unit,
-                          sweep.across.knob),
+  Table table{fmt::format("{} {}: {} by {}", sweep.measurement.workload, sweep.implementation,
+                          sweep.measurement.rate_unit, sweep.across.knob),
               "<",
               {{sweep.down.knob}}};
   table.rows.front().insert(table.rows.front().end(), sweep.across.values.begin(), sweep.across.values.end());
@@ -47,23 +47,24 @@ Table table_of(const KnobSweep& sweep) {
   for (std::size_t index = 0; const std::string& value : sweep.down.values) {
     std::vector<std::string>& row = table.rows.emplace_back(1, value);
     for (; row.size() < table.alignment.size(); ++index)
-      row.push_back(index < sweep.heat.results.size() ? rate_cell(sweep.heat.results[index]) : "-");
+      row.push_back(index < sweep.measurement.results.size() ? rate_cell(sweep.measurement.results[index]) : "-");
   }
   return table;
 }
 
-void add_csv_rows(std::string& csv, const char* kind, const Heat& heat, const Machine& machine) {
+void add_csv_rows(std::string& csv, const char* kind, const Measurement& measurement, const Machine& machine) {
   constexpr std::array outcomes{"verified", "unverified", "wrong", "skipped"};
-  for (const RaceResult& result : heat.results) {
+  for (const RaceResult& result : measurement.results) {
     const std::string figures = result.timed()
                                     ? fmt::format("{},{},{},{},{},{},{}", result.steps, 1e3 * result.median_seconds,
                                                   result.items_per_second, result.spread, 1e3 * result.setup_seconds,
                                                   1e3 * result.upload_seconds, 1e3 * result.download_seconds)
                                     : ",,,,,,";
-    csv += fmt::format("{},{},{},{},{},{}", kind, csv_text(heat.workload), csv_text(heat.job),
+    csv += fmt::format("{},{},{},{},{},{}", kind, csv_text(measurement.workload), csv_text(measurement.job),
                        csv_text(result.implementation), outcomes.at(static_cast<std::size_t>(result.outcome)), figures);
-    for (const std::string& cell : {heat.rate_unit, result.note, to_text(result.knobs), to_text(heat.settings),
-                                    machine.name(), machine.cpu, machine.date, to_text(machine.versions)}) {
+    for (const std::string& cell :
+         {measurement.rate_unit, result.note, to_text(result.knobs), to_text(measurement.settings), machine.name(),
+          machine.cpu, machine.date, to_text(machine.versions)}) {
       csv += ',' + csv_text(cell);
     }
     csv += '\n';
@@ -104,24 +105,25 @@ std::vector<std::string> describe(const Machine& machine) {
           fmt::format("Measured: {}, with {}", machine.date, to_text(machine.versions))};
 }
 
-Table table_of(const Heat& heat) {
-  Table table{fmt::format("{}: {}", heat.workload, heat.job),
+Table table_of(const Measurement& measurement) {
+  Table table{fmt::format("{}: {}", measurement.workload, measurement.job),
               "<>>>>>>><",
-              {{"implementation", heat.step_name, "spread", heat.rate_unit, "ratio", "set-up", "from host", "to host",
-                "check"}}};
-  for (const RaceResult& result : heat.results) {
+              {{"implementation", measurement.step_name, "spread", measurement.rate_unit, "ratio", "set-up",
+                "from host", "to host", "check"}}};
+  for (const RaceResult& result : measurement.results) {
     if (!result.timed()) {
       table.rows.push_back({result.implementation, "-", "-", "-", "-", "-", "-", "-",
                             (result.outcome == Outcome::wrong ? "WRONG " : "skipped: ") + result.note});
       continue;
     }
-    if (result.steps != 1) table.rows.front()[1] = fmt::format("{} {}s", format_count(result.steps), heat.step_name);
+    if (result.steps != 1)
+      table.rows.front()[1] = fmt::format("{} {}s", format_count(result.steps), measurement.step_name);
     const auto transfer = [&](double seconds) {
       return result.where == Where::device ? format_duration(seconds) : "-";
     };
     table.rows.push_back({result.implementation, format_duration(result.median_seconds),
                           fmt::format("{:.1f}%", 100 * result.spread), format_prefixed(result.items_per_second),
-                          format_ratio(result.items_per_second / heat.baseline()->items_per_second),
+                          format_ratio(result.items_per_second / measurement.baseline()->items_per_second),
                           format_duration(result.setup_seconds), transfer(result.upload_seconds),
                           transfer(result.download_seconds),
                           (result.outcome == Outcome::verified ? "" : "UNVERIFIED: ") + result.note});
@@ -132,7 +134,7 @@ Table table_of(const Heat& heat) {
 std::vector<Table> sweep_tables(const Report& report) {
   std::vector<Table> tables;
   for (const SizeSweep& sweep : report.size_sweeps) {
-    if (!sweep.heats.empty()) tables.push_back(table_of(sweep));
+    if (!sweep.measurements.empty()) tables.push_back(table_of(sweep));
   }
   for (const KnobSweep& sweep : report.knob_sweeps) tables.push_back(table_of(sweep));
   return tables;
@@ -142,20 +144,21 @@ std::string as_csv(const Report& report) {
   std::string csv =
       "kind,workload,job,impl,outcome,steps,median_ms,throughput,spread,setup_ms,upload_ms,download_ms,unit,note,knobs,"
       "settings,device,cpu,date,versions\n";
-  for (const Heat& heat : report.heats) add_csv_rows(csv, "race", heat, report.machine);
+  for (const Measurement& measurement : report.measurements) add_csv_rows(csv, "race", measurement, report.machine);
   for (const SizeSweep& sweep : report.size_sweeps) {
-    for (const Heat& heat : sweep.heats) add_csv_rows(csv, "size", heat, report.machine);
+    for (const Measurement& measurement : sweep.measurements) add_csv_rows(csv, "size", measurement, report.machine);
   }
-  for (const KnobSweep& sweep : report.knob_sweeps) add_csv_rows(csv, "knobs", sweep.heat, report.machine);
+  for (const KnobSweep& sweep : report.knob_sweeps) add_csv_rows(csv, "knobs", sweep.measurement, report.machine);
   return csv;
 }
 
 std::string as_markdown(const Report& report) {
   std::string text = fmt::format("# Warpscope on {}\n\n", markdown_text(report.machine.name()));
   for (const std::string& line : describe(report.machine)) text += fmt::format("- {}\n", markdown_text(line));
-  for (const Heat& heat : report.heats) {
-    text += as_markdown(table_of(heat)) + fmt::format("\nSettings: {}\n", markdown_text(to_text(heat.settings)));
-    for (const RaceResult& result : heat.results) {
+  for (const Measurement& measurement : report.measurements) {
+    text += as_markdown(table_of(measurement)) +
+            fmt::format("\nSettings: {}\n", markdown_text(to_text(measurement.settings)));
+    for (const RaceResult& result : measurement.results) {
       if (result.knobs.entries().empty()) continue;
       text += fmt::format("\nKnobs of {}: {}\n", markdown_text(result.implementation),
                           markdown_text(to_text(result.knobs)));

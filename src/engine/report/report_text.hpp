@@ -19,7 +19,7 @@ struct Table {
 // The hardware, its ceilings and the versions, a line each.
 std::vector<std::string> describe(const Machine& machine);
 
-Table table_of(const Heat& heat);
+Table table_of(const Measurement& measurement);
 std::vector<Table> sweep_tables(const Report& report);
 
 std::string as_csv(const Report& report);

@@ -15,17 +15,17 @@
 
 namespace warpscope {
 
-Runner::Runner(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+Runner::Runner(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
                Context& context)
     : workload_(&workload),
       context_(&context),
-      entrant_{entrant.implementation, entrant.knobs.with_defaults(entrant.implementation->knobs)},
+      candidate_{candidate.implementation, candidate.knobs.with_defaults(candidate.implementation->knobs)},
       problem_(std::move(problem)) {
   try {
     require_runnable(implementation(), *problem_, context.probe());
     const Guest* guest = as_guest(implementation());
     run_ = guest != nullptr ? guest->start_run(problem_, context)
-                            : implementation().start(problem_, entrant_.knobs, context);
+                            : implementation().start(problem_, candidate_.knobs, context);
   } catch (const OutOfMemory& error) {
     throw OutOfMemory(error.what() + others_that_fit(workload, &implementation(), *problem_, context.probe()));
   }
@@ -58,13 +58,13 @@ void Runner::take_over(const Runner& other) {
 void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   const Values all_knobs = knobs.with_defaults(implementation().knobs);
   if (problem->unbounded != problem_->unbounded || !run_->retune(problem, all_knobs)) {
-    Runner fresh(*workload_, {entrant_.implementation, all_knobs}, std::move(problem), *context_);
+    Runner fresh(*workload_, {candidate_.implementation, all_knobs}, std::move(problem), *context_);
     fresh.take_over(*this);
     *this = std::move(fresh);
     return;
   }
   problem_ = std::move(problem);
-  entrant_.knobs = all_knobs;
+  candidate_.knobs = all_knobs;
   forget_timings();
   if (!workload_->about().evolves) rewind();
 }
@@ -110,24 +110,24 @@ double Runner::advance_to(std::int64_t target, const std::function<void()>& afte
 }
 
 void Runner::record(const Slice& slice, bool reached_target) {
-  constexpr double longest_measurement = 0.02;
-  constexpr std::size_t measurements_kept = 31;
+  constexpr double longest_sample = 0.02;
+  constexpr std::size_t samples_kept = 31;
   unrecorded_.items += slice.items;
   unrecorded_.seconds += slice.seconds;
-  const bool due = reached_target || unrecorded_.seconds >= longest_measurement;
+  const bool due = reached_target || unrecorded_.seconds >= longest_sample;
   if (unrecorded_.items == 0 || unrecorded_.seconds == 0 || !due) return;
-  measurements_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
-  if (measurements_.size() > measurements_kept) measurements_.pop_front();
+  step_times_.push_back(unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step);
+  if (step_times_.size() > samples_kept) step_times_.pop_front();
   unrecorded_ = {};
 }
 
 void Runner::forget_timings() {
-  measurements_.clear();
+  step_times_.clear();
   unrecorded_ = {};
 }
 
 std::optional<double> Runner::seconds_per_step() const {
-  if (!measurements_.empty()) return median({measurements_.begin(), measurements_.end()});
+  if (!step_times_.empty()) return median({step_times_.begin(), step_times_.end()});
   // The first small slices are mostly overhead, so they stand in only until there is a measurement.
   if (unrecorded_.items == 0 || unrecorded_.seconds == 0) return std::nullopt;
   return unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step;

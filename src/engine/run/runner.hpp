@@ -24,10 +24,11 @@ class Runner {
   };
 
   // Throws MachineError if the implementation cannot run the problem here. Call rewind() or take_over() next.
-  Runner(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem, Context& context);
+  Runner(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
+         Context& context);
 
-  [[nodiscard]] const Entrant& entrant() const { return entrant_; }  // with every knob
-  [[nodiscard]] const Implementation& implementation() const { return *entrant_.implementation; }
+  [[nodiscard]] const Candidate& candidate() const { return candidate_; }  // with every knob
+  [[nodiscard]] const Implementation& implementation() const { return *candidate_.implementation; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] Run& run() const { return *run_; }
   [[nodiscard]] std::int64_t step() const { return run_->step(); }
@@ -61,14 +62,14 @@ class Runner {
 
   const Workload* workload_;
   Context* context_;
-  Entrant entrant_;
+  Candidate candidate_;
   std::shared_ptr<const Problem> problem_;
   std::unique_ptr<Run> run_;
 
   SliceSizer sizer_;
   bool warm_ = false;
   Slice unrecorded_;
-  std::deque<double> measurements_;
+  std::deque<double> step_times_;
 };
 
 }  // namespace warpscope

@@ -60,8 +60,8 @@ class CompilingAhead {
   void reach(std::size_t index) {
     for (; next_ < std::min(index + host_threads(), jobs_.size()); ++next_) {
       // One that does not wait in the first job is taken to compile nothing.
-      std::erase_if(compiled_, [&](const Implementation* row) {
-        return !start_compiling(workload_, *row, jobs_[next_], next_, context_) && next_ == 0;
+      std::erase_if(compiled_, [&](const Implementation* implementation) {
+        return !start_compiling(workload_, *implementation, jobs_[next_], next_, context_) && next_ == 0;
       });
     }
   }
@@ -83,8 +83,8 @@ std::string disagreement(const Workload& workload, const Runner& trusted, const 
   // An implementation may have its own way to a reading. Readings of inexact fields may differ by rounding.
   const bool exact = std::ranges::all_of(trusted.problem().fields, &Field::exact);
   if (!exact) return {};
-  const std::vector<double> expected = workload.measure(trusted.run(), context);
-  const std::vector<double> found = workload.measure(tested.run(), context);
+  const std::vector<double> expected = workload.take_readings(trusted.run(), context);
+  const std::vector<double> found = workload.take_readings(tested.run(), context);
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (found[i] != expected[i]) {
       return fmt::format("its {} is {}, not {}", workload.about().readings[i].name, found[i], expected[i]);
@@ -93,10 +93,10 @@ std::string disagreement(const Workload& workload, const Runner& trusted, const 
   return {};
 }
 
-Runner solve(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+Runner solve(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
              Context& context) {
   const std::int64_t last_step = problem->last_step.value_or(problem->first_step);
-  Runner runner(workload, entrant, std::move(problem), context);
+  Runner runner(workload, candidate, std::move(problem), context);
   runner.rewind();
   runner.advance_to(last_step);
   return runner;
@@ -128,7 +128,7 @@ std::vector<Verdict> verify(const Workload& workload, const std::vector<const Im
         verdict.skipped.clear();
         const std::string fault = disagreement(workload, trusted, tested, context);
         if (fault.empty()) return;
-        const std::string knobs = to_text(tested.entrant().knobs);
+        const std::string knobs = to_text(tested.candidate().knobs);
         verdict.failures.push_back(fmt::format("{}{}{}: {}", job.name, knobs.empty() ? "" : ", ", knobs, fault));
       };
       if (&implementation != &workload.reference()) judge(solve(workload, {&implementation}, problem, context));

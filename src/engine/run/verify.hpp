@@ -15,7 +15,7 @@ using ProgressReport = std::function<void(double share, const std::string& activ
 std::string disagreement(const Workload& workload, const Runner& trusted, const Runner& tested, Context& context);
 
 // A runner that has reached the problem's last step.
-Runner solve(const Workload& workload, const Entrant& entrant, std::shared_ptr<const Problem> problem,
+Runner solve(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
              Context& context);
 
 struct Verdict {

@@ -140,16 +140,16 @@ std::vector<std::string> as_arguments(const Scene& scene) {
   std::vector<std::string> names;
   names.reserve(scene.panes.size());
   // A user's kernel goes by its file, and takes the last pane.
-  std::vector<Entrant> panes;
+  std::vector<Candidate> panes;
   std::string kernel;
-  for (const Entrant& pane : scene.panes) {
+  for (const Candidate& pane : scene.panes) {
     if (pane.implementation->name != Guest::row_name) panes.push_back(pane);
     if (pane.knobs.has("source")) kernel = pane.knobs.text("name");
   }
   if (kernel.starts_with('/') || kernel.starts_with("builtin:")) add_flag(words, "kernel", kernel);
-  for (const Entrant& pane : panes) names.push_back(pane.implementation->name);
+  for (const Candidate& pane : panes) names.push_back(pane.implementation->name);
   if (!names.empty()) add_flag(words, "impl", fmt::to_string(fmt::join(names, ",")));
-  for (int number = 1; const Entrant& pane : panes) {
+  for (int number = 1; const Candidate& pane : panes) {
     add_changed(words, "knob", fmt::format("{}:", number++), pane.knobs, pane.implementation->knobs);
   }
   add_changed(words, "show", "", scene.window, window_parameters());

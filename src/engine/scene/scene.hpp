@@ -17,11 +17,11 @@ constexpr std::size_t most_panes = 4;
 struct Scene {
   const Workload* workload = nullptr;
   Values settings;
-  std::vector<Entrant> panes;  // empty for the usual ones
-  Values window;               // of window_parameters()
-  Values look;                 // of the workload's look
-  SavedState start;            // empty unless the first step was edited
-  SavedState state;            // empty if running from the start gives it
+  std::vector<Candidate> panes;  // empty for the usual ones
+  Values window;                 // of window_parameters()
+  Values look;                   // of the workload's look
+  SavedState start;              // empty unless the first step was edited
+  SavedState state;              // empty if running from the start gives it
 };
 
 // The camera, the pace, the step and the way that panes are compared.

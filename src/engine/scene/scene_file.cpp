@@ -70,7 +70,7 @@ void write_scene(const Scene& scene, const fs::path& path) {
     return !file.is_absolute() || relative.empty() || *relative.begin() == ".." ? file : "." / relative;
   });
   Json panes = Json::array();
-  for (const Entrant& pane : scene.panes)
+  for (const Candidate& pane : scene.panes)
     panes.push_back({{"impl", pane.implementation->name}, {"knobs", to_json(pane.knobs)}});
   Json document{{"format_version", 1}, {"workload", scene.workload->about().name}, {"settings", to_json(settings)},
                 {"panes", panes},      {"window", to_json(scene.window)},          {"look", to_json(scene.look)}};
@@ -102,8 +102,8 @@ Scene read_scene(const Json& document, const fs::path& path, const WorkloadList&
         });
     for (const Json& pane : document.value("panes", Json::array())) {
       const std::string name = pane.at("impl");
-      const Implementation& row = name == Guest::row_name ? absent_guest() : workload.implementation(name);
-      scene.panes.push_back({&row, read_values(pane, "knobs", row.knobs, "knob")});
+      const Implementation& implementation = name == Guest::row_name ? absent_guest() : workload.implementation(name);
+      scene.panes.push_back({&implementation, read_values(pane, "knobs", implementation.knobs, "knob")});
     }
     if (scene.panes.size() > most_panes) throw BadInput("it has more than four panes");
     scene.window = read_values(document, "window", window_parameters(), "window setting");

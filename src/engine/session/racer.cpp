@@ -11,18 +11,18 @@ namespace warpscope {
 namespace {
 
 // Every implementation that has its hardware here, with the knobs of the first pane that shows it.
-std::vector<Entrant> entrants_of(const Session& session, const Snapshot& snapshot) {
-  std::vector<Entrant> entrants;
-  for (const Implementation& row : session.workload().about().implementations) {
-    if (row.where == Where::device && !session.context().has_gpu()) continue;
-    const auto shown =
-        std::ranges::find(snapshot.panes, &row, [](const PaneStatus& pane) { return pane.entrant.implementation; });
-    entrants.push_back(shown != snapshot.panes.end() ? shown->entrant : Entrant{&row});
+std::vector<Candidate> candidates_of(const Session& session, const Snapshot& snapshot) {
+  std::vector<Candidate> candidates;
+  for (const Implementation& implementation : session.workload().about().implementations) {
+    if (implementation.where == Where::device && !session.context().has_gpu()) continue;
+    const auto shown = std::ranges::find(snapshot.panes, &implementation,
+                                         [](const PaneStatus& pane) { return pane.candidate.implementation; });
+    candidates.push_back(shown != snapshot.panes.end() ? shown->candidate : Candidate{&implementation});
   }
   const auto guest = std::ranges::find_if(
-      snapshot.panes, [](const PaneStatus& pane) { return as_guest(*pane.entrant.implementation) != nullptr; });
-  if (guest != snapshot.panes.end()) entrants.push_back(guest->entrant);
-  return entrants;
+      snapshot.panes, [](const PaneStatus& pane) { return as_guest(*pane.candidate.implementation) != nullptr; });
+  if (guest != snapshot.panes.end()) candidates.push_back(guest->candidate);
+  return candidates;
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ void Racer::run(const Plan& plan, Session& session, const std::stop_token& stop,
   Context& context = session.context();
   const RaceRules rules{.most_steps = most_steps,
                         .stop = stop,
-                        .truce = &truce_,
+                        .gpu_lock = &gpu_lock_,
                         .report = [&](double share, const std::string& activity) {
                           publish({true, share, activity, std::make_shared<const Report>(report)});
                         }};
@@ -60,25 +60,25 @@ void Racer::run(const Plan& plan, Session& session, const std::stop_token& stop,
 
   if (plan.kind == Plan::Kind::sizes) {
     report.size_sweeps.clear();
-    sweep_sizes(workload, *snapshot.problem, entrants_of(session, snapshot), rules, context,
+    sweep_sizes(workload, *snapshot.problem, candidates_of(session, snapshot), rules, context,
                 report.size_sweeps.emplace_back());
   } else if (plan.kind == Plan::Kind::knobs) {
-    const Entrant& entrant = snapshot.panes[plan.pane].entrant;
+    const Candidate& candidate = snapshot.panes[plan.pane].candidate;
     std::erase_if(report.knob_sweeps,
-                  [&](const KnobSweep& old) { return old.implementation == entrant.implementation->name; });
-    sweep_knobs(workload, snapshot.problem, entrant, *plan.across, plan.down, rules, context,
+                  [&](const KnobSweep& old) { return old.implementation == candidate.implementation->name; });
+    sweep_knobs(workload, snapshot.problem, candidate, *plan.across, plan.down, rules, context,
                 report.knob_sweeps.emplace_back());
   } else {
     if (context.has_gpu()) {
-      Truce::Turn turn;
+      GpuLock::Guard turn;
       report.machine.ceilings = gpu::measure_ceilings(context.device(), context.stream(), [&] {
         turn = {};
-        turn = truce_.turn_to_time();
+        turn = gpu_lock_.lock_for_timing();
       });
     }
-    report.heats = {heat_for(workload, *snapshot.problem)};
-    report.heats.front().wanted_baseline = snapshot.panes.front().entrant.implementation->name;
-    race(workload, snapshot.problem, entrants_of(session, snapshot), rules, context, report.heats.front());
+    report.measurements = {measurement_for(workload, *snapshot.problem)};
+    report.measurements.front().wanted_baseline = snapshot.panes.front().candidate.implementation->name;
+    race(workload, snapshot.problem, candidates_of(session, snapshot), rules, context, report.measurements.front());
   }
 }
 

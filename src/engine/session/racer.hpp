@@ -17,8 +17,8 @@ class Session;
 class Racer {
  public:
   struct Plan {
-    enum class Kind { heat, sizes, knobs };
-    Kind kind = Kind::heat;
+    enum class Kind { measurement, sizes, knobs };
+    Kind kind = Kind::measurement;
     // For a sweep of knobs.
     std::size_t pane = 0;
     const Parameter* across = nullptr;
@@ -37,7 +37,7 @@ class Racer {
   void cancel() { stop_.request_stop(); }
 
   [[nodiscard]] Status status() const;
-  [[nodiscard]] Truce& truce() { return truce_; }
+  [[nodiscard]] GpuLock& gpu_lock() { return gpu_lock_; }
 
  private:
   void run(const Plan& plan, Session& session, const std::stop_token& stop, Report& report);
@@ -46,7 +46,7 @@ class Racer {
   mutable std::mutex mutex_;
   Status status_;
   std::stop_source stop_;
-  Truce truce_;
+  GpuLock gpu_lock_;
 };
 
 }  // namespace warpscope

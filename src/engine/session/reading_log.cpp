@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-void History::record(std::int64_t step, const std::vector<double>& readings) {
+void ReadingLog::record(std::int64_t step, const std::vector<double>& readings) {
   if (steps_.size() == capacity) thin();
   const auto kept = std::ranges::lower_bound(steps_, static_cast<double>(step)) - steps_.begin();
   steps_.resize(kept);
@@ -16,7 +16,7 @@ void History::record(std::int64_t step, const std::vector<double>& readings) {
   }
 }
 
-void History::thin() {
+void ReadingLog::thin() {
   const double spacing = (steps_.back() - steps_.front()) / (capacity / 2.0);
   std::size_t kept = 1;
   for (std::size_t i = 1; i < steps_.size(); ++i) {

@@ -6,7 +6,7 @@
 namespace warpscope {
 
 // A pane's readings over its steps, for the plot. It thins itself evenly when it fills, so its size is bounded.
-class History {
+class ReadingLog {
  public:
   static constexpr std::size_t capacity = 1024;
 

@@ -18,21 +18,21 @@ Snapshot Session::snapshot() const {
   Snapshot result{revision_, problem_, {}, opening_view_, {}, pace_, running_, round_open_ || steps_wanted()};
   result.pauses_at_difference = pauses_at_difference_;
   result.paused_by_difference = paused_by_difference_;
-  result.edited = strayed_ || !starting_edits_.empty();
+  result.edited = edited_midway_ || !starting_edits_.empty();
   result.probed = probed_;
-  result.staged = staged_;
+  result.loaded_scene = loaded_scene_;
   result.loads = loads_;
   result.unsaved = unsaved();
   result.can_undo = !past_.behind.empty();
   result.can_redo = !past_.ahead.empty();
   result.overheads = overheads_;
   if (panes_.empty()) return result;
-  result.bounds = workload_.stage(panes_.front().runner.run());
+  result.bounds = workload_.world(panes_.front().runner.run());
   result.placements = placements();
   for (const Pane& pane : panes_) {
     const Runner& runner = pane.runner;
-    result.panes.push_back({runner.entrant(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting,
-                            pane.history, pane.digest, pane.division, pane.values});
+    result.panes.push_back({runner.candidate(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting,
+                            pane.readings, pane.digest, pane.decomposition, pane.values});
   }
   return result;
 }
@@ -41,47 +41,49 @@ std::vector<Placement> Session::placements() const {
   const Run& run = panes_.front().runner.run();
   std::vector<Region> fields(problem_->fields.size());
   for (std::size_t field = 0; field < fields.size(); ++field) fields[field] = run.bounds(field);
-  return place_fields(fields, workload_.about().stage_is_field, workload_.stage(run), opening_view_);
+  return place_fields(fields, workload_.about().world_is_field, workload_.world(run), opening_view_);
 }
 
-std::vector<Entrant> Session::usual_entrants(const Problem& problem) const {
+std::vector<Candidate> Session::usual_candidates(const Problem& problem) const {
   if (problem.opens_alone) return {{&fastest(workload_, problem, context_.probe())}};
   const auto names = context_.has_gpu() ? std::vector{"global", "shared", "thrust", "tuned"}
                                         : std::vector{"reference", "thrust-cpu", "cpu"};
-  std::vector<Entrant> entrants;
+  std::vector<Candidate> candidates;
   double bytes = 0;
   for (const char* name : names) {
-    const auto& rows = workload_.about().implementations;
-    const auto row = std::ranges::find(rows, name, &Implementation::name);
-    if (row == rows.end() || !refusal(*row, problem, context_.probe()).empty()) continue;
-    entrants.push_back({&*row});
-    bytes += row->memory_bytes(problem);
+    const auto& implementations = workload_.about().implementations;
+    const auto implementation = std::ranges::find(implementations, name, &Implementation::name);
+    if (implementation == implementations.end() || !refusal(*implementation, problem, context_.probe()).empty())
+      continue;
+    candidates.push_back({&*implementation});
+    bytes += implementation->memory_bytes(problem);
   }
-  if (!entrants.empty() && shortage(entrants.front().implementation->where, bytes).empty()) return entrants;
+  if (!candidates.empty() && shortage(candidates.front().implementation->where, bytes).empty()) return candidates;
   return {{&fastest(workload_, problem, context_.probe())}};
 }
 
-// Throws unless the entrants fit. The present panes are let go only if their memory is needed.
-void Session::make_room(const Problem& problem, const std::vector<Entrant>& entrants) {
-  for (const Entrant& entrant : entrants) {
-    const Implementation& row = *entrant.implementation;
-    if (!refusal(row, problem, context_.probe()).empty()) require_runnable(row, problem, context_.probe());
+// Throws unless the candidates fit. The present panes are let go only if their memory is needed.
+void Session::make_room(const Problem& problem, const std::vector<Candidate>& candidates) {
+  for (const Candidate& candidate : candidates) {
+    const Implementation& implementation = *candidate.implementation;
+    if (!refusal(implementation, problem, context_.probe()).empty())
+      require_runnable(implementation, problem, context_.probe());
   }
   bool fits_beside = true;
-  for (const Where side : {Where::host, Where::device}) {
+  for (const Where where : {Where::host, Where::device}) {
     double needed = 0;
     double held = 0;
-    for (const Entrant& entrant : entrants) {
-      if (entrant.implementation->where == side) needed += entrant.implementation->memory_bytes(problem);
+    for (const Candidate& candidate : candidates) {
+      if (candidate.implementation->where == where) needed += candidate.implementation->memory_bytes(problem);
     }
     for (const Pane& pane : panes_) {
-      if (pane.runner.implementation().where == side) held += pane.runner.implementation().memory_bytes(*problem_);
+      if (pane.runner.implementation().where == where) held += pane.runner.implementation().memory_bytes(*problem_);
     }
-    if (const std::string reason = shortage(side, needed, held); !reason.empty()) {
-      throw MachineError("this setup " + reason + (entrants.size() > 1 ? ", or fewer panes" : "") +
+    if (const std::string reason = shortage(where, needed, held); !reason.empty()) {
+      throw MachineError("this setup " + reason + (candidates.size() > 1 ? ", or fewer panes" : "") +
                          others_that_fit(workload_, nullptr, problem, context_.probe()));
     }
-    fits_beside = fits_beside && shortage(side, needed).empty();
+    fits_beside = fits_beside && shortage(where, needed).empty();
   }
   if (!fits_beside) {
     panes_.clear();
@@ -90,22 +92,22 @@ void Session::make_room(const Problem& problem, const std::vector<Entrant>& entr
   }
 }
 
-void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Entrant> entrants) {
+void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Candidate> candidates) {
   const bool was_alone = panes_.size() == 1 && problem_->opens_alone;
-  if (entrants.empty() && !problem->opens_alone && !was_alone) entrants = entrants_for(*problem);
-  if (entrants.empty()) entrants = usual_entrants(*problem);
-  make_room(*problem, entrants);
+  if (candidates.empty() && !problem->opens_alone && !was_alone) candidates = candidates_for(*problem);
+  if (candidates.empty()) candidates = usual_candidates(*problem);
+  make_room(*problem, candidates);
 
   std::vector<Pane> panes;
-  panes.reserve(entrants.size());
-  for (const Entrant& entrant : entrants) panes.push_back({Runner(workload_, entrant, problem, context_)});
+  panes.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) panes.push_back({Runner(workload_, candidate, problem, context_)});
   // Seeding and comparing take memory too, so the old panes are kept until those are done.
   auto before = std::tuple(std::exchange(panes_, std::move(panes)), std::exchange(problem_, problem),
-                           std::exchange(starting_edits_, {}), std::exchange(edition_, {}), strayed_);
+                           std::exchange(starting_edits_, {}), std::exchange(edition_, {}), edited_midway_);
   try {
     restart();
   } catch (...) {
-    std::tie(panes_, problem_, starting_edits_, edition_, strayed_) = std::move(before);
+    std::tie(panes_, problem_, starting_edits_, edition_, edited_midway_) = std::move(before);
     throw;
   }
   past_ = {};
@@ -114,28 +116,28 @@ void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<En
 }
 
 // The panes' own, but for the fastest in place of any that refuses the problem.
-std::vector<Entrant> Session::entrants_for(const Problem& problem) const {
-  std::vector<Entrant> entrants;
-  entrants.reserve(panes_.size());
+std::vector<Candidate> Session::candidates_for(const Problem& problem) const {
+  std::vector<Candidate> candidates;
+  candidates.reserve(panes_.size());
   for (const Pane& pane : panes_) {
     const bool able = refusal(pane.runner.implementation(), problem, context_.probe()).empty();
-    entrants.push_back(able ? pane.runner.entrant() : Entrant{&fastest(workload_, problem, context_.probe())});
+    candidates.push_back(able ? pane.runner.candidate() : Candidate{&fastest(workload_, problem, context_.probe())});
   }
-  return entrants;
+  return candidates;
 }
 
 // The panes keep their states. New runs are made first, so that one that does not fit leaves every pane as it was.
 void Session::carry_panes_to(const std::shared_ptr<const Problem>& problem) {
-  const std::vector<Entrant> entrants = entrants_for(*problem);
+  const std::vector<Candidate> candidates = candidates_for(*problem);
   std::vector<std::optional<Runner>> moved(panes_.size());
   for (std::size_t i = 0; i < panes_.size(); ++i) {
     const Runner& runner = panes_[i].runner;
-    if (entrants[i].implementation != &runner.implementation() || problem->unbounded != problem_->unbounded)
-      moved[i].emplace(workload_, entrants[i], problem, context_).take_over(runner);
+    if (candidates[i].implementation != &runner.implementation() || problem->unbounded != problem_->unbounded)
+      moved[i].emplace(workload_, candidates[i], problem, context_).take_over(runner);
   }
   const auto retune_the_rest = [&](const std::shared_ptr<const Problem>& to) {
     for (std::size_t i = 0; i < panes_.size(); ++i) {
-      if (!moved[i]) panes_[i].runner.retune(to, entrants[i].knobs);
+      if (!moved[i]) panes_[i].runner.retune(to, candidates[i].knobs);
     }
   };
   try {
@@ -159,7 +161,7 @@ void Session::change(const Values& changes) {
     return changes.has(each.name) && each.role != Parameter::Role::live;
   };
   if (std::ranges::any_of(workload_.about().parameters, restarts)) {
-    load(problem, entrants_for(*problem));
+    load(problem, candidates_for(*problem));
     return;
   }
   const bool evolves = workload_.about().evolves;
@@ -171,12 +173,12 @@ void Session::change(const Values& changes) {
     // A one-shot result starts over, and shows its first step even when paused.
     if (!evolves) pane.target = problem->first_step + 1;
   }
-  strayed_ = evolves && panes_.front().runner.step() != problem->first_step;
+  edited_midway_ = evolves && panes_.front().runner.step() != problem->first_step;
   review();
 }
 
 void Session::reset() {
-  if (!panes_.empty() && (strayed_ || panes_.front().runner.step() != problem_->first_step)) {
+  if (!panes_.empty() && (edited_midway_ || panes_.front().runner.step() != problem_->first_step)) {
     ++action_;
     remember(nullptr);
   }
@@ -189,11 +191,11 @@ void Session::restart() {
     for (const Edit& edit : starting_edits_) edit(pane.runner.run(), context_);
     pane.target = pane.runner.step();
     pane.credit = 0;
-    pane.history = {};
+    pane.readings = {};
   }
   round_open_ = false;
   steps_owed_ = 0;
-  strayed_ = false;
+  edited_midway_ = false;
   edition_.present = edition_.at_start;
   steps_remembered_ = false;
   renew_watchers();
@@ -201,24 +203,24 @@ void Session::restart() {
   review();
 }
 
-Session::Pane Session::follow(const Pane& leader, const Entrant& entrant) const {
+Session::Pane Session::follow(const Pane& leader, const Candidate& candidate) const {
   Pane pane{
-      .runner = Runner(workload_, entrant, problem_, context_), .target = leader.target, .history = leader.history};
+      .runner = Runner(workload_, candidate, problem_, context_), .target = leader.target, .readings = leader.readings};
   pane.runner.take_over(leader.runner);
   return pane;
 }
 
-void Session::set_pane(std::size_t index, const Entrant& entrant) {
+void Session::set_pane(std::size_t index, const Candidate& candidate) {
   if (index >= panes_.size()) return;
   cut_round_short();
   Pane& pane = panes_[index];
-  if (as_guest(*entrant.implementation) != nullptr) {
+  if (as_guest(*candidate.implementation) != nullptr) {
     // What the user's last kernel left may be wrong, so the state comes from another pane.
-    pane = follow(index == 0 ? panes_.back() : panes_.front(), entrant);
-  } else if (entrant.implementation == &pane.runner.implementation()) {
-    pane.runner.retune(problem_, entrant.knobs);
+    pane = follow(index == 0 ? panes_.back() : panes_.front(), candidate);
+  } else if (candidate.implementation == &pane.runner.implementation()) {
+    pane.runner.retune(problem_, candidate.knobs);
   } else {
-    pane = follow(pane, entrant);
+    pane = follow(pane, candidate);
   }
   review();
 }
@@ -230,13 +232,14 @@ void Session::set_pane_count(std::size_t count) {
   std::vector<Pane> added;
   while (panes_.size() + added.size() < count) {
     // The fastest implementation that is not on show yet.
-    auto rows = runnable(workload_, *problem_, context_.probe());
-    std::ranges::stable_partition(rows, [&](const Implementation* row) {
-      const auto shows = [&](const Pane& pane) { return &pane.runner.implementation() == row; };
+    auto implementations = runnable(workload_, *problem_, context_.probe());
+    std::ranges::stable_partition(implementations, [&](const Implementation* implementation) {
+      const auto shows = [&](const Pane& pane) { return &pane.runner.implementation() == implementation; };
       return std::ranges::none_of(panes_, shows) && std::ranges::none_of(added, shows);
     });
-    if (rows.empty()) throw MachineError("another pane does not fit in the free memory; choose a smaller size");
-    added.push_back(follow(panes_.front(), {rows.front()}));
+    if (implementations.empty())
+      throw MachineError("another pane does not fit in the free memory; choose a smaller size");
+    added.push_back(follow(panes_.front(), {implementations.front()}));
   }
   std::ranges::move(added, std::back_inserter(panes_));
   panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(count), panes_.end());
@@ -274,7 +277,7 @@ void Session::apply(const Edit& edit, const std::vector<Region>* reach, bool con
     starting_edits_.push_back(edit);
     edition_.at_start = edition_.present;
   } else {
-    strayed_ = workload_.about().evolves;
+    edited_midway_ = workload_.about().evolves;
   }
   review();
 }

@@ -25,7 +25,7 @@ class Session {
   [[nodiscard]] Snapshot snapshot() const;
 
   // Starts a problem in these panes. With none given, it keeps the present ones, or opens the usual ones that fit.
-  void load(const std::shared_ptr<const Problem>& problem, std::vector<Entrant> entrants = {});
+  void load(const std::shared_ptr<const Problem>& problem, std::vector<Candidate> candidates = {});
   // Leaves out the panes that cannot run here. A state that the scene does not hold is reached by running.
   void load_scene(const std::shared_ptr<const Problem>& problem, Scene scene);
   [[nodiscard]] Scene scene();
@@ -34,7 +34,7 @@ class Session {
   void reset();
 
   // These keep the state.
-  void set_pane(std::size_t index, const Entrant& entrant);
+  void set_pane(std::size_t index, const Candidate& candidate);
   void set_pane_count(std::size_t count);
   void edit(const Edit& edit);
 
@@ -42,7 +42,7 @@ class Session {
   [[nodiscard]] const Run& baseline();
   // An edit within these regions of the field. One that `continues` the last is undone with it.
   void edit(const Edit& edit, const std::vector<Region>& reach, bool continues = false);
-  // These pause. They go through edits, steps, resets and live changes, where the stage is one evolving field.
+  // These pause. They go through edits, steps, resets and live changes, where the world is one evolving field.
   void undo();
   void redo();
   // An earlier step is reached from the last state that is remembered before it.
@@ -87,29 +87,29 @@ class Session {
     double credit = 0;  // seconds that it may still use in this frame, when panes get equal time
     bool waiting = false;
     std::optional<Difference> difference;
-    History history;
+    ReadingLog readings;
     std::any digest;
-    Division division;
+    Decomposition decomposition;
     std::vector<std::optional<double>> values;
     std::unique_ptr<Watcher> watcher;
     double watching_seconds = 0;  // for one step
   };
 
-  [[nodiscard]] std::vector<Entrant> usual_entrants(const Problem& problem) const;
-  [[nodiscard]] std::vector<Entrant> entrants_for(const Problem& problem) const;
+  [[nodiscard]] std::vector<Candidate> usual_candidates(const Problem& problem) const;
+  [[nodiscard]] std::vector<Candidate> candidates_for(const Problem& problem) const;
   void carry_panes_to(const std::shared_ptr<const Problem>& problem);
-  void make_room(const Problem& problem, const std::vector<Entrant>& entrants);
-  [[nodiscard]] Pane follow(const Pane& leader, const Entrant& entrant) const;
+  void make_room(const Problem& problem, const std::vector<Candidate>& candidates);
+  [[nodiscard]] Pane follow(const Pane& leader, const Candidate& candidate) const;
   void require_loaded() const;
   void restart();
   void apply(const Edit& edit, const std::vector<Region>* reach, bool continues);
 
   [[nodiscard]] bool keeps_past() const;
-  [[nodiscard]] std::optional<Memento> memento_of(const std::vector<Region>* reach) const;
+  [[nodiscard]] std::optional<UndoRecord> record_of(const std::vector<Region>* reach) const;
   void remember(const std::vector<Region>* reach);
   void remember_steps();
-  void return_to(const Memento& memento);
-  void travel(std::deque<Memento>& from, std::deque<Memento>& to);
+  void return_to(const UndoRecord& record);
+  void travel(std::deque<UndoRecord>& from, std::deque<UndoRecord>& to);
 
   void renew_watchers();
   void watch(Pane& pane);
@@ -136,9 +136,9 @@ class Session {
   std::shared_ptr<const Problem> problem_;
   std::vector<Pane> panes_;
   std::vector<Edit> starting_edits_;
-  bool strayed_ = false;  // running from the edited start would not give the present state
+  bool edited_midway_ = false;  // running from the edited start would not give the present state
   Region opening_view_;
-  std::shared_ptr<const Scene> staged_;
+  std::shared_ptr<const Scene> loaded_scene_;
   std::vector<ElementAt> probed_;
 
   UndoStack past_;

@@ -65,7 +65,7 @@ void Session::paint(const View& view, std::span<const Canvas> canvases, std::spa
 }
 
 void Session::paint_map(const View& view, const Canvas& canvas, const Pane& first, const Pane& second) {
-  const bool has_picture = workload_.about().stage_is_field;
+  const bool has_picture = workload_.about().world_is_field;
   if (has_picture) first.runner.paint(view, canvas);
   paint_difference(*problem_, first.runner.run(), second.runner.run(), placements(), view, canvas, has_picture,
                    context_);

@@ -147,7 +147,7 @@ void Session::level_with(const Pane& leader) {
     if (&pane == &leader) continue;
     if (workload_.about().evolves) pane.runner.take_over(leader.runner);
     pane.target = leader.runner.step();
-    pane.history = leader.history;
+    pane.readings = leader.readings;
   }
 }
 
@@ -158,7 +158,7 @@ void Session::review() {
     pane.waiting = false;
     pane.difference.reset();
     pane.digest = workload_.digest(pane.runner.run(), context_);
-    pane.division = pane.runner.run().division();
+    pane.decomposition = pane.runner.run().decomposition();
     watch(pane);
   }
   read_probed();
@@ -173,7 +173,7 @@ void Session::review() {
     if (lockstep() && &pane.runner != &baseline) {
       pane.difference = compare(*problem_, baseline.run(), pane.runner.run(), context_);
     }
-    pane.history.record(pane.runner.step(), workload_.measure(pane.runner.run(), context_));
+    pane.readings.record(pane.runner.step(), workload_.take_readings(pane.runner.run(), context_));
   }
 }
 

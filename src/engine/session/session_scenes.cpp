@@ -29,7 +29,7 @@ std::filesystem::path from_anywhere(const std::filesystem::path& file, const Wor
 Scene scene_of(const Workload& workload, const Snapshot& snapshot) {
   Scene scene{&workload, rename_files(workload, snapshot.problem->settings,
                                       [&](const auto& file) { return from_anywhere(file, workload); })};
-  for (const PaneStatus& pane : snapshot.panes) scene.panes.push_back(pane.entrant);
+  for (const PaneStatus& pane : snapshot.panes) scene.panes.push_back(pane.candidate);
   scene.window = {{"pace", snapshot.pace.mode == Pace::Mode::lockstep ? "lockstep" : "equal-time"},
                   {"steps-a-frame", snapshot.pace.steps_per_frame},
                   {"ms-a-frame", 1e3 * snapshot.pace.seconds_per_frame},
@@ -51,13 +51,13 @@ Scene Session::scene() {
   if (!starting_edits_.empty() && baseline != nullptr && baseline->step() == problem_->first_step) {
     result.start = save_state(*problem_, baseline->run(), context_);
   } else if (!starting_edits_.empty()) {
-    Runner start(workload_, baseline != nullptr ? baseline->entrant() : Entrant{&fastest(workload_, *problem_, {})},
+    Runner start(workload_, baseline != nullptr ? baseline->candidate() : Candidate{&fastest(workload_, *problem_, {})},
                  problem_, context_);
     start.rewind();
     for (const Edit& edit : starting_edits_) edit(start.run(), context_);
     result.start = save_state(*problem_, start.run(), context_);
   }
-  if (strayed_ && baseline != nullptr) {
+  if (edited_midway_ && baseline != nullptr) {
     result.state = save_state(*problem_, baseline->run(), context_);
     result.window.set("step", baseline->step());
   }
@@ -65,7 +65,7 @@ Scene Session::scene() {
 }
 
 void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene scene) {
-  std::erase_if(scene.panes, [&](const Entrant& pane) {
+  std::erase_if(scene.panes, [&](const Candidate& pane) {
     return !refusal(*pane.implementation, *problem, context_.probe()).empty();
   });
   const Values window = scene.window.with_defaults(window_parameters());
@@ -77,7 +77,7 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
       if (!state->empty()) restore_state(*state, *problem, trial.run(), context_);
     }
   }
-  load(problem, scene.panes.empty() ? usual_entrants(*problem) : scene.panes);
+  load(problem, scene.panes.empty() ? usual_candidates(*problem) : scene.panes);
 
   pace_ = {window.text("pace") == "lockstep" ? Pace::Mode::lockstep : Pace::Mode::equal_time,
            window.integer("steps-a-frame"),
@@ -95,16 +95,16 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
       restore_state(scene.state, *problem, pane.runner.run(), context_);
       pane.runner.run().set_step(step);
       pane.target = step;
-      pane.history = {};
+      pane.readings = {};
     }
-    strayed_ = true;
+    edited_midway_ = true;
   } else {
     steps_owed_ = step - problem->first_step;
   }
   past_ = {};
   edition_ = {};
   renew_watchers();
-  staged_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look});
+  loaded_scene_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look});
   review();
 }
 

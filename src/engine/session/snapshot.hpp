@@ -18,14 +18,14 @@
 namespace warpscope {
 
 struct PaneStatus {
-  Entrant entrant;
+  Candidate candidate;
   std::int64_t step = 0;
   std::optional<double> seconds_per_step;
   std::optional<Difference> difference;  // from the first pane, when the two were last level in lockstep
   bool waiting = false;                  // for a kernel to compile
-  History history;
+  ReadingLog readings;
   std::any digest;
-  Division division;
+  Decomposition decomposition;
   std::vector<std::optional<double>> values;  // of the probed elements
 };
 
@@ -51,17 +51,17 @@ struct Snapshot {
   bool edited = false;                               // the settings and the step do not give this state
   std::vector<Placement> placements;                 // of the baseline's fields
   std::vector<ElementAt> probed;
-  std::shared_ptr<const Scene> staged;  // the window's part of the scene that was loaded last
-  std::int64_t loads = 0;               // goes up with each problem that is started
-  bool unsaved = false;                 // the state has edits that no file has
+  std::shared_ptr<const Scene> loaded_scene;  // the window's part of the scene that was loaded last
+  std::int64_t loads = 0;                     // goes up with each problem that is started
+  bool unsaved = false;                       // the state has edits that no file has
   bool can_undo = false;
   bool can_redo = false;
   Overheads overheads;
 };
 
-// Null if that field is not on the stage.
+// Null if that field is not in the world.
 const Placement* placement_of(const Snapshot& snapshot, const std::string& field);
-// Where on the stage a pane first differs from the baseline.
+// Where in the world a pane first differs from the baseline.
 std::optional<glm::dvec2> first_difference(const Snapshot& snapshot, std::size_t pane);
 
 // The session's part of a scene, less its edited states. A problem must be loaded.

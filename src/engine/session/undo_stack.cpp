@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-bool Patch::fits(const std::vector<Region>& regions, Element type) {
+bool SavedRegions::fits(const std::vector<Region>& regions, Element type) {
   double bytes = 0;
   for (const Region& region : regions) {
     if (!region.empty())
@@ -13,7 +13,7 @@ bool Patch::fits(const std::vector<Region>& regions, Element type) {
   return bytes <= largest_bytes;
 }
 
-Patch::Patch(std::vector<Region> regions, Element type, const Run& run, Context& context)
+SavedRegions::SavedRegions(std::vector<Region> regions, Element type, const Run& run, Context& context)
     : regions_(std::move(regions)) {
   for (const Region& whole : regions_) {
     for (const Region& region : cut_into_bands(whole, type)) {
@@ -26,32 +26,32 @@ Patch::Patch(std::vector<Region> regions, Element type, const Run& run, Context&
   }
 }
 
-std::int64_t Patch::bytes() const {
+std::int64_t SavedRegions::bytes() const {
   std::int64_t bytes = 0;
   for (const Part& part : parts_) bytes += part.memory.bytes();
   return bytes;
 }
 
-void Patch::write_to(Run& run, Context& context) const {
+void SavedRegions::write_to(Run& run, Context& context) const {
   for (const Part& part : parts_) run.write(0, context.bring(part.band, run.where(), context.first_band));
 }
 
-void UndoStack::push(Memento memento) {
+void UndoStack::push(UndoRecord record) {
   ahead.clear();
-  behind.push_back(std::move(memento));
+  behind.push_back(std::move(record));
   trim();
 }
 
 void UndoStack::trim() {
-  // This also keeps the mementos few enough to add up at each edit.
+  // This also keeps the records few enough to add up at each edit.
   static constexpr std::int64_t least_bytes = 16 << 10;
-  const auto cost = [](const Memento& memento) { return std::max(memento.patch.bytes(), least_bytes); };
+  const auto cost = [](const UndoRecord& record) { return std::max(record.saved.bytes(), least_bytes); };
   std::int64_t bytes = 0;
   for (const auto* side : {&behind, &ahead}) {
-    for (const Memento& memento : *side) bytes += cost(memento);
+    for (const UndoRecord& record : *side) bytes += cost(record);
   }
   while (bytes > most_bytes) {
-    std::deque<Memento>& side = behind.empty() ? ahead : behind;
+    std::deque<UndoRecord>& side = behind.empty() ? ahead : behind;
     for (const std::int64_t action = side.front().action; !side.empty() && side.front().action == action;) {
       bytes -= cost(side.front());
       side.pop_front();

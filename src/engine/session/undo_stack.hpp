@@ -16,13 +16,13 @@ namespace warpscope {
 using Edit = std::function<void(Run&, Context&)>;
 
 // Regions of a run's first field, kept on the host. Those of bits are whole words.
-class Patch {
+class SavedRegions {
  public:
   static constexpr std::int64_t largest_bytes = 128 << 20;
   [[nodiscard]] static bool fits(const std::vector<Region>& regions, Element type);
 
-  Patch() = default;
-  Patch(std::vector<Region> regions, Element type, const Run& run, Context& context);
+  SavedRegions() = default;
+  SavedRegions(std::vector<Region> regions, Element type, const Run& run, Context& context);
 
   [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
   [[nodiscard]] std::int64_t bytes() const;
@@ -44,7 +44,7 @@ struct Edition {
 };
 
 // What takes a session back to an earlier moment, or forward again.
-struct Memento {
+struct UndoRecord {
   enum class Holds {
     part,   // the patch has what an edit replaced
     whole,  // the patch has the whole field
@@ -52,26 +52,26 @@ struct Memento {
   };
 
   Holds holds = Holds::start;
-  Patch patch;
+  SavedRegions saved;
   std::shared_ptr<const Problem> problem;
   std::int64_t step = 0;
-  bool strayed = false;
+  bool edited_midway = false;
   Edition edition;
   std::size_t edits_kept = 0;  // the starting edits are so many of the present ones, and then these:
   std::vector<Edit> further_edits;
   bool before_steps = false;  // steps led on from here, and nothing else
-  std::int64_t action = 0;    // the mementos of one action are undone together
+  std::int64_t action = 0;    // the records of one action are undone together
 };
 
-// The mementos behind the present, oldest first, and those ahead of it, nearest last.
+// The records behind the present, oldest first, and those ahead of it, nearest last.
 struct UndoStack {
   static constexpr std::int64_t most_bytes = 512 << 20;
 
-  std::deque<Memento> behind;
-  std::deque<Memento> ahead;
+  std::deque<UndoRecord> behind;
+  std::deque<UndoRecord> ahead;
 
   // Drops what is ahead.
-  void push(Memento memento);
+  void push(UndoRecord record);
   // Drops the furthest actions until the rest is within the limit.
   void trim();
 };

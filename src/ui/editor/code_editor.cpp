@@ -35,7 +35,8 @@ void draw_tokens(ImDrawList& draw, ImVec2 place, const std::vector<Token>& line)
 }
 
 // ImGui's box has one colour, so its own text is invisible and ours lies over it.
-void draw_over(ImGuiWindow& box, float scroll_x, const std::string& text, std::span<const own::Message> messages) {
+void draw_over(ImGuiWindow& box, float scroll_x, const std::string& text,
+               std::span<const user_code::Message> messages) {
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float height = ImGui::GetFontSize();
   const ImRect clip = box.InnerClipRect;
@@ -48,7 +49,8 @@ void draw_over(ImGuiWindow& box, float scroll_x, const std::string& text, std::s
     y += height;
     if (y + height < clip.Min.y || y > clip.Max.y) continue;
     Pixel colour = colours::pressed;
-    if (const auto message = std::ranges::find(messages, number, &own::Message::line); message != messages.end()) {
+    if (const auto message = std::ranges::find(messages, number, &user_code::Message::line);
+        message != messages.end()) {
       colour = message->error ? colours::bad : colours::warning;
       box.DrawList->AddRectFilled({clip.Min.x, y}, {clip.Max.x, y + height}, colours::faded(colour, 0.16F));
     }
@@ -63,7 +65,7 @@ void draw_over(ImGuiWindow& box, float scroll_x, const std::string& text, std::s
 }  // namespace
 
 std::optional<std::string> CodeEditor::draw(const std::string& text, int edition,
-                                            std::span<const own::Message> messages, ImVec2 size) {
+                                            std::span<const user_code::Message> messages, ImVec2 size) {
   const ImGuiID id = ImGui::GetID("##code");
   ImGuiInputTextState* state = ImGui::GetInputTextState(id);
   const bool replaced = std::exchange(edition_, edition) != edition;

@@ -14,7 +14,7 @@ namespace warpscope::ui {
 class CodeEditor {
  public:
   // Returns the new text if it was edited. A new `edition` means that the text was replaced from outside.
-  std::optional<std::string> draw(const std::string& text, int edition, std::span<const own::Message> messages,
+  std::optional<std::string> draw(const std::string& text, int edition, std::span<const user_code::Message> messages,
                                   ImVec2 size);
   void go_to(int line) { wanted_line_ = line; }
 

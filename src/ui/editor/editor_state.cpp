@@ -10,10 +10,10 @@
 
 namespace warpscope::ui {
 
-KernelDesk::KernelDesk(Workspace& workspace, const own::Contract& contract)
-    : workspace_(workspace), contract_(contract), row_(contract), document_(contract) {}
+EditorState::EditorState(Workspace& workspace, const user_code::Contract& contract)
+    : workspace_(workspace), contract_(contract), implementation_(contract), document_(contract) {}
 
-bool KernelDesk::attempt(const std::function<void()>& action) {
+bool EditorState::attempt(const std::function<void()>& action) {
   try {
     action();
     return true;
@@ -23,52 +23,53 @@ bool KernelDesk::attempt(const std::function<void()>& action) {
   }
 }
 
-void KernelDesk::tell_of_draft(const std::filesystem::path& draft) {
+void EditorState::tell_of_draft(const std::filesystem::path& draft) {
   if (!draft.empty())
     workspace_.show({"Your unsaved text is kept as a draft, under Open: " + draft.filename().string()});
 }
 
-void KernelDesk::open(const std::string& name) {
+void EditorState::open(const std::string& name) {
   workspace_.notice.reset();
   if (!attempt([&] { tell_of_draft(document_.open(name)); })) return;
   editing = wants_showing = true;
   run();
 }
 
-void KernelDesk::save(const std::filesystem::path& path) {
+void EditorState::save(const std::filesystem::path& path) {
   if (!attempt([&] { document_.save(path); })) return;
   workspace_.show({"Saved " + one_line(path.string())});
   if (!held_) run();
 }
 
-void KernelDesk::run() {
+void EditorState::run() {
   held_ = false;
-  own::Builder& builder = builder_ ? *builder_ : builder_.emplace(contract_, workspace_.probe(), render::Window::wake);
+  user_code::Builder& builder =
+      builder_ ? *builder_ : builder_.emplace(contract_, workspace_.probe(), render::Window::wake);
   builder.request(document_.source(), time_limit);
   status_ = builder.status();
 }
 
-void KernelDesk::edit(std::string text) {
+void EditorState::edit(std::string text) {
   if (std::exchange(draft_failed_, false) || !document_.draft_is_behind()) since_draft_ = {};
   document_.edit(std::move(text));
 }
 
-Values KernelDesk::as_knobs() const {
-  const own::Source& source = document_.source();
+Values EditorState::as_knobs() const {
+  const user_code::Source& source = document_.source();
   return {{"name", document_.file().empty() ? source.name : document_.file().string()}, {"source", source.text}};
 }
 
-bool KernelDesk::take_from(const Values& kernel) {
+bool EditorState::take_from(const Values& kernel) {
   if (!attempt([&] { tell_of_draft(document_.adopt(kernel.text("name"), kernel.text("source"))); })) return false;
   editing = wants_showing = held_ = true;
   if (builder_) builder_->cancel();
   workspace_.engine().post([this](Session& /*session*/) {
-    row_.channel().halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");
+    implementation_.channel().halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");
   });
   return true;
 }
 
-void KernelDesk::follow_file() {
+void EditorState::follow_file() {
   if (document_.file().empty()) {
     watch_.reset();
   } else if (!watch_ || watch_->path() != document_.file()) {
@@ -80,21 +81,23 @@ void KernelDesk::follow_file() {
   }
 }
 
-void KernelDesk::install(const own::Builder::Delivery& delivery) {
+void EditorState::install(const user_code::Builder::Delivery& delivery) {
   const std::string reason =
-      workspace_.loaded() ? refusal(row_, *workspace_.snapshot().problem, workspace_.probe()) : "";
+      workspace_.loaded() ? refusal(implementation_, *workspace_.snapshot().problem, workspace_.probe()) : "";
   workspace_.racer().cancel();
   workspace_.engine().post(
       [this, delivery, limit = time_limit](Session& session) {
-        row_.channel().connect(delivery.worker);
-        own::Rig(row_.channel()).attempt([&](own::Launcher&) { delivery.worker->load(delivery.build->binary, limit); });
-        own::show_in_pane(row_, contract_, session);
+        implementation_.channel().connect(delivery.worker);
+        user_code::LaunchHandle(implementation_.channel()).attempt([&](user_code::Launcher&) {
+          delivery.worker->load(delivery.build->binary, limit);
+        });
+        user_code::show_in_pane(implementation_, contract_, session);
       },
       reason.empty() ? "" : fmt::format("Your kernel {}, so this is a new setup", reason));
   chooses_pane_ = true;
 }
 
-void KernelDesk::keep_draft() {
+void EditorState::keep_draft() {
   constexpr double draft_seconds = 1;
   if (draft_failed_ || !document_.draft_is_behind() || since_draft_.seconds() < draft_seconds) return;
   try {
@@ -106,7 +109,7 @@ void KernelDesk::keep_draft() {
   told_of_failed_draft_ = draft_failed_;
 }
 
-void KernelDesk::update() {
+void EditorState::update() {
   follow_file();
   keep_draft();
   if (!builder_) return;
@@ -114,7 +117,8 @@ void KernelDesk::update() {
   if (const auto delivery = builder_->take_delivery()) install(*delivery);
 
   const std::vector<PaneStatus>& panes = workspace_.snapshot().panes;
-  const auto pane = std::ranges::find(panes, &row_, [](const PaneStatus& each) { return each.entrant.implementation; });
+  const auto pane =
+      std::ranges::find(panes, &implementation_, [](const PaneStatus& each) { return each.candidate.implementation; });
   if (pane != panes.end() && std::exchange(chooses_pane_, false)) workspace_.chosen_pane = pane - panes.begin();
 }
 

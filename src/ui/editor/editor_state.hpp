@@ -15,15 +15,15 @@ class Workspace;
 
 // A tab's own kernel: its text, its way through the compiler and the check, and its row. The text never passes through
 // the engine or the GPU, so it can be saved whatever became of them. What fails here becomes a notice.
-class KernelDesk {
+class EditorState {
  public:
-  KernelDesk(Workspace& workspace, const own::Contract& contract);
+  EditorState(Workspace& workspace, const user_code::Contract& contract);
 
-  [[nodiscard]] const own::Contract& contract() const { return contract_; }
-  [[nodiscard]] const own::OwnRow& row() const { return row_; }
+  [[nodiscard]] const user_code::Contract& contract() const { return contract_; }
+  [[nodiscard]] const user_code::UserImplementation& implementation() const { return implementation_; }
   [[nodiscard]] const KernelDocument& document() const { return document_; }
   [[nodiscard]] bool has_text() const { return document_.edition() > 0; }
-  [[nodiscard]] const own::Builder::Status& status() const { return status_; }
+  [[nodiscard]] const user_code::Builder::Status& status() const { return status_; }
   // Whether the text came from a scene, and has not been run.
   [[nodiscard]] bool held() const { return held_; }
   // Whether frames must keep coming though there is no input.
@@ -46,22 +46,22 @@ class KernelDesk {
 
   bool editing = false;  // the Source tab shows the editor
   bool wants_showing = false;
-  int time_limit = static_cast<int>(own::usual_time_limit);
+  int time_limit = static_cast<int>(user_code::usual_time_limit);
 
  private:
   bool attempt(const std::function<void()>& action);
   void tell_of_draft(const std::filesystem::path& draft);
   void follow_file();
   void keep_draft();
-  void install(const own::Builder::Delivery& delivery);
+  void install(const user_code::Builder::Delivery& delivery);
 
   Workspace& workspace_;
-  const own::Contract& contract_;
-  own::OwnRow row_;
+  const user_code::Contract& contract_;
+  user_code::UserImplementation implementation_;
   KernelDocument document_;
   std::optional<FileWatch> watch_;
-  std::optional<own::Builder> builder_;  // from the first run on
-  own::Builder::Status status_;
+  std::optional<user_code::Builder> builder_;  // from the first run on
+  user_code::Builder::Status status_;
   Stopwatch since_draft_;
   bool draft_failed_ = false;  // the next edit tries again
   bool told_of_failed_draft_ = false;

@@ -29,7 +29,7 @@ void KernelDocument::leave() noexcept {
   }
 }
 
-std::filesystem::path KernelDocument::replace(own::Source source, std::filesystem::path file) {
+std::filesystem::path KernelDocument::replace(user_code::Source source, std::filesystem::path file) {
   keep_draft();
   const std::filesystem::path kept = unsaved() ? draft_ : "";
   source_ = std::move(source);
@@ -42,20 +42,21 @@ std::filesystem::path KernelDocument::replace(own::Source source, std::filesyste
 }
 
 std::filesystem::path KernelDocument::open(const std::string& name) {
-  const bool builtin = name.starts_with(own::builtin_prefix);
-  return replace(own::read_source(contract_, name), builtin ? "" : std::filesystem::absolute(name).lexically_normal());
+  const bool builtin = name.starts_with(user_code::builtin_prefix);
+  return replace(user_code::read_source(contract_, name),
+                 builtin ? "" : std::filesystem::absolute(name).lexically_normal());
 }
 
 std::filesystem::path KernelDocument::adopt(const std::string& name, std::string text) {
   // The editor would show the text only up to a zero byte, and nvcc would build it all.
-  if (text.size() > own::longest_source || text.find('\0') != std::string::npos)
+  if (text.size() > user_code::longest_source || text.find('\0') != std::string::npos)
     throw BadInput("the scene's kernel is left out: it has a zero byte, or is over 256 KiB");
   const std::string title = std::filesystem::path(name).filename().string();
   return replace({title.empty() ? "kernel.cu" : title, std::move(text)}, {});
 }
 
 std::filesystem::path KernelDocument::reload() {
-  own::Source source = own::read_source(contract_, file_.string());
+  user_code::Source source = user_code::read_source(contract_, file_.string());
   return source.text == saved_ ? "" : replace(std::move(source), file_);
 }
 

@@ -12,12 +12,12 @@ namespace warpscope::ui {
 // A call that throws leaves the text as it was.
 class KernelDocument {
  public:
-  explicit KernelDocument(const own::Contract& contract) : contract_(contract) {}
+  explicit KernelDocument(const user_code::Contract& contract) : contract_(contract) {}
   KernelDocument(const KernelDocument&) = delete;
   KernelDocument& operator=(const KernelDocument&) = delete;
   ~KernelDocument() { leave(); }
 
-  [[nodiscard]] const own::Source& source() const { return source_; }        // with no name until something is opened
+  [[nodiscard]] const user_code::Source& source() const { return source_; }  // with no name until something is opened
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }  // empty if it has none
   [[nodiscard]] bool unsaved() const { return source_.text != saved_; }
   // Goes up whenever the text is replaced, and not edited.
@@ -42,10 +42,10 @@ class KernelDocument {
   [[nodiscard]] std::vector<std::filesystem::path> drafts() const;
 
  private:
-  std::filesystem::path replace(own::Source source, std::filesystem::path file);
+  std::filesystem::path replace(user_code::Source source, std::filesystem::path file);
 
-  const own::Contract& contract_;
-  own::Source source_;
+  const user_code::Contract& contract_;
+  user_code::Source source_;
   std::filesystem::path file_;
   std::string saved_;
   std::filesystem::path draft_;

@@ -11,10 +11,10 @@ namespace warpscope::ui {
 // kernels adds more. None is ever removed, since a pane may still refer to its implementation.
 class KernelEditors {
  public:
-  KernelEditors(Workspace& workspace, const own::Contract& contract);
+  KernelEditors(Workspace& workspace, const user_code::Contract& contract);
 
   // The editor that the Source tab shows: that of the last chosen pane that had a user's kernel.
-  [[nodiscard]] KernelDesk& current() const { return *current_; }
+  [[nodiscard]] EditorState& current() const { return *current_; }
 
   // Once a frame, after Workspace::refresh().
   void update();
@@ -33,8 +33,8 @@ class KernelEditors {
 
  private:
   Workspace& workspace_;
-  std::list<KernelDesk> editors_;
-  KernelDesk* current_;
+  std::list<EditorState> editors_;
+  EditorState* current_;
 };
 
 }  // namespace warpscope::ui

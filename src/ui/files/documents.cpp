@@ -15,7 +15,7 @@ Document open_document(const std::string& path, const WorkloadList& workloads) {
   std::string subject;
   if (is_report(json)) {
     document.report = std::make_shared<const Report>(read_report(json, path));
-    if (!document.report->heats.empty()) subject = document.report->heats.front().workload;
+    if (!document.report->measurements.empty()) subject = document.report->measurements.front().workload;
   } else {
     subject = document.scene.emplace(read_scene(json, path, workloads)).workload->about().name;
   }

@@ -89,8 +89,8 @@ void draw_agreement(Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   std::vector<std::string> others;
   for (std::size_t pane = 1; pane < snapshot.panes.size(); ++pane) {
-    others.push_back(fmt::format("{} against {}", snapshot.panes[pane].entrant.implementation->name,
-                                 snapshot.panes.front().entrant.implementation->name));
+    others.push_back(fmt::format("{} against {}", snapshot.panes[pane].candidate.implementation->name,
+                                 snapshot.panes.front().candidate.implementation->name));
   }
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   if (const auto other =

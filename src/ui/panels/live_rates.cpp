@@ -33,7 +33,7 @@ void draw_live_rates(const Workspace& workspace) {
 
   for (std::size_t index = 0; index < snapshot.panes.size(); ++index) {
     const PaneStatus& pane = snapshot.panes[index];
-    const Implementation& implementation = *pane.entrant.implementation;
+    const Implementation& implementation = *pane.candidate.implementation;
     const double rate = rate_of(pane);
     const double baseline = rate_of(snapshot.panes.front());
     const bool wrong = pane.difference && pane.difference->count != 0;
@@ -50,10 +50,10 @@ void draw_live_rates(const Workspace& workspace) {
                   : fmt::format("{} {}", format_prefixed(rate), rate_unit_of(workspace.workload(), *snapshot.problem)));
   }
 
-  for (const Where side : {Where::device, Where::host}) {
-    const auto runs_there = [side](const PaneStatus& pane) { return pane.entrant.implementation->where == side; };
+  for (const Where where : {Where::device, Where::host}) {
+    const auto runs_there = [where](const PaneStatus& pane) { return pane.candidate.implementation->where == where; };
     if (std::ranges::none_of(snapshot.panes, runs_there)) continue;
-    paragraph(fmt::format("Measured live on {}.", workspace.hardware(side)));
+    paragraph(fmt::format("Measured live on {}.", workspace.hardware(where)));
   }
   if ((about.evolves || about.joins_steps) && snapshot.pace.mode == Pace::Mode::lockstep &&
       snapshot.pace.steps_per_frame < 16 && workspace.probe().device) {

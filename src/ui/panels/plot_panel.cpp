@@ -26,7 +26,7 @@ int format_tick(double value, char* buffer, int size, void* /*unused*/) {
   return static_cast<int>(written.out - buffer);
 }
 
-void draw_curve(const History& history, std::size_t reading, std::size_t pane, Pixel colour) {
+void draw_curve(const ReadingLog& history, std::size_t reading, std::size_t pane, Pixel colour) {
   if (history.steps().empty()) return;
   ImPlot::SetNextLineStyle(ImColor(colour));
   if (history.steps().size() == 1) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle);
@@ -41,9 +41,9 @@ void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
   double highest = 10;
   double lowest = 0;
   for (const PaneStatus& pane : snapshot.panes) {
-    if (pane.history.steps().empty()) continue;
-    const auto [least, most] = std::ranges::minmax(pane.history.series()[reading]);
-    last_step = std::max(last_step, pane.history.steps().back());
+    if (pane.readings.steps().empty()) continue;
+    const auto [least, most] = std::ranges::minmax(pane.readings.series()[reading]);
+    last_step = std::max(last_step, pane.readings.steps().back());
     highest = std::max(highest, most);
     lowest = std::min(lowest, least);
   }
@@ -61,7 +61,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
   std::string title = reading.name;
   title.front() = static_cast<char>(std::toupper(title.front()));
   plot_title(title, "by " + about.step_name);
-  if (const History& history = snapshot.panes.front().history; !history.steps().empty()) {
+  if (const ReadingLog& history = snapshot.panes.front().readings; !history.steps().empty()) {
     const std::string latest = fmt::format("{} {}", format_reading(history.series()[index].back()), reading.unit);
     align_right(width_of(latest));
     label(latest);
@@ -74,7 +74,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
   for (std::size_t pane = snapshot.panes.size(); pane-- > 0;) {
     const PaneStatus& status = snapshot.panes[pane];
     if (!status.difference || status.difference->count != 0)
-      draw_curve(status.history, index, pane, colours::panes.at(pane));
+      draw_curve(status.readings, index, pane, colours::panes.at(pane));
   }
   ImPlot::EndPlot();
   mark("plot");

@@ -81,8 +81,8 @@ void draw_pane_choices(Workspace& workspace) {
 
 void draw_knobs(Workspace& workspace) {
   const std::size_t index = workspace.chosen_pane;
-  const Entrant& entrant = workspace.snapshot().panes[index].entrant;
-  const Implementation& implementation = *entrant.implementation;
+  const Candidate& candidate = workspace.snapshot().panes[index].candidate;
+  const Implementation& implementation = *candidate.implementation;
   heading("Knobs of");
   ImGui::SameLine(0, width_of(" "));
   label(implementation.name, colours::panes.at(index), Font::bold);
@@ -91,10 +91,10 @@ void draw_knobs(Workspace& workspace) {
 
   ImGui::PushID(implementation.name.c_str());
   for (const Parameter& knob : implementation.knobs) {
-    const auto text = workspace.controls.draw(knob, entrant.knobs.at(knob.name), true);
+    const auto text = workspace.controls.draw(knob, candidate.knobs.at(knob.name), true);
     if (!text) continue;
     workspace.engine().post_latest("knob " + knob.name,
-                                   [index, changed = entrant, &knob, text = *text](Session& session) mutable {
+                                   [index, changed = candidate, &knob, text = *text](Session& session) mutable {
                                      changed.knobs.set(knob.name, knob.parse(text));
                                      session.set_pane(index, changed);
                                    });

@@ -10,11 +10,11 @@
 namespace warpscope::ui {
 namespace {
 
-void draw_offer(KernelDesk& desk) {
-  if (desk.has_text()) {
-    desk.editing = button("Your kernel", "Go back to the editor");
+void draw_offer(EditorState& editor) {
+  if (editor.has_text()) {
+    editor.editing = button("Your kernel", "Go back to the editor");
   } else if (button("Edit a copy", "Open a copy of a short starter kernel in an editor, and run it in a pane")) {
-    desk.open("builtin:starter");
+    editor.open("builtin:starter");
   }
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
@@ -47,19 +47,21 @@ void SourcePanel::draw_code(const EmbeddedFiles& files, const std::string& path)
 
 void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std::size_t pane) {
   Column& column = columns_.at(side);
-  const Implementation* own = workspace.snapshot().panes[pane].entrant.implementation;
-  const std::vector<Implementation>& rows = workspace.workload().about().implementations;
-  if (std::exchange(column.of_pane, own) != own) column.shown = as_guest(*own) != nullptr ? &rows.back() : own;
+  const Implementation* own = workspace.snapshot().panes[pane].candidate.implementation;
+  const std::vector<Implementation>& implementations = workspace.workload().about().implementations;
+  if (std::exchange(column.of_pane, own) != own)
+    column.shown = as_guest(*own) != nullptr ? &implementations.back() : own;
 
   std::vector<std::string> names;
-  names.reserve(rows.size());
-  for (const Implementation& row : rows) names.push_back(fmt::format("{}: {}", row.name, row.technique));
+  names.reserve(implementations.size());
+  for (const Implementation& implementation : implementations)
+    names.push_back(fmt::format("{}: {}", implementation.name, implementation.technique));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   ImGui::PushStyleColor(ImGuiCol_Text, column.shown == own ? colours::panes.at(pane) : colours::text);
-  const auto picked = choose(fmt::format("source {}", side), names, column.shown - rows.data(),
+  const auto picked = choose(fmt::format("source {}", side), names, column.shown - implementations.data(),
                              "The implementation whose code shows here");
   ImGui::PopStyleColor();
-  if (picked) column.shown = &rows[*picked];
+  if (picked) column.shown = &implementations[*picked];
 
   if (!ImGui::BeginTabBar(column.shown->name.c_str())) return;
   for (const std::string& path : column.shown->sources) {
@@ -73,13 +75,13 @@ void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std:
   ImGui::EndTabBar();
 }
 
-void SourcePanel::draw(const Workspace& workspace, KernelDesk* desk) {
-  if (desk != nullptr) {
-    if (desk->editing) {
-      kernel_.draw(*desk);
+void SourcePanel::draw(const Workspace& workspace, EditorState* editor) {
+  if (editor != nullptr) {
+    if (editor->editing) {
+      kernel_.draw(*editor);
       return;
     }
-    draw_offer(*desk);
+    draw_offer(*editor);
   }
   if (!workspace.loaded()) return;
   const float width = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;

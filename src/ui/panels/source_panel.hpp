@@ -13,8 +13,8 @@ namespace warpscope::ui {
 // others. Or else it is the editor of the user's own kernel.
 class SourcePanel {
  public:
-  // `desk` is null if the workload takes no kernel of the user's.
-  void draw(const Workspace& workspace, KernelDesk* desk);
+  // `editor` is null if the workload takes no kernel of the user's.
+  void draw(const Workspace& workspace, EditorState* editor);
   [[nodiscard]] KernelPanel& kernel_panel() { return kernel_; }
 
  private:

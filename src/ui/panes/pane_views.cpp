@@ -23,7 +23,7 @@ class Clip {
 };
 
 const std::string& name_in_pane(const Snapshot& snapshot, std::size_t pane) {
-  return snapshot.panes[pane].entrant.implementation->name;
+  return snapshot.panes[pane].candidate.implementation->name;
 }
 
 // With all the digits that tell two values of its type apart.
@@ -66,7 +66,7 @@ void ring_first_difference(const Workspace& workspace, std::size_t pane, const S
   const Snapshot& snapshot = workspace.snapshot();
   const std::optional<glm::dvec2> place = first_difference(snapshot, pane);
   if (!place ||
-      (!workspace.view.difference && (workspace.shows_diagram() || !workspace.workload().about().stage_is_field)))
+      (!workspace.view.difference && (workspace.shows_diagram() || !workspace.workload().about().world_is_field)))
     return;
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddCircle(screen.at(*place), em(1.1F), colours::backdrop, 0, 4.5F);

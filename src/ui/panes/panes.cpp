@@ -17,15 +17,17 @@
 namespace warpscope::ui {
 namespace {
 
-std::vector<const Implementation*> rows_on_offer(const Workspace& workspace) {
-  std::vector<const Implementation*> rows;
-  for (const Implementation& row : workspace.workload().about().implementations) rows.push_back(&row);
-  rows.insert(rows.end(), workspace.added_implementations.begin(), workspace.added_implementations.end());
-  return rows;
+std::vector<const Implementation*> implementations_on_offer(const Workspace& workspace) {
+  std::vector<const Implementation*> implementations;
+  for (const Implementation& implementation : workspace.workload().about().implementations)
+    implementations.push_back(&implementation);
+  implementations.insert(implementations.end(), workspace.added_implementations.begin(),
+                         workspace.added_implementations.end());
+  return implementations;
 }
 
 void draw_picker(Workspace& workspace, std::size_t index, float width) {
-  const Implementation& current = *workspace.snapshot().panes[index].entrant.implementation;
+  const Implementation& current = *workspace.snapshot().panes[index].candidate.implementation;
   const std::string name = fmt::format("picker {}", index);
   ImGui::SetNextItemWidth(width);
   ImGui::PushFont(font(Font::bold), 0);
@@ -40,17 +42,19 @@ void draw_picker(Workspace& workspace, std::size_t index, float width) {
     return;
   }
   if (!workspace.shows_pair()) workspace.chosen_pane = index;
-  for (const Implementation* offered : rows_on_offer(workspace)) {
-    const Implementation& row = *offered;
-    const std::string reason = refusal(row, *workspace.snapshot().problem, workspace.probe());
+  for (const Implementation* offered : implementations_on_offer(workspace)) {
+    const Implementation& implementation = *offered;
+    const std::string reason = refusal(implementation, *workspace.snapshot().problem, workspace.probe());
     ImGui::BeginDisabled(!reason.empty());
-    if (ImGui::Selectable(row.name.c_str(), &row == &current) && &row != &current) {
+    if (ImGui::Selectable(implementation.name.c_str(), &implementation == &current) && &implementation != &current) {
       workspace.notice.reset();
-      workspace.engine().post([index, &row](Session& session) { session.set_pane(index, {&row}); });
+      workspace.engine().post(
+          [index, &implementation](Session& session) { session.set_pane(index, {&implementation}); });
     }
-    explain(name + "/" + row.name, reason.empty() ? row.technique : "It " + reason);
+    explain(name + "/" + implementation.name, reason.empty() ? implementation.technique : "It " + reason);
     ImGui::SameLine(em(5.6F));
-    label(fmt::format("{}   {}", row.where == Where::device ? "GPU" : "CPU", row.technique), colours::faint);
+    label(fmt::format("{}   {}", implementation.where == Where::device ? "GPU" : "CPU", implementation.technique),
+          colours::faint);
     ImGui::EndDisabled();
   }
   ImGui::EndCombo();
@@ -64,7 +68,7 @@ struct Badge {
 
 Badge standing(const Snapshot& snapshot, std::size_t index) {
   const PaneStatus& pane = snapshot.panes[index];
-  if (const Guest* guest = as_guest(*pane.entrant.implementation); guest != nullptr && !guest->trouble().empty())
+  if (const Guest* guest = as_guest(*pane.candidate.implementation); guest != nullptr && !guest->trouble().empty())
     return {"not running", colours::bad, guest->trouble()};
   if (pane.waiting) return {"compiling…", colours::faint, "A kernel is being compiled for these settings"};
   if (index == 0) return {"baseline", colours::faint, "The other panes are compared with this one"};
@@ -113,7 +117,7 @@ void draw_footer(const Workspace& workspace, std::size_t index) {
   if (!fits(left + right)) left = time;
   if (!fits(left + right)) right = rate + "/s";
 
-  const bool on_gpu = pane.entrant.implementation->where == Where::device;
+  const bool on_gpu = pane.candidate.implementation->where == Where::device;
   const std::string method =
       fmt::format("The median of the latest measurements, by {}. Drawing and comparing are left out",
                   on_gpu ? "CUDA events" : "the clock");

@@ -17,8 +17,8 @@ constexpr std::size_t most_pieces = 6000;
 
 class Painter {
  public:
-  Painter(const Division& division, const Placement& placement, const Screen& screen, Pixel colour)
-      : division_(division),
+  Painter(const Decomposition& decomposition, const Placement& placement, const Screen& screen, Pixel colour)
+      : decomposition_(decomposition),
         placement_(placement),
         screen_(screen),
         colour_(colour),
@@ -29,10 +29,10 @@ class Painter {
     constexpr double lowest_filled = 2;  // in pixels
     constexpr double lowest_outlined = 7;
     pieces(&Owner::warp_part, lowest_outlined, [&](const Owner& owner) {
-      outline(intersect(owner.warp_part, division_.items), faded(colours::text, 0.22F), 1);
+      outline(intersect(owner.warp_part, decomposition_.items), faded(colours::text, 0.22F), 1);
     });
     return pieces(&Owner::block_part, lowest_filled, [&](const Owner& owner) {
-      const Region part = intersect(owner.block_part, division_.items);
+      const Region part = intersect(owner.block_part, decomposition_.items);
       const bool outlined = shorter_side_of(owner.block_part) >= lowest_outlined;
       if ((owner.block.x + owner.block.y) % 2 == 0) fill(part, faded(colour_, outlined ? 0.2F : 0.4F));
       if (outlined) outline(part, faded(colour_, 0.75F), 1);
@@ -40,7 +40,7 @@ class Painter {
   }
 
   void streams() {
-    for (int index = 0; const Region& band : division_.stream_bands) {
+    for (int index = 0; const Region& band : decomposition_.stream_bands) {
       const Rect rect = screen_.of(band, placement_);
       const std::string name = fmt::format("stream {}", ++index);
       outline(band, colours::text, 2);
@@ -57,7 +57,7 @@ class Painter {
   void halo(const Owner& owner) {
     if (owner.tile.empty()) return;
     const Region& tile = owner.tile;
-    const Region inside = intersect(intersect(owner.block_part, division_.items), tile);
+    const Region inside = intersect(intersect(owner.block_part, decomposition_.items), tile);
     for (const Region& side : {Region{tile.x, tile.y, tile.width, inside.y - tile.y},
                                Region{tile.x, inside.bottom(), tile.width, tile.bottom() - inside.bottom()},
                                Region{tile.x, inside.y, inside.x - tile.x, inside.height},
@@ -68,8 +68,8 @@ class Painter {
   }
 
   void highlight(const Owner& owner) {
-    fill(intersect(owner.warp_part, division_.items), faded(colours::text, 0.22F));
-    outline(intersect(owner.block_part, division_.items), colour_, 2.5F);
+    fill(intersect(owner.warp_part, decomposition_.items), faded(colours::text, 0.22F));
+    outline(intersect(owner.block_part, decomposition_.items), colour_, 2.5F);
   }
 
   void reads(const Reads& reads) {
@@ -108,13 +108,13 @@ class Painter {
   bool pieces(Region Owner::* kind, double lowest, const Visit& visit) {
     const std::optional<Point> centre = middle();
     if (!centre) return true;
-    const Region typical = division_.owner(*centre).*kind;
-    const bool cut_by_edge = typical.x <= division_.items.x || typical.right() >= division_.items.right();
+    const Region typical = decomposition_.owner(*centre).*kind;
+    const bool cut_by_edge = typical.x <= decomposition_.items.x || typical.right() >= decomposition_.items.right();
     if ((cut_by_edge ? height_of(typical) : shorter_side_of(typical)) < lowest) return false;
 
     std::vector<Owner> owners;
-    if (division_.scattered_blocks) {
-      for (const Region& part : *division_.scattered_blocks) add_owners(intersect(part, visible_), kind, owners);
+    if (decomposition_.scattered_blocks) {
+      for (const Region& part : *decomposition_.scattered_blocks) add_owners(intersect(part, visible_), kind, owners);
     } else {
       add_owners(visible_, kind, owners);
     }
@@ -129,14 +129,14 @@ class Painter {
       next_y = region.bottom();
       for (std::int64_t x = region.x; x < region.right();) {
         if (owners.size() > most_pieces) return;
-        const Region piece = owners.emplace_back(division_.owner({x, y})).*kind;
+        const Region piece = owners.emplace_back(decomposition_.owner({x, y})).*kind;
         x = std::max(piece.right(), x + 1);
         next_y = std::min(next_y, piece.bottom());
       }
     }
   }
 
-  const Division& division_;
+  const Decomposition& decomposition_;
   const Placement& placement_;
   const Screen& screen_;
   Pixel colour_;
@@ -144,38 +144,39 @@ class Painter {
   ImDrawList& draw_ = *ImGui::GetWindowDrawList();
 };
 
-std::string describe_owner(const Owner& owner, Point item, const Division& division) {
+std::string describe_owner(const Owner& owner, Point item, const Decomposition& decomposition) {
   const auto index = [](Point point) { return fmt::format("({}, {})", point.x, point.y); };
-  std::string text = fmt::format("{} {}", division.block_name, index(owner.block));
+  std::string text = fmt::format("{} {}", decomposition.block_name, index(owner.block));
   if (owner.thread) text += ", thread " + index(*owner.thread);
   const auto band =
-      std::ranges::find_if(division.stream_bands, [&](const Region& each) { return each.contains(item); });
-  if (band != division.stream_bands.end()) text += fmt::format(", stream {}", band - division.stream_bands.begin() + 1);
+      std::ranges::find_if(decomposition.stream_bands, [&](const Region& each) { return each.contains(item); });
+  if (band != decomposition.stream_bands.end())
+    text += fmt::format(", stream {}", band - decomposition.stream_bands.begin() + 1);
   return text;
 }
 
 }  // namespace
 
 std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::size_t pane, const Screen& screen) {
-  const Division& division = workspace.snapshot().panes[pane].division;
+  const Decomposition& decomposition = workspace.snapshot().panes[pane].decomposition;
   const std::string& item_name = workspace.workload().about().item_name;
   const Placement placement = workspace.place_items_of(pane);
   const Pixel colour = colours::panes.at(pane);
   ImGui::GetWindowDrawList()->AddRectFilled(screen.area.min, screen.area.max,
                                             faded(colours::backdrop, placement.in_picture ? 0.55F : 1));
-  Painter painter(division, placement, screen, colour);
-  if (!placement.in_picture) painter.fill(division.items, colours::field);
+  Painter painter(decomposition, placement, screen, colour);
+  if (!placement.in_picture) painter.fill(decomposition.items, colours::field);
 
-  const bool too_small = division.owner && !painter.blocks();
+  const bool too_small = decomposition.owner && !painter.blocks();
   painter.streams();
   const std::optional<Point> item = workspace.hovered ? placement.element_at(*workspace.hovered) : std::nullopt;
-  if (const std::optional<Point> shown = item ? item : painter.middle(); shown && division.has_owner(*shown))
-    painter.halo(division.owner(*shown));
+  if (const std::optional<Point> shown = item ? item : painter.middle(); shown && decomposition.has_owner(*shown))
+    painter.halo(decomposition.owner(*shown));
   if (!item) {
-    std::vector<ColouredText> lines{{division.summary, colour}};
+    std::vector<ColouredText> lines{{decomposition.summary, colour}};
     if (!placement.in_picture) {
-      lines.push_back({fmt::format("The grid of {}×{}, an element for each {}", format_count(division.items.width),
-                                   format_count(division.items.height), item_name),
+      lines.push_back({fmt::format("The grid of {}×{}, an element for each {}", format_count(decomposition.items.width),
+                                   format_count(decomposition.items.height), item_name),
                        colours::faint});
     }
     if (too_small) lines.push_back({"Zoom in to see them", colours::faint});
@@ -184,13 +185,17 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
 
   std::vector<ColouredText> lines;
   if (!placement.in_picture) lines.push_back({fmt::format("{} ({}, {})", item_name, item->x, item->y)});
-  if (division.owner && !division.has_owner(*item)) return {{"no " + division.block_name + " is here", colours::faint}};
-  if (division.owner) painter.highlight(division.owner(*item));
-  lines.push_back({division.owner ? describe_owner(division.owner(*item), *item, division) : division.summary, colour});
-  const Point stored{item->x - division.items.x, item->y - division.items.y};
-  if (std::string address = division.storage.spell_out(stored); !address.empty()) lines.push_back({std::move(address)});
-  if (division.reads) {
-    const Reads reads = division.reads(*item);
+  if (decomposition.owner && !decomposition.has_owner(*item))
+    return {{"no " + decomposition.block_name + " is here", colours::faint}};
+  if (decomposition.owner) painter.highlight(decomposition.owner(*item));
+  lines.push_back(
+      {decomposition.owner ? describe_owner(decomposition.owner(*item), *item, decomposition) : decomposition.summary,
+       colour});
+  const Point stored{item->x - decomposition.items.x, item->y - decomposition.items.y};
+  if (std::string address = decomposition.storage.spell_out(stored); !address.empty())
+    lines.push_back({std::move(address)});
+  if (decomposition.reads) {
+    const Reads reads = decomposition.reads(*item);
     painter.reads(reads);
     lines.push_back({"reads " + reads.text, read_colour});
   }

@@ -43,8 +43,8 @@ void draw_kernel(const gpu::KernelFacts& kernel, std::int64_t steps, float width
 
 }  // namespace
 
-void draw_kernels(const Workspace& workspace, const Heat& heat, const Machine& machine) {
-  if (std::ranges::none_of(heat.results, [](const RaceResult& result) { return result.profile.has_value(); })) {
+void draw_kernels(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
+  if (std::ranges::none_of(measurement.results, [](const RaceResult& result) { return result.profile.has_value(); })) {
     if (!workspace.racing()) paragraph("No GPU implementation was profiled in this race.");
     return;
   }
@@ -58,9 +58,9 @@ void draw_kernels(const Workspace& workspace, const Heat& heat, const Machine& m
           fmt::format(
               "From the CUDA runtime: registers and local memory a thread, shared memory a block, the most warps that "
               "can be resident as a share of the limit, and launches a {}",
-              heat.step_name));
+              measurement.step_name));
   ImGui::BeginChild("kernels");
-  for (const RaceResult& result : heat.results) {
+  for (const RaceResult& result : measurement.results) {
     if (!result.profile) continue;
     const Profile& profile = *result.profile;
     ImGui::Separator();
@@ -69,7 +69,7 @@ void draw_kernels(const Workspace& workspace, const Heat& heat, const Machine& m
       ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
       draw_kernel(kernel, profile.steps, width);
       ImGui::PopStyleVar();
-      paragraph(what_limits(kernel, result, heat, machine));
+      paragraph(what_limits(kernel, result, measurement, machine));
     }
   }
   ImGui::EndChild();

@@ -14,7 +14,7 @@ namespace {
 // The pane that a sweep's settings go to: one that shows its implementation, or else the chosen one.
 std::size_t pane_for(const Workspace& workspace, const std::string& implementation) {
   const std::vector<PaneStatus>& panes = workspace.snapshot().panes;
-  const auto shows = [&](const PaneStatus& pane) { return pane.entrant.implementation->name == implementation; };
+  const auto shows = [&](const PaneStatus& pane) { return pane.candidate.implementation->name == implementation; };
   const auto found = std::ranges::find_if(panes, shows);
   return shows(panes[workspace.chosen_pane]) || found == panes.end() ? workspace.chosen_pane : found - panes.begin();
 }
@@ -22,18 +22,19 @@ std::size_t pane_for(const Workspace& workspace, const std::string& implementati
 void apply(Workspace& workspace, const RaceResult& result) {
   workspace.engine().post([pane = pane_for(workspace, result.implementation), name = result.implementation,
                            texts = result.knobs](Session& session) {
-    Entrant entrant{&session.workload().implementation(name)};
+    Candidate candidate{&session.workload().implementation(name)};
     for (const auto& [knob, value] : texts.entries())
-      parse_setting(knob, to_text(value), entrant.implementation->knobs, "knob", entrant.knobs);
-    session.set_pane(pane, entrant);
+      parse_setting(knob, to_text(value), candidate.implementation->knobs, "knob", candidate.knobs);
+    session.set_pane(pane, candidate);
   });
 }
 
-void draw_cell(Workspace& workspace, const RaceResult& result, const Heat& heat, Extent rates, ImVec2 size) {
+void draw_cell(Workspace& workspace, const RaceResult& result, const Measurement& measurement, Extent rates,
+               ImVec2 size) {
   const std::string knobs = to_text(result.knobs);
   if (ImGui::InvisibleButton("cell", size) && result.timed() && !workspace.racing()) apply(workspace, result);
   explain("cell " + knobs, result.timed() ? fmt::format("{}\n{} {}, {:.0f}% of the best\nClick to apply it", knobs,
-                                                        format_prefixed(result.items_per_second), heat.rate_unit,
+                                                        format_prefixed(result.items_per_second), measurement.rate_unit,
                                                         100 * result.items_per_second / rates.most)
                                           : knobs + "\n" + result.note);
   const ImVec2 min = ImGui::GetItemRectMin();
@@ -50,14 +51,14 @@ void draw_cell(Workspace& workspace, const RaceResult& result, const Heat& heat,
       result.timed() ? fmt::format("{:.0f}", 100 * result.items_per_second / rates.most) : mark_of_untimed;
   draw.AddText({(min.x + max.x - width_of(text)) / 2, (min.y + max.y - em(1)) / 2},
                result.timed() && place > 0.3F ? colours::backdrop : colours::text, text.c_str());
-  const Entrant& entrant = workspace.snapshot().panes[pane_for(workspace, result.implementation)].entrant;
-  if (entrant.implementation->name != result.implementation || to_text(entrant.knobs) != knobs) return;
+  const Candidate& candidate = workspace.snapshot().panes[pane_for(workspace, result.implementation)].candidate;
+  if (candidate.implementation->name != result.implementation || to_text(candidate.knobs) != knobs) return;
   draw.AddRect(min, max, colours::backdrop, em(0.15F), 0, 4);
   draw.AddRect(min, max, colours::text, em(0.15F), 0, 2);
 }
 
 void draw_map(Workspace& workspace, const KnobSweep& sweep) {
-  const std::vector<RaceResult>& results = sweep.heat.results;
+  const std::vector<RaceResult>& results = sweep.measurement.results;
   Extent rates;
   for (const RaceResult& result : results) rates.add(result.items_per_second);
   // The first knob's values run down, where there is room for their names.
@@ -85,29 +86,29 @@ void draw_map(Workspace& workspace, const KnobSweep& sweep) {
     for (std::size_t column = 0; column < columns && column * rows + row < results.size(); ++column) {
       ImGui::SetCursorScreenPos({left + static_cast<float>(column) * cell.x, y});
       ImGui::PushID(static_cast<int>(column * rows + row));
-      draw_cell(workspace, results[column * rows + row], sweep.heat, rates, cell);
+      draw_cell(workspace, results[column * rows + row], sweep.measurement, rates, cell);
       ImGui::PopID();
     }
   }
   ImGui::SetCursorScreenPos({corner.x, top + static_cast<float>(rows) * cell.y + em(0.4F)});
-  const Entrant& entrant = workspace.snapshot().panes[pane_for(workspace, sweep.implementation)].entrant;
-  const bool in_a_pane = entrant.implementation->name == sweep.implementation;
+  const Candidate& candidate = workspace.snapshot().panes[pane_for(workspace, sweep.implementation)].candidate;
+  const bool in_a_pane = candidate.implementation->name == sweep.implementation;
   paragraph(fmt::format("Percent of the best, which is {} {}. {}Click a setting to apply it.",
-                        format_prefixed(rates.most), sweep.heat.rate_unit,
+                        format_prefixed(rates.most), sweep.measurement.rate_unit,
                         in_a_pane ? "The pane's is outlined. " : ""));
-  explain("knob map", "Timed with " + sweep.heat.job);
+  explain("knob map", "Timed with " + sweep.measurement.job);
 }
 
 }  // namespace
 
 void KnobMap::draw_start(Workspace& workspace) {
-  const Implementation& row = *workspace.snapshot().panes[workspace.chosen_pane].entrant.implementation;
-  if (row.knobs.empty()) return;
-  if (std::exchange(implementation_, &row) != &row) knobs_ = {0, 1};
-  if (row.knobs.size() > 2) {
+  const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;
+  if (implementation.knobs.empty()) return;
+  if (std::exchange(implementation_, &implementation) != &implementation) knobs_ = {0, 1};
+  if (implementation.knobs.size() > 2) {
     std::vector<std::string> names;
-    names.reserve(row.knobs.size());
-    for (const Parameter& knob : row.knobs) names.push_back(knob.name);
+    names.reserve(implementation.knobs.size());
+    for (const Parameter& knob : implementation.knobs) names.push_back(knob.name);
     for (std::size_t axis = 0; axis < knobs_.size(); ++axis) {
       ImGui::SetNextItemWidth(em(6));
       const auto picked = choose(fmt::format("swept knob {}", axis), names, knobs_.at(axis),
@@ -117,28 +118,30 @@ void KnobMap::draw_start(Workspace& workspace) {
       ImGui::SameLine();
     }
   }
-  if (ImGui::Button(("Sweep the knobs of " + row.name).c_str(), {ImGui::GetContentRegionAvail().x, 0})) {
-    workspace.start_race({Racer::Plan::Kind::knobs, workspace.chosen_pane, &row.knobs[knobs_[0]],
-                          row.knobs.size() > 1 ? &row.knobs[knobs_[1]] : nullptr});
+  if (ImGui::Button(("Sweep the knobs of " + implementation.name).c_str(), {ImGui::GetContentRegionAvail().x, 0})) {
+    workspace.start_race({Racer::Plan::Kind::knobs, workspace.chosen_pane, &implementation.knobs[knobs_[0]],
+                          implementation.knobs.size() > 1 ? &implementation.knobs[knobs_[1]] : nullptr});
   }
   explain("Sweep the knobs", "Race the chosen pane's implementation with each setting. The panes wait meanwhile");
 }
 
 void KnobMap::draw(Workspace& workspace, const Report& report, bool own) {
-  const Implementation& row = *workspace.snapshot().panes[workspace.chosen_pane].entrant.implementation;
+  const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;
   std::vector<const KnobSweep*> sweeps;
   std::vector<std::string> names;
   for (const KnobSweep& sweep : report.knob_sweeps) {
-    if (sweep.heat.workload != workspace.workload().about().name || (own && sweep.implementation != row.name)) continue;
+    if (sweep.measurement.workload != workspace.workload().about().name ||
+        (own && sweep.implementation != implementation.name))
+      continue;
     sweeps.push_back(&sweep);
     names.push_back(one_line(sweep.implementation));
   }
   if (sweeps.empty()) {
     if (!own) {
       paragraph("This report has no sweep of this workload's knobs.");
-    } else if (row.knobs.empty()) {
+    } else if (implementation.knobs.empty()) {
       paragraph(
-          fmt::format("{} has no launch knobs. {}", row.name,
+          fmt::format("{} has no launch knobs. {}", implementation.name,
                       workspace.probe().device ? "Click another pane."
                                                : "They belong to GPU kernels, and " + workspace.probe().problem + "."),
           colours::text);
@@ -147,12 +150,13 @@ void KnobMap::draw(Workspace& workspace, const Report& report, bool own) {
     }
     return;
   }
-  const auto largest = std::ranges::max_element(sweeps, {}, [](auto* sweep) { return sweep->heat.results.size(); });
+  const auto largest =
+      std::ranges::max_element(sweeps, {}, [](auto* sweep) { return sweep->measurement.results.size(); });
   const std::size_t listed = listed_ < sweeps.size() ? listed_ : largest - sweeps.begin();
   if (!own) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     listed_ = choose("swept", names, listed, "The implementation whose knobs were swept").value_or(listed);
-  } else if (sweeps[listed]->heat.settings != workspace.snapshot().problem->settings) {
+  } else if (sweeps[listed]->measurement.settings != workspace.snapshot().problem->settings) {
     paragraph("The setup has changed since this sweep.", colours::warning);
   }
   draw_map(workspace, *sweeps[listed]);

@@ -28,7 +28,7 @@ void draw_progress(Workspace& workspace) {
 }
 
 bool is_empty(const Report& report) {
-  return report.heats.empty() && report.size_sweeps.empty() && report.knob_sweeps.empty();
+  return report.measurements.empty() && report.size_sweeps.empty() && report.knob_sweeps.empty();
 }
 
 }  // namespace
@@ -108,24 +108,24 @@ void RacePanel::draw_start(Workspace& workspace) {
   ImGui::PopStyleColor();
 }
 
-const Heat* RacePanel::draw_job(const Workspace& workspace, const Report& report) {
-  std::vector<const Heat*> heats;
+const Measurement* RacePanel::draw_job(const Workspace& workspace, const Report& report) {
+  std::vector<const Measurement*> measurements;
   std::vector<std::string> jobs;
-  for (const Heat& heat : report.heats) {
-    if (heat.workload != workspace.workload().about().name) continue;
-    heats.push_back(&heat);
-    jobs.push_back(one_line(heat.job));
+  for (const Measurement& measurement : report.measurements) {
+    if (measurement.workload != workspace.workload().about().name) continue;
+    measurements.push_back(&measurement);
+    jobs.push_back(one_line(measurement.job));
   }
-  if (heats.empty()) return nullptr;
-  const std::size_t job = std::min(job_, heats.size() - 1);
+  if (measurements.empty()) return nullptr;
+  const std::size_t job = std::min(job_, measurements.size() - 1);
   if (source_ != Source::here) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    job_ = choose("job", jobs, job, "The job that was timed: " + to_text(heats[job]->settings)).value_or(job);
-  } else if (heats[job]->settings != workspace.snapshot().problem->settings) {
+    job_ = choose("job", jobs, job, "The job that was timed: " + to_text(measurements[job]->settings)).value_or(job);
+  } else if (measurements[job]->settings != workspace.snapshot().problem->settings) {
     paragraph("The setup has changed since this race.", colours::warning);
-    explain("stale", "It was run with " + heats[job]->job);
+    explain("stale", "It was run with " + measurements[job]->job);
   }
-  return heats[job];
+  return measurements[job];
 }
 
 void RacePanel::draw_tab(Workspace& workspace, const Report& report) {
@@ -151,16 +151,16 @@ void RacePanel::draw_tab(Workspace& workspace, const Report& report) {
               colours::text);
     return;
   }
-  const Heat* heat = draw_job(workspace, report);
-  if (heat == nullptr) {
+  const Measurement* measurement = draw_job(workspace, report);
+  if (measurement == nullptr) {
     say_missing("A race checks each implementation against the reference, and times those that are right.");
     return;
   }
   switch (tab_) {
-    case Tab::roofline: draw_roofline(workspace, *heat, report.machine); break;
-    case Tab::kernels: draw_kernels(workspace, *heat, report.machine); break;
-    case Tab::timeline: timeline_.draw(workspace, *heat); break;
-    default: draw_times(workspace, *heat);
+    case Tab::roofline: draw_roofline(workspace, *measurement, report.machine); break;
+    case Tab::kernels: draw_kernels(workspace, *measurement, report.machine); break;
+    case Tab::timeline: timeline_.draw(workspace, *measurement); break;
+    default: draw_times(workspace, *measurement);
   }
 }
 

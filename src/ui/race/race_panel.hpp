@@ -26,7 +26,7 @@ class RacePanel {
   void draw_tabs();
   void draw_start(Workspace& workspace);
   void show_shipped();
-  const Heat* draw_job(const Workspace& workspace, const Report& report);
+  const Measurement* draw_job(const Workspace& workspace, const Report& report);
   void draw_tab(Workspace& workspace, const Report& report);
 
   Source source_ = Source::here;

@@ -27,11 +27,11 @@ void draw_roof(double bandwidth, double peak, const std::string& peak_name) {
 
 }  // namespace
 
-void draw_roofline(const Workspace& workspace, const Heat& heat, const Machine& machine) {
+void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
   std::vector<std::pair<const RaceResult*, RooflinePoint>> points;
   std::vector<ColouredText> key;
-  for (const RaceResult& result : heat.results) {
-    const auto point = roofline_point(result, heat, machine);
+  for (const RaceResult& result : measurement.results) {
+    const auto point = roofline_point(result, measurement, machine);
     if (!point) continue;
     points.emplace_back(&result, *point);
     key.push_back({result.implementation, colour_of(workspace, result.implementation)});
@@ -41,7 +41,7 @@ void draw_roofline(const Workspace& workspace, const Heat& heat, const Machine& 
     return;
   }
   const double bandwidth = machine.ceilings->copy_bytes_per_second;
-  const double peak = machine.ceilings->per_second(heat.arithmetic);
+  const double peak = machine.ceilings->per_second(measurement.arithmetic);
   Extent across{peak / bandwidth / 4, peak / bandwidth * 4};
   Extent up{peak / 4, peak};
   for (const auto& [result, point] : points) {
@@ -52,7 +52,7 @@ void draw_roofline(const Workspace& workspace, const Heat& heat, const Machine& 
   if (begin_log_plot("##roofline", "operations a byte, by the model", across, "operations/s, by the model", up,
                      em(11))) {
     ImPlot::PushPlotClipRect();
-    draw_roof(bandwidth, peak, name_of(heat.arithmetic));
+    draw_roof(bandwidth, peak, name_of(measurement.arithmetic));
     std::string tooltip;
     for (const auto& [result, point] : points) {
       if (!draw_point(point.operations_a_byte, point.operations_per_second,

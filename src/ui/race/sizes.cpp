@@ -15,9 +15,9 @@ bool draw_curve(const std::string& name, Pixel colour, const SizeSweep& sweep, d
   ImDrawList& draw = *ImPlot::GetPlotDrawList();
   const RaceResult* last = nullptr;
   bool leaves = false;
-  for (const Heat& heat : sweep.heats) {
-    const auto result = std::ranges::find(heat.results, name, &RaceResult::implementation);
-    if (result == heat.results.end() || !result->timed()) continue;
+  for (const Measurement& measurement : sweep.measurements) {
+    const auto result = std::ranges::find(measurement.results, name, &RaceResult::implementation);
+    if (result == measurement.results.end() || !result->timed()) continue;
     const ImVec2 point = ImPlot::PlotToPixels(result->items_per_step(), result->items_per_second);
     if (last != nullptr)
       draw.AddLine(ImPlot::PlotToPixels(last->items_per_step(), last->items_per_second), point, colour,
@@ -28,9 +28,9 @@ bool draw_curve(const std::string& name, Pixel colour, const SizeSweep& sweep, d
       leaves = true;
     }
     if (draw_point(result->items_per_step(), result->items_per_second, colour, em(0.16F))) {
-      tooltip +=
-          fmt::format("{}{} at {}: {} {}, in {}", tooltip.empty() ? "" : "\n", name, heat.job,
-                      format_prefixed(result->items_per_second), heat.rate_unit, format_bytes(result->memory_bytes));
+      tooltip += fmt::format("{}{} at {}: {} {}, in {}", tooltip.empty() ? "" : "\n", name, measurement.job,
+                             format_prefixed(result->items_per_second), measurement.rate_unit,
+                             format_bytes(result->memory_bytes));
     }
     last = &*result;
   }
@@ -67,10 +67,10 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
   Extent rates;
   std::vector<ColouredText> key;
   std::vector<std::string> faults;
-  for (const Heat& heat : sweep.heats) {
-    for (const RaceResult& result : heat.results) {
+  for (const Measurement& measurement : sweep.measurements) {
+    for (const RaceResult& result : measurement.results) {
       if (result.outcome == RaceResult::Outcome::wrong)
-        faults.push_back(fmt::format("{} is wrong at {}: {}", result.implementation, heat.job, result.note));
+        faults.push_back(fmt::format("{} is wrong at {}: {}", result.implementation, measurement.job, result.note));
       if (!result.timed()) continue;
       sizes.add(result.items_per_step());
       rates.add(result.items_per_second);
@@ -82,7 +82,7 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
   if (key.empty()) return;
   draw_key(key);
 
-  const Heat& first = sweep.heats.front();
+  const Measurement& first = sweep.measurements.front();
   const std::string items =
       fmt::format("{} a {}", first.rate_unit.substr(0, first.rate_unit.find('/')), first.step_name);
   const auto l2_bytes = static_cast<double>(machine.gpu ? machine.gpu->l2_bytes : 0);

@@ -112,9 +112,9 @@ void draw_lanes(const std::vector<Track>& tracks, double seconds, bool refit) {
   if (!tooltip.empty()) hint(tooltip);
 }
 
-std::string summarise(const Track& track, const Track& other, const Heat& heat) {
+std::string summarise(const Track& track, const Track& other, const Measurement& measurement) {
   const gpu::Trace& trace = track.profile->compute;
-  std::string text = fmt::format("{} {}{} in {} operations", track.profile->steps, heat.step_name,
+  std::string text = fmt::format("{} {}{} in {} operations", track.profile->steps, measurement.step_name,
                                  track.profile->steps == 1 ? "" : "s", format_count(trace.operations));
   if (trace.operations > std::ssize(trace.spans)) text += fmt::format(" (the first {} are drawn)", trace.spans.size());
   const auto crossings = std::ranges::count_if(trace.spans, &gpu::Span::crosses);
@@ -123,16 +123,16 @@ std::string summarise(const Track& track, const Track& other, const Heat& heat) 
   return text +
          fmt::format(
              ". Two streams or more have work under way for {:.0f}% of the time, and a {} takes {} the time of {}.",
-             100 * overlap(trace), heat.step_name,
+             100 * overlap(trace), measurement.step_name,
              format_ratio(track.result->step_seconds() / other.result->step_seconds()), other.result->implementation);
 }
 
 }  // namespace
 
-void Timeline::draw(const Workspace& workspace, const Heat& heat) {
+void Timeline::draw(const Workspace& workspace, const Measurement& measurement) {
   std::vector<Track> all;
   std::vector<std::string> names;
-  for (const RaceResult& result : heat.results) {
+  for (const RaceResult& result : measurement.results) {
     if (!result.profile) continue;
     all.push_back({&result, &*result.profile, colour_of(workspace, result.implementation)});
     names.push_back(result.implementation);
@@ -144,7 +144,7 @@ void Timeline::draw(const Workspace& workspace, const Heat& heat) {
   // At first, the one with the most streams is set against the baseline.
   const auto widest = std::ranges::max_element(all.rbegin(), all.rend(), {},
                                                [](const Track& track) { return lanes_of(*track.profile); });
-  const auto baseline = std::ranges::find(all, heat.baseline(), &Track::result);
+  const auto baseline = std::ranges::find(all, measurement.baseline(), &Track::result);
   const std::array<std::size_t, 2> usual{baseline == all.end() ? 0 : static_cast<std::size_t>(baseline - all.begin()),
                                          static_cast<std::size_t>(all.rend() - widest - 1)};
   std::vector<Track> tracks;
@@ -171,7 +171,7 @@ void Timeline::draw(const Workspace& workspace, const Heat& heat) {
   for (std::size_t side = 0; side < tracks.size(); ++side) {
     label(tracks[side].result->implementation, tracks[side].colour, Font::bold);
     ImGui::SameLine();
-    paragraph(summarise(tracks[side], tracks[1 - side], heat), colours::text);
+    paragraph(summarise(tracks[side], tracks[1 - side], measurement), colours::text);
   }
   paragraph(
       "A bar runs from when its stream reached the operation until it was done, so a kernel may wait for room within "

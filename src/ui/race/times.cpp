@@ -26,9 +26,9 @@ struct Axis {
   }
 };
 
-Axis axis_for(const Heat& heat) {
+Axis axis_for(const Measurement& measurement) {
   Extent extent;
-  for (const RaceResult& result : heat.results) {
+  for (const RaceResult& result : measurement.results) {
     for (const double seconds : {result.median_seconds, result.upload_seconds, result.download_seconds})
       extent.add(seconds);
   }
@@ -54,9 +54,9 @@ void draw_scale(const Axis& axis, float height) {
   ImGui::Dummy({0, em(1)});
 }
 
-std::string details(const RaceResult& result, const Heat& heat) {
+std::string details(const RaceResult& result, const Measurement& measurement) {
   std::string text = fmt::format("{} {}\nThe median of {} samples, with a spread of {:.1f}%\nCheck: {}",
-                                 format_prefixed(result.items_per_second), heat.rate_unit, result.samples,
+                                 format_prefixed(result.items_per_second), measurement.rate_unit, result.samples,
                                  100 * result.spread, result.note);
   if (result.where == Where::device) {
     text += fmt::format("\nFrom the host: {}\nTo the host: {}", format_duration(result.upload_seconds),
@@ -65,7 +65,8 @@ std::string details(const RaceResult& result, const Heat& heat) {
   return result.knobs.entries().empty() ? text : text + "\nKnobs: " + to_text(result.knobs);
 }
 
-void draw_row(const Workspace& workspace, const RaceResult& result, const Heat& heat, const Axis& axis, float height) {
+void draw_row(const Workspace& workspace, const RaceResult& result, const Measurement& measurement, const Axis& axis,
+              float height) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float right = corner.x + ImGui::GetContentRegionAvail().x;
   const Pixel colour = colour_of(workspace, result.implementation);
@@ -82,7 +83,7 @@ void draw_row(const Workspace& workspace, const RaceResult& result, const Heat& 
     explain("time of " + result.implementation, result.note);
     return;
   }
-  explain("time of " + result.implementation, details(result, heat));
+  explain("time of " + result.implementation, details(result, measurement));
 
   const auto bar = [&](double seconds, float top, float bottom, Pixel ink) {
     if (seconds > 0)
@@ -99,19 +100,19 @@ void draw_row(const Workspace& workspace, const RaceResult& result, const Heat& 
 
   const bool verified = result.outcome == RaceResult::Outcome::verified;
   const std::string time = format_duration(result.median_seconds);
-  const std::string ratio = &result == heat.baseline()
+  const std::string ratio = &result == measurement.baseline()
                                 ? "baseline"
-                                : format_ratio(result.items_per_second / heat.baseline()->items_per_second);
+                                : format_ratio(result.items_per_second / measurement.baseline()->items_per_second);
   write(right - em(4.2F) - width_of(time), time, verified ? colours::text : colours::warning, Font::text);
-  write(right - width_of(ratio, Font::bold), ratio, &result == heat.baseline() ? colours::faint : colours::text,
+  write(right - width_of(ratio, Font::bold), ratio, &result == measurement.baseline() ? colours::faint : colours::text,
         Font::bold);
   const std::string spread = fmt::format("{}±{:.1f}%", verified ? "" : "unverified, ", 50 * result.spread);
   draw.AddText(nullptr, em(0.78F), {right - em(4.2F) - 0.78F * width_of(spread), corner.y + em(0.9F)}, colours::faint,
                spread.c_str());
 }
 
-void say_what_copying_costs(const Heat& heat) {
-  const auto fastest = std::ranges::max_element(heat.results, {}, &RaceResult::items_per_second);
+void say_what_copying_costs(const Measurement& measurement) {
+  const auto fastest = std::ranges::max_element(measurement.results, {}, &RaceResult::items_per_second);
   const double copying = fastest->upload_seconds + fastest->download_seconds;
   if (copying <= 0) return;
   paragraph(
@@ -122,22 +123,22 @@ void say_what_copying_costs(const Heat& heat) {
 
 }  // namespace
 
-void draw_times(const Workspace& workspace, const Heat& heat) {
-  if (heat.results.empty()) return;
-  const std::int64_t steps = heat.baseline() != nullptr ? heat.baseline()->steps : 1;
-  label(steps == 1 ? "The time of one " + heat.step_name
-                   : fmt::format("The time of {} {}s", format_count(steps), heat.step_name),
+void draw_times(const Workspace& workspace, const Measurement& measurement) {
+  if (measurement.results.empty()) return;
+  const std::int64_t steps = measurement.baseline() != nullptr ? measurement.baseline()->steps : 1;
+  label(steps == 1 ? "The time of one " + measurement.step_name
+                   : fmt::format("The time of {} {}s", format_count(steps), measurement.step_name),
         colours::text, Font::bold);
   ImGui::SameLine();
   label("shorter is faster", colours::faint);
 
   const float height = em(2);
-  const Axis axis = axis_for(heat);
-  draw_scale(axis, height * static_cast<float>(heat.results.size()));
-  for (const RaceResult& result : heat.results) draw_row(workspace, result, heat, axis, height);
-  if (std::ranges::any_of(heat.results, [](const RaceResult& result) { return result.download_seconds > 0; })) {
+  const Axis axis = axis_for(measurement);
+  draw_scale(axis, height * static_cast<float>(measurement.results.size()));
+  for (const RaceResult& result : measurement.results) draw_row(workspace, result, measurement, axis, height);
+  if (std::ranges::any_of(measurement.results, [](const RaceResult& result) { return result.download_seconds > 0; })) {
     draw_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
-    say_what_copying_costs(heat);
+    say_what_copying_costs(measurement);
   }
 }
 

@@ -11,10 +11,10 @@
 // The Race panel's tabs. Each fills the rest of the panel, and lives in a file of its name.
 namespace warpscope::ui {
 
-void draw_times(const Workspace& workspace, const Heat& heat);
+void draw_times(const Workspace& workspace, const Measurement& measurement);
 void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machine& machine);
-void draw_roofline(const Workspace& workspace, const Heat& heat, const Machine& machine);
-void draw_kernels(const Workspace& workspace, const Heat& heat, const Machine& machine);
+void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine);
+void draw_kernels(const Workspace& workspace, const Measurement& measurement, const Machine& machine);
 
 class KnobMap {
  public:
@@ -31,7 +31,7 @@ class KnobMap {
 
 class Timeline {
  public:
-  void draw(const Workspace& workspace, const Heat& heat);
+  void draw(const Workspace& workspace, const Measurement& measurement);
 
  private:
   std::array<std::string, 2> names_;

@@ -19,12 +19,12 @@ void resize(float& ems, float shown, float dragged) {
 
 }  // namespace
 
-void Layout::show_report(std::shared_ptr<const Report> report, std::string name) {
+void WindowLayout::show_report(std::shared_ptr<const Report> report, std::string name) {
   race_.show(std::move(report), std::move(name));
   side_ = Side::race;
 }
 
-RacePanel::Wish Layout::draw_side_tabs(Workspace& workspace, KernelDesk* desk) {
+RacePanel::Wish WindowLayout::draw_side_tabs(Workspace& workspace, EditorState* editor) {
   const auto tab = segmented("side",
                              {{"Compare", "Where the panes differ, and their live speeds"},
                               {"Race", "Careful timings, and what limits each kernel"},
@@ -33,11 +33,11 @@ RacePanel::Wish Layout::draw_side_tabs(Workspace& workspace, KernelDesk* desk) {
   if (tab) side_ = static_cast<Side>(*tab);
   ImGui::Dummy({0, em(0.1F)});
   if (side_ == Side::compare) draw_compare_panel(workspace);
-  if (side_ == Side::source) source_.draw(workspace, desk);
+  if (side_ == Side::source) source_.draw(workspace, editor);
   return side_ == Side::race ? race_.draw(workspace) : RacePanel::Wish::none;
 }
 
-RacePanel::Wish Layout::draw(Tab& tab, const render::Display& display) {
+RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
   Workspace& workspace = tab.workspace();
   const float gap = std::round(em(0.35F));
   const ImVec2 corner{gap, ImGui::GetCursorPosY() + gap};
@@ -48,9 +48,9 @@ RacePanel::Wish Layout::draw(Tab& tab, const render::Display& display) {
   const std::optional<float> own_plots = workspace.ui().plots_height();
   const bool has_plot = own_plots || !workspace.workload().about().readings.empty();
   float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), own_plots.value_or(8.5F)).first->second;
-  KernelDesk* desk = tab.editor();
-  if (desk != nullptr && std::exchange(desk->wants_showing, false)) side_ = Side::source;
-  const bool editing = side_ == Side::source && desk != nullptr && desk->editing;
+  EditorState* editor = tab.editor();
+  if (editor != nullptr && std::exchange(editor->wants_showing, false)) side_ = Side::source;
+  const bool editing = side_ == Side::source && editor != nullptr && editor->editing;
   float& side_ems = editing ? editor_width_ : side_widths_.at(static_cast<std::size_t>(side_));
   // Two columns of code need the Setup panel's room too, unless the window is very wide.
   const bool has_setup = side_ != Side::source || width > em(side_ems + setup_width_ + 24);
@@ -83,7 +83,7 @@ RacePanel::Wish Layout::draw(Tab& tab, const render::Display& display) {
   resize(side_ems, side, -splitter("side splitter", {gap, side_height}));
   ImGui::SetCursorPos({panes_corner.x + panes.x + gap, corner.y});
   begin_panel("side", {side, side_height});
-  const RacePanel::Wish wish = draw_side_tabs(workspace, desk);
+  const RacePanel::Wish wish = draw_side_tabs(workspace, editor);
   ImGui::EndChild();
 
   if (has_plot) {

@@ -11,7 +11,7 @@
 namespace warpscope::ui {
 
 // The fixed arrangement of the panels under the menu bar, with splitters between them.
-class Layout {
+class WindowLayout {
  public:
   [[nodiscard]] RacePanel::Wish draw(Tab& tab, const render::Display& display);
 
@@ -22,7 +22,7 @@ class Layout {
  private:
   enum class Side { compare, race, source };
 
-  RacePanel::Wish draw_side_tabs(Workspace& workspace, KernelDesk* desk);
+  RacePanel::Wish draw_side_tabs(Workspace& workspace, EditorState* editor);
 
   // In font heights.
   float setup_width_ = 15.5F;

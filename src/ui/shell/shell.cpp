@@ -31,7 +31,7 @@ std::vector<std::string> all_extensions(const WorkloadList& workloads) {
 }  // namespace
 
 Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
-             render::Display display, const Launch& launch)
+             render::Display display, const Startup& startup)
     : window_(window),
       workloads_(std::move(workloads)),
       make_ui_(make_ui),
@@ -40,26 +40,26 @@ Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker mak
       gui_(window),
       tabs_(workloads_.size()),
       dialogs_(all_extensions(workloads_)) {
-  activate(launch);
-  if (launch.report) layout_.show_report(launch.report, launch.report_name);
-  if (!launch.kernel.empty()) open_kernel(launch.kernel);
+  activate(startup);
+  if (startup.report) layout_.show_report(startup.report, startup.report_name);
+  if (!startup.kernel.empty()) open_kernel(startup.kernel);
 }
 
-void Shell::activate(const Launch& launch) {
-  if (tabs_[launch.workload]) {
-    active_ = launch.workload;
+void Shell::activate(const Startup& startup) {
+  if (tabs_[startup.workload]) {
+    active_ = startup.workload;
     return;
   }
   heed_lost_gpu();
-  tabs_[launch.workload] = std::make_unique<Tab>(*workloads_[launch.workload], make_ui_, probe_, display_.path);
-  active_ = launch.workload;
-  tab().start(launch.problem, launch.scene);
+  tabs_[startup.workload] = std::make_unique<Tab>(*workloads_[startup.workload], make_ui_, probe_, display_.path);
+  active_ = startup.workload;
+  tab().start(startup.problem, startup.scene);
 }
 
 void Shell::open_kernel(const std::string& name) {
-  KernelDesk* desk = tab().editor();
-  if (desk == nullptr) throw BadInput(workspace().workload().about().title + " takes no kernel of yours");
-  desk->open(name);
+  EditorState* editor = tab().editor();
+  if (editor == nullptr) throw BadInput(workspace().workload().about().title + " takes no kernel of yours");
+  editor->open(name);
 }
 
 void Shell::open_files(const std::vector<std::string>& paths) {
@@ -97,8 +97,10 @@ void Shell::take_document() {
       open_kernel(opened.kernel);
       return;
     }
-    const auto is_shown = [&](const Heat& heat) { return heat.workload == workspace().workload().about().name; };
-    if (document.workload && (document.scene || std::ranges::none_of(document.report->heats, is_shown)))
+    const auto is_shown = [&](const Measurement& measurement) {
+      return measurement.workload == workspace().workload().about().name;
+    };
+    if (document.workload && (document.scene || std::ranges::none_of(document.report->measurements, is_shown)))
       activate({*document.workload});
     if (document.scene) tab().open_scene(std::move(*document.scene));
     if (document.report) layout_.show_report(document.report, document.name);
@@ -229,7 +231,7 @@ void Shell::frame(Image* capture) {
   }
   Racer& racer = workspace().racer();
   const bool racing = racer.status().racing;
-  const Truce::Turn turn = racing ? racer.truce().turn_to_draw() : Truce::Turn();
+  const GpuLock::Guard turn = racing ? racer.gpu_lock().lock_for_drawing() : GpuLock::Guard();
   if (const auto dropped = window_.take_dropped_files(); !dropped.empty()) open_files(dropped);
   take_document();
   if (auto news = frames_.poll()) workspace().show(std::move(*news));
@@ -246,7 +248,7 @@ void Shell::frame(Image* capture) {
   if (frames_.wants_frame(new_picture)) frames_.take(window_.read_frame(), new_picture);
   window_.present();
   if (racing) window_.finish();
-  racer.truce().end_frame();
+  racer.gpu_lock().end_frame();
   if (choice) act_on(*choice);  // after this frame, which still has the dialog in it
   guard_unsaved();
 }

@@ -18,7 +18,7 @@
 namespace warpscope::ui {
 
 // What the window opens on.
-struct Launch {
+struct Startup {
   std::size_t workload = 0;
   std::shared_ptr<const Problem> problem;  // null for the workload's first preset
   Scene scene;                             // with no panes for the usual ones
@@ -31,14 +31,14 @@ struct Launch {
 class Shell {
  public:
   Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
-        render::Display display, const Launch& launch);
+        render::Display display, const Startup& startup);
 
   // Returns when the next frame is due. With nothing running and no input, that may be never.
   void wait();
   // Handles the input and draws. `capture` receives the frame, if it is given.
   void frame(Image* capture = nullptr);
-  // Turns to a workload's tab. The rest of `launch` counts only for a tab that has not been open yet.
-  void activate(const Launch& launch);
+  // Turns to a workload's tab. The rest of `startup` counts only for a tab that has not been open yet.
+  void activate(const Startup& startup);
   // Before the window closes: waits for the files that are still to be saved. Throws MachineError if one fails.
   void finish();
   // When nothing can be drawn any more: keeps each tab's scene and kernel text as drafts, and says where on stderr. The
@@ -51,7 +51,7 @@ class Shell {
     return document_.valid() || frames_.busy() || dialogs_.waiting() || (guard_.waiting() && !dialogs_.showing());
   }
   [[nodiscard]] FrameWriter& frame_writer() { return frames_; }
-  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const WindowLayout& layout() const { return layout_; }
   [[nodiscard]] bool saw_input() const { return gui_.saw_input(); }
   [[nodiscard]] Tab& tab() const { return *tabs_[active_]; }
   [[nodiscard]] Workspace& workspace() const { return tab().workspace(); }
@@ -94,7 +94,7 @@ class Shell {
   Gui gui_;
   std::vector<std::unique_ptr<Tab>> tabs_;  // each is made when it is first opened
   std::size_t active_ = 0;
-  Layout layout_;
+  WindowLayout layout_;
   Dialogs dialogs_;
   UnsavedGuard guard_;
   bool may_close_ = false;

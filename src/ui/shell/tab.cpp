@@ -4,7 +4,7 @@ namespace warpscope::ui {
 
 Tab::Tab(const Workload& workload, WorkloadUiMaker make_ui, const gpu::Probe& probe, render::DisplayPath path)
     : workspace_(workload, make_ui, probe, path) {
-  if (const own::Contract* contract = own::contract_of(workload))
+  if (const user_code::Contract* contract = user_code::contract_of(workload))
     editors_ = std::make_unique<KernelEditors>(workspace_, *contract);
 }
 

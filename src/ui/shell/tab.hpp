@@ -15,7 +15,7 @@ class Tab {
   [[nodiscard]] Workspace& workspace() { return workspace_; }
 
   // Null if the workload takes no kernel of the user's.
-  [[nodiscard]] KernelDesk* editor() const { return editors_ ? &editors_->current() : nullptr; }
+  [[nodiscard]] EditorState* editor() const { return editors_ ? &editors_->current() : nullptr; }
 
   // At the start of a frame.
   void refresh();

@@ -7,7 +7,7 @@
 
 namespace warpscope::ui {
 
-// A picture's place in the window, and the way there from the stage.
+// A picture's place in the window, and the way there from the world.
 struct Screen {
   Rect area;
   const View& view;
@@ -20,7 +20,7 @@ struct Screen {
     return to_imgui({std::clamp(place.x, -far, far), std::clamp(place.y, -far, far)});
   }
   [[nodiscard]] Rect of(const Region& region, const Placement& placement) const {
-    return {at(placement.to_stage({region.x, region.y})), at(placement.to_stage({region.right(), region.bottom()}))};
+    return {at(placement.to_world({region.x, region.y})), at(placement.to_world({region.right(), region.bottom()}))};
   }
   [[nodiscard]] Region visible(const Placement& placement) const {
     return placement.between(view.to_field({0, 0}), view.to_field(view.size));

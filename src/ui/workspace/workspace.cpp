@@ -39,7 +39,7 @@ void Workspace::refresh() {
   }
   if (!loaded()) return;
 
-  if (snapshot_->staged != staged_) take_staging();
+  if (snapshot_->loaded_scene != loaded_scene_) take_scene_view();
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
   if (!stranded()) probe_hovered();
   ui_->update(*this);
@@ -72,7 +72,7 @@ void Workspace::request_pictures() {
   if (lent_ || display_failed_ || !loaded() || view.size.x <= 0 || view.size.y <= 0 || up_to_date()) return;
   const std::vector<std::size_t> shown = shown_panes();
   const std::size_t count = view.difference || workload_.about().panes_look_alike ? 1 : shown.size();
-  const int lines = view.difference && !workload_.about().stage_is_field ? 0 : workload_.line_count(view);
+  const int lines = view.difference && !workload_.about().world_is_field ? 0 : workload_.line_count(view);
   try {
     while (surfaces_.size() > count) surfaces_.pop_back();
     while (surfaces_.size() < count) surfaces_.emplace_back(path_);
@@ -135,19 +135,19 @@ std::vector<std::size_t> Workspace::shown_panes() const {
 }
 
 bool Workspace::shows_diagram() const {
-  if (shows_pair() && comparison.mode == Comparison::Mode::difference) return !workload_.about().stage_is_field;
+  if (shows_pair() && comparison.mode == Comparison::Mode::difference) return !workload_.about().world_is_field;
   return comparison.shows_work && !place_items_of(0).in_picture;
 }
 
 Placement Workspace::place_items_of(std::size_t pane) const {
-  const Region& items = snapshot_->panes[pane].division.items;
-  return place_items(items, workload_.about().stage_is_field, snapshot_->problem->unbounded ? items : snapshot_->bounds,
+  const Region& items = snapshot_->panes[pane].decomposition.items;
+  return place_items(items, workload_.about().world_is_field, snapshot_->problem->unbounded ? items : snapshot_->bounds,
                      snapshot_->opening_view);
 }
 
 void Workspace::probe_hovered() {
   std::vector<ElementAt> elements;
-  const bool shows_fields = view.difference || (workload_.about().stage_is_field && !shows_diagram());
+  const bool shows_fields = view.difference || (workload_.about().world_is_field && !shows_diagram());
   for (std::size_t field = 0; hovered && shows_fields && field < snapshot_->placements.size(); ++field) {
     const std::int64_t plane = field == 0 ? workload_.shown_plane(*snapshot_->problem, view) : 0;
     if (const auto at = snapshot_->placements[field].element_at(*hovered, plane)) elements.push_back({field, *at});

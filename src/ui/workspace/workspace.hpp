@@ -27,7 +27,7 @@ class Workspace {
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
   [[nodiscard]] const gpu::Probe& probe() const { return probe_; }
-  [[nodiscard]] const std::string& hardware(Where side) const { return hardware_[side == Where::device ? 1 : 0]; }
+  [[nodiscard]] const std::string& hardware(Where where) const { return hardware_[where == Where::device ? 1 : 0]; }
   [[nodiscard]] const Snapshot& snapshot() const { return *snapshot_; }
   [[nodiscard]] bool loaded() const { return !snapshot_->panes.empty(); }
   [[nodiscard]] Engine& engine() { return engine_; }
@@ -93,7 +93,7 @@ class Workspace {
   View view;
   std::size_t chosen_pane = 0;
   Comparison comparison;
-  std::optional<glm::dvec2> cursor;   // on the stage
+  std::optional<glm::dvec2> cursor;   // in the world
   std::optional<glm::dvec2> hovered;  // where the cursor was in the last frame, which every pane can know
   std::optional<Notice> notice;
   ParameterControls controls;
@@ -101,7 +101,7 @@ class Workspace {
 
  private:
   void take_pictures();
-  void take_staging();
+  void take_scene_view();
   void probe_hovered();
   [[nodiscard]] std::vector<std::size_t> shown_panes() const;
   [[nodiscard]] Values window_settings() const;
@@ -118,7 +118,7 @@ class Workspace {
   std::optional<View> fitted_view_;
   bool needs_limits_ = false;  // a scene's camera may be anywhere
   Stopwatch notice_age_;
-  std::shared_ptr<const Scene> staged_;
+  std::shared_ptr<const Scene> loaded_scene_;
   std::vector<ElementAt> probed_;
   std::function<void()> replacement_;
 

@@ -27,15 +27,15 @@ Values Workspace::window_settings() const {
           {"zoom", view.scale}};
 }
 
-void Workspace::take_staging() {
-  staged_ = snapshot_->staged;
-  const Values& window = staged_->window;
+void Workspace::take_scene_view() {
+  loaded_scene_ = snapshot_->loaded_scene;
+  const Values& window = loaded_scene_->window;
   const auto& names = Comparison::mode_names;
   comparison = {static_cast<Comparison::Mode>(std::ranges::find(names, window.text("view")) - names.begin()),
                 window.real("wipe"), window.text("work") == "on"};
   chosen_pane = window.integer("pane") - 1;
   view.grid = window.text("grid") == "on";
-  view.look = staged_->look;
+  view.look = loaded_scene_->look;
   ui_ = make_ui_(workload_);
   fitted_view_.reset();
   framing_ = {};
@@ -49,7 +49,7 @@ void Workspace::take_staging() {
 Scene Workspace::scene() const { return with_view(scene_of(workload_, *snapshot_), window_settings(), view.look); }
 
 void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> complete) {
-  const auto on_host = [](const PaneStatus& pane) { return pane.entrant.implementation->where == Where::host; };
+  const auto on_host = [](const PaneStatus& pane) { return pane.candidate.implementation->where == Where::host; };
   const bool partial = stranded() && snapshot_->edited && std::ranges::none_of(snapshot_->panes, on_host);
   engine_.post(
       [path, window = window_settings(), look = view.look, complete = std::move(complete)](Session& session) {
@@ -63,7 +63,7 @@ void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> 
 }
 
 void Workspace::warn_of_missing_panes(const Scene& scene) {
-  const auto needs_gpu = [](const Entrant& pane) { return pane.implementation->where == Where::device; };
+  const auto needs_gpu = [](const Candidate& pane) { return pane.implementation->where == Where::device; };
   if (!probe_.device && std::ranges::any_of(scene.panes, needs_gpu)) {
     show({"The scene's GPU panes are left out, because " + probe_.problem});
   }

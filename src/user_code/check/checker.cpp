@@ -6,7 +6,7 @@
 #include "core/statistics.hpp"
 #include "core/stopwatch.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 // The same call, with outputs of its own.
@@ -27,7 +27,7 @@ std::optional<Timing> time_case(const Contract& contract, const Case& solved, La
   constexpr double sampling_seconds = 0.5;
   const Call call = with_new_outputs(solved.call);
   PlacedCall placed;
-  launcher.rehearse(placed.place(launcher, call));
+  launcher.dry_run(placed.place(launcher, call));
   const Words words = placed.place(launcher, call);
   launcher.launch(words, {});
   placed.fetch(launcher, call);
@@ -46,44 +46,44 @@ std::optional<Timing> time_case(const Contract& contract, const Case& solved, La
 
 }  // namespace
 
-std::string Judgement::printed() const {
+std::string CheckResult::printed() const {
   if (!passed() && !failure().printed.empty()) return failure().printed;
   const auto first = std::ranges::find_if(trials, [](const Trial& trial) { return !trial.printed.empty(); });
   return first != trials.end() ? first->printed : "";
 }
 
-Judgement Checker::check(Launcher& launcher, const std::stop_token& stop) {
+CheckResult Checker::check(Launcher& launcher, const std::stop_token& stop) {
   if (cases_.empty()) {
     cases_ = contract_.cases();
     for (const Case& each : cases_) solve(contract_, each);
   }
-  Judgement judgement;
+  CheckResult check_result;
   for (const Case& each : cases_) {
     if (stop.stop_requested()) throw Cancelled();
-    const Trial& trial = judgement.trials.emplace_back(try_case(contract_, each, launcher));
+    const Trial& trial = check_result.trials.emplace_back(try_case(contract_, each, launcher));
     if (trial.fault && trial.fault->kind != Fault::Kind::refused) break;
   }
-  judgement.findings = diagnose(judgement.trials, contract_.item);
-  return judgement;
+  check_result.findings = diagnose(check_result.trials, contract_.item);
+  return check_result;
 }
 
-void Checker::time(Launcher& launcher, Judgement& judgement) {
+void Checker::time(Launcher& launcher, CheckResult& check_result) {
   if (!timed_case_) {
     solve(contract_, timed_case_.emplace(contract_.timed_case()));
-    timed_case_->twist = {"large-size", "the problem is large",
-                          "Is there a fixed limit on the grid or on a loop, or an index that overflows?"};
+    timed_case_->variation = {"large-size", "the problem is large",
+                              "Is there a fixed limit on the grid or on a loop, or an index that overflows?"};
   }
-  Trial trial{timed_case_->name, timed_case_->items, timed_case_->twist};
+  Trial trial{timed_case_->name, timed_case_->items, timed_case_->variation};
   try {
-    judgement.timing = time_case(contract_, *timed_case_, launcher);
-    if (!judgement.timing) trial = try_case(contract_, *timed_case_, launcher);
-    if (!judgement.timing && !trial.failed()) trial.varies = true;  // it was wrong a moment ago
+    check_result.timing = time_case(contract_, *timed_case_, launcher);
+    if (!check_result.timing) trial = try_case(contract_, *timed_case_, launcher);
+    if (!check_result.timing && !trial.failed()) trial.varies = true;  // it was wrong a moment ago
   } catch (const Fault& fault) {
     trial.fault = fault;
     trial.shape = fault.shape;
   }
-  judgement.trials.push_back(std::move(trial));
-  judgement.findings = diagnose(judgement.trials, contract_.item);
+  check_result.trials.push_back(std::move(trial));
+  check_result.findings = diagnose(check_result.trials, contract_.item);
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -5,7 +5,7 @@
 
 #include "user_code/check/findings.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 struct Timing {
   std::string size;
@@ -15,7 +15,7 @@ struct Timing {
   double bytes_per_second = 0;  // with each array counted once
 };
 
-struct Judgement {
+struct CheckResult {
   std::vector<Trial> trials;      // they end at a crash, or at the time limit
   std::vector<Finding> findings;  // none if it passed
   std::optional<Timing> timing;   // a wrong kernel gets none
@@ -33,9 +33,9 @@ class Checker {
   explicit Checker(const Contract& contract) : contract_(contract) {}
 
   // Throws MachineError, or Cancelled.
-  Judgement check(Launcher& launcher, const std::stop_token& stop = {});
+  CheckResult check(Launcher& launcher, const std::stop_token& stop = {});
   // Tries a kernel that has passed on the large case too, and times it if it is right there.
-  void time(Launcher& launcher, Judgement& judgement);
+  void time(Launcher& launcher, CheckResult& check_result);
 
  private:
   const Contract& contract_;
@@ -43,4 +43,4 @@ class Checker {
   std::optional<Case> timed_case_;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

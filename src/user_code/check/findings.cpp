@@ -7,7 +7,7 @@
 
 #include "core/text.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 constexpr std::int64_t most_threads = 1024;
@@ -39,7 +39,7 @@ std::string why_refused(const Fault& fault) {
 
 bool is_refused(const Trial& trial) { return trial.fault && trial.fault->kind == Fault::Kind::refused; }
 bool is_dead(const Trial& trial) { return trial.fault && !is_refused(trial); }
-bool is_ordinary(const Trial& trial) { return trial.twist.code.empty(); }
+bool is_ordinary(const Trial& trial) { return trial.variation.code.empty(); }
 bool is_flat(const Trial& trial) { return trial.shape.block[1] <= 1 && trial.shape.grid[1] <= 1; }
 
 // Whether the blocks overhang the items along that axis. Blocks in one row take the items as one row.
@@ -53,12 +53,12 @@ class Doctor {
  public:
   using Test = std::function<bool(const Trial&)>;
 
-  // A twist can be blamed only if the ordinary cases pass. Until they do, the twisted ones say nothing new.
+  // A variation can be blamed only if the ordinary cases pass. Until they do, the varied ones say nothing new.
   Doctor(std::span<const Trial> trials, std::string item) : all_(trials), item_(std::move(item)) {
     const auto ordinary_failure = [](const Trial& trial) { return is_ordinary(trial) && trial.failed(); };
-    twisted_ = std::ranges::none_of(trials, ordinary_failure);
+    only_variations_fail_ = std::ranges::none_of(trials, ordinary_failure);
     for (const Trial& trial : trials) {
-      if (twisted_ || is_ordinary(trial) || is_dead(trial)) pool_.push_back(&trial);
+      if (only_variations_fail_ || is_ordinary(trial) || is_dead(trial)) pool_.push_back(&trial);
     }
   }
 
@@ -68,7 +68,7 @@ class Doctor {
     find_refusal();
     find_changed_input();
     find_swapped_axes();
-    find_twists();
+    find_variations();
     find_death();
     find_overrun();
     find_overhang();
@@ -98,7 +98,8 @@ class Doctor {
     const std::ptrdiff_t failures = count(&Trial::failed);
     const bool explained = failures == count([&](const Trial& trial) { return trial.failed() && condition(trial); });
     const auto counterexample = [&](const Trial& trial) { return !condition(trial) && trial.items.width > 1; };
-    if (twisted_ || !explained || failures < 2 || 2 * failures < count(condition) || first(counterexample) == nullptr)
+    if (only_variations_fail_ || !explained || failures < 2 || 2 * failures < count(condition) ||
+        first(counterexample) == nullptr)
       return nullptr;
     return first(&Trial::failed);
   }
@@ -138,14 +139,14 @@ class Doctor {
            "look swapped.");
   }
 
-  void find_twists() {
+  void find_variations() {
     for (int blamed = 0; const Trial* trial : pool_) {
-      const Twist& twist = trial->twist;
-      const bool known = std::ranges::count(findings_, twist.code, &Finding::code) > 0;
-      if (!twisted_ || !trial->failed() || known) continue;
-      report(twist.code, *trial,
-             fmt::format("It is {} when {}. {}", blamed++ == 0 ? "wrong only" : "also wrong", twist.condition,
-                         twist.advice));
+      const Variation& variation = trial->variation;
+      const bool known = std::ranges::count(findings_, variation.code, &Finding::code) > 0;
+      if (!only_variations_fail_ || !trial->failed() || known) continue;
+      report(variation.code, *trial,
+             fmt::format("It is {} when {}. {}", blamed++ == 0 ? "wrong only" : "also wrong", variation.condition,
+                         variation.advice));
     }
   }
 
@@ -206,21 +207,21 @@ class Doctor {
   void find_unwritten() {
     const Trial* trial = first([](const Trial& each) { return each.unwritten.count > 0; });
     if (trial == nullptr) return;
-    const Patch& patch = trial->unwritten;
+    const ElementSet& elements = trial->unwritten;
     if (all_wrong_ones([](const Trial& each) { return each.unwritten.count == each.unwritten.of; })) {
       report("nothing-written", *trial,
-             fmt::format("Nothing was written to `{}`{}", patch.array,
+             fmt::format("Nothing was written to `{}`{}", elements.array,
                          trial->launches == 0 ? ", and no kernel was launched. Is a range empty, with its end equal to "
                                                 "its begin?"
                                               : ", although a kernel ran."));
       return;
     }
-    std::string region = fmt::format("from {} to {}", patch.box.x, patch.box.right() - 1);
+    std::string region = fmt::format("from {} to {}", elements.box.x, elements.box.right() - 1);
     if (trial->items.height > 1)
-      region = fmt::format("with x {} and y from {} to {}", region, patch.box.y, patch.box.bottom() - 1);
+      region = fmt::format("with x {} and y from {} to {}", region, elements.box.y, elements.box.bottom() - 1);
     report("never-written", *trial,
-           fmt::format("Part of `{}` was never written: {} of its {} elements, {}.", patch.array,
-                       format_count(patch.count), format_count(patch.of), region));
+           fmt::format("Part of `{}` was never written: {} of its {} elements, {}.", elements.array,
+                       format_count(elements.count), format_count(elements.of), region));
   }
 
   void find_place() {
@@ -262,7 +263,7 @@ class Doctor {
 
   std::span<const Trial> all_;
   std::string item_;
-  bool twisted_ = false;  // only twisted cases fail
+  bool only_variations_fail_ = false;  // only varied cases fail
   std::vector<const Trial*> pool_;
   std::vector<Finding> findings_;
 };
@@ -281,4 +282,4 @@ std::string explain_fault(const Fault& fault) {
                      sides_of(fault.shape.block), why_refused(fault));
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

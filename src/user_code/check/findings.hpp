@@ -7,7 +7,7 @@
 #include "user_code/check/trial.hpp"
 
 // From the evidence to words. It needs no GPU.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 struct Finding {
   std::string code;  // docs/own-kernel.md lists them
@@ -21,4 +21,4 @@ std::vector<Finding> diagnose(std::span<const Trial> trials, const std::string& 
 // A sentence or two on a fault, with no other evidence.
 std::string explain_fault(const Fault& fault);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

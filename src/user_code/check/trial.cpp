@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 constexpr std::int64_t guard_bytes = GuardedArray::guard_bytes;
@@ -34,7 +34,7 @@ Bytes image_of(const Array& array, const Filling& filling) {
 bool same_bytes(const std::byte* a, const std::byte* b, std::int64_t count) { return std::memcmp(a, b, count) == 0; }
 
 // The padding of an output's rows is the kernel's to write, as it is in memory from cudaMallocPitch.
-void look_for_stray_writes(const Array& array, const Bytes& before, const Bytes& after, Trial& trial) {
+void look_for_writes_out_of_bounds(const Array& array, const Bytes& before, const Bytes& after, Trial& trial) {
   const std::int64_t end = guard_bytes + array.bytes();
   if (!array.output && !same_bytes(&before[guard_bytes], &after[guard_bytes], array.bytes()))
     trial.changed_input = array.name;
@@ -116,10 +116,11 @@ class Answer {
   const Array& array_;
 };
 
-void add_to(Patch& patch, std::int64_t x, std::int64_t y) {
-  const Region old = patch.count++ == 0 ? Region{x, y, 1, 1} : patch.box;
+void add_to(ElementSet& elements, std::int64_t x, std::int64_t y) {
+  const Region old = elements.count++ == 0 ? Region{x, y, 1, 1} : elements.box;
   const Point corner{std::min(old.x, x), std::min(old.y, y)};
-  patch.box = {corner.x, corner.y, std::max(old.right(), x + 1) - corner.x, std::max(old.bottom(), y + 1) - corner.y};
+  elements.box = {corner.x, corner.y, std::max(old.right(), x + 1) - corner.x,
+                  std::max(old.bottom(), y + 1) - corner.y};
 }
 
 bool at_an_end(std::int64_t place, std::int64_t length) { return place % length == 0 || place % length == length - 1; }
@@ -219,9 +220,9 @@ std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Tr
     if (run % 2 == 0) {
       for (std::size_t index = 0; index < placed.size(); ++index)
         before[index] = image_of(call.arrays[index], fillings.at(run / 2));
-      // Each filling has its rehearsal, since a kernel may take those bytes for an index.
+      // Each filling has its dry run, since a kernel may take those bytes for an index.
       put_all();
-      launcher.rehearse(words);
+      launcher.dry_run(words);
     }
     put_all();
     const Launched launched = launcher.launch(words, {});
@@ -231,7 +232,7 @@ std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Tr
     for (std::size_t index = 0; index < placed.size(); ++index) {
       Bytes after(before[index].size());
       launcher.get(placed[index].whole(), after);
-      look_for_stray_writes(call.arrays[index], before[index], after, trial);
+      look_for_writes_out_of_bounds(call.arrays[index], before[index], after, trial);
       if (call.arrays[index].output) outputs[index].push_back(std::move(after));
     }
   }
@@ -252,7 +253,7 @@ void solve(const Contract& contract, const Case& each) {
 }
 
 Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher) {
-  Trial trial{solved.name, solved.items, solved.twist};
+  Trial trial{solved.name, solved.items, solved.variation};
   launcher.take_printed();
   try {
     const auto outputs = run_all(solved.call, launcher, trial);
@@ -279,4 +280,4 @@ bool outputs_are_right(const Contract& contract, const Call& solved, const Call&
   return true;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

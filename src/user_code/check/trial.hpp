@@ -7,10 +7,10 @@
 #include "user_code/contract/launcher.hpp"
 
 // The evidence: what a kernel did to one case.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // Some elements of one output.
-struct Patch {
+struct ElementSet {
   std::string array;
   std::int64_t count = 0;
   std::int64_t of = 0;  // all that the array has
@@ -37,7 +37,7 @@ struct Overrun {
 struct Trial {
   std::string name;
   Size items;
-  Twist twist;
+  Variation variation;
 
   std::optional<Fault> fault;
   std::int64_t launches = 0;
@@ -49,8 +49,8 @@ struct Trial {
 
   // These are of the first output that has a wrong element.
   std::optional<WrongElement> first_wrong;
-  Patch wrong;
-  Patch unwritten;
+  ElementSet wrong;
+  ElementSet unwritten;
   bool on_edges_only = false;
   bool on_block_edges_only = false;
   bool transposed = false;
@@ -74,4 +74,4 @@ Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher)
 // Whether the outputs of `found`, which is like the solved call, are right.
 bool outputs_are_right(const Contract& contract, const Call& solved, const Call& found);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

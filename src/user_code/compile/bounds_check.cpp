@@ -10,10 +10,10 @@
 #include "core/text.hpp"
 #include "user_code/compile/glue.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
-// A stray is its block, its thread and its site, from the top down, so that the least is that of the first thread.
+// A violation is its block, its thread and its site, from the top down, so that the least is that of the first thread.
 // A site is twice the line, plus one if it writes.
 constexpr int site_bits = 20;
 constexpr int thread_bits = 10;
@@ -22,22 +22,22 @@ constexpr int highest_line = (1 << (site_bits - 1)) - 1;
 // The copy takes a second to compile with this many, and ten with four times as many.
 constexpr int most_accesses = 1024;
 
-constexpr const char* fence_function = ".func warpscope_fence(.reg .b64 %address, .reg .b32 %site)";
+constexpr const char* check_function = ".func warpscope_check(.reg .b64 %address, .reg .b32 %site)";
 
-// A thread that strays or is late ends there, and barriers do not wait for it. With a %, no register can hide a
-// variable of the user's.
-constexpr const char* fence_text = R"(
+// A thread that is out of bounds or is late ends there, and barriers do not wait for it. With a %, no register can hide
+// a variable of the user's.
+constexpr const char* check_text = R"(
 .visible .const .align 8 .u64 {ranges}[{range_words}];
-.visible .global .align 8 .u64 {stray};
+.visible .global .align 8 .u64 {violation};
 .global .align 8 .u64 warpscope_deadline;
 
-.visible .entry {arm}(.param .u64 nanoseconds) {{
+.visible .entry {reset}(.param .u64 nanoseconds) {{
   .reg .b64 %now, %allowed;
   ld.param.u64 %allowed, [nanoseconds];
   mov.u64 %now, %globaltimer;
   add.u64 %now, %now, %allowed;
   st.global.u64 [warpscope_deadline], %now;
-  st.global.u64 [{stray}], -1;
+  st.global.u64 [{violation}], -1;
   ret;
 }}
 
@@ -60,7 +60,7 @@ constexpr const char* fence_text = R"(
   shl.b64 %key, %key, {site_bits};
   cvt.u64.u32 %wide, %site;
   or.b64 %key, %key, %wide;
-  red.global.min.u64 [{stray}], %key;
+  red.global.min.u64 [{violation}], %key;
   exit;
 }}
 )";
@@ -124,15 +124,15 @@ std::optional<Access> access_in(std::string_view statement) {
   return std::nullopt;
 }
 
-class Fencer {
+class BoundsCheckInserter {
  public:
-  explicit Fencer(std::string_view ptx) : lines_(parts_of(ptx, "\n")) {
+  explicit BoundsCheckInserter(std::string_view ptx) : lines_(parts_of(ptx, "\n")) {
     for (const std::string_view line : lines_) {
       const std::vector<std::string_view> words = parts_of(line.substr(0, 200), " \t\"");
       if (words.size() > 2 && words[0] == ".file" && words[2].ends_with(user_part)) user_file_ = words[1];
     }
-    for (std::size_t word = 0; word < 2 * FenceRanges().size(); word += 2) {
-      tests_ += fmt::format("  ld.const.u64 %first, [{0}+{1}]; ld.const.u64 %bytes, [{0}+{2}]; {3}\n", fence_ranges,
+    for (std::size_t word = 0; word < 2 * AllowedRanges().size(); word += 2) {
+      tests_ += fmt::format("  ld.const.u64 %first, [{0}+{1}]; ld.const.u64 %bytes, [{0}+{2}]; {3}\n", ranges_symbol,
                             8 * word, 8 * word + 8, return_if_in_range);
     }
     for (const char* space : {"shared", "local", "const", "param"})
@@ -150,9 +150,9 @@ class Fencer {
       text_ += '\n';
     }
     if (accesses_ > most_accesses) return {};
-    return text_ + fmt::format(fence_text, fmt::arg("ranges", fence_ranges), fmt::arg("stray", fence_stray),
-                               fmt::arg("arm", fence_arm), fmt::arg("range_words", sizeof(FenceRanges) / 8),
-                               fmt::arg("function", fence_function), fmt::arg("tests", tests_),
+    return text_ + fmt::format(check_text, fmt::arg("ranges", ranges_symbol), fmt::arg("violation", violation_symbol),
+                               fmt::arg("reset", reset_symbol), fmt::arg("range_words", sizeof(AllowedRanges) / 8),
+                               fmt::arg("function", check_function), fmt::arg("tests", tests_),
                                fmt::arg("block", linear_index("ctaid")), fmt::arg("thread", linear_index("tid")),
                                fmt::arg("thread_bits", thread_bits), fmt::arg("site_bits", site_bits));
   }
@@ -172,7 +172,7 @@ class Fencer {
   void take_directive(std::string_view line) {
     text_ += line;
     const std::vector<std::string_view> words = parts_of(line.substr(0, line.find_first_of("=;")), " \t,");
-    if (words[0] == ".address_size") text_ += fmt::format("\n{};", fence_function);
+    if (words[0] == ".address_size") text_ += fmt::format("\n{};", check_function);
     if (words[0] == ".loc") take_place(words);
     if (has(words, ".global") && !has(words, ".ptr") && !has(words, ".extern")) allow_variable(words);
   }
@@ -206,8 +206,8 @@ class Fencer {
         text_ += statement.substr(0, access->start);
         statement.remove_prefix(access->start);
         text_ += fmt::format(
-            "{{ .reg .b64 %fenced; mov.u64 %fenced, {}; add.s64 %fenced, %fenced, {}; "
-            "{} call warpscope_fence, (%fenced, {}); }} ",
+            "{{ .reg .b64 %checked; mov.u64 %checked, {}; add.s64 %checked, %checked, {}; "
+            "{} call warpscope_check, (%checked, {}); }} ",
             access->base, access->offset, access->guard, 2 * line_ + (access->writes ? 1 : 0));
       }
       text_ += statement;
@@ -228,17 +228,17 @@ std::string coordinates(std::uint64_t index, const std::array<unsigned, 3>& side
 
 }  // namespace
 
-std::string fenced(std::string_view ptx) {
+std::string with_bounds_checks(std::string_view ptx) {
   if (ptx.find(") malloc\n") != std::string_view::npos) return {};
-  return Fencer(ptx).rewrite();
+  return BoundsCheckInserter(ptx).rewrite();
 }
 
-std::string describe_stray(std::uint64_t stray, const gpu::LaunchShape& shape) {
-  const std::uint64_t site = stray % (1 << site_bits);
+std::string describe_violation(std::uint64_t violation, const gpu::LaunchShape& shape) {
+  const std::uint64_t site = violation % (1 << site_bits);
   return fmt::format("line {} {} outside its arrays, in thread {} of block {}", site / 2,
                      site % 2 == 1 ? "writes" : "reads",
-                     coordinates((stray >> site_bits) % (1 << thread_bits), shape.block),
-                     coordinates(stray >> (site_bits + thread_bits), shape.grid));
+                     coordinates((violation >> site_bits) % (1 << thread_bits), shape.block),
+                     coordinates(violation >> (site_bits + thread_bits), shape.grid));
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

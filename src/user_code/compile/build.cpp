@@ -12,7 +12,7 @@
 #include "user_code/compile/glue.hpp"
 #include "user_code/compile/nvcc.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 constexpr auto absent = std::string_view::npos;
@@ -121,7 +121,7 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
 
   const gpu::Compiled whole = compile(host_code ? host_glue(contract) : device_glue(contract), contract.kernel);
   std::vector<LogEntry> entries = entries_in(whole.log);
-  Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : fenced(whole.ptx)}};
+  Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : with_bounds_checks(whole.ptx)}};
   // A bracket that was left open shows first in the glue, so the text is tried alone before that is believed.
   if (result.failed() && std::ranges::none_of(entries, is_users_error)) {
     const gpu::Compiled alone = compile("", "");
@@ -134,4 +134,4 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
   return result;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

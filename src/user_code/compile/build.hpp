@@ -7,12 +7,12 @@
 #include "gpu/device.hpp"
 #include "user_code/contract/source.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 struct Binary {
-  std::string code;    // a CUBIN, or for host code a shared library
-  std::string symbol;  // of the CUBIN's kernel; empty for a library
-  std::string fenced;  // the PTX of its fenced copy, if it has one
+  std::string code;         // a CUBIN, or for host code a shared library
+  std::string symbol;       // of the CUBIN's kernel; empty for a library
+  std::string checked_ptx;  // the PTX of its bounds-checked copy, if it has one
 };
 
 // What a compiler has to say about a line.
@@ -36,4 +36,4 @@ struct Build {
 // and there is no nvcc.
 Build build(const Contract& contract, const Source& source, const gpu::Probe& probe, const std::stop_token& stop = {});
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

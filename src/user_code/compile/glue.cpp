@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 // "int width, int height" gives "width, height".
@@ -158,4 +158,4 @@ std::map<std::string, std::string> stand_in_headers() {
   return headers;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -6,7 +6,7 @@
 #include "user_code/contract/contract.hpp"
 
 // The code that is compiled after a user's text, so that the worker can call it without knowing its signature.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // What a compiler's log calls the three parts, after a slash that keeps the working folder out of their names.
 constexpr const char* user_part = "your-kernel.cu";
@@ -23,4 +23,4 @@ std::string host_glue(const Contract& contract);
 // NVRTC has no standard headers. These stand in for those that kernels commonly include.
 std::map<std::string, std::string> stand_in_headers();
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

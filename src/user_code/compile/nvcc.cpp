@@ -16,7 +16,7 @@
 #include "core/files/output_file.hpp"
 #include "core/stopwatch.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 namespace fs = std::filesystem;
@@ -99,4 +99,4 @@ gpu::Compiled build_library(const gpu::KernelText& source, int compute_capabilit
   return {{status == 0 ? contents_of(folder / "kernel.so") : ""}, contents_of(folder / "log")};
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -10,7 +10,7 @@
 #include <vector>
 
 // The arguments of a user's kernel. Every signature has its arrays first, and then its numbers.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // A word for each argument: an address, or a number in its lowest bytes.
 using Words = std::vector<std::uint64_t>;
@@ -107,4 +107,4 @@ struct Call {
   Words numbers;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -1,6 +1,6 @@
 #include "user_code/contract/contract.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 std::vector<Size> awkward_pictures() {
   return {{256, 256}, {512, 256}, {256, 768}, {257, 257}, {33, 33},     {257, 256}, {256, 131},
@@ -18,4 +18,4 @@ const Contract* contract_of(const Workload& workload) {
   return offer != nullptr ? &offer->contract : nullptr;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

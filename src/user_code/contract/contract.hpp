@@ -7,12 +7,12 @@
 #include "engine/model/workload.hpp"
 #include "user_code/contract/call.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 class Channel;
 
 // The one thing in which a case is unlike the ordinary ones. If only such cases fail, that thing is the cause.
-struct Twist {
+struct Variation {
   std::string code;       // of the finding; empty for an ordinary case
   std::string condition;  // completes "It is wrong only when ..."
   std::string advice;
@@ -22,7 +22,7 @@ struct Case {
   std::string name;  // its size
   Size items;        // in one row, unless they are a picture
   Call call;
-  Twist twist;
+  Variation variation;
 };
 
 // What a workload asks of a user's kernel, and how it checks and runs one. The signature is a promise to users.
@@ -53,7 +53,7 @@ struct Contract {
 
 template <class Derived>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): most runs keep the problem
-std::unique_ptr<Run> start_own(std::shared_ptr<const Problem> problem, Channel& channel, Context& context) {
+std::unique_ptr<Run> start_run(std::shared_ptr<const Problem> problem, Channel& channel, Context& context) {
   return std::make_unique<Derived>(std::move(problem), channel, context);
 }
 
@@ -78,4 +78,4 @@ class Offering final : public Base, public Offer {  // NOLINT(misc-multiple-inhe
 // Null if it takes none.
 const Contract* contract_of(const Workload& workload);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

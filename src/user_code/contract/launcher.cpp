@@ -1,6 +1,6 @@
 #include "user_code/contract/launcher.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 Words PlacedCall::place(Launcher& launcher, const Call& call) {
   Words words;
@@ -26,4 +26,4 @@ void PlacedCall::fetch(Launcher& launcher, const Call& call) const {
   }
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

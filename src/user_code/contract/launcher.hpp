@@ -10,7 +10,7 @@
 #include "gpu/trace.hpp"
 #include "user_code/contract/call.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 using Address = std::uint64_t;  // in the launcher's memory
 
@@ -67,9 +67,9 @@ class Launcher {
   virtual void put_bits(const ByteRows& rows, const std::uint64_t* words) = 0;
   virtual void get_bits(const ByteRows& rows, std::uint64_t* words) = 0;
 
-  // Runs the kernel once behind the fence, if it can, so that a wild address is a Fault and never reaches the card. It
-  // changes the arrays as a launch does, or less.
-  virtual void rehearse(const Words& /*words*/) {}
+  // Runs the kernel once with bounds checks, if it can, so that a wild address is a Fault and never reaches the card.
+  // It changes the arrays as a launch does, or less.
+  virtual void dry_run(const Words& /*words*/) {}
   virtual Launched launch(const Words& words, const LaunchOptions& options) = 0;
   // What the code has printed since the last call.
   virtual std::string take_printed() = 0;
@@ -115,4 +115,4 @@ class PlacedCall {
   std::vector<GuardedArray> arrays_;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -9,7 +9,7 @@
 #include "core/files/text_reader.hpp"
 #include "core/text.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 // Line ends stay.
@@ -88,4 +88,4 @@ bool is_host_code(const Contract& contract, std::string_view text) {
          code.find("<thrust/") != std::string::npos;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

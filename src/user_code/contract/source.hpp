@@ -8,7 +8,7 @@
 #include "user_code/contract/contract.hpp"
 
 // A user's kernel as text.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 constexpr std::size_t longest_source = 256 << 10;
 constexpr std::string_view builtin_prefix = "builtin:";
@@ -41,4 +41,4 @@ bool is_written_for(const Contract& contract, std::string_view text);
 // Whether it needs nvcc.
 bool is_host_code(const Contract& contract, std::string_view text);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 Builder::Builder(const Contract& contract, gpu::Probe probe, std::function<void()> wake)
     : contract_(contract),
@@ -16,7 +16,7 @@ void Builder::request(Source source, double time_limit) {
   const std::scoped_lock lock(mutex_);
   stop_ = {};
   order_ = {std::move(source), time_limit, stop_.get_token()};
-  status_.stage = Status::Stage::compiling;
+  status_.phase = Status::Phase::compiling;
   ordered_.notify_one();
 }
 
@@ -55,7 +55,7 @@ void Builder::serve(const std::stop_token& closing) {
     } catch (const std::exception& error) {
       publish(order, [&] { status_.obstacle = describe(error); });
     }
-    publish(order, [this] { status_.stage = Status::Stage::idle; });
+    publish(order, [this] { status_.phase = Status::Phase::idle; });
     lock.lock();
   }
 }
@@ -71,14 +71,14 @@ void Builder::carry_out(const Order& order, const std::stop_token& closing) {
   if (fresh) worker_->wait_until_ready();
   publish(order, [&] {
     delivery_ = {built, worker_};
-    status_.stage = Status::Stage::checking;
+    status_.phase = Status::Phase::checking;
   });
 
   // The check has a worker of its own: a size that crashes it may be one that the pane never has.
   Worker examiner(order.stop);
   examiner.load(built->binary, order.time_limit);
-  const auto judgement = std::make_shared<const Judgement>(checker_.check(examiner, order.stop));
-  publish(order, [&] { status_.judgement = judgement; });
+  const auto check_result = std::make_shared<const CheckResult>(checker_.check(examiner, order.stop));
+  publish(order, [&] { status_.check_result = check_result; });
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

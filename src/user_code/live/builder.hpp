@@ -8,17 +8,17 @@
 #include "user_code/check/checker.hpp"
 #include "user_code/worker/worker.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // Compiles a kernel and then checks it, in the background. A newer text cancels an older one.
 class Builder {
  public:
   struct Status {
-    enum class Stage { idle, compiling, checking };
+    enum class Phase { idle, compiling, checking };
 
-    Stage stage = Stage::idle;
+    Phase phase = Phase::idle;
     std::shared_ptr<const Build> build;
-    std::shared_ptr<const Judgement> judgement;
+    std::shared_ptr<const CheckResult> check_result;
     std::string obstacle;  // why it cannot be compiled or run on this machine
   };
 
@@ -70,4 +70,4 @@ class Builder {
   std::jthread thread_;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

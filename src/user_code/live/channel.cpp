@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "user_code/check/findings.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 // The launches of `more` follow straight on. What lay between them was not the kernel's.
@@ -88,7 +88,7 @@ void Channel::note(const Launched& launched) {
   if (trace_) append(*trace_, launched.trace);
 }
 
-bool Rig::attempt(const std::function<void(Launcher&)>& work) {
+bool LaunchHandle::attempt(const std::function<void(Launcher&)>& work) {
   if (connection_ != channel_.connections_ || !channel_.trouble().empty()) return false;
   try {
     work(*launcher_);
@@ -101,29 +101,30 @@ bool Rig::attempt(const std::function<void(Launcher&)>& work) {
   return channel_.trouble().empty();
 }
 
-void Rig::launch(const Words& words, int repeats) {
-  // Only new arguments are rehearsed, or the pane would run at the fence's speed. Two arrays may have changed places.
-  if (!std::ranges::is_permutation(words, rehearsed_)) launcher_->rehearse(words);
-  rehearsed_ = words;
+void LaunchHandle::launch(const Words& words, int repeats) {
+  // Only new arguments get a dry run, or the pane would run at the bounds check's speed. Two arrays may have changed
+  // places.
+  if (!std::ranges::is_permutation(words, dry_run_words_)) launcher_->dry_run(words);
+  dry_run_words_ = words;
   const Launched launched = launcher_->launch(words, {.repeats = repeats, .traced = channel_.trace_.has_value()});
   shape_ = launched.shape;
   channel_.note(launched);
 }
 
-bool Rig::call(const Call& call) {
+bool LaunchHandle::call(const Call& call) {
   return attempt([&](Launcher& launcher) {
     launch(placed_.place(launcher, call));
     placed_.fetch(launcher, call);
   });
 }
 
-Division Rig::division(Size items) const {
+Decomposition LaunchHandle::decomposition(Size items) const {
   if (shape_.blocks() == 0) return undivided(items, "your code has launched nothing yet");
   return undivided(items, fmt::format("{} blocks of {} threads; your code shares out the work",
                                       format_count(shape_.blocks()), format_count(shape_.threads())));
 }
 
-OwnRow::OwnRow(const Contract& contract) : contract_(contract) {
+UserImplementation::UserImplementation(const Contract& contract) : contract_(contract) {
   name = row_name;
   timed_part = contract.timed_part;
   technique = "Your own kernel" + (timed_part.empty() ? "" : ". Its time is " + timed_part);
@@ -132,4 +133,4 @@ OwnRow::OwnRow(const Contract& contract) : contract_(contract) {
   memory_bytes = contract.memory_bytes;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

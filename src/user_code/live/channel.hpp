@@ -10,7 +10,7 @@
 #include "user_code/contract/launcher.hpp"
 
 // A user's kernel as an implementation.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // Joins the runs of the row to its present kernel. Only the engine's thread changes it; any may ask it for news.
 class Channel {
@@ -28,7 +28,7 @@ class Channel {
   gpu::Trace trace(const std::function<void()>& work);
 
  private:
-  friend class Rig;
+  friend class LaunchHandle;
 
   void note(const Launched& launched);
   void keep_printed(const std::string& text);
@@ -44,9 +44,10 @@ class Channel {
 };
 
 // One run's way to the kernel. What goes wrong there halts the channel, and is not thrown.
-class Rig {
+class LaunchHandle {
  public:
-  explicit Rig(Channel& channel) : channel_(channel), launcher_(channel.launcher_), connection_(channel.connections_) {}
+  explicit LaunchHandle(Channel& channel)
+      : channel_(channel), launcher_(channel.launcher_), connection_(channel.connections_) {}
 
   // Each returns false if the kernel is halted, or has just come to be.
   bool attempt(const std::function<void(Launcher&)>& work);
@@ -56,20 +57,20 @@ class Rig {
   void launch(const Words& words, int repeats = 1);
 
   // What is known of it from the latest launch.
-  [[nodiscard]] Division division(Size items) const;
+  [[nodiscard]] Decomposition decomposition(Size items) const;
 
  private:
   Channel& channel_;
   std::shared_ptr<Launcher> launcher_;
   int connection_;
   PlacedCall placed_;
-  Words rehearsed_;
+  Words dry_run_words_;
   gpu::LaunchShape shape_;
 };
 
-class OwnRow final : public Guest {
+class UserImplementation final : public Guest {
  public:
-  explicit OwnRow(const Contract& contract);
+  explicit UserImplementation(const Contract& contract);
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
 
@@ -86,4 +87,4 @@ class OwnRow final : public Guest {
   std::unique_ptr<Channel> channel_ = std::make_unique<Channel>();
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

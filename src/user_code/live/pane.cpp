@@ -1,10 +1,11 @@
 #include "user_code/live/pane.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
-void show_in_pane(const Implementation& row, const Contract& contract, Session& session) {
+void show_in_pane(const Implementation& implementation, const Contract& contract, Session& session) {
   Snapshot snapshot = session.snapshot();
-  if (snapshot.panes.empty() || (row.refusal != nullptr && !row.refusal(*snapshot.problem).empty())) {
+  if (snapshot.panes.empty() ||
+      (implementation.refusal != nullptr && !implementation.refusal(*snapshot.problem).empty())) {
     session.load(session.workload().prepare(contract.showcase, {}));
     snapshot = session.snapshot();
   }
@@ -14,14 +15,14 @@ void show_in_pane(const Implementation& row, const Contract& contract, Session& 
 
   std::vector<std::size_t> places;
   for (std::size_t index = 0; index < snapshot.panes.size(); ++index) {
-    if (snapshot.panes[index].entrant.implementation == &row) places.push_back(index);
+    if (snapshot.panes[index].candidate.implementation == &implementation) places.push_back(index);
   }
   if (places.empty()) {
     places.push_back(std::min(snapshot.panes.size(), most_panes - 1));
     session.set_pane_count(places.front() + 1);
   }
-  for (const std::size_t index : places) session.set_pane(index, {&row});
+  for (const std::size_t index : places) session.set_pane(index, {&implementation});
   if (!session.running()) session.step(1);
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

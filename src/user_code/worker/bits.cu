@@ -1,7 +1,7 @@
 #include "gpu/check.hpp"
 #include "user_code/worker/bits.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 constexpr int block_threads = 128;
@@ -29,4 +29,4 @@ void unpack_bits(const ByteRows& rows, const std::uint64_t* words, const gpu::St
   gpu::check_launch("unpacking bits");
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -6,7 +6,7 @@
 #include "user_code/contract/launcher.hpp"
 
 // Between ByteRows and their bits.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // Word `index` of the bits, counted through all the rows, and the bytes that it stands for.
 class BitWord {
@@ -40,4 +40,4 @@ inline std::int64_t words_in(const ByteRows& rows) { return divide_up(rows.width
 void pack_bits(const ByteRows& rows, std::uint64_t* words, const gpu::Stream& stream);
 void unpack_bits(const ByteRows& rows, const std::uint64_t* words, const gpu::Stream& stream);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -9,7 +9,7 @@
 #include "gpu/buffer.hpp"
 #include "gpu/check.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 gpu::LaunchShape shape_of(dim3 grid, dim3 block, std::size_t shared_bytes) {
@@ -82,56 +82,57 @@ class DeviceCode : public LoadedCode {
   std::size_t shared_bytes_ = 0;
 };
 
-class FencedCopy final : public DeviceCode {
+class BoundsCheckedCopy final : public DeviceCode {
  public:
-  FencedCopy(const Binary& binary, const gpu::Stream& stream) : DeviceCode(binary.fenced, binary.symbol, stream) {
-    gpu::check(cudaLibraryGetKernel(&arm_, library(), fence_arm), "loading the fence");
-    gpu::check(cudaLibraryGetGlobal(&ranges_, nullptr, library(), fence_ranges), "loading the fence");
-    gpu::check(cudaLibraryGetGlobal(&stray_, nullptr, library(), fence_stray), "loading the fence");
+  BoundsCheckedCopy(const Binary& binary, const gpu::Stream& stream)
+      : DeviceCode(binary.checked_ptx, binary.symbol, stream) {
+    gpu::check(cudaLibraryGetKernel(&reset_, library(), reset_symbol), "loading the bounds check");
+    gpu::check(cudaLibraryGetGlobal(&ranges_, nullptr, library(), ranges_symbol), "loading the bounds check");
+    gpu::check(cudaLibraryGetGlobal(&violation_, nullptr, library(), violation_symbol), "loading the bounds check");
   }
 
-  void rehearse(const Words& words, const FenceRanges& ranges, double seconds) override {
-    const auto arm = [&](const FenceRanges& allowed, double time) {
+  void dry_run(const Words& words, const AllowedRanges& ranges, double seconds) override {
+    const auto reset = [&](const AllowedRanges& allowed, double time) {
       gpu::copy(ranges_, allowed.data(), sizeof allowed, stream());
       Words nanoseconds{static_cast<std::uint64_t>(1e9 * time)};
-      gpu::check(start(arm_, {}, {}, 0, nanoseconds), "arming the fence");
+      gpu::check(start(reset_, {}, {}, 0, nanoseconds), "starting the bounds check");
     };
     // configure() is in the copy too. It is given no array, and must come to its end.
     constexpr double a_day = 86400;
-    arm({{{0, ~std::uint64_t{0}}}}, a_day);
+    reset({{{0, ~std::uint64_t{0}}}}, a_day);
     prepare(words);
-    arm(ranges, seconds);
+    reset(ranges, seconds);
     Words arguments = words;
     launch(arguments);
-    std::uint64_t stray = no_stray;
-    gpu::copy(&stray, stray_, sizeof stray, stream());
+    std::uint64_t violation = no_violation;
+    gpu::copy(&violation, violation_, sizeof violation, stream());
     gpu::check(cudaDeviceSynchronize(), "running the kernel");  // which brings what it printed
-    if (stray != no_stray) throw Fault(Fault::Kind::crashed, describe_stray(stray, shape()), shape());
+    if (violation != no_violation) throw Fault(Fault::Kind::crashed, describe_violation(violation, shape()), shape());
   }
 
  private:
-  cudaKernel_t arm_ = nullptr;
+  cudaKernel_t reset_ = nullptr;
   void* ranges_ = nullptr;
-  void* stray_ = nullptr;
+  void* violation_ = nullptr;
 };
 
 class Kernel final : public DeviceCode {
  public:
   Kernel(const Binary& binary, const gpu::Stream& stream) : DeviceCode(binary.code, binary.symbol, stream) {
     try {
-      if (!binary.fenced.empty()) copy_ = std::make_unique<FencedCopy>(binary, stream);
+      if (!binary.checked_ptx.empty()) copy_ = std::make_unique<BoundsCheckedCopy>(binary, stream);
     } catch (const MachineError&) {
-      // A kernel that leaves the fence no room, as with 64 KiB of constants, is no worse for that.
+      // A kernel that leaves the bounds check no room, as with 64 KiB of constants, is no worse for that.
       static_cast<void>(cudaGetLastError());
     }
   }
 
-  void rehearse(const Words& words, const FenceRanges& ranges, double seconds) override {
-    if (copy_) copy_->rehearse(words, ranges, seconds);
+  void dry_run(const Words& words, const AllowedRanges& ranges, double seconds) override {
+    if (copy_) copy_->dry_run(words, ranges, seconds);
   }
 
  private:
-  std::unique_ptr<FencedCopy> copy_;
+  std::unique_ptr<BoundsCheckedCopy> copy_;
 };
 
 // A library has a CUDA runtime of its own, on the same context. It is never unloaded, since that runtime would take
@@ -194,4 +195,4 @@ std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& s
   return std::make_unique<Kernel>(binary, stream);
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -7,7 +7,7 @@
 #include "user_code/compile/build.hpp"
 #include "user_code/contract/launcher.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 // A user's code, in the worker's process. Its launches are told to gpu::LaunchWatch.
 class LoadedCode {
@@ -17,8 +17,8 @@ class LoadedCode {
   LoadedCode& operator=(const LoadedCode&) = delete;
   virtual ~LoadedCode() = default;
 
-  // Runs its fenced copy, if it has one, for `seconds` at most. Throws Fault if that leaves the ranges.
-  virtual void rehearse(const Words& /*words*/, const FenceRanges& /*ranges*/, double /*seconds*/) {}
+  // Runs its bounds-checked copy, if it has one, for `seconds` at most. Throws Fault if that leaves the ranges.
+  virtual void dry_run(const Words& /*words*/, const AllowedRanges& /*ranges*/, double /*seconds*/) {}
   // What must be done for these arguments, and is not timed.
   virtual void prepare(const Words& /*words*/) {}
   // Its work is in `stream`, or complete, on return. Throws Fault.
@@ -27,4 +27,4 @@ class LoadedCode {
 
 std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& stream);
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

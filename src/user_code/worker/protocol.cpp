@@ -6,15 +6,15 @@
 
 #include "core/error.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 // Takes the parts of a trace to the band or from it, in one order for both.
-class Ferry {
+class TraceCopier {
  public:
   enum class Way { to_band, from_band };
 
-  Ferry(std::byte* band, Way way) : next_(band), way_(way) {}
+  TraceCopier(std::byte* band, Way way) : next_(band), way_(way) {}
 
   void carry_trace(gpu::Trace& trace) {
     carry_all(trace.seconds, trace.operations);
@@ -67,12 +67,12 @@ SharedBand::SharedBand(int descriptor) {
 
 void SharedBand::Unmapper::operator()(std::byte* memory) const { munmap(memory, bytes); }
 
-void SharedBand::write(gpu::Trace trace) const { Ferry(data(), Ferry::Way::to_band).carry_trace(trace); }
+void SharedBand::write(gpu::Trace trace) const { TraceCopier(data(), TraceCopier::Way::to_band).carry_trace(trace); }
 
 gpu::Trace SharedBand::read_trace() const {
   gpu::Trace trace;
-  Ferry(data(), Ferry::Way::from_band).carry_trace(trace);
+  TraceCopier(data(), TraceCopier::Way::from_band).carry_trace(trace);
   return trace;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

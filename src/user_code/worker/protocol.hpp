@@ -8,23 +8,23 @@
 
 // What the program and its worker say to each other. A request and its reply are each one packet on a socket, and
 // anything long goes through a band of memory that both have mapped.
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 constexpr const char* worker_flag = "--kernel-worker";
 constexpr int socket_descriptor = 3;
 constexpr int band_descriptor = 4;
 
 struct Request {
-  enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, rehearse, launch };
+  enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, dry_run, launch };
 
   Kind kind = Kind::greet;
   Address address = 0;
-  // For `load`, of the code. The band has that, and then the symbol and the fenced copy, each with a zero byte.
+  // For `load`, of the code. The band has that, and then the symbol and the bounds-checked copy, each with a zero byte.
   std::int64_t bytes = 0;
   std::byte value{};
   ByteRows rows;
   LaunchOptions options;
-  double seconds = 0;  // after which a rehearsal gives up
+  double seconds = 0;  // after which a dry run gives up
   std::array<std::uint64_t, 16> words{};
   std::size_t word_count = 0;
 };
@@ -59,4 +59,4 @@ class SharedBand {
   std::unique_ptr<std::byte, Unmapper> memory_;
 };
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

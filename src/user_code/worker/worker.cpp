@@ -13,7 +13,7 @@
 #include "core/stopwatch.hpp"
 #include "user_code/worker/bits.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
 using Ask = Request::Kind;
@@ -100,7 +100,7 @@ Reply Worker::ask(const Request& request) {
   constexpr double own_work_limit = 60;
   if (!alive_) throw Fault(Fault::Kind::crashed, "its process has ended");
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL);  // a failure shows as no reply
-  const bool runs_their_code = request.kind == Ask::launch || request.kind == Ask::rehearse;
+  const bool runs_their_code = request.kind == Ask::launch || request.kind == Ask::dry_run;
   const Reply reply = await_reply(runs_their_code ? time_limit_ : own_work_limit);
   if (runs_their_code) gather_printed();
   if (reply.outcome == Reply::Outcome::done) return reply;
@@ -111,7 +111,7 @@ Reply Worker::ask(const Request& request) {
 }
 
 void Worker::load(const Binary& binary, double time_limit) {
-  const std::string all = binary.code + binary.symbol + '\0' + binary.fenced + '\0';
+  const std::string all = binary.code + binary.symbol + '\0' + binary.checked_ptx + '\0';
   if (std::ssize(all) > SharedBand::bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
   std::ranges::copy(std::as_bytes(std::span(all)), band_.data());
   time_limit_ = time_limit;
@@ -162,11 +162,11 @@ void Worker::get_bits(const ByteRows& rows, std::uint64_t* words) {
   });
 }
 
-void Worker::rehearse(const Words& words) {
-  // The fence slows a kernel, which must neither pass its time limit for that nor meet a desktop's watchdog.
+void Worker::dry_run(const Words& words) {
+  // The bounds check slows a kernel, which must neither pass its time limit for that nor meet a desktop's watchdog.
   constexpr double longest_seconds = 0.5;
   const std::size_t printed_before = printed_.size();
-  ask(with_words({.kind = Ask::rehearse, .seconds = std::min(time_limit_ / 4, longest_seconds)}, words));
+  ask(with_words({.kind = Ask::dry_run, .seconds = std::min(time_limit_ / 4, longest_seconds)}, words));
   printed_.resize(printed_before);  // the launch will print it again
 }
 
@@ -179,4 +179,4 @@ bool asks_for_worker(const std::vector<std::string>& arguments) {
   return arguments.size() == 1 && arguments.front() == worker_flag;
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

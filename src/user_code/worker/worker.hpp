@@ -7,7 +7,7 @@
 #include "user_code/compile/build.hpp"
 #include "user_code/worker/protocol.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 
 constexpr double usual_time_limit = 5;  // seconds
 
@@ -31,7 +31,7 @@ class Worker final : public Launcher {
   void get(Address address, std::span<std::byte> bytes) override;
   void put_bits(const ByteRows& rows, const std::uint64_t* words) override;
   void get_bits(const ByteRows& rows, std::uint64_t* words) override;
-  void rehearse(const Words& words) override;
+  void dry_run(const Words& words) override;
   Launched launch(const Words& words, const LaunchOptions& options) override;
   std::string take_printed() override { return std::exchange(printed_, {}); }
 
@@ -58,4 +58,4 @@ bool asks_for_worker(const std::vector<std::string>& arguments);
 // The whole of a worker's process. It is defined in worker_process.cpp.
 [[noreturn]] void serve_as_worker();
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -16,12 +16,12 @@
 #include "user_code/worker/loaded_code.hpp"
 #include "user_code/worker/worker.hpp"
 
-namespace warpscope::own {
+namespace warpscope::user_code {
 namespace {
 
-class Servant {
+class WorkerServer {
  public:
-  Servant() { gpu::check(cudaHostRegister(band_.data(), SharedBand::bytes, 0), "pinning the shared memory"); }
+  WorkerServer() { gpu::check(cudaHostRegister(band_.data(), SharedBand::bytes, 0), "pinning the shared memory"); }
 
   void serve(const Request& request, Reply& reply) {
     using Kind = Request::Kind;
@@ -43,7 +43,7 @@ class Servant {
         pack_bits(request.rows, bits, stream_);
         gpu::copy(band_.data(), bits, 8 * words_in(request.rows), stream_);
         break;
-      case Kind::rehearse: rehearse(request); break;
+      case Kind::dry_run: dry_run(request); break;
       case Kind::launch: launch(request, reply); break;
     }
     stream_.synchronize();
@@ -80,9 +80,9 @@ class Servant {
   }
 
   // The arrays come first among the arguments, and each may use all of its buffer.
-  void rehearse(const Request& request) {
+  void dry_run(const Request& request) {
     const Words words = words_in_request(request);
-    FenceRanges ranges{};
+    AllowedRanges ranges{};
     for (std::size_t index = 0; index < words.size(); ++index) {
       const auto next = buffers_.upper_bound(words[index]);
       if (next == buffers_.begin()) break;
@@ -91,7 +91,7 @@ class Servant {
       if (words[index] - first >= bytes) break;
       ranges.at(index) = {first, bytes};
     }
-    code_->rehearse(words, ranges, request.seconds);
+    code_->dry_run(words, ranges, request.seconds);
   }
 
   void launch(const Request& request, Reply& reply) {
@@ -172,12 +172,12 @@ void serve_as_worker() {
     _exit(0);
   }).detach();
 
-  std::optional<Servant> servant;
+  std::optional<WorkerServer> server;
   static_cast<void>(cudaFree(nullptr));  // starts CUDA while the program is still compiling
   for (Request request; recv(socket_descriptor, &request, sizeof request, 0) == sizeof request;) {
     Reply reply;
     try {
-      (servant ? *servant : servant.emplace()).serve(request, reply);
+      (server ? *server : server.emplace()).serve(request, reply);
     } catch (const std::exception& error) {
       explain(error, reply);
     }
@@ -188,4 +188,4 @@ void serve_as_worker() {
   _exit(0);
 }
 
-}  // namespace warpscope::own
+}  // namespace warpscope::user_code

@@ -25,7 +25,7 @@ namespace {
 void add_fit(Json& report, const FitRun& run) {
   const Network& network = *run.problem().network;
   report["generations"] = run.step();
-  report["measurements"] = run.fit().courses->measurements.size();
+  report["measurements"] = run.fit().courses->observations.size();
   report["residual"] = run.residual();
   const std::vector<double> weights = run.best_weights();
   for (int line = 0; line < network.edges(); ++line) {
@@ -82,8 +82,8 @@ Values GenesWorkload::values_to_open(const std::string& path) const {
   return {{"network", path}, {"runs", runs < 50 ? 1 : std::min<std::int64_t>(static_cast<std::int64_t>(runs), 2000)}};
 }
 
-std::vector<Job> GenesWorkload::presets(Where side) const { return genes::presets(side); }
-std::vector<Job> GenesWorkload::bench_jobs(Where side) const { return genes::bench_jobs(side); }
+std::vector<Job> GenesWorkload::presets(Where where) const { return genes::presets(where); }
+std::vector<Job> GenesWorkload::bench_jobs(Where where) const { return genes::bench_jobs(where); }
 std::vector<Job> GenesWorkload::verify_jobs() const { return genes::verify_jobs(); }
 Values GenesWorkload::small_job_like(const Problem& problem) const { return genes::small_job_like(as_genes(problem)); }
 std::vector<Job> GenesWorkload::size_sweep(const Problem& problem) const {
@@ -106,7 +106,7 @@ void GenesWorkload::paint(const Run& run, const View& view, const Canvas& canvas
   paint_run(run, view, canvas, context);
 }
 
-Region GenesWorkload::stage(const Run& run) const { return stage_of(problem_of(run)); }
+Region GenesWorkload::world(const Run& run) const { return world_of(problem_of(run)); }
 
 Json GenesWorkload::report(const Problem& any_problem, const Run& run, Context& context) const {
   const GenesProblem& problem = as_genes(any_problem);

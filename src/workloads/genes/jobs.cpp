@@ -30,8 +30,8 @@ Values cascade_fit() { return {{"network", "builtin:cascade"}, {"fit", "builtin:
 
 }  // namespace
 
-std::vector<Job> presets(Where side) {
-  const bool gpu = side == Where::device;
+std::vector<Job> presets(Where where) {
+  const bool gpu = where == Where::device;
   const std::int64_t runs = gpu ? 200'000 : 3000;
   return {{"Repressilator", ensemble("repressilator", runs, "r=6,spread=1.3")},
           {"Toggle switch", with(ensemble("toggle", runs, "r=3,spread=1.4"), {{"interval", "0.1"}})},
@@ -40,9 +40,9 @@ std::vector<Job> presets(Where side) {
           {"Fit the weights", with(cascade_fit(), {{"population", std::int64_t{gpu ? 128 : 24}}})}};
 }
 
-std::vector<Job> bench_jobs(Where side) {
-  const std::int64_t genes = side == Where::device ? 1 << 20 : 1 << 16;
-  const std::int64_t runs = side == Where::device ? 1'000'000 : 1000;
+std::vector<Job> bench_jobs(Where where) {
+  const std::int64_t genes = where == Where::device ? 1 << 20 : 1 << 16;
+  const std::int64_t runs = where == Where::device ? 1'000'000 : 1000;
   return {{fmt::format("activation of {} genes with heavy-tailed in-degree", format_count(genes)),
            activation(random_job(genes, 0))},
           {fmt::format("{} runs of 22 genes and 82 edges, to time 50", format_count(runs)),

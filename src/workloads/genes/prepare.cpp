@@ -134,7 +134,7 @@ std::vector<double> starts_of_fit(const GenesProblem& problem, const Courses& co
   const std::size_t genes = problem.genes();
   std::vector<double> starts(courses.experiments.size() * genes);
   std::vector<int> counts(starts.size());
-  for (const Measurement& each : courses.measurements) {
+  for (const Observation& each : courses.observations) {
     if (each.moment != 0) continue;
     starts[each.experiment * genes + each.gene] += each.level;
     ++counts[each.experiment * genes + each.gene];
@@ -177,11 +177,11 @@ void plan_fit(GenesProblem& problem, const GenesProblem* previous, const std::st
     throw BadInput("--fit: the courses last over the limit of 10,000/d; --set d in their unit of time");
 
   problem.warnings.insert(problem.warnings.end(), fit.courses->warnings.begin(), fit.courses->warnings.end());
-  const auto out_of_reach = [&](const Measurement& each) {
+  const auto out_of_reach = [&](const Observation& each) {
     const double start = fit.starts[each.experiment * problem.genes() + each.gene];
     return each.level > 1.5 * std::max(start, problem.constants.full_level());
   };
-  if (std::ranges::any_of(fit.courses->measurements, out_of_reach))
+  if (std::ranges::any_of(fit.courses->observations, out_of_reach))
     problem.warnings.emplace_back("some measured levels are far above r/d, which no weights can reach; --set r and d");
   problem.runs = fit.population * fit.experiments();
   problem.last_step = values.integer("generations");

@@ -21,14 +21,14 @@ void plain_activation(const int* first, const int* source, const float* weight, 
 }
 
 // Each gives the length of a gene's list.
-int few_activators(int gene) { return 1 + static_cast<int>(8 * own::draw(1, gene)); }
+int few_activators(int gene) { return 1 + static_cast<int>(8 * user_code::draw(1, gene)); }
 int sometimes_none(int gene) {
   return gene % 7 == 3 || gene % 256 == 0 || gene % 256 == 255 ? 0 : few_activators(gene);
 }
 int with_hubs(int gene) { return gene % 100 == 42 ? 33 + 3 * gene : few_activators(gene); }
 
-own::Case network_case(int genes, int (*length_of)(int), const own::Twist& twist = {}, const char* remark = "",
-                       float exponent = 4) {
+user_code::Case network_case(int genes, int (*length_of)(int), const user_code::Variation& variation = {},
+                             const char* remark = "", float exponent = 4) {
   std::vector<int> first{0};
   for (int gene = 0; gene < genes; ++gene) first.push_back(first.back() + length_of(gene));
   const int edges = first.back();
@@ -36,28 +36,30 @@ own::Case network_case(int genes, int (*length_of)(int), const own::Twist& twist
   std::vector<float> weight(edges);
   std::vector<float> level(genes);
   for (int edge = 0; edge < edges; ++edge) {
-    source[edge] = static_cast<int>(double{own::draw(2, edge)} * genes);
-    weight[edge] = 0.5F + own::draw(3, edge);
+    source[edge] = static_cast<int>(double{user_code::draw(2, edge)} * genes);
+    weight[edge] = 0.5F + user_code::draw(3, edge);
   }
-  for (int gene = 0; gene < genes; ++gene) level[gene] = 0.25F + own::draw(4, gene);
+  for (int gene = 0; gene < genes; ++gene) level[gene] = 0.25F + user_code::draw(4, gene);
   return {fmt::format("{} gene{}{}", genes, genes == 1 ? "" : "s", remark),
           {genes, 1},
-          {{own::input_of("first", std::move(first), {genes + 1}), own::input_of("source", std::move(source), {edges}),
-            own::input_of("weight", std::move(weight), {edges}), own::input_of("level", std::move(level), {genes}),
-            own::output_of<float>("activation", {genes}, 0, 1e-4)},
-           own::words_of(genes, edges, exponent)},
-          twist};
+          {{user_code::input_of("first", std::move(first), {genes + 1}),
+            user_code::input_of("source", std::move(source), {edges}),
+            user_code::input_of("weight", std::move(weight), {edges}),
+            user_code::input_of("level", std::move(level), {genes}),
+            user_code::output_of<float>("activation", {genes}, 0, 1e-4)},
+           user_code::words_of(genes, edges, exponent)},
+          variation};
 }
 
-std::vector<own::Case> network_cases() {
-  const own::Twist none{
+std::vector<user_code::Case> network_cases() {
+  const user_code::Variation none{
       "no-activators", "some genes have no activators",
       "Such a gene needs a 0 of its own. A keyed reduction gives it nothing, and the later sums move up."};
-  const own::Twist hubs{"long-lists", "some genes have more than 32 activators",
-                        "A list may be longer than a warp, a block or a fixed array."};
-  const own::Twist power{"exponent", "the exponent is not 4", "It need not be a whole number."};
-  std::vector<own::Case> cases;
-  for (const std::int64_t genes : own::awkward_counts())
+  const user_code::Variation hubs{"long-lists", "some genes have more than 32 activators",
+                                  "A list may be longer than a warp, a block or a fixed array."};
+  const user_code::Variation power{"exponent", "the exponent is not 4", "It need not be a whole number."};
+  std::vector<user_code::Case> cases;
+  for (const std::int64_t genes : user_code::awkward_counts())
     cases.push_back(network_case(static_cast<int>(genes), few_activators));
   cases.push_back(network_case(1024, sometimes_none, none, ", some with no activators"));
   cases.push_back(network_case(1024, with_hubs, hubs, ", some with long lists"));
@@ -65,10 +67,10 @@ std::vector<own::Case> network_cases() {
   return cases;
 }
 
-class OwnActivationRun final : public StagedRun {
+class UserActivationRun final : public StageByStageRun {
  public:
-  OwnActivationRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
-      : StagedRun(std::move(problem), {}, context, Where::host), rig_(channel) {
+  UserActivationRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
+      : StageByStageRun(std::move(problem), {}, context, Where::host), kernel_(channel) {
     // Saving the time courses runs the problem again, and needs no activations.
     maker = [](std::shared_ptr<const Problem> again, const Values& knobs, Context& machine) {
       return std::unique_ptr<EnsembleRun>(
@@ -80,20 +82,22 @@ class OwnActivationRun final : public StagedRun {
   void compute(const Stage& stage) override {
     const Model& model = stage.model;
     const int edges = model.first[model.genes];
-    rig_.call({{own::array_at("first", model.first, {model.genes + 1}), own::array_at("source", model.source, {edges}),
-                own::array_at("weight", model.weights, {edges}), own::array_at("level", stage.trial, {model.genes}),
-                own::array_at("activation", stage.activations, {model.genes})},
-               own::words_of(model.genes, edges, model.kinetics.exponent)});
+    kernel_.call(
+        {{user_code::array_at("first", model.first, {model.genes + 1}),
+          user_code::array_at("source", model.source, {edges}), user_code::array_at("weight", model.weights, {edges}),
+          user_code::array_at("level", stage.trial, {model.genes}),
+          user_code::array_at("activation", stage.activations, {model.genes})},
+         user_code::words_of(model.genes, edges, model.kinetics.exponent)});
   }
 
-  [[nodiscard]] Division divide() const override { return rig_.division(problem().shape()); }
+  [[nodiscard]] Decomposition decompose() const override { return kernel_.decomposition(problem().shape()); }
 
-  own::Rig rig_;
+  user_code::LaunchHandle kernel_;
 };
 
 }  // namespace
 
-own::Contract kernel_contract() {
+user_code::Contract kernel_contract() {
   return {.workload = "genes",
           .files = embedded_files(),
           .kernel = "activate_genes",
@@ -102,7 +106,7 @@ own::Contract kernel_contract() {
               "int genes, int edges, float exponent",
           .sizes = "int genes, int edges",
           .item = "gene",
-          .solve = [](const own::Words& words) { own::call_with(plain_activation, words); },
+          .solve = [](const user_code::Words& words) { user_code::call_with(plain_activation, words); },
           .cases = network_cases,
           .timed_case = [] { return network_case(1 << 21, sometimes_none); },
           .showcase = {{"network", "builtin:random"}, {"genes", std::int64_t{1} << 16}, {"op", "activation"}},
@@ -111,7 +115,7 @@ own::Contract kernel_contract() {
             return genes.activation_only && genes.runs == 1 ? "" : "takes only `--op activation`, with one run";
           },
           .memory_bytes = EnsembleRun::memory_bytes,
-          .start = own::start_own<OwnActivationRun>};
+          .start = user_code::start_run<UserActivationRun>};
 }
 
 }  // namespace warpscope::genes

@@ -5,6 +5,6 @@
 namespace warpscope::genes {
 
 // The activation sum, as a user's own kernel.
-own::Contract kernel_contract();
+user_code::Contract kernel_contract();
 
 }  // namespace warpscope::genes

@@ -145,7 +145,7 @@ void Editor::turn(Session& session, Turn turn) {
   require_within_a_pattern(to, session);
   std::vector<Region> reach{reach_of(from, board)};
   if (to != from) reach.push_back(reach_of(to, board));
-  if (!Patch::fits(reach, element_of(board))) throw BadInput("the selection is too large to turn; select less");
+  if (!SavedRegions::fits(reach, element_of(board))) throw BadInput("the selection is too large to turn; select less");
 
   const auto clip = std::make_shared<const Clip>(turned(copy_region(board, from, session.context()), turn));
   const auto move = [from, to, clip, states = states_of(rule_in(session))](Run& run, Context& context) {

@@ -36,8 +36,8 @@ RangeRule within_range(const RangeRule& rule, int range) {
 
 }  // namespace
 
-std::vector<Job> presets(Where side) {
-  const bool gpu = side == Where::device;
+std::vector<Job> presets(Where where) {
+  const bool gpu = where == Where::device;
   const std::int64_t usual = gpu ? 8192 : 512;
   const std::int64_t large = gpu ? 16384 : 2048;
   return {{"Random soup", soup(usual, "B3/S23", 0.35)},
@@ -55,8 +55,8 @@ std::vector<Job> presets(Where side) {
           {"Empty board", soup(128, "B3/S23", 0)}};
 }
 
-std::vector<Job> bench_jobs(Where side) {
-  const std::int64_t length = side == Where::device ? 16384 : 2048;
+std::vector<Job> bench_jobs(Where where) {
+  const std::int64_t length = where == Where::device ? 16384 : 2048;
   return {{fmt::format("{0}x{0} torus, B3/S23, 50% soup", length), soup(length)}};
 }
 

@@ -33,7 +33,7 @@ LifeWorkload::LifeWorkload()
                 .item_name = "cell",
                 .arithmetic = gpu::Arithmetic::logic,
                 .evolves = true,
-                .stage_is_field = true,
+                .world_is_field = true,
                 .readings = {{"population", "cells"}},
                 .extensions = {".rle", ".rle.gz", ".cells", ".cells.gz", ".lif", ".lif.gz", ".life", ".life.gz", ".mc",
                                ".mc.gz", ".mcl", ".mcl.gz"},
@@ -50,8 +50,8 @@ std::shared_ptr<const Problem> LifeWorkload::adjust(const Problem& previous, con
   return adjust_problem(as_life(previous), values);
 }
 
-std::vector<Job> LifeWorkload::presets(Where side) const { return life::presets(side); }
-std::vector<Job> LifeWorkload::bench_jobs(Where side) const { return life::bench_jobs(side); }
+std::vector<Job> LifeWorkload::presets(Where where) const { return life::presets(where); }
+std::vector<Job> LifeWorkload::bench_jobs(Where where) const { return life::bench_jobs(where); }
 std::vector<Job> LifeWorkload::verify_jobs() const { return life::verify_jobs(); }
 Values LifeWorkload::small_job_like(const Problem& problem) const { return life::small_job_like(as_life(problem)); }
 std::vector<Job> LifeWorkload::size_sweep(const Problem& problem) const { return life::size_sweep(as_life(problem)); }
@@ -60,7 +60,7 @@ void LifeWorkload::seed(const Problem& problem, Run& run, Context& context) cons
   write_start(as_life(problem), run, context);
 }
 
-std::vector<double> LifeWorkload::measure(const Run& run, Context& context) const {
+std::vector<double> LifeWorkload::take_readings(const Run& run, Context& context) const {
   return {static_cast<double>(population(run, context))};
 }
 

@@ -20,8 +20,9 @@ struct KernelTerms {
   unsigned birth = 1 << 3;
   unsigned survival = 1 << 2 | 1 << 3;
 
-  [[nodiscard]] own::Words numbers(std::int64_t pitch) const {
-    return own::words_of(static_cast<int>(size.width), static_cast<int>(size.height), pitch, torus, birth, survival);
+  [[nodiscard]] user_code::Words numbers(std::int64_t pitch) const {
+    return user_code::words_of(static_cast<int>(size.width), static_cast<int>(size.height), pitch, torus, birth,
+                               survival);
   }
 };
 
@@ -50,25 +51,26 @@ void plain_step(const std::uint8_t* in, std::uint8_t* out, int width, int height
   });
 }
 
-own::Case board_case(const KernelTerms& terms, const own::Twist& twist = {}, const char* remark = "",
-                     std::int64_t padding = 0) {
-  const own::Shape shape{.width = terms.size.width, .height = terms.size.height, .padding = padding};
+user_code::Case board_case(const KernelTerms& terms, const user_code::Variation& variation = {},
+                           const char* remark = "", std::int64_t padding = 0) {
+  const user_code::Shape shape{.width = terms.size.width, .height = terms.size.height, .padding = padding};
   std::vector<std::uint8_t> cells((shape.width + padding) * shape.height);
-  for (std::int64_t i = 0; i < std::ssize(cells); ++i) cells[i] = own::draw(shape.height, i) < 0.4F ? 1 : 0;
+  for (std::int64_t i = 0; i < std::ssize(cells); ++i) cells[i] = user_code::draw(shape.height, i) < 0.4F ? 1 : 0;
   return {fmt::format("{}x{}{}", shape.width, shape.height, remark),
           terms.size,
-          {{own::input_of("in", std::move(cells), shape), own::output_of<std::uint8_t>("out", shape)},
+          {{user_code::input_of("in", std::move(cells), shape), user_code::output_of<std::uint8_t>("out", shape)},
            terms.numbers(shape.width + padding)},
-          twist};
+          variation};
 }
 
-std::vector<own::Case> board_cases() {
-  const own::Twist pitch{"pitch", "the pitch differs from the width",
-                         "Row y starts at y * pitch, and not at y * width."};
-  const own::Twist edges{"dead-edges", "the edges are dead", "With `torus` false, all beyond the board counts as 0."};
-  const own::Twist rule{"rule", "the rule is not Conway's", "Take it from `birth` and `survival`."};
-  std::vector<own::Case> cases;
-  for (const Size size : own::awkward_pictures()) cases.push_back(board_case({size}));
+std::vector<user_code::Case> board_cases() {
+  const user_code::Variation pitch{"pitch", "the pitch differs from the width",
+                                   "Row y starts at y * pitch, and not at y * width."};
+  const user_code::Variation edges{"dead-edges", "the edges are dead",
+                                   "With `torus` false, all beyond the board counts as 0."};
+  const user_code::Variation rule{"rule", "the rule is not Conway's", "Take it from `birth` and `survival`."};
+  std::vector<user_code::Case> cases;
+  for (const Size size : user_code::awkward_pictures()) cases.push_back(board_case({size}));
   cases.push_back(board_case({{256, 256}}, pitch, " with pitch 512", 256));
   cases.push_back(board_case({{301, 75}}, pitch, " with pitch 320", 19));
   cases.push_back(board_case({{256, 256}, false}, edges, " with dead edges"));
@@ -79,12 +81,12 @@ std::vector<own::Case> board_cases() {
 }
 
 // Both boards stay with the kernel. The host has the front one as bits, and fetches it when it is read.
-class OwnLifeRun final : public Run {
+class UserLifeRun final : public Run {
  public:
-  OwnLifeRun(const std::shared_ptr<const Problem>& problem, own::Channel& channel, Context& context)
+  UserLifeRun(const std::shared_ptr<const Problem>& problem, user_code::Channel& channel, Context& context)
       : terms_(kernel_terms(*problem).value_or(KernelTerms{})),
         context_(context),
-        rig_(channel),
+        kernel_(channel),
         words_(divide_up(terms_.size.width, 64) * terms_.size.height) {}
 
   static std::int64_t pitch_for(Size size) { return round_up(size.width, gpu::Buffer::pitch_alignment); }
@@ -101,7 +103,7 @@ class OwnLifeRun final : public Run {
     if (generation_ >= target) return {};
     const auto steps = static_cast<int>(
         std::clamp<std::int64_t>(max_items / cells(), 1, std::min(target - generation_, most_launches)));
-    rig_.attempt([&](own::Launcher& launcher) { launch(launcher, steps); });
+    kernel_.attempt([&](user_code::Launcher& launcher) { launch(launcher, steps); });
     generation_ += steps;
     return {steps * cells()};
   }
@@ -122,8 +124,8 @@ class OwnLifeRun final : public Run {
     return true;
   }
 
-  [[nodiscard]] Division division() const override {
-    Division result = rig_.division(terms_.size);
+  [[nodiscard]] Decomposition decomposition() const override {
+    Decomposition result = kernel_.decomposition(terms_.size);
     result.reads = [](Point /*cell*/) { return Reads{"whatever your kernel reads"}; };
     result.storage = {.pitch = pitch_for(terms_.size), .unit_bytes = 1};
     return result;
@@ -139,17 +141,17 @@ class OwnLifeRun final : public Run {
   enum class Newest { host, kernel, both };
 
   [[nodiscard]] std::int64_t cells() const { return terms_.size.width * terms_.size.height; }
-  [[nodiscard]] own::ByteRows front() const {
+  [[nodiscard]] user_code::ByteRows front() const {
     return {boards_.front().address(), pitch_for(terms_.size), terms_.size.width, terms_.size.height};
   }
 
-  void launch(own::Launcher& launcher, int steps) {
+  void launch(user_code::Launcher& launcher, int steps) {
     while (boards_.size() < 2)
-      boards_.emplace_back(launcher, pitch_for(terms_.size) * terms_.size.height, own::usual_poison);
+      boards_.emplace_back(launcher, pitch_for(terms_.size) * terms_.size.height, user_code::usual_poison);
     if (newest_ == Newest::host) launcher.put_bits(front(), words_.data());
-    own::Words words = terms_.numbers(pitch_for(terms_.size));
+    user_code::Words words = terms_.numbers(pitch_for(terms_.size));
     words.insert(words.begin(), {boards_[0].address(), boards_[1].address()});
-    rig_.launch(words, steps);
+    kernel_.launch(words, steps);
     if (steps % 2 != 0) std::swap(boards_[0], boards_[1]);
     newest_ = Newest::kernel;
   }
@@ -157,7 +159,7 @@ class OwnLifeRun final : public Run {
   // After a crash, it is the last board that was fetched.
   [[nodiscard]] MutableBand fetched(const Region& region) const {
     if (newest_ == Newest::kernel) {
-      rig_.attempt([&](own::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
+      kernel_.attempt([&](user_code::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
       newest_ = Newest::both;
     }
     const std::int64_t words_a_row = divide_up(terms_.size.width, 64);
@@ -167,8 +169,8 @@ class OwnLifeRun final : public Run {
 
   KernelTerms terms_;
   Context& context_;
-  mutable own::Rig rig_;
-  std::vector<own::GuardedArray> boards_;
+  mutable user_code::LaunchHandle kernel_;
+  std::vector<user_code::GuardedArray> boards_;
   mutable std::vector<std::uint64_t> words_;
   mutable Newest newest_ = Newest::host;
   std::int64_t generation_ = 0;
@@ -176,7 +178,7 @@ class OwnLifeRun final : public Run {
 
 }  // namespace
 
-own::Contract kernel_contract() {
+user_code::Contract kernel_contract() {
   return {.workload = "life",
           .files = embedded_files(),
           .kernel = "life_step",
@@ -185,7 +187,7 @@ own::Contract kernel_contract() {
               "unsigned birth, unsigned survival",
           .sizes = "int width, int height",
           .item = "cell",
-          .solve = [](const own::Words& words) { own::call_with(plain_step, words); },
+          .solve = [](const user_code::Words& words) { user_code::call_with(plain_step, words); },
           .cases = board_cases,
           .timed_case = [] { return board_case({{8192, 8192}}); },
           .showcase = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
@@ -195,9 +197,9 @@ own::Contract kernel_contract() {
           .memory_bytes =
               [](const Problem& problem) {
                 const Size size = kernel_terms(problem).value_or(KernelTerms{}).size;
-                return 2.0 * static_cast<double>(OwnLifeRun::pitch_for(size) * size.height);
+                return 2.0 * static_cast<double>(UserLifeRun::pitch_for(size) * size.height);
               },
-          .start = own::start_own<OwnLifeRun>};
+          .start = user_code::start_run<UserLifeRun>};
 }
 
 }  // namespace warpscope::life

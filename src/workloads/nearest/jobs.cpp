@@ -20,8 +20,8 @@ Values played(Values values, std::int64_t batch) {
 
 }  // namespace
 
-std::vector<Job> presets(Where side) {
-  const bool gpu = side == Where::device;
+std::vector<Job> presets(Where where) {
+  const bool gpu = where == Where::device;
   const Size grid = gpu ? Size{2048, 2048} : Size{240, 240};
   const Values round{{"radius", "0.5"}};
   const Values spiral{{"radius", "0.5"}, {"turns", 2.5}, {"focus", 1.4}};
@@ -37,8 +37,8 @@ std::vector<Job> presets(Where side) {
   return jobs;
 }
 
-std::vector<Job> bench_jobs(Where side) {
-  if (side == Where::host) return {{"2,048 radial samples on 256²", job("radial", 32, 64, {256, 256})}};
+std::vector<Job> bench_jobs(Where where) {
+  if (where == Where::host) return {{"2,048 radial samples on 256²", job("radial", 32, 64, {256, 256})}};
   return {{"49,152 radial samples on 2048²", job("radial", 96, 512, {2048, 2048})},
           {"a million golden-angle samples on 8192²", job("golden-angle", 1000, 1000, {8192, 8192})}};
 }

@@ -35,7 +35,7 @@ NearestWorkload::NearestWorkload()
                 .rate_unit = "pixels/s",
                 .item_name = "pixel",
                 .arithmetic = gpu::Arithmetic::fp32,
-                .stage_is_field = true,
+                .world_is_field = true,
                 .readings = {{"largest gap", "units"}},
                 .extensions = {".npy", ".csv", ".tsv", ".txt"},
                 .parameters = parameters(),
@@ -55,13 +55,13 @@ bool NearestWorkload::recognises(const std::filesystem::path& path) const {
   return Workload::recognises(path) && holds_samples(path);
 }
 
-std::vector<Job> NearestWorkload::presets(Where side) const { return nearest::presets(side); }
-std::vector<Job> NearestWorkload::bench_jobs(Where side) const { return nearest::bench_jobs(side); }
+std::vector<Job> NearestWorkload::presets(Where where) const { return nearest::presets(where); }
+std::vector<Job> NearestWorkload::bench_jobs(Where where) const { return nearest::bench_jobs(where); }
 std::vector<Job> NearestWorkload::verify_jobs() const { return nearest::verify_jobs(); }
 Values NearestWorkload::small_job_like(const Problem& /*problem*/) const { return small_job(); }
 std::vector<Job> NearestWorkload::size_sweep(const Problem& problem) const { return nearest::size_sweep(problem); }
 
-std::vector<double> NearestWorkload::measure(const Run& run, Context& /*context*/) const {
+std::vector<double> NearestWorkload::take_readings(const Run& run, Context& /*context*/) const {
   return {as_map_run(run).largest_gap().distance};
 }
 
@@ -75,21 +75,22 @@ void NearestWorkload::paint(const Run& run, const View& view, const Canvas& canv
 
 Json NearestWorkload::report(const Problem& problem, const Run& run, Context& context) const {
   const NearestProblem& nearest = as_nearest(problem);
-  const Layout& layout = nearest.layout;
+  const GridGeometry& geometry = nearest.geometry;
   const Summary summary = summarise_map(as_map_run(run), context);
   const Gap gap = as_map_run(run).largest_gap();
-  const Sample place = layout.grid_point(gap.pixel);
-  Json report{{"samples", as_map_run(run).map().count},
-              {"width", layout.width},
-              {"height", layout.height},
-              {"extent", {layout.extent.low.x, layout.extent.high.x, layout.extent.low.y, layout.extent.high.y}},
-              {"largest_gap", gap.distance},
-              {"gap_x", place.x},
-              {"gap_y", place.y},
-              {"gap_column", gap.pixel % layout.width},
-              {"gap_row", gap.pixel / layout.width},
-              {"max_dist2", summary.largest},
-              {"mean_dist2", summary.mean}};
+  const Sample place = geometry.grid_point(gap.pixel);
+  Json report{
+      {"samples", as_map_run(run).map().count},
+      {"width", geometry.width},
+      {"height", geometry.height},
+      {"extent", {geometry.extent.low.x, geometry.extent.high.x, geometry.extent.low.y, geometry.extent.high.y}},
+      {"largest_gap", gap.distance},
+      {"gap_x", place.x},
+      {"gap_y", place.y},
+      {"gap_column", gap.pixel % geometry.width},
+      {"gap_row", gap.pixel / geometry.width},
+      {"max_dist2", summary.largest},
+      {"mean_dist2", summary.mean}};
   if (std::isfinite(nearest.radius)) report["radius"] = nearest.radius;
   return report;
 }

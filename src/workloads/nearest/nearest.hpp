@@ -13,13 +13,13 @@ class NearestWorkload : public Workload {
   [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
   [[nodiscard]] bool recognises(const std::filesystem::path& path) const override;
 
-  [[nodiscard]] std::vector<Job> presets(Where side) const override;
-  [[nodiscard]] std::vector<Job> bench_jobs(Where side) const override;
+  [[nodiscard]] std::vector<Job> presets(Where where) const override;
+  [[nodiscard]] std::vector<Job> bench_jobs(Where where) const override;
   [[nodiscard]] std::vector<Job> verify_jobs() const override;
   [[nodiscard]] Values small_job_like(const Problem& problem) const override;
   [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
 
-  [[nodiscard]] std::vector<double> measure(const Run& run, Context& context) const override;
+  [[nodiscard]] std::vector<double> take_readings(const Run& run, Context& context) const override;
   // A Gap, or nothing while the map is unfinished.
   [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
   void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;

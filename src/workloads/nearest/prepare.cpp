@@ -66,17 +66,17 @@ std::shared_ptr<const Samples> after_moves(const std::shared_ptr<const Samples>&
 }
 
 void require_grid_point_in_disc(const NearestProblem& problem) {
-  const Layout& layout = problem.layout;
+  const GridGeometry& geometry = problem.geometry;
   const auto middle = [](double place, int pixels) { return std::clamp(std::floor(place), 0.0, pixels - 1.0) + 0.5; };
   const Sample closest =
-      layout.position(middle(layout.column_of(0), layout.width), middle(layout.row_of(0), layout.height));
+      geometry.position(middle(geometry.column_of(0), geometry.width), middle(geometry.row_of(0), geometry.height));
   if (in_disc(closest, problem.radius)) return;
   throw BadInput(fmt::format("no grid point lies within radius {:g} of the origin; give a radius over {:g}, or none",
                              problem.radius, std::hypot(closest.x, closest.y)));
 }
 
 std::vector<Spot> spots_of(const NearestProblem& problem) {
-  const Extent& extent = problem.layout.extent;
+  const Extent& extent = problem.geometry.extent;
   const Sample centre = extent.centre();
   const double limit = furthest_in_extents * std::min(extent.width(), extent.height());
   std::vector<Spot> spots;
@@ -97,20 +97,20 @@ std::vector<Spot> spots_of(const NearestProblem& problem) {
 // Whether all coordinates are such small multiples of a power of two that a float holds every squared distance.
 bool nothing_is_rounded(const NearestProblem& problem) {
   constexpr double most_units = 1024;
-  const Layout& layout = problem.layout;
-  const double unit = std::exp2(std::ceil(std::log2(layout.extent.longer_side() / most_units)));
+  const GridGeometry& geometry = problem.geometry;
+  const double unit = std::exp2(std::ceil(std::log2(geometry.extent.longer_side() / most_units)));
   const auto whole = [&](double length) { return std::fmod(length, unit) == 0; };
-  const Sample centre = layout.extent.centre();
+  const Sample centre = geometry.extent.centre();
   const auto fits = [&](Sample point) {
     return whole(point.x) && whole(point.y) &&
            std::max(std::abs(point.x - centre.x), std::abs(point.y - centre.y)) <= most_units * unit;
   };
-  return fits(layout.extent.low) && whole(layout.extent.width() / layout.width / 2) &&
-         whole(layout.extent.height() / layout.height / 2) && std::ranges::all_of(*problem.samples, fits);
+  return fits(geometry.extent.low) && whole(geometry.extent.width() / geometry.width / 2) &&
+         whole(geometry.extent.height() / geometry.height / 2) && std::ranges::all_of(*problem.samples, fits);
 }
 
 void add_notes(NearestProblem& problem) {
-  const auto [low, high] = problem.layout.extent;
+  const auto [low, high] = problem.geometry.extent;
   if (lower_case(trim(problem.settings.text("extent"))) == "auto") {
     problem.notes.push_back(
         fmt::format("the extent is {:.10g}:{:.10g}, {:.10g}:{:.10g}", low.x, high.x, low.y, high.y));
@@ -118,7 +118,7 @@ void add_notes(NearestProblem& problem) {
   Extent box{problem.samples->front(), problem.samples->front()};
   for (const Sample& sample : *problem.samples) box.include(sample);
   const bool apart = box.low.x > high.x || box.low.y > high.y || box.high.x < low.x || box.high.y < low.y;
-  const bool tiny = problem.count() > 100 && box.longer_side() * 20 < problem.layout.extent.longer_side();
+  const bool tiny = problem.count() > 100 && box.longer_side() * 20 < problem.geometry.extent.longer_side();
   if (!apart && !tiny) return;
   problem.warnings.push_back(fmt::format("the samples span {:g}:{:g},{:g}:{:g}; check the extent's units", box.low.x,
                                          box.high.x, box.low.y, box.high.y));
@@ -134,19 +134,19 @@ std::shared_ptr<const NearestProblem> assemble(Values settings, const std::share
   problem->source = source;
   problem->samples = after_moves(source, settings);
   // From the source, so that the picture stays still under a sample that is dragged.
-  problem->layout = {parse_extent(settings.text("extent"), *source), static_cast<int>(grid.width),
-                     static_cast<int>(grid.height)};
+  problem->geometry = {parse_extent(settings.text("extent"), *source), static_cast<int>(grid.width),
+                       static_cast<int>(grid.height)};
   problem->radius = parse_radius(settings.text("radius"), *source);
   problem->batch = settings.integer("batch") > 0 ? settings.integer("batch") : std::ssize(*source);
   problem->settings = std::move(settings);
   require_grid_point_in_disc(*problem);
   problem->spots = spots_of(*problem);
 
-  const double absolute = tolerance * problem->layout.extent.longer_side();
+  const double absolute = tolerance * problem->geometry.extent.longer_side();
   problem->fields = {{"distance", Element::f32, absolute, tolerance},
                      {"distance by index", Element::f32, absolute, tolerance}};
   if (nothing_is_rounded(*problem)) problem->fields.push_back({"index", Element::f32});
-  problem->items_per_step = static_cast<double>(problem->layout.pixels());
+  problem->items_per_step = static_cast<double>(problem->geometry.pixels());
   problem->last_step = problem->maps();
   add_notes(*problem);
   return problem;

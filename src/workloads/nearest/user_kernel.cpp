@@ -28,9 +28,9 @@ void plain_map(const Spot* samples, const float* column_x, const float* row_y, f
   });
 }
 
-bool is_equally_near(const own::Call& solved, const own::Array& output, std::int64_t pixel, double sample) {
-  const own::Array& samples = solved.arrays[0];
-  if (output.type != own::Array::Type::i32 || sample < 0 || sample >= static_cast<double>(samples.shape.width))
+bool is_equally_near(const user_code::Call& solved, const user_code::Array& output, std::int64_t pixel, double sample) {
+  const user_code::Array& samples = solved.arrays[0];
+  if (output.type != user_code::Array::Type::i32 || sample < 0 || sample >= static_cast<double>(samples.shape.width))
     return false;
   const std::int64_t width = output.shape.width;
   const Spot point{solved.arrays[1].as<float>()[pixel % width], solved.arrays[2].as<float>()[pixel / width]};
@@ -39,7 +39,7 @@ bool is_equally_near(const own::Call& solved, const own::Array& output, std::int
 }
 
 // Grid points and samples lie on whole multiples of `unit`.
-own::Case samples_case(Size size, int count, const own::Twist& twist = {}, float unit = 1) {
+user_code::Case samples_case(Size size, int count, const user_code::Variation& variation = {}, float unit = 1) {
   const auto lattice = [unit](std::int64_t length) {
     std::vector<float> places(length);
     for (std::int64_t i = 0; i < length; ++i) places[i] = unit * static_cast<float>(i);
@@ -48,70 +48,74 @@ own::Case samples_case(Size size, int count, const own::Twist& twist = {}, float
   std::vector<float> samples(std::size_t{2} * count);
   for (std::int64_t i = 0; i < std::ssize(samples); ++i) {
     const std::int64_t length = i % 2 == 0 ? size.width : size.height;
-    samples[i] = unit * std::floor(own::draw(size.height, i) * static_cast<float>(length + 8) - 4);
+    samples[i] = unit * std::floor(user_code::draw(size.height, i) * static_cast<float>(length + 8) - 4);
   }
-  const own::Shape shape{size.width, size.height};
+  const user_code::Shape shape{size.width, size.height};
   return {fmt::format("{}x{} with {} sample{}{}", size.width, size.height, count, count == 1 ? "" : "s",
                       unit == 1 ? "" : fmt::format(", {} a pixel", unit)),
           size,
-          {{own::input_of("samples", std::move(samples), {.width = count, .parts = 2}),
-            own::input_of("column_x", lattice(size.width), {size.width}),
-            own::input_of("row_y", lattice(size.height), {size.height}),
-            own::output_of<float>("squared", shape, 0, kernel_tolerance), own::output_of<int>("nearest", shape)},
-           own::words_of(static_cast<int>(size.width), static_cast<int>(size.height), count)},
-          twist};
+          {{user_code::input_of("samples", std::move(samples), {.width = count, .parts = 2}),
+            user_code::input_of("column_x", lattice(size.width), {size.width}),
+            user_code::input_of("row_y", lattice(size.height), {size.height}),
+            user_code::output_of<float>("squared", shape, 0, kernel_tolerance),
+            user_code::output_of<int>("nearest", shape)},
+           user_code::words_of(static_cast<int>(size.width), static_cast<int>(size.height), count)},
+          variation};
 }
 
-std::vector<own::Case> samples_cases() {
+std::vector<user_code::Case> samples_cases() {
   constexpr int usual_count = 256;
-  const own::Twist large{"large-values", "the coordinates are large",
-                         "Squared distances then pass 2³¹, so an int overflows, and a first guess may be too small."};
-  const own::Twist fractions{"fractions", "the coordinates are not whole numbers", "Is one of them kept in an int?"};
-  const own::Twist count{"sample-count", "there are not 256 samples",
-                         "If they are staged in tiles, there may be several, and the last may be short."};
-  std::vector<own::Case> cases;
-  for (const Size size : own::awkward_pictures()) cases.push_back(samples_case(size, usual_count));
+  const user_code::Variation large{
+      "large-values", "the coordinates are large",
+      "Squared distances then pass 2³¹, so an int overflows, and a first guess may be too small."};
+  const user_code::Variation fractions{"fractions", "the coordinates are not whole numbers",
+                                       "Is one of them kept in an int?"};
+  const user_code::Variation count{"sample-count", "there are not 256 samples",
+                                   "If they are staged in tiles, there may be several, and the last may be short."};
+  std::vector<user_code::Case> cases;
+  for (const Size size : user_code::awkward_pictures()) cases.push_back(samples_case(size, usual_count));
   cases.push_back(samples_case({256, 256}, usual_count, large, 4000));
   cases.push_back(samples_case({256, 256}, usual_count, fractions, 0.003F));
   for (const int samples : {1, 37, 1031}) cases.push_back(samples_case({128, 128}, samples, count));
   return cases;
 }
 
-class OwnMapRun final : public MapRun {
+class UserMapRun final : public MapRun {
  public:
-  OwnMapRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
-      : MapRun(std::move(problem), {}, context, Where::host), rig_(channel) {}
+  UserMapRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
+      : MapRun(std::move(problem), {}, context, Where::host), kernel_(channel) {}
 
  private:
   [[nodiscard]] Cuts cuts(const Map& map) const override {
-    return {problem().layout.pixels(), problem().layout.pixels(), map.count, map.count};
+    return {problem().geometry.pixels(), problem().geometry.pixels(), map.count, map.count};
   }
 
-  void compute(const Map& map, const Pass& pass) override {
+  void compute(const Map& map, const Chunk& chunk) override {
     const Grid grid = map.grid;
     std::vector<float> column_x(grid.width);
     std::vector<float> row_y(grid.height);
     for (int x = 0; x < grid.width; ++x) column_x[x] = grid.x(x);
     for (int y = 0; y < grid.height; ++y) row_y[y] = grid.y(y);
-    const own::Shape shape{grid.width, grid.height};
-    rig_.call({{own::array_at("samples", &map.samples->x, {.width = map.count, .parts = 2}),
-                own::input_of("column_x", std::move(column_x), {grid.width}),
-                own::input_of("row_y", std::move(row_y), {grid.height}), own::array_at("squared", map.squared, shape),
-                own::array_at("nearest", map.index, shape)},
-               own::words_of(grid.width, grid.height, map.count)});
+    const user_code::Shape shape{grid.width, grid.height};
+    kernel_.call(
+        {{user_code::array_at("samples", &map.samples->x, {.width = map.count, .parts = 2}),
+          user_code::input_of("column_x", std::move(column_x), {grid.width}),
+          user_code::input_of("row_y", std::move(row_y), {grid.height}),
+          user_code::array_at("squared", map.squared, shape), user_code::array_at("nearest", map.index, shape)},
+         user_code::words_of(grid.width, grid.height, map.count)});
     // A number that is no sample's must not be looked up.
-    const auto is_stray = [&](int index) { return index < 0 || index >= map.count; };
-    std::replace_if(map.index, map.index + pass.end_pixel, is_stray, -1);
+    const auto is_out_of_range = [&](int index) { return index < 0 || index >= map.count; };
+    std::replace_if(map.index, map.index + chunk.end_pixel, is_out_of_range, -1);
   }
 
-  [[nodiscard]] Division divide(Size grid) const override { return rig_.division(grid); }
+  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel_.decomposition(grid); }
 
-  own::Rig rig_;
+  user_code::LaunchHandle kernel_;
 };
 
 }  // namespace
 
-own::Contract kernel_contract() {
+user_code::Contract kernel_contract() {
   return {.workload = "nearest",
           .files = embedded_files(),
           .kernel = "distance_map",
@@ -120,13 +124,13 @@ own::Contract kernel_contract() {
               "int width, int height, int count",
           .sizes = "int width, int height, int count",
           .item = "pixel",
-          .solve = [](const own::Words& words) { own::call_with(plain_map, words); },
+          .solve = [](const user_code::Words& words) { user_code::call_with(plain_map, words); },
           .cases = samples_cases,
           .timed_case = [] { return samples_case({1024, 1024}, 2048); },
           .also_right = is_equally_near,
           .showcase = {{"samples", "radial"}},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
-          .start = own::start_own<OwnMapRun>};
+          .start = user_code::start_run<UserMapRun>};
 }
 
 }  // namespace warpscope::nearest

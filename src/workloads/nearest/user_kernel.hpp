@@ -5,6 +5,6 @@
 namespace warpscope::nearest {
 
 // The distance map, as a user's own kernel.
-own::Contract kernel_contract();
+user_code::Contract kernel_contract();
 
 }  // namespace warpscope::nearest

@@ -21,8 +21,8 @@ Values fixed_grid(std::int64_t rays, double side) {
 
 }  // namespace
 
-std::vector<Job> presets(Where side) {
-  const bool gpu = side == Where::device;
+std::vector<Job> presets(Where where) {
+  const bool gpu = where == Where::device;
   const char* high = gpu ? "16GHz" : "6GHz";
   const char* low = gpu ? "10GHz" : "3GHz";
   return {{"Aircraft", job("aircraft", low, "70", "0:360:0.5", {{"density", gpu ? 30.0 : 10.0}})},
@@ -38,8 +38,8 @@ std::vector<Job> presets(Where side) {
           {"Almond", job("almond", "10.25GHz", "90", "0:360:0.5")}};
 }
 
-std::vector<Job> bench_jobs(Where side) {
-  if (side == Where::host) return {{"the duct at 6 GHz, from 3 directions", job("duct", "6GHz", "90", "0:20:10")}};
+std::vector<Job> bench_jobs(Where where) {
+  if (where == Where::host) return {{"the duct at 6 GHz, from 3 directions", job("duct", "6GHz", "90", "0:20:10")}};
   return {{"the duct at 60 GHz, from 7 directions", job("duct", "60GHz", "90", "0:30:5")}};
 }
 

@@ -155,10 +155,10 @@ void describe(RaysProblem& problem) {
 
 // Implementations round their walks differently, so a few rays that pass within 10⁻⁷ of an edge take another path.
 void set_tolerances(RaysProblem& problem) {
-  const double stray_rays = 2 + 0.03 * std::sqrt(static_cast<double>(problem.most_rays));
+  const double diverging_rays = 2 + 0.03 * std::sqrt(static_cast<double>(problem.most_rays));
   const double one_ray = problem.pitch * problem.pitch / problem.shortest_wavelength;
-  problem.fields = {{"amplitudes", Element::f64, stray_rays * one_ray},
-                    {"rays that hit", Element::f64, stray_rays / 4}};
+  problem.fields = {{"amplitudes", Element::f64, diverging_rays * one_ray},
+                    {"rays that hit", Element::f64, diverging_rays / 4}};
 }
 
 }  // namespace

@@ -52,8 +52,8 @@ Values RaysWorkload::values_to_open(const std::string& path) const {
   return {{"target", path}, {"freq", "auto"}, {"phi", "0:360:1"}};
 }
 
-std::vector<Job> RaysWorkload::presets(Where side) const { return rays::presets(side); }
-std::vector<Job> RaysWorkload::bench_jobs(Where side) const { return rays::bench_jobs(side); }
+std::vector<Job> RaysWorkload::presets(Where where) const { return rays::presets(where); }
+std::vector<Job> RaysWorkload::bench_jobs(Where where) const { return rays::bench_jobs(where); }
 std::vector<Job> RaysWorkload::verify_jobs() const { return rays::verify_jobs(); }
 Values RaysWorkload::small_job_like(const Problem& problem) const { return rays::small_job_like(problem); }
 std::vector<Job> RaysWorkload::size_sweep(const Problem& problem) const { return rays::size_sweep(as_rays(problem)); }
@@ -71,7 +71,7 @@ void RaysWorkload::paint(const Run& run, const View& view, const Canvas& canvas,
 }
 
 int RaysWorkload::line_count(const View& view) const { return rays::line_count(view); }
-Region RaysWorkload::stage(const Run& /*run*/) const { return stage_bounds; }
+Region RaysWorkload::world(const Run& /*run*/) const { return world_bounds; }
 Region RaysWorkload::opening_view(const Problem& problem, const Run& /*run*/) const {
   return close_up(as_rays(problem));
 }

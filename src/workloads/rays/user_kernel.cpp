@@ -12,7 +12,7 @@
 namespace warpscope::rays {
 namespace {
 
-constexpr std::int64_t most_own_rays = 1 << 20;  // in a direction, since the CPU walks the tree for them
+constexpr std::int64_t most_user_rays = 1 << 20;  // in a direction, since the CPU walks the tree for them
 
 void plain_bounce(const Vec3f* origin, const Vec3f* direction, const Vec3f* corners, Vec3f* hit, Vec3f* reflected,
                   int rays) {
@@ -31,15 +31,16 @@ struct KernelBundle {
   explicit KernelBundle(std::int64_t rays)
       : origin(rays), direction(rays), corners(3 * rays), hit(rays), reflected(rays) {}
 
-  [[nodiscard]] own::Call call() {
+  [[nodiscard]] user_code::Call call() {
     const auto array = [](const char* name, auto& vectors) {
-      own::Array result = own::array_at(name, &vectors.front().x, {.width = std::ssize(vectors), .parts = 3});
+      user_code::Array result =
+          user_code::array_at(name, &vectors.front().x, {.width = std::ssize(vectors), .parts = 3});
       result.tolerance = 1e-4;
       return result;
     };
     return {{array("origin", std::as_const(origin)), array("direction", std::as_const(direction)),
              array("corners", std::as_const(corners)), array("hit", hit), array("reflected", reflected)},
-            own::words_of(static_cast<int>(origin.size()))};
+            user_code::words_of(static_cast<int>(origin.size()))};
   }
 
   std::vector<Vec3f> origin;
@@ -50,11 +51,12 @@ struct KernelBundle {
 };
 
 // No triangle is a sliver and no ray grazes, so floats are good to a few millionths. `side` is 1 for the front.
-own::Case bundle_case(std::int64_t rays, const own::Twist& twist = {}, float side = 1) {
+user_code::Case bundle_case(std::int64_t rays, const user_code::Variation& variation = {}, float side = 1) {
   const auto bundle = std::make_shared<KernelBundle>(rays);
   for (std::int64_t i = 0; i < rays; ++i) {
     const auto drawn = [i](int stream) {
-      return Vec3f{own::draw(stream, 3 * i), own::draw(stream, 3 * i + 1), own::draw(stream, 3 * i + 2)} -
+      return Vec3f{user_code::draw(stream, 3 * i), user_code::draw(stream, 3 * i + 1),
+                   user_code::draw(stream, 3 * i + 2)} -
              Vec3f{0.5F, 0.5F, 0.5F};
     };
     const Vec3f centre = drawn(0) * 4.0F;
@@ -67,28 +69,29 @@ own::Case bundle_case(std::int64_t rays, const own::Twist& twist = {}, float sid
     bundle->direction[i] = unit(drawn(3) * 0.9F - normal * side);
     bundle->origin[i] = centre - bundle->direction[i] * (2 + drawn(2).z);
   }
-  own::Case result{fmt::format("{} ray{}{}", rays, rays == 1 ? "" : "s", side > 0 ? "" : ", from behind"),
-                   {rays, 1},
-                   bundle->call(),
-                   twist};
+  user_code::Case result{fmt::format("{} ray{}{}", rays, rays == 1 ? "" : "s", side > 0 ? "" : ", from behind"),
+                         {rays, 1},
+                         bundle->call(),
+                         variation};
   result.call.arrays.front().owner = bundle;
   return result;
 }
 
-std::vector<own::Case> bundle_cases() {
-  const own::Twist behind{"back-faces", "rays meet the backs of their triangles", "Both sides of a triangle reflect."};
-  std::vector<own::Case> cases;
-  for (const std::int64_t rays : own::awkward_counts()) cases.push_back(bundle_case(rays));
+std::vector<user_code::Case> bundle_cases() {
+  const user_code::Variation behind{"back-faces", "rays meet the backs of their triangles",
+                                    "Both sides of a triangle reflect."};
+  std::vector<user_code::Case> cases;
+  for (const std::int64_t rays : user_code::awkward_counts()) cases.push_back(bundle_case(rays));
   cases.push_back(bundle_case(1024, behind, -1));
   return cases;
 }
 
 // A wavefront on the host, whose every bounce is the kernel's. The tree gives each ray its face. The kernel's point and
 // direction then give the mirror that the fields and the phase are taken from, so its mistakes show in the result.
-class OwnBounceRun final : public SummingRun {
+class UserBounceRun final : public SummingRun {
  public:
-  OwnBounceRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
-      : SummingRun(std::move(problem), {}, context, Where::host), rig_(channel) {}
+  UserBounceRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
+      : SummingRun(std::move(problem), {}, context, Where::host), kernel_(channel) {}
 
   [[nodiscard]] Cost cost() const override {
     return {84 * hits_a_direction(), 40 * hits_a_direction(),
@@ -102,7 +105,7 @@ class OwnBounceRun final : public SummingRun {
     int face = -1;  // that it meets next
   };
 
-  [[nodiscard]] Division divide(Size grid) const override { return rig_.division(grid); }
+  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel_.decomposition(grid); }
 
   template <class Body>
   static void for_all(std::size_t count, const Body& body) {
@@ -129,7 +132,7 @@ class OwnBounceRun final : public SummingRun {
       bundle.direction[i] = flights[i]->ray.direction.as<float>();
       std::ranges::copy(shot.tree.faces[flights[i]->face].corners, &bundle.corners[3 * i]);
     });
-    if (!rig_.call(bundle.call())) return false;
+    if (!kernel_.call(bundle.call())) return false;
     for_all(flights.size(), [&](std::int64_t i) {
       Flight& flight = *flights[i];
       const Vec3d normal = unit(bundle.reflected[i].as<double>() - bundle.direction[i].as<double>());
@@ -174,12 +177,12 @@ class OwnBounceRun final : public SummingRun {
     }
   }
 
-  own::Rig rig_;
+  user_code::LaunchHandle kernel_;
 };
 
 }  // namespace
 
-own::Contract kernel_contract() {
+user_code::Contract kernel_contract() {
   return {.workload = "rays",
           .files = embedded_files(),
           .kernel = "bounce_rays",
@@ -189,15 +192,15 @@ own::Contract kernel_contract() {
           .sizes = "int rays",
           .item = "ray",
           .timed_part = "that of the bounces alone: the CPU walks the tree and does the physics",
-          .solve = [](const own::Words& words) { own::call_with(plain_bounce, words); },
+          .solve = [](const user_code::Words& words) { user_code::call_with(plain_bounce, words); },
           .cases = bundle_cases,
           .timed_case = [] { return bundle_case(1 << 21); },
           .showcase = {{"target", "trihedral-square"}, {"freq", "16GHz"}, {"theta", "60"}, {"phi", "5:85:0.25"}},
           .refusal = [](const Problem& problem) -> std::string {
-            return as_rays(problem).most_rays <= most_own_rays ? "" : "takes at most 1,048,576 rays a direction";
+            return as_rays(problem).most_rays <= most_user_rays ? "" : "takes at most 1,048,576 rays a direction";
           },
           .memory_bytes = [](const Problem& problem) { return 84 * static_cast<double>(as_rays(problem).most_rays); },
-          .start = own::start_own<OwnBounceRun>};
+          .start = user_code::start_run<UserBounceRun>};
 }
 
 }  // namespace warpscope::rays

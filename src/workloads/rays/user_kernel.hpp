@@ -5,6 +5,6 @@
 namespace warpscope::rays {
 
 // One bounce of a bundle of rays, as a user's own kernel.
-own::Contract kernel_contract();
+user_code::Contract kernel_contract();
 
 }  // namespace warpscope::rays

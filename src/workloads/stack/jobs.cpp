@@ -23,8 +23,8 @@ Job like(const StackProblem& problem, const char* scene, Size size) {
 
 }  // namespace
 
-std::vector<Job> presets(Where side) {
-  const bool gpu = side == Where::device;
+std::vector<Job> presets(Where where) {
+  const bool gpu = where == Where::device;
   const Size sky = gpu ? Size{2000, 1000} : Size{360, 560};
   return {named("A median removes the satellites", generated("sky", sky, 7, "median")),
           named("A mean does not", generated("sky", sky, 7, "mean")),
@@ -36,9 +36,9 @@ std::vector<Job> presets(Where side) {
           named("Small enough for per-pixel", generated("sky", {96, 64}, 5, "median"))};
 }
 
-std::vector<Job> bench_jobs(Where side) {
+std::vector<Job> bench_jobs(Where where) {
   std::vector jobs{generated("noise", {1000, 1000}, 5, "sort")};
-  if (side == Where::host) {
+  if (where == Where::host) {
     jobs.push_back(generated("noise", {256, 256}, 32, "median"));
     return jobs;
   }

@@ -33,7 +33,7 @@ StackWorkload::StackWorkload()
                 .rate_unit = "values/s",
                 .item_name = "pixel",
                 .arithmetic = gpu::Arithmetic::logic,
-                .stage_is_field = true,
+                .world_is_field = true,
                 .extensions = extensions(),
                 .parameters = parameters(),
                 .look = look_parameters(),
@@ -48,8 +48,8 @@ std::shared_ptr<const Problem> StackWorkload::adjust(const Problem& previous, co
   return make_problem(values, &as_stack(previous), {});
 }
 
-std::vector<Job> StackWorkload::presets(Where side) const { return stack::presets(side); }
-std::vector<Job> StackWorkload::bench_jobs(Where side) const { return stack::bench_jobs(side); }
+std::vector<Job> StackWorkload::presets(Where where) const { return stack::presets(where); }
+std::vector<Job> StackWorkload::bench_jobs(Where where) const { return stack::bench_jobs(where); }
 std::vector<Job> StackWorkload::verify_jobs() const { return stack::verify_jobs(); }
 Values StackWorkload::small_job_like(const Problem& problem) const { return stack::small_job_like(as_stack(problem)); }
 std::vector<Job> StackWorkload::size_sweep(const Problem& problem) const {
@@ -65,7 +65,7 @@ void StackWorkload::paint(const Run& run, const View& view, const Canvas& canvas
   paint_stack(as_stack(run), view, canvas, context);
 }
 
-Region StackWorkload::stage(const Run& run) const {
+Region StackWorkload::world(const Run& run) const {
   const Size size = as_stack(run).problem().size;
   return {0, 0, size.width, size.height};
 }

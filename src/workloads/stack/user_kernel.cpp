@@ -27,8 +27,9 @@ void plain_sort(const float* in, float* out, int width, int height, int depth) {
   });
 }
 
-own::Words numbers_of(const own::Shape& shape) {
-  return own::words_of(static_cast<int>(shape.width), static_cast<int>(shape.height), static_cast<int>(shape.depth));
+user_code::Words numbers_of(const user_code::Shape& shape) {
+  return user_code::words_of(static_cast<int>(shape.width), static_cast<int>(shape.height),
+                             static_cast<int>(shape.depth));
 }
 
 float as_drawn(float share) { return share; }
@@ -39,33 +40,35 @@ float made_special(float share) {
   return values.at(static_cast<std::size_t>(share * values.size()));
 }
 
-own::Case frames_case(Size size, int depth, const own::Twist& twist = {}, float (*value_of)(float) = as_drawn) {
-  const own::Shape shape{size.width, size.height, depth};
+user_code::Case frames_case(Size size, int depth, const user_code::Variation& variation = {},
+                            float (*value_of)(float) = as_drawn) {
+  const user_code::Shape shape{size.width, size.height, depth};
   std::vector<float> values(shape.width * shape.rows());
-  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(own::draw(size.height, i));
+  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(user_code::draw(size.height, i));
   return {fmt::format("{}x{}x{}", size.width, size.height, depth),
           size,
-          {{own::input_of("in", std::move(values), shape), own::output_of<float>("out", shape)}, numbers_of(shape)},
-          twist};
+          {{user_code::input_of("in", std::move(values), shape), user_code::output_of<float>("out", shape)},
+           numbers_of(shape)},
+          variation};
 }
 
-std::vector<own::Case> frames_cases() {
-  const own::Twist depth{"depth", "the depth is not 5",
-                         "It may be anything from 1 up: is an array or a network fixed?"};
-  const own::Twist special{"special-values", "there are ties, negative values and infinities",
-                           "Do equal values get different places? Does padding sort behind everything?"};
-  std::vector<own::Case> cases;
-  for (const Size size : own::awkward_pictures()) cases.push_back(frames_case(size, 5));
+std::vector<user_code::Case> frames_cases() {
+  const user_code::Variation depth{"depth", "the depth is not 5",
+                                   "It may be anything from 1 up: is an array or a network fixed?"};
+  const user_code::Variation special{"special-values", "there are ties, negative values and infinities",
+                                     "Do equal values get different places? Does padding sort behind everything?"};
+  std::vector<user_code::Case> cases;
+  for (const Size size : user_code::awkward_pictures()) cases.push_back(frames_case(size, 5));
   cases.push_back(frames_case({64, 64}, 5, special, made_special));
   for (const int frames : {1, 2, 8, 33, 100}) cases.push_back(frames_case({64, 32}, frames, depth));
   return cases;
 }
 
 // The kernel sorts the whole stack. The host keeps NaN from it, and makes the operation's result of its columns.
-class OwnStackRun final : public StackRun {
+class UserStackRun final : public StackRun {
  public:
-  OwnStackRun(std::shared_ptr<const Problem> problem, own::Channel& channel, Context& context)
-      : StackRun(std::move(problem), {}, context, Where::host), rig_(channel) {
+  UserStackRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
+      : StackRun(std::move(problem), {}, context, Where::host), kernel_(channel) {
     const std::span values(static_cast<const float*>(input().values), count_of(this->problem().cube->shape));
     sorted_.resize(values.size());
     const auto is_nan = [](float value) { return std::isnan(value); };
@@ -86,10 +89,10 @@ class OwnStackRun final : public StackRun {
 
  private:
   void compute(const Batch& batch) override {
-    const own::Shape shape{problem().size.width * problem().channels, problem().size.height, batch.layout.depth};
+    const user_code::Shape shape{problem().size.width * problem().channels, problem().size.height, batch.layout.depth};
     const float* values = without_nans_.empty() ? static_cast<const float*>(batch.input) : without_nans_.data();
-    if (!rig_.call(
-            {{own::array_at("in", values, shape), own::array_at("out", sorted_.data(), shape)}, numbers_of(shape)}))
+    if (!kernel_.call({{user_code::array_at("in", values, shape), user_code::array_at("out", sorted_.data(), shape)},
+                       numbers_of(shape)}))
       return;
     parallel_ranges(batch.count, 1 << 10, [&](Index begin, Index end) {
       std::vector<Key32> keys(batch.layout.depth);
@@ -99,7 +102,7 @@ class OwnStackRun final : public StackRun {
 
   void finish_column(const Batch& batch, Index column, std::vector<Key32>& keys) const {
     const Index start = batch.start(column);
-    const Layout layout = batch.layout;
+    const ColumnLayout layout = batch.layout;
     for (int z = 0; z < layout.depth; ++z)
       keys[z] = to_key(batch.type, std::bit_cast<Key32>(sorted_[start + z * layout.stride]));
     for (int z = 0, last = layout.depth; !without_nans_.empty() && z < layout.depth; ++z) {
@@ -108,16 +111,16 @@ class OwnStackRun final : public StackRun {
     batch.finish(column, StoredColumn<Key32>{keys.data(), 1, layout.depth, batch.type});
   }
 
-  [[nodiscard]] Division divide(Size items) const override { return rig_.division(items); }
+  [[nodiscard]] Decomposition decompose(Size items) const override { return kernel_.decomposition(items); }
 
-  own::Rig rig_;
+  user_code::LaunchHandle kernel_;
   std::vector<float> without_nans_;  // empty if the input has none
   std::vector<float> sorted_;
 };
 
 }  // namespace
 
-own::Contract kernel_contract() {
+user_code::Contract kernel_contract() {
   return {.workload = "stack",
           .files = embedded_files(),
           .kernel = "sort_stack",
@@ -125,7 +128,7 @@ own::Contract kernel_contract() {
           .sizes = "int width, int height, int depth",
           .item = "pixel",
           .timed_part = "that of the sort alone",
-          .solve = [](const own::Words& words) { own::call_with(plain_sort, words); },
+          .solve = [](const user_code::Words& words) { user_code::call_with(plain_sort, words); },
           .cases = frames_cases,
           .timed_case = [] { return frames_case({2048, 2048}, 5); },
           .showcase = {{"generate", "sky"}, {"size", Size{2000, 1000}}, {"depth", std::int64_t{7}}, {"op", "sort"}},
@@ -134,7 +137,7 @@ own::Contract kernel_contract() {
             return stack.type() == Type{} && stack.axis == 0 ? "" : "takes only float32 frames, along axis 0";
           },
           .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
-          .start = own::start_own<OwnStackRun>};
+          .start = user_code::start_run<UserStackRun>};
 }
 
 }  // namespace warpscope::stack

@@ -22,7 +22,7 @@ Difference difference_of(const Session& session) {
 // The pixels of the difference map that mark a fault.
 std::vector<glm::dvec2> marks(Session& session, View view) {
   view.difference = true;
-  const bool paints = session.workload().about().stage_is_field;
+  const bool paints = session.workload().about().world_is_field;
   Canvas canvas{
       .width = view.size.x, .height = view.size.y, .line_count = paints ? session.workload().line_count(view) : 0};
   const Memory memory(Where::host, canvas.bytes());
@@ -50,7 +50,7 @@ void expect_one_mark_at_the_difference(Session& session) {
   }
 }
 
-class Comparing : public OnEachSide {
+class Comparing : public OnHostAndDevice {
  protected:
   static std::shared_ptr<const Problem> small_problem(const Workload& workload) {
     const auto preset = workload.prepare(workload.presets(Where::host).front().values, {});
@@ -68,7 +68,7 @@ class Comparing : public OnEachSide {
 
   const WorkloadList workloads = all_workloads();
 };
-ON_BOTH_SIDES(Comparing);
+ON_HOST_AND_DEVICE(Comparing);
 
 TEST_P(Comparing, OneWrongElementIsCountedPlacedMappedAndProbedInEveryWorkload) {
   for (const auto& entry : workloads) {
@@ -101,9 +101,9 @@ TEST_P(Comparing, OneWrongElementIsCountedPlacedMappedAndProbedInEveryWorkload) 
 TEST_P(Comparing, OneWrongCellInABillionShowsWithTheWholeBoardInView) {
   const life::LifeWorkload life;
   const auto problem = life.prepare({{"size", Size{32768, 32768}}, {"soup", 0.0}}, {});
-  const Entrant entrant{&fastest(life, *problem, context.probe())};
+  const Candidate candidate{&fastest(life, *problem, context.probe())};
   Session session(life, context);
-  session.load(problem, {entrant, entrant});
+  session.load(problem, {candidate, candidate});
   session.edit(plant_fault(1, *problem, {0, {30001, 25007}}));
   EXPECT_EQ(describe(difference_of(session)), "1 element differs, the first in cells at (30001, 25007)");
   expect_one_mark_at_the_difference(session);
@@ -114,7 +114,7 @@ TEST_P(Comparing, TheLargestErrorIsSetAgainstTheTolerance) {
   const auto largest_of = [&](const char* name) {
     Session session(ripple, context);
     session.load(ripple.prepare({}, {}),
-                 {{&ripple.implementation(side() == Where::host ? "cpu" : "global")}, {&ripple.implementation(name)}});
+                 {{&ripple.implementation(where() == Where::host ? "cpu" : "global")}, {&ripple.implementation(name)}});
     session.step(1);
     finish(session);
     return difference_of(session).largest.at(0);
@@ -167,35 +167,35 @@ TEST_P(Comparing, ASessionPausesOnTheStepAtWhichAPaneComesToDiffer) {
   }
 }
 
-void expect_consistent(const Division& division, Point item) {
-  const Owner owner = division.owner(item);
+void expect_consistent(const Decomposition& decomposition, Point item) {
+  const Owner owner = decomposition.owner(item);
   ASSERT_TRUE(owner.block_part.contains(item));
   EXPECT_TRUE(owner.warp_part.empty() || owner.warp_part.contains(item));
   EXPECT_TRUE(owner.tile.empty() || owner.tile.contains(item));
-  const Region part = intersect(owner.block_part, division.items);
-  EXPECT_EQ(division.owner({part.x, part.y}).block, owner.block);
-  EXPECT_EQ(division.owner({part.right() - 1, part.bottom() - 1}).block, owner.block);
+  const Region part = intersect(owner.block_part, decomposition.items);
+  EXPECT_EQ(decomposition.owner({part.x, part.y}).block, owner.block);
+  EXPECT_EQ(decomposition.owner({part.right() - 1, part.bottom() - 1}).block, owner.block);
 }
 
 TEST_P(Comparing, EveryImplementationSaysHowItDividesItsWork) {
   for (const auto& entry : workloads) {
     const auto problem = small_problem(*entry);
-    for (const Implementation* row : rows_of(*entry)) {
-      SCOPED_TRACE(entry->about().name + " " + row->name);
-      if (!refusal(*row, *problem, context.probe()).empty()) continue;
-      Runner runner(*entry, {row}, problem, context);
+    for (const Implementation* implementation : implementations_of(*entry)) {
+      SCOPED_TRACE(entry->about().name + " " + implementation->name);
+      if (!refusal(*implementation, *problem, context.probe()).empty()) continue;
+      Runner runner(*entry, {implementation}, problem, context);
       runner.rewind();
       runner.advance_to(problem->last_step.value_or(0));
-      const Division division = runner.run().division();
-      ASSERT_FALSE(division.items.empty());
-      EXPECT_NE(division.summary, "");
-      if (side() == Where::device) {
+      const Decomposition decomposition = runner.run().decomposition();
+      ASSERT_FALSE(decomposition.items.empty());
+      EXPECT_NE(decomposition.summary, "");
+      if (where() == Where::device) {
         EXPECT_GT(runner.run().cost().bytes, 0);
         EXPECT_NE(runner.run().cost().model, "");
       }
-      for (std::uint64_t draw = 0; division.owner && draw < 50; ++draw) {
-        expect_consistent(division, {static_cast<std::int64_t>(scramble(draw) % division.items.width),
-                                     static_cast<std::int64_t>(scramble(~draw) % division.items.height)});
+      for (std::uint64_t draw = 0; decomposition.owner && draw < 50; ++draw) {
+        expect_consistent(decomposition, {static_cast<std::int64_t>(scramble(draw) % decomposition.items.width),
+                                          static_cast<std::int64_t>(scramble(~draw) % decomposition.items.height)});
       }
     }
   }

@@ -45,11 +45,11 @@ TEST(View, TheFieldCannotBePannedOutOfSight) {
   EXPECT_FALSE(intersect(view.visible(), board).empty());
 }
 
-TEST(History, StaysBoundedAndKeepsBothEnds) {
-  History history;
+TEST(ReadingLog, StaysBoundedAndKeepsBothEnds) {
+  ReadingLog history;
   for (int step = 0; step < 50000; ++step) history.record(step, {2.0 * step});
-  EXPECT_LE(history.steps().size(), History::capacity);
-  EXPECT_GE(history.steps().size(), History::capacity / 4);
+  EXPECT_LE(history.steps().size(), ReadingLog::capacity);
+  EXPECT_GE(history.steps().size(), ReadingLog::capacity / 4);
   EXPECT_EQ(history.steps().front(), 0);
   EXPECT_EQ(history.steps().back(), 49999);
   for (std::size_t i = 0; i < history.steps().size(); ++i) ASSERT_EQ(history.series()[0][i], 2 * history.steps()[i]);

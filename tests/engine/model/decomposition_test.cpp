@@ -6,7 +6,7 @@
 namespace warpscope::test {
 namespace {
 
-TEST(Division, TwoDimensionalBlocksHaveWarpsAlongTheirRows) {
+TEST(Decomposition, TwoDimensionalBlocksHaveWarpsAlongTheirRows) {
   const Owner wide = in_blocks({1000, 100}, {128, 2}).owner({310, 77});
   EXPECT_EQ(wide.block, (Point{2, 38}));
   EXPECT_EQ(wide.thread, (Point{54, 1}));
@@ -16,7 +16,7 @@ TEST(Division, TwoDimensionalBlocksHaveWarpsAlongTheirRows) {
   EXPECT_EQ(in_blocks({1000, 100}, {128, 2}).summary, "8×50 blocks of 128×2 threads");
 }
 
-TEST(Division, ALineOfBlocksWrapsRoundTheRows) {
+TEST(Decomposition, ALineOfBlocksWrapsRoundTheRows) {
   const Owner owner = in_line({100, 10}, 64, 2).owner({35, 1});
   EXPECT_EQ(owner.block, (Point{1, 0}));
   EXPECT_EQ(owner.thread, (Point{7, 0}));
@@ -26,22 +26,22 @@ TEST(Division, ALineOfBlocksWrapsRoundTheRows) {
   EXPECT_EQ(as_launched({100, 10}, {{2, 1, 1}, {256, 1, 1}}, 1000).summary, "2 blocks of 256 threads, 2 items each");
 }
 
-TEST(Division, BlocksStartAgainInEachStreamsBand) {
-  const Division division = on_streams(in_blocks({64, 5}, {32, 4}), {{0, 0, 64, 5}, {0, 5, 64, 5}});
-  EXPECT_EQ(division.owner({40, 4}).block_part, (Region{32, 4, 32, 1}));
-  EXPECT_EQ(division.owner({40, 6}).block, (Point{1, 0}));
-  EXPECT_EQ(division.owner({40, 6}).thread, (Point{8, 1}));
-  EXPECT_EQ(division.owner({40, 6}).block_part, (Region{32, 5, 32, 4}));
+TEST(Decomposition, BlocksStartAgainInEachStreamsBand) {
+  const Decomposition decomposition = on_streams(in_blocks({64, 5}, {32, 4}), {{0, 0, 64, 5}, {0, 5, 64, 5}});
+  EXPECT_EQ(decomposition.owner({40, 4}).block_part, (Region{32, 4, 32, 1}));
+  EXPECT_EQ(decomposition.owner({40, 6}).block, (Point{1, 0}));
+  EXPECT_EQ(decomposition.owner({40, 6}).thread, (Point{8, 1}));
+  EXPECT_EQ(decomposition.owner({40, 6}).block_part, (Region{32, 5, 32, 4}));
 }
 
-TEST(Division, AnOffsetIsSpeltOutWithItsPitch) {
+TEST(Decomposition, AnOffsetIsSpeltOutWithItsPitch) {
   EXPECT_EQ((Storage{512, 1}.spell_out({310, 77})), "byte 39,734 = 77 × pitch 512 + 310 × 1");
   EXPECT_EQ((Storage{64, 8, 64, 128, "packed"}.spell_out({310, 2})), "byte 288 = 128 + 2 × pitch 64 + 4 × 8; packed");
 }
 
 TEST(Placement, PlanesLieOnTopOfEachOther) {
-  const Region stage{0, 0, 10, 4};
-  const std::vector<Placement> placed = place_fields({{0, 0, 10, 12}, {0, 0, 3, 1}}, true, stage, stage);
+  const Region world{0, 0, 10, 4};
+  const std::vector<Placement> placed = place_fields({{0, 0, 10, 12}, {0, 0, 3, 1}}, true, world, world);
   EXPECT_EQ(placed[0].centre_of({7, 9}), glm::dvec2(7.5, 1.5));
   EXPECT_EQ(placed[0].element_at({7.9, 1.1}, 2), (Point{7, 9}));
   EXPECT_EQ(placed[0].element_at({7.9, 4.1}), std::nullopt);
@@ -56,7 +56,7 @@ TEST(Placement, FieldsThatThePictureDoesNotShowLieSideBySide) {
     EXPECT_EQ(each.element_at(each.centre_of(last)), last);
     EXPECT_TRUE(room.contains({std::llround(each.centre_of(last).x), std::llround(each.centre_of(last).y)}));
   }
-  EXPECT_LT(placed[0].to_stage({8, 0}).x, placed[1].corner.x);
+  EXPECT_LT(placed[0].to_world({8, 0}).x, placed[1].corner.x);
 }
 
 }  // namespace

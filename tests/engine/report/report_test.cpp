@@ -33,16 +33,17 @@ TEST(Reports, TheShippedOneHasEveryPartForEveryWorkload) {
   EXPECT_THAT(report.machine.name(), HasSubstr("NVIDIA"));
   for (const auto& entry : all_workloads()) {
     const std::string& name = entry->about().name;
-    const auto heat = std::ranges::find(report.heats, name, &Heat::workload);
-    ASSERT_NE(heat, report.heats.end()) << name;
-    const auto tuned = std::ranges::find(heat->results, "tuned", &RaceResult::implementation);
-    ASSERT_NE(tuned, heat->results.end()) << name;
+    const auto measurement = std::ranges::find(report.measurements, name, &Measurement::workload);
+    ASSERT_NE(measurement, report.measurements.end()) << name;
+    const auto tuned = std::ranges::find(measurement->results, "tuned", &RaceResult::implementation);
+    ASSERT_NE(tuned, measurement->results.end()) << name;
     EXPECT_EQ(tuned->outcome, Standing::verified);
-    EXPECT_TRUE(roofline_point(*tuned, *heat, report.machine));
+    EXPECT_TRUE(roofline_point(*tuned, *measurement, report.machine));
     EXPECT_FALSE(tuned->profile.value_or(Profile{}).compute.kernels.empty());
     EXPECT_EQ(std::ranges::count(report.size_sweeps, name, &SizeSweep::workload), 1);
-    EXPECT_GT(std::ranges::count(report.knob_sweeps, name, [](const KnobSweep& sweep) { return sweep.heat.workload; }),
-              0);
+    EXPECT_GT(
+        std::ranges::count(report.knob_sweeps, name, [](const KnobSweep& sweep) { return sweep.measurement.workload; }),
+        0);
   }
 }
 
@@ -64,11 +65,12 @@ TEST(Reports, OneWithOnlyTheFirstFieldsOpens) {
   const auto path = source_folder() / "tests/engine/saved/report-1-first.json";
   const Json document = read_document(path);
   const Report report = read_report(document, path);
-  ASSERT_EQ(report.heats.size(), 1);
-  ASSERT_EQ(report.heats[0].results.size(), 2);
+  ASSERT_EQ(report.measurements.size(), 1);
+  ASSERT_EQ(report.measurements[0].results.size(), 2);
   EXPECT_EQ(report.machine.name(), document.at("device").get<std::string>());
-  EXPECT_EQ(report.heats[0].results[0].items_per_second, document.at("results").at(0).at("throughput").get<double>());
-  EXPECT_EQ(report.heats[0].settings.text("size"), "64x64");
+  EXPECT_EQ(report.measurements[0].results[0].items_per_second,
+            document.at("results").at(0).at("throughput").get<double>());
+  EXPECT_EQ(report.measurements[0].settings.text("size"), "64x64");
 }
 
 TEST(Reports, OneThatIsAmissIsRefusedByName) {
@@ -81,7 +83,8 @@ TEST(Reports, OneThatIsAmissIsRefusedByName) {
 
 TEST(Reports, AUsersTextStaysTextInCsvAndMarkdown) {
   const Report report{
-      .heats = {{.workload = "life", .job = "=cmd|'a',\"b\" <i>", .results = {timed("cpu", Where::host, 8, 2)}}}};
+      .measurements = {
+          {.workload = "life", .job = "=cmd|'a',\"b\" <i>", .results = {timed("cpu", Where::host, 8, 2)}}}};
   EXPECT_THAT(as_csv(report), HasSubstr("\nrace,life,\"'=cmd|'a',\"\"b\"\" <i>\",cpu,verified,1,2000,4,"));
   EXPECT_THAT(as_markdown(report), HasSubstr(R"(## life: =cmd\|'a',"b" \<i\>)"));
   for (const char* text : {"-1", "'=a", "'tis", "plain", ""}) EXPECT_EQ(without_apostrophe(csv_text(text)), text);
@@ -134,7 +137,7 @@ TEST(Diagnosis, AKernelsNameLosesItsScopeAndArguments) {
 TEST(Sweeps, TheDeviceOvertakesWhereItStaysAhead) {
   SizeSweep sweep;
   for (const auto& [items, device_seconds] : {std::pair{1.0, 0.5}, {4.0, 2.0}, {16.0, 0.5}, {64.0, 0.25}}) {
-    sweep.heats.push_back(
+    sweep.measurements.push_back(
         {.results = {timed("cpu", Where::host, items, 1), timed("global", Where::device, items, device_seconds)}});
   }
   EXPECT_EQ(overtaking_size(sweep), 16);
@@ -153,12 +156,12 @@ TEST(Races, ACancelledOneKeepsWhatItHasMeasured) {
   const RaceRules rules{.stop = stop.get_token(), .report = [&](double share, const std::string& /*name*/) {
                           if (share > 0) stop.request_stop();
                         }};
-  Heat heat;
+  Measurement measurement;
   EXPECT_THROW(race(ripple, ripple.prepare({}, {}), {{&ripple.reference()}, {&ripple.implementation("cpu")}}, rules,
-                    context, heat),
+                    context, measurement),
                RaceCancelled);
-  ASSERT_EQ(heat.results.size(), 1);
-  EXPECT_TRUE(heat.results[0].timed());
+  ASSERT_EQ(measurement.results.size(), 1);
+  EXPECT_TRUE(measurement.results[0].timed());
 }
 
 TEST(Races, AJobWhoseStartIsDeceptivelyCheapIsSkippedAllTheSame) {
@@ -167,17 +170,17 @@ TEST(Races, AJobWhoseStartIsDeceptivelyCheapIsSkippedAllTheSame) {
   const auto problem = rays.prepare(
       {{"target", "duct"}, {"freq", "1GHz:9GHz:0.1GHz"}, {"grid", std::int64_t{600}}, {"grid-side", 0.6}}, {});
   Context context{gpu::Probe{}};
-  Heat heat;
+  Measurement measurement;
   race(rays, problem, {{&rays.reference()}}, {.patience = 0.1, .sample_seconds = 1e-3, .checks_small = false}, context,
-       heat);
-  EXPECT_THAT(heat.results.at(0).note, HasSubstr("a sample would take about"));
+       measurement);
+  EXPECT_THAT(measurement.results.at(0).note, HasSubstr("a sample would take about"));
 }
 
 TEST(Races, AFrameGetsNoTurnWhileASampleIsTimed) {
-  Truce truce;
-  const auto can_draw = [&] { return std::async([&] { return truce.turn_to_draw().owns_lock(); }).get(); };
+  GpuLock gpu_lock;
+  const auto can_draw = [&] { return std::async([&] { return gpu_lock.lock_for_drawing().owns_lock(); }).get(); };
   {
-    const Truce::Turn timing = truce.turn_to_time();
+    const GpuLock::Guard timing = gpu_lock.lock_for_timing();
     EXPECT_FALSE(can_draw());
   }
   EXPECT_TRUE(can_draw());

@@ -61,8 +61,8 @@ class Scenes : public ::testing::Test {
     const Workload::Description& about = workload.about();
     Scene scene{&workload, draw(about.parameters), {}, draw(window_parameters()), draw(about.look)};
     for (std::int64_t count = whole(1, 4); count > 0; --count) {
-      const Implementation& row = about.implementations[whole(0, std::ssize(about.implementations) - 1)];
-      scene.panes.push_back({&row, draw(row.knobs)});
+      const Implementation& implementation = about.implementations[whole(0, std::ssize(about.implementations) - 1)];
+      scene.panes.push_back({&implementation, draw(implementation.knobs)});
     }
     return scene;
   }
@@ -72,7 +72,7 @@ class Scenes : public ::testing::Test {
     std::string text = fmt::format(
         "{}\n{}\n{}\n{}", about.name, to_text(scene.settings.with_defaults(about.parameters)),
         to_text(scene.window.with_defaults(window_parameters())), to_text(scene.look.with_defaults(about.look)));
-    for (const Entrant& pane : scene.panes)
+    for (const Candidate& pane : scene.panes)
       text += '\n' + pane.implementation->name + ' ' + to_text(pane.knobs.with_defaults(pane.implementation->knobs));
     return text;
   }
@@ -95,10 +95,10 @@ class Scenes : public ::testing::Test {
       arguments.emplace_back(words.c_str() + start);
     const cli::Request request = cli::parse_arguments(arguments, workloads);
     EXPECT_EQ(request.command, cli::Command::window);
-    std::vector<const Implementation*> rows;
-    rows.reserve(request.implementations.size());
-    for (const std::string& name : request.implementations) rows.push_back(&request.workload().implementation(name));
-    return cli::requested_scene(request, rows);
+    std::vector<const Implementation*> implementations;
+    implementations.reserve(request.implementations.size());
+    for (const std::string& name : request.implementations) implementations.push_back(&request.workload().implementation(name));
+    return cli::requested_scene(request, implementations);
   }
 
   static void open(Session& session, const Scene& scene) {
@@ -230,9 +230,9 @@ TEST_F(Scenes, ASceneOfTheFirstFormatOpensWholeButForPanesThatCannotRunHere) {
   open(first, read(source_folder() / "tests/engine/saved/scene-1.json"));
   const Snapshot snapshot = first.snapshot();
   ASSERT_EQ(snapshot.panes.size(), 1);
-  EXPECT_EQ(snapshot.panes[0].entrant.implementation->name, "cpu");
+  EXPECT_EQ(snapshot.panes[0].candidate.implementation->name, "cpu");
   EXPECT_EQ(snapshot.pace.steps_per_frame, 4);
-  EXPECT_EQ(snapshot.staged->window.text("view"), "wipe");
+  EXPECT_EQ(snapshot.loaded_scene->window.text("view"), "wipe");
   EXPECT_THAT(result_of(first), ::testing::AllOf(HasSubstr("Gen=12"), HasSubstr("B36/S23"), HasSubstr("bo$2bo$3o!")));
   first.reset();
   EXPECT_THAT(result_of(first), HasSubstr("\n3o!"));

@@ -53,12 +53,12 @@ class FaultsGpu : public ::testing::TestWithParam<std::size_t> {
     return workload().prepare(workload().small_job_like(*opening), {});
   }
 
-  [[nodiscard]] std::vector<Entrant> on_gpu(const Problem& problem) const {
-    std::vector<Entrant> entrants;
-    for (const Implementation* row : runnable(workload(), problem, context.probe())) {
-      if (row->where == Where::device) entrants.push_back({row});
+  [[nodiscard]] std::vector<Candidate> on_gpu(const Problem& problem) const {
+    std::vector<Candidate> candidates;
+    for (const Implementation* implementation : runnable(workload(), problem, context.probe())) {
+      if (implementation->where == Where::device) candidates.push_back({implementation});
     }
-    return entrants;
+    return candidates;
   }
 
   void drop_scratch() {
@@ -120,21 +120,21 @@ TEST_P(FaultsGpu, PanesSurviveRunningOutOfMemoryAtEachAllocation) {
 
 TEST_P(FaultsGpu, ARaceGoesOnPastThoseThatRunOutOfMemory) {
   const auto problem = small_problem();
-  std::vector<Entrant> entrants = on_gpu(*problem);
-  entrants.push_back({&workload().implementation("cpu")});
+  std::vector<Candidate> candidates = on_gpu(*problem);
+  candidates.push_back({&workload().implementation("cpu")});
   for (const std::int64_t allowed : {0, 3, 12, 30}) {
     drop_scratch();
     const FullCard card(allowed);
-    Heat heat;
-    race(workload(), problem, entrants, {.sample_seconds = 1e-3, .sampling_seconds = 0}, context, heat);
-    ASSERT_EQ(heat.results.size(), entrants.size());
-    for (const RaceResult& result : heat.results) {
+    Measurement measurement;
+    race(workload(), problem, candidates, {.sample_seconds = 1e-3, .sampling_seconds = 0}, context, measurement);
+    ASSERT_EQ(measurement.results.size(), candidates.size());
+    for (const RaceResult& result : measurement.results) {
       EXPECT_NE(result.outcome, RaceResult::Outcome::wrong) << result.note;
       EXPECT_TRUE(result.timed() || result.note.find("would fit") != std::string::npos ||
                   result.note.find("smaller size") != std::string::npos)
           << result.implementation << ": " << result.note;
     }
-    EXPECT_TRUE(heat.results.back().timed()) << heat.results.back().note;
+    EXPECT_TRUE(measurement.results.back().timed()) << measurement.results.back().note;
   }
 }
 
@@ -156,9 +156,9 @@ TEST_P(FaultsGpu, LaunchesAreShortOnLargeJobs) {
   }
   for (const Job& job : jobs) {
     const auto problem = workload().prepare(job.values, {});
-    for (const Entrant& entrant : on_gpu(*problem)) {
+    for (const Candidate& candidate : on_gpu(*problem)) {
       const LongestLaunch longest;
-      Runner runner(workload(), entrant, problem, context);
+      Runner runner(workload(), candidate, problem, context);
       for (int pass = 0; pass < 2; ++pass) {
         runner.rewind();
         const std::int64_t target = problem->last_step.value_or(1'000'000);
@@ -168,7 +168,7 @@ TEST_P(FaultsGpu, LaunchesAreShortOnLargeJobs) {
         }
         std::ignore = runner.picture();
       }
-      std::cout << job.name << ", " << entrant.implementation->name << ": " << 1e3 * longest.seconds() << " ms\n";
+      std::cout << job.name << ", " << candidate.implementation->name << ": " << 1e3 * longest.seconds() << " ms\n";
       EXPECT_GT(longest.seconds(), 0);
       EXPECT_LT(longest.seconds(), longest_launch_allowed);
     }
@@ -185,11 +185,11 @@ TEST(RacesGpu, LaunchesAreShortThoughASampleIsLong) {
   const auto problem = genes->prepare(
       {{"network", "builtin:teams"}, {"runs", std::int64_t{1'000'000}}, {"time", 50.0}, {"interval", "50"}}, {});
   const LongestLaunch longest;
-  Heat heat;
-  race(*genes, problem, {{&genes->implementation("shared")}}, {.patience = 60}, context, heat);
-  std::cout << "a sample of " << 1e3 * heat.results.at(0).median_seconds << " ms: " << 1e3 * longest.seconds()
+  Measurement measurement;
+  race(*genes, problem, {{&genes->implementation("shared")}}, {.patience = 60}, context, measurement);
+  std::cout << "a sample of " << 1e3 * measurement.results.at(0).median_seconds << " ms: " << 1e3 * longest.seconds()
             << " ms\n";
-  EXPECT_TRUE(heat.results.at(0).timed());
+  EXPECT_TRUE(measurement.results.at(0).timed());
   EXPECT_LT(longest.seconds(), longest_launch_allowed);
 }
 
@@ -210,19 +210,19 @@ TEST(GenesGpu, AStepOfSeveralLaunchesAgreesWithTheReference) {
   for (const char* name : {"shared", "tuned"}) EXPECT_NEAR(level(name), level("reference"), 5e-3) << name;
 }
 
-using Switching = OnEachSide;
-ON_BOTH_SIDES(Switching);
+using Switching = OnHostAndDevice;
+ON_HOST_AND_DEVICE(Switching);
 
 TEST_P(Switching, AThousandTimesLeaksNothing) {
   for (const auto& entry : all_workloads()) {
     const Workload& workload = *entry;
     const auto problem = workload.prepare(workload.verify_jobs().front().values, {});
-    const auto rows = runnable(workload, *problem, context.probe());
+    const auto implementations = runnable(workload, *problem, context.probe());
     Session session(workload, context);
     session.load(problem);
     const auto lap = [&](std::size_t turns) {
       while (turns-- > 0) {
-        session.set_pane(0, {rows[turns % rows.size()]});
+        session.set_pane(0, {implementations[turns % implementations.size()]});
         session.reset();
         step_and_paint(session);
       }
@@ -232,7 +232,7 @@ TEST_P(Switching, AThousandTimesLeaksNothing) {
     const std::int64_t heap = heap_bytes();
     const std::int64_t held = gpu_resources_held();
     lap(1000);
-    EXPECT_LT(heap_bytes() - heap, side() == Where::host ? 64 << 10 : 1 << 20) << workload.about().name;
+    EXPECT_LT(heap_bytes() - heap, where() == Where::host ? 64 << 10 : 1 << 20) << workload.about().name;
     EXPECT_EQ(gpu_resources_held(), held) << workload.about().name;
   }
 }

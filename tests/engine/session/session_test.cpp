@@ -31,10 +31,10 @@ std::vector<std::int64_t> differences(const Session& session) {
   return counts;
 }
 
-class LifeSession : public OnEachSide {
+class LifeSession : public OnHostAndDevice {
  protected:
   void SetUp() override {
-    OnEachSide::SetUp();
+    OnHostAndDevice::SetUp();
     if (!IsSkipped() && !HasFailure()) session.load(life.prepare(soup, {}));
   }
 
@@ -60,52 +60,52 @@ class LifeSession : public OnEachSide {
   Folder folder;
   Session session{life, context};
 };
-ON_BOTH_SIDES(LifeSession);
+ON_HOST_AND_DEVICE(LifeSession);
 
 TEST_P(LifeSession, TheUsualPanesAdvanceInLockstepAndAgree) {
   advance(20);
   std::vector<std::string> names;
   for (const PaneStatus& pane : session.snapshot().panes) {
-    names.push_back(pane.entrant.implementation->name);
+    names.push_back(pane.candidate.implementation->name);
     EXPECT_EQ(pane.step, 20);
     EXPECT_GT(pane.seconds_per_step.value_or(0), 0);
   }
   using Names = std::vector<std::string>;
-  EXPECT_EQ(names, side() == Where::host ? Names({"reference", "thrust-cpu", "cpu"})
-                                         : Names({"global", "shared", "thrust", "tuned"}));
+  EXPECT_EQ(names, where() == Where::host ? Names({"reference", "thrust-cpu", "cpu"})
+                                          : Names({"global", "shared", "thrust", "tuned"}));
   EXPECT_THAT(differences(session), ::testing::Each(0));
   EXPECT_EQ(saved(), expected(soup, 20));
 }
 
 TEST_P(LifeSession, SwitchingImplementationOrKnobKeepsTheBoard) {
   std::int64_t steps = 0;
-  for (const Implementation* row : rows_of(life)) {
-    for (const Implementation* next : {row, &life.implementation("cpu"), row}) {
+  for (const Implementation* implementation : implementations_of(life)) {
+    for (const Implementation* next : {implementation, &life.implementation("cpu"), implementation}) {
       session.set_pane(0, {next});
       advance(3);
       steps += 3;
     }
-    for (const Parameter& knob : row->knobs) {
-      session.set_pane(0,
-                       {row, {{knob.name, knob.choices.empty() ? Value(knob.max) : knob.parse(knob.choices.front())}}});
+    for (const Parameter& knob : implementation->knobs) {
+      session.set_pane(0, {implementation,
+                           {{knob.name, knob.choices.empty() ? Value(knob.max) : knob.parse(knob.choices.front())}}});
       advance(5);
       steps += 5;
     }
-    EXPECT_THAT(differences(session), ::testing::Each(0)) << row->name;
+    EXPECT_THAT(differences(session), ::testing::Each(0)) << implementation->name;
   }
   EXPECT_EQ(saved(), expected(soup, steps));
 }
 
 TEST_P(LifeSession, ANewRuleOrEdgeActsOnTheBoardAsItIs) {
-  for (const Implementation* row : rows_of(life)) {
-    session.load(life.prepare(soup, {}), {{row}});
+  for (const Implementation* implementation : implementations_of(life)) {
+    session.load(life.prepare(soup, {}), {{implementation}});
     advance(9);
     for (const auto& [rule, edge] : {std::pair{"B36/S23", "dead"}, {"B3/S23", "torus"}}) {
       const Values from_here{{"pattern", folder.add("before.rle", saved())}, {"rule", rule}, {"edge", edge}};
       change(session, "rule", rule);
       change(session, "edge", edge);
       advance(7);
-      EXPECT_EQ(saved(), expected(from_here, 7)) << row->name << ' ' << edge;
+      EXPECT_EQ(saved(), expected(from_here, 7)) << implementation->name << ' ' << edge;
     }
   }
 }
@@ -162,8 +162,8 @@ TEST_P(LifeSession, ACommandInTheMiddleOfAFrameFindsThePanesLevel) {
   EXPECT_THAT(differences(session), ::testing::Each(0));
 }
 
-using OneShotSession = OnEachSide;
-ON_BOTH_SIDES(OneShotSession);
+using OneShotSession = OnHostAndDevice;
+ON_HOST_AND_DEVICE(OneShotSession);
 
 TEST_P(OneShotSession, PanesThatHadEqualTimeCatchUpWithTheFurthest) {
   const rays::RaysWorkload sweep;
@@ -179,15 +179,15 @@ TEST_P(OneShotSession, PanesThatHadEqualTimeCatchUpWithTheFurthest) {
 
 TEST_P(OneShotSession, PanesComputeTheirOwnResultsAndAreComparedWithinTheTolerance) {
   const FaultyRippleWorkload ripple;
-  const auto entrant = [&](const char* name) { return Entrant{&ripple.implementation(name)}; };
+  const auto candidate = [&](const char* name) { return Candidate{&ripple.implementation(name)}; };
   Session session(ripple, context);
-  session.load(ripple.prepare({}, {}), {{rows_of(ripple).front()}, entrant("cpu"), entrant("too-high")});
+  session.load(ripple.prepare({}, {}), {{implementations_of(ripple).front()}, candidate("cpu"), candidate("too-high")});
   session.set_running(true);
   finish(session);
   EXPECT_THAT(differences(session), ::testing::ElementsAre(0, 1));
 
-  session.set_pane(1, entrant("not-a-number"));
-  session.set_pane(2, entrant("reference"));
+  session.set_pane(1, candidate("not-a-number"));
+  session.set_pane(2, candidate("reference"));
   change(session, "wavelength", 25.0);
   finish(session);
   EXPECT_THAT(differences(session), ::testing::ElementsAre(1, 0));

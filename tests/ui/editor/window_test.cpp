@@ -17,18 +17,20 @@ using ::testing::HasSubstr;
 class Editing : public WindowDriver {
  protected:
   void open_life(const std::string& kernel = {}) {
-    ui::Launch launch{0, workloads[0]->prepare({{"size", Size{301, 200}}, {"soup", 0.4}}, {})};
-    launch.scene.panes = {{&workloads[0]->implementation(on_gpu() ? "global" : "cpu")}};
-    launch.kernel = kernel;
-    open(workloads, launch);
+    ui::Startup startup{0, workloads[0]->prepare({{"size", Size{301, 200}}, {"soup", 0.4}}, {})};
+    startup.scene.panes = {{&workloads[0]->implementation(on_gpu() ? "global" : "cpu")}};
+    startup.kernel = kernel;
+    open(workloads, startup);
   }
 
-  [[nodiscard]] ui::KernelDesk& desk() const { return *shell().tab().editor(); }
-  [[nodiscard]] const std::string& text() const { return desk().document().source().text; }
-  [[nodiscard]] bool shows_own() const { return snapshot().panes.back().entrant.implementation == &desk().row(); }
+  [[nodiscard]] ui::EditorState& editor() const { return *shell().tab().editor(); }
+  [[nodiscard]] const std::string& text() const { return editor().document().source().text; }
+  [[nodiscard]] bool shows_own() const {
+    return snapshot().panes.back().candidate.implementation == &editor().implementation();
+  }
 
   [[nodiscard]] bool built() {
-    return eventually([&] { return desk().status().stage == own::Builder::Status::Stage::idle; });
+    return eventually([&] { return editor().status().phase == user_code::Builder::Status::Phase::idle; });
   }
 
   // Saves the file as another editor would, and waits until the window has it.
@@ -38,7 +40,7 @@ class Editing : public WindowDriver {
   }
 
   [[nodiscard]] bool runs_on_and_agrees() {
-    if (!eventually([&] { return shows_own() && desk().row().trouble().empty(); })) return false;
+    if (!eventually([&] { return shows_own() && editor().implementation().trouble().empty(); })) return false;
     const std::int64_t from = pane(0).step;
     return eventually([&] { return pane(0).step > from + 5 && panes_agree(); });
   }
@@ -55,7 +57,7 @@ TEST_P(Editing, ACopyIsEditedCompiledSavedAndReloaded) {
   click("Edit a copy");
   ASSERT_TRUE(built());
   EXPECT_EQ(text(), changed_example("life", "starter"));
-  EXPECT_EQ(desk().status().obstacle.empty(), on_gpu());
+  EXPECT_EQ(editor().status().obstacle.empty(), on_gpu());
   EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
   look("own-starter");
 
@@ -78,7 +80,7 @@ TEST_P(Editing, ACopyIsEditedCompiledSavedAndReloaded) {
   type(folder / "k.cu");
   EXPECT_EQ(read_file(folder / "k.cu"), text());
   ASSERT_TRUE(built());
-  EXPECT_FALSE(desk().status().build->failed());
+  EXPECT_FALSE(editor().status().build->failed());
 
   click("code");
   xdotool({"type", "unsaved"});
@@ -87,20 +89,20 @@ TEST_P(Editing, ACopyIsEditedCompiledSavedAndReloaded) {
   settle();
   EXPECT_EQ(text(), changed_example("life", "tiled"));
   EXPECT_THAT(notice(), HasSubstr("draft"));
-  ASSERT_EQ(desk().document().drafts().size(), 1);
-  EXPECT_EQ(read_file(desk().document().drafts().front()), typed);
+  ASSERT_EQ(editor().document().drafts().size(), 1);
+  EXPECT_EQ(read_file(editor().document().drafts().front()), typed);
 }
 
 TEST_P(Editing, DraftsGoOnAfterOneCouldNotBeWritten) {
   const std::string obstacle = folder.add("state", "a file, where a folder should be");
   setenv("XDG_STATE_HOME", obstacle.c_str(), 1);
   open_life();
-  desk().edit("// one");
-  ASSERT_TRUE(eventually([&] { return !desk().busy(); }));
+  editor().edit("// one");
+  ASSERT_TRUE(eventually([&] { return !editor().busy(); }));
   EXPECT_THAT(notice(), HasSubstr("cannot write it"));
   std::filesystem::remove(obstacle);
-  desk().edit("// two");
-  ASSERT_TRUE(eventually([&] { return !desk().busy(); }));
+  editor().edit("// two");
+  ASSERT_TRUE(eventually([&] { return !editor().busy(); }));
   const std::vector<std::filesystem::path> drafts = ui::KernelDocument(contract_called("life")).drafts();
   ASSERT_EQ(drafts.size(), 1);
   EXPECT_EQ(read_file(drafts.front()), "// two");
@@ -111,7 +113,7 @@ TEST_P(Editing, AFileOpensInItsWorkloadAndItsEditsOutliveTheWindow) {
   press("ctrl+o");
   type(folder.add("sort.cu", changed_example("stack", "starter")));
   EXPECT_EQ(workspace().workload().about().name, "stack");
-  desk().edit("// half a thought");
+  editor().edit("// half a thought");
   close();
   const std::vector<std::filesystem::path> drafts = ui::KernelDocument(contract_called("stack")).drafts();
   ASSERT_EQ(drafts.size(), 1);
@@ -134,15 +136,15 @@ TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
     type(scene);
     ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
     EXPECT_EQ(text(), kernel);
-    EXPECT_TRUE(desk().held());
-    EXPECT_EQ(desk().status().build, nullptr);
-    EXPECT_EQ(desk().document().file(), "");
-    EXPECT_THAT(desk().row().trouble(), HasSubstr("from a scene"));
+    EXPECT_TRUE(editor().held());
+    EXPECT_EQ(editor().status().build, nullptr);
+    EXPECT_EQ(editor().document().file(), "");
+    EXPECT_THAT(editor().implementation().trouble(), HasSubstr("from a scene"));
     EXPECT_EQ(shows_own(), on_gpu());
     look("own-scene");
     click("Run");
     ASSERT_TRUE(built());
-    EXPECT_FALSE(desk().status().build->failed());
+    EXPECT_FALSE(editor().status().build->failed());
     EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
     scene = folder / "again.json";
     shell().tab().save_scene(scene);
@@ -164,7 +166,7 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   open_life(folder.add("k.cu", life_that_first("if (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0) "
                                                "printf(\"%d wide\\n\", width);")));
   ASSERT_TRUE(runs_on_and_agrees());
-  EXPECT_THAT(desk().row().channel().printed(), HasSubstr("301 wide\n"));
+  EXPECT_THAT(editor().implementation().channel().printed(), HasSubstr("301 wide\n"));
   EXPECT_THAT(as_command(shell().tab().scene()), HasSubstr("--kernel " + folder / "k.cu" + " --impl global "));
   ASSERT_TRUE(built());
   look("own-printf");
@@ -172,12 +174,12 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   for (const auto& [statement, words] :
        {std::pair{"__trap();", "trapped"}, std::pair{"out[pitch << 36] = 1;", "writes outside its arrays"},
         std::pair{spin_statement, "time limit"}}) {
-    desk().time_limit = std::string_view(words) == "time limit" ? 1 : 10;
+    editor().time_limit = std::string_view(words) == "time limit" ? 1 : 10;
     save_elsewhere(life_that_first(statement));
-    ASSERT_TRUE(eventually([&] { return desk().row().trouble().find(words) != std::string::npos; }))
-        << desk().row().trouble();
+    ASSERT_TRUE(eventually([&] { return editor().implementation().trouble().find(words) != std::string::npos; }))
+        << editor().implementation().trouble();
     ASSERT_TRUE(built());
-    EXPECT_THAT(desk().status().judgement->findings.at(0).text, HasSubstr(words));
+    EXPECT_THAT(editor().status().check_result->findings.at(0).text, HasSubstr(words));
     const std::int64_t step = pane(0).step;
     const std::int64_t pictures = workspace().pictures_shown();
     EXPECT_TRUE(eventually([&] { return pane(0).step > step + 5 && workspace().pictures_shown() > pictures + 5; }));
@@ -185,10 +187,10 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
     EXPECT_EQ(text(), life_that_first(statement));
     look("own-stopped");
   }
-  desk().time_limit = 10;
+  editor().time_limit = 10;
   const Stopwatch after_crash;
   save_elsewhere(changed_example("life", "starter"));
-  ASSERT_TRUE(eventually([&] { return desk().row().trouble().empty() && panes_agree(); }));
+  ASSERT_TRUE(eventually([&] { return editor().implementation().trouble().empty() && panes_agree(); }));
   RecordProperty("save_to_picture_ms_after_a_crash", static_cast<int>(1e3 * after_crash.seconds()));
   EXPECT_TRUE(runs_on_and_agrees());
 }
@@ -211,20 +213,20 @@ TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
   for (const auto& entry : workloads) {
     const Workload::Description& about = entry->about();
     click(about.title);
-    desk().open(about.name == "genes" ? "builtin:two-kernels" : "builtin:starter");
+    editor().open(about.name == "genes" ? "builtin:two-kernels" : "builtin:starter");
     ASSERT_TRUE(built());
     settle();
     ASSERT_TRUE(eventually([&] { return shows_own() && pane(0).step > 0 && panes_agree(); }))
-        << about.name << ": " << notice() << desk().row().trouble() << desk().status().obstacle;
+        << about.name << ": " << notice() << editor().implementation().trouble() << editor().status().obstacle;
     look("own-" + about.name);
 
-    const auto heat = std::make_shared<Heat>();
-    workspace().engine().post([heat, row = &desk().row()](Session& session) {
+    const auto measurement = std::make_shared<Measurement>();
+    workspace().engine().post([measurement, row = &editor().implementation()](Session& session) {
       race(session.workload(), session.snapshot().problem, {{row}}, {.sampling_seconds = 0.1, .most_steps = 2},
-           session.context(), *heat);
+           session.context(), *measurement);
     });
     settle();
-    const RaceResult& result = heat->results.at(0);
+    const RaceResult& result = measurement->results.at(0);
     EXPECT_EQ(result.outcome, RaceResult::Outcome::verified) << about.name << result.note;
     EXPECT_GT(result.cost.bytes, 0);
     EXPECT_GT(result.profile.value_or(Profile{}).compute.kernels.at(0).registers, 0);
@@ -239,9 +241,9 @@ TEST_P(OwnPane, JoinsTheRaceAndTheRoofline) {
   workspace().start_race({});
   finish_race();
   const Report& report = *workspace().race().report;
-  const Heat& heat = report.heats.at(0);
-  EXPECT_EQ(heat.results.back().implementation, "own");
-  EXPECT_TRUE(roofline_point(heat.results.back(), heat, report.machine).has_value());
+  const Measurement& measurement = report.measurements.at(0);
+  EXPECT_EQ(measurement.results.back().implementation, "own");
+  EXPECT_TRUE(roofline_point(measurement.results.back(), measurement, report.machine).has_value());
   for (const char* tab : {"Times", "Roofline", "Kernels", "Timeline"}) {
     click(std::string("race/") + tab);
     look(std::string("own-race-") + tab);

@@ -19,10 +19,10 @@ class Explaining : public WindowDriver {
   void open_on(std::size_t workload, const Values& values, std::int64_t step,
                const std::vector<const char*>& names = {}) {
     const Workload& chosen = *workloads.at(workload);
-    ui::Launch launch{workload, chosen.prepare(values, {})};
-    for (const char* name : names) launch.scene.panes.push_back({&chosen.implementation(name)});
-    launch.scene.window = {{"running", "off"}, {"step", step}};
-    open(workloads, launch);
+    ui::Startup startup{workload, chosen.prepare(values, {})};
+    for (const char* name : names) startup.scene.panes.push_back({&chosen.implementation(name)});
+    startup.scene.window = {{"running", "off"}, {"step", step}};
+    open(workloads, startup);
     ASSERT_TRUE(eventually([&] { return pane(0).step == step && panes_agree() && workspace().up_to_date(); }));
   }
 
@@ -165,7 +165,7 @@ TEST_P(Explaining, TheOverlayFollowsTheKnobs) {
     reveal("tile");
     click("tile");
     click("tile/32x32");
-    EXPECT_EQ(pane(1).division.owner({0, 0}).tile.width, 32);
+    EXPECT_EQ(pane(1).decomposition.owner({0, 0}).tile.width, 32);
   }
   move_to(point_in("display path"));
   look("work");
@@ -182,19 +182,21 @@ TEST_P(Explaining, ARaceRunsInTheBackgroundAndCanBeCancelledSavedAndOpened) {
   click("side/Race");
   click("race/Sizes");
   click("Sweep the sizes");
-  ASSERT_TRUE(eventually([&] { return !report().size_sweeps.empty() && report().size_sweeps[0].heats.size() > 2; }));
+  ASSERT_TRUE(
+      eventually([&] { return !report().size_sweeps.empty() && report().size_sweeps[0].measurements.size() > 2; }));
   look("racing");
   click("Cancel");
   finish_race();
-  EXPECT_LT(report().size_sweeps.at(0).heats.size(), workspace().workload().size_sweep(*snapshot().problem).size());
+  EXPECT_LT(report().size_sweeps.at(0).measurements.size(),
+            workspace().workload().size_sweep(*snapshot().problem).size());
   EXPECT_EQ(notice(), "");
 
   click("race/Times");
   click("Race this setup");
   finish_race();
-  ASSERT_EQ(report().heats.size(), 1);
-  EXPECT_EQ(report().heats[0].results.size(), on_gpu() ? 11 : 4);
-  for (const RaceResult& result : report().heats[0].results) {
+  ASSERT_EQ(report().measurements.size(), 1);
+  EXPECT_EQ(report().measurements[0].results.size(), on_gpu() ? 11 : 4);
+  for (const RaceResult& result : report().measurements[0].results) {
     EXPECT_EQ(result.outcome, RaceResult::Outcome::verified) << result.implementation << ": " << result.note;
     EXPECT_EQ(result.profile.has_value(), result.where == Where::device);
   }
@@ -206,16 +208,16 @@ TEST_P(Explaining, ARaceRunsInTheBackgroundAndCanBeCancelledSavedAndOpened) {
     click("Sweep the knobs");
     finish_race();
     click("cell block=16x16");
-    EXPECT_EQ(pane(0).entrant.knobs.size("block"), (Size{16, 16}));
+    EXPECT_EQ(pane(0).candidate.knobs.size("block"), (Size{16, 16}));
     look("race-Knobs");
   }
-  const double measured = report().heats[0].results.back().items_per_second;
+  const double measured = report().measurements[0].results.back().items_per_second;
   click("Save…");
   type(folder / "race.json");
   click("Open…");
   type(folder / "race.json");
   EXPECT_NE(&report(), workspace().race().report.get());
-  EXPECT_EQ(report().heats.at(0).results.back().items_per_second, measured);
+  EXPECT_EQ(report().measurements.at(0).results.back().items_per_second, measured);
 }
 
 TEST_P(Explaining, TheShippedReportFillsEveryTab) {

@@ -20,7 +20,7 @@ namespace {
 
 class WindowFaults : public WindowDriver {
  protected:
-  [[nodiscard]] ui::Launch paused_on(std::size_t index, const Values& values) const {
+  [[nodiscard]] ui::Startup paused_on(std::size_t index, const Values& values) const {
     return {index, workloads.at(index)->prepare(values, {}), {.window = {{"running", "off"}}}};
   }
 
@@ -66,9 +66,10 @@ TEST_P(WindowFaults, ResizingMinimisingAndSwitchingLeakNothing) {
     for (int turn = turns; turn-- > 0;) {
       shell().activate({turn % workloads.size()});
       workspace().engine().post([turn](Session& session) {
-        const auto rows = runnable(session.workload(), *session.snapshot().problem, session.context().probe());
+        const auto implementations =
+            runnable(session.workload(), *session.snapshot().problem, session.context().probe());
         session.set_pane_count(1 + turn % 3);
-        session.set_pane(0, {rows.at(turn / 5 % rows.size())});
+        session.set_pane(0, {implementations.at(turn / 5 % implementations.size())});
         session.reset();
         session.step(1);
       });
@@ -173,13 +174,13 @@ TEST_P(WindowFaults, ADeadDisplayGivesAnErrorAndNoBlackScreenshot) {
 
 TEST_P(CardFaults, OutOfMemoryLeavesTheWindowWorkingAndSaysWhatWouldFit) {
   open_small_board();
-  const Implementation* before = pane(1).entrant.implementation;
+  const Implementation* before = pane(1).candidate.implementation;
   {
     const FullCard card;
     click("picker 1");
     click("picker 1/global");
     EXPECT_THAT(notice(), ::testing::ContainsRegex("GPU memory did not fit.*would fit"));
-    EXPECT_EQ(pane(1).entrant.implementation, before);
+    EXPECT_EQ(pane(1).candidate.implementation, before);
     look("out-of-memory");
     // The pictures now need larger buffers.
     workspace().engine().post([](Session& session) { session.set_pane_count(1); });
@@ -222,7 +223,7 @@ TEST_P(CardFaults, AfterAFatalErrorTheSceneIsSavedAndOtherTabsRunOnTheCpu) {
 
   click("Nearest");
   EXPECT_TRUE(eventually([&] { return workspace().pictures_shown() > 1; }));
-  EXPECT_EQ(pane(0).entrant.implementation->where, Where::host);
+  EXPECT_EQ(pane(0).candidate.implementation->where, Where::host);
   look("after-fatal");
 }
 

@@ -12,8 +12,8 @@ namespace {
 
 using ::testing::HasSubstr;
 
-own::Message first_message(const std::string& text) {
-  const own::Build built = own::build(contract_called("life"), {"k.cu", text}, {});
+user_code::Message first_message(const std::string& text) {
+  const user_code::Build built = user_code::build(contract_called("life"), {"k.cu", text}, {});
   EXPECT_TRUE(built.failed());
   return built.messages.at(0);
 }
@@ -24,20 +24,21 @@ Outcome check_without_gpu(std::vector<std::string> arguments) {
   return Process(arguments).wait();
 }
 
-TEST(OwnBuild, EveryShippedKernelButThrustsCompilesWithoutAWarning) {
+TEST(UserBuild, EveryShippedKernelButThrustsCompilesWithoutAWarning) {
   int built = 0;
   for (const char* workload : {"life", "stack", "genes", "nearest", "rays"}) {
-    for (const own::Example& example : own::examples_of(contract_called(workload))) {
+    for (const user_code::Example& example : user_code::examples_of(contract_called(workload))) {
       if (example.text.find("<thrust/") != std::string_view::npos) continue;  // slow, and built by the GPU tests
-      const own::Build result = own::build(contract_called(workload), {"k.cu", std::string(example.text)}, {});
-      for (const own::Message& message : result.messages) ADD_FAILURE() << message.spell_out(example.name);
+      const user_code::Build result =
+          user_code::build(contract_called(workload), {"k.cu", std::string(example.text)}, {});
+      for (const user_code::Message& message : result.messages) ADD_FAILURE() << message.spell_out(example.name);
       built += result.failed() ? 0 : 1;
     }
   }
   EXPECT_EQ(built, 14);
 }
 
-TEST(OwnBuild, AKilledCheckLeavesNoCompilerAndNoFolder) {
+TEST(UserBuild, AKilledCheckLeavesNoCompilerAndNoFolder) {
   namespace fs = std::filesystem;
   const Folder scripts;
   const Folder temporary;
@@ -61,7 +62,7 @@ sleep 60
   EXPECT_TRUE(soon([&] { return fs::exists(compiler + ".ended") && fs::is_empty(temporary.path()); }));
 }
 
-TEST(OwnBuild, ErrorsHaveTheirLines) {
+TEST(UserBuild, ErrorsHaveTheirLines) {
   EXPECT_EQ(first_message(life_that_first("  nonsense();")).spell_out("k.cu"),
             "k.cu:10: error: identifier \"nonsense\" is undefined");
   EXPECT_EQ(first_message("\n#include <vector>\n").line, 2);
@@ -71,8 +72,8 @@ TEST(OwnBuild, ErrorsHaveTheirLines) {
   EXPECT_EQ(first_message("\n\nvoid launch_life_step() { nonsense(); }\n").line, 3);
 }
 
-TEST(OwnBuild, AWrongSignatureIsAnsweredWithTheRightOne) {
-  const own::Message narrow = first_message(changed_example("life", "starter", {{"size_t pitch", "int pitch"}}));
+TEST(UserBuild, AWrongSignatureIsAnsweredWithTheRightOne) {
+  const user_code::Message narrow = first_message(changed_example("life", "starter", {{"size_t pitch", "int pitch"}}));
   EXPECT_EQ(narrow.line, 8);
   EXPECT_THAT(narrow.text, HasSubstr("must define `__global__ void life_step(const unsigned char* in,"));
   EXPECT_THAT(first_message("").text, HasSubstr("life_step"));
@@ -81,7 +82,7 @@ TEST(OwnBuild, AWrongSignatureIsAnsweredWithTheRightOne) {
               HasSubstr("void configure(int width, int height, dim3& grid"));
 }
 
-TEST(OwnBuild, TakesAFileAsPeopleWriteAndSaveIt) {
+TEST(UserBuild, TakesAFileAsPeopleWriteAndSaveIt) {
   const Folder folder;
   static_cast<void>(folder.add("mine.cuh", "constexpr int one = 1;\n"));
   std::string text = "\xEF\xBB\xBF";
@@ -94,16 +95,17 @@ TEST(OwnBuild, TakesAFileAsPeopleWriteAndSaveIt) {
                             {"  int neighbours", "assert(one < INFINITY); printf(\"%d\", x); int neighbours"}})) {
     text += character == '\n' ? "\r\n" : std::string(1, character);
   }
-  const own::Contract& contract = contract_called("life");
-  const own::Build built = own::build(contract, own::read_source(contract, folder.add("a b.cu", text)), {});
-  for (const own::Message& message : built.messages) ADD_FAILURE() << message.spell_out("a b.cu");
+  const user_code::Contract& contract = contract_called("life");
+  const user_code::Build built =
+      user_code::build(contract, user_code::read_source(contract, folder.add("a b.cu", text)), {});
+  for (const user_code::Message& message : built.messages) ADD_FAILURE() << message.spell_out("a b.cu");
   EXPECT_EQ(built.binary.symbol, "life_step");
-  EXPECT_THAT([&] { own::read_source(contract, folder.add("wide.cu", {"/\0/\0", 4})); }, refuses_with("UTF-8"));
-  EXPECT_THAT([&] { own::read_source(contract, folder.add("long.cu", std::string(300'000, ' '))); },
+  EXPECT_THAT([&] { user_code::read_source(contract, folder.add("wide.cu", {"/\0/\0", 4})); }, refuses_with("UTF-8"));
+  EXPECT_THAT([&] { user_code::read_source(contract, folder.add("long.cu", std::string(300'000, ' '))); },
               refuses_with("256 KiB"));
 }
 
-TEST(OwnCheck, WithNoCardItCompilesAndSaysThatItCouldNotRun) {
+TEST(UserCheck, WithNoCardItCompilesAndSaysThatItCouldNotRun) {
   const Folder folder;
   const Outcome good = check_without_gpu({"life", "builtin:starter"});
   EXPECT_EQ(good.status, 3);
@@ -124,7 +126,7 @@ TEST(OwnCheck, WithNoCardItCompilesAndSaysThatItCouldNotRun) {
                                                 "builtin:tiled,not-run,.*"));
 }
 
-TEST(OwnCheck, PrintsExamplesAndRefusesBadUsage) {
+TEST(UserCheck, PrintsExamplesAndRefusesBadUsage) {
   EXPECT_EQ(run({"check", "stack", "--example", "starter"}).out,
             read_file(source_folder() / "assets/kernels/stack/starter.cu"));
   EXPECT_THAT(run({"check", "life", "--example", "x"}).err,
@@ -147,14 +149,14 @@ struct Entry {
   std::string verdict = "wrong";
 };
 
-class OwnCheckGpu : public ::testing::TestWithParam<Entry> {
+class UserCheckGpu : public ::testing::TestWithParam<Entry> {
  protected:
   void SetUp() override {
     if (const gpu::Probe probe = gpu::probe(); !probe.device) skip_or_fail("gpu", probe.problem);
   }
 };
 
-TEST_P(OwnCheckGpu, GetsItsVerdict) {
+TEST_P(UserCheckGpu, GetsItsVerdict) {
   const Entry& entry = GetParam();
   const Folder folder;
   const std::string file = folder.add("k.cu", changed_example(entry.workload, entry.example, entry.changes));
@@ -175,7 +177,7 @@ TEST_P(OwnCheckGpu, GetsItsVerdict) {
 
 std::string entry_name(const ::testing::TestParamInfo<Entry>& info) { return info.param.name; }
 
-INSTANTIATE_TEST_SUITE_P(Starters, OwnCheckGpu,
+INSTANTIATE_TEST_SUITE_P(Starters, UserCheckGpu,
                          ::testing::Values(Entry{"Life", "life", "starter"}, Entry{"LifeTiled", "life", "tiled"},
                                            Entry{"LifeDeviceVector", "life", "device-vector"},
                                            Entry{"Stack", "stack", "starter"}, Entry{"Genes", "genes", "starter"},
@@ -186,7 +188,7 @@ INSTANTIATE_TEST_SUITE_P(Starters, OwnCheckGpu,
                          entry_name);
 
 INSTANTIATE_TEST_SUITE_P(
-    Mistakes, OwnCheckGpu,
+    Mistakes, UserCheckGpu,
     ::testing::Values(Entry{"Pitch", "life", "pitch-ignored", {"pitch"}},
                       Entry{"Axes", "life", "x-and-y-swapped", {"x-y-swapped", "never-written"}},
                       Entry{"InPlace", "life", "update-in-place", {"writes-input"}},
@@ -237,17 +239,17 @@ std::vector<Entry> further_mistakes() {
                  {"(genes + block.x - 1) / block.x", "genes"}}}};
 }
 
-INSTANTIATE_TEST_SUITE_P(Further, OwnCheckGpu, ::testing::ValuesIn(further_mistakes()), entry_name);
+INSTANTIATE_TEST_SUITE_P(Further, UserCheckGpu, ::testing::ValuesIn(further_mistakes()), entry_name);
 
-TEST(OwnBuild, TheFurtherMistakesStillFitTheStarters) {
+TEST(UserBuild, TheFurtherMistakesStillFitTheStarters) {
   for (const Entry& entry : further_mistakes()) {
-    const own::Source source{"k.cu", changed_example(entry.workload, entry.example, entry.changes)};
-    EXPECT_FALSE(own::build(contract_called(entry.workload), source, {}).failed()) << entry.name;
+    const user_code::Source source{"k.cu", changed_example(entry.workload, entry.example, entry.changes)};
+    EXPECT_FALSE(user_code::build(contract_called(entry.workload), source, {}).failed()) << entry.name;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    Faults, OwnCheckGpu,
+    Faults, UserCheckGpu,
     ::testing::Values(
         Entry{"Trap", "life", "starter", {"crash"}, {{"  const int x", "__trap(); const int x"}}, "crashed"},
         Entry{
@@ -271,7 +273,7 @@ INSTANTIATE_TEST_SUITE_P(
               {{"<<<(genes + 255) / 256, 256>>>", "<<<256, (genes + 255) / 256>>>"}}}),
     entry_name);
 
-TEST(OwnClassGpu, GetsARowEachWhateverAnotherKernelDoes) {
+TEST(UserClassGpu, GetsARowEachWhateverAnotherKernelDoes) {
   if (const gpu::Probe probe = gpu::probe(); !probe.device) {
     skip_or_fail("gpu", probe.problem);
     return;

@@ -14,12 +14,12 @@ using ::testing::IsEmpty;
 
 // The arguments of life_step.
 struct LifeCall {
-  own::Words words;
-  std::uint8_t* in = own::from_word<std::uint8_t*>(words[0]);
-  std::uint8_t* out = own::from_word<std::uint8_t*>(words[1]);
-  std::int64_t width = own::from_word<int>(words[2]);
-  std::int64_t height = own::from_word<int>(words[3]);
-  std::int64_t pitch = own::from_word<std::int64_t>(words[4]);
+  user_code::Words words;
+  std::uint8_t* in = user_code::from_word<std::uint8_t*>(words[0]);
+  std::uint8_t* out = user_code::from_word<std::uint8_t*>(words[1]);
+  std::int64_t width = user_code::from_word<int>(words[2]);
+  std::int64_t height = user_code::from_word<int>(words[3]);
+  std::int64_t pitch = user_code::from_word<std::int64_t>(words[4]);
 
   void step() const { contract_called("life").solve(words); }
   [[nodiscard]] std::uint8_t& at(std::int64_t x, std::int64_t y) const { return out[y * pitch + x]; }
@@ -29,44 +29,44 @@ class Diagnosing : public ::testing::Test {
  protected:
   // The large cases add nothing here but time.
   std::vector<std::string> codes_of(const std::string& workload, HostLauncher& launcher) {
-    const own::Contract& contract = contract_called(workload);
+    const user_code::Contract& contract = contract_called(workload);
     trials.clear();
-    for (const own::Case& each : contract.cases()) {
+    for (const user_code::Case& each : contract.cases()) {
       if (each.items.width * each.items.height > 140'000) continue;
-      own::solve(contract, each);
-      trials.push_back(own::try_case(contract, each, launcher));
+      user_code::solve(contract, each);
+      trials.push_back(user_code::try_case(contract, each, launcher));
     }
     EXPECT_FALSE(launcher.holds_memory());
-    findings = own::diagnose(trials, contract.item);
+    findings = user_code::diagnose(trials, contract.item);
     std::vector<std::string> codes(findings.size());
-    std::ranges::transform(findings, codes.begin(), &own::Finding::code);
+    std::ranges::transform(findings, codes.begin(), &user_code::Finding::code);
     return codes;
   }
 
   std::vector<std::string> codes_of_life(const std::function<void(LifeCall)>& kernel) {
-    HostLauncher launcher([&](const own::Words& words) { kernel({words}); });
+    HostLauncher launcher([&](const user_code::Words& words) { kernel({words}); });
     return codes_of("life", launcher);
   }
 
   // The workload's plain loop, and then `spoil`.
   std::vector<std::string> codes_after(const std::string& workload,
-                                       const std::function<void(const own::Words&)>& spoil) {
-    HostLauncher launcher([&](const own::Words& words) {
+                                       const std::function<void(const user_code::Words&)>& spoil) {
+    HostLauncher launcher([&](const user_code::Words& words) {
       contract_called(workload).solve(words);
       spoil(words);
     });
     return codes_of(workload, launcher);
   }
 
-  [[nodiscard]] const own::Trial& failure() const { return trials.at(findings.at(0).trial); }
+  [[nodiscard]] const user_code::Trial& failure() const { return trials.at(findings.at(0).trial); }
 
-  std::vector<own::Trial> trials;
-  std::vector<own::Finding> findings;
+  std::vector<user_code::Trial> trials;
+  std::vector<user_code::Finding> findings;
 };
 
 TEST_F(Diagnosing, ARightKernelHasNoFindings) {
   for (const char* workload : {"life", "stack", "genes", "nearest", "rays"})
-    EXPECT_THAT(codes_after(workload, [](const own::Words&) {}), IsEmpty()) << workload;
+    EXPECT_THAT(codes_after(workload, [](const user_code::Words&) {}), IsEmpty()) << workload;
 }
 
 TEST_F(Diagnosing, OneWrongCellIsNamedWithItsValues) {
@@ -75,14 +75,14 @@ TEST_F(Diagnosing, OneWrongCellIsNamedWithItsValues) {
                 if (call.width > 9 && call.height > 5) call.at(9, 5) = 7;
               }),
               ::testing::Contains("wrong-values").Times(1));
-  const own::WrongElement wrong = failure().first_wrong.value_or(own::WrongElement{});
+  const user_code::WrongElement wrong = failure().first_wrong.value_or(user_code::WrongElement{});
   EXPECT_EQ(failure().name, "256x256");
   EXPECT_EQ(wrong.place(), "out (9, 5)");
   EXPECT_EQ(wrong.found, "7");
   EXPECT_EQ(failure().wrong.count, 1);
 }
 
-TEST_F(Diagnosing, ATwistIsBlamedOnlyWhenTheOrdinaryCasesPass) {
+TEST_F(Diagnosing, AVariationIsBlamedOnlyWhenTheOrdinaryCasesPass) {
   const auto ignores_pitch = [](LifeCall call) {
     call.words[4] = call.width;
     call.step();
@@ -117,7 +117,7 @@ TEST_F(Diagnosing, WholeBlocksAloneLeaveARegionThatIsNamed) {
   EXPECT_THAT(codes_of_life([](const LifeCall& call) {
                 LifeCall aside = call;
                 std::vector<std::uint8_t> board(call.pitch * call.height);
-                aside.words[1] = reinterpret_cast<own::Address>(board.data());
+                aside.words[1] = reinterpret_cast<user_code::Address>(board.data());
                 aside.step();
                 for (std::int64_t y = 0; y < call.height; ++y)
                   std::copy_n(&board[y * call.pitch], call.width / 32 * 32, &call.at(0, y));
@@ -127,10 +127,10 @@ TEST_F(Diagnosing, WholeBlocksAloneLeaveARegionThatIsNamed) {
   EXPECT_THAT(findings[1].text, HasSubstr("257 of its 66,049 elements, with x from 256 to 256 and y from 0 to 256"));
 }
 
-TEST_F(Diagnosing, StrayWritesAreFoundWhateverTheirValue) {
+TEST_F(Diagnosing, WritesOutOfBoundsAreFoundWhateverTheirValue) {
   EXPECT_THAT(codes_of_life([](const LifeCall& call) {
                 call.step();
-                call.at(2, call.height) = static_cast<std::uint8_t>(own::usual_poison);
+                call.at(2, call.height) = static_cast<std::uint8_t>(user_code::usual_poison);
               }),
               ElementsAre("out-of-bounds"));
   EXPECT_THAT(findings[0].text, HasSubstr("3 bytes past the end of `out`"));
@@ -170,20 +170,22 @@ TEST_F(Diagnosing, TheEdgesOfBlocksAreToldFromThoseOfTheBoard) {
 }
 
 TEST_F(Diagnosing, NoLaunchIsToldFromZeros) {
-  HostLauncher idle([](const own::Words&) {});
+  HostLauncher idle([](const user_code::Words&) {});
   idle.launches = 0;
   EXPECT_THAT(codes_of("rays", idle), ElementsAre("nothing-written"));
   EXPECT_THAT(findings[0].text, HasSubstr("range empty"));
   EXPECT_THAT(codes_after("genes",
-                          [](const own::Words& words) {
-                            std::fill_n(own::from_word<float*>(words[4]), own::from_word<int>(words[5]), 0.0F);
+                          [](const user_code::Words& words) {
+                            std::fill_n(user_code::from_word<float*>(words[4]), user_code::from_word<int>(words[5]),
+                                        0.0F);
                           }),
               ElementsAre("zeros"));
 }
 
 TEST_F(Diagnosing, AFewRightRaysAreCounted) {
-  const auto spoil = [](const own::Words& words) {
-    for (std::int64_t i = 3; i < own::from_word<int>(words[5]); ++i) own::from_word<float*>(words[4])[3 * i + 1] = NAN;
+  const auto spoil = [](const user_code::Words& words) {
+    for (std::int64_t i = 3; i < user_code::from_word<int>(words[5]); ++i)
+      user_code::from_word<float*>(words[4])[3 * i + 1] = NAN;
   };
   EXPECT_THAT(codes_after("rays", spoil), ElementsAre("only-first"));
   EXPECT_THAT(findings[0].text, HasSubstr("first 3 rays of `reflected`"));
@@ -191,31 +193,31 @@ TEST_F(Diagnosing, AFewRightRaysAreCounted) {
 
 TEST_F(Diagnosing, AnEquallyNearSampleIsRightAndAFurtherOneIsNot) {
   // The last of equals, where the plain loop takes the first.
-  const auto backwards = [](const own::Words& given) {
-    const int count = own::from_word<int>(given[7]);
-    const auto* samples = own::from_word<const std::uint64_t*>(given[0]);
+  const auto backwards = [](const user_code::Words& given) {
+    const int count = user_code::from_word<int>(given[7]);
+    const auto* samples = user_code::from_word<const std::uint64_t*>(given[0]);
     const std::vector<std::uint64_t> reversed(std::reverse_iterator(samples + count), std::reverse_iterator(samples));
-    own::Words words = given;
-    words[0] = reinterpret_cast<own::Address>(reversed.data());
+    user_code::Words words = given;
+    words[0] = reinterpret_cast<user_code::Address>(reversed.data());
     contract_called("nearest").solve(words);
-    const std::span nearest(own::from_word<int*>(given[4]), given[5] * given[6]);
+    const std::span nearest(user_code::from_word<int*>(given[4]), given[5] * given[6]);
     for (int& index : nearest) index = count - 1 - index;
   };
   HostLauncher launcher(backwards);
-  const own::Contract& contract = contract_called("nearest");
-  const own::Case crowded = contract.cases().at(4);
-  own::solve(contract, crowded);
-  EXPECT_FALSE(own::try_case(contract, crowded, launcher).failed());
-  HostLauncher careless([&](const own::Words& words) {
+  const user_code::Contract& contract = contract_called("nearest");
+  const user_code::Case crowded = contract.cases().at(4);
+  user_code::solve(contract, crowded);
+  EXPECT_FALSE(user_code::try_case(contract, crowded, launcher).failed());
+  HostLauncher careless([&](const user_code::Words& words) {
     contract.solve(words);
-    *own::from_word<int*>(words[4]) = 1'000'000;
+    *user_code::from_word<int*>(words[4]) = 1'000'000;
   });
-  EXPECT_EQ(own::try_case(contract, crowded, careless).wrong.array, "nearest");
+  EXPECT_EQ(user_code::try_case(contract, crowded, careless).wrong.array, "nearest");
 }
 
 TEST_F(Diagnosing, ARefusalSaysWhichLimitWasPassed) {
   const auto refused = [](gpu::LaunchShape shape) {
-    return own::explain_fault({own::Fault::Kind::refused, "invalid argument", shape});
+    return user_code::explain_fault({user_code::Fault::Kind::refused, "invalid argument", shape});
   };
   EXPECT_THAT(refused({{32, 8, 1}, {65, 129, 1}}), HasSubstr("a grid of 32×8 and a block of 65×129"));
   EXPECT_THAT(refused({{32, 8, 1}, {65, 129, 1}}), HasSubstr("look swapped"));
@@ -225,22 +227,23 @@ TEST_F(Diagnosing, ARefusalSaysWhichLimitWasPassed) {
 }
 
 TEST_F(Diagnosing, TheCheckEndsAtACrashAndTimesOnlyWhatIsRight) {
-  const own::Contract& contract = contract_called("genes");
-  own::Checker checker(contract);
-  HostLauncher crashing([](const own::Words&) { throw own::Fault(own::Fault::Kind::crashed, "it trapped"); });
-  const own::Judgement crashed = checker.check(crashing);
+  const user_code::Contract& contract = contract_called("genes");
+  user_code::Checker checker(contract);
+  HostLauncher crashing(
+      [](const user_code::Words&) { throw user_code::Fault(user_code::Fault::Kind::crashed, "it trapped"); });
+  const user_code::CheckResult crashed = checker.check(crashing);
   EXPECT_EQ(crashed.trials.size(), 1);
   EXPECT_EQ(crashed.findings.at(0).code, "crash");
 
-  HostLauncher capped([&](own::Words words) {
+  HostLauncher capped([&](user_code::Words words) {
     words[5] = std::min<std::uint64_t>(words[5], 1 << 19);
     contract.solve(words);
   });
-  own::Judgement judgement = checker.check(capped);
-  EXPECT_TRUE(judgement.passed());
-  checker.time(capped, judgement);
-  EXPECT_FALSE(judgement.timing.has_value());
-  EXPECT_EQ(judgement.findings.at(0).code, "large-size");
+  user_code::CheckResult check_result = checker.check(capped);
+  EXPECT_TRUE(check_result.passed());
+  checker.time(capped, check_result);
+  EXPECT_FALSE(check_result.timing.has_value());
+  EXPECT_EQ(check_result.findings.at(0).code, "large-size");
 }
 
 }  // namespace

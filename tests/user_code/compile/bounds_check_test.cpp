@@ -15,13 +15,14 @@ namespace {
 using ::testing::HasSubstr;
 
 // `body` is line 3, and runs in two blocks of 32×32 threads.
-own::Binary life_doing(const std::string& body, const std::string& declarations = {}, const gpu::Probe& probe = {}) {
-  const own::Contract& contract = contract_called("life");
+user_code::Binary life_doing(const std::string& body, const std::string& declarations = {},
+                             const gpu::Probe& probe = {}) {
+  const user_code::Contract& contract = contract_called("life");
   const std::string text = fmt::format(
       "{}\n__global__ void life_step({}) {{\n{}\n}}\n"
       "__device__ void configure(int, int, dim3& grid, dim3& block, int&) {{ grid.y = 2, block = dim3(32, 32); }}",
       declarations, contract.parameters, body);
-  const own::Build built = own::build(contract, {"k.cu", text}, probe);
+  const user_code::Build built = user_code::build(contract, {"k.cu", text}, probe);
   if (built.failed()) throw std::runtime_error(built.messages.front().text);
   return built.binary;
 }
@@ -38,7 +39,7 @@ const std::vector<std::pair<std::string, std::string>> far_accesses{
     {R"(asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p st.global.u8 [%0+1], 1; }"::"l"(out+pitch), "r"(width));)",
      "writes"}};
 
-// Memory that is the kernel's though it is in no argument. `first` is also a name in the fence.
+// Memory that is the kernel's though it is in no argument. `first` is also a name in the bounds check.
 constexpr const char* own_variables =
     "__device__ int first[64] = {1, 2}; __device__ double sum; __constant__ short fixed[8] = {3};"
     "__noinline__ int at(const int* numbers, int index) { return numbers[index]; }";
@@ -60,77 +61,78 @@ void expect_assembles(const std::string& ptx) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
-TEST(OwnFence, StandsBeforeEveryGlobalAccessOfTheStarters) {
+TEST(BoundsCheck, StandsBeforeEveryGlobalAccessOfTheStarters) {
   for (const char* workload : {"life", "stack", "genes", "nearest", "rays"}) {
     SCOPED_TRACE(workload);
     const std::string ptx =
-        own::build(contract_called(workload), {"k.cu", changed_example(workload, "starter")}, {}).binary.fenced;
+        user_code::build(contract_called(workload), {"k.cu", changed_example(workload, "starter")}, {})
+            .binary.checked_ptx;
     expect_assembles(ptx);
-    const std::string theirs = ptx.substr(0, ptx.find(own::fence_ranges));
+    const std::string theirs = ptx.substr(0, ptx.find(user_code::ranges_symbol));
     EXPECT_GT(count_in(theirs, "ld.global"), 0);
-    EXPECT_EQ(count_in(theirs, "call warpscope_fence"), count_in(theirs, "ld.global") + count_in(theirs, "st.global"));
+    EXPECT_EQ(count_in(theirs, "call warpscope_check"), count_in(theirs, "ld.global") + count_in(theirs, "st.global"));
   }
 }
 
-TEST(OwnFence, KnowsEachKindOfAccessAndItsLine) {
+TEST(BoundsCheck, KnowsEachKindOfAccessAndItsLine) {
   for (const auto& [statement, verb] : far_accesses) {
     SCOPED_TRACE(statement);
-    const std::string ptx = life_doing(statement).fenced;
+    const std::string ptx = life_doing(statement).checked_ptx;
     expect_assembles(ptx);
-    EXPECT_THAT(ptx, HasSubstr(verb == "writes" ? "(%fenced, 7)" : "(%fenced, 6)"));
+    EXPECT_THAT(ptx, HasSubstr(verb == "writes" ? "(%checked, 7)" : "(%checked, 6)"));
   }
-  const std::string ptx = life_doing(use_of_own_variables, own_variables).fenced;
+  const std::string ptx = life_doing(use_of_own_variables, own_variables).checked_ptx;
   expect_assembles(ptx);
   EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, first; mov.u64 %bytes, 256;"));
   EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, sum; mov.u64 %bytes, 8;"));
-  EXPECT_THAT(ptx, HasSubstr("@p call warpscope_fence"));
+  EXPECT_THAT(ptx, HasSubstr("@p call warpscope_check"));
 }
 
-TEST(OwnFence, LeavesAKernelWithAHeapAlone) {
-  EXPECT_EQ(life_doing("*(void**)out = malloc(width);").fenced, "");
-  EXPECT_EQ(life_doing("*(int**)out = new int[width];").fenced, "");
-  EXPECT_NE(life_doing("out[0] = 1;  // no malloc").fenced, "");
+TEST(BoundsCheck, LeavesAKernelWithAHeapAlone) {
+  EXPECT_EQ(life_doing("*(void**)out = malloc(width);").checked_ptx, "");
+  EXPECT_EQ(life_doing("*(int**)out = new int[width];").checked_ptx, "");
+  EXPECT_NE(life_doing("out[0] = 1;  // no malloc").checked_ptx, "");
 }
 
-TEST(OwnFence, LeavesAKernelAloneThatItWouldMakeSlowToCompile) {
+TEST(BoundsCheck, LeavesAKernelAloneThatItWouldMakeSlowToCompile) {
   const std::string store = "st.global.u8 [%rd1], 1;\n";
   std::string ptx;
   for (int count = 0; count < 1024; ++count) ptx += store;
-  EXPECT_EQ(count_in(own::fenced(ptx), "call warpscope_fence"), 1024);
-  EXPECT_EQ(own::fenced(ptx + store), "");
+  EXPECT_EQ(count_in(user_code::with_bounds_checks(ptx), "call warpscope_check"), 1024);
+  EXPECT_EQ(user_code::with_bounds_checks(ptx + store), "");
 }
 
-TEST(OwnFence, ACheckLaunchesNothingThatStrayedInRehearsal) {
+TEST(BoundsCheck, ACheckLaunchesNothingThatLeftItsBoundsInTheDryRun) {
   int launches = 0;
-  HostLauncher launcher([&](const own::Words&) { ++launches; });
-  int rehearsals = 0;
-  launcher.rehearsal = [&](const own::Words&) {
-    EXPECT_EQ(launches, 2 * rehearsals);
-    if (++rehearsals == 3) throw own::Fault(own::Fault::Kind::crashed, "line 9 reads outside its arrays");
+  HostLauncher launcher([&](const user_code::Words&) { ++launches; });
+  int dry_runs = 0;
+  launcher.on_dry_run = [&](const user_code::Words&) {
+    EXPECT_EQ(launches, 2 * dry_runs);
+    if (++dry_runs == 3) throw user_code::Fault(user_code::Fault::Kind::crashed, "line 9 reads outside its arrays");
   };
-  const own::Judgement judgement = own::Checker(contract_called("life")).check(launcher);
+  const user_code::CheckResult check_result = user_code::Checker(contract_called("life")).check(launcher);
   EXPECT_EQ(launches, 4);
-  EXPECT_EQ(judgement.findings.at(0).text, "It crashed: line 9 reads outside its arrays.");
+  EXPECT_EQ(check_result.findings.at(0).text, "It crashed: line 9 reads outside its arrays.");
 }
 
-// The far address is in another array of the worker's, so a hole in the fence fails these and is no page fault.
-class OwnFenceGpu : public ::testing::Test {
+// The far address is in another array of the worker's, so a hole in the bounds check fails these and is no page fault.
+class BoundsCheckGpu : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!probe_.device) skip_or_fail("gpu", probe_.problem);
   }
 
-  // What the rehearsal's Fault says, and then what it printed.
-  std::string rehearse(const std::string& body, const std::string& declarations = {}, double time_limit = 20) {
-    const own::Binary binary = life_doing(body, declarations, probe_);
-    own::Worker worker;
+  // What the dry run's Fault says, and then what it printed.
+  std::string dry_run(const std::string& body, const std::string& declarations = {}, double time_limit = 20) {
+    const user_code::Binary binary = life_doing(body, declarations, probe_);
+    user_code::Worker worker;
     worker.load(binary, time_limit);
-    const own::GuardedArray board(worker, 1024, std::byte{0});
-    const own::GuardedArray other(worker, 1024, std::byte{0});
+    const user_code::GuardedArray board(worker, 1024, std::byte{0});
+    const user_code::GuardedArray other(worker, 1024, std::byte{0});
     try {
-      worker.rehearse(
-          own::words_of(board.address(), board.address(), 1, 1, other.address() - board.address(), true, 0, 0));
-    } catch (const own::Fault& fault) {
+      worker.dry_run(
+          user_code::words_of(board.address(), board.address(), 1, 1, other.address() - board.address(), true, 0, 0));
+    } catch (const user_code::Fault& fault) {
       return fault.what() + worker.take_printed();
     }
     return worker.take_printed();
@@ -140,37 +142,37 @@ class OwnFenceGpu : public ::testing::Test {
   gpu::Probe probe_ = gpu::probe();
 };
 
-TEST_F(OwnFenceGpu, StopsTheThreadAndNamesTheFirst) {
+TEST_F(BoundsCheckGpu, StopsTheThreadAndNamesTheFirst) {
   for (const auto& [statement, verb] : far_accesses) {
-    EXPECT_EQ(rehearse("if (blockIdx.y == 0 || threadIdx.x < 5 || threadIdx.y < 2) return;" + statement +
-                       R"(printf("went on");)"),
+    EXPECT_EQ(dry_run("if (blockIdx.y == 0 || threadIdx.x < 5 || threadIdx.y < 2) return;" + statement +
+                      R"(printf("went on");)"),
               "line 3 " + verb + " outside its arrays, in thread (5, 2, 0) of block (0, 1, 0)")
         << statement;
   }
 }
 
-TEST_F(OwnFenceGpu, LetsAKernelUseWhatIsItsOwn) {
-  EXPECT_EQ(rehearse(use_of_own_variables + std::string(R"(printf("again");)"), own_variables), "");
-  // That it ran to its end shows only in a stray there.
-  EXPECT_THAT(rehearse(use_of_own_variables + std::string("\nout[pitch] = 1;"), own_variables),
+TEST_F(BoundsCheckGpu, LetsAKernelUseWhatIsItsOwn) {
+  EXPECT_EQ(dry_run(use_of_own_variables + std::string(R"(printf("again");)"), own_variables), "");
+  // That it ran to its end shows only in a violation there.
+  EXPECT_THAT(dry_run(use_of_own_variables + std::string("\nout[pitch] = 1;"), own_variables),
               ::testing::StartsWith("line 4 writes"));
 }
 
-TEST_F(OwnFenceGpu, FreesThreadsAtABarrierAndKeepsWhatWasPrinted) {
-  EXPECT_EQ(rehearse(R"(if (blockIdx.y + threadIdx.x + threadIdx.y == 0) printf(", said it"), out[pitch] = 1;)"
-                     "__syncthreads(); out[1] = 1;"),
+TEST_F(BoundsCheckGpu, FreesThreadsAtABarrierAndKeepsWhatWasPrinted) {
+  EXPECT_EQ(dry_run(R"(if (blockIdx.y + threadIdx.x + threadIdx.y == 0) printf(", said it"), out[pitch] = 1;)"
+                    "__syncthreads(); out[1] = 1;"),
             "line 3 writes outside its arrays, in thread (0, 0, 0) of block (0, 0, 0), said it");
 }
 
-TEST_F(OwnFenceGpu, GivesUpBeforeTheTimeLimit) {
+TEST_F(BoundsCheckGpu, GivesUpBeforeTheTimeLimit) {
   const std::string reads_for_seconds =
       R"(long start, now; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));)"
       R"(do { asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)); } while (now - start < 3e9 + *(volatile char*)in);)";
-  EXPECT_EQ(rehearse(reads_for_seconds, {}, 2), "");
+  EXPECT_EQ(dry_run(reads_for_seconds, {}, 2), "");
 }
 
-TEST_F(OwnFenceGpu, IsDroppedWhereItHasNoRoom) {
-  EXPECT_EQ(rehearse("out[0] = full[width];", "__constant__ char full[65536] = {1};"), "");
+TEST_F(BoundsCheckGpu, IsDroppedWhereItHasNoRoom) {
+  EXPECT_EQ(dry_run("out[0] = full[width];", "__constant__ char full[65536] = {1};"), "");
 }
 
 }  // namespace

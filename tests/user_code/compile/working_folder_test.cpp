@@ -24,23 +24,24 @@ class WorkingIn {
   std::filesystem::path before_ = std::filesystem::current_path();
 };
 
-TEST(OwnBuild, IsTheSameInAnyWorkingFolder) {
-  const auto fenced_starter = [] {
-    return own::build(contract_called("life"), {"k.cu", changed_example("life", "starter")}, {}).binary.fenced;
+TEST(UserBuild, IsTheSameInAnyWorkingFolder) {
+  const auto checked_starter = [] {
+    return user_code::build(contract_called("life"), {"k.cu", changed_example("life", "starter")}, {})
+        .binary.checked_ptx;
   };
-  const std::string usual = fenced_starter();
-  EXPECT_THAT(usual, ::testing::HasSubstr("call warpscope_fence"));
+  const std::string usual = checked_starter();
+  EXPECT_THAT(usual, ::testing::HasSubstr("call warpscope_check"));
   const Folder folder;
   for (const std::string& name : {std::string("a b"), std::string("5\" disk"), std::string(250, 'x')}) {
     SCOPED_TRACE(name);
     const WorkingIn place(folder / name);
-    EXPECT_EQ(fenced_starter(), usual);
+    EXPECT_EQ(checked_starter(), usual);
     const gpu::Cubin ours = gpu::compile(life::tile_kernel_source(life::parse_rule("B36/S23")), 75);
     EXPECT_EQ(ours.code.find(folder.path().string()), std::string::npos);
   }
 }
 
-TEST(OwnBuild, LooksForAHeaderBesideTheFileAndThenInTheWorkingFolder) {
+TEST(UserBuild, LooksForAHeaderBesideTheFileAndThenInTheWorkingFolder) {
   const Folder beside;
   const Folder working;
   static_cast<void>(beside.add("both.cuh", "constexpr int near = 1;"));
@@ -49,7 +50,7 @@ TEST(OwnBuild, LooksForAHeaderBesideTheFileAndThenInTheWorkingFolder) {
   const std::string text =
       "#include \"both.cuh\"\n#include \"common.cuh\"\n" + life_that_first("static_assert(near + far == 3);");
   const WorkingIn place(working.path());
-  const own::Build built = own::build(contract_called("life"), {"k.cu", text, beside.path()}, {});
+  const user_code::Build built = user_code::build(contract_called("life"), {"k.cu", text, beside.path()}, {});
   EXPECT_FALSE(built.failed()) << built.messages.front().text;
 }
 

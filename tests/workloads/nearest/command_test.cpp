@@ -72,8 +72,8 @@ Outcome run_saving_all(const std::string& input, const std::string& options, con
 void expect_case(const Words& row, const Folder& folder) {
   const Samples samples = read_samples(cases() / row[1]);
   const Size grid = std::get<Size>(Parameter{.initial = Size{}, .max = 9999}.parse(split(row[2], ' ')[1]));
-  const Layout layout{parse_extent(split(row[2], ' ')[3], samples), static_cast<int>(grid.width),
-                      static_cast<int>(grid.height)};
+  const GridGeometry geometry{parse_extent(split(row[2], ' ')[3], samples), static_cast<int>(grid.width),
+                              static_cast<int>(grid.height)};
   EXPECT_THAT(read_npy_header(folder / "d.npy").shape, ::testing::ElementsAre(grid.height, grid.width));
   EXPECT_EQ(read_npy_header(folder / "i.npy").type.name(), "int32");
 
@@ -82,16 +82,16 @@ void expect_case(const Words& row, const Folder& folder) {
   const Numbers wanted_squared = expected_in(row[3]);
   const Numbers wanted_index = expected_in(row[4]);
   ASSERT_EQ(squared.size(), wanted_squared.size());
-  for (std::int64_t pixel = 0; pixel < layout.pixels(); ++pixel) {
+  for (std::int64_t pixel = 0; pixel < geometry.pixels(); ++pixel) {
     const double distance = std::sqrt(wanted_squared[pixel]);
-    const double tolerance = 1e-6 * (layout.extent.longer_side() + distance);
+    const double tolerance = 1e-6 * (geometry.extent.longer_side() + distance);
     ASSERT_NEAR(std::sqrt(squared[pixel]), distance, tolerance) << pixel;
     if (index[pixel] == wanted_index[pixel]) continue;
     // Only these two have ties that rounding decides.
     ASSERT_TRUE(row[0] == "radial" || row[0] == "spiral") << pixel;
     const Sample named = samples.at(std::llround(index[pixel]));
     ASSERT_NE(named, samples.at(std::llround(wanted_index[pixel]))) << pixel;
-    ASSERT_NEAR(std::hypot(named.x - layout.grid_point(pixel).x, named.y - layout.grid_point(pixel).y), distance,
+    ASSERT_NEAR(std::hypot(named.x - geometry.grid_point(pixel).x, named.y - geometry.grid_point(pixel).y), distance,
                 tolerance);
   }
 
@@ -100,17 +100,17 @@ void expect_case(const Words& row, const Folder& folder) {
   ASSERT_EQ(weights.size(), wanted_weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
     EXPECT_NEAR(weights[i], wanted_weights[i],
-                1e-5 * wanted_weights[i] + 1e-9 * layout.extent.width() * layout.extent.height())
+                1e-5 * wanted_weights[i] + 1e-9 * geometry.extent.width() * geometry.extent.height())
         << i;
   }
   EXPECT_EQ(read_samples(folder / "w.csv"), samples);
 }
 
-class NearestCommand : public OnEachSide {
+class NearestCommand : public OnHostAndDevice {
  protected:
   // Those that try every sample take minutes over a real trajectory on the host.
   [[nodiscard]] std::vector<const Implementation*> quick_rows() const {
-    return side() == Where::device ? rows_of(workload) : std::vector{&workload.implementation("cpu")};
+    return where() == Where::device ? implementations_of(workload) : std::vector{&workload.implementation("cpu")};
   }
 
   Json report_of(const fs::path& input, const std::string& options) {
@@ -123,11 +123,11 @@ class NearestCommand : public OnEachSide {
   Folder folder;
   fs::path real = source_folder() / "../shared/nearest/real";
 };
-ON_BOTH_SIDES(NearestCommand);
+ON_HOST_AND_DEVICE(NearestCommand);
 
 TEST_P(NearestCommand, EveryCaseGivesItsValues) {
   ASSERT_EQ(rows_of_cases(false).size(), 10);
-  for (const Implementation* implementation : rows_of(workload)) {
+  for (const Implementation* implementation : implementations_of(workload)) {
     for (const Words& row : rows_of_cases(false)) {
       SCOPED_TRACE(row[0] + " by " + implementation->name);
       const Outcome outcome = run_saving_all(cases() / row[1], row[2] + " --impl " + implementation->name, folder);
@@ -140,10 +140,10 @@ TEST_P(NearestCommand, EveryCaseGivesItsValues) {
 // The values are those of SciPy's cKDTree and Voronoi.
 TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
   if (!fs::exists(real)) GTEST_SKIP() << real << " is absent";
-  for (const Implementation* row : quick_rows()) {
-    SCOPED_TRACE(row->name);
-    const Json report =
-        report_of(real / "projection_coord.npy", "--grid 256x256 --extent -128:128,-128:128 --impl " + row->name);
+  for (const Implementation* implementation : quick_rows()) {
+    SCOPED_TRACE(implementation->name);
+    const Json report = report_of(real / "projection_coord.npy",
+                                  "--grid 256x256 --extent -128:128,-128:128 --impl " + implementation->name);
     EXPECT_EQ(report["samples"], 49152);
     EXPECT_NEAR(report["largest_gap"], std::sqrt(2736.5693), 3e-4);
     EXPECT_NEAR(report["max_dist2"], 2736.5693, 3e-2);
@@ -166,9 +166,9 @@ TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
 
 TEST_P(NearestCommand, ARealPropellerScanGivesItsValues) {
   if (!fs::exists(real)) GTEST_SKIP() << real << " is absent";
-  for (const Implementation* row : quick_rows()) {
-    SCOPED_TRACE(row->name);
-    const Json report = report_of(real / "om2D.npy", "--grid 256x256 --impl " + row->name);
+  for (const Implementation* implementation : quick_rows()) {
+    SCOPED_TRACE(implementation->name);
+    const Json report = report_of(real / "om2D.npy", "--grid 256x256 --impl " + implementation->name);
     EXPECT_EQ(report["extent"], Json({-3.2, 3.2, -3.2, 3.2}));
     EXPECT_NEAR(report["largest_gap"], std::sqrt(1.900371), 7e-6);
     EXPECT_NEAR(report["mean_dist2"], 0.06726570, 1e-7);

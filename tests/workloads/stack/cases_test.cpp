@@ -67,21 +67,21 @@ void expect_answer(const Case& each, const std::string& path) {
   }
 }
 
-class StackCases : public OnEachSide {
+class StackCases : public OnHostAndDevice {
  protected:
   StackWorkload workload;
   Folder folder;
 };
-ON_BOTH_SIDES(StackCases);
+ON_HOST_AND_DEVICE(StackCases);
 
 TEST_P(StackCases, EveryImplementationGivesTheListedAnswers) {
   int checked = 0;
   for (const Case& each : all_cases()) {
     if (each.expected == "error") continue;
     const auto problem = workload.prepare(each.values(), {});
-    for (const Implementation* row : rows_of(workload)) {
-      SCOPED_TRACE(each.name + " by " + row->name);
-      workload.save(*problem, solve(workload, {row}, problem, context).run(), folder / "out.npy", context);
+    for (const Implementation* implementation : implementations_of(workload)) {
+      SCOPED_TRACE(each.name + " by " + implementation->name);
+      workload.save(*problem, solve(workload, {implementation}, problem, context).run(), folder / "out.npy", context);
       expect_answer(each, folder / "out.npy");
     }
     ++checked;
@@ -101,11 +101,12 @@ TEST_P(StackCases, RealFilesGiveTheirReferenceSums) {
     for (std::size_t i = 0; i < operations.size(); ++i) {
       const auto problem = workload.prepare({{"input", (real / name).string()}, {"op", operations.at(i)}}, {});
       EXPECT_EQ(as_stack(*problem).cube->shape, shape);
-      for (const Implementation* row : rows_of(workload)) {
-        if (!refusal(*row, *problem, context.probe()).empty()) continue;
-        const Json report = workload.report(*problem, solve(workload, {row}, problem, context).run(), context);
+      for (const Implementation* implementation : implementations_of(workload)) {
+        if (!refusal(*implementation, *problem, context.probe()).empty()) continue;
+        const Json report =
+            workload.report(*problem, solve(workload, {implementation}, problem, context).run(), context);
         EXPECT_NEAR(report.at("sum").get<double>(), sums[i], 1e-3 + 6e-8 * sums[i])
-            << operations.at(i) << " of " << name << " by " << row->name;
+            << operations.at(i) << " of " << name << " by " << implementation->name;
       }
     }
   }
@@ -130,9 +131,9 @@ TEST_P(StackCases, CornersOfTheDefinitions) {
   for (const auto& [operation, column, expected] : corners) {
     const std::string path = folder.add("a.npy", npy_of({Type::Kind::real, 8}, {std::ssize(column), 1, 1}, column));
     const auto problem = workload.prepare({{"input", path}, {"op", operation}}, {});
-    for (const Implementation* row : rows_of(workload)) {
-      EXPECT_THAT(result_of(solve(workload, {row}, problem, context), context), same_numbers({expected}))
-          << operation << " of " << ::testing::PrintToString(column) << " by " << row->name;
+    for (const Implementation* implementation : implementations_of(workload)) {
+      EXPECT_THAT(result_of(solve(workload, {implementation}, problem, context), context), same_numbers({expected}))
+          << operation << " of " << ::testing::PrintToString(column) << " by " << implementation->name;
     }
   }
 }

@@ -48,9 +48,9 @@ HWY_INLINE Floats expression(const Kinetics& kinetics, Floats activators, Floats
 // One vector of runs, copied together so that all its steps stay in the nearest cache.
 class Lanes {
  public:
-  explicit Lanes(const Pass& pass)
-      : pass_(pass),
-        model_(pass.model),
+  explicit Lanes(const Integration& integration)
+      : pass_(integration),
+        model_(integration.model),
         memory_(
             hwy::AllocateAligned<Floats>(model_.first[model_.genes + model_.genes] + std::size_t{5} * model_.genes)),
         level_(memory_.get()),
@@ -133,7 +133,7 @@ class Lanes {
     return worst;
   }
 
-  const Pass& pass_;
+  const Integration& pass_;
   const Model& model_;
   hwy::AlignedFreeUniquePtr<Floats[]> memory_;
   Floats* level_;
@@ -144,9 +144,9 @@ class Lanes {
   Floats* weight_;
 };
 
-void integrate_runs(const Pass& pass, int first_run, int end_run) {
+void integrate_runs(const Integration& integration, int first_run, int end_run) {
   const auto width = static_cast<int>(hn::Lanes(Tag()));
-  Lanes lanes(pass);
+  Lanes lanes(integration);
   for (int run = first_run; run < end_run; run += width) lanes.integrate(run, std::min(width, end_run - run));
 }
 
@@ -206,25 +206,25 @@ class LanesRun final : public WholeRun {
  private:
   static constexpr int widest_vector = 16;
 
-  void integrate(const Pass& pass) override {
-    const std::int64_t vectors = divide_up(pass.end_run - pass.first_run, widest_vector);
-    const std::int64_t grain = divide_up(terms_worth_a_task, stage_count * terms_of(problem()) * pass.steps);
+  void integrate(const Integration& integration) override {
+    const std::int64_t vectors = divide_up(integration.end_run - integration.first_run, widest_vector);
+    const std::int64_t grain = divide_up(terms_worth_a_task, stage_count * terms_of(problem()) * integration.steps);
     parallel_ranges(vectors, grain, [&](std::int64_t begin, std::int64_t end) {
-      const int first_run = pass.first_run + static_cast<int>(begin) * widest_vector;
-      const int end_run = std::min(pass.first_run + static_cast<int>(end) * widest_vector, pass.end_run);
-      HWY_DYNAMIC_DISPATCH(integrate_runs)(pass, first_run, end_run);
+      const int first_run = integration.first_run + static_cast<int>(begin) * widest_vector;
+      const int end_run = std::min(integration.first_run + static_cast<int>(end) * widest_vector, integration.end_run);
+      HWY_DYNAMIC_DISPATCH(integrate_runs)(integration, first_run, end_run);
     });
   }
 
-  [[nodiscard]] Division divide() const override {
+  [[nodiscard]] Decomposition decompose() const override {
     return undivided(problem().shape(), "TBB halves the runs into tasks, and each lane of a vector takes one");
   }
 };
 
-class GatheringRun final : public StagedRun {
+class GatheringRun final : public StageByStageRun {
  public:
   GatheringRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : StagedRun(std::move(problem), knobs, context, Where::host) {}
+      : StageByStageRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
   void compute(const Stage& stage) override {
@@ -235,7 +235,7 @@ class GatheringRun final : public StagedRun {
     });
   }
 
-  [[nodiscard]] Division divide() const override {
+  [[nodiscard]] Decomposition decompose() const override {
     return undivided(problem().shape(), "TBB halves the genes into tasks, in every stage");
   }
 };

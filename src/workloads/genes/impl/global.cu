@@ -20,10 +20,10 @@ __global__ void step_genes(Stage stage) {
                model.sum(model.genes + gene, run, levels, model.runs));
 }
 
-class GlobalRun final : public StagedRun {
+class GlobalRun final : public StageByStageRun {
  public:
   GlobalRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : StagedRun(std::move(problem), knobs, context, Where::device) {}
+      : StageByStageRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
   void compute(const Stage& stage) override {
@@ -31,7 +31,7 @@ class GlobalRun final : public StagedRun {
     gpu::check_launch("launching step_genes");
   }
 
-  Division divide() const override { return in_line(problem().shape(), knob("block")); }
+  Decomposition decompose() const override { return in_line(problem().shape(), knob("block")); }
 };
 
 }  // namespace
@@ -44,7 +44,7 @@ Implementation global_implementation() {
           .knobs = {block_knob(128)},
           .sources = {"src/workloads/genes/impl/global.cu", "src/workloads/genes/model/views.hpp",
                       "src/workloads/genes/model/model.hpp"},
-          .memory_bytes = StagedRun::memory_bytes,
+          .memory_bytes = StageByStageRun::memory_bytes,
           .start = started<make<GlobalRun>>};
 }
 

@@ -27,17 +27,17 @@ std::unique_ptr<EnsembleRun> make(std::shared_ptr<const Problem> problem, const 
 }
 
 // For an implementation with one kind of run for the problems that suit `Whole`, and another for the rest.
-template <class Whole, class Staged>
+template <class Whole, class ByStage>
 std::unique_ptr<EnsembleRun> make_either(std::shared_ptr<const Problem> problem, const Values& knobs,
                                          Context& context) {
   const bool whole = !as_genes(*problem).activation_only && Whole::suits(as_genes(*problem));
-  return (whole ? make<Whole> : make<Staged>)(std::move(problem), knobs, context);
+  return (whole ? make<Whole> : make<ByStage>)(std::move(problem), knobs, context);
 }
 
-template <class Whole, class Staged>
+template <class Whole, class ByStage>
 double memory_of_either(const Problem& problem) {
   const bool whole = !as_genes(problem).activation_only && Whole::suits(as_genes(problem));
-  return whole ? Whole::memory_bytes(problem) : Staged::memory_bytes(problem);
+  return whole ? Whole::memory_bytes(problem) : ByStage::memory_bytes(problem);
 }
 
 // Implementation::start.

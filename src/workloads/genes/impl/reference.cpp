@@ -33,18 +33,18 @@ class ReferenceRun final : public WholeRun {
       : WholeRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
-  void integrate(const Pass& pass) override {
-    const Model& model = pass.model;
+  void integrate(const Integration& integration) override {
+    const Model& model = integration.model;
     ExactLevels x(model.genes);
-    for (int run = pass.first_run; run < pass.end_run; ++run) {
-      for (int gene = 0; gene < model.genes; ++gene) x[gene] = pass.in[model.at(gene, run)];
+    for (int run = integration.first_run; run < integration.end_run; ++run) {
+      for (int gene = 0; gene < model.genes; ++gene) x[gene] = integration.in[model.at(gene, run)];
       for (int gene = 0; problem().activation_only && gene < model.genes; ++gene) {
         second_field()[model.at(gene, run)] = static_cast<float>(std::pow(sum(model, gene, run, x), constants().n));
       }
-      for (int step = 0; !problem().activation_only && step < pass.steps; ++step) {
-        advance_run(model, run, x, pass.clocks[run].proposal);
+      for (int step = 0; !problem().activation_only && step < integration.steps; ++step) {
+        advance_run(model, run, x, integration.clocks[run].proposal);
         for (int gene = 0; gene < model.genes; ++gene)
-          x[gene] = pass.out[model.at(gene, run)] = static_cast<float>(std::max(x[gene], 0.0));
+          x[gene] = integration.out[model.at(gene, run)] = static_cast<float>(std::max(x[gene], 0.0));
       }
     }
   }
@@ -116,7 +116,7 @@ class ReferenceRun final : public WholeRun {
     }
   }
 
-  [[nodiscard]] Division divide() const override {
+  [[nodiscard]] Decomposition decompose() const override {
     return undivided(problem().shape(), "one thread takes the runs in turn");
   }
 

@@ -20,24 +20,26 @@ struct Cell {
 };
 
 // threadIdx.x is the run, and threadIdx.y strides over the genes. Each thread has a copy of its run's clock.
-__global__ void step_runs(Pass pass) {
+__global__ void step_runs(Integration integration) {
   extern __shared__ Cell cells[];
   __shared__ float worst[32];
-  const Model& model = pass.model;
-  const int run = pass.first_run + blockIdx.x * blockDim.x + threadIdx.x;
-  const bool real = run < pass.end_run;
-  int steps_left = real ? pass.steps : 0;
+  const Model& model = integration.model;
+  const int run = integration.first_run + blockIdx.x * blockDim.x + threadIdx.x;
+  const bool real = run < integration.end_run;
+  int steps_left = real ? integration.steps : 0;
   const auto for_own_genes = [&](auto body) {
     for (int gene = threadIdx.y; gene < model.genes; gene += blockDim.y)
       body(gene, cells[gene * blockDim.x + threadIdx.x]);
   };
 
-  Clock clock = real ? pass.clocks[run] : Clock{};
+  Clock clock = real ? integration.clocks[run] : Clock{};
   if (real)
-    for_own_genes([&](int gene, Cell& cell) { cell = {{pass.in[model.at(gene, run)]}, pass.in[model.at(gene, run)]}; });
+    for_own_genes([&](int gene, Cell& cell) {
+      cell = {{integration.in[model.at(gene, run)]}, integration.in[model.at(gene, run)]};
+    });
   while (__syncthreads_or(steps_left > 0)) {
     if (threadIdx.y == 0) worst[threadIdx.x] = 0;
-    const float stride = clock.stride(pass.pacing);
+    const float stride = clock.stride(integration.pacing);
 #pragma unroll
     for (int stage = 0; stage < stage_count; ++stage) {
       const float* trial = &cells[threadIdx.x].trial[stage % 2];
@@ -49,7 +51,7 @@ __global__ void step_runs(Pass pass) {
                                                  model.sum(model.genes + gene, run, trial, pitch), model.basal[gene]);
           cell.trial[1 - stage % 2] = weights_of(stage).apply(rate, stride, cell.result, cell.error);
           if (stage + 1 == stage_count)
-            clock.error = larger(clock.error, pass.pacing.error_share(cell.error, cell.level));
+            clock.error = larger(clock.error, integration.pacing.error_share(cell.error, cell.level));
         });
       if (stage + 1 == stage_count) atomicMax(reinterpret_cast<int*>(&worst[threadIdx.x]), __float_as_int(clock.error));
       __syncthreads();
@@ -58,11 +60,11 @@ __global__ void step_runs(Pass pass) {
     clock.error = worst[threadIdx.x];
     for_own_genes(
         [&](int, Cell& cell) { cell.trial[0] = cell.level = clock.accepts() ? larger(0, cell.result) : cell.level; });
-    clock.tick(pass.pacing);
-    if (clock.arrived(pass.pacing)) clock.elapsed = 0, --steps_left;
+    clock.tick(integration.pacing);
+    if (clock.arrived(integration.pacing)) clock.elapsed = 0, --steps_left;
   }
-  if (real) for_own_genes([&](int gene, Cell& cell) { pass.out[model.at(gene, run)] = cell.level; });
-  if (real && threadIdx.y == 0) pass.clocks[run] = clock;
+  if (real) for_own_genes([&](int gene, Cell& cell) { integration.out[model.at(gene, run)] = cell.level; });
+  if (real && threadIdx.y == 0) integration.clocks[run] = clock;
 }
 
 constexpr int chunk_edges = 2048;
@@ -130,19 +132,20 @@ class ResidentRun final : public WholeRun {
     return {runs, std::min(knob("block") / runs, genes)};
   }
 
-  void integrate(const Pass& pass) override {
-    const std::size_t bytes = sizeof(Cell) * block().x * pass.model.genes;
-    step_runs<<<divide_up(pass.end_run - pass.first_run, block().x), block(), bytes, stream()>>>(pass);
+  void integrate(const Integration& integration) override {
+    const std::size_t bytes = sizeof(Cell) * block().x * integration.model.genes;
+    step_runs<<<divide_up(integration.end_run - integration.first_run, block().x), block(), bytes, stream()>>>(
+        integration);
     gpu::check_launch("launching step_runs");
   }
 
-  Division divide() const override { return in_columns(problem(), block().x, block().y, true); }
+  Decomposition decompose() const override { return in_columns(problem(), block().x, block().y, true); }
 };
 
-class StagingRun final : public StagedRun {
+class StagingRun final : public StageByStageRun {
  public:
   StagingRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : StagedRun(std::move(problem), knobs, context, Where::device) {}
+      : StageByStageRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
   void compute(const Stage& stage) override {
@@ -151,7 +154,7 @@ class StagingRun final : public StagedRun {
     gpu::check_launch("launching step_staging_edges");
   }
 
-  Division divide() const override {
+  Decomposition decompose() const override {
     return problem().runs == 1 ? in_line(problem().shape(), knob("block"))
                                : in_blocks(problem().shape(), {1, knob("block")});
   }

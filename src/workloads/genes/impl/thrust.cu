@@ -66,16 +66,16 @@ struct Finish {
   }
 };
 
-template <Where side>
-class ThrustRun final : public StagedRun {
+template <Where place>
+class ThrustRun final : public StageByStageRun {
  public:
   ThrustRun(std::shared_ptr<const Problem> any_problem, const Values& knobs, Context& context)
-      : StagedRun(std::move(any_problem), knobs, context, side) {
+      : StageByStageRun(std::move(any_problem), knobs, context, place) {
     const Network& network = *problem().network;
     std::vector<int> lists;
     for (int list = 0; list < network.lists(); ++list) lists.resize(network.first[list + 1], list);
-    list_of_edge_ = uploaded(lists, side, context);
-    context.fill_with_zeros(side, sums_.data(), sums_.bytes());
+    list_of_edge_ = uploaded(lists, place, context);
+    context.fill_with_zeros(place, sums_.data(), sums_.bytes());
   }
 
  private:
@@ -94,7 +94,7 @@ class ThrustRun final : public StagedRun {
   }
 
   void compute(const Stage& stage) override {
-    if constexpr (side == Where::device) {
+    if constexpr (place == Where::device) {
       const gpu::LaunchWatch watch(launched_);
       step_genes(thrust::cuda::par_nosync(allocator_).on(stream()), stage);
     } else {
@@ -103,33 +103,34 @@ class ThrustRun final : public StagedRun {
   }
 
   // Thrust chooses the blocks, so the window shows those that it was seen to launch for the genes.
-  Division divide() const override {
-    if (side == Where::host) return undivided(problem().shape(), "TBB cuts the terms, and then the genes, into ranges");
+  Decomposition decompose() const override {
+    if (place == Where::host)
+      return undivided(problem().shape(), "TBB cuts the terms, and then the genes, into ranges");
     return as_launched(problem().shape(), launched_, problem().items());
   }
 
   Memory list_of_edge_;
-  Memory keys_{side, 2 * level_bytes()};
-  Memory packed_sums_{side, 4 * level_bytes()};
-  Memory sums_{side, 2 * level_bytes()};
+  Memory keys_{place, 2 * level_bytes()};
+  Memory packed_sums_{place, 4 * level_bytes()};
+  Memory sums_{place, 2 * level_bytes()};
   CachedAllocator allocator_;
   gpu::LaunchShape launched_;
 };
 
-template <Where side>
+template <Where place>
 Implementation describe(const char* name, const char* technique, int speed_rank) {
   return {.name = name,
           .technique = technique,
-          .where = side,
+          .where = place,
           .speed_rank = speed_rank,
           .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/model/views.hpp",
                       "src/workloads/genes/model/model.hpp"},
           .memory_bytes =
               [](const Problem& problem) {
                 const GenesProblem& genes = as_genes(problem);
-                return StagedRun::memory_bytes(problem) + 32.0 * genes.items() + 4.0 * genes.network->edges();
+                return StageByStageRun::memory_bytes(problem) + 32.0 * genes.items() + 4.0 * genes.network->edges();
               },
-          .start = started<make<ThrustRun<side>>>};
+          .start = started<make<ThrustRun<place>>>};
 }
 
 }  // namespace

@@ -77,18 +77,20 @@ class RegisterRun final : public WholeRun {
   // Small blocks fill a multiprocessor's registers more closely, and free them sooner.
   static constexpr int block_threads = 64;
 
-  void integrate(const Pass& pass) override {
-    const Kinetics& kinetics = pass.model.kinetics;
-    RunsJob job{pass.pacing,     kinetics.exponent,  pass.steps,  pass.first_run, pass.end_run,
-                pass.model.runs, pass.model.weights, pass.clocks, pass.in,        pass.out};
-    for (int gene = 0; gene < pass.model.genes; ++gene) {
+  void integrate(const Integration& integration) override {
+    const Kinetics& kinetics = integration.model.kinetics;
+    RunsJob job{integration.pacing,  kinetics.exponent,      integration.steps,         integration.first_run,
+                integration.end_run, integration.model.runs, integration.model.weights, integration.clocks,
+                integration.in,      integration.out};
+    for (int gene = 0; gene < integration.model.genes; ++gene) {
       const float basal = problem().basal[gene];
       if (basal >= 0) job.gene[gene] = {kinetics.production, kinetics.decay, basal};
     }
-    kernel_->launch(divide_up(pass.end_run - pass.first_run, block_threads), block_threads, &job, context().stream());
+    kernel_->launch(divide_up(integration.end_run - integration.first_run, block_threads), block_threads, &job,
+                    context().stream());
   }
 
-  Division divide() const override { return in_columns(problem(), block_threads, 1, false); }
+  Decomposition decompose() const override { return in_columns(problem(), block_threads, 1, false); }
 
   gpu::KernelSource source_;
   std::shared_ptr<const gpu::Kernel> kernel_;
@@ -176,10 +178,10 @@ __global__ void finish_genes(Stage stage, const int* first_piece, const float* _
   stage.finish(gene, run, total(gene), stage.activations != nullptr ? 0 : total(model.genes + gene));
 }
 
-class PiecesRun final : public StagedRun {
+class PiecesRun final : public StageByStageRun {
  public:
   PiecesRun(std::shared_ptr<const Problem> any_problem, const Values& knobs, Context& context)
-      : StagedRun(std::move(any_problem), knobs, context, Where::device) {
+      : StageByStageRun(std::move(any_problem), knobs, context, Where::device) {
     const Pieces pieces = cut_into_pieces(*problem().network, longest_piece(problem()));
     pieces_ = pieces.count();
     first_piece_ = uploaded(pieces.first, Where::device, context);
@@ -192,14 +194,15 @@ class PiecesRun final : public StagedRun {
     const GenesProblem& problem = as_genes(any_problem);
     const double edges = problem.network->edges();
     const double pieces = problem.network->lists() + edges / longest_piece(problem);
-    return StagedRun::memory_bytes(problem) + 4 * pieces * (problem.runs + 3) + (problem.runs == 1 ? 8 * edges : 0);
+    return StageByStageRun::memory_bytes(problem) + 4 * pieces * (problem.runs + 3) +
+           (problem.runs == 1 ? 8 * edges : 0);
   }
 
   // The tiles hold the weights.
   bool retune(std::shared_ptr<const Problem> next, const Values& knobs) override {
     const bool same_weights =
         as_genes(*next).weights == problem().weights && as_genes(*next).constants.spread == problem().constants.spread;
-    return (tiles_ == 0 || same_weights) && StagedRun::retune(std::move(next), knobs);
+    return (tiles_ == 0 || same_weights) && StageByStageRun::retune(std::move(next), knobs);
   }
 
  private:
@@ -248,11 +251,11 @@ class PiecesRun final : public StagedRun {
     gpu::check_launch("launching the sums of pieces");
   }
 
-  Division divide() const override {
-    Division division = in_line(problem().shape(), block_threads);
-    division.summary += tiles_ > 0 ? ", after " + std::to_string(tiles_) + " tiles of edges"
-                                   : ", after a thread for each piece of a list";
-    return division;
+  Decomposition decompose() const override {
+    Decomposition decomposition = in_line(problem().shape(), block_threads);
+    decomposition.summary += tiles_ > 0 ? ", after " + std::to_string(tiles_) + " tiles of edges"
+                                        : ", after a thread for each piece of a list";
+    return decomposition;
   }
 
   int pieces_ = 0;

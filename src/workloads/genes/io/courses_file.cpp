@@ -88,14 +88,14 @@ double bounded_number(const TableReader& table, std::size_t column) {
 // `times` has one entry for each measurement, as the file gave it.
 void number_the_moments(Courses& courses, std::vector<double> times) {
   std::vector<double> starts(courses.experiments.size(), largest_number);
-  for (std::size_t i = 0; const Measurement& each : courses.measurements)
+  for (std::size_t i = 0; const Observation& each : courses.observations)
     starts[each.experiment] = std::min(starts[each.experiment], times[i++]);
-  for (std::size_t i = 0; const Measurement& each : courses.measurements) times[i++] -= starts[each.experiment];
+  for (std::size_t i = 0; const Observation& each : courses.observations) times[i++] -= starts[each.experiment];
 
   courses.times = times;
   std::ranges::sort(courses.times);
   courses.times.erase(std::ranges::unique(courses.times).begin(), courses.times.end());
-  for (std::size_t i = 0; Measurement& each : courses.measurements)
+  for (std::size_t i = 0; Observation& each : courses.observations)
     each.moment = static_cast<int>(std::ranges::lower_bound(courses.times, times[i++]) - courses.times.begin());
 }
 
@@ -119,7 +119,7 @@ Courses read_courses(TextReader text, const Network& network) {
       if (genes[column] < 0 || is_missing(table.cell(column))) continue;
       const auto [entry, is_new] = experiments.try_emplace(run, experiments.size());
       if (is_new) courses.experiments.push_back(run);
-      courses.measurements.push_back({entry->second, 0, genes[column], bounded_number(table, column)});
+      courses.observations.push_back({entry->second, 0, genes[column], bounded_number(table, column)});
       times.push_back(now);
     }
     if (times.size() > most_measurements) throw table.error("there are more measurements than the limit of 1,000,000");

@@ -5,7 +5,7 @@
 
 namespace warpscope::genes {
 
-struct Measurement {
+struct Observation {
   int experiment = 0;
   int moment = 0;  // indexes Courses::times
   int gene = 0;
@@ -16,7 +16,7 @@ struct Measurement {
 struct Courses {
   std::vector<std::string> experiments;
   std::vector<double> times;  // of all experiments, rising from 0
-  std::vector<Measurement> measurements;
+  std::vector<Observation> observations;
   std::vector<std::string> warnings;
 };
 

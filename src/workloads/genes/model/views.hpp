@@ -89,7 +89,7 @@ struct Stage {
 };
 
 // Some whole steps of some runs, for an implementation that takes each run through them in one go.
-struct Pass {
+struct Integration {
   Model model;
   Pacing pacing;
   int steps;

@@ -29,7 +29,7 @@ Picture picture_of(const GenesProblem& problem) {
   return problem.runs == 1 ? Picture::cells : Picture::density;
 }
 
-Region stage_of(const GenesProblem& problem) {
+Region world_of(const GenesProblem& problem) {
   if (picture_of(problem) != Picture::cells) return {0, 0, plot_side, plot_side};
   const std::int64_t columns =
       std::min<std::int64_t>(std::llround(std::ceil(std::sqrt(1.5 * problem.genes()))), problem.genes());
@@ -111,7 +111,7 @@ double grid_spacing(double range) {
 
 double top_level(const GenesProblem& problem) {
   if (!problem.fit) return problem.constants.r > 0 ? problem.constants.full_level() : 1;
-  const double highest = std::ranges::max(problem.fit->courses->measurements, {}, &Measurement::level).level;
+  const double highest = std::ranges::max(problem.fit->courses->observations, {}, &Observation::level).level;
   return highest > 0 ? 1.15 * highest : 1;
 }
 

@@ -22,7 +22,7 @@ Picture picture_of(const GenesProblem& problem);
 
 // What the camera moves over. A plot is a square of that side.
 constexpr int plot_side = 4096;
-Region stage_of(const GenesProblem& problem);
+Region world_of(const GenesProblem& problem);
 
 // The places of two genes among the watched ones, across and up.
 std::array<int, 2> chosen_genes(const GenesProblem& problem, const Values& look);

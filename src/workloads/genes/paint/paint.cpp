@@ -72,7 +72,7 @@ void paint_fit(const FitRun& run, const View& view, const Canvas& canvas, Contex
   shade(density, static_cast<float>(brightest_count(problem)), context);
 
   std::vector<Dot> dots;
-  for (const Measurement& each : fit.courses->measurements) {
+  for (const Observation& each : fit.courses->observations) {
     if (each.experiment == experiment)
       dots.push_back({times[each.moment], static_cast<float>(each.level), gene_colour(each.gene)});
   }
@@ -90,7 +90,7 @@ void paint_run(const Run& run, const View& view, const Canvas& canvas, Context& 
   } else {
     const glm::dvec2 corner = view.to_pixel({0, 0});
     paint_cells(canvas, static_cast<const EnsembleRun&>(run).levels(), problem.genes(),
-                static_cast<int>(stage_of(problem).width), scale_between(0, 1, corner.x, corner.x + view.scale),
+                static_cast<int>(world_of(problem).width), scale_between(0, 1, corner.x, corner.x + view.scale),
                 scale_between(0, 1, corner.y, corner.y + view.scale), static_cast<float>(top_level(problem)), context);
   }
 }

@@ -31,7 +31,7 @@ Reads reads_of(const Network& network, int runs, Point item) {
 
 }  // namespace
 
-Division in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them) {
+Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them) {
   const Size shape = problem.shape();
   const auto owner = [=, one_run = problem.runs == 1](Point item) {
     const Region all{0, 0, shape.width, shape.height};
@@ -161,8 +161,8 @@ bool EnsembleRun::retune(std::shared_ptr<const Problem> any_problem, const Value
   return true;
 }
 
-Division EnsembleRun::division() const {
-  Division result = divide();
+Decomposition EnsembleRun::decomposition() const {
+  Decomposition result = decompose();
   result.reads = [network = problem().network, runs = problem().runs](Point item) {
     return reads_of(*network, runs, item);
   };
@@ -253,17 +253,18 @@ Cost WholeRun::cost() const {
                    "a run's weights and levels cross once a step, or less often if steps are fused");
 }
 
-StagedRun::StagedRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context, Where where)
+StageByStageRun::StageByStageRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context,
+                                 Where where)
     : EnsembleRun(std::move(any_problem), std::move(knobs), context, where) {
   if (problem().activation_only) return;
   for (Memory* each : {&trials_.front(), &trials_.back(), &result_, &error_}) *each = Memory(where, level_bytes());
 }
 
-double StagedRun::memory_bytes(const Problem& problem) {
+double StageByStageRun::memory_bytes(const Problem& problem) {
   return EnsembleRun::memory_bytes(problem) + static_cast<double>(4 * float_bytes * as_genes(problem).items());
 }
 
-Stage StagedRun::stage(int index) const {
+Stage StageByStageRun::stage(int index) const {
   return {.model = model(),
           .pacing = pacing(),
           .index = index,
@@ -277,7 +278,7 @@ Stage StagedRun::stage(int index) const {
 }
 
 // One attempt at a stride. It counts for as many items as the slowest run's share of the step has grown.
-EnsembleRun::Slice StagedRun::work(std::int64_t /*steps*/, std::int64_t /*max_items*/) {
+EnsembleRun::Slice StageByStageRun::work(std::int64_t /*steps*/, std::int64_t /*max_items*/) {
   const std::int64_t items = problem().items();
   if (problem().activation_only) {
     compute({.model = model(), .trial = levels(), .activations = second_field()});
@@ -295,7 +296,7 @@ EnsembleRun::Slice StagedRun::work(std::int64_t /*steps*/, std::int64_t /*max_it
   return {std::max<std::int64_t>(items - items_done(), 1), 1};
 }
 
-Cost StagedRun::cost() const {
+Cost StageByStageRun::cost() const {
   const double edges = problem().network->edges();
   const double genes = problem().genes();
   const double runs = problem().runs;

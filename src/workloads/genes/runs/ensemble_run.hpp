@@ -21,7 +21,7 @@ Memory uploaded(const std::vector<T>& values, Where where, const Context& contex
 }
 
 // Blocks that each take all the genes of some runs, with `rows` threads striding over the genes of each.
-Division in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them);
+Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them);
 
 // What every implementation has: the network, each run's weights, its levels before and after a step, and its clock.
 class EnsembleRun : public Run {
@@ -39,7 +39,7 @@ class EnsembleRun : public Run {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
-  [[nodiscard]] Division division() const final;
+  [[nodiscard]] Decomposition decomposition() const final;
 
   [[nodiscard]] const GenesProblem& problem() const { return as_genes(*problem_); }
   [[nodiscard]] Model model() const;
@@ -69,7 +69,7 @@ class EnsembleRun : public Run {
 
   // Works on up to `steps` steps of one duration. It is called until they are complete, or the step is dropped.
   virtual Slice work(std::int64_t steps, std::int64_t max_items) = 0;
-  [[nodiscard]] virtual Division divide() const = 0;
+  [[nodiscard]] virtual Decomposition decompose() const = 0;
   // False while a kernel is being compiled.
   virtual bool ready() { return true; }
   // The levels or the problem were changed from outside.
@@ -120,16 +120,16 @@ class WholeRun : public EnsembleRun {
   [[nodiscard]] Cost cost() const override;
 
  protected:
-  virtual void integrate(const Pass& pass) = 0;
+  virtual void integrate(const Integration& integration) = 0;
 
  private:
   Slice work(std::int64_t steps, std::int64_t max_items) final;
 };
 
 // Takes all the genes of all the runs through one stage at a time, so that a run may be of any size.
-class StagedRun : public EnsembleRun {
+class StageByStageRun : public EnsembleRun {
  public:
-  StagedRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
+  StageByStageRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
   static double memory_bytes(const Problem& problem);
   [[nodiscard]] Cost cost() const override;
 

@@ -100,9 +100,9 @@ void FitRun::end_generation() {
   std::swap(courses_, next_courses_);
   context_.copy(where(), courses_on_host_.data(), courses_.data(), courses_.bytes());
   context_.finish(where());
-  const std::vector<Measurement>& measurements = fit().courses->measurements;
+  const std::vector<Observation>& observations = fit().courses->observations;
   std::vector<double> residuals(fit().population);
-  for (const Measurement& each : measurements) {
+  for (const Observation& each : observations) {
     const std::int64_t row = std::int64_t{each.moment} * problem().genes() + each.gene;
     const float* level = &courses_on_host_[(row * fit().experiments() + each.experiment) * residuals.size()];
     for (double& sum : residuals) {
@@ -114,7 +114,7 @@ void FitRun::end_generation() {
     // Beyond its range an unknown changes nothing, so a penalty leads the search back.
     double beyond = 0;
     for (int i = 0; i < fit().unknowns; ++i, ++unknown) beyond += std::abs(*unknown - within_range(*unknown));
-    residual = std::sqrt(residual / static_cast<double>(measurements.size())) * (1 + 1e-3 * beyond);
+    residual = std::sqrt(residual / static_cast<double>(observations.size())) * (1 + 1e-3 * beyond);
   }
   if (search_.generation() == 0) first_residuals_ = residuals;
   leader_ = static_cast<int>(std::ranges::min_element(residuals) - residuals.begin());

@@ -19,7 +19,7 @@ class FitRun final : public Run {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override;
   void write(std::size_t field, const Band& band) override;
   bool retune(std::shared_ptr<const Problem> next, const Values& knobs) override;
-  [[nodiscard]] Division division() const override { return ensemble_->division(); }
+  [[nodiscard]] Decomposition decomposition() const override { return ensemble_->decomposition(); }
   [[nodiscard]] Cost cost() const override;
 
   void start_search();

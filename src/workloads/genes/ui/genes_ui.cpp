@@ -179,10 +179,10 @@ std::string GenesUi::caption(const ui::Workspace& workspace) const {
   std::string text = fmt::format("time {:.2f}", problem.time_at(sample_->step));
   const std::optional<Plane> plane = plane_in(look, problem);
   if (picture_of(problem) == Picture::cells || !plane) {
-    const Region stage = stage_of(problem);
+    const Region world = world_of(problem);
     const glm::dvec2 cursor = workspace.hovered.value_or(glm::dvec2(-1));
     const Point cell{std::llround(std::floor(cursor.x)), std::llround(std::floor(cursor.y))};
-    const std::int64_t gene = stage.contains(cell) ? cell.y * stage.width + cell.x : problem.genes();
+    const std::int64_t gene = world.contains(cell) ? cell.y * world.width + cell.x : problem.genes();
     return text + (gene < problem.genes() ? ", " + problem.network->names[gene] : ", a cell for each gene");
   }
   for (std::size_t axis = 0; axis < 2; ++axis) {

@@ -176,7 +176,7 @@ void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Samp
       fitted.add(times[moment], sample.courses[(moment * problem.genes() + gene) * fit.experiments() + experiment]);
     plot(fitted);
     Curve measured;
-    for (const Measurement& each : fit.courses->measurements) {
+    for (const Observation& each : fit.courses->observations) {
       if (each.gene == gene && each.experiment == experiment) measured.add(times[each.moment], each.level);
     }
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.14F), ImColor(fitted.colour), 0);

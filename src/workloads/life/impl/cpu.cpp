@@ -256,8 +256,8 @@ class CpuRun final : public BoardRun {
     }
   }
 
-  [[nodiscard]] Division divide(int /*depth*/) const override {
-    Division result = in_tasks(size(), block_rows);
+  [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
+    Decomposition result = in_tasks(size(), block_rows);
     result.block_name = "band";
     result.summary =
         fmt::format("bands of {} rows, which TBB hands out some {} at a time", block_rows, bands_worth_a_task());

@@ -158,7 +158,7 @@ class CpuByteRun final : public ByteRun {
   // Narrow enough for its sums to stay in the cache, and tall enough to pay for the rows that it reads above and below.
   [[nodiscard]] Size patch() const { return {4096, 64 + std::int64_t{8} * range_of(problem().rule)}; }
 
-  [[nodiscard]] Division divide(int /*depth*/) const override {
+  [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
     return undivided(size(), "patches of " + warpscope::to_text(patch()) + " cells, which TBB hands out");
   }
 

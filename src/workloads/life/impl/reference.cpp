@@ -73,7 +73,9 @@ class ReferenceRun final : public ByteRun {
       : ByteRun(std::move(problem), knobs, context, Where::host, Rows::dense) {}
 
  private:
-  [[nodiscard]] Division divide(int /*depth*/) const override { return undivided(size(), "one thread, row by row"); }
+  [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
+    return undivided(size(), "one thread, row by row");
+  }
 
   void compute(const Pass& pass) override {
     std::visit([&](const auto& rule) { compute_by(rule, pass); }, problem().rule);

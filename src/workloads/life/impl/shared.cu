@@ -109,7 +109,7 @@ class SharedRun final : public BlockRun {
   Cost cost() const override { return tiled_cost(size(), knobs().size("tile"), latest_depth()); }
 
  private:
-  Division divide(int depth) const override {
+  Decomposition decompose(int depth) const override {
     return in_tiles(size(), knobs().size("block"), knobs().size("tile"), depth);
   }
 

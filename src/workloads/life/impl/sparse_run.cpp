@@ -201,7 +201,7 @@ bool SparseRun::cover(const Coverage& coverage) const {
   return true;
 }
 
-Division SparseRun::division() const {
+Decomposition SparseRun::decomposition() const {
   const std::int64_t depth = last_phase_ ? last_phase_->depth : depth_;
   const bool warps = where_ == Where::device;
   // This is asked in every frame.

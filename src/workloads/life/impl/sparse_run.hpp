@@ -31,7 +31,7 @@ class SparseRun : public LifeRun {
   bool clear(std::size_t field, const Region& room) final;
 
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
-  [[nodiscard]] Division division() const final;
+  [[nodiscard]] Decomposition decomposition() const final;
   [[nodiscard]] Cost cost() const final;
 
   [[nodiscard]] const LifeProblem& problem() const final { return as_life(*problem_); }

@@ -85,7 +85,7 @@ class StreamsRun final : public BlockRun {
     return {0, top, width(), height() * (index + 1) / band_count() - top};
   }
 
-  Division divide(int /*depth*/) const override {
+  Decomposition decompose(int /*depth*/) const override {
     std::vector<Region> bands;
     for (std::int64_t i = 0; i < band_count(); ++i) bands.push_back(band_rows(i));
     return on_streams(in_blocks({width(), bands.back().height}, knobs().size("block")), bands);

@@ -36,19 +36,19 @@ void step_rows(const Policy& policy, BoardView<const Cell> in, BoardView<Cell> o
   std::visit(transform, pass.rule);
 }
 
-template <Where side>
+template <Where place>
 class ThrustRun final : public ByteRun {
  public:
   // Dense rows make the output one plain range.
   ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : ByteRun(std::move(problem), knobs, context, side, Rows::dense) {}
+      : ByteRun(std::move(problem), knobs, context, place, Rows::dense) {}
 
  private:
   // Keeps the index in 32 bits, which divide several times faster than 64.
   std::int64_t row_limit(int /*depth*/) const override { return std::numeric_limits<int>::max() / width(); }
 
   void compute(const Pass& pass) override {
-    if constexpr (side == Where::device) {
+    if constexpr (place == Where::device) {
       const gpu::LaunchWatch watch(launched_);
       launched_cells_ = std::int64_t{pass.rows()} * width();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
@@ -59,8 +59,8 @@ class ThrustRun final : public ByteRun {
   }
 
   // Thrust chooses the blocks, so the window shows those that it was seen to launch.
-  Division divide(int /*depth*/) const override {
-    if (side == Where::host) return undivided(size(), "TBB halves the range of cells while threads are free");
+  Decomposition decompose(int /*depth*/) const override {
+    if (place == Where::host) return undivided(size(), "TBB halves the range of cells while threads are free");
     return as_launched(size(), launched_, launched_cells_);
   }
 
@@ -68,15 +68,15 @@ class ThrustRun final : public ByteRun {
   std::int64_t launched_cells_ = 0;
 };
 
-template <Where side>
+template <Where place>
 Implementation describe(const char* name, const char* technique, int speed_rank) {
   return {.name = name,
           .technique = technique,
-          .where = side,
+          .where = place,
           .speed_rank = speed_rank,
           .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
-          .start = start<ThrustRun<side>>};
+          .start = start<ThrustRun<place>>};
 }
 
 }  // namespace

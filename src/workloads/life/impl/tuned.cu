@@ -100,7 +100,7 @@ class TunedRun final : public BoardRun {
     int resident_blocks = 1;
   };
 
-  Division divide(int depth) const override {
+  Decomposition decompose(int depth) const override {
     if (variants_.empty()) return undivided(size(), "the bands are cut at the first step");
     return in_strips(strips(height(), depth));
   }

@@ -36,7 +36,7 @@ struct alignas(4 * part_count) StripWord {
 };
 
 template <class Logic, class Word>
-struct Stage {
+struct GenerationStep {
   Logic logic[Word::parts];
   Word middle;
 
@@ -78,20 +78,21 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
     return *place;
   };
 
-  Stage<First, Word> even_stages[(depth + 1) / 2];
-  Stage<Second, Word> odd_stages[(depth + 1) / 2];
+  GenerationStep<First, Word> even_generations[(depth + 1) / 2];
+  GenerationStep<Second, Word> odd_generations[(depth + 1) / 2];
   const auto pairing_of = [](int row) { return row % 2 == 0 ? Pairing::first : Pairing::second; };
   // `fed` rows went into the pipeline before the one that this came from.
-  const auto through = [&](int stage, Word row, int fed, Pairing pairing) {
+  const auto through = [&](int generation, Word row, int fed, Pairing pairing) {
     if constexpr (dead_edges) {
-      const unsigned row_on_board = static_cast<unsigned>(first_row - depth + fed - stage) < height ? ~0U : 0;
+      const unsigned row_on_board = static_cast<unsigned>(first_row - depth + fed - generation) < height ? ~0U : 0;
 #pragma unroll
       for (int j = 0; j < Word::parts; ++j) {
         const unsigned columns = (1ULL << (cells_on_board + Word::parts - 1 - j) / Word::parts) - 1;
         row.part[j] = row.part[j].within(columns, row_on_board);
       }
     }
-    return stage % 2 == 0 ? even_stages[stage / 2].push(row, pairing) : odd_stages[stage / 2].push(row, pairing);
+    return generation % 2 == 0 ? even_generations[generation / 2].push(row, pairing)
+                               : odd_generations[generation / 2].push(row, pairing);
   };
 
 #if __CUDA_ARCH__ >= 900
@@ -105,10 +106,10 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
 #pragma unroll
   for (Word& row : loaded) row = load();
 #pragma unroll
-  for (int stage = 0; stage < depth; ++stage) {
+  for (int generation = 0; generation < depth; ++generation) {
 #pragma unroll
     for (int fed = 0; fed < 2 * depth; ++fed) {
-      if (fed >= 2 * stage) filling[fed] = through(stage, filling[fed], fed, pairing_of(fed));
+      if (fed >= 2 * generation) filling[fed] = through(generation, filling[fed], fed, pairing_of(fed));
     }
   }
 
@@ -121,10 +122,10 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
       loaded[i] = load();  // arrives while this batch is computed
     }
 #pragma unroll
-    for (int stage = 0; stage < depth; ++stage) {
+    for (int generation = 0; generation < depth; ++generation) {
 #pragma unroll
       for (int i = 0; i < batch; ++i)
-        rows[i] = through(stage, rows[i], 2 * depth + done + i, batch % 2 == 0 ? pairing_of(i) : Pairing::alone);
+        rows[i] = through(generation, rows[i], 2 * depth + done + i, batch % 2 == 0 ? pairing_of(i) : Pairing::alone);
     }
 #pragma unroll
     for (int i = 0; i < batch; ++i, out += job.pitch) {

@@ -67,7 +67,7 @@ class WideRun final : public ByteRun {
  private:
   std::int64_t row_limit(int /*depth*/) const override { return std::int64_t{60'000} * walk_rows; }
 
-  Division divide(int /*depth*/) const override {
+  Decomposition decompose(int /*depth*/) const override {
     return in_blocks(size(), {walk_threads, 1}, {walk_columns, walk_rows});
   }
 

@@ -29,7 +29,7 @@ void write_population(const Workload& life, const LifeProblem& problem, const Ru
   file.write("generation,population\n");
   for (std::int64_t generation = problem.first_step; generation <= run.step(); ++generation) {
     again.advance_to(generation);
-    file.write(fmt::format("{},{:.0f}\n", generation, life.measure(again.run(), context).front()));
+    file.write(fmt::format("{},{:.0f}\n", generation, life.take_readings(again.run(), context).front()));
   }
   if (fingerprint(again.run(), context) != fingerprint(run, context)) {
     throw BadInput(

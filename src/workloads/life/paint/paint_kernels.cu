@@ -90,18 +90,18 @@ HOST_DEVICE Colour recalled_colour(const Coverage& coverage, const Recall& recal
   const auto tile_at = [&](double place) { return Index(floor(place)) >> recall.shift; };
   const double left = coverage.left + double(x) * side;
   const double top = coverage.top + double(y) * side;
-  float heat = -1;
+  float measurement = -1;
   for (Index down = tile_at(top); down <= tile_at(top + 0.999 * side); ++down) {
     for (Index across = tile_at(left); across <= tile_at(left + 0.999 * side); ++across) {
       const Changes changes = recall.at({across, down});
-      if (recall.shows_age && changes.knows_age()) heat = std::max(heat, youth(changes.age()));
-      if (!recall.shows_age && changes.watched() > 0) heat = std::max(heat, changes.activity());
+      if (recall.shows_age && changes.knows_age()) measurement = std::max(measurement, youth(changes.age()));
+      if (!recall.shows_age && changes.watched() > 0) measurement = std::max(measurement, changes.activity());
     }
   }
   const float lit = std::clamp(coverage.live[y * coverage.width + x] / float(std::min(side * side, 1.0)), 0.0F, 1.0F);
-  if (heat < 0) return mix(dead_colour(), unwatched_colour(), lit);
-  if (recall.shows_age) return mix(dead_colour(), aurora(heat), lit);
-  return mix(trail_colour(heat), activity_colour(heat), lit);
+  if (measurement < 0) return mix(dead_colour(), unwatched_colour(), lit);
+  if (recall.shows_age) return mix(dead_colour(), aurora(measurement), lit);
+  return mix(trail_colour(measurement), activity_colour(measurement), lit);
 }
 
 HOST_DEVICE Colour cell_colour(const Coverage& coverage, Index x, Index y) {

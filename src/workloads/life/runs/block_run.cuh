@@ -46,7 +46,9 @@ class BlockRun : public ByteRun {
     return tallest_grid * cells_per_block(depth).height;
   }
 
-  [[nodiscard]] Division divide(int /*depth*/) const override { return in_blocks(size(), knobs().size("block")); }
+  [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
+    return in_blocks(size(), knobs().size("block"));
+  }
 
   [[nodiscard]] CUstream_st* stream() const { return context().stream().get(); }
 };

@@ -89,9 +89,9 @@ bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   return true;
 }
 
-Division BoardRun::division() const {
+Decomposition BoardRun::decomposition() const {
   const int depth = latest_depth();
-  Division result = divide(depth);
+  Decomposition result = decompose(depth);
   result.storage = storage();
   if (const int full = depth_for(std::numeric_limits<std::int64_t>::max()); depth < full) {
     result.summary += fmt::format("; the full depth needs {} generations a frame", full);

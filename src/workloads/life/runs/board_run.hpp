@@ -33,7 +33,7 @@ class BoardRun : public LifeRun {
   // A rule of another layout needs a new run.
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
 
-  [[nodiscard]] Division division() const final;
+  [[nodiscard]] Decomposition decomposition() const final;
 
   [[nodiscard]] const LifeProblem& problem() const final { return as_life(*problem_); }
   [[nodiscard]] std::int64_t population() const override;
@@ -49,7 +49,7 @@ class BoardRun : public LifeRun {
   // The band is of the field's type, and holds only states of the rule.
   virtual void store(const Band& band) = 0;
   // Who computes which cell in a whole pass of this depth, and where the cells lie.
-  [[nodiscard]] virtual Division divide(int depth) const = 0;
+  [[nodiscard]] virtual Decomposition decompose(int depth) const = 0;
   [[nodiscard]] virtual Storage storage() const = 0;
 
   [[nodiscard]] Element element() const { return problem().fields.front().type; }

@@ -24,7 +24,7 @@ Region with_halo(const Region& region, std::int64_t across, std::int64_t down) {
 
 }  // namespace
 
-Division in_tiles(Size board, Size threads, Size tile, int depth) {
+Decomposition in_tiles(Size board, Size threads, Size tile, int depth) {
   const Size written = inside(tile, depth);
   const auto owner = [=](Point cell) {
     const Region part = cell_round(cell, written);
@@ -92,7 +92,7 @@ Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int reside
   return strips;
 }
 
-Division in_strips(const Strips& strips) {
+Decomposition in_strips(const Strips& strips) {
   const auto owner = [=](Point cell) {
     const std::int64_t word_cells = strips.word_cells;
     const std::int64_t band = cell.y / strips.band_rows;

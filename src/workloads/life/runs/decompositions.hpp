@@ -7,7 +7,7 @@
 namespace warpscope::life {
 
 // shared.cu. A tile includes its halo.
-Division in_tiles(Size board, Size threads, Size tile, int depth);
+Decomposition in_tiles(Size board, Size threads, Size tile, int depth);
 Cost tiled_cost(Size board, Size tile, int depth);
 
 // shared_wide.cuh.
@@ -26,7 +26,7 @@ struct Strips {
 };
 // Bands that give each of the GPU's schedulers the same number of warps, and no more than it can hold.
 Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int resident_blocks);
-Division in_strips(const Strips& strips);
+Decomposition in_strips(const Strips& strips);
 Cost strip_cost(const Strips& strips, int planes, int gates);
 
 }  // namespace warpscope::life

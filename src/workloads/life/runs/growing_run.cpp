@@ -35,8 +35,8 @@ std::int64_t margin_of(const Region& cells, const Region& board) {
       {cells.x - board.x, cells.y - board.y, board.right() - cells.right(), board.bottom() - cells.bottom()});
 }
 
-Division moved_division(Division inner, Point by) {
-  Division result = inner;
+Decomposition moved_decomposition(Decomposition inner, Point by) {
+  Decomposition result = inner;
   const auto inside = [by](Point cell) { return Point{cell.x - by.x, cell.y - by.y}; };
   result.items = shifted(inner.items, by);
   for (Region& band : result.stream_bands) band = shifted(band, by);
@@ -126,8 +126,8 @@ class GrowingRun final : public LifeRun {
     return true;
   }
 
-  [[nodiscard]] Division division() const override {
-    Division result = moved_division(inner_->division(), {board_.x, board_.y});
+  [[nodiscard]] Decomposition decomposition() const override {
+    Decomposition result = moved_decomposition(inner_->decomposition(), {board_.x, board_.y});
     result.summary += fmt::format("; the board is now {}×{}", format_count(board_.width), format_count(board_.height));
     return result;
   }

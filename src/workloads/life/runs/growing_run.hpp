@@ -13,12 +13,12 @@ std::unique_ptr<Run> start_growing(const Implementation& dense, std::shared_ptr<
 
 template <Implementation (*dense)()>
 Implementation growing() {
-  Implementation row = dense();
-  row.memory_bytes = [](const Problem& problem) { return growing_bytes(dense(), problem); };
-  row.start = [](std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
+  Implementation implementation = dense();
+  implementation.memory_bytes = [](const Problem& problem) { return growing_bytes(dense(), problem); };
+  implementation.start = [](std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
     return start_growing(dense(), std::move(problem), knobs, context);
   };
-  return row;
+  return implementation;
 }
 
 }  // namespace warpscope::life

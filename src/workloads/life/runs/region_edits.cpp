@@ -41,10 +41,10 @@ void replace_cells(Run& run, const Region& region, Context& context, const Alive
 
 Region reach_of(const Region& region, const Run& run) {
   const Region words = whole_words(region, run);
-  if (Patch::fits({words}, element_of(run))) return words;
+  if (SavedRegions::fits({words}, element_of(run))) return words;
   throw BadInput(fmt::format("{}×{} cells take over {}, the most that one edit can change; take a smaller area",
                              format_count(region.width), format_count(region.height),
-                             format_bytes(Patch::largest_bytes)));
+                             format_bytes(SavedRegions::largest_bytes)));
 }
 
 Region on_board(const Region& region, const Run& run) {

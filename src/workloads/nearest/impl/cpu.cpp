@@ -209,7 +209,7 @@ class CpuRun final : public MapRun {
 
  private:
   [[nodiscard]] Cuts cuts(const Map& map) const override {
-    return {std::int64_t{tile_side(map)} * map.grid.width, problem().layout.pixels(), map.count, map.count};
+    return {std::int64_t{tile_side(map)} * map.grid.width, problem().geometry.pixels(), map.count, map.count};
   }
 
   void begin_map(const Map& map) override {
@@ -229,22 +229,22 @@ class CpuRun final : public MapRun {
     }
   }
 
-  void compute(const Map& map, const Pass& pass) override {
+  void compute(const Map& map, const Chunk& chunk) override {
     constexpr std::int64_t tiles_a_task = 16;
     const Tree tree(tree_memory_, map.count);
     const int side = tile_side(map);
     const int width = map.grid.width;
     const std::int64_t across = divide_up(width, side);
-    const std::int64_t down = divide_up(pass.pixels() / width, side);
+    const std::int64_t down = divide_up(chunk.pixels() / width, side);
     parallel_ranges(across * down, tiles_a_task, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t tile = begin; tile < end; ++tile) {
-        const int row = pass.first_pixel / width + static_cast<int>(tile / across) * side;
+        const int row = chunk.first_pixel / width + static_cast<int>(tile / across) * side;
         HWY_DYNAMIC_DISPATCH(search_tile)(map, tree, static_cast<int>(tile % across) * side, row, side);
       }
     });
   }
 
-  [[nodiscard]] Division divide(Size grid) const override {
+  [[nodiscard]] Decomposition decompose(Size grid) const override {
     const int side = tile_side(map());
     return {.items = {0, 0, grid.width, grid.height},
             .summary = fmt::format("tiles of {0}×{0}, for whichever thread is free", side),

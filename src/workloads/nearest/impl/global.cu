@@ -10,14 +10,14 @@
 namespace warpscope::nearest {
 namespace {
 
-__global__ void try_every_sample(Map map, Pass pass) {
-  const int pixel = pass.first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
-  if (pixel >= pass.end_pixel) return;
+__global__ void try_every_sample(Map map, Chunk chunk) {
+  const int pixel = chunk.first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel >= chunk.end_pixel) return;
 
   const Spot point = map.grid.point(pixel);
-  Match best = pass.so_far(map, pixel);
+  Match best = chunk.so_far(map, pixel);
 #pragma unroll 8
-  for (int i = pass.first_sample; i < pass.end_sample; ++i) {
+  for (int i = chunk.first_sample; i < chunk.end_sample; ++i) {
     best = nearer(best, {squared_distance(map.samples[i], point), i});
   }
   map.store(pixel, best);
@@ -31,13 +31,13 @@ class GlobalRun final : public MapRun {
  private:
   int threads() const { return knobs().integer("block"); }
 
-  void compute(const Map& map, const Pass& pass) override {
-    const int blocks = divide_up(pass.pixels(), threads());
-    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, pass);
+  void compute(const Map& map, const Chunk& chunk) override {
+    const int blocks = divide_up(chunk.pixels(), threads());
+    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, chunk);
     gpu::check_launch("launching try_every_sample");
   }
 
-  Division divide(Size grid) const override { return in_line(grid, threads()); }
+  Decomposition decompose(Size grid) const override { return in_line(grid, threads()); }
 };
 
 }  // namespace

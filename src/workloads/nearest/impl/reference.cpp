@@ -14,10 +14,10 @@ class ReferenceRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
-  void compute(const Map& map, const Pass& pass) override {
-    const auto [extent, width, height] = problem().layout;
+  void compute(const Map& map, const Chunk& chunk) override {
+    const auto [extent, width, height] = problem().geometry;
     const Samples& samples = *problem().samples;
-    for (int pixel = pass.first_pixel; pixel < pass.end_pixel; ++pixel) {
+    for (int pixel = chunk.first_pixel; pixel < chunk.end_pixel; ++pixel) {
       const int column = pixel % width;
       const int row = pixel / width;
       const double x = extent.low.x + (column + 0.5) * (extent.high.x - extent.low.x) / width;
@@ -34,7 +34,9 @@ class ReferenceRun final : public MapRun {
     }
   }
 
-  [[nodiscard]] Division divide(Size grid) const override { return undivided(grid, "one thread, in reading order"); }
+  [[nodiscard]] Decomposition decompose(Size grid) const override {
+    return undivided(grid, "one thread, in reading order");
+  }
 };
 
 }  // namespace

@@ -16,16 +16,16 @@ constexpr int tile_samples = 1024;
 constexpr int group_samples = 16;
 constexpr int pixels_a_thread = 4;
 
-__global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, Pass pass) {
+__global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, Chunk chunk) {
   __shared__ Spot tile[tile_samples];
 
-  const int end = pass.end_sample;
-  const int own_pixel = pass.first_pixel + blockIdx.x * blockDim.x * pixels_a_thread + threadIdx.x;
+  const int end = chunk.end_sample;
+  const int own_pixel = chunk.first_pixel + blockIdx.x * blockDim.x * pixels_a_thread + threadIdx.x;
   Spot points[pixels_a_thread];
   Match best[pixels_a_thread];  // with the first sample of the best group
   for (int p = 0; p < pixels_a_thread; ++p) points[p] = map.grid.point(own_pixel + p * blockDim.x);
 
-  for (int first = pass.first_sample; first < end; first += tile_samples) {
+  for (int first = chunk.first_sample; first < end; first += tile_samples) {
     // The last sample is repeated to fill the last group.
     for (int i = threadIdx.x; i < tile_samples; i += blockDim.x) tile[i] = map.samples[min(first + i, end - 1)];
     __syncthreads();
@@ -45,8 +45,8 @@ __global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, Pass pass)
 #pragma unroll
   for (int p = 0; p < pixels_a_thread; ++p) {
     const int pixel = own_pixel + p * blockDim.x;
-    if (pixel >= pass.end_pixel) return;
-    Match winner = pass.so_far(map, pixel);
+    if (pixel >= chunk.end_pixel) return;
+    Match winner = chunk.so_far(map, pixel);
     for (int i = best[p].index; i < min(best[p].index + group_samples, end); ++i) {
       winner = nearer(winner, {squared_distance(map.samples[i], points[p]), i});
     }
@@ -62,13 +62,13 @@ class SharedRun final : public MapRun {
  private:
   int threads() const { return knobs().integer("block"); }
 
-  void compute(const Map& map, const Pass& pass) override {
-    const int blocks = divide_up(pass.pixels(), threads() * pixels_a_thread);
-    try_tiles_of_samples<<<blocks, threads(), 0, context().stream().get()>>>(map, pass);
+  void compute(const Map& map, const Chunk& chunk) override {
+    const int blocks = divide_up(chunk.pixels(), threads() * pixels_a_thread);
+    try_tiles_of_samples<<<blocks, threads(), 0, context().stream().get()>>>(map, chunk);
     gpu::check_launch("launching try_tiles_of_samples");
   }
 
-  Division divide(Size grid) const override { return in_line(grid, threads(), pixels_a_thread); }
+  Decomposition decompose(Size grid) const override { return in_line(grid, threads(), pixels_a_thread); }
 };
 
 }  // namespace

@@ -33,46 +33,46 @@ struct Nearer {
 
 struct NearestSample {
   Map map;
-  Pass pass;
+  Chunk chunk;
 
   __host__ __device__ thrust::tuple<float, int> operator()(int pixel) const {
     const auto numbered = thrust::make_zip_iterator(map.samples, thrust::counting_iterator<int>(0));
     const auto matches = thrust::make_transform_iterator(numbered, DistanceFrom{map.grid.point(pixel)});
     // The pixels are parallel work enough, so each reduces in its own thread, and in the samples' order.
-    const Match best = thrust::reduce(thrust::seq, matches + pass.first_sample, matches + pass.end_sample,
-                                      pass.so_far(map, pixel), Nearer{});
+    const Match best = thrust::reduce(thrust::seq, matches + chunk.first_sample, matches + chunk.end_sample,
+                                      chunk.so_far(map, pixel), Nearer{});
     return {best.squared, best.index};
   }
 };
 
 template <class Policy>
-void map_pixels(const Policy& policy, const Map& map, const Pass& pass) {
-  const thrust::counting_iterator<int> first(pass.first_pixel);
-  thrust::transform(policy, first, first + pass.pixels(),
-                    thrust::make_zip_iterator(map.squared, map.index) + pass.first_pixel, NearestSample{map, pass});
+void map_pixels(const Policy& policy, const Map& map, const Chunk& chunk) {
+  const thrust::counting_iterator<int> first(chunk.first_pixel);
+  thrust::transform(policy, first, first + chunk.pixels(),
+                    thrust::make_zip_iterator(map.squared, map.index) + chunk.first_pixel, NearestSample{map, chunk});
 }
 
-template <Where side>
+template <Where place>
 class ThrustRun final : public MapRun {
  public:
   ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : MapRun(std::move(problem), knobs, context, side) {}
+      : MapRun(std::move(problem), knobs, context, place) {}
 
  private:
-  void compute(const Map& map, const Pass& pass) override {
-    if constexpr (side == Where::device) {
+  void compute(const Map& map, const Chunk& chunk) override {
+    if constexpr (place == Where::device) {
       const gpu::LaunchWatch watch(launched_);
-      launched_pixels_ = pass.pixels();
+      launched_pixels_ = chunk.pixels();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
-      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, pass);
+      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, chunk);
     } else {
-      map_pixels(thrust::tbb::par, map, pass);
+      map_pixels(thrust::tbb::par, map, chunk);
     }
   }
 
   // Thrust chooses the blocks, so the window shows those that it was seen to launch.
-  Division divide(Size grid) const override {
-    if (side == Where::host) return undivided(grid, "TBB halves the range of pixels while threads are free");
+  Decomposition decompose(Size grid) const override {
+    if (place == Where::host) return undivided(grid, "TBB halves the range of pixels while threads are free");
     return as_launched(grid, launched_, launched_pixels_);
   }
 
@@ -80,15 +80,15 @@ class ThrustRun final : public MapRun {
   std::int64_t launched_pixels_ = 0;
 };
 
-template <Where side>
+template <Where place>
 Implementation describe(const char* name, const char* technique, int speed_rank) {
   return {.name = name,
           .technique = technique,
-          .where = side,
+          .where = place,
           .speed_rank = speed_rank,
           .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/model/distance.hpp"},
-          .memory_bytes = MapRun::memory_bytes<side>,
-          .start = start<ThrustRun<side>>};
+          .memory_bytes = MapRun::memory_bytes<place>,
+          .start = start<ThrustRun<place>>};
 }
 
 }  // namespace

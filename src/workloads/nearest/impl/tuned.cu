@@ -213,7 +213,7 @@ class TunedRun final : public MapRun {
   const TileKernel& chosen(const Map& map) const {
     const std::string& knob = knobs().text("tile");
     return *std::ranges::find_if(tile_kernels, [&](const TileKernel& each) {
-      return knob == "auto" ? problem().layout.pixels() / map.count >= each.least_pixels_a_sample
+      return knob == "auto" ? problem().geometry.pixels() / map.count >= each.least_pixels_a_sample
                             : knob == to_text(each.tile);
     });
   }
@@ -250,16 +250,16 @@ class TunedRun final : public MapRun {
     gpu::check_launch("building the tree");
   }
 
-  void compute(const Map& map, const Pass& pass) override {
+  void compute(const Map& map, const Chunk& chunk) override {
     const TileKernel& kernel = chosen(map);
     const int width = map.grid.width;
     const dim3 blocks(divide_up(width, block_warps * kernel.tile.width),
-                      divide_up(pass.pixels() / width, kernel.tile.height));
-    kernel.kernel<<<blocks, block_threads, 0, stream()>>>(map, tree(map), pass.first_pixel / width);
+                      divide_up(chunk.pixels() / width, kernel.tile.height));
+    kernel.kernel<<<blocks, block_threads, 0, stream()>>>(map, tree(map), chunk.first_pixel / width);
     gpu::check_launch("launching search_tiles");
   }
 
-  Division divide(Size grid) const override {
+  Decomposition decompose(Size grid) const override {
     const Size tile = chosen(map()).tile;
     const Size block{block_warps * tile.width, tile.height};
     const auto owner = [=](Point pixel) {

@@ -31,7 +31,7 @@ void write_array(const MapRun& run, const void* array, NpyType::Kind kind, const
                  Context& context) {
   require_complete(run);
   OutputFile file(path);
-  file.write(npy_header({kind, 4}, {run.problem().layout.height, run.problem().layout.width}));
+  file.write(npy_header({kind, 4}, {run.problem().geometry.height, run.problem().geometry.width}));
   for_each_band(run, array, context, [&](const Band& band) {
     const auto bytes = static_cast<std::size_t>(row_bytes(band.type, band.region.width));
     for (std::int64_t y = 0; y < band.region.height; ++y) file.write({band.row<char>(y), bytes});
@@ -53,7 +53,7 @@ void write_weights(const MapRun& run, const std::filesystem::path& path) {
   require_complete(run);
   const NearestProblem& problem = run.problem();
   const auto samples = std::span(*problem.samples).first(run.map().count);
-  const std::vector<double> weights = cell_weights(samples, problem.layout.extent, problem.radius);
+  const std::vector<double> weights = cell_weights(samples, problem.geometry.extent, problem.radius);
   OutputFile file(path);
   file.write("x,y,weight\n");
   for (std::size_t i = 0; i < samples.size(); ++i) {

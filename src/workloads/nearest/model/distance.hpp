@@ -75,7 +75,7 @@ struct Map {
 };
 
 // One launch's share of a map. It goes on from what the earlier samples left in its pixels.
-struct Pass {
+struct Chunk {
   int first_pixel;
   int end_pixel;
   int first_sample;

@@ -17,7 +17,7 @@ struct NearestProblem final : Problem {
   std::shared_ptr<const Samples> source;   // as read or generated
   std::shared_ptr<const Samples> samples;  // after the user's moves
   std::vector<Spot> spots;                 // the same from the extent's centre, where a float keeps their detail
-  Layout layout;
+  GridGeometry geometry;
   double radius = 0;
   std::int64_t batch = 0;  // all the samples, if they come at once
 
@@ -26,8 +26,8 @@ struct NearestProblem final : Problem {
   // The samples of a map, counted from 1.
   [[nodiscard]] int acquired(std::int64_t map) const { return static_cast<int>(std::min(map * batch, count())); }
   [[nodiscard]] Grid grid() const {
-    return {layout.width, layout.height, static_cast<float>(layout.extent.width() / layout.width),
-            static_cast<float>(layout.extent.height() / layout.height)};
+    return {geometry.width, geometry.height, static_cast<float>(geometry.extent.width() / geometry.width),
+            static_cast<float>(geometry.extent.height() / geometry.height)};
   }
 };
 

@@ -39,7 +39,7 @@ struct Extent {
 };
 
 // The pixels of the extent, in the user's units and at full precision.
-struct Layout {
+struct GridGeometry {
   Extent extent;
   int width = 0;
   int height = 0;

@@ -172,10 +172,10 @@ void add_dots(Painter& painter, const MapRun& run, const View& view, Context& co
 }
 
 // `radius` is in the samples' units, and `least_radius` in the picture's pixels.
-Ring ring_round(Sample centre, double radius, double least_radius, const Layout& layout, const View& view) {
-  const glm::dvec2 place = view.to_pixel({layout.column_of(centre.x), layout.row_of(centre.y)});
-  return {place.x, place.y, std::max(radius * view.scale * layout.width / layout.extent.width(), least_radius),
-          std::max(radius * view.scale * layout.height / layout.extent.height(), least_radius)};
+Ring ring_round(Sample centre, double radius, double least_radius, const GridGeometry& geometry, const View& view) {
+  const glm::dvec2 place = view.to_pixel({geometry.column_of(centre.x), geometry.row_of(centre.y)});
+  return {place.x, place.y, std::max(radius * view.scale * geometry.width / geometry.extent.width(), least_radius),
+          std::max(radius * view.scale * geometry.height / geometry.extent.height(), least_radius)};
 }
 
 }  // namespace
@@ -184,7 +184,7 @@ void paint_map(const MapRun& run, const View& view, const Canvas& canvas, Contex
   constexpr double least_scale_for_lines = 12;
   constexpr double smallest_ring = 7;
   const NearestProblem& problem = run.problem();
-  const Layout& layout = problem.layout;
+  const GridGeometry& geometry = problem.geometry;
   const Values look = view.look.with_defaults(look_parameters());
   const Gap gap = run.largest_gap();
   const glm::dvec2 corner = view.to_field({0, 0});
@@ -198,13 +198,14 @@ void paint_map(const MapRun& run, const View& view, const Canvas& canvas, Contex
                   .grid_lines = view.grid && view.scale >= least_scale_for_lines,
                   .largest = std::max(static_cast<float>(gap.distance), FLT_MIN)};
   // A disc that holds the whole grid dims nothing.
-  const Extent& extent = layout.extent;
+  const Extent& extent = geometry.extent;
   if (!in_disc({std::max(-extent.low.x, extent.high.x), std::max(-extent.low.y, extent.high.y)}, problem.radius)) {
-    painter.disc = ring_round({}, problem.radius, 0, layout, view);
+    painter.disc = ring_round({}, problem.radius, 0, geometry, view);
   }
-  if (run.complete()) painter.gap = ring_round(layout.grid_point(gap.pixel), gap.distance, smallest_ring, layout, view);
+  if (run.complete())
+    painter.gap = ring_round(geometry.grid_point(gap.pixel), gap.distance, smallest_ring, geometry, view);
   if (const std::int64_t chosen = look.integer("chosen"); chosen >= 0 && chosen < painter.map.count) {
-    painter.chosen = ring_round((*problem.samples)[chosen], 0, smallest_ring, layout, view);
+    painter.chosen = ring_round((*problem.samples)[chosen], 0, smallest_ring, geometry, view);
   }
   if (look.text("dots") == "on") add_dots(painter, run, view, context);
 

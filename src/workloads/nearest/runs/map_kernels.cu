@@ -39,12 +39,12 @@ void store_distances(const Map& map, const Band& band, const Context& context) {
 // the first of the furthest pixels.
 Gap find_largest_gap(const MapRun& run, Context& context) {
   const float* const squared = run.map().squared;
-  const Layout layout = run.problem().layout;
+  const GridGeometry geometry = run.problem().geometry;
   const double radius = run.problem().radius;
   const Tally least =
       add_up(run.where(), run.pixels_done(), 1, context, [=] HOST_DEVICE(std::int64_t pixel, std::int64_t) {
         Tally tally;
-        if (radius < HUGE_VAL && !in_disc(layout.grid_point(pixel), radius)) return tally;
+        if (radius < HUGE_VAL && !in_disc(geometry.grid_point(pixel), radius)) return tally;
         std::uint32_t bits;
         memcpy(&bits, squared + pixel, sizeof bits);
         tally.first = Tally::Number{~bits} << 32 | static_cast<Tally::Number>(pixel);

@@ -16,7 +16,7 @@ MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& co
       knobs_(std::move(knobs)),
       context_(context),
       where_(where),
-      squared_(where, 4 * this->problem().layout.pixels()),
+      squared_(where, 4 * this->problem().geometry.pixels()),
       index_(where, squared_.bytes()) {
   context.fill_with_zeros(where, squared_.data(), squared_.bytes());
   if (where == Where::device) {
@@ -48,44 +48,44 @@ Map MapRun::map_numbered(std::int64_t number) const {
   return {problem().grid(), samples_, problem().acquired(number), squared_.data<float>(), index_.data<int>()};
 }
 
-// A GPU needs many pixels at once to be busy, so there a short pass leaves out samples instead.
+// A GPU needs many pixels at once to be busy, so there a short chunk leaves out samples instead.
 MapRun::Cuts MapRun::cuts(const Map& map) const {
-  if (where_ == Where::host) return {1, problem().layout.pixels(), map.count, map.count};
+  if (where_ == Where::host) return {1, problem().geometry.pixels(), map.count, map.count};
   constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // of a pixel and a sample, to keep a launch short
   return {1 << 20, most_pairs / map.count, 256, 1 << 16};
 }
 
-Pass MapRun::plan_pass(const Map& map, std::int64_t affordable) const {
+Chunk MapRun::plan_chunk(const Map& map, std::int64_t affordable) const {
   const Cuts cut = cuts(map);
-  const std::int64_t left = problem().layout.pixels() - next_.first_pixel;
+  const std::int64_t left = problem().geometry.pixels() - next_.first_pixel;
   const std::int64_t items = std::clamp<std::int64_t>(affordable, 1, std::min(cut.most_items, left));
-  Pass pass = next_;
-  if (pass.first_sample == 0) {
+  Chunk chunk = next_;
+  if (chunk.first_sample == 0) {
     const std::int64_t pixels = items == left ? left : std::max(items - items % cut.pixel_grain, cut.pixel_grain);
-    pass.end_pixel = pass.first_pixel + static_cast<int>(std::min(pixels, left));
+    chunk.end_pixel = chunk.first_pixel + static_cast<int>(std::min(pixels, left));
   }
   const auto samples =
-      std::clamp<std::int64_t>(divide_up(items * map.count, pass.pixels()), cut.fewest_samples, cut.most_samples);
-  pass.end_sample = std::min(pass.first_sample + static_cast<int>(samples), map.count);
-  return pass;
+      std::clamp<std::int64_t>(divide_up(items * map.count, chunk.pixels()), cut.fewest_samples, cut.most_samples);
+  chunk.end_sample = std::min(chunk.first_sample + static_cast<int>(samples), map.count);
+  return chunk;
 }
 
 Progress MapRun::advance(std::int64_t target, std::int64_t max_items) {
   Progress progress;
   while (maps_done_ < std::min(target, problem().maps())) {
     const Map map = map_numbered(maps_done_ + 1);
-    const Pass pass = plan_pass(map, progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
-    const auto items_up_to = [&](std::int64_t sample) { return pass.pixels() * sample / map.count; };
-    const std::int64_t items = items_up_to(pass.end_sample) - items_up_to(pass.first_sample);
+    const Chunk chunk = plan_chunk(map, progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
+    const auto items_up_to = [&](std::int64_t sample) { return chunk.pixels() * sample / map.count; };
+    const std::int64_t items = items_up_to(chunk.end_sample) - items_up_to(chunk.first_sample);
     if (progress.items > 0 && items > max_items - progress.items) break;
 
     if (at_start()) begin_map(map);
-    compute(map, pass);
+    compute(map, chunk);
     gap_is_current_ = false;
     progress.items += items;
-    next_ =
-        pass.end_sample < map.count ? Pass{pass.first_pixel, pass.end_pixel, pass.end_sample} : Pass{pass.end_pixel};
-    if (next_.first_pixel == problem().layout.pixels()) set_step(maps_done_ + 1);
+    next_ = chunk.end_sample < map.count ? Chunk{chunk.first_pixel, chunk.end_pixel, chunk.end_sample}
+                                         : Chunk{chunk.end_pixel};
+    if (next_.first_pixel == problem().geometry.pixels()) set_step(maps_done_ + 1);
   }
   return progress;
 }
@@ -95,7 +95,9 @@ void MapRun::set_step(std::int64_t step) {
   next_ = {};
 }
 
-Region MapRun::bounds(std::size_t /*field*/) const { return {0, 0, problem().layout.width, problem().layout.height}; }
+Region MapRun::bounds(std::size_t /*field*/) const {
+  return {0, 0, problem().geometry.width, problem().geometry.height};
+}
 
 Band MapRun::read(std::size_t field, const Region& region, Scratch& scratch) const {
   const MutableBand band = scratch.band(where_, Element::f32, region);
@@ -118,15 +120,15 @@ Gap MapRun::largest_gap() const {
   return gap_;
 }
 
-Division MapRun::division() const {
-  const Layout& layout = problem().layout;
-  Division result = divide({layout.width, layout.height});
+Decomposition MapRun::decomposition() const {
+  const GridGeometry& geometry = problem().geometry;
+  Decomposition result = decompose({geometry.width, geometry.height});
   if (!result.reads) {
     result.reads = [count = map().count](Point /*pixel*/) {
       return Reads{fmt::format("all {} samples, and no other pixel", format_count(count))};
     };
   }
-  result.storage = {.pitch = std::int64_t{4} * layout.width, .unit_bytes = 4, .remark = "in each of two arrays"};
+  result.storage = {.pitch = std::int64_t{4} * geometry.width, .unit_bytes = 4, .remark = "in each of two arrays"};
   return result;
 }
 

@@ -16,7 +16,7 @@ struct Gap {
 };
 
 // What all implementations share: the samples on their side, the two arrays of the map, and the cutting of a map into
-// passes. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
+// chunks. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
 class MapRun : public Run {
  public:
   MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
@@ -29,7 +29,7 @@ class MapRun : public Run {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
-  [[nodiscard]] Division division() const final;
+  [[nodiscard]] Decomposition decomposition() const final;
   // Of trying every sample at every pixel.
   [[nodiscard]] Cost cost() const override;
 
@@ -39,21 +39,21 @@ class MapRun : public Run {
   [[nodiscard]] bool complete() const { return maps_done_ > 0 && at_start(); }
   // Those that this map has reached, if only with its first samples. The others hold an earlier map, or an index of -1.
   [[nodiscard]] std::int64_t pixels_done() const {
-    return complete() ? problem().layout.pixels() : std::max(next_.first_pixel, next_.end_pixel);
+    return complete() ? problem().geometry.pixels() : std::max(next_.first_pixel, next_.end_pixel);
   }
   // Among the pixels that are done. With none, that of an earlier map.
   [[nodiscard]] Gap largest_gap() const;
 
-  template <Where side>
+  template <Where place>
   static double memory_bytes(const Problem& problem) {
     return 8 *
-           (problem.items_per_step + (side == Where::device ? static_cast<double>(as_nearest(problem).count()) : 0));
+           (problem.items_per_step + (place == Where::device ? static_cast<double>(as_nearest(problem).count()) : 0));
   }
 
  protected:
-  // How a map may be cut into passes. The last pass of a map, or of its samples, takes what is left.
+  // How a map may be cut into chunks. The last chunk of a map, or of its samples, takes what is left.
   struct Cuts {
-    std::int64_t pixel_grain;  // a pass has a multiple of this
+    std::int64_t pixel_grain;  // a chunk has a multiple of this
     std::int64_t most_items;   // pixels, times the share of the samples that they try
     int fewest_samples;
     int most_samples;
@@ -62,8 +62,8 @@ class MapRun : public Run {
   // Those of an implementation that tries every sample.
   [[nodiscard]] virtual Cuts cuts(const Map& map) const;
   virtual void begin_map(const Map& /*map*/) {}
-  virtual void compute(const Map& map, const Pass& pass) = 0;
-  [[nodiscard]] virtual Division divide(Size grid) const = 0;
+  virtual void compute(const Map& map, const Chunk& chunk) = 0;
+  [[nodiscard]] virtual Decomposition decompose(Size grid) const = 0;
 
   // The samples of an average map among those done.
   [[nodiscard]] double mean_samples() const;
@@ -74,7 +74,7 @@ class MapRun : public Run {
   [[nodiscard]] Map map_numbered(std::int64_t number) const;
   void load_samples();
   [[nodiscard]] bool at_start() const { return next_.first_pixel == 0 && next_.first_sample == 0; }
-  [[nodiscard]] Pass plan_pass(const Map& map, std::int64_t affordable) const;
+  [[nodiscard]] Chunk plan_chunk(const Map& map, std::int64_t affordable) const;
 
   std::shared_ptr<const Problem> problem_;
   Values knobs_;
@@ -87,7 +87,7 @@ class MapRun : public Run {
   Memory index_;
 
   std::int64_t maps_done_ = 0;
-  Pass next_{};  // where the next pass starts. Its pixels are settled once it is past the first sample
+  Chunk next_{};  // where the next chunk starts. Its pixels are settled once it is past the first sample
   mutable Gap gap_;
   mutable bool gap_is_current_ = false;
 };

@@ -23,7 +23,7 @@ int samples_on_show(const ui::Workspace& workspace) {
 
 glm::dvec2 on_grid(const NearestProblem& problem, std::int64_t number) {
   const Sample sample = (*problem.samples)[number];
-  return {problem.layout.column_of(sample.x), problem.layout.row_of(sample.y)};
+  return {problem.geometry.column_of(sample.x), problem.geometry.row_of(sample.y)};
 }
 
 // -1 if none is close.
@@ -41,14 +41,14 @@ std::int64_t sample_at(const ui::Workspace& workspace, glm::dvec2 point) {
 }
 
 // To the decimal place that tells hundredths of a grid pixel apart, so that the move reads well as a flag.
-Sample position_at(const Layout& layout, glm::dvec2 point) {
+Sample position_at(const GridGeometry& geometry, glm::dvec2 point) {
   const auto rounded = [](double value, double pixel) {
     const double power = std::pow(10.0, std::max(std::ceil(2 - std::log10(pixel)), 0.0));
     return std::round(value * power) / power;
   };
-  const Sample exact = layout.position(point.x, point.y);
-  return {rounded(exact.x, layout.extent.width() / layout.width),
-          rounded(exact.y, layout.extent.height() / layout.height)};
+  const Sample exact = geometry.position(point.x, point.y);
+  return {rounded(exact.x, geometry.extent.width() / geometry.width),
+          rounded(exact.y, geometry.extent.height() / geometry.height)};
 }
 
 void draw_acquisition_choice(ui::Workspace& workspace) {
@@ -113,7 +113,7 @@ bool NearestUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   if (grip_->unsent && (drag.ends || !snapshot.working || problem.maps() > 1)) {
     grip_->unsent = false;
-    grip_->moves[grip_->number] = position_at(problem.layout, drag.point + grip_->offset);
+    grip_->moves[grip_->number] = position_at(problem.geometry, drag.point + grip_->offset);
     workspace.engine().post_latest(
         "move", [text = format_moves(grip_->moves)](Session& session) { session.change({{"move", text}}); });
   }

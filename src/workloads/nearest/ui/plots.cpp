@@ -47,7 +47,7 @@ void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
                           format_count(std::ssize(radii)), format_count(std::ssize(weighing.weights))));
 }
 
-void draw_gaps(const NearestProblem& problem, const History& history) {
+void draw_gaps(const NearestProblem& problem, const ReadingLog& history) {
   ui::plot_title("Largest gap", "in units, by samples acquired");
   if (history.steps().empty() || !ImPlot::BeginPlot("gaps", {-1, -1}, bare_plot)) return;
   const std::vector<double>& gaps = history.series().front();
@@ -72,7 +72,7 @@ void draw_pattern_plots(const ui::Workspace& workspace, const Weighing& weighing
   const Snapshot& snapshot = workspace.snapshot();
   const NearestProblem& problem = as_nearest(*snapshot.problem);
   std::vector<ui::PlotPart> parts;
-  if (problem.maps() > 1) parts.push_back({"Gap", 17, 1, [&] { draw_gaps(problem, snapshot.panes.front().history); }});
+  if (problem.maps() > 1) parts.push_back({"Gap", 17, 1, [&] { draw_gaps(problem, snapshot.panes.front().readings); }});
   parts.push_back({"Weight", 17, 1, [&] { draw_weights(weighing, weighing.problem == snapshot.problem, chosen); }});
   ui::draw_plot_row(parts);
 }

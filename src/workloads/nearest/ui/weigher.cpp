@@ -12,7 +12,7 @@ namespace {
 Weighing weigh(const std::shared_ptr<const Problem>& problem, const std::stop_token& stop) {
   constexpr std::int64_t most_plotted = 2500;
   const NearestProblem& nearest = as_nearest(*problem);
-  Weighing result{problem, cell_weights(*nearest.samples, nearest.layout.extent, nearest.radius, stop)};
+  Weighing result{problem, cell_weights(*nearest.samples, nearest.geometry.extent, nearest.radius, stop)};
   // A fixed stride could meet every shot at the same radius.
   const std::int64_t stride = divide_up(nearest.count(), most_plotted);
   for (std::int64_t first = 0; first < nearest.count(); first += stride) {

@@ -172,8 +172,8 @@ class CpuRun final : public SummingRun {
       : SummingRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
-  [[nodiscard]] Division divide(Size grid) const override {
-    Division result = in_tasks(grid, 1);
+  [[nodiscard]] Decomposition decompose(Size grid) const override {
+    Decomposition result = in_tasks(grid, 1);
     result.block_name = "row";
     result.summary = "rows, which TBB hands out several at a time; a packet takes neighbours in a row";
     return result;

@@ -39,7 +39,7 @@ class GlobalRun final : public GpuRun {
   using GpuRun::GpuRun;
 
  private:
-  Division divide(Size grid) const override { return in_line(grid, threads()); }
+  Decomposition decompose(Size grid) const override { return in_line(grid, threads()); }
 
   void trace(const Tile& tile) override {
     const auto kernel = tile.shot.coating.present ? trace_rays<Complex> : trace_rays<float>;

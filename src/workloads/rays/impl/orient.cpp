@@ -61,7 +61,7 @@ class Orienter {
     constexpr int worth_a_task = 1024;
     if (whole.count <= faces_a_leaf && depth > 0) return leaf_link(whole.first, whole.count);
     std::array<Branch, oriented_width> room;
-    const std::span<const Branch> branches = divide(whole, depth < deepest_by_choice, room);
+    const std::span<const Branch> branches = decompose(whole, depth < deepest_by_choice, room);
     const Link link = used_++;
     std::array<Link, oriented_width> links{};
     const auto build_some = [&](std::int64_t begin, std::int64_t end) {
@@ -101,7 +101,8 @@ class Orienter {
   }
 
   // Splits the largest branch until the node is full. Leaves come last.
-  std::span<const Branch> divide(const Branch& whole, bool by_choice, std::array<Branch, oriented_width>& room) const {
+  std::span<const Branch> decompose(const Branch& whole, bool by_choice,
+                                    std::array<Branch, oriented_width>& room) const {
     const auto urge = [&](const Branch& branch) {
       return std::tuple(branch.count > faces_a_leaf, branch.count > 1, by_choice ? 0 : -branch.splits, branch.area);
     };

@@ -126,7 +126,7 @@ class ReferenceRun final : public SweepRun {
     double length;
   };
 
-  [[nodiscard]] Division divide(Size grid) const override { return undivided(grid, "one thread, row by row"); }
+  [[nodiscard]] Decomposition decompose(Size grid) const override { return undivided(grid, "one thread, row by row"); }
 
   void begin_direction(const Launch& launch) override {
     s_ = plain(launch.to_radar);

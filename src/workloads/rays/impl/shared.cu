@@ -54,7 +54,7 @@ class SharedRun final : public GpuRun {
  private:
   static constexpr int rays_a_thread = 4;
 
-  Division divide(Size grid) const override {
+  Decomposition decompose(Size grid) const override {
     return in_strides(grid, divide_up(grid.width * grid.height, rays_a_thread * threads()), threads());
   }
 

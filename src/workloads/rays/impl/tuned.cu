@@ -140,7 +140,7 @@ class TunedRun final : public GpuRun {
  public:
   TunedRun(std::shared_ptr<const Problem> any_problem, const Values& knobs, Context& context)
       : GpuRun(std::move(any_problem), knobs, context) {
-    nodes_ = on_own_side(orient_tree(*problem().scene), nodes_memory_);
+    nodes_ = within_reach(orient_tree(*problem().scene), nodes_memory_);
   }
 
   static double memory_bytes(const Problem& problem) {
@@ -171,8 +171,8 @@ class TunedRun final : public GpuRun {
   }
 
  private:
-  Division divide(Size grid) const override {
-    Division result = in_blocks(grid, {patch_width, patch_height});
+  Decomposition decompose(Size grid) const override {
+    Decomposition result = in_blocks(grid, {patch_width, patch_height});
     result.block_name = "patch";
     result.summary = "patches of " + to_text(Size{patch_width, patch_height}) + " rays, which warps draw from a queue";
     return result;

@@ -41,7 +41,7 @@ std::optional<double> parse_cell(std::string cell, char separator) {
   return parse_real(std::string_view(cell).substr(cell.starts_with('+') ? 1 : 0));
 }
 
-struct Layout {
+struct CurveColumns {
   char separator = ' ';
   std::size_t columns = 4;
   std::size_t frequency = 0, theta = 1, phi = 2;
@@ -57,28 +57,28 @@ class CurveParser {
     if (reader_.peek() == 0xff || reader_.peek() == 0xfe) {
       throw reader_.error("this looks like UTF-16 text; save it as UTF-8");
     }
-    std::optional<Layout> layout;
+    std::optional<CurveColumns> columns;
     for (int titles = 0; reader_.peek() != TextReader::end_of_file; reader_.get()) {
       const std::string line = reader_.rest_of_line();
       if (line.find_first_not_of(" \t,;\"") == std::string::npos || trim(line).starts_with('#')) continue;
-      if (!layout) {
-        layout = layout_of_header(line);
-        if (layout) continue;
-        layout = layout_of_bare_numbers(line);
+      if (!columns) {
+        columns = layout_of_header(line);
+        if (columns) continue;
+        columns = layout_of_bare_numbers(line);
       }
-      if (layout) {
-        read_row(line, *layout);
+      if (columns) {
+        read_row(line, *columns);
       } else if (++titles > most_title_lines) {
         break;
       }
     }
-    if (!layout) throw BadInput(fmt::format("{}: this is not a curve; {}", reader_.name(), known_forms));
+    if (!columns) throw BadInput(fmt::format("{}: this is not a curve; {}", reader_.name(), known_forms));
     if (points_.empty()) throw BadInput(reader_.name() + ": no row holds a cross-section; save the curve again");
     return std::move(points_);
   }
 
  private:
-  [[nodiscard]] std::optional<Layout> layout_of_header(const std::string& line) const {
+  [[nodiscard]] std::optional<CurveColumns> layout_of_header(const std::string& line) const {
     for (const char separator : {',', ';', '\t', ' '}) {
       const Cells names = split_cells(lower_case(line), separator);
       const auto column = [&](std::string_view name) -> std::optional<std::size_t> {
@@ -96,40 +96,40 @@ class CurveParser {
         return name == "freq_hz" || name == "theta_deg" || name == "phi_deg" || name == "vv_dbsm" || name == "hh_dbsm";
       };
       if (std::ranges::count_if(names, is_known) < 2) continue;
-      const Layout layout{separator,         names.size(),      needed("freq_hz"), needed("theta_deg"),
-                          needed("phi_deg"), column("vv_dbsm"), column("hh_dbsm")};
-      if (!layout.vv && !layout.hh) throw reader_.error("the header has no column vv_dbsm or hh_dbsm; add one");
-      return layout;
+      const CurveColumns columns{separator,         names.size(),      needed("freq_hz"), needed("theta_deg"),
+                                 needed("phi_deg"), column("vv_dbsm"), column("hh_dbsm")};
+      if (!columns.vv && !columns.hh) throw reader_.error("the header has no column vv_dbsm or hh_dbsm; add one");
+      return columns;
     }
     return std::nullopt;
   }
 
   // Two numbers make a row, so that a damaged first row is refused and not skipped as a title.
-  [[nodiscard]] std::optional<Layout> layout_of_bare_numbers(const std::string& line) const {
+  [[nodiscard]] std::optional<CurveColumns> layout_of_bare_numbers(const std::string& line) const {
     for (const char separator : {';', ' ', ','}) {
       const Cells cells = split_cells(line, separator);
       if (cells.size() < 2 || !parse_cell(cells[0], separator) || !parse_cell(cells[1], separator)) continue;
       if (cells.size() != 4) {
         throw reader_.error(fmt::format("this line has {} values and no header above; {}", cells.size(), known_forms));
       }
-      Layout layout{.separator = separator};
-      (holds_hh_ ? layout.hh : layout.vv) = 3;
-      return layout;
+      CurveColumns columns{.separator = separator};
+      (holds_hh_ ? columns.hh : columns.vv) = 3;
+      return columns;
     }
     return std::nullopt;
   }
 
-  void read_row(const std::string& line, const Layout& layout) {
-    Cells cells = split_cells(line, layout.separator);
-    while (cells.size() > layout.columns && cells.back().empty()) cells.pop_back();
+  void read_row(const std::string& line, const CurveColumns& columns) {
+    Cells cells = split_cells(line, columns.separator);
+    while (cells.size() > columns.columns && cells.back().empty()) cells.pop_back();
     const std::size_t last_used =
-        std::max({layout.frequency, layout.theta, layout.phi, layout.vv.value_or(0), layout.hh.value_or(0)});
-    if (cells.size() > layout.columns || cells.size() <= last_used) {
+        std::max({columns.frequency, columns.theta, columns.phi, columns.vv.value_or(0), columns.hh.value_or(0)});
+    if (cells.size() > columns.columns || cells.size() <= last_used) {
       throw reader_.error(
-          fmt::format("this row has {} values, not {}; mend it or delete it", cells.size(), layout.columns));
+          fmt::format("this row has {} values, not {}; mend it or delete it", cells.size(), columns.columns));
     }
     const auto number = [&](std::size_t column, std::string_view meaning) {
-      if (const auto value = parse_cell(cells[column], layout.separator)) return *value;
+      if (const auto value = parse_cell(cells[column], columns.separator)) return *value;
       throw reader_.error(
           fmt::format("{} cannot be {}; give a plain number such as -12.5", meaning, quote(cells[column])));
     };
@@ -137,8 +137,8 @@ class CurveParser {
       if (!column || cells[*column].empty()) return std::nullopt;
       return number(*column, "a cross-section");
     };
-    const ReferencePoint point{number(layout.frequency, "the frequency"), number(layout.theta, "theta"),
-                               number(layout.phi, "phi"), level(layout.vv), level(layout.hh)};
+    const ReferencePoint point{number(columns.frequency, "the frequency"), number(columns.theta, "theta"),
+                               number(columns.phi, "phi"), level(columns.vv), level(columns.hh)};
     if (point.frequency_hz <= 0) throw reader_.error("the frequency must be above zero; give it in hertz");
     if (!point.vv_dbsm && !point.hh_dbsm) return;
     if (points_.size() == most_rows) throw reader_.error("the curve passes the limit of a million rows; thin it out");

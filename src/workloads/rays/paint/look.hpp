@@ -13,7 +13,7 @@ namespace warpscope::rays {
 // The camera has no perspective, so it pans and zooms over a plane like any other. The target's diagonal spans this
 // many of that plane's units.
 constexpr double diagonal_units = 1000;
-constexpr Region stage_bounds{-680, -680, 1360, 1360};  // with the radar's orbit
+constexpr Region world_bounds{-680, -680, 1360, 1360};  // with the radar's orbit
 
 struct Camera {
   Vec3f right;
@@ -59,7 +59,7 @@ struct Look {
 // The settings in View::look. Those with a label have a control.
 const std::vector<Parameter>& look_parameters();
 
-// The target's bounding box on the stage, as the camera first sees it.
+// The target's bounding box in the world, as the camera first sees it.
 Region close_up(const RaysProblem& problem);
 
 // With no direction among the settings, it is the last of `directions_done`.

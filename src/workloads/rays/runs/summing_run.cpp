@@ -21,7 +21,7 @@ void SummingRun::adopt_problem() {
       pieces += own;
     }
   }
-  edge_list_ = {on_own_side(edges_, edges_copy_), static_cast<int>(edges_.size()), pieces};
+  edge_list_ = {within_reach(edges_, edges_copy_), static_cast<int>(edges_.size()), pieces};
 }
 
 Volley SummingRun::volley(int count) {
@@ -30,7 +30,7 @@ Volley SummingRun::volley(int count) {
     std::vector<Shot> shots(std::min(std::max<std::int64_t>(shots_a_copy, count), problem().directions() - step()));
     for (std::int64_t direction = step(); Shot& each : shots) each = shot(problem().launch(direction++));
     // They count as held only once they are on the run's side, which may have no room for them.
-    own_shots_ = on_own_side(shots, shots_copy_);
+    own_shots_ = within_reach(shots, shots_copy_);
     shots_ = std::move(shots);
     first_shot_ = step();
   }

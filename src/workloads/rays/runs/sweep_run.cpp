@@ -44,7 +44,7 @@ double SweepRun::scene_bytes(const Scene& scene) {
   return static_cast<double>(bytes_of(scene.nodes) + bytes_of(scene.faces) + bytes_of(scene.planes));
 }
 
-const void* SweepRun::on_own_side(std::span<const std::byte> bytes, Scratch& copy) const {
+const void* SweepRun::within_reach(std::span<const std::byte> bytes, Scratch& copy) const {
   if (where_ == Where::host || bytes.empty()) return bytes.data();
   std::byte* memory = copy.reserve(where_, std::ssize(bytes));
   gpu::copy(memory, bytes.data(), std::ssize(bytes), context_.stream());
@@ -55,7 +55,7 @@ void SweepRun::load_problem() {
   waves_.clear();
   for (std::size_t frequency = 0; frequency < problem().frequencies.size(); ++frequency)
     waves_.push_back(problem().wave(frequency));
-  own_waves_ = on_own_side(waves_, waves_copy_);
+  own_waves_ = within_reach(waves_, waves_copy_);
   results_ = results_memory_.reserve<double>(where_, problem().directions() * row_length());
 }
 
@@ -149,9 +149,9 @@ Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*
 
 void SweepRun::write(std::size_t field, const Band& band) { context_.copy(this->band(field, band.region), band); }
 
-Division SweepRun::division() const {
+Decomposition SweepRun::decomposition() const {
   const Launch launch = problem().launch(std::max<std::int64_t>(directions_done_ - 1, 0));
-  Division result = divide({launch.columns, launch.rows});
+  Decomposition result = decompose({launch.columns, launch.rows});
   result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
   if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
   return result;

@@ -25,7 +25,7 @@ class SweepRun : public Run {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
   // Of the latest direction's grid of rays.
-  [[nodiscard]] Division division() const final;
+  [[nodiscard]] Decomposition decomposition() const final;
   // Of a kernel that keeps a ray in registers.
   [[nodiscard]] Cost cost() const override;
 
@@ -35,9 +35,9 @@ class SweepRun : public Run {
   // The directions that are done, on the host: for each, its amplitudes, then the rays that hit, and their hits.
   [[nodiscard]] std::vector<double> download() const;
 
-  template <Where side>
+  template <Where place>
   static double memory_bytes(const Problem& problem) {
-    return results_bytes(as_rays(problem)) + (side == Where::device ? scene_bytes(*as_rays(problem).scene) : 0);
+    return results_bytes(as_rays(problem)) + (place == Where::device ? scene_bytes(*as_rays(problem).scene) : 0);
   }
 
  protected:
@@ -55,7 +55,7 @@ class SweepRun : public Run {
   virtual void trace_rows(const Launch& launch, int first_row, int end_row) = 0;
   // Writes the real and imaginary part of each channel at each frequency, and straight after them the two counts.
   virtual void end_direction(const Launch& launch, double* amplitudes, double* counts) = 0;
-  [[nodiscard]] virtual Division divide(Size grid) const = 0;
+  [[nodiscard]] virtual Decomposition decompose(Size grid) const = 0;
   // After a new problem has come.
   virtual void adopt_problem() {}
 
@@ -68,14 +68,14 @@ class SweepRun : public Run {
 
   // `items` where this run can read them: themselves on the host, or else a copy in `copy`.
   template <class T>
-  const T* on_own_side(const std::vector<T>& items, Scratch& copy) const {
-    return static_cast<const T*>(on_own_side(std::as_bytes(std::span(items)), copy));
+  const T* within_reach(const std::vector<T>& items, Scratch& copy) const {
+    return static_cast<const T*>(within_reach(std::as_bytes(std::span(items)), copy));
   }
 
  private:
   static double results_bytes(const RaysProblem& problem);
   static double scene_bytes(const Scene& scene);
-  const void* on_own_side(std::span<const std::byte> bytes, Scratch& copy) const;
+  const void* within_reach(std::span<const std::byte> bytes, Scratch& copy) const;
   void load_problem();
   // Returns the rays traced: none unless two directions or more are within both limits.
   std::int64_t advance_together(std::int64_t target, std::int64_t most_rays);

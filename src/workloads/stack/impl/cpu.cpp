@@ -37,10 +37,10 @@ void sort_tile(Key* tile, int depth) {
   const int levels = levels_for(depth);
   for (int level = levels - 1; level >= 0; --level) {
     for (int round = levels; round > level; --round) {
-      const Stage stage(level, round, levels);
-      for (int i = 0, end = stage.comparators(depth); i < end; ++i) {
-        Key* const low = tile + Index{stage.low(i)} * tile_columns<Key>;
-        Key* const high = low + Index{stage.distance} * tile_columns<Key>;
+      const Layer layer(level, round, levels);
+      for (int i = 0, end = layer.comparators(depth); i < end; ++i) {
+        Key* const low = tile + Index{layer.low(i)} * tile_columns<Key>;
+        Key* const high = low + Index{layer.distance} * tile_columns<Key>;
         for (std::size_t x = 0; x < tile_columns<Key>; x += hn::Lanes(tag)) {
           const auto a = hn::Load(tag, low + x);
           const auto b = hn::Load(tag, high + x);
@@ -58,7 +58,7 @@ void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
   constexpr int ahead = 4 * columns;  // the processor follows too few streams to foresee every frame's
   const Type type = batch.type;
-  const Layout layout = batch.layout;
+  const ColumnLayout layout = batch.layout;
   for (Index z = 0; z < layout.depth; ++z) {
     const Word* HWY_RESTRICT const words = static_cast<const Word*>(batch.input) + start + z * layout.stride;
     for (int x = 0; x < columns; x += words_a_line<Word>) hwy::Prefetch(words + ahead + x);
@@ -76,7 +76,7 @@ template <class Key, class Word>
 void sort_scattered(const Batch& batch, Index first, int count, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
   const Type type = batch.type;
-  const Layout layout = batch.layout;
+  const ColumnLayout layout = batch.layout;
   for (int x = 0; x < columns; ++x) {
     const Word* const words = static_cast<const Word*>(batch.input) + batch.start(first + std::min(x, count - 1));
     for (Index z = 0; z < layout.depth; ++z) tile[z * columns + x] = to_key<Key>(type, words[z * layout.stride]);
@@ -153,7 +153,7 @@ class CpuRun final : public StackRun {
     with_key(batch.type, [&]<class Key>(Key) { compute_tiles<Key>(batch); });
   }
 
-  [[nodiscard]] Division divide(Size items) const override {
+  [[nodiscard]] Decomposition decompose(Size items) const override {
     const int columns = problem().type().bytes == 8 ? tile_columns<Key64> : tile_columns<Key32>;
     return undivided(items, fmt::format("TBB halves a range of tiles, each of {} columns", columns));
   }

@@ -21,9 +21,9 @@ __global__ void sort_in_place(Batch batch, Key* work) {
     const Index start = batch.start(column);
     for (int z = 0; z < keys.depth; ++z) keys[z] = batch.load<Key>(start, z);
     if (batch.operation.needs_order()) {
-      for_each_stage(keys.depth, [&](Stage stage) {
-        for (int i = 0; i < stage.comparators(keys.depth); ++i) {
-          put_in_order(keys[stage.low(i)], keys[stage.low(i) + stage.distance]);
+      for_each_layer(keys.depth, [&](Layer layer) {
+        for (int i = 0; i < layer.comparators(keys.depth); ++i) {
+          put_in_order(keys[layer.low(i)], keys[layer.low(i) + layer.distance]);
         }
       });
     }
@@ -44,7 +44,9 @@ class GlobalRun final : public StackRun {
     gpu::check_launch("launching sort_in_place");
   }
 
-  Division divide(Size items) const override { return in_strides(items, blocks(problem().pixels()), threads()); }
+  Decomposition decompose(Size items) const override {
+    return in_strides(items, blocks(problem().pixels()), threads());
+  }
 
   int blocks(Index columns) const { return divide_up(std::min(columns, work_columns_), threads()); }
 

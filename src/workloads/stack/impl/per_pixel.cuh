@@ -24,7 +24,7 @@ class PerPixelRun final : public StackRun {
   PerPixelRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : StackRun(std::move(problem), knobs, context, Where::device, Where::host) {}
 
-  static Implementation row() {
+  static Implementation implementation() {
     return {.name = "per-pixel",
             .technique = "The classic mistake: one thrust::sort and two copies for each pixel",
             .where = Where::device,
@@ -62,7 +62,9 @@ class PerPixelRun final : public StackRun {
     return fmt::format("takes at most {} pixels, since each costs a launch and two copies", format_count(most));
   }
 
-  Division divide(Size items) const override { return undivided(items, "one pixel after another, a launch each"); }
+  Decomposition decompose(Size items) const override {
+    return undivided(items, "one pixel after another, a launch each");
+  }
 
   std::vector<Key64> keys_ = std::vector<Key64>(problem().layout.depth);
   const gpu::Buffer device_keys_{problem().layout.depth * Index{sizeof(Key64)}};

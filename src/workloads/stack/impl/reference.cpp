@@ -102,7 +102,9 @@ class ReferenceRun final : public StackRun {
     }
   }
 
-  [[nodiscard]] Division divide(Size items) const override { return undivided(items, "one thread, in reading order"); }
+  [[nodiscard]] Decomposition decompose(Size items) const override {
+    return undivided(items, "one thread, in reading order");
+  }
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // A block stages a tile of whole columns in shared memory, and sorts them there.
 //
 // Global memory is read once and written once, along whichever axis is contiguous. Short columns get a thread each.
-// Fewer long ones fit in a tile, so the threads along y share out the comparators of each stage of the network.
+// Fewer long ones fit in a tile, so the threads along y share out the comparators of each layer of the network.
 
 #include <fmt/format.h>
 
@@ -43,10 +43,10 @@ __global__ void sort_tiles(Batch batch) {
                  [&](int column, Index start, int z) { tile[z * pitch + column] = batch.load<Key>(start, z); });
   __syncthreads();
   if (batch.operation.needs_order()) {
-    for_each_stage(keys.depth, [&](Stage stage) {
-      const int comparators = has_column ? stage.comparators(keys.depth) : 0;
+    for_each_layer(keys.depth, [&](Layer layer) {
+      const int comparators = has_column ? layer.comparators(keys.depth) : 0;
       for (int i = threadIdx.y; i < comparators; i += blockDim.y) {
-        put_in_order(keys[stage.low(i)], keys[stage.low(i) + stage.distance]);
+        put_in_order(keys[layer.low(i)], keys[layer.low(i) + layer.distance]);
       }
       __syncthreads();
     });
@@ -74,7 +74,7 @@ class SharedRun final : public StackRun {
     gpu::check_launch("launching sort_tiles");
   }
 
-  Division divide(Size items) const override {
+  Decomposition decompose(Size items) const override {
     return in_tiles(items, {.columns = columns(), .warp_columns = std::min(columns(), 32), .staged = true},
                     fmt::format("{}×{} threads", columns(), threads() / columns()));
   }

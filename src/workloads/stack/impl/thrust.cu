@@ -80,18 +80,18 @@ void sort_segments(const Policy& policy, const Batch& batch, Tagged<Key>* tagged
   thrust::for_each_n(policy, thrust::counting_iterator<Index>(0), batch.count, FinishSegment<Key>{batch, tagged});
 }
 
-template <Where side>
+template <Where place>
 class ThrustRun final : public StackRun {
  public:
   ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : StackRun(std::move(problem), knobs, context, side) {}
+      : StackRun(std::move(problem), knobs, context, place) {}
 
   Cost cost() const override { return segmented() ? segmented_sort_cost(problem()) : StackRun::cost(); }
 
  private:
   void compute(const Batch& batch) override {
     with_key(batch.type, [&](auto key) {
-      if constexpr (side == Where::device) {
+      if constexpr (place == Where::device) {
         const gpu::LaunchWatch watch(launched_);
         launched_columns_ = batch.count;
         // The plain `par` would allocate scratch memory and make the host wait in every call.
@@ -110,19 +110,19 @@ class ThrustRun final : public StackRun {
     } else if (!segmented()) {
       thrust::for_each_n(policy, columns, batch.count, SortLocally<Key, longest_local_column>{batch});
     } else {
-      const Index most_keys = (side == Where::device ? most_work_bytes / 2 : 16 << 20) / sizeof(Tagged<Key>);
+      const Index most_keys = (place == Where::device ? most_work_bytes / 2 : 16 << 20) / sizeof(Tagged<Key>);
       for (const Index end = batch.first + batch.count; batch.first < end; batch.first += batch.count) {
         batch.count = std::min(end - batch.first, most_keys / batch.layout.depth);
-        sort_segments<Key>(policy, batch, tagged_.reserve<Tagged<Key>>(side, batch.count * batch.layout.depth));
+        sort_segments<Key>(policy, batch, tagged_.reserve<Tagged<Key>>(place, batch.count * batch.layout.depth));
       }
     }
   }
 
   bool segmented() const { return problem().layout.depth > longest_local_column; }
 
-  Division divide(Size items) const override {
+  Decomposition decompose(Size items) const override {
     if (segmented()) return undivided(items, "one sort takes many columns, and Thrust shares out their values");
-    if (side == Where::host) return undivided(items, "TBB halves the range of pixels while threads are free");
+    if (place == Where::host) return undivided(items, "TBB halves the range of pixels while threads are free");
     return as_launched(items, launched_, launched_columns_);
   }
 
@@ -154,6 +154,6 @@ Implementation thrust_cpu_implementation() {
           .start = start<ThrustRun<Where::host>>};
 }
 
-Implementation per_pixel_implementation() { return PerPixelRun::row(); }
+Implementation per_pixel_implementation() { return PerPixelRun::implementation(); }
 
 }  // namespace warpscope::stack

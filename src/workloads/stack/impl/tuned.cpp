@@ -12,7 +12,7 @@
 
 namespace warpscope::stack {
 
-TunedPlan::TunedPlan(Type input_type, Layout layout, Operation::Kind kind, const Values& knobs)
+TunedPlan::TunedPlan(Type input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs)
     : type(input_type),
       operation(kind),
       depth(layout.depth),
@@ -73,13 +73,13 @@ class TunedRun final : public StackRun {
   }
 
   [[nodiscard]] Index comparators() const override {
-    // A merge of 2^n lanes has n stages between lanes, and then those within each.
+    // A merge of 2^n lanes has n layers between lanes, and then those within each.
     const int merges = levels_for(plan_.lanes);
-    const int stages = merges * (merges + 1) / 2 + merges * levels_for(plan_.held);
-    return Index{plan_.lanes} * (comparators_to_sort(plan_.held) + stages * plan_.held / 2);
+    const int layers = merges * (merges + 1) / 2 + merges * levels_for(plan_.held);
+    return Index{plan_.lanes} * (comparators_to_sort(plan_.held) + layers * plan_.held / 2);
   }
 
-  [[nodiscard]] Division divide(Size items) const override {
+  [[nodiscard]] Decomposition decompose(Size items) const override {
     const TileShape shape{.columns = plan_.block_columns(),
                           .warp_columns = 32 / plan_.lanes * plan_.width,
                           .lanes = plan_.lanes,

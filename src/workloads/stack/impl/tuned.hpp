@@ -18,7 +18,7 @@ struct TunedPlan {
   int width = 1;         // columns of a thread
   bool staged = false;   // the values pass through shared memory
 
-  TunedPlan(Type input_type, Layout layout, Operation::Kind kind, const Values& knobs);
+  TunedPlan(Type input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs);
 
   [[nodiscard]] int block_columns() const { return threads / lanes * width; }
   [[nodiscard]] gpu::KernelSource source() const;

@@ -103,7 +103,7 @@ struct RegisterColumn {
     for (int half = 1; half < P::lanes; half *= 2) merge(half);
   }
 
-  // A bitonic merge of two sorted runs, each in `half` lanes. Its first stage meets the second run backwards.
+  // A bitonic merge of two sorted runs, each in `half` lanes. Its first layer meets the second run backwards.
   __device__ void merge(int half) {
     const auto keep = [](bool upper, Key own, Key other) { return upper ? max(own, other) : min(own, other); };
     UNROLLED

@@ -8,7 +8,7 @@
 namespace warpscope::stack {
 
 // An array in C order is (the axes before z) × depth × (the axes after z). Pixels number all that is not z.
-struct Layout {
+struct ColumnLayout {
   Index stride = 1;  // from one z to the next: a whole frame if frames are contiguous, and 1 if z is
   int depth = 1;
 
@@ -42,7 +42,7 @@ struct Batch {
   const void* input = nullptr;
   void* result = nullptr;  // laid out as the input for a sort, or else one value for each pixel
   Type type;
-  Layout layout;
+  ColumnLayout layout;
   Operation operation;
   Index first = 0;  // pixel
   Index count = 0;

@@ -24,7 +24,7 @@ ColumnStory::ColumnStory(const StackProblem& problem, Index pixel) {
   // A double holds every value of every type.
   constexpr Type wide{Type::Kind::real, 8};
   const auto key_of = [=](const Entry& entry) { return to_key(wide, __builtin_bit_cast(Key64, entry.value)); };
-  const Layout layout = problem.layout;
+  const ColumnLayout layout = problem.layout;
   for (int z = 0; z < layout.depth; ++z) {
     sorted.push_back(
         {z, load_number(problem.cube->values.data(), problem.type(), layout.start(pixel) + z * layout.stride)});

@@ -19,7 +19,7 @@ Index count_of(const Shape& shape) {
 
 std::string to_text(const Shape& shape) { return fmt::to_string(fmt::join(shape, "×")); }
 
-Layout layout_of(const Shape& shape, int axis) {
+ColumnLayout layout_of(const Shape& shape, int axis) {
   return {count_of({shape.begin() + axis + 1, shape.end()}), static_cast<int>(shape.at(axis))};
 }
 

@@ -14,7 +14,7 @@ using Shape = std::vector<Index>;
 
 Index count_of(const Shape& shape);
 std::string to_text(const Shape& shape);  // 5×256×256
-Layout layout_of(const Shape& shape, int axis);
+ColumnLayout layout_of(const Shape& shape, int axis);
 
 std::string name_of(Type type);  // "uint16"
 const std::vector<Type>& all_types();

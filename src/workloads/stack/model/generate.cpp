@@ -83,7 +83,7 @@ Cube generate(const Recipe& recipe, const std::stop_token& stop) {
   Shape shape{recipe.size.height, recipe.size.width};
   shape.insert(shape.begin() + recipe.axis, recipe.depth);
   Cube cube(recipe.type, shape);
-  const Layout layout = layout_of(shape, recipe.axis);
+  const ColumnLayout layout = layout_of(shape, recipe.axis);
   const Index step = recipe.axis == 2 ? recipe.depth : 1;
 
   parallel_ranges(recipe.size.height, (1 << 16) / (recipe.size.width * recipe.depth), [&](Index begin, Index end) {

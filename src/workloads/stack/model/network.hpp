@@ -30,12 +30,12 @@ HOST_DEVICE constexpr int levels_for(int count) {
 
 // Comparators that share no place, and so may run at once. Each joins a place whose `bit` is `side` to the place
 // `distance` further on.
-struct Stage {
+struct Layer {
   int bit;
   int side;
   int distance;
 
-  HOST_DEVICE constexpr Stage(int level, int round, int levels)
+  HOST_DEVICE constexpr Layer(int level, int round, int levels)
       : bit(1 << level), side(round == levels ? 0 : bit), distance(round == levels ? bit : (1 << round) - bit) {}
 
   // The lower place of a comparator. They are numbered from 0, in the order of these places.
@@ -50,16 +50,16 @@ struct Stage {
 };
 
 template <class Visit>
-HOST_DEVICE constexpr void for_each_stage(int count, Visit visit) {
+HOST_DEVICE constexpr void for_each_layer(int count, Visit visit) {
   const int levels = levels_for(count);
   for (int level = levels - 1; level >= 0; --level) {
-    for (int round = levels; round > level; --round) visit(Stage(level, round, levels));
+    for (int round = levels; round > level; --round) visit(Layer(level, round, levels));
   }
 }
 
 HOST_DEVICE constexpr int comparators_to_sort(int count) {
   int total = 0;
-  for_each_stage(count, [&](Stage stage) { total += stage.comparators(count); });
+  for_each_layer(count, [&](Layer layer) { total += layer.comparators(count); });
   return total;
 }
 
@@ -68,10 +68,10 @@ template <int count, class Key, int level = levels_for(count) - 1, int round = l
 HOST_DEVICE inline void sort_registers(Key (&keys)[count]) {
   if constexpr (level >= 0) {
     constexpr int levels = levels_for(count);
-    constexpr Stage stage(level, round, levels);
-    constexpr int comparators = stage.comparators(count);
+    constexpr Layer layer(level, round, levels);
+    constexpr int comparators = layer.comparators(count);
     UNROLLED
-    for (int i = 0; i < comparators; ++i) put_in_order(keys[stage.low(i)], keys[stage.low(i) + stage.distance]);
+    for (int i = 0; i < comparators; ++i) put_in_order(keys[layer.low(i)], keys[layer.low(i) + layer.distance]);
     if constexpr (round - 1 > level) {
       sort_registers<count, Key, level, round - 1>(keys);
     } else {

@@ -13,7 +13,7 @@ struct StackProblem : Problem {
   std::shared_ptr<const Cube> cube;
   int axis = 0;
   Operation operation;
-  Layout layout;
+  ColumnLayout layout;
   // What is left of the shape without z. A pixel is one channel of one point of this picture.
   Size size;
   int channels = 1;
@@ -23,7 +23,7 @@ struct StackProblem : Problem {
 
   [[nodiscard]] Type result_type() const { return operation.result_type(type()); }
   [[nodiscard]] Shape result_shape() const;
-  [[nodiscard]] Layout result_layout() const { return operation.sorts() ? layout : Layout{pixels(), 1}; }
+  [[nodiscard]] ColumnLayout result_layout() const { return operation.sorts() ? layout : ColumnLayout{pixels(), 1}; }
   [[nodiscard]] Index result_bytes() const { return pixels() * result_layout().depth * result_type().bytes; }
 };
 

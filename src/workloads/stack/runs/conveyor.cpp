@@ -25,7 +25,7 @@ void copy_in_parallel(const Parcel& parcel, Index value_bytes, const Copy& copy)
 
 }  // namespace
 
-Parcel Parcel::at(Layout whole, Index first, Index most) {
+Parcel Parcel::at(ColumnLayout whole, Index first, Index most) {
   const Index into_slab = first % whole.stride;
   if (into_slab == 0 && most >= whole.stride) return {first, most - most % whole.stride, 1, whole};
   return {first, std::min(most, whole.stride - into_slab), whole.depth, whole};

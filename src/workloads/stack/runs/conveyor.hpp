@@ -15,13 +15,13 @@ struct Parcel {
   Index first = 0;
   Index count = 0;
   Index rows = 1;
-  Layout whole;
+  ColumnLayout whole;
 
   // The most pixels from `first` on, up to `most`, that make such rows.
-  static Parcel at(Layout whole, Index first, Index most);
+  static Parcel at(ColumnLayout whole, Index first, Index most);
 
   // With its rows put end to end.
-  [[nodiscard]] Layout packed() const { return {rows == 1 ? whole.stride : count, whole.depth}; }
+  [[nodiscard]] ColumnLayout packed() const { return {rows == 1 ? whole.stride : count, whole.depth}; }
   void pack(const void* array, int value_bytes, void* parcel) const;
   void unpack(const void* parcel, int value_bytes, void* array) const;
 };

@@ -16,7 +16,7 @@ std::vector<T> fetch(Where from, const T* values, Index count, const Context& co
 
 // Where an element of the field is in the result's array.
 struct FieldPlaces {
-  Layout layout;
+  ColumnLayout layout;
   Size size;
   int channels;
 

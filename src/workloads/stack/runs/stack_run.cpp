@@ -29,10 +29,10 @@ bool fits_on_device(const StackProblem& problem) { return shortage(Where::device
 bool wants_bands(const Values& knobs) { return knobs.has("input") && knobs.text("input") == "bands"; }
 
 // The same division, seen on a picture whose points are `channels` items each.
-Division by_points(Division division, Index channels) {
-  division.items.width /= channels;
-  if (!division.owner) return division;
-  division.owner = [channels, of_item = std::move(division.owner)](Point point) {
+Decomposition by_points(Decomposition decomposition, Index channels) {
+  decomposition.items.width /= channels;
+  if (!decomposition.owner) return decomposition;
+  decomposition.owner = [channels, of_item = std::move(decomposition.owner)](Point point) {
     Owner owner = of_item({point.x * channels, point.y});
     for (Region* part : {&owner.block_part, &owner.warp_part, &owner.tile}) {
       const Index left = divide_up(part->x, channels);
@@ -40,18 +40,18 @@ Division by_points(Division division, Index channels) {
     }
     return owner;
   };
-  return division;
+  return decomposition;
 }
 
 }  // namespace
 
-StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where side,
+StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where,
                    std::optional<Where> home)
     : problem_(std::static_pointer_cast<const StackProblem>(std::move(problem))),
       knobs_(std::move(knobs)),
       context_(context),
-      side_(side),
-      home_(home.value_or(side)) {
+      where_(where),
+      home_(home.value_or(where)) {
   if (home_ == Where::device && (wants_bands(knobs_) || !fits_on_device(*problem_))) {
     const std::string reason = shortage(Where::host, host_bytes(*problem_));
     if (!reason.empty()) throw MachineError("the result " + reason);
@@ -84,7 +84,7 @@ Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
   if (step() >= std::min<std::int64_t>(target, 1)) return {};
   if (!ready()) return {.waiting = true};
 
-  const Layout layout = problem_->layout;
+  const ColumnLayout layout = problem_->layout;
   const Index count = std::min(std::max(max_items / layout.depth / grain * grain, grain), problem_->pixels() - done_);
   const Batch batch{input().values, result_.data(), problem_->type(), layout, problem_->operation, done_, count};
   if (conveyor_) {
@@ -106,11 +106,11 @@ Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratc
   if (planes.type.real() && problem_->channels == 1 && planes.layout.stride == problem_->pixels()) {
     const Index pitch = row_bytes(element, problem_->size.width);
     const std::byte* corner = result_.data() + region.y * pitch + row_bytes(element, region.x);
-    return context_.bring({home_, element, region, corner, pitch}, side_, scratch);
+    return context_.bring({home_, element, region, corner, pitch}, where_, scratch);
   }
   const MutableBand band = scratch.band(home_, element, region);
   convert_result(*this, band, context_);
-  return context_.bring(band.view(), side_, scratch);
+  return context_.bring(band.view(), where_, scratch);
 }
 
 void StackRun::write(std::size_t /*field*/, const Band& band) {
@@ -126,14 +126,14 @@ bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   return true;
 }
 
-Division StackRun::division() const {
+Decomposition StackRun::decomposition() const {
   const StackProblem& stack = *problem_;
   const Size items{stack.size.width * stack.channels, stack.size.height};
   const auto in_bands = [&] {
     return undivided(items,
                      fmt::format("bands of up to {} pixels, a launch each", format_count(conveyor_->band_pixels())));
   };
-  Division result = by_points(conveyor_ ? in_bands() : divide(items), stack.channels);
+  Decomposition result = by_points(conveyor_ ? in_bands() : decompose(items), stack.channels);
 
   const Index bytes = stack.type().bytes;
   const std::string column = fmt::format("its column of {} values, {} bytes apart", format_count(stack.layout.depth),
@@ -203,8 +203,8 @@ Parameter input_knob() {
           .choices = {"auto", "bands"}};
 }
 
-Division in_tiles(Size items, TileShape shape, const std::string& block) {
-  Division result = in_line(items, shape.columns);
+Decomposition in_tiles(Size items, TileShape shape, const std::string& block) {
+  Decomposition result = in_line(items, shape.columns);
   result.summary =
       fmt::format("{} blocks of {}, each with {} columns",
                   format_count(divide_up(items.width * items.height, shape.columns)), block, shape.columns);

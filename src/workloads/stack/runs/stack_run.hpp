@@ -19,7 +19,7 @@ constexpr Index most_work_bytes = 256 << 20;
 struct Planes {
   const void* values = nullptr;
   Type type;
-  Layout layout;
+  ColumnLayout layout;
 
   [[nodiscard]] HOST_DEVICE double at(Index pixel, Index z) const {
     return load_number(values, type, layout.start(pixel) + z * layout.stride);
@@ -32,7 +32,7 @@ class StackRun : public Run {
  public:
   ~StackRun() override;
 
-  [[nodiscard]] Where where() const override { return side_; }
+  [[nodiscard]] Where where() const override { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) override;
   [[nodiscard]] std::int64_t step() const override { return done_ == problem_->pixels() ? 1 : 0; }
   void set_step(std::int64_t step) override { done_ = step * problem_->pixels(); }
@@ -40,7 +40,7 @@ class StackRun : public Run {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override;
   void write(std::size_t field, const Band& band) override;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
-  [[nodiscard]] Division division() const override;
+  [[nodiscard]] Decomposition decomposition() const override;
   [[nodiscard]] Cost cost() const override;
 
   [[nodiscard]] const StackProblem& problem() const { return *problem_; }
@@ -53,14 +53,14 @@ class StackRun : public Run {
 
  protected:
   // With a `home`, compute() gets the arrays there. Without one it gets them on its own side, whole or in bands.
-  StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where side,
+  StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where,
            std::optional<Where> home = {});
 
   // False while a kernel is being compiled.
   virtual bool ready() { return true; }
   virtual void compute(const Batch& batch) = 0;
   // The items are the pixels, with a row's channels side by side.
-  [[nodiscard]] virtual Division divide(Size items) const = 0;
+  [[nodiscard]] virtual Decomposition decompose(Size items) const = 0;
   // For one column.
   [[nodiscard]] virtual Index comparators() const { return comparators_to_sort(problem_->layout.depth); }
 
@@ -73,7 +73,7 @@ class StackRun : public Run {
   std::shared_ptr<const StackProblem> problem_;
   Values knobs_;
   Context& context_;
-  Where side_;
+  Where where_;
   Where home_;
   gpu::Buffer input_;
   Memory result_;
@@ -98,7 +98,7 @@ struct TileShape {
   int width = 1;  // columns for each thread
   bool staged = false;
 };
-Division in_tiles(Size items, TileShape shape, const std::string& block);
+Decomposition in_tiles(Size items, TileShape shape, const std::string& block);
 
 Cost segmented_sort_cost(const StackProblem& problem);
 

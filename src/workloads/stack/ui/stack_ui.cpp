@@ -60,7 +60,7 @@ void StackUi::time_again(ui::Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   std::string setup = to_text(snapshot.problem->settings);
   for (const PaneStatus& pane : snapshot.panes) {
-    setup += pane.entrant.implementation->name + to_text(pane.entrant.knobs);
+    setup += pane.candidate.implementation->name + to_text(pane.candidate.knobs);
   }
   if (std::exchange(timed_, setup) != setup) {
     timings_left_ = std::make_shared<std::atomic<int>>(most_timings);

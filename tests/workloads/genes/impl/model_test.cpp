@@ -23,9 +23,9 @@ namespace {
 using namespace genes;
 using ::testing::HasSubstr;
 
-class GenesModel : public OnEachSide {
+class GenesModel : public OnHostAndDevice {
  protected:
-  [[nodiscard]] static std::string fastest() { return side() == Where::device ? "tuned" : "cpu"; }
+  [[nodiscard]] static std::string fastest() { return where() == Where::device ? "tuned" : "cpu"; }
 
   GeneTable final_levels(const std::string& network, const std::string& options, const std::string& impl = fastest()) {
     report = run_genes(network, fmt::format("{} --impl {} --out {}", options, impl, folder / "final.csv"));
@@ -37,8 +37,8 @@ class GenesModel : public OnEachSide {
     return GeneTable(folder / "courses.csv");
   }
 
-  Runner solved(const Implementation& row, const Values& values) {
-    return solve(workload, {&row}, workload.prepare(values, {}), context);
+  Runner solved(const Implementation& implementation, const Values& values) {
+    return solve(workload, {&implementation}, workload.prepare(values, {}), context);
   }
 
   std::vector<float> levels_of(const Runner& runner) {
@@ -50,7 +50,7 @@ class GenesModel : public OnEachSide {
   Folder folder;
   Json report;
 };
-ON_BOTH_SIDES(GenesModel);
+ON_HOST_AND_DEVICE(GenesModel);
 
 std::vector<std::string> shell_words(const std::string& text) {
   std::vector<std::string> words;
@@ -84,12 +84,12 @@ TEST_P(GenesModel, EveryCaseHoldsOnEveryImplementation) {
       {"types_3_to_6", "only their sign"}};
   const auto lines = split_at(read_file(gene_case("expected.tsv")), '\n');
   ASSERT_EQ(lines.size(), 17);
-  for (const Implementation* row : rows_of(workload)) {
+  for (const Implementation* implementation : implementations_of(workload)) {
     for (const std::string& line : std::span(lines).subspan(1)) {
       const auto cells = split_at(line, '\t');
-      SCOPED_TRACE(cells[0] + " on " + row->name);
+      SCOPED_TRACE(cells[0] + " on " + implementation->name);
       const std::string out = folder / (cells[0] + ".csv");
-      std::vector<std::string> arguments{"genes", gene_case(cells[1]), "--impl", row->name, "--out", out};
+      std::vector<std::string> arguments{"genes", gene_case(cells[1]), "--impl", implementation->name, "--out", out};
       std::ranges::copy(shell_words(cells[2]), std::back_inserter(arguments));
       const Outcome outcome = run(arguments);
       EXPECT_THAT(outcome.err, HasSubstr(messages.contains(cells[0]) ? messages.at(cells[0]) : ""));
@@ -101,7 +101,7 @@ TEST_P(GenesModel, EveryCaseHoldsOnEveryImplementation) {
 }
 
 TEST_P(GenesModel, EveryImplementationAgreesWithReference) {
-  for (const Verdict& verdict : verify(workload, rows_of(workload), context)) {
+  for (const Verdict& verdict : verify(workload, implementations_of(workload), context)) {
     EXPECT_GE(verdict.checks, std::ssize(workload.verify_jobs())) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
@@ -122,9 +122,9 @@ TEST_P(GenesModel, ExtremeSettingsAndLongOscillationsStayWithinTheTolerance) {
       {folder.add("no-edges.topo", "A B 0"), "--time 2"}};
   for (const auto& [network, options] : cases) {
     const GeneTable expected = final_levels(network, options, "reference");
-    for (const Implementation* row : rows_of(workload)) {
-      SCOPED_TRACE(options + " on " + row->name);
-      const GeneTable found = final_levels(network, options, row->name);
+    for (const Implementation* implementation : implementations_of(workload)) {
+      SCOPED_TRACE(options + " on " + implementation->name);
+      const GeneTable found = final_levels(network, options, implementation->name);
       for (const std::string& gene : expected.header) expect_level(found.at(0, gene), expected.at(0, gene));
     }
   }
@@ -188,11 +188,12 @@ TEST_P(GenesModel, RealNetworksGiveTheirReferenceValues) {
   const auto expect = [&](const char* name, const std::map<std::string, double>& levels, double total) {
     std::string starts;
     for (const std::string& gene : final_levels(real_network(name), "--time 0").header) starts += gene + "=1,";
-    for (const Implementation* row : rows_of(workload)) {
+    for (const Implementation* implementation : implementations_of(workload)) {
       // With this many runs, `tuned` keeps even the larger network in its threads.
-      const int runs = row->name == "tuned" ? 256 : 1;
+      const int runs = implementation->name == "tuned" ? 256 : 1;
       const GeneTable found = final_levels(
-          real_network(name), fmt::format("--time 10 --runs {} --set r=3,e=1,k=1 --start {}", runs, starts), row->name);
+          real_network(name), fmt::format("--time 10 --runs {} --set r=3,e=1,k=1 --start {}", runs, starts),
+          implementation->name);
       for (const auto& [gene, level] : levels) expect_level(found.at(runs - 1, gene), level);
       double sum = 0;
       for (const std::string& gene : found.header) sum += found.at(runs - 1, gene);
@@ -225,20 +226,20 @@ TEST_P(GenesModel, AResultDependsOnTheSeedAndNotOnTheSlices) {
   for (const Values& network :
        {Values{{"network", "builtin:teams"}, {"runs", std::int64_t{40}}},
         Values{{"network", "builtin:random"}, {"genes", std::int64_t{2500}}, {"inhibitors", 0.5}}}) {
-    for (const Implementation* row : rows_of(workload)) {
+    for (const Implementation* implementation : implementations_of(workload)) {
       Values values = network;
       values.set("time", 1.9);
       values.set("interval", "0.5");
-      Runner whole(workload, {row}, workload.prepare(values, {}), context);
+      Runner whole(workload, {implementation}, workload.prepare(values, {}), context);
       const auto in_slices_of = [&](std::int64_t items) {
         whole.rewind();
         while (whole.step() < 4) whole.advance_items(4, items);
         return levels_of(whole);
       };
       const std::vector<float> fused = in_slices_of(std::numeric_limits<std::int64_t>::max());
-      EXPECT_TRUE(fused == in_slices_of(1)) << row->name;
+      EXPECT_TRUE(fused == in_slices_of(1)) << implementation->name;
       values.set("seed", std::int64_t{2});
-      EXPECT_FALSE(fused == levels_of(solved(*row, values))) << row->name;
+      EXPECT_FALSE(fused == levels_of(solved(*implementation, values))) << implementation->name;
     }
   }
 }
@@ -263,11 +264,11 @@ TEST_P(GenesModel, DrawsFollowTheirDistributionsAndDoNotDependOnTheCount) {
 
 TEST_P(GenesModel, HeldGenesAndOwnWeightsGiveTheClosedForm) {
   const std::string network = folder.add("n.topo", "A C 1 0.5\nB C 2 3\nOff C 1\n");
-  for (const Implementation* row : rows_of(workload)) {
+  for (const Implementation* implementation : implementations_of(workload)) {
     const std::string options = "--time 1.5 --set r=2,n=2 --start C=0.1 --hold A=high,B=0.25 --hold Off=off";
-    const GeneTable found = final_levels(network, options + " --activations " + folder / "a.csv", row->name);
+    const GeneTable found = final_levels(network, options + " --activations " + folder / "a.csv", implementation->name);
     const double steady = 2 * (1 + 0.09) / (1 + 1 + 0.09 + 0.5625);
-    EXPECT_NEAR(found.at(0, "C"), steady + (0.1 - steady) * std::exp(-1.5), 2e-6) << row->name;
+    EXPECT_NEAR(found.at(0, "C"), steady + (0.1 - steady) * std::exp(-1.5), 2e-6) << implementation->name;
     EXPECT_EQ(found.at(0, "A"), 2);
     EXPECT_EQ(found.at(0, "B"), 0.25);
     EXPECT_EQ(found.at(0, "Off"), 0);
@@ -283,8 +284,8 @@ TEST_P(GenesModel, LiveChangesKeepTheLevelsAndTakeEffect) {
     values.set("set", "r=40,d=2,n=2,spread=3");
     values.set("hold", "g3=100");
     const auto after = workload.adjust(*before, values);
-    const auto changed = [&](const Implementation& row) {
-      Runner runner = solve(workload, {&row}, before, context);
+    const auto changed = [&](const Implementation& implementation) {
+      Runner runner = solve(workload, {&implementation}, before, context);
       const float level = levels_of(runner).at(0);
       runner.retune(after, {});
       EXPECT_EQ(levels_of(runner).at(0), level);
@@ -294,26 +295,26 @@ TEST_P(GenesModel, LiveChangesKeepTheLevelsAndTakeEffect) {
     };
     const Runner trusted = changed(workload.reference());
     EXPECT_GT(std::ranges::count_if(levels_of(trusted), [](float level) { return level > 1.5; }), 1);
-    for (const Implementation* row : rows_of(workload))
-      EXPECT_EQ(disagreement(workload, trusted, changed(*row), context), "") << row->name;
+    for (const Implementation* implementation : implementations_of(workload))
+      EXPECT_EQ(disagreement(workload, trusted, changed(*implementation), context), "") << implementation->name;
   }
 }
 
 TEST_P(GenesModel, StraysAreExcusedButNotAWrongRunOrAWrongModel) {
-  const Implementation& row = workload.implementation(fastest());
+  const Implementation& implementation = workload.implementation(fastest());
   Values values{{"network", "builtin:toggle"}, {"runs", std::int64_t{1000}}, {"set", "r=3,k=1,e=1"}, {"time", 5.0}};
   const Runner trusted = solved(workload.reference(), values);
   const auto with_one_spoilt = [&](std::size_t field) {
-    const Runner spoilt = solved(row, values);
+    const Runner spoilt = solved(implementation, values);
     const float wrong = 2.9F;
     const Band band{Where::host, Element::f32, {999, 1, 1, 1}, reinterpret_cast<const std::byte*>(&wrong), 4};
-    spoilt.run().write(field, context.bring(band, side(), context.first_band));
+    spoilt.run().write(field, context.bring(band, where(), context.first_band));
     return disagreement(workload, trusted, spoilt, context);
   };
   EXPECT_EQ(with_one_spoilt(0), "");
   EXPECT_THAT(with_one_spoilt(1), HasSubstr("first step at (999, 1)"));
   values.set("set", "r=3.001,k=1,e=1");
-  EXPECT_THAT(disagreement(workload, trusted, solved(row, values), context), HasSubstr("levels"));
+  EXPECT_THAT(disagreement(workload, trusted, solved(implementation, values), context), HasSubstr("levels"));
 }
 
 TEST_P(GenesModel, AFitRecoversKnownWeightsAndItsNetworkRunsAgain) {
@@ -325,12 +326,13 @@ TEST_P(GenesModel, AFitRecoversKnownWeightsAndItsNetworkRunsAgain) {
   const GeneTable truth =
       final_levels(folder.add("true.topo", weighted), options + " --courses " + folder / "c.csv", "reference");
 
-  for (const Implementation* row : rows_of(workload)) {
-    if (row->speed_rank < 2) continue;
-    const Json fit = run_genes("builtin:cascade",
-                               fmt::format("--fit {} --set r=2 --generations 80 --impl {} --out {} --courses {}",
-                                           folder / "c.csv", row->name, folder / "fitted.topo", folder / "f.csv"));
-    EXPECT_LT(fit["residual"].get<double>(), 1e-4) << row->name;
+  for (const Implementation* implementation : implementations_of(workload)) {
+    if (implementation->speed_rank < 2) continue;
+    const Json fit =
+        run_genes("builtin:cascade",
+                  fmt::format("--fit {} --set r=2 --generations 80 --impl {} --out {} --courses {}", folder / "c.csv",
+                              implementation->name, folder / "fitted.topo", folder / "f.csv"));
+    EXPECT_LT(fit["residual"].get<double>(), 1e-4) << implementation->name;
     for (std::size_t i = 0; i < known.size(); ++i)
       EXPECT_NEAR(fit["weights"][i]["weight"].get<double>() / known[i], 1, 0.01);
     const GeneTable again = final_levels(folder / "fitted.topo", options);
@@ -357,15 +359,15 @@ TEST_P(GenesModel, AFitEstimatesTheStartOfAGeneThatWasNotMeasured) {
 TEST_P(GenesModel, EveryItemHasAnOwnerAndEveryReadyMadeJobPrepares) {
   for (const Values& values : {Values{{"network", "builtin:teams"}, {"runs", std::int64_t{70}}, {"time", 0.1}},
                                Values{{"network", "builtin:teams"}, {"time", 0.1}}}) {
-    for (const Implementation* row : rows_of(workload)) {
-      const Runner runner = solved(*row, values);
-      const Division division = runner.run().division();
-      EXPECT_EQ(division.items, runner.run().bounds(0));
-      const Point last{division.items.width - 1, division.items.height - 1};
-      EXPECT_EQ(division.storage.offset(last), 4 * (division.items.width * division.items.height - 1));
-      EXPECT_EQ(division.reads(last).regions.size(), 2);
-      if (side() == Where::host) continue;
-      EXPECT_TRUE(division.owner(last).warp_part.contains(last)) << row->name;
+    for (const Implementation* implementation : implementations_of(workload)) {
+      const Runner runner = solved(*implementation, values);
+      const Decomposition decomposition = runner.run().decomposition();
+      EXPECT_EQ(decomposition.items, runner.run().bounds(0));
+      const Point last{decomposition.items.width - 1, decomposition.items.height - 1};
+      EXPECT_EQ(decomposition.storage.offset(last), 4 * (decomposition.items.width * decomposition.items.height - 1));
+      EXPECT_EQ(decomposition.reads(last).regions.size(), 2);
+      if (where() == Where::host) continue;
+      EXPECT_TRUE(decomposition.owner(last).warp_part.contains(last)) << implementation->name;
       EXPECT_GT(runner.run().cost().operations, 5 * 82);
     }
   }

@@ -132,7 +132,7 @@ TEST(GenesFiles, NamesStayTextInEveryResultAndReadBack) {
   EXPECT_TRUE(read_file(folder / "f.csv").starts_with("'=cmd,\"a,b\"\n"));
   EXPECT_TRUE(read_file(folder / "c.csv").starts_with("time,'=cmd,\"a,b\"\n0,0.5,1\n0.02,"));
   EXPECT_EQ(read_file(folder / "s.csv"), "state,runs,share,'=cmd,\"a,b\"\nunsettled,1,1,,\n");
-  EXPECT_EQ(read_courses(TextReader(folder / "c.csv"), read_network(TextReader(network))).measurements.size(), 102);
+  EXPECT_EQ(read_courses(TextReader(folder / "c.csv"), read_network(TextReader(network))).observations.size(), 102);
 }
 
 TEST(GenesFiles, CoursesEndOnTheFinalLevelsAtExactlyTheTime) {
@@ -151,8 +151,8 @@ TEST(GenesFiles, CoursesReadTheSameHoweverTheyWereSaved) {
                            "Plate 3\r\n\r\nRun;Time (h);B;A\r\nx;2,5;2;NA\r\n;2;;1,5\r\ny;7;;3\r\n"}) {
     const Courses courses = read_courses({"c.csv", text}, network);
     std::vector<std::string> found;
-    found.reserve(courses.measurements.size());
-    for (const Measurement& each : courses.measurements)
+    found.reserve(courses.observations.size());
+    for (const Observation& each : courses.observations)
       found.push_back(fmt::format("{} {} {} {}", courses.experiments[each.experiment], courses.times[each.moment],
                                   network.names[each.gene], each.level));
     EXPECT_THAT(found, ::testing::UnorderedElementsAre("x 0 A 1.5", "x 0.5 B 2", "y 0 A 3")) << text;

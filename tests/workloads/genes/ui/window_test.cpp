@@ -13,8 +13,8 @@ class GenesWindow : public WindowDriver {
   // In the usual panes, or in two of the fastest implementation.
   void open_on(const Values& values, bool fastest = false) {
     const auto entry = std::make_shared<GenesWorkload>();
-    const Entrant entrant{&entry->implementation(on_gpu() ? "tuned" : "cpu")};
-    open({entry}, {0, entry->prepare(values, {}), {.panes = std::vector(fastest ? 2 : 0, entrant)}});
+    const Candidate candidate{&entry->implementation(on_gpu() ? "tuned" : "cpu")};
+    open({entry}, {0, entry->prepare(values, {}), {.panes = std::vector(fastest ? 2 : 0, candidate)}});
     ASSERT_TRUE(eventually([&] { return workspace().loaded() && sample().step > 1; }));
   }
 

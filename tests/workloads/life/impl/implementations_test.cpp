@@ -53,25 +53,27 @@ std::string digest_of(const Runner& runner, Point origin, Context& context) {
   return digits;
 }
 
-bool runs_every_rule(const Implementation& row) {
-  return row.name != "two-pass" && row.name != "streams" && !row.name.starts_with("sparse");
+bool runs_every_rule(const Implementation& implementation) {
+  return implementation.name != "two-pass" && implementation.name != "streams" &&
+         !implementation.name.starts_with("sparse");
 }
 
-using LifeImplementations = OnEachSide;
-ON_BOTH_SIDES(LifeImplementations);
+using LifeImplementations = OnHostAndDevice;
+ON_HOST_AND_DEVICE(LifeImplementations);
 
 TEST_P(LifeImplementations, GiveGollysCells) {
   int checked = 0;
   for (const Case& each : read_cases()) {
     if (each.population == "error") continue;
-    for (const Implementation* row : rows_of(life_workload())) {
+    for (const Implementation* implementation : implementations_of(life_workload())) {
       const Values values{{"pattern", each.file}, {"steps", std::stol(each.steps)}};
-      if (!runs_every_rule(*row) && !refusal(*row, *life_workload().prepare(values, {}), context.probe()).empty())
+      if (!runs_every_rule(*implementation) &&
+          !refusal(*implementation, *life_workload().prepare(values, {}), context.probe()).empty())
         continue;
-      const Runner runner = run_life(row->name, values, context);
+      const Runner runner = run_life(implementation->name, values, context);
       const Region from = each.about.starts_with("No board") ? live_extent(runner.run(), context) : Region{};
-      EXPECT_EQ(digest_of(runner, {from.x, from.y}, context), each.digest) << each.file << ' ' << row->name;
-      EXPECT_EQ(life_workload().measure(runner.run(), context).front(), std::stod(each.population)) << each.file;
+      EXPECT_EQ(digest_of(runner, {from.x, from.y}, context), each.digest) << each.file << ' ' << implementation->name;
+      EXPECT_EQ(life_workload().take_readings(runner.run(), context).front(), std::stod(each.population)) << each.file;
     }
     ++checked;
   }
@@ -79,7 +81,7 @@ TEST_P(LifeImplementations, GiveGollysCells) {
 }
 
 TEST_P(LifeImplementations, AgreeWithReferenceAtAwkwardSizes) {
-  for (const Verdict& verdict : verify(life_workload(), rows_of(life_workload()), context)) {
+  for (const Verdict& verdict : verify(life_workload(), implementations_of(life_workload()), context)) {
     EXPECT_GE(verdict.checks, runs_every_rule(*verdict.implementation) ? 71 : 54) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
@@ -87,8 +89,8 @@ TEST_P(LifeImplementations, AgreeWithReferenceAtAwkwardSizes) {
 
 TEST_P(LifeImplementations, OneSeedGivesOneSoupOfTheDensityAskedFor) {
   const Values values{{"size", Size{1001, 500}}, {"soup", 0.3}, {"seed", std::int64_t{7}}};
-  for (const Implementation* row : rows_of(life_workload())) {
-    const Runner runner = run_life(row->name, values, context);
+  for (const Implementation* implementation : implementations_of(life_workload())) {
+    const Runner runner = run_life(implementation->name, values, context);
     const Cells cells = live_cells(runner, context);
     EXPECT_NEAR(static_cast<double>(cells.size()), 0.3 * 1001 * 500, 1300);  // four standard deviations
     EXPECT_EQ(digest_of(runner, {}, context), "a9d2761ed08a5011")
@@ -97,11 +99,12 @@ TEST_P(LifeImplementations, OneSeedGivesOneSoupOfTheDensityAskedFor) {
 }
 
 TEST_P(LifeImplementations, KeepTheirCellsUnderANewRule) {
-  for (const Implementation* row : rows_of(life_workload())) {
-    if (!runs_every_rule(*row)) continue;
+  for (const Implementation* implementation : implementations_of(life_workload())) {
+    if (!runs_every_rule(*implementation)) continue;
     const Folder folder;
     Runner runner =
-        run_life(row->name, {{"pattern", folder.add("in.rle", "x = 0, y = 0, rule = /2/5:T70,12\n66.ABCD!")}}, context);
+        run_life(implementation->name,
+                 {{"pattern", folder.add("in.rle", "x = 0, y = 0, rule = /2/5:T70,12\n66.ABCD!")}}, context);
     const auto states_under = [&](const char* rule) {
       Values values = runner.problem().settings;
       values.set("rule", rule);
@@ -110,10 +113,10 @@ TEST_P(LifeImplementations, KeepTheirCellsUnderANewRule) {
       for (int x = 66; x < 70; ++x) states += std::to_string(state_at(runner.run(), {x, 0}, context));
       return states;
     };
-    EXPECT_EQ(states_under("R2,C9,M0,S1..2,B3..4,NM"), "1234") << row->name;
-    EXPECT_EQ(states_under("/2/3"), "1200") << row->name;
-    EXPECT_EQ(states_under("B2-a/S12"), "1000") << row->name;
-    EXPECT_EQ(states_under("345/2/4"), "1000") << row->name;
+    EXPECT_EQ(states_under("R2,C9,M0,S1..2,B3..4,NM"), "1234") << implementation->name;
+    EXPECT_EQ(states_under("/2/3"), "1200") << implementation->name;
+    EXPECT_EQ(states_under("B2-a/S12"), "1000") << implementation->name;
+    EXPECT_EQ(states_under("345/2/4"), "1000") << implementation->name;
   }
 }
 
@@ -123,16 +126,16 @@ TEST_P(LifeImplementations, ReachBeyondFourBillionCells) {
   const std::string path =
       folder.add("far.rle", "#CXRLE Pos=32798,32799\nx = 3, y = 3, rule = B3/S23:T65601,65603\nbo$2bo$3o!");
   const Values values{{"pattern", path}, {"steps", std::int64_t{4}}};
-  for (const Implementation* row : rows_of(life_workload())) {
-    if (side() == Where::host && row->name != "cpu") continue;  // the others would take minutes
-    const std::string reason = obstacle(*row, *life_workload().prepare(values, {}), context.probe());
+  for (const Implementation* implementation : implementations_of(life_workload())) {
+    if (where() == Where::host && implementation->name != "cpu") continue;  // the others would take minutes
+    const std::string reason = obstacle(*implementation, *life_workload().prepare(values, {}), context.probe());
     if (!reason.empty()) {
-      skip_or_fail("memory", row->name + " " + reason);
+      skip_or_fail("memory", implementation->name + " " + reason);
       return;
     }
-    EXPECT_EQ(live_cells(run_life(row->name, values, context), context),
+    EXPECT_EQ(live_cells(run_life(implementation->name, values, context), context),
               Cells({{0, 0}, {65599, 0}, {65600, 0}, {65600, 65601}, {0, 65602}}))
-        << row->name;
+        << implementation->name;
   }
 }
 
@@ -141,7 +144,7 @@ TEST_P(LifeImplementations, RunAVeryWideBoard) {
   const Folder folder;
   const std::string path =
       folder.add("wide.rle", "x = 0, y = 0, rule = B3/S23:T300000001,5\n2$2o268435453b3o31564542bo!");
-  const std::string fastest_here = side() == Where::host ? "cpu" : "tuned";
+  const std::string fastest_here = where() == Where::host ? "cpu" : "tuned";
   EXPECT_EQ(live_cells(run_life(fastest_here, {{"pattern", path}, {"steps", std::int64_t{1}}}, context), context),
             Cells({{0, 1}, {268435456, 1}, {0, 2}, {268435456, 2}, {0, 3}, {268435456, 3}}));
 }
@@ -187,7 +190,7 @@ class OpenEndedRun final : public ByteRun {
         back()(x, y) = std::visit([&](const auto& rule) { return next_cell(in, x, y, rule); }, pass.rule);
     }
   }
-  [[nodiscard]] Division divide(int /*depth*/) const override { return {}; }
+  [[nodiscard]] Decomposition decompose(int /*depth*/) const override { return {}; }
 };
 
 TEST(LifeVerify, CatchesAWrongImplementation) {
@@ -215,9 +218,9 @@ TEST(LifeCases, BadFilesAreRefusedWithTheirCause) {
 }
 
 TEST(LifeSources, AreEmbeddedAsTheyAreOnDisk) {
-  for (const Implementation& row : life_workload().about().implementations) {
-    EXPECT_FALSE(row.sources.empty()) << row.name;
-    for (const std::string& path : row.sources)
+  for (const Implementation& implementation : life_workload().about().implementations) {
+    EXPECT_FALSE(implementation.sources.empty()) << implementation.name;
+    for (const std::string& path : implementation.sources)
       EXPECT_EQ(life_workload().about().files.at(path), read_file(source_folder() / path));
   }
 }

@@ -14,7 +14,7 @@ using ::testing::ElementsAre;
 
 const Values wide_board{{"size", Size{4000, 301}}};
 
-TEST(LifeDivision, ATilesHaloIsAsWideAsItsDepth) {
+TEST(LifeDecomposition, ATilesHaloIsAsWideAsItsDepth) {
   const Owner owner = life::in_tiles({1000, 1000}, {32, 4}, {64, 32}, 3).owner({120, 30});
   EXPECT_EQ(owner.block, (Point{2, 1}));
   EXPECT_EQ(owner.block_part, (Region{116, 26, 58, 26}));
@@ -22,12 +22,12 @@ TEST(LifeDivision, ATilesHaloIsAsWideAsItsDepth) {
   EXPECT_EQ(owner.thread, (Point{7, 0}));
 }
 
-TEST(LifeDivision, ACornerOfATorusReadsTheOtherThree) {
+TEST(LifeDecomposition, ACornerOfATorusReadsTheOtherThree) {
   const life::LifeWorkload life;
   Context context{gpu::Probe{}};
   const auto reads = [&](const char* edge) {
     const Runner runner(life, {&life.reference()}, life.prepare({{"size", Size{9, 7}}, {"edge", edge}}, {}), context);
-    return runner.run().division().reads({0, 0}).regions;
+    return runner.run().decomposition().reads({0, 0}).regions;
   };
   EXPECT_THAT(reads("dead"), ElementsAre(Region{0, 0, 2, 2}));
   EXPECT_THAT(reads("torus"), ::testing::UnorderedElementsAre(Region{0, 0, 2, 2}, Region{8, 0, 1, 2},
@@ -57,7 +57,7 @@ TEST_F(LifeLaunchesGpu, TheOverlaysLastBlockIsTheLaunchesLast) {
     gpu::LaunchShape launched;
     const gpu::LaunchWatch watch(launched);
     while (runner.step() < 24) runner.advance_items(24, std::numeric_limits<std::int64_t>::max());
-    const Owner last = runner.run().division().owner({3999, 300});
+    const Owner last = runner.run().decomposition().owner({3999, 300});
     EXPECT_EQ(last.block, (Point{launched.grid[0] - 1, launched.grid[1] - 1})) << name;
     EXPECT_LT(last.thread.value_or(Point{}).x, launched.block[0]) << name;
   }

@@ -110,7 +110,7 @@ TEST_F(LifeFormats, ErrorsNameTheLineAndTheCause) {
 }
 
 TEST_F(LifeFormats, AHugeMacrocellIsRefusedBeforeItIsLaidOut) {
-  EXPECT_EQ(life_workload().measure(open(solid_macrocell(9)).run(), context).front(), 512 * 512);
+  EXPECT_EQ(life_workload().take_readings(open(solid_macrocell(9)).run(), context).front(), 512 * 512);
   EXPECT_THAT([&] { open(solid_macrocell(30)); }, refuses_with<MachineError>("is free"));
   EXPECT_THAT([&] { open(solid_macrocell(62)); }, refuses_with("limit of 2,000,000,000"));
   EXPECT_THAT([&] { open(solid_macrocell(63)); }, refuses_with("level cannot be '63'"));

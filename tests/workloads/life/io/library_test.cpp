@@ -84,7 +84,7 @@ class LifeLibrary : public ::testing::Test {
 
   double population_at(Runner& runner, std::int64_t generation) {
     runner.advance_to(generation);
-    return life_workload().measure(runner.run(), context).front();
+    return life_workload().take_readings(runner.run(), context).front();
   }
 
   Context context{{}};

@@ -13,13 +13,13 @@ using namespace life;
 
 int brightness(Pixel pixel) { return static_cast<int>((pixel & 255) + (pixel >> 8 & 255) + (pixel >> 16 & 255)); }
 
-class LifeDrawing : public OnEachSide {
+class LifeDrawing : public OnHostAndDevice {
  protected:
   Runner board(Size size, double soup = 0) {
-    return run_life(side() == Where::host ? "cpu" : "tuned", {{"size", size}, {"soup", soup}}, context);
+    return run_life(where() == Where::host ? "cpu" : "tuned", {{"size", size}, {"soup", soup}}, context);
   }
 };
-ON_BOTH_SIDES(LifeDrawing);
+ON_HOST_AND_DEVICE(LifeDrawing);
 
 TEST_P(LifeDrawing, CloseUpACellIsASquareBetweenGridLines) {
   const Runner runner = board({100, 4});
@@ -47,7 +47,7 @@ TEST_P(LifeDrawing, FarOutAPixelShowsTheDensityOfItsCells) {
 }
 
 TEST_P(LifeDrawing, FarOutFiveCellsInABillionStayVisible) {
-  const Runner runner = run_life(side() == Where::host ? "cpu" : "tuned",
+  const Runner runner = run_life(where() == Where::host ? "cpu" : "tuned",
                                  {{"pattern", "builtin:r-pentomino"}, {"size", Size{30000, 30000}}}, context);
   View view{.size = {301, 301}};
   view.fit(runner.run().bounds(0));

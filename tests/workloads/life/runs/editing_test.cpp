@@ -14,13 +14,13 @@ namespace {
 
 using namespace life;
 
-class LifeEditing : public OnEachSide {
+class LifeEditing : public OnHostAndDevice {
  protected:
   void start(Size size, double soup = 0, const std::string& rule = "B3/S23") {
     const Workload& life = life_workload();
     session.load(life.prepare({{"size", size}, {"soup", soup}, {"rule", rule}}, {}),
-                 {{&life.implementation(side() == Where::host ? "cpu" : "tuned")},
-                  {&life.implementation(side() == Where::host ? "thrust-cpu" : "global")}});
+                 {{&life.implementation(where() == Where::host ? "cpu" : "tuned")},
+                  {&life.implementation(where() == Where::host ? "thrust-cpu" : "global")}});
   }
   void finish() {
     while (session.has_work()) session.work();
@@ -80,12 +80,12 @@ class LifeEditing : public OnEachSide {
   Session session{life_workload(), context};
   Editor editor;
 };
-ON_BOTH_SIDES(LifeEditing);
+ON_HOST_AND_DEVICE(LifeEditing);
 
 TEST_P(LifeEditing, StopsWhereTheBoardsFileWouldNoLongerOpen) {
   const Workload& life = life_workload();
   session.load(life.prepare({{"pattern", "builtin:glider"}}, {}),
-               {{&life.implementation(side() == Where::host ? "sparse-cpu" : "sparse")}});
+               {{&life.implementation(where() == Where::host ? "sparse-cpu" : "sparse")}});
   const Region glider = live_extent(session.baseline(), context);
   const Point last{glider.x + longest_side - 1, glider.y};
   const Point beyond{last.x + 1, last.y};
@@ -107,8 +107,8 @@ TEST_P(LifeEditing, StopsWhereTheBoardsFileWouldNoLongerOpen) {
 TEST_P(LifeEditing, ReachesAnywhereOnAGrowingBoard) {
   const Workload& life = life_workload();
   session.load(life.prepare({{"pattern", "builtin:glider"}}, {}),
-               {{&life.implementation(side() == Where::host ? "sparse-cpu" : "sparse")},
-                {&life.implementation(side() == Where::host ? "cpu" : "tuned")}});
+               {{&life.implementation(where() == Where::host ? "sparse-cpu" : "sparse")},
+                {&life.implementation(where() == Where::host ? "cpu" : "tuned")}});
   const Region far{-3000, -2000, 3, 3};
   const auto extent = [&] { return live_extent(session.baseline(), context); };
   const Region glider = extent();
@@ -269,7 +269,7 @@ TEST_P(LifeEditing, EditsAreUnsavedUntilAFileHasThem) {
 
 TEST_P(LifeEditing, WhatIsTooLargeOrNoPatternIsRefused) {
   session.load(life_workload().prepare({{"size", Size{33000, 33000}}, {"soup", 0.0}}, {}),
-               {{&life_workload().implementation(side() == Where::host ? "cpu" : "tuned")}});
+               {{&life_workload().implementation(where() == Where::host ? "cpu" : "tuned")}});
   EXPECT_THAT([&] { editor.clear(session); }, refuses_with("nothing is selected"));
   editor.select(session, {0, 0, 33000, 33000});
   EXPECT_THAT([&] { editor.fill(session, 0.5); }, refuses_with("the most that one edit can change"));

@@ -25,10 +25,10 @@ using namespace life;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-class LifeGrowth : public OnEachSide {
+class LifeGrowth : public OnHostAndDevice {
  protected:
-  static const char* sparse() { return side() == Where::host ? "sparse-cpu" : "sparse"; }
-  static const char* dense() { return side() == Where::host ? "cpu" : "tuned"; }
+  static const char* sparse() { return where() == Where::host ? "sparse-cpu" : "sparse"; }
+  static const char* dense() { return where() == Where::host ? "cpu" : "tuned"; }
 
   static Values library_pattern(const std::string& name, std::int64_t steps = 0) {
     return {{"pattern", "builtin:" + name}, {"steps", steps}};
@@ -47,20 +47,20 @@ class LifeGrowth : public OnEachSide {
   [[nodiscard]] std::string shown() const {
     std::string names;
     for (const PaneStatus& pane : session.snapshot().panes) {
-      names += pane.entrant.implementation->name + (pane.difference.value_or(Difference{}).count == 0 ? " " : "! ");
+      names += pane.candidate.implementation->name + (pane.difference.value_or(Difference{}).count == 0 ? " " : "! ");
     }
     return names;
   }
 
   [[nodiscard]] double shown_population() const {
-    return session.snapshot().panes.front().history.series().at(0).back();
+    return session.snapshot().panes.front().readings.series().at(0).back();
   }
 
   const Workload& life = life_workload();
   Folder folder;
   Session session{life, context};
 };
-ON_BOTH_SIDES(LifeGrowth);
+ON_HOST_AND_DEVICE(LifeGrowth);
 
 TEST_P(LifeGrowth, MethuselahsNeedNoSize) {
   for (const char* name : {sparse(), dense()}) {
@@ -250,7 +250,7 @@ TEST_P(LifeGrowth, AnOpenedFileHasOnePaneThatMovesWithTheRule) {
 }
 
 TEST_P(LifeGrowth, ANewEdgeKeepsTheCellsAndASceneKeepsTheEdits) {
-  const std::vector<Entrant> panes{{&life.implementation(sparse())}, {&life.implementation(dense())}};
+  const std::vector<Candidate> panes{{&life.implementation(sparse())}, {&life.implementation(dense())}};
   session.load(life.prepare({{"size", Size{70, 50}}, {"soup", 1.0}}, {}), panes);
   session.change({{"edge", "grow"}});
   EXPECT_EQ(shown_population(), 70 * 50);
@@ -311,7 +311,7 @@ TEST(LifeGrowing, SkippingIsTimedBeforeTheBoardHasSettled) {
   EXPECT_THAT(result["note"].get<std::string>(), HasSubstr("what it skips counts as done"));
 }
 
-TEST(LifeGrowing, AFastEntrantIsNotTimedOnALargerBoard) {
+TEST(LifeGrowing, AFastCandidateIsNotTimedOnALargerBoard) {
   const Json results = Json::parse(run({"bench", "life", "builtin:acorn", "--impl", "cpu,sparse-cpu", "--json"}).out);
   ASSERT_EQ(results["results"].size(), 2);
   for (const Json& result : results["results"]) EXPECT_LE(result["steps_per_sample"], 96) << result["impl"];

@@ -17,7 +17,7 @@ class LifeWindow : public WindowDriver {
     press("ctrl+r");
   }
 
-  [[nodiscard]] double population() const { return pane(0).history.series().at(0).back(); }
+  [[nodiscard]] double population() const { return pane(0).readings.series().at(0).back(); }
   [[nodiscard]] const std::string& setting(const char* name) const { return snapshot().problem->settings.text(name); }
 
   // On the screen, in the second pane.
@@ -35,7 +35,7 @@ ON_EVERY_DISPLAY_PATH(LifeWindow);
 TEST_P(LifeWindow, OpensRunningAndObeysGollysKeys) {
   open(all_workloads());
   EXPECT_EQ(shell().display().path, GetParam());
-  EXPECT_EQ(pane(0).entrant.implementation->name, on_gpu() ? "global" : "reference");
+  EXPECT_EQ(pane(0).candidate.implementation->name, on_gpu() ? "global" : "reference");
   EXPECT_EQ(snapshot().panes.size(), on_gpu() ? 4 : 3);
   ASSERT_TRUE(eventually([&] { return pane(0).step > 30; }));
   look("opening");
@@ -63,7 +63,7 @@ TEST_P(LifeWindow, OpensRunningAndObeysGollysKeys) {
 TEST_P(LifeWindow, AViewOfAWholeGrowingBoardFollowsIt) {
   open_paused({{"pattern", "builtin:glider-gun"}});
   ASSERT_EQ(snapshot().panes.size(), 1);
-  EXPECT_EQ(pane(0).entrant.implementation->name, on_gpu() ? "sparse" : "sparse-cpu");
+  EXPECT_EQ(pane(0).candidate.implementation->name, on_gpu() ? "sparse" : "sparse-cpu");
   const auto run_on = [&] {
     const std::int64_t target = pane(0).step + 3000;
     workspace().engine().post([](Session& session) { session.step(3000); });
@@ -82,13 +82,13 @@ TEST_P(LifeWindow, AViewOfAWholeGrowingBoardFollowsIt) {
   look("growing-work");
 
   // The gliders fly along the diagonal, and leave the other corners without tiles.
-  const Division& division = pane(0).division;
+  const Decomposition& decomposition = pane(0).decomposition;
   const Region bounds = snapshot().bounds;
   const Region gun = life::as_life(*snapshot().problem).start;
-  EXPECT_TRUE(division.has_owner({gun.x + gun.width / 2, gun.y + gun.height / 2}));
-  EXPECT_TRUE(division.has_owner({gun.x + 1000, gun.y + 1000}));
-  EXPECT_FALSE(division.has_owner({bounds.right() - 1, bounds.y}));
-  EXPECT_FALSE(division.has_owner({bounds.x, bounds.bottom() - 1}));
+  EXPECT_TRUE(decomposition.has_owner({gun.x + gun.width / 2, gun.y + gun.height / 2}));
+  EXPECT_TRUE(decomposition.has_owner({gun.x + 1000, gun.y + 1000}));
+  EXPECT_FALSE(decomposition.has_owner({bounds.right() - 1, bounds.y}));
+  EXPECT_FALSE(decomposition.has_owner({bounds.x, bounds.bottom() - 1}));
 }
 
 TEST_P(LifeWindow, FollowingThePatternEndsWhenTheCameraIsMoved) {
@@ -158,14 +158,14 @@ TEST_P(LifeWindow, ControlsActAtOnceAndKeepTheBoard) {
   if (on_gpu()) {
     click("block");
     click("block/16x16");
-    EXPECT_EQ(pane(0).entrant.knobs.size("block"), Size(16, 16));
+    EXPECT_EQ(pane(0).candidate.knobs.size("block"), Size(16, 16));
   }
   click("rule");
   type("b36s23");
   click("edge");
   click("edge/dead");
   click("panes/2");
-  EXPECT_EQ(pane(0).entrant.implementation->name, other);
+  EXPECT_EQ(pane(0).candidate.implementation->name, other);
   EXPECT_EQ(setting("rule"), "B36/S23");
   EXPECT_EQ(setting("edge"), "dead");
   EXPECT_EQ(snapshot().panes.size(), 2);

@@ -13,14 +13,14 @@ namespace {
 
 using namespace nearest;
 
-class NearestRuns : public OnEachSide {
+class NearestRuns : public OnHostAndDevice {
  protected:
   [[nodiscard]] const Implementation* pruning() const {
-    return &workload.implementation(side() == Where::device ? "tuned" : "cpu");
+    return &workload.implementation(where() == Where::device ? "tuned" : "cpu");
   }
 
-  Runner solved(const Entrant& entrant, const Values& values) {
-    return solve(workload, entrant, workload.prepare(values, {}), context);
+  Runner solved(const Candidate& candidate, const Values& values) {
+    return solve(workload, candidate, workload.prepare(values, {}), context);
   }
 
   // The bits of both arrays.
@@ -29,7 +29,7 @@ class NearestRuns : public OnEachSide {
     const Region whole = runner.run().bounds(0);
     std::vector<int> bits;
     for (const void* array : {static_cast<void*>(map.squared), static_cast<void*>(map.index)}) {
-      const Band band{side(), Element::f32, whole, static_cast<const std::byte*>(array), 4 * whole.width};
+      const Band band{where(), Element::f32, whole, static_cast<const std::byte*>(array), 4 * whole.width};
       const int* const first = context.bring(band, Where::host, context.first_band).row<int>(0);
       bits.insert(bits.end(), first, first + whole.width * whole.height);
     }
@@ -40,10 +40,10 @@ class NearestRuns : public OnEachSide {
   Values spokes{
       {"samples", "radial"}, {"shots", std::int64_t{3}}, {"readout", std::int64_t{8}}, {"grid", Size{128, 128}}};
 };
-ON_BOTH_SIDES(NearestRuns);
+ON_HOST_AND_DEVICE(NearestRuns);
 
 TEST_P(NearestRuns, AllAgreeWithReferenceOnTheAwkwardCases) {
-  for (const Verdict& verdict : verify(workload, rows_of(workload), context)) {
+  for (const Verdict& verdict : verify(workload, implementations_of(workload), context)) {
     EXPECT_GT(verdict.checks, 0) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
@@ -55,7 +55,7 @@ TEST_P(NearestRuns, PruningChangesNoBit) {
   std::mt19937_64 random(3);
   const auto draw = [&](std::int64_t most) { return std::uniform_int_distribution<std::int64_t>(1, most)(random); };
   const std::array extents{"auto", "-3:0.1,-1:2", "0.001:0.002,-0.3:0.3", "40:41,40:41"};
-  const std::int64_t size = side() == Where::device ? 6 : 1;
+  const std::int64_t size = where() == Where::device ? 6 : 1;
   for (std::size_t round = 0; round < 40; ++round) {
     const Values values{{"samples", std::string(pattern_names[round % 5])},
                         {"shots", draw(40 * size)},
@@ -64,10 +64,11 @@ TEST_P(NearestRuns, PruningChangesNoBit) {
                         {"extent", extents[round % 4]},
                         {"grid", Size{draw(200 * size), draw(200 * size)}}};
     const auto expected =
-        bits_of(solved({&workload.implementation(side() == Where::device ? "global" : "thrust-cpu")}, values));
-    for (const Implementation* row : rows_of(workload)) {
-      if (row == &workload.reference()) continue;
-      EXPECT_TRUE(bits_of(solved({row}, values)) == expected) << row->name << ' ' << to_text(values);
+        bits_of(solved({&workload.implementation(where() == Where::device ? "global" : "thrust-cpu")}, values));
+    for (const Implementation* implementation : implementations_of(workload)) {
+      if (implementation == &workload.reference()) continue;
+      EXPECT_TRUE(bits_of(solved({implementation}, values)) == expected)
+          << implementation->name << ' ' << to_text(values);
     }
     for (const Parameter& knob : pruning()->knobs) {
       for (const std::string& choice : knob.choices) {
@@ -84,11 +85,11 @@ TEST_P(NearestRuns, TheComparisonSeesOneWrongDistanceOrIndex) {
   const auto difference = [&] { return compare(trusted.problem(), trusted.run(), tested.run(), context); };
   EXPECT_EQ(difference().count, 0);
 
-  context.fill_with_zeros(side(), as_map_run(tested.run()).map().index + 127, sizeof(int));
+  context.fill_with_zeros(where(), as_map_run(tested.run()).map().index + 127, sizeof(int));
   EXPECT_EQ(describe(difference()), "1 element differs, the first in distance by index at (127, 0)");
 
-  const MutableBand zero = context.painting.band(side(), Element::f32, {5, 6, 1, 1});
-  context.fill_with_zeros(side(), zero.data, zero.pitch);
+  const MutableBand zero = context.painting.band(where(), Element::f32, {5, 6, 1, 1});
+  context.fill_with_zeros(where(), zero.data, zero.pitch);
   tested.run().write(NearestProblem::distance, zero.view());
   EXPECT_EQ(describe(difference()), "2 elements differ, the first in distance at (5, 6)");
 }
@@ -99,11 +100,11 @@ TEST_P(NearestRuns, EachMapOfAnAcquisitionHasItsOwnSamplesAlone) {
   Values played = values;
   played.set("batch", std::int64_t{50});
   values.set("shots", std::int64_t{4});
-  for (const Implementation* row : rows_of(workload)) {
-    Runner runner = solved({row}, played);
+  for (const Implementation* implementation : implementations_of(workload)) {
+    Runner runner = solved({implementation}, played);
     runner.rewind();
     runner.advance_to(4);
-    EXPECT_TRUE(bits_of(runner) == bits_of(solved({row}, values))) << row->name;
+    EXPECT_TRUE(bits_of(runner) == bits_of(solved({implementation}, values))) << implementation->name;
   }
 }
 
@@ -111,24 +112,24 @@ TEST_P(NearestRuns, ARunTakesOverMoreSamplesAndAnotherExtent) {
   Values more = spokes;
   more.set("shots", std::int64_t{300});
   more.set("extent", "-1:0.2");
-  for (const Implementation* row : rows_of(workload)) {
-    Runner runner = solved({row}, spokes);
+  for (const Implementation* implementation : implementations_of(workload)) {
+    Runner runner = solved({implementation}, spokes);
     runner.retune(workload.prepare(more, {}), {});
     runner.advance_to(1);
-    EXPECT_TRUE(bits_of(runner) == bits_of(solved({row}, more))) << row->name;
+    EXPECT_TRUE(bits_of(runner) == bits_of(solved({implementation}, more))) << implementation->name;
   }
 }
 
 TEST_P(NearestRuns, SlicesLeaveAMapUnsavedUntilTheyAddUpToTheWhole) {
   const Folder folder;
-  const bool gpu = side() == Where::device;
+  const bool gpu = where() == Where::device;
   const Size grid = gpu ? Size{2051, 1100} : Size{131, 128};
   spokes.set("grid", grid);
   spokes.set("readout", std::int64_t{gpu ? 401 : 8});
   const std::int64_t pixels = grid.width * grid.height;
-  for (const Implementation* row : rows_of(workload)) {
-    SCOPED_TRACE(row->name);
-    Runner runner(workload, {row}, workload.prepare(spokes, {}), context);
+  for (const Implementation* implementation : implementations_of(workload)) {
+    SCOPED_TRACE(implementation->name);
+    Runner runner(workload, {implementation}, workload.prepare(spokes, {}), context);
     runner.rewind();
     std::int64_t items = runner.advance_items(1, pixels / 7).items;
     EXPECT_LT(items, pixels / 3);
@@ -145,13 +146,13 @@ TEST_P(NearestRuns, SlicesLeaveAMapUnsavedUntilTheyAddUpToTheWhole) {
 }
 
 TEST_P(NearestRuns, EachSaysHowItDividesAMap) {
-  for (const Implementation* row : rows_of(workload)) {
-    SCOPED_TRACE(row->name);
-    const Runner runner = solved({row}, spokes);
-    const Division division = runner.run().division();
-    EXPECT_EQ(division.items, runner.run().bounds(0));
-    EXPECT_EQ(division.storage.offset({3, 2}), 4 * (2 * 128 + 3));
-    EXPECT_TRUE(!division.owner || division.owner({77, 99}).block_part.contains({77, 99}));
+  for (const Implementation* implementation : implementations_of(workload)) {
+    SCOPED_TRACE(implementation->name);
+    const Runner runner = solved({implementation}, spokes);
+    const Decomposition decomposition = runner.run().decomposition();
+    EXPECT_EQ(decomposition.items, runner.run().bounds(0));
+    EXPECT_EQ(decomposition.storage.offset({3, 2}), 4 * (2 * 128 + 3));
+    EXPECT_TRUE(!decomposition.owner || decomposition.owner({77, 99}).block_part.contains({77, 99}));
     EXPECT_GT(runner.run().cost().bytes, 8 * 128 * 128);
   }
 }
@@ -177,8 +178,8 @@ TEST_P(NearestRuns, ThePictureShowsDistancesCellsSamplesAndTheGap) {
 }
 
 TEST_P(NearestRuns, EveryListedJobPrepares) {
-  const auto first = workload.prepare(workload.presets(side()).front().values, {});
-  for (const auto& jobs : {workload.presets(side()), workload.bench_jobs(side()), workload.size_sweep(*first)}) {
+  const auto first = workload.prepare(workload.presets(where()).front().values, {});
+  for (const auto& jobs : {workload.presets(where()), workload.bench_jobs(where()), workload.size_sweep(*first)}) {
     for (const Job& job : jobs)
       EXPECT_THAT(workload.prepare(job.values, {})->warnings, ::testing::IsEmpty()) << job.name;
   }

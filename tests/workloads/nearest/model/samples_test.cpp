@@ -101,7 +101,7 @@ TEST(NearestPatterns, FollowTheirDefinitions) {
   EXPECT_EQ(pattern("cartesian", 4, 8)->samples->at(8 + 5), (Sample{0.125, -0.25}));
   EXPECT_EQ(*pattern("random", 4, 8)->samples, *pattern("random", 8, 4)->samples);
   EXPECT_NE(*pattern("random", 4, 8)->samples, *pattern("random", 4, 8, {{"seed", std::int64_t{2}}})->samples);
-  EXPECT_EQ(pattern("golden-angle", 6, 8)->layout.extent, (Extent{{-0.5, -0.5}, {0.5, 0.5}}));
+  EXPECT_EQ(pattern("golden-angle", 6, 8)->geometry.extent, (Extent{{-0.5, -0.5}, {0.5, 0.5}}));
 }
 
 TEST(NearestProblems, AChangeEndsThePlayingAndANewPatternForgetsMoves) {
@@ -153,7 +153,7 @@ TEST(NearestWeights, SamplesOnOneCircleOrARoundingErrorApartShareTheArea) {
 
 TEST(NearestWeights, InsideARadialPatternTheyGrowWithTheRadius) {
   const auto radial = pattern("radial", 40, 64);
-  const auto weights = cell_weights(*radial->samples, radial->layout.extent, 0.5);
+  const auto weights = cell_weights(*radial->samples, radial->geometry.extent, 0.5);
   for (int nth = 34; nth < 62; ++nth) EXPECT_NEAR(weights[7 * 64 + nth] / ((nth - 32) / 64.0 / 64 * pi / 40), 1, 1e-3);
 }
 

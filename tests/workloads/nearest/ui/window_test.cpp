@@ -35,7 +35,7 @@ class NearestWindow : public WindowDriver {
 
   [[nodiscard]] glm::ivec2 on_screen(Sample sample) const {
     const glm::dvec2 pixel =
-        workspace().view.to_pixel({problem().layout.column_of(sample.x), problem().layout.row_of(sample.y)});
+        workspace().view.to_pixel({problem().geometry.column_of(sample.x), problem().geometry.row_of(sample.y)});
     return point_in("picture 1", {0, 0}) + glm::ivec2(pixel);
   }
 
@@ -45,11 +45,11 @@ ON_EVERY_DISPLAY_PATH(NearestWindow);
 
 TEST_P(NearestWindow, ItOpensOnAnAcquisitionWhoseGapShrinks) {
   open_on(workloads.front()->presets(on_gpu() ? Where::device : Where::host).front().values);
-  ASSERT_TRUE(eventually([&] { return workspace().loaded() && !pane(0).history.steps().empty(); }));
+  ASSERT_TRUE(eventually([&] { return workspace().loaded() && !pane(0).readings.steps().empty(); }));
   ASSERT_TRUE(eventually([&] { return problem().acquired(pane(0).step) > 100; }));
   press("Return");
   EXPECT_TRUE(panes_agree());
-  EXPECT_LT(gap(), pane(0).history.series().front().front() / 2);
+  EXPECT_LT(gap(), pane(0).readings.series().front().front() / 2);
   EXPECT_THAT(caption(), HasSubstr(on_gpu() ? " of 2,040 samples" : " of 840 samples"));
   EXPECT_GT(std::ranges::count(look_at("picture 1").pixels, to_pixel(hex_colour(gap_rgb))), 10);
   look("nearest-opening");
@@ -90,7 +90,7 @@ TEST_P(NearestWindow, ItsControlsChangeThePictureAndPlayTheAcquisition) {
 
   click("acquire/Play");
   finish();
-  EXPECT_EQ(pane(0).history.steps().size(), 16);
+  EXPECT_EQ(pane(0).readings.steps().size(), 16);
   reveal("jitter");
   click("jitter");
   finish();

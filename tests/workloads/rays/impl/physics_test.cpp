@@ -20,13 +20,13 @@ using std::numbers::pi;
 
 constexpr double wavelength = speed_of_light / 10e9;
 
-class RaysPhysics : public OnEachSide {
+class RaysPhysics : public OnHostAndDevice {
  protected:
   Results compute(const Values& values) {
     const auto prepared = workload.prepare(values, {});
     problem = std::static_pointer_cast<const RaysProblem>(prepared);
     return results_of(
-        solve(workload, {&workload.implementation(side() == Where::host ? "cpu" : "tuned")}, prepared, context).run());
+        solve(workload, {&workload.implementation(where() == Where::host ? "cpu" : "tuned")}, prepared, context).run());
   }
 
   // Diffraction widens the limit by 0.2 dB.
@@ -48,7 +48,7 @@ class RaysPhysics : public OnEachSide {
   RaysWorkload workload;
   std::shared_ptr<const RaysProblem> problem;
 };
-ON_BOTH_SIDES(RaysPhysics);
+ON_HOST_AND_DEVICE(RaysPhysics);
 
 TEST_P(RaysPhysics, PlateFaceOnAndEdgeOn) {
   expect_level({{"target", "plate"}}, {vv, hh}, 4 * pi * std::pow(0.3 * 0.2 / wavelength, 2), 0.1);
@@ -191,7 +191,7 @@ TEST_P(RaysPhysics, AustinCurves) {
 }
 
 TEST_P(RaysPhysics, EveryImplementationAgreesWithReference) {
-  for (const Verdict& verdict : verify(workload, rows_of(workload), context)) {
+  for (const Verdict& verdict : verify(workload, implementations_of(workload), context)) {
     EXPECT_GE(verdict.checks, 13) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
@@ -200,15 +200,15 @@ TEST_P(RaysPhysics, EveryImplementationAgreesWithReference) {
 TEST_P(RaysPhysics, TheResultDoesNotDependOnHowTheWorkIsSliced) {
   const auto prepared =
       workload.prepare({{"target", "aircraft"}, {"freq", "2GHz:3GHz:1GHz"}, {"theta", "70"}, {"phi", "20:60:20"}}, {});
-  for (const Implementation* row : rows_of(workload)) {
+  for (const Implementation* implementation : implementations_of(workload)) {
     std::vector<std::vector<std::complex<double>>> amplitudes;
     for (const std::int64_t slice : {1, 1000, 1 << 30}) {
-      Runner runner(workload, {row}, prepared, context);
+      Runner runner(workload, {implementation}, prepared, context);
       while (runner.step() < 3) runner.advance_items(3, slice);
       const Results results = results_of(runner.run());
       amplitudes.push_back({results.amplitude(0, 0, vv), results.amplitude(1, 0, hh), results.amplitude(2, 1, hv)});
     }
-    EXPECT_THAT(amplitudes, ::testing::Each(amplitudes.front())) << row->name;
+    EXPECT_THAT(amplitudes, ::testing::Each(amplitudes.front())) << implementation->name;
   }
 }
 
@@ -216,7 +216,7 @@ TEST_P(RaysPhysics, TheResultDoesNotDependOnHowTheWorkIsSliced) {
 TEST_P(RaysPhysics, ALargeGridGivesTheSameInOneSliceAsInMany) {
   const Results whole = compute({{"target", "aircraft"}, {"theta", "70"}, {"phi", "20"}, {"grid", std::int64_t{1400}}});
   for (const std::int64_t slice : {100'000, 1 << 30}) {
-    Runner runner(workload, {&workload.implementation(side() == Where::host ? "cpu" : "tuned")}, problem, context);
+    Runner runner(workload, {&workload.implementation(where() == Where::host ? "cpu" : "tuned")}, problem, context);
     while (runner.step() < 1) runner.advance_items(1, slice);
     EXPECT_EQ(results_of(runner.run()).amplitude(0, 0, vv), whole.amplitude(0, 0, vv)) << slice;
   }

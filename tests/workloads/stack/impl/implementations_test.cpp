@@ -26,9 +26,9 @@ TEST(StackNetwork, SortsAllListsOfZerosAndOnes) {
     for (unsigned list = 0; list < 1U << count; ++list) {
       std::vector<unsigned> keys(count);
       for (int i = 0; i < count; ++i) keys[i] = list >> i & 1;
-      for_each_stage(count, [&](Stage stage) {
-        for (int i = 0; i < stage.comparators(count); ++i)
-          put_in_order(keys.at(stage.low(i)), keys.at(stage.low(i) + stage.distance));
+      for_each_layer(count, [&](Layer layer) {
+        for (int i = 0; i < layer.comparators(count); ++i)
+          put_in_order(keys.at(layer.low(i)), keys.at(layer.low(i) + layer.distance));
       });
       ASSERT_TRUE(std::ranges::is_sorted(keys)) << list << " of " << count;
     }
@@ -50,7 +50,8 @@ TEST(StackKeys, OrderFloatsWithEveryNanLastAndKeepTheirBits) {
 }
 
 TEST(StackParcel, BandsOfEveryLayoutHoldTheirColumnsAndGoBack) {
-  for (const Layout whole : {Layout{1, 4}, Layout{3, 4}, Layout{20, 4}, Layout{60, 4}, Layout{20, 1}}) {
+  for (const ColumnLayout whole :
+       {ColumnLayout{1, 4}, ColumnLayout{3, 4}, ColumnLayout{20, 4}, ColumnLayout{60, 4}, ColumnLayout{20, 1}}) {
     constexpr Index pixels = 60;
     std::vector<int> array(pixels * whole.depth);
     std::iota(array.begin(), array.end(), 1);
@@ -99,13 +100,13 @@ TEST(StackColumn, MarksWhatEachOperationLeavesOut) {
   EXPECT_THAT(frames_kept("clipped:2"), ElementsAre(3, 0, 5, 4, 6));
 }
 
-class Stack : public OnEachSide {
+class Stack : public OnHostAndDevice {
  protected:
   using Problems = std::vector<std::shared_ptr<const Problem>>;
 
   // Compiles kernels side by side, which solve() would do one after another.
   void request_kernel(const Problem& problem, const Values& knobs = {}) {
-    if (side() == Where::host) return;
+    if (where() == Where::host) return;
     const StackProblem& stack = as_stack(problem);
     const Values all = knobs.with_defaults(workload.implementation("tuned").knobs);
     context.kernels().request(TunedPlan(stack.type(), stack.layout, stack.operation.kind, all).source());
@@ -128,16 +129,17 @@ class Stack : public OnEachSide {
       }
       ASSERT_NEAR(found[i], expected[i], share * largest)
           << "at " << i << " of " << to_text(problem.settings) << " by " << tested.implementation().name << " "
-          << to_text(tested.entrant().knobs);
+          << to_text(tested.candidate().knobs);
     }
   }
 
   void expect_all_agree(const Problems& problems) {
     for (const auto& problem : problems) request_kernel(*problem);
     for (const auto& problem : problems) {
-      for (const Implementation* row : rows_of(workload)) {
-        if (row == &workload.reference() || !refusal(*row, *problem, context.probe()).empty()) continue;
-        expect_agreement(solve(workload, {row}, problem, context));
+      for (const Implementation* implementation : implementations_of(workload)) {
+        if (implementation == &workload.reference() || !refusal(*implementation, *problem, context.probe()).empty())
+          continue;
+        expect_agreement(solve(workload, {implementation}, problem, context));
       }
     }
   }
@@ -145,10 +147,10 @@ class Stack : public OnEachSide {
   StackWorkload workload;
   Folder folder;
 };
-ON_BOTH_SIDES(Stack);
+ON_HOST_AND_DEVICE(Stack);
 
 TEST_P(Stack, PassesVerify) {
-  for (const Verdict& verdict : verify(workload, rows_of(workload), context)) {
+  for (const Verdict& verdict : verify(workload, implementations_of(workload), context)) {
     EXPECT_GT(verdict.checks, 10) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
@@ -190,7 +192,7 @@ TEST_P(Stack, ColourKeepsItsChannelsApart) {
 
   const auto problem = workload.prepare({{"input", path}}, {});
   EXPECT_EQ(as_stack(*problem).result_shape(), (Shape{6, 8, 3}));
-  const Runner runner = solve(workload, {rows_of(workload).back()}, problem, context);
+  const Runner runner = solve(workload, {implementations_of(workload).back()}, problem, context);
   const Numbers result = result_of(runner, context);
   for (std::size_t i = 0; i < result.size(); ++i) EXPECT_EQ(static_cast<std::size_t>(result[i]) / 100, i % 3);
 
@@ -206,8 +208,8 @@ TEST_P(Stack, SlicesAndChangesOfOperationGiveTheSameResult) {
   for (const std::int64_t axis : {0, 1, 2}) {
     const auto sorting = workload.prepare(awkward({52, 5}, 6, "sort", "float32", axis), {});
     const auto median = workload.adjust(*sorting, awkward({52, 5}, 6, "median", "float32", axis));
-    for (const Implementation* row : rows_of(workload)) {
-      Runner runner = solve(workload, {row}, median, context);
+    for (const Implementation* implementation : implementations_of(workload)) {
+      Runner runner = solve(workload, {implementation}, median, context);
       for (const auto& problem : {sorting, median}) {
         runner.retune(problem, {});
         int slices = 0;
@@ -222,7 +224,7 @@ TEST_P(Stack, SlicesAndChangesOfOperationGiveTheSameResult) {
 TEST_P(Stack, AComparisonNoticesOneWrongValue) {
   const auto solved = [&](const Numbers& numbers) {
     const std::string path = folder.add("a.npy", npy_of({}, {1, 1, 3}, numbers));
-    return solve(workload, {rows_of(workload).back()}, workload.prepare({{"input", path}}, {}), context);
+    return solve(workload, {implementations_of(workload).back()}, workload.prepare({{"input", path}}, {}), context);
   };
   const Runner right = solved({1e-3, 5, 3e38});
   const Difference difference = compare(right.problem(), right.run(), solved({1.00001e-3, 5, 3e38}).run(), context);
@@ -235,7 +237,7 @@ TEST_P(Stack, TheMedianRemovesWhatTheMeanSmears) {
   const auto excess = [&](const char* operation) {
     const auto of = [&](const char* each) {
       const auto problem = workload.prepare({{"size", Size{160, 120}}, {"depth", std::int64_t{7}}, {"op", each}}, {});
-      return result_of(solve(workload, {rows_of(workload).back()}, problem, context), context);
+      return result_of(solve(workload, {implementations_of(workload).back()}, problem, context), context);
     };
     const Numbers darkest = of("rank:0");
     int spoilt = 0;
@@ -249,35 +251,35 @@ TEST_P(Stack, TheMedianRemovesWhatTheMeanSmears) {
 TEST_P(Stack, ThePictureShowsAFrameAndARankOnEitherSideOfTheSplit) {
   const std::string path = folder.add("a.npy", npy_of({}, {3, 1, 2}, {9, 3, 3, 9, 6, 6}));
   const auto problem = workload.prepare({{"input", path}, {"op", "sort"}}, {});
-  for (const Implementation* row : rows_of(workload)) {
-    const Runner runner = solve(workload, {row}, problem, context);
+  for (const Implementation* implementation : implementations_of(workload)) {
+    const Runner runner = solve(workload, {implementation}, problem, context);
     View view{.size = {20, 10},
               .look = {{"show", "split"}, {"rank", std::int64_t{1}}, {"stretch", "linear"}, {"colours", "grey"}}};
     view.fit({0, 0, 2, 1});
     const Image image = runner.picture(view);
-    EXPECT_EQ(image.at(5, 5), to_pixel({1, 1, 1})) << row->name;
-    EXPECT_EQ(image.at(15, 5), to_pixel({0.5, 0.5, 0.5})) << row->name;
+    EXPECT_EQ(image.at(5, 5), to_pixel({1, 1, 1})) << implementation->name;
+    EXPECT_EQ(image.at(15, 5), to_pixel({0.5, 0.5, 0.5})) << implementation->name;
     EXPECT_EQ(workload.shown_plane(*problem, view), 1);
   }
 }
 
-TEST_P(Stack, DivisionsLocateEachColumnAndCostsCountItsBytes) {
+TEST_P(Stack, DecompositionsLocateEachColumnAndCostsCountItsBytes) {
   for (const std::int64_t axis : {0, 1, 2}) {
     const auto problem = workload.prepare(awkward({52, 20}, 6, "sort", "float32", axis), {});
-    for (const Implementation* row : rows_of(workload)) {
-      const Runner runner = solve(workload, {row}, problem, context);
-      const Division division = runner.run().division();
+    for (const Implementation* implementation : implementations_of(workload)) {
+      const Runner runner = solve(workload, {implementation}, problem, context);
+      const Decomposition decomposition = runner.run().decomposition();
       const Point point{37, 11};
-      EXPECT_EQ(division.items, (Region{0, 0, 52, 20}));
-      EXPECT_EQ(division.storage.offset(point), 4 * as_stack(*problem).layout.start(11 * 52 + 37));
-      EXPECT_TRUE(!division.owner || division.owner(point).warp_part.contains(point)) << row->name;
+      EXPECT_EQ(decomposition.items, (Region{0, 0, 52, 20}));
+      EXPECT_EQ(decomposition.storage.offset(point), 4 * as_stack(*problem).layout.start(11 * 52 + 37));
+      EXPECT_TRUE(!decomposition.owner || decomposition.owner(point).warp_part.contains(point)) << implementation->name;
       EXPECT_EQ(runner.run().cost().bytes, 2 * 4 * 52 * 20 * 6);
     }
   }
 }
 
 class StackOnDevice : public Stack {};
-INSTANTIATE_TEST_SUITE_P(, StackOnDevice, ::testing::Values(Where::device), side_name);
+INSTANTIATE_TEST_SUITE_P(, StackOnDevice, ::testing::Values(Where::device), host_or_device);
 
 TEST_P(StackOnDevice, BandsGiveTheSameResult) {
   for (const std::int64_t axis : {0, 1, 2}) {
