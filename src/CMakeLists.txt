@@ -3,7 +3,7 @@ target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PNG
 
 add_layer(gpu gpu)
 target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc CUDA::nvtx3)
-# These calls go through gpu/launch_watch.cpp.
+# These calls go through gpu/launch_watch.cpp and launch_wrappers.cuh.
 foreach(call __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC cudaMemcpyAsync cudaMemcpy2DAsync cudaMemsetAsync)
   target_link_options(warpscope_gpu INTERFACE LINKER:--wrap=${call})
 endforeach()
@@ -20,6 +20,8 @@ add_layer(user_code user_code/*)
 target_link_libraries(warpscope_user_code PUBLIC warpscope_engine PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(warpscope_user_code PRIVATE WARPSCOPE_NVCC="${CMAKE_CUDA_COMPILER}"
                                                        WARPSCOPE_NVCC_HOST="${CMAKE_CXX_COMPILER}")
+embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code::embedded_glue
+            ${CMAKE_CURRENT_SOURCE_DIR}/gpu/launch_wrappers.cuh)
 
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw)

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "gpu/launch_wrappers.cuh"
+
 namespace warpscope::gpu {
 namespace {
 
@@ -16,12 +18,6 @@ cudaError_t watched(const Operation& operation, const Call& call) {
   const cudaError_t status = call();
   if (status == cudaSuccess) LaunchWatch::tell_after(operation);
   return status;
-}
-
-Operation launch_of(const void* kernel, dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
-  return {.stream = stream,
-          .kernel = kernel,
-          .shape = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(shared_bytes)}};
 }
 
 Operation transfer_of(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
@@ -54,15 +50,19 @@ void LaunchWatch::tell_after(const Operation& operation) {
   }
 }
 
-// With --wrap=NAME, the linker sends calls of NAME to __wrap_NAME, and those of __real_NAME to the runtime.
-// src/CMakeLists.txt lists the names. nvcc turns <<< >>> into __cudaLaunchKernel.
+template <class Launch>
+cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream,
+                         const Launch& launch) {
+  const LaunchShape shape{
+      {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(shared_bytes)};
+  return watched({.stream = stream, .kernel = kernel, .shape = shape}, launch);
+}
+
+// The runtime that is later asked about the kernel is this one, and it takes either form.
+const void* kernel_of(const void* function) { return function; }
+
+// Copies and fills are wrapped as launches are. src/CMakeLists.txt lists the names.
 // NOLINTBEGIN(misc-use-internal-linkage)
-cudaError_t real_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__real___cudaLaunchKernel");
-cudaError_t wrap_chevrons(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t) asm("__wrap___cudaLaunchKernel");
-decltype(cudaLaunchKernel) real_launch asm("__real_cudaLaunchKernel");
-decltype(cudaLaunchKernel) wrap_launch asm("__wrap_cudaLaunchKernel");
-decltype(cudaLaunchKernelExC) real_launch_configured asm("__real_cudaLaunchKernelExC");
-decltype(cudaLaunchKernelExC) wrap_launch_configured asm("__wrap_cudaLaunchKernelExC");
 decltype(cudaMemcpyAsync) real_copy asm("__real_cudaMemcpyAsync");
 decltype(cudaMemcpyAsync) wrap_copy asm("__wrap_cudaMemcpyAsync");
 decltype(cudaMemcpy2DAsync) real_copy_rows asm("__real_cudaMemcpy2DAsync");
@@ -70,23 +70,6 @@ decltype(cudaMemcpy2DAsync) wrap_copy_rows asm("__wrap_cudaMemcpy2DAsync");
 decltype(cudaMemsetAsync) real_fill asm("__real_cudaMemsetAsync");
 decltype(cudaMemsetAsync) wrap_fill asm("__wrap_cudaMemsetAsync");
 // NOLINTEND(misc-use-internal-linkage)
-
-cudaError_t wrap_chevrons(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                          cudaStream_t stream) {
-  return watched(launch_of(kernel, grid, block, shared_bytes, stream),
-                 [&] { return real_chevrons(kernel, grid, block, arguments, shared_bytes, stream); });
-}
-
-cudaError_t wrap_launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                        cudaStream_t stream) {
-  return watched(launch_of(kernel, grid, block, shared_bytes, stream),
-                 [&] { return real_launch(kernel, grid, block, arguments, shared_bytes, stream); });
-}
-
-cudaError_t wrap_launch_configured(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
-  return watched(launch_of(kernel, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream),
-                 [&] { return real_launch_configured(config, kernel, arguments); });
-}
 
 cudaError_t wrap_copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
   return watched(transfer_of(to, from, bytes, stream), [&] { return real_copy(to, from, bytes, kind, stream); });

@@ -2,6 +2,7 @@
 
 #include "engine/scene/scene.hpp"
 #include "support/process.hpp"
+#include "ui/files/scene_command.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::test {
@@ -25,7 +26,8 @@ TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
   for (const auto& entry : all_workloads()) {
     const Workload& workload = *entry;
     std::vector<std::string> command{"env", "-i", program};
-    std::ranges::copy(as_arguments({&workload, workload.verify_jobs().front().values}), std::back_inserter(command));
+    std::ranges::copy(ui::as_arguments({&workload, workload.verify_jobs().front().values}),
+                      std::back_inserter(command));
     command.back() = "--json";  // in place of --window
     const Outcome outcome = Process(command).wait();
     ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -11,6 +11,8 @@
 #include "engine/run/runner.hpp"
 #include "engine/scene/document.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "ui/files/scene_command.hpp"
+#include "user_code/contract/saved_kernel.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::test {
@@ -88,8 +90,8 @@ Reader settings_reader(const SharedWorkload& workload) {
 // A scene may name any file, so its states are laid on a known scene's board and its own settings are not prepared.
 Reader scene_reader(const Path& saved) {
   const auto read = [workloads = all_workloads(), known = saved / "scene-1.json"](const Path& path) {
-    const Scene scene = read_scene(read_document(path), path, workloads);
-    std::ignore = as_command(scene);
+    const Scene scene = read_scene(read_document(path), path, workloads, {&user_code::saved_kernel()});
+    std::ignore = ui::as_command(scene);
     if (scene.state.empty()) return;
     const Scene board = read_scene(read_document(known), known, workloads);
     Context context{gpu::Probe{}};

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/files/output_file.hpp"
+#include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "support/ripple_kernels.hpp"
 
@@ -15,27 +16,17 @@ enum class Method { reference, loop, too_high, not_a_number, wrong_when_wide };
 
 double field_bytes(const Problem& problem) { return problem.items_per_step * sizeof(float); }
 
-class RippleRun final : public Run {
+class RippleRun final : public BaseRun<Problem> {
  public:
   RippleRun(std::shared_ptr<const Problem> problem, Context& context, Where where, Method method)
-      : problem_(std::move(problem)),
-        context_(context),
-        where_(where),
+      : BaseRun(std::move(problem), {}, context, where),
         method_(method),
-        heights_(where, static_cast<std::int64_t>(field_bytes(*problem_))) {
+        heights_(where, static_cast<std::int64_t>(field_bytes(this->problem()))) {
     context.fill_with_zeros(where, heights_.data(), heights_.bytes());
   }
 
-  [[nodiscard]] Where where() const override { return where_; }
-  [[nodiscard]] std::int64_t step() const override { return step_; }
-
-  void set_step(std::int64_t step) override {
-    step_ = step;
-    rows_done_ = 0;
-  }
-
   Progress advance(std::int64_t target, std::int64_t max_items) override {
-    if (step_ >= target) return {};
+    if (step() >= target) return {};
     const Region all = bounds(0);
     const std::int64_t rows = std::clamp<std::int64_t>(max_items / all.width, 1, all.height - rows_done_);
     compute(band({all.x, all.y + rows_done_, all.width, rows}));
@@ -45,7 +36,7 @@ class RippleRun final : public Run {
   }
 
   [[nodiscard]] Region bounds(std::size_t /*field*/) const override {
-    const Size size = problem_->settings.size("size");
+    const Size size = problem().settings.size("size");
     return {-(size.width / 2), -(size.height / 2), size.width, size.height};
   }
 
@@ -53,24 +44,26 @@ class RippleRun final : public Run {
     return band(region).view();
   }
 
-  void write(std::size_t /*field*/, const Band& from) override { context_.copy(band(from.region), from); }
+  void write(std::size_t /*field*/, const Band& from) override { context().copy(band(from.region), from); }
   bool retune(std::shared_ptr<const Problem> /*problem*/, const Values& /*knobs*/) override { return false; }
 
   [[nodiscard]] Decomposition decomposition() const override {
-    return undivided(problem_->settings.size("size"), "one loop");
+    return undivided(problem().settings.size("size"), "one loop");
   }
 
  private:
+  void drop_partial_step() override { rows_done_ = 0; }
+
   [[nodiscard]] MutableBand band(const Region& region) const {
     const Region all = bounds(0);
     float* corner = heights_.data<float>() + (region.y - all.y) * all.width + region.x - all.x;
-    return {where_, Element::f32, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f32, all.width)};
+    return {where(), Element::f32, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f32, all.width)};
   }
 
   void compute(const MutableBand& rows) const {
-    const double wavelength = problem_->settings.real("wavelength");
+    const double wavelength = problem().settings.real("wavelength");
     if (method_ != Method::reference) {
-      compute_ripple(rows, static_cast<float>(wavelength), context_);
+      compute_ripple(rows, static_cast<float>(wavelength), context());
       return;
     }
     for (std::int64_t y = 0; y < rows.region.height; ++y) {
@@ -89,12 +82,8 @@ class RippleRun final : public Run {
     if (method_ == Method::wrong_when_wide && bounds(0).width > 100) *centre = 0;
   }
 
-  std::shared_ptr<const Problem> problem_;
-  Context& context_;
-  Where where_;
   Method method_;
   Memory heights_;
-  std::int64_t step_ = 0;
   std::int64_t rows_done_ = 0;
 };
 

@@ -67,13 +67,11 @@ class HostLauncher final : public user_code::Launcher {
   }
 
   void dry_run(const user_code::Words& words) override { on_dry_run(words); }
-  user_code::Launched launch(const user_code::Words& given, const user_code::LaunchOptions& options) override {
-    user_code::Words words = given;
-    for (int turn = 0; turn < options.repeats; ++turn) {
-      kernel_(words);
-      std::swap(words[0], words[1]);
-    }
-    return {seconds_a_launch * options.repeats, launches * options.repeats, shape};
+  user_code::Launched launch(std::span<const user_code::Words> sequence,
+                             const user_code::LaunchOptions& options) override {
+    cold_launches += options.cold ? 1 : 0;
+    for (const user_code::Words& words : sequence) kernel_(words);
+    return {seconds_a_launch * static_cast<double>(sequence.size()), launches * std::ssize(sequence), shape};
   }
   std::string take_printed() override { return {}; }
 
@@ -82,6 +80,7 @@ class HostLauncher final : public user_code::Launcher {
   static constexpr double seconds_a_launch = 0.003;
   std::function<void(const user_code::Words&)> on_dry_run = [](const user_code::Words&) {};
   std::int64_t launches = 1;
+  int cold_launches = 0;
   gpu::LaunchShape shape{{2, 2, 1}, {32, 8, 1}};
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,13 +22,14 @@ struct Implementation {
   std::vector<std::string> sources;  // embedded files, the main one first
 
   // Why it cannot run this problem, or empty if it can. Null if it runs them all.
-  std::string (*refusal)(const Problem&) = nullptr;
+  std::function<std::string(const Problem&)> refusal;
   // What a run allocates, on its own side.
-  double (*memory_bytes)(const Problem&) = nullptr;
+  std::function<double(const Problem&)> memory_bytes;
   // The fields of the new run hold anything until they are written or computed. Every knob has a value.
-  std::unique_ptr<Run> (*start)(std::shared_ptr<const Problem>, const Values& knobs, Context&) = nullptr;
+  std::function<std::unique_ptr<Run>(std::shared_ptr<const Problem>, const Values& knobs, Context&)> start;
 
   int unbounded_bonus = 0;  // is added to its speed rank for an unbounded problem
+  std::string timed_part;
 };
 
 // Implementation::start for a run whose constructor takes the same.

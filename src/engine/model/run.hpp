@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,9 +10,12 @@
 #include "core/parameter.hpp"
 #include "engine/data/band.hpp"
 #include "engine/data/memory.hpp"
+#include "gpu/l2_flusher.hpp"
+#include "gpu/trace.hpp"
 
 namespace warpscope {
 
+class Context;
 struct Decomposition;
 
 // An array that a run computes, and that implementations must agree on.
@@ -55,6 +59,11 @@ struct Problem {
 struct Progress {
   std::int64_t items = 0;  // of the work that this slice did
   bool waiting = false;    // for something in the background, such as a compiler
+};
+
+struct WorkTime {
+  double computing = 0;  // the seconds that count for the implementation
+  double elapsed = 0;    // the same, plus any copies to and from another process
 };
 
 // What one step takes, counted by a model and not measured.
@@ -105,6 +114,16 @@ class Run {
   [[nodiscard]] virtual Decomposition decomposition() const = 0;
   // Of an average step among those done. Only a run on the device needs one.
   [[nodiscard]] virtual Cost cost() const { return {}; }
+
+  // These three measure the calls of advance() that `work` makes. By default they use the context's stream on the
+  // device, and the clock on the host. A run overrides them only if its kernels run in another process.
+  virtual WorkTime time(const std::function<void()>& work, Context& context);
+  virtual gpu::Trace record_trace(const std::function<void()>& work, Context& context);
+  virtual void flush_l2(gpu::L2Flusher& flusher, Context& context);  // before the next work
+
+  // Why the run has stopped computing, as after a crash in a user's kernel; empty while all is well. A run that has
+  // failed still counts its steps, so that the other panes can go on in lockstep.
+  [[nodiscard]] virtual std::string failure() const { return {}; }
 };
 
 }  // namespace warpscope

@@ -18,6 +18,11 @@ const Implementation& Workload::implementation(std::string_view name) const {
   throw BadInput(fmt::format("{} has no implementation {}: give one of {}auto", description_.name, quote(name), names));
 }
 
+bool Workload::lists(const Implementation& implementation) const {
+  return std::ranges::any_of(description_.implementations,
+                             [&](const Implementation& each) { return &each == &implementation; });
+}
+
 const Parameter* Workload::parameter(Parameter::Role role) const {
   const auto found = std::ranges::find(description_.parameters, role, &Parameter::role);
   return found == description_.parameters.end() ? nullptr : &*found;

@@ -67,6 +67,9 @@ class Workload {
   [[nodiscard]] const Implementation& reference() const { return description_.implementations.front(); }
   // Throws BadInput, listing the names that there are.
   [[nodiscard]] const Implementation& implementation(std::string_view name) const;
+  // False for an implementation that was added to a pane from outside, such as a user's kernel.
+  [[nodiscard]] bool lists(const Implementation& implementation) const;
+
   // The first parameter with that role, or null.
   [[nodiscard]] const Parameter* parameter(Parameter::Role role) const;
 

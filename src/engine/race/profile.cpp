@@ -3,7 +3,6 @@
 #include <optional>
 #include <utility>
 
-#include "engine/model/guest.hpp"
 #include "engine/model/open_fields.hpp"
 
 namespace warpscope {
@@ -56,16 +55,13 @@ void download(const Runner& runner, Context& context) {
 
 Profile profile(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,
                 std::int64_t steps, Context& context, std::int64_t max_items, GpuLock* gpu_lock) {
-  const auto trace_in_turn = [&](const std::function<void()>& work) {
-    const GpuLock::Guard turn = gpu_lock != nullptr ? gpu_lock->lock_for_timing() : GpuLock::Guard();
-    return gpu::trace(context.stream(), work);
-  };
+  const auto take_turn = [&] { return gpu_lock != nullptr ? gpu_lock->lock_for_timing() : GpuLock::Guard(); };
   Profile result{steps};
   std::optional<Runner> started;
   const auto start = [&] { started.emplace(workload, candidate, problem, context).rewind(); };
   append_copies(result.upload, gpu::trace(context.stream(), start), gpu::Span::Kind::to_device);
   Runner& runner = started.value();  // NOLINT(bugprone-unchecked-optional-access): start() has made it
-  if (workload.about().evolves) {
+  if (workload.about().evolves && runner.run().where() == Where::device) {
     append_copies(result.upload, upload_state(runner, context), gpu::Span::Kind::to_device);
   }
 
@@ -73,13 +69,17 @@ Profile profile(const Workload& workload, const Candidate& candidate, const std:
   const auto compute = [&] {
     while (runner.step() < target) runner.advance_items(target, max_items);
   };
-  if (const Guest* guest = as_guest(*candidate.implementation))
-    return {.steps = steps, .compute = guest->trace(compute)};
   compute();  // loads the kernels that this number of steps needs
   runner.rewind();
   context.finish(Where::device);
-  result.compute = trace_in_turn(compute);
-  append_copies(result.download, trace_in_turn([&] { download(runner, context); }), gpu::Span::Kind::to_host);
+  {
+    const GpuLock::Guard turn = take_turn();
+    result.compute = runner.run().record_trace(compute, context);
+  }
+  runner.require_no_failure();
+  const GpuLock::Guard turn = take_turn();
+  append_copies(result.download, gpu::trace(context.stream(), [&] { download(runner, context); }),
+                gpu::Span::Kind::to_host);
   return result;
 }
 

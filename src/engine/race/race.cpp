@@ -9,10 +9,8 @@
 
 #include "core/out_of_memory.hpp"
 #include "core/statistics.hpp"
-#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/model/open_fields.hpp"
 #include "engine/race/profile.hpp"
 #include "gpu/named_range.hpp"
@@ -22,10 +20,7 @@ namespace {
 
 using Outcome = RaceResult::Outcome;
 
-constexpr int fewest_samples = 5;
-constexpr int most_samples = 40;
 constexpr double most_sampled_steps = 1 << 20;  // a run may skip through a settled state in no time
-constexpr double stable_spread = 0.02;
 // Enough to go through the deepest fused launch twice, and a remainder.
 constexpr std::int64_t cross_checked_steps = 37;
 constexpr double worth_a_trial = 8;           // times the patience
@@ -41,16 +36,6 @@ constexpr std::int64_t profiled_steps = 24;
 // they are shorter, so that frames and Cancel get through.
 constexpr double turn_seconds_alone = 0.04;
 constexpr double turn_seconds_beside_window = 0.0125;
-
-// A guest that crashed on the way gets no time, whatever was measured before.
-void annotate(RaceResult& result, const Guest& guest) {
-  result.download_seconds = 0;  // its bands were on the host already
-  if (!guest.trouble().empty()) {
-    result = {result.implementation, result.where, result.knobs, Outcome::wrong, guest.trouble()};
-  } else if (result.timed() && !guest.timed_part.empty()) {
-    result.note += "; its time is " + guest.timed_part;
-  }
-}
 
 class BenchmarkDriver {
  public:
@@ -72,7 +57,11 @@ class BenchmarkDriver {
     try {
       if (!result.note.empty() || !check_small(candidate, result) || !check_and_time(candidate, result)) return result;
       if (implementation.unbounded_bonus > 0 && !problem_->unbounded) result.note += "; what it skips counts as done";
+      if (!implementation.timed_part.empty()) result.note += "; its time is " + implementation.timed_part;
       if (implementation.where == Where::device && rules_.profiles) add_profile(candidate, result);
+    } catch (const RunFailed& error) {
+      // It gets no time, whatever was measured before.
+      return {result.implementation, result.where, result.knobs, Outcome::wrong, error.what()};
     } catch (const OutOfMemory& error) {
       // The others may still fit, and what has been found of this one stands.
       cross_check_.reset();
@@ -115,6 +104,7 @@ class BenchmarkDriver {
     if (!small_answer_) return true;
     const gpu::NamedRange range("verify " + result.implementation);
     const Runner small = solve(workload_, candidate, small_problem_, context_);
+    small.require_no_failure();
     if (const std::string fault = disagreement(workload_, *small_answer_, small, context_); !fault.empty()) {
       result.outcome = Outcome::wrong;
       result.note = "against reference on a small job, " + fault;
@@ -135,14 +125,15 @@ class BenchmarkDriver {
     if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
       step_seconds = try_whole_job(runner);
     }
+    runner.require_no_failure();
     if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {
       skip_as_slow(result, seconds);
       return false;
     }
     check_at_size(runner, step_seconds, result);
-    if (result.outcome == Outcome::wrong) return false;
-    time(runner, step_seconds, result);
-    return true;
+    if (result.outcome != Outcome::wrong) time(runner, step_seconds, result);
+    runner.require_no_failure();
+    return result.timed();
   }
 
   // Runs for a short while, which is also the warm-up.
@@ -257,7 +248,7 @@ class BenchmarkDriver {
     double seconds = 0;
     for (bool first = true; runner.step() < target; first = false) {
       const GpuLock::Guard turn = take_turn();
-      if (first && runner.implementation().where == Where::device) flush_l2();
+      if (first) runner.run().flush_l2(l2_flusher_, context_);
       seconds += runner.advance_items(target, items).seconds;
     }
     return seconds;
@@ -276,28 +267,19 @@ class BenchmarkDriver {
         problem_->last_step
             ? result.steps
             : static_cast<std::int64_t>(std::clamp(rules_.sample_seconds / step_seconds, 1.0, most_steps));
-    std::vector<double> samples;
-    std::vector<double> setups;
-    const Stopwatch stopwatch;
-    const auto enough = [&] {
-      if (samples.size() < fewest_samples) return false;
-      return samples.size() == most_samples || relative_spread(samples) < stable_spread ||
-             stopwatch.seconds() > rules_.sampling_seconds;
-    };
-    // The first sample loads whatever this number of steps needs, and is dropped.
-    // So are the next few on a large job: just after gigabytes have been freed, the card's memory is up to 13% slower.
     result.memory_bytes = runner.implementation().memory_bytes(*problem_);
-    const double settling_seconds = result.where == Where::device ? std::min(result.memory_bytes / 25e9, 0.2) : 0;
-    for (bool warm = false; !enough(); warm = stopwatch.seconds() >= settling_seconds) {
+    std::vector<double> setups;
+    const auto sample = [&] {
       setups.push_back(time_in_turn(result.where, [&] { runner.rewind(); }));
-      const double seconds = take_sample(runner, result.steps_per_sample, step_seconds);
-      if (warm) samples.push_back(seconds);
-    }
+      return take_sample(runner, result.steps_per_sample, step_seconds);
+    };
+    const SampledTime sampled =
+        time_by_samples(sample, result.where == Where::device ? result.memory_bytes : 0, rules_.sampling_seconds);
 
-    const double per_step = median(samples) / static_cast<double>(result.steps_per_sample);
-    result.samples = static_cast<int>(samples.size());
+    const double per_step = sampled.median_seconds / static_cast<double>(result.steps_per_sample);
+    result.samples = sampled.samples;
     result.median_seconds = per_step * static_cast<double>(result.steps);
-    result.spread = relative_spread(samples);
+    result.spread = sampled.spread;
     result.items_per_second = problem_->rated_items() / per_step;
     result.setup_seconds = median(setups);
     if (!rules_.profiles) return;
@@ -305,7 +287,8 @@ class BenchmarkDriver {
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (result.where == Where::host) return;
     result.cost = runner.run().cost();
-    download(runner, context_);  // allocates and touches the scratch memory
+    if (runner.run().where() == Where::host) return;  // its result is there already
+    download(runner, context_);                       // allocates and touches the scratch memory
     result.download_seconds = time_in_turn(Where::host, [&] { download(runner, context_); });
   }
 
@@ -326,11 +309,6 @@ class BenchmarkDriver {
     result.upload_seconds = traced.upload.seconds_to_device;
   }
 
-  void flush_l2() {
-    const std::int64_t bytes = 2 * context_.device().l2_bytes;
-    context_.fill_with_zeros(Where::device, l2_filler_.reserve(Where::device, bytes), bytes);
-  }
-
   const Workload& workload_;
   std::shared_ptr<const Problem> problem_;
   const RaceRules& rules_;
@@ -338,7 +316,7 @@ class BenchmarkDriver {
   std::shared_ptr<const Problem> small_problem_;
   std::optional<Runner> small_answer_;
   std::optional<CrossCheck> cross_check_;
-  Scratch l2_filler_;
+  gpu::L2Flusher l2_flusher_;
 };
 
 }  // namespace
@@ -358,7 +336,6 @@ void race(const Workload& workload, const std::shared_ptr<const Problem>& proble
     if (rules.report) rules.report(done++ / static_cast<double>(candidates.size()), candidate.implementation->name);
     if (rules.stop.stop_requested()) throw RaceCancelled();
     measurement.results.push_back(driver.judge(candidate));
-    if (const Guest* guest = as_guest(*candidate.implementation)) annotate(measurement.results.back(), *guest);
   }
 }
 

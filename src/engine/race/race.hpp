@@ -8,15 +8,16 @@
 
 #include "engine/race/gpu_lock.hpp"
 #include "engine/report/report.hpp"
+#include "engine/run/timing.hpp"
 #include "engine/run/verify.hpp"
 
 namespace warpscope {
 
 struct RaceRules {
-  double patience = 1;             // a candidate that would take more seconds a sample is skipped
-  double sample_seconds = 0.02;    // far above the timer's resolution and a launch's latency
-  double sampling_seconds = 0.5;   // after this, the fewest samples are enough
-  double cross_check_seconds = 1;  // for checking an evolving state at the timed size
+  double patience = 1;                               // a candidate that would take more seconds a sample is skipped
+  double sample_seconds = 0.02;                      // far above the timer's resolution and a launch's latency
+  double sampling_seconds = usual_sampling_seconds;  // after this, the fewest samples are enough
+  double cross_check_seconds = 1;                    // for checking an evolving state at the timed size
   std::int64_t most_steps = std::numeric_limits<std::int64_t>::max();  // of a one-shot job
   bool profiles = true;
   bool checks_small = true;  // off only for candidates that have just passed it

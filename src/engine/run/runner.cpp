@@ -6,10 +6,8 @@
 
 #include "core/out_of_memory.hpp"
 #include "core/statistics.hpp"
-#include "core/stopwatch.hpp"
 #include "engine/data/paint_across.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/model/open_fields.hpp"
 #include "gpu/named_range.hpp"
 
@@ -23,12 +21,14 @@ Runner::Runner(const Workload& workload, const Candidate& candidate, std::shared
       problem_(std::move(problem)) {
   try {
     require_runnable(implementation(), *problem_, context.probe());
-    const Guest* guest = as_guest(implementation());
-    run_ = guest != nullptr ? guest->start_run(problem_, context)
-                            : implementation().start(problem_, candidate_.knobs, context);
+    run_ = implementation().start(problem_, candidate_.knobs, context);
   } catch (const OutOfMemory& error) {
     throw OutOfMemory(error.what() + others_that_fit(workload, &implementation(), *problem_, context.probe()));
   }
+}
+
+void Runner::require_no_failure() const {
+  if (const std::string failure = run_->failure(); !failure.empty()) throw RunFailed(failure);
 }
 
 void Runner::rewind() {
@@ -70,26 +70,20 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
 }
 
 Runner::Slice Runner::advance(std::int64_t target, double seconds) {
-  const Stopwatch stopwatch;
   const Slice slice = advance_items(target, sizer_.items_for(seconds));
-  // A guest's slice lasts longer than its kernels do.
-  sizer_.record(seconds, slice.items, as_guest(implementation()) != nullptr ? stopwatch.seconds() : slice.seconds);
+  sizer_.record(seconds, slice.items, slice.elapsed);
   return slice;
 }
 
 Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items) {
   const gpu::NamedRange range(implementation().name);
   Progress progress;
-  const auto work = [&] { progress = run_->advance(target, max_items); };
-  const Guest* guest = as_guest(implementation());
-  if (guest != nullptr) context_->finish(guest->where);  // or our kernels would take turns with its own
-  const Stopwatch stopwatch;
-  const double seconds = guest != nullptr ? guest->time(work) : context_->time(run_->where(), work);
-  if (guest != nullptr && !guest->trouble().empty()) {
+  const WorkTime time = run_->time([&] { progress = run_->advance(target, max_items); }, *context_);
+  if (!run_->failure().empty()) {
     forget_timings();
-    return {progress.items, stopwatch.seconds()};
+    return {.items = progress.items, .seconds = time.elapsed, .elapsed = time.elapsed};
   }
-  const Slice slice{progress.items, seconds, progress.waiting};
+  const Slice slice{progress.items, time.computing, progress.waiting, time.elapsed};
   if (slice.waiting) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   } else if (std::exchange(warm_, true) || step() >= target) {  // the first slice also loads the kernels

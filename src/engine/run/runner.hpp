@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 
 #include "core/files/image.hpp"
 #include "engine/data/canvas.hpp"
@@ -14,6 +15,11 @@
 
 namespace warpscope {
 
+class RunFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Drives one run in timed slices. A pane, a command, a check and a race each use one.
 class Runner {
  public:
@@ -21,6 +27,7 @@ class Runner {
     std::int64_t items = 0;
     double seconds = 0;
     bool waiting = false;
+    double elapsed = 0;  // see WorkTime
   };
 
   // Throws MachineError if the implementation cannot run the problem here. Call rewind() or take_over() next.
@@ -32,6 +39,9 @@ class Runner {
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] Run& run() const { return *run_; }
   [[nodiscard]] std::int64_t step() const { return run_->step(); }
+
+  // Throws RunFailed, with the reason, if the run has stopped computing.
+  void require_no_failure() const;
 
   // Goes to the problem's first step.
   void rewind();

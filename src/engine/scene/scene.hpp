@@ -36,13 +36,11 @@ void parse_setting(std::string_view setting, std::span<const Parameter> paramete
 void parse_setting(std::string_view name, std::string_view text, std::span<const Parameter> parameters,
                    std::string_view kind, Values& values);
 
+// The files that a parameter's text names: one, unless the parameter takes several.
+std::vector<std::string> paths_in(const Parameter& parameter, std::string_view text);
+
 // Changes the name of each file that the settings read.
 Values rename_files(const Workload& workload, Values settings,
                     const std::function<std::filesystem::path(const std::filesystem::path&)>& rename);
-
-// The arguments that open the scene, without its edited states, after the program's name.
-std::vector<std::string> as_arguments(const Scene& scene);
-// One line for a POSIX shell.
-std::string as_command(const Scene& scene);
 
 }  // namespace warpscope

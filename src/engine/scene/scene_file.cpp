@@ -8,7 +8,6 @@
 #include "core/error.hpp"
 #include "core/files/output_file.hpp"
 #include "core/text.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/scene/document.hpp"
 
 namespace warpscope {
@@ -86,7 +85,8 @@ void write_scene(const Scene& scene, const fs::path& path) {
   file.commit();
 }
 
-Scene read_scene(const Json& document, const fs::path& path, const WorkloadList& workloads) {
+Scene read_scene(const Json& document, const fs::path& path, const WorkloadList& workloads,
+                 const std::vector<const Implementation*>& further) {
   Scene scene;
   blaming(path.string(), [&] {
     const Workload& workload = *workload_named(document.at("workload"), workloads);
@@ -102,7 +102,8 @@ Scene read_scene(const Json& document, const fs::path& path, const WorkloadList&
         });
     for (const Json& pane : document.value("panes", Json::array())) {
       const std::string name = pane.at("impl");
-      const Implementation& implementation = name == Guest::row_name ? absent_guest() : workload.implementation(name);
+      const auto found = std::ranges::find(further, name, &Implementation::name);
+      const Implementation& implementation = found != further.end() ? **found : workload.implementation(name);
       scene.panes.push_back({&implementation, read_values(pane, "knobs", implementation.knobs, "knob")});
     }
     if (scene.panes.size() > most_panes) throw BadInput("it has more than four panes");

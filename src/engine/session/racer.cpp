@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/race/sweeps.hpp"
 #include "engine/session/session.hpp"
 
 namespace warpscope {
 namespace {
 
-// Every implementation that has its hardware here, with the knobs of the first pane that shows it.
+// Each of the workload's implementations that has its hardware here, and then any others that the panes show. Each has
+// the knobs of the first pane that shows it.
 std::vector<Candidate> candidates_of(const Session& session, const Snapshot& snapshot) {
   std::vector<Candidate> candidates;
   for (const Implementation& implementation : session.workload().about().implementations) {
@@ -19,9 +19,10 @@ std::vector<Candidate> candidates_of(const Session& session, const Snapshot& sna
                                          [](const PaneStatus& pane) { return pane.candidate.implementation; });
     candidates.push_back(shown != snapshot.panes.end() ? shown->candidate : Candidate{&implementation});
   }
-  const auto guest = std::ranges::find_if(
-      snapshot.panes, [](const PaneStatus& pane) { return as_guest(*pane.candidate.implementation) != nullptr; });
-  if (guest != snapshot.panes.end()) candidates.push_back(guest->candidate);
+  for (const PaneStatus& pane : snapshot.panes) {
+    if (std::ranges::count(candidates, pane.candidate.implementation, &Candidate::implementation) == 0)
+      candidates.push_back(pane.candidate);
+  }
   return candidates;
 }
 

@@ -9,7 +9,6 @@
 #include "core/files/output_file.hpp"
 #include "core/out_of_memory.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/model/open_fields.hpp"
 
 namespace warpscope {
@@ -32,7 +31,7 @@ Snapshot Session::snapshot() const {
   for (const Pane& pane : panes_) {
     const Runner& runner = pane.runner;
     result.panes.push_back({runner.candidate(), runner.step(), runner.seconds_per_step(), pane.difference, pane.waiting,
-                            pane.readings, pane.digest, pane.decomposition, pane.values});
+                            pane.readings, pane.digest, pane.decomposition, pane.values, runner.run().failure()});
   }
   return result;
 }
@@ -214,14 +213,18 @@ void Session::set_pane(std::size_t index, const Candidate& candidate) {
   if (index >= panes_.size()) return;
   cut_round_short();
   Pane& pane = panes_[index];
-  if (as_guest(*candidate.implementation) != nullptr) {
-    // What the user's last kernel left may be wrong, so the state comes from another pane.
-    pane = follow(index == 0 ? panes_.back() : panes_.front(), candidate);
-  } else if (candidate.implementation == &pane.runner.implementation()) {
+  if (candidate.implementation == &pane.runner.implementation()) {
     pane.runner.retune(problem_, candidate.knobs);
   } else {
     pane = follow(pane, candidate);
   }
+  review();
+}
+
+void Session::renew_pane(std::size_t index, const Candidate& candidate) {
+  if (index >= panes_.size()) return;
+  cut_round_short();
+  panes_[index] = follow(index == 0 ? panes_.back() : panes_.front(), candidate);
   review();
 }
 

@@ -36,6 +36,10 @@ class Session {
   // These keep the state.
   void set_pane(std::size_t index, const Candidate& candidate);
   void set_pane_count(std::size_t count);
+
+  // Like set_pane(), for a pane whose state may be wrong: the new run takes the state of another pane.
+  void renew_pane(std::size_t index, const Candidate& candidate);
+
   void edit(const Edit& edit);
 
   // The first pane's run, once the panes are level. An edit may be planned from it.

@@ -27,6 +27,7 @@ struct PaneStatus {
   std::any digest;
   Decomposition decomposition;
   std::vector<std::optional<double>> values;  // of the probed elements
+  std::string failure;                        // see Run::failure()
 };
 
 // The seconds that have gone on other things than the steps, so far.

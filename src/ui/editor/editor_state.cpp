@@ -10,8 +10,11 @@
 
 namespace warpscope::ui {
 
-EditorState::EditorState(Workspace& workspace, const user_code::Contract& contract)
-    : workspace_(workspace), contract_(contract), implementation_(contract), document_(contract) {}
+EditorState::EditorState(Workspace& workspace, const user_code::Contract& contract, std::string name)
+    : workspace_(workspace),
+      contract_(contract),
+      implementation_(user_code::user_implementation(contract, channel_, std::move(name))),
+      document_(contract) {}
 
 bool EditorState::attempt(const std::function<void()>& action) {
   try {
@@ -64,7 +67,7 @@ bool EditorState::take_from(const Values& kernel) {
   editing = wants_showing = held_ = true;
   if (builder_) builder_->cancel();
   workspace_.engine().post([this](Session& /*session*/) {
-    implementation_.channel().halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");
+    channel_->halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");
   });
   return true;
 }
@@ -87,10 +90,9 @@ void EditorState::install(const user_code::Builder::Delivery& delivery) {
   workspace_.racer().cancel();
   workspace_.engine().post(
       [this, delivery, limit = time_limit](Session& session) {
-        implementation_.channel().connect(delivery.worker);
-        user_code::LaunchHandle(implementation_.channel()).attempt([&](user_code::Launcher&) {
-          delivery.worker->load(delivery.build->binary, limit);
-        });
+        channel_->connect(delivery.worker);
+        user_code::LaunchHandle(channel_).attempt(
+            [&](user_code::Launcher&) { delivery.worker->load(delivery.build->binary, limit); });
         user_code::show_in_pane(implementation_, contract_, session);
       },
       reason.empty() ? "" : fmt::format("Your kernel {}, so this is a new setup", reason));

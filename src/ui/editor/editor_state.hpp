@@ -7,7 +7,7 @@
 #include "ui/editor/kernel_document.hpp"
 #include "ui/files/file_watch.hpp"
 #include "user_code/live/builder.hpp"
-#include "user_code/live/channel.hpp"
+#include "user_code/live/user_implementation.hpp"
 
 namespace warpscope::ui {
 
@@ -17,10 +17,11 @@ class Workspace;
 // the engine or the GPU, so it can be saved whatever became of them. What fails here becomes a notice.
 class EditorState {
  public:
-  EditorState(Workspace& workspace, const user_code::Contract& contract);
+  EditorState(Workspace& workspace, const user_code::Contract& contract, std::string name);
 
   [[nodiscard]] const user_code::Contract& contract() const { return contract_; }
-  [[nodiscard]] const user_code::UserImplementation& implementation() const { return implementation_; }
+  [[nodiscard]] const Implementation& implementation() const { return implementation_; }
+  [[nodiscard]] const user_code::Channel& channel() const { return *channel_; }
   [[nodiscard]] const KernelDocument& document() const { return document_; }
   [[nodiscard]] bool has_text() const { return document_.edition() > 0; }
   [[nodiscard]] const user_code::Builder::Status& status() const { return status_; }
@@ -36,7 +37,7 @@ class EditorState {
   void edit(std::string text);
   void leave() { document_.leave(); }
 
-  // What a scene holds of it: the knobs of absent_guest().
+  // What a scene holds of it: the knobs of user_code::saved_kernel().
   [[nodiscard]] Values as_knobs() const;
   // Takes the text from such knobs, without running it. False if the present text could not be kept as a draft.
   bool take_from(const Values& kernel);
@@ -57,7 +58,8 @@ class EditorState {
 
   Workspace& workspace_;
   const user_code::Contract& contract_;
-  user_code::UserImplementation implementation_;
+  std::shared_ptr<user_code::Channel> channel_ = std::make_shared<user_code::Channel>();
+  Implementation implementation_;
   KernelDocument document_;
   std::optional<FileWatch> watch_;
   std::optional<user_code::Builder> builder_;  // from the first run on

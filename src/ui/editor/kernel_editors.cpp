@@ -6,11 +6,12 @@
 #include <map>
 
 #include "ui/workspace/workspace.hpp"
+#include "user_code/contract/saved_kernel.hpp"
 
 namespace warpscope::ui {
 
 KernelEditors::KernelEditors(Workspace& workspace, const user_code::Contract& contract)
-    : workspace_(workspace), current_(&editors_.emplace_back(workspace, contract)) {}
+    : workspace_(workspace), current_(&editors_.emplace_back(workspace, contract, user_code::implementation_name)) {}
 
 void KernelEditors::update() {
   workspace_.added_implementations.clear();
@@ -34,13 +35,16 @@ void KernelEditors::leave() {
 void KernelEditors::take_from(Scene& scene) {
   auto next = editors_.begin();
   for (const Candidate& pane : scene.panes) {
-    if (pane.implementation != &absent_guest()) continue;
-    if (next == editors_.end()) next = editors_.emplace(next, workspace_, current_->contract());
+    if (pane.implementation != &user_code::saved_kernel()) continue;
+    if (next == editors_.end()) {
+      next = editors_.emplace(next, workspace_, current_->contract(),
+                              fmt::format("{}-{}", user_code::implementation_name, editors_.size() + 1));
+    }
     const Values kernel = pane.knobs;
-    if (!next->take_from(kernel.with_defaults(absent_guest().knobs))) return;
+    if (!next->take_from(kernel.with_defaults(user_code::saved_kernel().knobs))) return;
     if (next == editors_.begin()) current_ = &*next;
     for (Candidate& each : scene.panes) {
-      if (each.implementation == &absent_guest() && each.knobs == kernel) each = {&next->implementation()};
+      if (each.implementation == &user_code::saved_kernel() && each.knobs == kernel) each = {&next->implementation()};
     }
     ++next;
   }
@@ -52,7 +56,7 @@ std::function<void(Scene&)> KernelEditors::scene_writer() const {
   return [kernels](Scene& scene) {
     for (Candidate& pane : scene.panes) {
       if (const auto kernel = kernels.find(pane.implementation); kernel != kernels.end())
-        pane = {&absent_guest(), kernel->second};
+        pane = {&user_code::saved_kernel(), kernel->second};
     }
   };
 }

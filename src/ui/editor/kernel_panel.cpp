@@ -18,8 +18,8 @@ ColouredText headline_of(const EditorState& editor) {
   if (editor.held()) return {"From a scene, and not run: press Run if you trust it", colours::warning};
   if (status.phase == BuildPhase::compiling) return {"Compiling…", colours::faint};
   if (status.build && status.build->failed()) {
-    return {editor.implementation().trouble().empty() ? "It does not compile. The last kernel that did runs on"
-                                                      : "It does not compile",
+    return {editor.channel().failure().empty() ? "It does not compile. The last kernel that did runs on"
+                                               : "It does not compile",
             colours::bad};
   }
   if (status.phase == BuildPhase::checking) return {"Compiled. Checking it at awkward sizes…", colours::faint};
@@ -58,11 +58,11 @@ void draw_news(const EditorState& editor, CodeEditor& text_box) {
   if (const int line = status.build ? draw_messages(status.build->messages) : 0; line != 0) text_box.go_to(line);
   if (status.check_result) draw_check_result(*status.check_result);
 
-  const std::string trouble = editor.implementation().trouble();
-  if (!trouble.empty() && status.check_result &&
-      (status.check_result->passed() || status.check_result->findings[0].text != trouble))
-    paragraph("In its pane: " + trouble, colours::bad);
-  std::string printed = editor.implementation().channel().printed();
+  const std::string failure = editor.channel().failure();
+  if (!failure.empty() && status.check_result &&
+      (status.check_result->passed() || status.check_result->findings[0].text != failure))
+    paragraph("In its pane: " + failure, colours::bad);
+  std::string printed = editor.channel().printed();
   if (printed.empty() && status.check_result) printed = status.check_result->printed().substr(0, 4096);
   if (printed.empty() || editor.held()) return;
   label("It printed:", colours::faint);

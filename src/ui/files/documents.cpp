@@ -6,6 +6,7 @@
 #include "engine/report/report_json.hpp"
 #include "engine/scene/document.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "user_code/contract/saved_kernel.hpp"
 
 namespace warpscope::ui {
 
@@ -17,7 +18,8 @@ Document open_document(const std::string& path, const WorkloadList& workloads) {
     document.report = std::make_shared<const Report>(read_report(json, path));
     if (!document.report->measurements.empty()) subject = document.report->measurements.front().workload;
   } else {
-    subject = document.scene.emplace(read_scene(json, path, workloads)).workload->about().name;
+    subject =
+        document.scene.emplace(read_scene(json, path, workloads, {&user_code::saved_kernel()})).workload->about().name;
   }
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     if (workloads[index]->about().name == subject) document.workload = index;

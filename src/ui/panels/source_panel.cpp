@@ -50,7 +50,7 @@ void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std:
   const Implementation* own = workspace.snapshot().panes[pane].candidate.implementation;
   const std::vector<Implementation>& implementations = workspace.workload().about().implementations;
   if (std::exchange(column.of_pane, own) != own)
-    column.shown = as_guest(*own) != nullptr ? &implementations.back() : own;
+    column.shown = workspace.workload().lists(*own) ? own : &implementations.back();
 
   std::vector<std::string> names;
   names.reserve(implementations.size());

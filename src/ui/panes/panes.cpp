@@ -8,7 +8,6 @@
 
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/guest.hpp"
 #include "engine/model/open_fields.hpp"
 #include "ui/panes/pane_views.hpp"
 #include "ui/widgets/gui.hpp"
@@ -68,8 +67,7 @@ struct Badge {
 
 Badge standing(const Snapshot& snapshot, std::size_t index) {
   const PaneStatus& pane = snapshot.panes[index];
-  if (const Guest* guest = as_guest(*pane.candidate.implementation); guest != nullptr && !guest->trouble().empty())
-    return {"not running", colours::bad, guest->trouble()};
+  if (!pane.failure.empty()) return {"not running", colours::bad, pane.failure};
   if (pane.waiting) return {"compiling…", colours::faint, "A kernel is being compiled for these settings"};
   if (index == 0) return {"baseline", colours::faint, "The other panes are compared with this one"};
   if (snapshot.pace.mode == Pace::Mode::equal_time) {

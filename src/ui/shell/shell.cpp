@@ -9,6 +9,7 @@
 #include "engine/scene/document.hpp"
 #include "gpu/health.hpp"
 #include "ui/files/kernel_files.hpp"
+#include "ui/files/scene_command.hpp"
 #include "ui/files/state_folder.hpp"
 #include "ui/widgets/background.hpp"
 #include "ui/widgets/widgets.hpp"

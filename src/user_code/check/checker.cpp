@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "core/child.hpp"
-#include "core/statistics.hpp"
-#include "core/stopwatch.hpp"
+#include "engine/run/timing.hpp"
 
 namespace warpscope::user_code {
 namespace {
@@ -22,26 +21,20 @@ Call with_new_outputs(Call call) {
 
 // Empty if the result is wrong.
 std::optional<Timing> time_case(const Contract& contract, const Case& solved, Launcher& launcher) {
-  constexpr std::size_t fewest_samples = 5;
-  constexpr std::size_t most_samples = 40;
-  constexpr double sampling_seconds = 0.5;
   const Call call = with_new_outputs(solved.call);
   PlacedCall placed;
   launcher.dry_run(placed.place(launcher, call));
   const Words words = placed.place(launcher, call);
-  launcher.launch(words, {});
+  launcher.launch({&words, 1}, {});
   placed.fetch(launcher, call);
   if (!outputs_are_right(contract, solved.call, call)) return std::nullopt;
 
-  std::vector<double> samples;
-  const Stopwatch stopwatch;
-  while (samples.size() < (stopwatch.seconds() < sampling_seconds ? most_samples : fewest_samples))
-    samples.push_back(launcher.launch(words, {.cold = true}).seconds);
   double bytes = 0;
   for (const Array& array : call.arrays) bytes += static_cast<double>(array.row_bytes() * array.shape.rows());
-  const double seconds = median(samples);
-  return Timing{solved.name, seconds, relative_spread(samples),
-                static_cast<double>(solved.items.width * solved.items.height) / seconds, bytes / seconds};
+  const auto [seconds, spread, samples] =
+      time_by_samples([&] { return launcher.launch({&words, 1}, {.cold = true}).seconds; }, bytes);
+  return Timing{solved.name, seconds, spread, static_cast<double>(solved.items.width * solved.items.height) / seconds,
+                bytes / seconds};
 }
 
 }  // namespace

@@ -225,7 +225,7 @@ std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Tr
       launcher.dry_run(words);
     }
     put_all();
-    const Launched launched = launcher.launch(words, {});
+    const Launched launched = launcher.launch({&words, 1}, {});
     trial.launches = launched.launches;
     trial.shape = launched.shape;
     if (run == 0) trial.printed = launcher.take_printed();

@@ -29,52 +29,33 @@ template <class A> constexpr bool same<A, A> = true;
 }
 )";
 
-// The linker routes the library's launches through these, as gpu/launch_watch.cpp does the program's.
-constexpr const char* launch_wrappers = R"(
+// Completes gpu/launch_wrappers.cuh for a user's library: each launch is told to a function of the worker's.
+constexpr const char* host_tools = R"(
 namespace warpscope_glue {
 using Watch = void (*)(const void*, const dim3*, const dim3*, size_t, cudaStream_t, const cudaError_t*);
 static Watch watch;
-
-template <class Launch>
-cudaError_t watched(cudaKernel_t kernel, dim3 grid, dim3 block, size_t bytes, cudaStream_t stream, Launch launch) {
-  if (watch == nullptr) return launch();
-  watch(kernel, &grid, &block, bytes, stream, nullptr);
-  const cudaError_t status = launch();
-  watch(kernel, &grid, &block, bytes, stream, &status);
-  return status;
-}
-
-static cudaKernel_t handle_of(const void* function) {
-  cudaKernel_t kernel = nullptr;
-  cudaGetKernel(&kernel, function);
-  return kernel;
-}
-
 template <class T> T from_word(const unsigned long long* word) {
   T value;
   __builtin_memcpy(&value, word, sizeof value);
   return value;
 }
 }
-
-extern "C" {
-cudaError_t __real___cudaLaunchKernel(cudaKernel_t, dim3, dim3, void**, size_t, cudaStream_t);
-cudaError_t __real_cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
-cudaError_t __real_cudaLaunchKernelExC(const cudaLaunchConfig_t*, const void*, void**);
-
-__attribute__((visibility("hidden")))
-cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t k, dim3 g, dim3 b, void** a, size_t n, cudaStream_t s) {
-  return warpscope_glue::watched(k, g, b, n, s, [&] { return __real___cudaLaunchKernel(k, g, b, a, n, s); });
+namespace warpscope::gpu {
+template <class Launch>
+cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, size_t bytes, cudaStream_t stream,
+                         const Launch& launch) {
+  using warpscope_glue::watch;
+  if (watch == nullptr) return launch();
+  watch(kernel, &grid, &block, bytes, stream, nullptr);
+  const cudaError_t status = launch();
+  watch(kernel, &grid, &block, bytes, stream, &status);
+  return status;
 }
-__attribute__((visibility("hidden")))
-cudaError_t __wrap_cudaLaunchKernel(const void* f, dim3 g, dim3 b, void** a, size_t n, cudaStream_t s) {
-  return warpscope_glue::watched(warpscope_glue::handle_of(f), g, b, n, s,
-                                 [&] { return __real_cudaLaunchKernel(f, g, b, a, n, s); });
-}
-__attribute__((visibility("hidden")))
-cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* c, const void* f, void** a) {
-  return warpscope_glue::watched(warpscope_glue::handle_of(f), c->gridDim, c->blockDim, c->dynamicSmemBytes, c->stream,
-                                 [&] { return __real_cudaLaunchKernelExC(c, f, a); });
+// The library has a CUDA runtime of its own, and the worker's knows its kernels only by their handles.
+const void* kernel_of(const void* function) {
+  cudaKernel_t kernel = nullptr;
+  cudaGetKernel(&kernel, function);
+  return kernel;
 }
 }
 )";
@@ -143,7 +124,9 @@ extern "C" cudaError_t warpscope_call(const unsigned long long* words, warpscope
   return cudaGetLastError();
 }}
 )",
-                     signature_part, signature_tools, launch_wrappers, contract.host_function(), contract.parameters);
+                     signature_part, signature_tools,
+                     std::string(embedded_glue().at("src/gpu/launch_wrappers.cuh")) + host_tools,
+                     contract.host_function(), contract.parameters);
 }
 
 std::map<std::string, std::string> stand_in_headers() {

@@ -20,6 +20,9 @@ std::string device_glue(const Contract& contract);
 // Adds `warpscope_call`, which takes the words and a function to tell of each launch, and returns CUDA's last error.
 std::string host_glue(const Contract& contract);
 
+// The files of ours that go into the glue.
+EmbeddedFiles embedded_glue();
+
 // NVRTC has no standard headers. These stand in for those that kernels commonly include.
 std::map<std::string, std::string> stand_in_headers();
 

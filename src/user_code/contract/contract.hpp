@@ -33,7 +33,7 @@ struct Contract {
   std::string parameters;  // as C++ declares them
   std::string sizes;       // those of them that configure() takes, likewise
   std::string item;        // "cell"
-  std::string timed_part;  // as Guest::timed_part
+  std::string timed_part;  // as Implementation::timed_part
 
   // The plainest host loop with the kernel's signature.
   void (*solve)(const Words&) = nullptr;
@@ -46,16 +46,10 @@ struct Contract {
   Values showcase;  // a setup for the window, if the kernel cannot run the present one
   std::string (*refusal)(const Problem&) = nullptr;
   double (*memory_bytes)(const Problem&) = nullptr;
-  std::unique_ptr<Run> (*start)(std::shared_ptr<const Problem>, Channel&, Context&) = nullptr;
+  std::unique_ptr<Run> (*start)(std::shared_ptr<const Problem>, std::shared_ptr<Channel>, Context&) = nullptr;
 
   [[nodiscard]] std::string host_function() const { return "launch_" + kernel; }
 };
-
-template <class Derived>
-// NOLINTNEXTLINE(performance-unnecessary-value-param): most runs keep the problem
-std::unique_ptr<Run> start_run(std::shared_ptr<const Problem> problem, Channel& channel, Context& context) {
-  return std::make_unique<Derived>(std::move(problem), channel, context);
-}
 
 // Sizes that tell causes apart: square or not, and in whole blocks or not, each with each.
 std::vector<Size> awkward_pictures();

@@ -31,7 +31,6 @@ class Fault : public std::runtime_error {
 };
 
 struct LaunchOptions {
-  int repeats = 1;    // the first two arguments change places after each
   bool cold = false;  // with L2 flushed
   bool traced = false;
 };
@@ -70,7 +69,10 @@ class Launcher {
   // Runs the kernel once with bounds checks, if it can, so that a wild address is a Fault and never reaches the card.
   // It changes the arrays as a launch does, or less.
   virtual void dry_run(const Words& /*words*/) {}
-  virtual Launched launch(const Words& words, const LaunchOptions& options) = 0;
+
+  // Launches the kernel once for each list of arguments, back to back, and times them together. The lists may name
+  // different arrays, but must have the same numbers: the grid is worked out from the first.
+  virtual Launched launch(std::span<const Words> sequence, const LaunchOptions& options) = 0;
   // What the code has printed since the last call.
   virtual std::string take_printed() = 0;
 };

@@ -21,7 +21,7 @@ void show_in_pane(const Implementation& implementation, const Contract& contract
     places.push_back(std::min(snapshot.panes.size(), most_panes - 1));
     session.set_pane_count(places.front() + 1);
   }
-  for (const std::size_t index : places) session.set_pane(index, {&implementation});
+  for (const std::size_t index : places) session.renew_pane(index, {&implementation});
   if (!session.running()) session.step(1);
 }
 

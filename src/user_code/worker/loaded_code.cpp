@@ -150,6 +150,8 @@ class HostCode final : public LoadedCode {
     if (call_ == nullptr) throw Fault(Fault::Kind::crashed, "it cannot be loaded: its entry point is hidden");
   }
 
+  [[nodiscard]] bool keeps_to_stream() const override { return false; }
+
   void launch(Words& words) override {
     // A launch is refused if it is told before and not after.
     std::optional<gpu::LaunchShape> open;

@@ -21,6 +21,9 @@ class LoadedCode {
   virtual void dry_run(const Words& /*words*/, const AllowedRanges& /*ranges*/, double /*seconds*/) {}
   // What must be done for these arguments, and is not timed.
   virtual void prepare(const Words& /*words*/) {}
+  // Whether all its work goes into the stream that it was loaded with.
+  [[nodiscard]] virtual bool keeps_to_stream() const { return true; }
+
   // Its work is in `stream`, or complete, on return. Throws Fault.
   virtual void launch(Words& words) = 0;
 };

@@ -25,8 +25,9 @@ struct Request {
   ByteRows rows;
   LaunchOptions options;
   double seconds = 0;  // after which a dry run gives up
-  std::array<std::uint64_t, 16> words{};
-  std::size_t word_count = 0;
+  // For `dry_run` and `launch`. The band has the arguments of each launch, one list after another.
+  std::size_t launches = 0;
+  std::size_t words_a_launch = 0;
 };
 
 struct Reply {

@@ -35,11 +35,6 @@ void in_bands(const ByteRows& all, const Visit& visit) {
   }
 }
 
-Request with_words(Request request, const Words& words) {
-  for (const std::uint64_t word : words) request.words.at(request.word_count++) = word;
-  return request;
-}
-
 }  // namespace
 
 Worker::Worker(std::stop_token stop) : stop_(std::move(stop)), band_file_(make_band_file()), band_(band_file_.get()) {
@@ -110,6 +105,14 @@ Reply Worker::ask(const Request& request) {
   throw MachineError(reply.text.data());
 }
 
+Reply Worker::ask_with(std::span<const Words> sequence, Request request) {
+  request.launches = sequence.size();
+  request.words_a_launch = sequence.front().size();
+  auto* next = reinterpret_cast<std::uint64_t*>(band_.data());
+  for (const Words& words : sequence) next = std::ranges::copy(words, next).out;
+  return ask(request);
+}
+
 void Worker::load(const Binary& binary, double time_limit) {
   const std::string all = binary.code + binary.symbol + '\0' + binary.checked_ptx + '\0';
   if (std::ssize(all) > SharedBand::bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
@@ -166,12 +169,12 @@ void Worker::dry_run(const Words& words) {
   // The bounds check slows a kernel, which must neither pass its time limit for that nor meet a desktop's watchdog.
   constexpr double longest_seconds = 0.5;
   const std::size_t printed_before = printed_.size();
-  ask(with_words({.kind = Ask::dry_run, .seconds = std::min(time_limit_ / 4, longest_seconds)}, words));
+  ask_with({&words, 1}, {.kind = Ask::dry_run, .seconds = std::min(time_limit_ / 4, longest_seconds)});
   printed_.resize(printed_before);  // the launch will print it again
 }
 
-Launched Worker::launch(const Words& words, const LaunchOptions& options) {
-  const Reply reply = ask(with_words({.kind = Ask::launch, .options = options}, words));
+Launched Worker::launch(std::span<const Words> sequence, const LaunchOptions& options) {
+  const Reply reply = ask_with(sequence, {.kind = Ask::launch, .options = options});
   return {reply.seconds, reply.launches, reply.shape, options.traced ? band_.read_trace() : gpu::Trace{}};
 }
 

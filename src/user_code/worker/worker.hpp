@@ -32,11 +32,12 @@ class Worker final : public Launcher {
   void put_bits(const ByteRows& rows, const std::uint64_t* words) override;
   void get_bits(const ByteRows& rows, std::uint64_t* words) override;
   void dry_run(const Words& words) override;
-  Launched launch(const Words& words, const LaunchOptions& options) override;
+  Launched launch(std::span<const Words> sequence, const LaunchOptions& options) override;
   std::string take_printed() override { return std::exchange(printed_, {}); }
 
  private:
   Reply ask(const Request& request);
+  Reply ask_with(std::span<const Words> sequence, Request request);
   Reply await_reply(double limit);
   void gather_printed();
   int bury();

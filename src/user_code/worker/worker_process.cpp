@@ -12,6 +12,7 @@
 #include "core/error.hpp"
 #include "gpu/buffer.hpp"
 #include "gpu/check.hpp"
+#include "gpu/l2_flusher.hpp"
 #include "user_code/worker/bits.hpp"
 #include "user_code/worker/loaded_code.hpp"
 #include "user_code/worker/worker.hpp"
@@ -67,21 +68,17 @@ class WorkerServer {
     return first + margin;
   }
 
-  void flush_l2() {
-    int l2_bytes = 0;
-    gpu::check(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0), "asking for the size of L2");
-    if (l2_filler_.bytes() == 0) l2_filler_ = gpu::Buffer(std::int64_t{2} * l2_bytes);
-    gpu::fill(l2_filler_.data(), 0, l2_filler_.bytes(), stream_);
-    stream_.synchronize();
-  }
-
-  static Words words_in_request(const Request& request) {
-    return {request.words.data(), request.words.data() + request.word_count};
+  [[nodiscard]] std::vector<Words> read_sequence(const Request& request) const {
+    const auto* next = reinterpret_cast<const std::uint64_t*>(band_.data());
+    std::vector<Words> sequence;
+    for (; sequence.size() < request.launches; next += request.words_a_launch)
+      sequence.emplace_back(next, next + request.words_a_launch);
+    return sequence;
   }
 
   // The arrays come first among the arguments, and each may use all of its buffer.
   void dry_run(const Request& request) {
-    const Words words = words_in_request(request);
+    const Words words = read_sequence(request).front();
     AllowedRanges ranges{};
     for (std::size_t index = 0; index < words.size(); ++index) {
       const auto next = buffers_.upper_bound(words[index]);
@@ -95,18 +92,18 @@ class WorkerServer {
   }
 
   void launch(const Request& request, Reply& reply) {
-    Words words = words_in_request(request);
-    code_->prepare(words);
-    if (request.options.cold) flush_l2();
+    std::vector<Words> sequence = read_sequence(request);
+    code_->prepare(sequence.front());
+    if (request.options.cold) l2_flusher_.flush(stream_);
+    // A kernel is enqueued while the flush still runs, as a built-in one is, so that its time has no launch latency in
+    // it. Host code has streams of its own, where it would run beside the flush.
+    if (!code_->keeps_to_stream()) stream_.synchronize();
     const auto launch_all = [&] {
       const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
         reply.shape = operation.shape;
         ++reply.launches;
       });
-      for (int turn = 0; turn < request.options.repeats; ++turn) {
-        code_->launch(words);
-        std::swap(words[0], words[1]);
-      }
+      for (Words& words : sequence) code_->launch(words);
     };
     if (request.options.traced) {
       const gpu::Trace trace = gpu::trace(stream_, launch_all);
@@ -122,7 +119,7 @@ class WorkerServer {
   gpu::Stream stream_;
   gpu::Timer timer_;
   gpu::Buffer bits_{SharedBand::bytes};
-  gpu::Buffer l2_filler_;
+  gpu::L2Flusher l2_flusher_;
   std::map<Address, gpu::Buffer> buffers_;
   std::unique_ptr<LoadedCode> code_;
 };

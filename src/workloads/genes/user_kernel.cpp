@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "user_code/live/channel.hpp"
+#include "user_code/live/user_implementation.hpp"
 #include "workloads/genes/impl/implementations.hpp"
 #include "workloads/genes/model/embedded.hpp"
 
@@ -67,10 +67,11 @@ std::vector<user_code::Case> network_cases() {
   return cases;
 }
 
-class UserActivationRun final : public StageByStageRun {
+class UserActivationRun final : public user_code::UserRun<StageByStageRun> {
  public:
-  UserActivationRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
-      : StageByStageRun(std::move(problem), {}, context, Where::host), kernel_(channel) {
+  UserActivationRun(std::shared_ptr<const Problem> problem, std::shared_ptr<user_code::Channel> channel,
+                    Context& context)
+      : UserRun(std::move(problem), std::move(channel), context) {
     // Saving the time courses runs the problem again, and needs no activations.
     maker = [](std::shared_ptr<const Problem> again, const Values& knobs, Context& machine) {
       return std::unique_ptr<EnsembleRun>(
@@ -82,7 +83,7 @@ class UserActivationRun final : public StageByStageRun {
   void compute(const Stage& stage) override {
     const Model& model = stage.model;
     const int edges = model.first[model.genes];
-    kernel_.call(
+    kernel().call(
         {{user_code::array_at("first", model.first, {model.genes + 1}),
           user_code::array_at("source", model.source, {edges}), user_code::array_at("weight", model.weights, {edges}),
           user_code::array_at("level", stage.trial, {model.genes}),
@@ -90,9 +91,7 @@ class UserActivationRun final : public StageByStageRun {
          user_code::words_of(model.genes, edges, model.kinetics.exponent)});
   }
 
-  [[nodiscard]] Decomposition decompose() const override { return kernel_.decomposition(problem().shape()); }
-
-  user_code::LaunchHandle kernel_;
+  [[nodiscard]] Decomposition decompose() const override { return kernel().decomposition(problem().shape()); }
 };
 
 }  // namespace

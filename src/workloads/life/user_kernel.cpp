@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/host.hpp"
-#include "engine/data/context.hpp"
-#include "user_code/live/channel.hpp"
+#include "engine/model/base_run.hpp"
+#include "user_code/live/user_implementation.hpp"
 #include "workloads/life/model/embedded.hpp"
 #include "workloads/life/model/problem.hpp"
 
@@ -81,30 +81,23 @@ std::vector<user_code::Case> board_cases() {
 }
 
 // Both boards stay with the kernel. The host has the front one as bits, and fetches it when it is read.
-class UserLifeRun final : public Run {
+class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
  public:
-  UserLifeRun(const std::shared_ptr<const Problem>& problem, user_code::Channel& channel, Context& context)
-      : terms_(kernel_terms(*problem).value_or(KernelTerms{})),
-        context_(context),
-        kernel_(channel),
-        words_(divide_up(terms_.size.width, 64) * terms_.size.height) {}
+  using UserRun::UserRun;
 
   static std::int64_t pitch_for(Size size) { return round_up(size.width, gpu::Buffer::pitch_alignment); }
 
-  [[nodiscard]] Where where() const override { return Where::host; }
-  [[nodiscard]] std::int64_t step() const override { return generation_; }
-  void set_step(std::int64_t step) override { generation_ = step; }
   [[nodiscard]] Region bounds(std::size_t /*field*/) const override {
     return {0, 0, terms_.size.width, terms_.size.height};
   }
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     constexpr std::int64_t most_launches = 256;
-    if (generation_ >= target) return {};
-    const auto steps = static_cast<int>(
-        std::clamp<std::int64_t>(max_items / cells(), 1, std::min(target - generation_, most_launches)));
-    kernel_.attempt([&](user_code::Launcher& launcher) { launch(launcher, steps); });
-    generation_ += steps;
+    if (step() >= target) return {};
+    const auto steps =
+        static_cast<int>(std::clamp<std::int64_t>(max_items / cells(), 1, std::min(target - step(), most_launches)));
+    kernel().attempt([&](user_code::Launcher& launcher) { launch(launcher, steps); });
+    complete_steps(steps);
     return {steps * cells()};
   }
 
@@ -113,19 +106,20 @@ class UserLifeRun final : public Run {
   }
 
   void write(std::size_t /*field*/, const Band& band) override {
-    context_.copy(fetched(band.region), band);
+    context().copy(fetched(band.region), band);
     newest_ = Newest::host;
   }
 
-  bool retune(std::shared_ptr<const Problem> problem, const Values& /*knobs*/) override {
+  bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override {
     const std::optional<KernelTerms> next = kernel_terms(*problem);
     if (!next || next->size != terms_.size) return false;
     terms_ = *next;
+    adopt(std::move(problem), knobs);
     return true;
   }
 
   [[nodiscard]] Decomposition decomposition() const override {
-    Decomposition result = kernel_.decomposition(terms_.size);
+    Decomposition result = kernel().decomposition(terms_.size);
     result.reads = [](Point /*cell*/) { return Reads{"whatever your kernel reads"}; };
     result.storage = {.pitch = pitch_for(terms_.size), .unit_bytes = 1};
     return result;
@@ -149,9 +143,13 @@ class UserLifeRun final : public Run {
     while (boards_.size() < 2)
       boards_.emplace_back(launcher, pitch_for(terms_.size) * terms_.size.height, user_code::usual_poison);
     if (newest_ == Newest::host) launcher.put_bits(front(), words_.data());
-    user_code::Words words = terms_.numbers(pitch_for(terms_.size));
-    words.insert(words.begin(), {boards_[0].address(), boards_[1].address()});
-    kernel_.launch(words, steps);
+    // Each generation reads the board that the one before wrote.
+    std::vector sequence(steps, terms_.numbers(pitch_for(terms_.size)));
+    for (std::size_t from = 0; user_code::Words& words : sequence) {
+      words.insert(words.begin(), {boards_[from].address(), boards_[1 - from].address()});
+      from = 1 - from;
+    }
+    kernel().launch(sequence);
     if (steps % 2 != 0) std::swap(boards_[0], boards_[1]);
     newest_ = Newest::kernel;
   }
@@ -159,7 +157,7 @@ class UserLifeRun final : public Run {
   // After a crash, it is the last board that was fetched.
   [[nodiscard]] MutableBand fetched(const Region& region) const {
     if (newest_ == Newest::kernel) {
-      kernel_.attempt([&](user_code::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
+      kernel().attempt([&](user_code::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
       newest_ = Newest::both;
     }
     const std::int64_t words_a_row = divide_up(terms_.size.width, 64);
@@ -167,13 +165,11 @@ class UserLifeRun final : public Run {
             reinterpret_cast<std::byte*>(words_.data() + region.y * words_a_row + region.x / 64), 8 * words_a_row};
   }
 
-  KernelTerms terms_;
-  Context& context_;
-  mutable user_code::LaunchHandle kernel_;
+  KernelTerms terms_ = kernel_terms(problem()).value_or(KernelTerms{});
   std::vector<user_code::GuardedArray> boards_;
-  mutable std::vector<std::uint64_t> words_;
+  mutable std::vector<std::uint64_t> words_ =
+      std::vector<std::uint64_t>(divide_up(terms_.size.width, 64) * terms_.size.height);
   mutable Newest newest_ = Newest::host;
-  std::int64_t generation_ = 0;
 };
 
 }  // namespace

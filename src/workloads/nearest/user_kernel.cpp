@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/host.hpp"
-#include "user_code/live/channel.hpp"
+#include "user_code/live/user_implementation.hpp"
 #include "workloads/nearest/model/embedded.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
 
@@ -80,10 +80,9 @@ std::vector<user_code::Case> samples_cases() {
   return cases;
 }
 
-class UserMapRun final : public MapRun {
+class UserMapRun final : public user_code::UserRun<MapRun> {
  public:
-  UserMapRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
-      : MapRun(std::move(problem), {}, context, Where::host), kernel_(channel) {}
+  using UserRun::UserRun;
 
  private:
   [[nodiscard]] Cuts cuts(const Map& map) const override {
@@ -97,7 +96,7 @@ class UserMapRun final : public MapRun {
     for (int x = 0; x < grid.width; ++x) column_x[x] = grid.x(x);
     for (int y = 0; y < grid.height; ++y) row_y[y] = grid.y(y);
     const user_code::Shape shape{grid.width, grid.height};
-    kernel_.call(
+    kernel().call(
         {{user_code::array_at("samples", &map.samples->x, {.width = map.count, .parts = 2}),
           user_code::input_of("column_x", std::move(column_x), {grid.width}),
           user_code::input_of("row_y", std::move(row_y), {grid.height}),
@@ -108,9 +107,7 @@ class UserMapRun final : public MapRun {
     std::replace_if(map.index, map.index + chunk.end_pixel, is_out_of_range, -1);
   }
 
-  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel_.decomposition(grid); }
-
-  user_code::LaunchHandle kernel_;
+  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel().decomposition(grid); }
 };
 
 }  // namespace

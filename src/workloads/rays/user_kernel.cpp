@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/host.hpp"
-#include "user_code/live/channel.hpp"
+#include "user_code/live/user_implementation.hpp"
 #include "workloads/rays/model/embedded.hpp"
 #include "workloads/rays/runs/summing_run.hpp"
 
@@ -88,10 +88,9 @@ std::vector<user_code::Case> bundle_cases() {
 
 // A wavefront on the host, whose every bounce is the kernel's. The tree gives each ray its face. The kernel's point and
 // direction then give the mirror that the fields and the phase are taken from, so its mistakes show in the result.
-class UserBounceRun final : public SummingRun {
+class UserBounceRun final : public user_code::UserRun<SummingRun> {
  public:
-  UserBounceRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
-      : SummingRun(std::move(problem), {}, context, Where::host), kernel_(channel) {}
+  using UserRun::UserRun;
 
   [[nodiscard]] Cost cost() const override {
     return {84 * hits_a_direction(), 40 * hits_a_direction(),
@@ -105,7 +104,7 @@ class UserBounceRun final : public SummingRun {
     int face = -1;  // that it meets next
   };
 
-  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel_.decomposition(grid); }
+  [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel().decomposition(grid); }
 
   template <class Body>
   static void for_all(std::size_t count, const Body& body) {
@@ -132,7 +131,7 @@ class UserBounceRun final : public SummingRun {
       bundle.direction[i] = flights[i]->ray.direction.as<float>();
       std::ranges::copy(shot.tree.faces[flights[i]->face].corners, &bundle.corners[3 * i]);
     });
-    if (!kernel_.call(bundle.call())) return false;
+    if (!kernel().call(bundle.call())) return false;
     for_all(flights.size(), [&](std::int64_t i) {
       Flight& flight = *flights[i];
       const Vec3d normal = unit(bundle.reflected[i].as<double>() - bundle.direction[i].as<double>());
@@ -176,8 +175,6 @@ class UserBounceRun final : public SummingRun {
       });
     }
   }
-
-  user_code::LaunchHandle kernel_;
 };
 
 }  // namespace

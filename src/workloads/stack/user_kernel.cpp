@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "core/host.hpp"
-#include "user_code/live/channel.hpp"
+#include "user_code/live/user_implementation.hpp"
 #include "workloads/stack/model/embedded.hpp"
 #include "workloads/stack/runs/stack_run.hpp"
 
@@ -65,10 +65,10 @@ std::vector<user_code::Case> frames_cases() {
 }
 
 // The kernel sorts the whole stack. The host keeps NaN from it, and makes the operation's result of its columns.
-class UserStackRun final : public StackRun {
+class UserStackRun final : public user_code::UserRun<StackRun> {
  public:
-  UserStackRun(std::shared_ptr<const Problem> problem, user_code::Channel& channel, Context& context)
-      : StackRun(std::move(problem), {}, context, Where::host), kernel_(channel) {
+  UserStackRun(std::shared_ptr<const Problem> problem, std::shared_ptr<user_code::Channel> channel, Context& context)
+      : UserRun(std::move(problem), std::move(channel), context) {
     const std::span values(static_cast<const float*>(input().values), count_of(this->problem().cube->shape));
     sorted_.resize(values.size());
     const auto is_nan = [](float value) { return std::isnan(value); };
@@ -91,8 +91,8 @@ class UserStackRun final : public StackRun {
   void compute(const Batch& batch) override {
     const user_code::Shape shape{problem().size.width * problem().channels, problem().size.height, batch.layout.depth};
     const float* values = without_nans_.empty() ? static_cast<const float*>(batch.input) : without_nans_.data();
-    if (!kernel_.call({{user_code::array_at("in", values, shape), user_code::array_at("out", sorted_.data(), shape)},
-                       numbers_of(shape)}))
+    if (!kernel().call({{user_code::array_at("in", values, shape), user_code::array_at("out", sorted_.data(), shape)},
+                        numbers_of(shape)}))
       return;
     parallel_ranges(batch.count, 1 << 10, [&](Index begin, Index end) {
       std::vector<Key32> keys(batch.layout.depth);
@@ -111,9 +111,8 @@ class UserStackRun final : public StackRun {
     batch.finish(column, StoredColumn<Key32>{keys.data(), 1, layout.depth, batch.type});
   }
 
-  [[nodiscard]] Decomposition decompose(Size items) const override { return kernel_.decomposition(items); }
+  [[nodiscard]] Decomposition decompose(Size items) const override { return kernel().decomposition(items); }
 
-  user_code::LaunchHandle kernel_;
   std::vector<float> without_nans_;  // empty if the input has none
   std::vector<float> sorted_;
 };

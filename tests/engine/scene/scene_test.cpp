@@ -1,4 +1,5 @@
 #include "engine/scene/scene.hpp"
+#include "ui/files/scene_command.hpp"
 
 #include <fmt/format.h>
 
@@ -89,7 +90,7 @@ class Scenes : public ::testing::Test {
   // A real shell takes the command apart.
   [[nodiscard]] Scene through_command(const Scene& scene) const {
     const std::string words =
-        Process({"bash", "-c", R"(warpscope() { printf '%s\0' "$@"; }; )" + as_command(scene)}).wait().out;
+        Process({"bash", "-c", R"(warpscope() { printf '%s\0' "$@"; }; )" + ui::as_command(scene)}).wait().out;
     std::vector<std::string> arguments;
     for (std::size_t start = 0; start < words.size(); start += arguments.back().size() + 1)
       arguments.emplace_back(words.c_str() + start);
@@ -97,7 +98,8 @@ class Scenes : public ::testing::Test {
     EXPECT_EQ(request.command, cli::Command::window);
     std::vector<const Implementation*> implementations;
     implementations.reserve(request.implementations.size());
-    for (const std::string& name : request.implementations) implementations.push_back(&request.workload().implementation(name));
+    for (const std::string& name : request.implementations)
+      implementations.push_back(&request.workload().implementation(name));
     return cli::requested_scene(request, implementations);
   }
 
@@ -130,7 +132,7 @@ TEST_F(Scenes, EveryParameterSurvivesAFileAndACommand) {
     for (int round = 0; round < 25; ++round) {
       const Scene scene = draw(*entry);
       ASSERT_EQ(describe(through_file(scene)), describe(scene));
-      ASSERT_EQ(describe(through_command(scene)), describe(scene)) << as_command(scene);
+      ASSERT_EQ(describe(through_command(scene)), describe(scene)) << ui::as_command(scene);
     }
   }
 }

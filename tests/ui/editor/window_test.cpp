@@ -8,6 +8,7 @@
 #include "support/user_kernels.hpp"
 #include "support/window_driver.hpp"
 #include "ui/editor/editor_state.hpp"
+#include "ui/files/scene_command.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -40,7 +41,7 @@ class Editing : public WindowDriver {
   }
 
   [[nodiscard]] bool runs_on_and_agrees() {
-    if (!eventually([&] { return shows_own() && editor().implementation().trouble().empty(); })) return false;
+    if (!eventually([&] { return shows_own() && editor().channel().failure().empty(); })) return false;
     const std::int64_t from = pane(0).step;
     return eventually([&] { return pane(0).step > from + 5 && panes_agree(); });
   }
@@ -121,6 +122,33 @@ TEST_P(Editing, AFileOpensInItsWorkloadAndItsEditsOutliveTheWindow) {
   EXPECT_EQ(read_file(folder / "sort.cu"), changed_example("stack", "starter"));
 }
 
+TEST_P(Editing, EachKernelOfASceneGetsAnEditorAndIsSavedAgain) {
+  const auto pane_with = [](const char* name) {
+    return Json{{"impl", "own"}, {"knobs", {{"name", name}, {"source", life_that_first(std::string("// ") + name)}}}};
+  };
+  const Json panes{{{"impl", "cpu"}, {"knobs", Json::object()}}, pane_with("first"), pane_with("second")};
+  open_life("builtin:starter");
+  ASSERT_TRUE(built());
+  press("ctrl+o");
+  type(folder.add(
+      "s.json",
+      Json{{"format_version", 1}, {"workload", "life"}, {"settings", {{"size", "99x77"}}}, {"panes", panes}}.dump()));
+  ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
+  EXPECT_THAT(workspace().added_implementations, ::testing::SizeIs(2));
+  EXPECT_THAT(text(), HasSubstr("// first"));
+  if (!on_gpu()) return;  // without one, the kernels get no panes
+
+  workspace().chosen_pane = 2;
+  settle();
+  EXPECT_THAT(text(), HasSubstr("// second"));
+  click("Run");
+  ASSERT_TRUE(eventually([&] { return built() && pane(2).failure.empty(); }));
+  EXPECT_THAT(pane(1).failure, HasSubstr("from a scene"));
+  shell().tab().save_scene(folder / "again.json");
+  settle();
+  EXPECT_EQ(Json::parse(read_file(folder / "again.json")).at("panes"), panes);
+}
+
 TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
   const std::string kernel = life_that_first("// mine");
   const Json pane{{"impl", "own"}, {"knobs", {{"name", folder / "victim.cu"}, {"source", kernel}}}};
@@ -139,7 +167,7 @@ TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
     EXPECT_TRUE(editor().held());
     EXPECT_EQ(editor().status().build, nullptr);
     EXPECT_EQ(editor().document().file(), "");
-    EXPECT_THAT(editor().implementation().trouble(), HasSubstr("from a scene"));
+    EXPECT_THAT(editor().channel().failure(), HasSubstr("from a scene"));
     EXPECT_EQ(shows_own(), on_gpu());
     look("own-scene");
     click("Run");
@@ -166,8 +194,8 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   open_life(folder.add("k.cu", life_that_first("if (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0) "
                                                "printf(\"%d wide\\n\", width);")));
   ASSERT_TRUE(runs_on_and_agrees());
-  EXPECT_THAT(editor().implementation().channel().printed(), HasSubstr("301 wide\n"));
-  EXPECT_THAT(as_command(shell().tab().scene()), HasSubstr("--kernel " + folder / "k.cu" + " --impl global "));
+  EXPECT_THAT(editor().channel().printed(), HasSubstr("301 wide\n"));
+  EXPECT_THAT(ui::as_command(shell().tab().scene()), HasSubstr("--kernel " + folder / "k.cu" + " --impl global "));
   ASSERT_TRUE(built());
   look("own-printf");
 
@@ -176,8 +204,8 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
         std::pair{spin_statement, "time limit"}}) {
     editor().time_limit = std::string_view(words) == "time limit" ? 1 : 10;
     save_elsewhere(life_that_first(statement));
-    ASSERT_TRUE(eventually([&] { return editor().implementation().trouble().find(words) != std::string::npos; }))
-        << editor().implementation().trouble();
+    ASSERT_TRUE(eventually([&] { return editor().channel().failure().find(words) != std::string::npos; }))
+        << editor().channel().failure();
     ASSERT_TRUE(built());
     EXPECT_THAT(editor().status().check_result->findings.at(0).text, HasSubstr(words));
     const std::int64_t step = pane(0).step;
@@ -190,7 +218,7 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   editor().time_limit = 10;
   const Stopwatch after_crash;
   save_elsewhere(changed_example("life", "starter"));
-  ASSERT_TRUE(eventually([&] { return editor().implementation().trouble().empty() && panes_agree(); }));
+  ASSERT_TRUE(eventually([&] { return editor().channel().failure().empty() && panes_agree(); }));
   RecordProperty("save_to_picture_ms_after_a_crash", static_cast<int>(1e3 * after_crash.seconds()));
   EXPECT_TRUE(runs_on_and_agrees());
 }
@@ -217,7 +245,7 @@ TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
     ASSERT_TRUE(built());
     settle();
     ASSERT_TRUE(eventually([&] { return shows_own() && pane(0).step > 0 && panes_agree(); }))
-        << about.name << ": " << notice() << editor().implementation().trouble() << editor().status().obstacle;
+        << about.name << ": " << notice() << editor().channel().failure() << editor().status().obstacle;
     look("own-" + about.name);
 
     const auto measurement = std::make_shared<Measurement>();

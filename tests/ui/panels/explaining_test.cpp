@@ -4,6 +4,7 @@
 #include "engine/compare/difference_map.hpp"
 #include "support/planting.hpp"
 #include "support/window_driver.hpp"
+#include "ui/files/scene_command.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::test {
@@ -122,7 +123,7 @@ TEST_P(Explaining, EveryWorkloadsOpeningSceneHasEachViewAndACommand) {
     move_to(point_in("picture 0", {0.4, 0.6}));
     EXPECT_FALSE(snapshot().probed.empty()) << about.name;
     look(about.name + "-opening-difference");
-    EXPECT_NO_THROW(cli::parse_arguments(as_arguments(shell().tab().scene()), workloads)) << about.name;
+    EXPECT_NO_THROW(cli::parse_arguments(ui::as_arguments(shell().tab().scene()), workloads)) << about.name;
     EXPECT_EQ(notice(), "");
   }
 }

@@ -1,31 +1,35 @@
 // A user's kernel among the other implementations, with a host function in its place.
 
 #include "engine/race/race.hpp"
+#include "engine/session/racer.hpp"
+#include "support/sessions.hpp"
 #include "support/user_kernels.hpp"
-#include "user_code/live/channel.hpp"
 #include "user_code/live/pane.hpp"
+#include "user_code/live/user_implementation.hpp"
 
 namespace warpscope::test {
 namespace {
 
-// An implementation that needs no GPU.
+// A user's implementation that needs no GPU.
 struct HostKernel {
-  explicit HostKernel(const std::string& name) : workload(workload_called(name)), implementation(contract_called(name)) {
+  explicit HostKernel(const std::string& workload_name, const std::string& name = "own")
+      : workload(workload_called(workload_name)),
+        implementation(user_code::user_implementation(contract_called(workload_name), channel, name)) {
     implementation.where = Where::host;
-    connect(contract_called(name).solve);
+    connect(contract_called(workload_name).solve);
   }
-  void connect(const std::function<void(const user_code::Words&)>& kernel) const {
-    implementation.channel().connect(std::make_shared<HostLauncher>(kernel));
+
+  void connect(const std::function<void(const user_code::Words&)>& kernel) {
+    launcher = std::make_shared<HostLauncher>(kernel);
+    channel->connect(launcher);
   }
 
   const Workload& workload;
-  user_code::UserImplementation implementation;
+  std::shared_ptr<user_code::Channel> channel = std::make_shared<user_code::Channel>();
+  std::shared_ptr<HostLauncher> launcher;
+  Implementation implementation;
   Context context{gpu::Probe{}};
 };
-
-void run_on(Session& session) {
-  while (session.has_work()) session.work();
-}
 
 std::int64_t differing(const Session& session) {
   return session.snapshot().panes.back().difference.value_or(Difference{-1}).count;
@@ -69,12 +73,12 @@ TEST(UserKernel, APaneMakesOneDryRunBeforeItsFirstLaunch) {
   std::string order;
   const auto launcher = std::make_shared<HostLauncher>([&](const user_code::Words&) { order += 'L'; });
   launcher->on_dry_run = [&](const user_code::Words&) { order += 'r'; };
-  host.implementation.channel().connect(launcher);
+  host.channel->connect(launcher);
   Session session(host.workload, host.context);
   session.load(host.workload.prepare({{"size", Size{70, 50}}, {"soup", 0.4}}, {}), {{&host.implementation}});
   for (int step = 0; step < 3; ++step) {
     session.step(1);
-    run_on(session);
+    finish(session);
   }
   EXPECT_EQ(order, "rLLL");
 }
@@ -85,24 +89,50 @@ TEST(UserKernel, ACrashStopsItsPaneAloneAndTheNextKernelStartsFromTheBaseline) {
   Session session(host.workload, host.context);
   session.load(host.workload.prepare({{"size", Size{70, 50}}, {"soup", 0.4}}, {}), {{&host.workload.reference()}});
   user_code::show_in_pane(host.implementation, contract, session);
-  run_on(session);
+  finish(session);
   EXPECT_EQ(differing(session), 0);
   EXPECT_DOUBLE_EQ(session.snapshot().panes.at(1).seconds_per_step.value_or(0), HostLauncher::seconds_a_launch);
 
   host.connect([](const user_code::Words&) { throw user_code::Fault(user_code::Fault::Kind::crashed, "it trapped"); });
   user_code::show_in_pane(host.implementation, contract, session);
   session.step(5);
-  run_on(session);
-  EXPECT_EQ(host.implementation.trouble(), "It crashed: it trapped.");
+  finish(session);
+  EXPECT_EQ(session.snapshot().panes.at(1).failure, "It crashed: it trapped.");
   EXPECT_EQ(session.snapshot().panes.at(0).step, 7);
   EXPECT_GT(differing(session), 0);
   EXPECT_FALSE(session.snapshot().panes.at(1).seconds_per_step.has_value());
 
   host.connect(contract.solve);
   user_code::show_in_pane(host.implementation, contract, session);
-  run_on(session);
+  finish(session);
   EXPECT_EQ(session.snapshot().panes.size(), 2);
   EXPECT_EQ(differing(session), 0);
+}
+
+TEST(UserKernel, TwoRunInOneSessionAndAreBothRaced) {
+  HostKernel right("life");
+  HostKernel crashing("life", "own-2");
+  crashing.connect(
+      [](const user_code::Words&) { throw user_code::Fault(user_code::Fault::Kind::crashed, "it trapped"); });
+  Session session(right.workload, right.context);
+  session.load(right.workload.prepare({{"size", Size{70, 50}}, {"soup", 0.4}}, {}), {{&right.workload.reference()}});
+  for (const HostKernel* each : {&right, &crashing}) {
+    user_code::show_in_pane(each->implementation, contract_called("life"), session);
+    finish(session);
+  }
+  const Snapshot snapshot = session.snapshot();
+  ASSERT_EQ(snapshot.panes.size(), 3);
+  EXPECT_EQ(snapshot.panes[1].difference.value_or(Difference{-1}).count, 0);
+  EXPECT_EQ(snapshot.panes[1].failure, "");
+  EXPECT_EQ(snapshot.panes[2].failure, "It crashed: it trapped.");
+
+  Racer racer;
+  racer.begin({})(session);
+  const std::vector<RaceResult> results = racer.status().report->measurements.at(0).results;
+  EXPECT_EQ(results.end()[-2].implementation, "own");
+  EXPECT_TRUE(results.end()[-2].timed());
+  EXPECT_EQ(results.back().implementation, "own-2");
+  EXPECT_EQ(results.back().note, "It crashed: it trapped.");
 }
 
 TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheShowcase) {
@@ -110,7 +140,7 @@ TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheShowcase) {
   Session session(host.workload, host.context);
   session.load(host.workload.prepare({{"network", "builtin:toggle"}}, {}), {{&host.workload.reference()}});
   user_code::show_in_pane(host.implementation, contract_called("genes"), session);
-  run_on(session);
+  finish(session);
   EXPECT_EQ(session.snapshot().problem->settings.text("op"), "activation");
   EXPECT_EQ(differing(session), 0);
 }
@@ -123,6 +153,7 @@ TEST(UserKernel, ARaceTakesItsOwnTimesAndGivesACrashNone) {
   race(host.workload, problem, {{&host.implementation}}, rules, host.context, measurement);
   EXPECT_EQ(measurement.results.at(0).outcome, RaceResult::Outcome::verified);
   EXPECT_DOUBLE_EQ(measurement.results.at(0).median_seconds, HostLauncher::seconds_a_launch);
+  EXPECT_EQ(host.launcher->cold_launches, measurement.results.at(0).samples + 1) << "the warm-up, and each sample";
 
   host.connect([](const user_code::Words& words) {
     if (words[2] == 70) throw user_code::Fault(user_code::Fault::Kind::timed_out, "it was slow");

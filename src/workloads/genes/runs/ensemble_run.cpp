@@ -54,10 +54,7 @@ Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::in
 }
 
 EnsembleRun::EnsembleRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context, Where where)
-    : problem_(std::move(any_problem)),
-      knobs_(std::move(knobs)),
-      context_(context),
-      where_(where),
+    : BaseRun(std::move(any_problem), std::move(knobs), context, where),
       first_(uploaded(problem().network->first, where, context)),
       source_(uploaded(problem().network->source, where, context)),
       edge_weights_(uploaded(*problem().weights, where, context)),
@@ -81,17 +78,17 @@ double EnsembleRun::memory_bytes(const Problem& any_problem) {
 Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
   if (!ready()) return {.waiting = true};
   Progress progress;
-  while (step_ < target && progress.items < std::max<std::int64_t>(max_items, 1)) {
+  while (step() < target && progress.items < std::max<std::int64_t>(max_items, 1)) {
     const Slice slice = work(steps_to_fuse(target), max_items - progress.items);
     progress.items += slice.items;
     items_done_ += slice.items;
     if (slice.steps == 0) continue;
-    step_ += slice.steps;
+    complete_steps(slice.steps);
     steps_counted_ += slice.steps;
     items_done_ = 0;
     if (problem().activation_only) continue;
     front_ = 1 - front_;
-    if (step_ == 1 && second_field() != nullptr) context_.copy(where_, second_field(), levels(), level_bytes());
+    if (step() == 1 && second_field() != nullptr) context().copy(where(), second_field(), levels(), level_bytes());
     // What is left of the slice would only cut the next step in two.
     if (max_items - progress.items < problem().items()) break;
   }
@@ -99,7 +96,7 @@ Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
 }
 
 void EnsembleRun::advance_to(std::int64_t target) {
-  while (step_ < target) {
+  while (step() < target) {
     if (advance(target, problem().items()).waiting) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
@@ -107,22 +104,19 @@ void EnsembleRun::advance_to(std::int64_t target) {
 // A run stops at the end of every step however many are fused, so that its result does not depend on the slices.
 std::int64_t EnsembleRun::steps_to_fuse(std::int64_t target) const {
   const GenesProblem& genes = problem();
-  if (genes.fit || genes.activation_only || step_ == 0 || step_ + 1 == genes.last_step) return 1;
+  if (genes.fit || genes.activation_only || step() == 0 || step() + 1 == genes.last_step) return 1;
   const std::int64_t last = genes.last_step.value_or(0);
-  if (step_ < last && target >= last) target = genes.pacing(last - 1).duration == pacing().duration ? last : last - 1;
+  if (step() < last && target >= last) target = genes.pacing(last - 1).duration == pacing().duration ? last : last - 1;
   const double most = std::clamp(longest_launch / (genes.interval * genes.constants.d), 1.0, longest_launch);
-  return std::min(target - step_, static_cast<std::int64_t>(most));
+  return std::min(target - step(), static_cast<std::int64_t>(most));
 }
 
-void EnsembleRun::set_step(std::int64_t step) {
-  step_ = step;
-  reset_clocks();
-}
+void EnsembleRun::drop_partial_step() { reset_clocks(); }
 
 void EnsembleRun::reset_clocks() {
   items_done_ = 0;
   steps_counted_ = 0;
-  fill_clocks({where_, context_}, clocks(), problem().runs, {.proposal = 0.05F / problem().kinetics().decay});
+  fill_clocks({where(), context()}, clocks(), problem().runs, {.proposal = 0.05F / problem().kinetics().decay});
 }
 
 Region EnsembleRun::bounds(std::size_t /*field*/) const {
@@ -133,7 +127,7 @@ Region EnsembleRun::bounds(std::size_t /*field*/) const {
 MutableBand EnsembleRun::band_of(std::size_t field, const Region& region) const {
   const std::int64_t pitch = problem().shape().width * float_bytes;
   std::byte* const data = (field == 0 ? levels_[front_] : second_field_).data();
-  return {where_, Element::f32, region, data + region.y * pitch + region.x * float_bytes, pitch};
+  return {where(), Element::f32, region, data + region.y * pitch + region.x * float_bytes, pitch};
 }
 
 Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {
@@ -141,7 +135,7 @@ Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scrat
 }
 
 void EnsembleRun::write(std::size_t field, const Band& band) {
-  context_.copy(band_of(field, band.region), band);
+  context().copy(band_of(field, band.region), band);
   if (field == 0) hold_genes();
 }
 
@@ -150,11 +144,10 @@ bool EnsembleRun::retune(std::shared_ptr<const Problem> any_problem, const Value
   if (next.network != problem().network || next.runs != problem().runs) return false;
   const bool new_weights = next.weights != problem().weights;
   const bool redraws = new_weights || next.constants.spread != problem().constants.spread;
-  problem_ = std::move(any_problem);
-  knobs_ = knobs;
-  context_.copy(where_, basal_.data(), next.basal.data(), next.genes() * float_bytes);
+  adopt(std::move(any_problem), knobs);
+  context().copy(where(), basal_.data(), next.basal.data(), next.genes() * float_bytes);
   if (new_weights && !next.weights->empty())
-    context_.copy(where_, edge_weights_.data(), next.weights->data(), next.network->edges() * float_bytes);
+    context().copy(where(), edge_weights_.data(), next.weights->data(), next.network->edges() * float_bytes);
   if (redraws) draw_weights();
   hold_genes();
   reset_clocks();
@@ -179,7 +172,7 @@ Model EnsembleRun::model() const {
 
 double EnsembleRun::attempts_a_step() const {
   if (steps_counted_ == 0) return 1;
-  return count_attempts({where_, context_}, clocks(), problem().runs) / problem().runs /
+  return count_attempts({where(), context()}, clocks(), problem().runs) / problem().runs /
          static_cast<double>(steps_counted_);
 }
 
@@ -193,7 +186,7 @@ Cost EnsembleRun::cost_with(double attempt_bytes, double step_bytes, std::string
 }
 
 void EnsembleRun::draw_weights() {
-  genes::draw_weights({where_, context_}, weights_.data<float>(), edge_weights_.data<float>(),
+  genes::draw_weights({where(), context()}, weights_.data<float>(), edge_weights_.data<float>(),
                       problem().network->edges(), problem().runs, problem().constants.spread,
                       Draws(problem().seed, Draws::Purpose::weights));
 }
@@ -201,24 +194,24 @@ void EnsembleRun::draw_weights() {
 void EnsembleRun::draw_starts() {
   const int runs = problem().runs;
   auto* const front = levels_[front_].data<float>();
-  draw_levels({where_, context_}, front, problem().genes(), runs, problem().constants.full_level(),
+  draw_levels({where(), context()}, front, problem().genes(), runs, problem().constants.full_level(),
               Draws(problem().seed, Draws::Purpose::starts));
   for (const GeneLevel& start : problem().starts)
-    fill_levels({where_, context_}, front + model().at(start.gene, 0), runs, start.level);
-  if (second_field() != nullptr) context_.fill_with_zeros(where_, second_field(), level_bytes());
+    fill_levels({where(), context()}, front + model().at(start.gene, 0), runs, start.level);
+  if (second_field() != nullptr) context().fill_with_zeros(where(), second_field(), level_bytes());
   hold_genes();
 }
 
 void EnsembleRun::hold_genes() {
   for (const GeneLevel& hold : problem().holds)
-    fill_levels({where_, context_}, levels_[front_].data<float>() + model().at(hold.gene, 0), problem().runs,
+    fill_levels({where(), context()}, levels_[front_].data<float>() + model().at(hold.gene, 0), problem().runs,
                 hold.level);
   state_changed();
 }
 
 void EnsembleRun::restart_with(std::span<const float> weights, std::span<const float> levels) {
-  context_.copy(where_, weights_.data(), weights.data(), std::ssize(weights) * float_bytes);
-  context_.copy(where_, levels_[front_].data(), levels.data(), level_bytes());
+  context().copy(where(), weights_.data(), weights.data(), std::ssize(weights) * float_bytes);
+  context().copy(where(), levels_[front_].data(), levels.data(), level_bytes());
   state_changed();
   set_step(0);
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "engine/data/context.hpp"
+#include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "workloads/genes/model/problem.hpp"
 #include "workloads/genes/model/views.hpp"
@@ -24,24 +24,20 @@ Memory uploaded(const std::vector<T>& values, Where where, const Context& contex
 Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them);
 
 // What every implementation has: the network, each run's weights, its levels before and after a step, and its clock.
-class EnsembleRun : public Run {
+class EnsembleRun : public BaseRun<GenesProblem> {
  public:
   using Maker = std::unique_ptr<EnsembleRun> (*)(std::shared_ptr<const Problem>, const Values& knobs, Context&);
 
   EnsembleRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
   static double memory_bytes(const Problem& problem);
 
-  [[nodiscard]] Where where() const final { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) final;
-  [[nodiscard]] std::int64_t step() const final { return step_; }
-  void set_step(std::int64_t step) final;
   [[nodiscard]] Region bounds(std::size_t field) const final;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const final;
 
-  [[nodiscard]] const GenesProblem& problem() const { return as_genes(*problem_); }
   [[nodiscard]] Model model() const;
   [[nodiscard]] const float* levels() const { return levels_[front_].data<float>(); }
   // Levels of a field that is not the first: the activations, or a copy of the first step's levels.
@@ -57,7 +53,7 @@ class EnsembleRun : public Run {
 
   // Another run of the same implementation, with the same knobs.
   [[nodiscard]] std::unique_ptr<EnsembleRun> twin(const GenesProblem& other) const {
-    return maker(std::make_shared<const GenesProblem>(other), knobs_, context_);
+    return maker(std::make_shared<const GenesProblem>(other), knobs(), context());
   }
   Maker maker = nullptr;
 
@@ -75,28 +71,21 @@ class EnsembleRun : public Run {
   // The levels or the problem were changed from outside.
   virtual void state_changed() {}
 
-  [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] CUstream_st* stream() const { return context_.stream().get(); }
-  [[nodiscard]] int knob(std::string_view name) const { return static_cast<int>(knobs_.integer(name)); }
   [[nodiscard]] float* next_levels() const { return levels_[1 - front_].data<float>(); }
   [[nodiscard]] Clock* clocks() const { return clocks_.data<Clock>(); }
-  [[nodiscard]] Pacing pacing() const { return problem().pacing(step_); }
+  [[nodiscard]] Pacing pacing() const { return problem().pacing(step()); }
   [[nodiscard]] std::int64_t level_bytes() const { return problem().items() * std::int64_t{sizeof(float)}; }
   [[nodiscard]] std::int64_t items_done() const { return items_done_; }  // of the step under way
   // The arithmetic of an average step, with so many bytes for each attempt and for each step, in one run.
   [[nodiscard]] Cost cost_with(double attempt_bytes, double step_bytes, std::string traffic) const;
 
  private:
+  void drop_partial_step() final;
   [[nodiscard]] MutableBand band_of(std::size_t field, const Region& region) const;
   [[nodiscard]] std::int64_t steps_to_fuse(std::int64_t target) const;
   void draw_weights();
   void hold_genes();
   void reset_clocks();
-
-  std::shared_ptr<const Problem> problem_;
-  Values knobs_;
-  Context& context_;
-  Where where_;
 
   Memory first_;
   Memory source_;
@@ -108,7 +97,6 @@ class EnsembleRun : public Run {
   Memory clocks_;
 
   int front_ = 0;
-  std::int64_t step_ = 0;
   std::int64_t items_done_ = 0;
   std::int64_t steps_counted_ = 0;
 };

@@ -5,16 +5,16 @@
 namespace warpscope::life {
 
 std::vector<Implementation> implementations() {
-  return {growing<reference_implementation>(),
-          growing<thrust_cpu_implementation>(),
-          growing<cpu_implementation>(),
+  return {growing(reference_implementation()),
+          growing(thrust_cpu_implementation()),
+          growing(cpu_implementation()),
           sparse_cpu_implementation(),
-          growing<two_pass_implementation>(),
-          growing<global_implementation>(),
-          growing<streams_implementation>(),
-          growing<shared_implementation>(),
-          growing<thrust_implementation>(),
-          growing<tuned_implementation>(),
+          growing(two_pass_implementation()),
+          growing(global_implementation()),
+          growing(streams_implementation()),
+          growing(shared_implementation()),
+          growing(thrust_implementation()),
+          growing(tuned_implementation()),
           sparse_implementation()};
 }
 

@@ -41,12 +41,10 @@ std::int64_t first_capacity(const LifeProblem& problem, Where where) {
 }  // namespace
 
 SparseRun::SparseRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where)
-    : problem_(std::move(problem)),
-      context_(context),
-      where_(where),
+    : LifeRun(std::move(problem), knobs, context, where),
       depth_(knobs.integer("depth")),
-      flashes_(background_flashes(as_life(*problem_).rule)),
-      store_(where, rim_of(as_life(*problem_)), first_capacity(as_life(*problem_), where), context) {}
+      flashes_(background_flashes(this->problem().rule)),
+      store_(where, rim_of(this->problem()), first_capacity(this->problem(), where), context) {}
 
 Parameter SparseRun::depth_knob() {
   return {.name = "depth",
@@ -71,20 +69,20 @@ double SparseRun::memory_bytes(const Problem& problem) {
 }
 
 Progress SparseRun::advance(std::int64_t target, std::int64_t max_items) {
-  if (generation_ >= target) return {};
+  if (step() >= target) return {};
   if (!ready()) return {.waiting = true};
   if (unbounded()) require_room_to_spread();
   constexpr unsigned last_pass = 1U << 30;
   if (store_.stalled() || store_.next_pass() > last_pass) renew_store();
 
-  std::int64_t depth = std::min(depth_, target - generation_);
+  std::int64_t depth = std::min(depth_, target - step());
   if (flashes_ && depth > 1) depth -= depth % 2;
-  const auto items_a_pass = static_cast<std::int64_t>(problem_->items_per_step) * depth;
-  const std::int64_t most = flashes_ && depth == 1 ? 1 : (target - generation_) / depth;
+  const auto items_a_pass = static_cast<std::int64_t>(problem().items_per_step) * depth;
+  const std::int64_t most = flashes_ && depth == 1 ? 1 : (target - step()) / depth;
   const std::int64_t passes =
-      run_passes({static_cast<int>(depth), flashes_ ? static_cast<int>(generation_ % 2) : 0},
+      run_passes({static_cast<int>(depth), flashes_ ? static_cast<int>(step() % 2) : 0},
                  std::clamp<std::int64_t>(std::min(max_items, most_items_a_slice) / items_a_pass, 1, most));
-  generation_ += passes * depth;
+  complete_steps(passes * depth);
   work_.generations += static_cast<double>(passes * depth);
   return {passes * items_a_pass};
 }
@@ -98,7 +96,7 @@ void SparseRun::require_room_to_spread() const {
   if (has_room(reached_) || has_room(box_round(occupied(0)))) return;
   throw OutOfRoom(
       fmt::format("the pattern nears the limit of {} cells a side at generation {}, and can be saved as it is",
-                  format_count(longest_side), format_count(generation_)));
+                  format_count(longest_side), format_count(step())));
 }
 
 std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted) {
@@ -109,7 +107,7 @@ std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted) {
 
   // The engine sizes a slice by the last ones, which may have had far fewer tiles.
   const std::int64_t likely_tiles = repeats ? store_.due() : store_.stored();
-  const std::int64_t most_tiles = where_ == Where::device ? 1 << 23 : 1 << 16;
+  const std::int64_t most_tiles = where() == Where::device ? 1 << 23 : 1 << 16;
   const std::int64_t passes = std::min({wanted, longest_batch, most_tiles / (likely_tiles + 1) + 1});
   for (std::int64_t i = 0; i < passes; ++i)
     launch({store_.tiles(), static_cast<unsigned>(store_.next_pass() + i), phase.depth, phase.parity}, likely_tiles);
@@ -127,9 +125,9 @@ void SparseRun::renew_store() {
   const auto live = static_cast<std::int64_t>(store_.live_tiles().size());
   const std::int64_t too_few = store_is_new_ ? store_.tiles().capacity : live;
   const double wanted = std::max(ample_tiles(static_cast<double>(live)), 2 * static_cast<double>(too_few));
-  const std::int64_t capacity = affordable_tiles(wanted, static_cast<double>(store_.bytes()), problem(), where_);
-  if (capacity <= too_few) throw out_of_room(problem(), where_, generation_);
-  TileStore fresh(where_, rim_of(problem()), capacity, context_);
+  const std::int64_t capacity = affordable_tiles(wanted, static_cast<double>(store_.bytes()), problem(), where());
+  if (capacity <= too_few) throw out_of_room(problem(), where(), step());
+  TileStore fresh(where(), rim_of(problem()), capacity, context());
   fresh.adopt(store_);
   store_ = std::move(fresh);
   store_is_new_ = true;
@@ -141,8 +139,6 @@ void SparseRun::note_change() {
   occupied_.reset();
 }
 
-void SparseRun::set_step(std::int64_t step) { generation_ = step; }
-
 Region SparseRun::bounds(std::size_t /*field*/) const {
   constexpr std::int64_t room_to_draw = 96;
   const Size size = problem().board.size;
@@ -151,14 +147,14 @@ Region SparseRun::bounds(std::size_t /*field*/) const {
 }
 
 Band SparseRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
-  const MutableBand band = scratch.band(where_, Element::bit, region);
+  const MutableBand band = scratch.band(where(), Element::bit, region);
   store_.read(band);
   return band.view();
 }
 
 void SparseRun::write(std::size_t /*field*/, const Band& band) {
   require_near(band.region);
-  const Band words = in_whole_words(band, Element::bit, padded_, context_);
+  const Band words = in_whole_words(band, Element::bit, padded_, context());
   store_is_new_ = false;
   while (store_.stalled() || !store_.write(words)) renew_store();
   store_is_new_ = false;
@@ -189,7 +185,7 @@ bool SparseRun::clear(std::size_t /*field*/, const Region& /*room*/) {
 
 bool SparseRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   if (!refusal(*problem).empty() || as_life(*problem).board != this->problem().board) return false;
-  problem_ = std::move(problem);
+  adopt(std::move(problem), knobs);
   depth_ = knobs.integer("depth");
   flashes_ = background_flashes(this->problem().rule);
   last_phase_.reset();
@@ -203,7 +199,7 @@ bool SparseRun::cover(const Coverage& coverage) const {
 
 Decomposition SparseRun::decomposition() const {
   const std::int64_t depth = last_phase_ ? last_phase_->depth : depth_;
-  const bool warps = where_ == Where::device;
+  const bool warps = where() == Where::device;
   // This is asked in every frame.
   constexpr std::int64_t most_listed = 1 << 14;
   const auto listed =

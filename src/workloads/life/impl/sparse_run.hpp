@@ -18,15 +18,12 @@ class SparseRun : public LifeRun {
   static std::string refusal(const Problem& problem);
   static double memory_bytes(const Problem& problem);
 
-  [[nodiscard]] Where where() const final { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) final;
-  [[nodiscard]] std::int64_t step() const final { return generation_; }
-  void set_step(std::int64_t step) final;
 
   [[nodiscard]] Region bounds(std::size_t field) const final;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
-  [[nodiscard]] bool unbounded() const final { return problem_->unbounded; }
+  [[nodiscard]] bool unbounded() const final { return this->problem().unbounded; }
   [[nodiscard]] std::vector<Region> occupied(std::size_t field) const final;
   bool clear(std::size_t field, const Region& room) final;
 
@@ -34,7 +31,6 @@ class SparseRun : public LifeRun {
   [[nodiscard]] Decomposition decomposition() const final;
   [[nodiscard]] Cost cost() const final;
 
-  [[nodiscard]] const LifeProblem& problem() const final { return as_life(*problem_); }
   [[nodiscard]] std::int64_t population() const final { return store_.population(); }
   [[nodiscard]] bool cover(const Coverage& coverage) const final;
 
@@ -42,8 +38,6 @@ class SparseRun : public LifeRun {
   // False while passes must wait for something in the background.
   virtual bool ready() = 0;
   virtual void launch(TilePass pass, std::int64_t likely_tiles) = 0;
-
-  [[nodiscard]] Context& context() const { return context_; }
 
  private:
   // A pass repeats the last if both are the same.
@@ -58,15 +52,11 @@ class SparseRun : public LifeRun {
   std::int64_t run_passes(Phase phase, std::int64_t wanted);
   void note_change();
 
-  std::shared_ptr<const Problem> problem_;
-  Context& context_;
-  Where where_;
   std::int64_t depth_;
   bool flashes_;
   TileStore store_;
   bool store_is_new_ = false;  // nothing has been done since it was made, so a stall needs a larger one
   std::optional<Phase> last_phase_;
-  std::int64_t generation_ = 0;
   Region reached_;
   Scratch padded_;
   mutable std::optional<std::vector<Region>> occupied_;

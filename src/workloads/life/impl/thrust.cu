@@ -52,7 +52,7 @@ class ThrustRun final : public ByteRun {
       const gpu::LaunchWatch watch(launched_);
       launched_cells_ = std::int64_t{pass.rows()} * width();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
-      step_rows(thrust::cuda::par_nosync.on(context().stream().get()), front(), back(), pass);
+      step_rows(thrust::cuda::par_nosync.on(stream()), front(), back(), pass);
     } else {
       step_rows(thrust::tbb::par, front(), back(), pass);
     }

@@ -78,11 +78,10 @@ class WideRun final : public ByteRun {
                        std::get<RangeRule>(pass.rule),
                        ranked_.data<RankedWord>(),
                        band_sums_.data<WalkCounts>()};
-    CUstream_st* const stream = context().stream().get();
     const unsigned across = divide_up(job.walks(), walk_threads);
-    rank_rows<<<divide_up(job.ranked_rows(), 4), dim3(32, 4), 0, stream>>>(job);
-    if (job.summed_bands() > 0) sum_bands<<<dim3(across, job.summed_bands()), walk_threads, 0, stream>>>(job);
-    walk_bands<<<dim3(across, job.bands()), walk_threads, 0, stream>>>(job);
+    rank_rows<<<divide_up(job.ranked_rows(), 4), dim3(32, 4), 0, stream()>>>(job);
+    if (job.summed_bands() > 0) sum_bands<<<dim3(across, job.summed_bands()), walk_threads, 0, stream()>>>(job);
+    walk_bands<<<dim3(across, job.bands()), walk_threads, 0, stream()>>>(job);
     gpu::check_launch("launching the running sums");
   }
 

@@ -49,8 +49,6 @@ class BlockRun : public ByteRun {
   [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
     return in_blocks(size(), knobs().size("block"));
   }
-
-  [[nodiscard]] CUstream_st* stream() const { return context().stream().get(); }
 };
 
 }  // namespace warpscope::life

@@ -21,20 +21,16 @@ auto layout_of(const LifeProblem& problem) {
 }  // namespace
 
 BoardRun::BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
-    : problem_(std::move(problem)),
-      knobs_(std::move(knobs)),
-      context_(context),
-      where_(where),
-      rules_(stored_rules(as_life(*problem_).rule)) {}
+    : LifeRun(std::move(problem), std::move(knobs), context, where), rules_(stored_rules(this->problem().rule)) {}
 
 Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
-  if (generation_ + depth_ > target) next_row_ = 0;
+  if (step() + depth_ > target) next_row_ = 0;
 
-  if (next_row_ == 0 && generation_ < target) remaining_ = target - generation_;
+  if (next_row_ == 0 && step() < target) remaining_ = target - step();
 
   Progress progress;
-  while (generation_ < target) {
-    if (next_row_ == 0) depth_ = depth_for(target - generation_);
+  while (step() < target) {
+    if (next_row_ == 0) depth_ = depth_for(target - step());
     const std::int64_t items_a_row = std::int64_t{width()} * depth_;
     const std::int64_t affordable = (max_items - progress.items) / items_a_row;
     const std::int64_t wanted = std::min<std::int64_t>(height() - next_row_, row_limit(depth_));
@@ -42,7 +38,7 @@ Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
     if (affordable < wanted && progress.items > 0) break;
 
     const auto rows = static_cast<int>(std::clamp<std::int64_t>(affordable, 1, wanted));
-    const Pass pass{{next_row_, next_row_ + rows}, depth_, rules_[generation_ % 2], rules_[1 - generation_ % 2]};
+    const Pass pass{{next_row_, next_row_ + rows}, depth_, rules_[step() % 2], rules_[1 - step() % 2]};
     progress.waiting = !ready(pass);
     if (progress.waiting) break;
     compute(pass);
@@ -51,16 +47,13 @@ Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
     next_row_ = pass.end_row % height();
     if (next_row_ == 0) {
       front_ = back_index();
-      generation_ += depth_;
+      complete_steps(depth_);
     }
   }
   return progress;
 }
 
-void BoardRun::set_step(std::int64_t step) {
-  generation_ = step;
-  next_row_ = 0;
-}
+void BoardRun::drop_partial_step() { next_row_ = 0; }
 
 void BoardRun::write(std::size_t /*field*/, const Band& band) {
   next_row_ = 0;
@@ -73,17 +66,16 @@ void BoardRun::write(std::size_t /*field*/, const Band& band) {
     Band part = band;
     part.region = region;
     part.data += (region.y - band.region.y) * band.pitch + row_bytes(band.type, region.x - band.region.x);
-    const MutableBand own = converted_.band(where_, element(), region);
-    convert(own, part, states_of(problem().rule), context_);
+    const MutableBand own = converted_.band(where(), element(), region);
+    convert(own, part, states_of(problem().rule), context());
     store(own.view());
   }
 }
 
 bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   if (layout_of(as_life(*problem)) != layout_of(this->problem())) return false;
-  problem_ = std::move(problem);
+  adopt(std::move(problem), knobs);
   rules_ = stored_rules(this->problem().rule);
-  knobs_ = knobs;
   remaining_ = std::numeric_limits<std::int64_t>::max();
   next_row_ = 0;
   return true;
@@ -114,6 +106,6 @@ Decomposition BoardRun::decomposition() const {
   return result;
 }
 
-std::int64_t BoardRun::population() const { return count_population(*this, context_); }
+std::int64_t BoardRun::population() const { return count_population(*this, context()); }
 
 }  // namespace warpscope::life

@@ -24,10 +24,7 @@ class BoardRun : public LifeRun {
  public:
   BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
 
-  [[nodiscard]] Where where() const final { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) override;
-  [[nodiscard]] std::int64_t step() const final { return generation_; }
-  void set_step(std::int64_t step) final;
   [[nodiscard]] Region bounds(std::size_t /*field*/) const final { return {0, 0, width(), height()}; }
   void write(std::size_t field, const Band& band) final;
   // A rule of another layout needs a new run.
@@ -35,7 +32,6 @@ class BoardRun : public LifeRun {
 
   [[nodiscard]] Decomposition decomposition() const final;
 
-  [[nodiscard]] const LifeProblem& problem() const final { return as_life(*problem_); }
   [[nodiscard]] std::int64_t population() const override;
 
  protected:
@@ -53,8 +49,6 @@ class BoardRun : public LifeRun {
   [[nodiscard]] virtual Storage storage() const = 0;
 
   [[nodiscard]] Element element() const { return problem().fields.front().type; }
-  [[nodiscard]] const Values& knobs() const { return knobs_; }
-  [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
   [[nodiscard]] Size size() const { return problem().board.size; }
@@ -65,13 +59,9 @@ class BoardRun : public LifeRun {
   [[nodiscard]] int back_index() const { return 1 - front_; }
 
  private:
-  std::shared_ptr<const Problem> problem_;
-  Values knobs_;
-  Context& context_;
-  Where where_;
+  void drop_partial_step() final;
   std::array<Rule, 2> rules_;  // for even and odd generations
   Scratch converted_;
-  std::int64_t generation_ = 0;
   int front_ = 0;
   int next_row_ = 0;  // of the pass under way
   int depth_ = 1;

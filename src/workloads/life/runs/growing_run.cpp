@@ -60,23 +60,21 @@ Decomposition moved_decomposition(Decomposition inner, Point by) {
 class GrowingRun final : public LifeRun {
  public:
   GrowingRun(Implementation dense, std::shared_ptr<const Problem> problem, Values knobs, Context& context)
-      : dense_(std::move(dense)), problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context) {
+      : LifeRun(std::move(problem), std::move(knobs), context, dense.where), dense_(std::move(dense)) {
     make_room(this->problem().start, {});
   }
 
-  [[nodiscard]] Where where() const override { return dense_.where; }
-  [[nodiscard]] std::int64_t step() const override { return inner_ ? inner_->step() : problem_->first_step; }
+  [[nodiscard]] std::int64_t step() const override { return inner_ ? inner_->step() : problem().first_step; }
   [[nodiscard]] Region bounds(std::size_t /*field*/) const override { return board_; }
   [[nodiscard]] bool unbounded() const override { return true; }
-  [[nodiscard]] const LifeProblem& problem() const override { return as_life(*problem_); }
-  [[nodiscard]] std::int64_t population() const override { return life::population(*inner_, context_); }
+  [[nodiscard]] std::int64_t population() const override { return life::population(*inner_, context()); }
   [[nodiscard]] Cost cost() const override { return inner_->cost(); }
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     if (step() >= target) return {};
     if (safe_steps_ == 0) look_ahead();
     const double cells_an_item =
-        static_cast<double>(board_.width) * static_cast<double>(board_.height) / problem_->items_per_step;
+        static_cast<double>(board_.width) * static_cast<double>(board_.height) / problem().items_per_step;
     const std::int64_t from = step();
     const Progress done =
         inner_->advance(from + std::min(target - from, safe_steps_),
@@ -90,16 +88,16 @@ class GrowingRun final : public LifeRun {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override {
     const Region stored = intersect(region, board_);
     if (stored == region) return read_stored(region, scratch);
-    const MutableBand band = scratch.band(where(), problem_->fields[field].type, region);
-    context_.fill_with_zeros(band.where, band.data, band.pitch * region.height);
-    if (!stored.empty()) context_.copy(part_of(band, stored), read_stored(stored, passing_));
+    const MutableBand band = scratch.band(where(), problem().fields[field].type, region);
+    context().fill_with_zeros(band.where, band.data, band.pitch * region.height);
+    if (!stored.empty()) context().copy(part_of(band, stored), read_stored(stored, passing_));
     return band.view();
   }
 
   void write(std::size_t /*field*/, const Band& band) override {
-    const Band words = in_whole_words(band, band.type, padded_, context_);
+    const Band words = in_whole_words(band, band.type, padded_, context());
     if (margin_of(words.region, board_) < 0) {
-      if (const Region added = extent_of(words, context_); !added.empty() && margin_of(added, board_) < 0) {
+      if (const Region added = extent_of(words, context()); !added.empty() && margin_of(added, board_) < 0) {
         const Region kept = extent();
         make_room(box_round(kept, added), kept);
       }
@@ -112,7 +110,7 @@ class GrowingRun final : public LifeRun {
     const Region wanted = room.empty() ? problem().start : room;
     if (!move_round(wanted, {}, -1)) {
       if (margin_of(wanted, board_) < 0) throw out_of_room(problem(), where(), step());
-      wipe(*inner_, field, problem_->fields[field].type, {}, context_);
+      wipe(*inner_, field, problem().fields[field].type, {}, context());
     }
     safe_steps_ = 0;
     return true;
@@ -120,8 +118,7 @@ class GrowingRun final : public LifeRun {
 
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override {
     if (!inner_->retune(with_dead_edges(as_life(*problem), board_), knobs)) return false;
-    problem_ = std::move(problem);
-    knobs_ = knobs;
+    adopt(std::move(problem), knobs);
     safe_steps_ = 0;
     return true;
   }
@@ -150,7 +147,7 @@ class GrowingRun final : public LifeRun {
   [[nodiscard]] Region extent() const {
     Region box;
     for (const Region& region : cut_into_bands(board_, element_of(*this)))
-      box = box_round(box, extent_of(read_stored(region, passing_), context_));
+      box = box_round(box, extent_of(read_stored(region, passing_), context()));
     return box;
   }
 
@@ -185,10 +182,10 @@ class GrowingRun final : public LifeRun {
       if (margin_of(cells, board) <= present_margin || std::max(board.width, board.height) > longest_side ||
           dense_.memory_bytes(*bounded) > room)
         continue;
-      std::unique_ptr<Run> fresh = dense_.start(bounded, knobs_, context_);
+      std::unique_ptr<Run> fresh = dense_.start(bounded, knobs(), context());
       fill(*fresh, board, kept);
       fresh->set_step(step());
-      context_.finish(where());
+      context().finish(where());
       inner_ = std::move(fresh);
       board_ = board;
       return true;
@@ -200,17 +197,14 @@ class GrowingRun final : public LifeRun {
   void fill(Run& run, const Region& board, const Region& kept) {
     for (const Region& region : cut_into_bands(board, element_of(*this))) {
       const MutableBand band = moving_.band(where(), element_of(*this), region);
-      context_.fill_with_zeros(band.where, band.data, band.pitch * region.height);
+      context().fill_with_zeros(band.where, band.data, band.pitch * region.height);
       if (const MutableBand part = part_of(band, to_whole_words(kept)); !part.region.empty())
-        context_.copy(part, read_stored(part.region, passing_));
+        context().copy(part, read_stored(part.region, passing_));
       store(run, board, band.view());
     }
   }
 
   Implementation dense_;
-  std::shared_ptr<const Problem> problem_;
-  Values knobs_;
-  Context& context_;
   std::unique_ptr<Run> inner_;
   Region board_;
   std::int64_t safe_steps_ = 0;
@@ -221,16 +215,20 @@ class GrowingRun final : public LifeRun {
 
 }  // namespace
 
-double growing_bytes(const Implementation& dense, const Problem& problem) {
-  if (!problem.unbounded) return dense.memory_bytes(problem);
-  const LifeProblem& life = as_life(problem);
-  return dense.memory_bytes(*with_dead_edges(life, with_margin(life.start, range_of(life.rule), range_of(life.rule))));
-}
-
-std::unique_ptr<Run> start_growing(const Implementation& dense, std::shared_ptr<const Problem> problem,
-                                   const Values& knobs, Context& context) {
-  if (!problem->unbounded) return dense.start(std::move(problem), knobs, context);
-  return std::make_unique<GrowingRun>(dense, std::move(problem), knobs, context);
+Implementation growing(const Implementation& dense) {
+  Implementation result = dense;
+  result.memory_bytes = [dense](const Problem& problem) {
+    if (!problem.unbounded) return dense.memory_bytes(problem);
+    const LifeProblem& life = as_life(problem);
+    return dense.memory_bytes(
+        *with_dead_edges(life, with_margin(life.start, range_of(life.rule), range_of(life.rule))));
+  };
+  result.start = [dense](std::shared_ptr<const Problem> problem, const Values& knobs,
+                         Context& context) -> std::unique_ptr<Run> {
+    if (!problem->unbounded) return dense.start(std::move(problem), knobs, context);
+    return std::make_unique<GrowingRun>(dense, std::move(problem), knobs, context);
+  };
+  return result;
 }
 
 }  // namespace warpscope::life

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/base_run.hpp"
 #include "workloads/life/model/problem.hpp"
 
 namespace warpscope::life {
@@ -8,9 +9,9 @@ struct Coverage;
 
 // What Life asks of its own runs, beyond what the engine does. A band that is written may be of bits or of bytes,
 // whatever the field's type, and states that the rule lacks become empty.
-class LifeRun : public Run {
+class LifeRun : public BaseRun<LifeProblem> {
  public:
-  [[nodiscard]] virtual const LifeProblem& problem() const = 0;
+  using BaseRun::BaseRun;
   // The cells that are not empty.
   [[nodiscard]] virtual std::int64_t population() const = 0;
   // Adds every cell to a picture from far out, if it has a quicker way than a band at a time.

@@ -29,11 +29,11 @@ class GlobalRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
-  int threads() const { return knobs().integer("block"); }
+  int threads() const { return knob("block"); }
 
   void compute(const Map& map, const Chunk& chunk) override {
     const int blocks = divide_up(chunk.pixels(), threads());
-    try_every_sample<<<blocks, threads(), 0, context().stream().get()>>>(map, chunk);
+    try_every_sample<<<blocks, threads(), 0, stream()>>>(map, chunk);
     gpu::check_launch("launching try_every_sample");
   }
 

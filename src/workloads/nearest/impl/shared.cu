@@ -60,11 +60,11 @@ class SharedRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
-  int threads() const { return knobs().integer("block"); }
+  int threads() const { return knob("block"); }
 
   void compute(const Map& map, const Chunk& chunk) override {
     const int blocks = divide_up(chunk.pixels(), threads() * pixels_a_thread);
-    try_tiles_of_samples<<<blocks, threads(), 0, context().stream().get()>>>(map, chunk);
+    try_tiles_of_samples<<<blocks, threads(), 0, stream()>>>(map, chunk);
     gpu::check_launch("launching try_tiles_of_samples");
   }
 

@@ -64,7 +64,7 @@ class ThrustRun final : public MapRun {
       const gpu::LaunchWatch watch(launched_);
       launched_pixels_ = chunk.pixels();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
-      map_pixels(thrust::cuda::par_nosync.on(context().stream().get()), map, chunk);
+      map_pixels(thrust::cuda::par_nosync.on(stream()), map, chunk);
     } else {
       map_pixels(thrust::tbb::par, map, chunk);
     }

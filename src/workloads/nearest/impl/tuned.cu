@@ -207,7 +207,6 @@ class TunedRun final : public MapRun {
   }
 
  private:
-  CUstream_st* stream() const { return context().stream().get(); }
   Tree tree(const Map& map) const { return {tree_memory_, map.count}; }
 
   const TileKernel& chosen(const Map& map) const {

@@ -12,10 +12,7 @@
 namespace warpscope::nearest {
 
 MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
-    : problem_(std::move(problem)),
-      knobs_(std::move(knobs)),
-      context_(context),
-      where_(where),
+    : BaseRun(std::move(problem), std::move(knobs), context, where),
       squared_(where, 4 * this->problem().geometry.pixels()),
       index_(where, squared_.bytes()) {
   context.fill_with_zeros(where, squared_.data(), squared_.bytes());
@@ -29,16 +26,15 @@ MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& co
 
 void MapRun::load_samples() {
   samples_ = problem().spots.data();
-  if (where_ == Where::host) return;
-  Spot* const copy = samples_copy_.reserve<Spot>(where_, problem().count());
-  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(Spot)}, context_.stream());
+  if (where() == Where::host) return;
+  Spot* const copy = samples_copy_.reserve<Spot>(where(), problem().count());
+  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(Spot)}, context().stream());
   samples_ = copy;
 }
 
 bool MapRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
-  if (problem->settings.at("grid") != problem_->settings.at("grid")) return false;
-  problem_ = std::move(problem);
-  knobs_ = knobs;
+  if (problem->settings.at("grid") != this->problem().settings.at("grid")) return false;
+  adopt(std::move(problem), knobs);
   set_step(0);
   load_samples();
   return true;
@@ -50,7 +46,7 @@ Map MapRun::map_numbered(std::int64_t number) const {
 
 // A GPU needs many pixels at once to be busy, so there a short chunk leaves out samples instead.
 MapRun::Cuts MapRun::cuts(const Map& map) const {
-  if (where_ == Where::host) return {1, problem().geometry.pixels(), map.count, map.count};
+  if (where() == Where::host) return {1, problem().geometry.pixels(), map.count, map.count};
   constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // of a pixel and a sample, to keep a launch short
   return {1 << 20, most_pairs / map.count, 256, 1 << 16};
 }
@@ -72,8 +68,8 @@ Chunk MapRun::plan_chunk(const Map& map, std::int64_t affordable) const {
 
 Progress MapRun::advance(std::int64_t target, std::int64_t max_items) {
   Progress progress;
-  while (maps_done_ < std::min(target, problem().maps())) {
-    const Map map = map_numbered(maps_done_ + 1);
+  while (step() < std::min(target, problem().maps())) {
+    const Map map = map_numbered(step() + 1);
     const Chunk chunk = plan_chunk(map, progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
     const auto items_up_to = [&](std::int64_t sample) { return chunk.pixels() * sample / map.count; };
     const std::int64_t items = items_up_to(chunk.end_sample) - items_up_to(chunk.first_sample);
@@ -85,36 +81,33 @@ Progress MapRun::advance(std::int64_t target, std::int64_t max_items) {
     progress.items += items;
     next_ = chunk.end_sample < map.count ? Chunk{chunk.first_pixel, chunk.end_pixel, chunk.end_sample}
                                          : Chunk{chunk.end_pixel};
-    if (next_.first_pixel == problem().geometry.pixels()) set_step(maps_done_ + 1);
+    if (next_.first_pixel == problem().geometry.pixels()) set_step(step() + 1);
   }
   return progress;
 }
 
-void MapRun::set_step(std::int64_t step) {
-  maps_done_ = step;
-  next_ = {};
-}
+void MapRun::drop_partial_step() { next_ = {}; }
 
 Region MapRun::bounds(std::size_t /*field*/) const {
   return {0, 0, problem().geometry.width, problem().geometry.height};
 }
 
 Band MapRun::read(std::size_t field, const Region& region, Scratch& scratch) const {
-  const MutableBand band = scratch.band(where_, Element::f32, region);
-  derive_field(map(), field, band, context_);
+  const MutableBand band = scratch.band(where(), Element::f32, region);
+  derive_field(map(), field, band, context());
   return band.view();
 }
 
 void MapRun::write(std::size_t field, const Band& band) {
   if (field != NearestProblem::distance)
     throw BadInput("only the distance can be edited; move a sample to change the index");
-  store_distances(map(), band, context_);
+  store_distances(map(), band, context());
   gap_is_current_ = false;
 }
 
 Gap MapRun::largest_gap() const {
   if (!gap_is_current_ && pixels_done() > 0) {
-    gap_ = find_largest_gap(*this, context_);
+    gap_ = find_largest_gap(*this, context());
     gap_is_current_ = true;
   }
   return gap_;
@@ -133,7 +126,7 @@ Decomposition MapRun::decomposition() const {
 }
 
 double MapRun::mean_samples() const {
-  const std::int64_t maps = std::max<std::int64_t>(maps_done_, 1);
+  const std::int64_t maps = std::max<std::int64_t>(step(), 1);
   const auto earlier = static_cast<double>(maps - 1);
   return static_cast<double>(problem().batch) * earlier / 2 + problem().acquired(maps) / (earlier + 1);
 }

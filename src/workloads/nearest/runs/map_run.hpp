@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "engine/data/context.hpp"
+#include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "workloads/nearest/model/problem.hpp"
 
@@ -17,14 +17,11 @@ struct Gap {
 
 // What all implementations share: the samples on their side, the two arrays of the map, and the cutting of a map into
 // chunks. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
-class MapRun : public Run {
+class MapRun : public BaseRun<NearestProblem> {
  public:
   MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
 
-  [[nodiscard]] Where where() const final { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) final;
-  [[nodiscard]] std::int64_t step() const final { return maps_done_; }
-  void set_step(std::int64_t step) final;
   [[nodiscard]] Region bounds(std::size_t field) const final;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
@@ -33,10 +30,9 @@ class MapRun : public Run {
   // Of trying every sample at every pixel.
   [[nodiscard]] Cost cost() const override;
 
-  [[nodiscard]] const NearestProblem& problem() const { return as_nearest(*problem_); }
   // The map that is under way, or else the last one. Its pointers are into this run's side.
-  [[nodiscard]] Map map() const { return map_numbered(complete() ? maps_done_ : maps_done_ + 1); }
-  [[nodiscard]] bool complete() const { return maps_done_ > 0 && at_start(); }
+  [[nodiscard]] Map map() const { return map_numbered(complete() ? step() : step() + 1); }
+  [[nodiscard]] bool complete() const { return step() > 0 && at_start(); }
   // Those that this map has reached, if only with its first samples. The others hold an earlier map, or an index of -1.
   [[nodiscard]] std::int64_t pixels_done() const {
     return complete() ? problem().geometry.pixels() : std::max(next_.first_pixel, next_.end_pixel);
@@ -67,26 +63,19 @@ class MapRun : public Run {
 
   // The samples of an average map among those done.
   [[nodiscard]] double mean_samples() const;
-  [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] const Values& knobs() const { return knobs_; }
 
  private:
+  void drop_partial_step() final;
   [[nodiscard]] Map map_numbered(std::int64_t number) const;
   void load_samples();
   [[nodiscard]] bool at_start() const { return next_.first_pixel == 0 && next_.first_sample == 0; }
   [[nodiscard]] Chunk plan_chunk(const Map& map, std::int64_t affordable) const;
-
-  std::shared_ptr<const Problem> problem_;
-  Values knobs_;
-  Context& context_;
-  Where where_;
 
   Scratch samples_copy_;
   const Spot* samples_ = nullptr;
   Memory squared_;
   Memory index_;
 
-  std::int64_t maps_done_ = 0;
   Chunk next_{};  // where the next chunk starts. Its pixels are settled once it is past the first sample
   mutable Gap gap_;
   mutable bool gap_is_current_ = false;

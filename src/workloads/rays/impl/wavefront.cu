@@ -99,16 +99,16 @@ std::int64_t batch_bytes(std::int64_t rays, int bounce_limit) {
   return rays * (sizeof(BundledRay) + (bounce_limit + 2) * sizeof(int));
 }
 
-template <Where where, class Bundle>
+template <Where place, class Bundle>
 class WavefrontRun final : public SummingRun {
  public:
   WavefrontRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : SummingRun(std::move(problem), knobs, context, where) {}
+      : SummingRun(std::move(problem), knobs, context, place) {}
 
   static double memory_bytes(const Problem& problem) {
     const RaysProblem& rays = as_rays(problem);
-    return SweepRun::memory_bytes<where>(problem) +
-           2.0 * batch_bytes(std::min<std::int64_t>(rays.most_rays, batch_limit(where)), rays.bounce_limit);
+    return SweepRun::memory_bytes<place>(problem) +
+           2.0 * batch_bytes(std::min<std::int64_t>(rays.most_rays, batch_limit(place)), rays.bounce_limit);
   }
 
   Cost cost() const override {
@@ -121,7 +121,7 @@ class WavefrontRun final : public SummingRun {
  private:
   // Of the first algorithm. The later ones share out the rays that are left.
   Decomposition decompose(Size grid) const override {
-    if (where == Where::host) return undivided(grid, "TBB halves each batch of rays while threads are free");
+    if (place == Where::host) return undivided(grid, "TBB halves each batch of rays while threads are free");
     Decomposition result = as_launched(grid, first_launch_, first_count_);
     constexpr std::int64_t stride = std::is_same_v<Bundle, ArraysBundle> ? sizeof(Vec3d) : sizeof(BundledRay);
     result.storage = {
@@ -130,22 +130,21 @@ class WavefrontRun final : public SummingRun {
   }
 
   void trace(const Tile& tile) override {
-    const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(where)), 64);
-    int* const live = memory_.reserve<int>(where, batch_bytes(capacity, tile.shot.bounce_limit) / sizeof(int));
+    const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(place)), 64);
+    int* const live = memory_.reserve<int>(place, batch_bytes(capacity, tile.shot.bounce_limit) / sizeof(int));
     int* const verdicts = live + capacity;
     const Bundle bundle(reinterpret_cast<std::byte*>(verdicts + capacity), capacity, tile.shot.bounce_limit);
-    const auto deliver = [&](int wave, const Sums& total) { add_total(where, tile.sums + wave, total, context()); };
+    const auto deliver = [&](int wave, const Sums& total) { add_total(place, tile.sums + wave, total, context()); };
 
     for (std::int64_t done = 0; done < tile.rays(); done += capacity) {
       const Batch batch{tile.shot, std::int64_t{tile.first_row} * tile.shot.launch.columns + done};
       const int count = std::min<std::int64_t>(tile.rays() - done, capacity);
-      if constexpr (where == Where::device) {
+      if constexpr (place == Where::device) {
         bool seen = done > 0;
         const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
           if (!std::exchange(seen, true)) std::tie(first_launch_, first_count_) = std::pair(operation.shape, count);
         });
-        trace_batch(thrust::cuda::par_nosync(scratch_).on(context().stream().get()), batch, count, bundle, live,
-                    verdicts, deliver);
+        trace_batch(thrust::cuda::par_nosync(scratch_).on(stream()), batch, count, bundle, live, verdicts, deliver);
       } else {
         trace_batch(thrust::tbb::par, batch, count, bundle, live, verdicts, deliver);
       }
@@ -158,15 +157,15 @@ class WavefrontRun final : public SummingRun {
   int first_count_ = 0;
 };
 
-template <Where where, class Bundle>
+template <Where place, class Bundle>
 Implementation describe(const char* name, const char* technique, int speed_rank) {
   return {.name = name,
           .technique = technique,
-          .where = where,
+          .where = place,
           .speed_rank = speed_rank,
           .sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
-          .memory_bytes = WavefrontRun<where, Bundle>::memory_bytes,
-          .start = start<WavefrontRun<where, Bundle>>};
+          .memory_bytes = WavefrontRun<place, Bundle>::memory_bytes,
+          .start = start<WavefrontRun<place, Bundle>>};
 }
 
 }  // namespace

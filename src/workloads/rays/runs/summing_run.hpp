@@ -52,8 +52,7 @@ class GpuRun : public SummingRun {
       : SummingRun(std::move(problem), knobs, context, Where::device) {}
 
  protected:
-  [[nodiscard]] int threads() const { return static_cast<int>(knobs().integer("block")); }
-  [[nodiscard]] CUstream_st* stream() const { return context().stream().get(); }
+  [[nodiscard]] int threads() const { return knob("block"); }
 };
 
 }  // namespace warpscope::rays

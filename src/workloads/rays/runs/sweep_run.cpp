@@ -21,7 +21,7 @@ std::int64_t bytes_of(const std::vector<T>& items) {
 }  // namespace
 
 SweepRun::SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
-    : problem_(std::move(problem)), knobs_(std::move(knobs)), context_(context), where_(where) {
+    : BaseRun(std::move(problem), std::move(knobs), context, where) {
   const Scene& scene = *this->problem().scene;
   tree_ = scene.view();
   if (where == Where::device) {
@@ -45,9 +45,9 @@ double SweepRun::scene_bytes(const Scene& scene) {
 }
 
 const void* SweepRun::within_reach(std::span<const std::byte> bytes, Scratch& copy) const {
-  if (where_ == Where::host || bytes.empty()) return bytes.data();
-  std::byte* memory = copy.reserve(where_, std::ssize(bytes));
-  gpu::copy(memory, bytes.data(), std::ssize(bytes), context_.stream());
+  if (where() == Where::host || bytes.empty()) return bytes.data();
+  std::byte* memory = copy.reserve(where(), std::ssize(bytes));
+  gpu::copy(memory, bytes.data(), std::ssize(bytes), context().stream());
   return memory;
 }
 
@@ -56,13 +56,12 @@ void SweepRun::load_problem() {
   for (std::size_t frequency = 0; frequency < problem().frequencies.size(); ++frequency)
     waves_.push_back(problem().wave(frequency));
   own_waves_ = within_reach(waves_, waves_copy_);
-  results_ = results_memory_.reserve<double>(where_, problem().directions() * row_length());
+  results_ = results_memory_.reserve<double>(where(), problem().directions() * row_length());
 }
 
 bool SweepRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   if (as_rays(*problem).scene != this->problem().scene) return false;
-  problem_ = std::move(problem);
-  knobs_ = knobs;
+  adopt(std::move(problem), knobs);
   set_step(0);
   load_problem();
   adopt_problem();
@@ -79,18 +78,18 @@ std::int64_t SweepRun::largest_tile(const RaysProblem& problem) {
 }
 
 std::int64_t SweepRun::advance_together(std::int64_t target, std::int64_t most_rays) {
-  const std::int64_t most = std::min<std::int64_t>(grain().directions, target - directions_done_);
+  const std::int64_t most = std::min<std::int64_t>(grain().directions, target - step());
   if (next_row_ != 0 || most < 2) return 0;
   int count = 0;
   std::int64_t rays = 0;
   for (; count < most; ++count) {
-    const std::int64_t more = problem().launch(directions_done_ + count).rays();
+    const std::int64_t more = problem().launch(step() + count).rays();
     if (rays + more > most_rays) break;
     rays += more;
   }
   if (count < 2) return 0;
-  trace_directions(count, results_ + directions_done_ * row_length());
-  directions_done_ += count;
+  trace_directions(count, results_ + step() * row_length());
+  complete_steps(count);
   return rays;
 }
 
@@ -99,12 +98,12 @@ Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
   const int least_rows = grain().rows;
   target = std::min(target, problem().directions());
   Progress progress;
-  while (directions_done_ < target) {
+  while (step() < target) {
     if (const std::int64_t rays = advance_together(target, std::min(max_items - progress.items, most_rays)); rays > 0) {
       progress.items += rays;
       continue;
     }
-    const Launch launch = problem().launch(directions_done_);
+    const Launch launch = problem().launch(step());
     const auto rows_within = [&](std::int64_t rays) {
       const std::int64_t left = launch.rows - next_row_;
       const std::int64_t fit = rays / launch.columns;
@@ -119,38 +118,35 @@ Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
     progress.items += std::int64_t{rows} * launch.columns;
     next_row_ = (next_row_ + rows) % launch.rows;
     if (next_row_ != 0) continue;
-    double* const row = results_ + directions_done_ * row_length();
+    double* const row = results_ + step() * row_length();
     end_direction(launch, row, row + amplitudes_a_row(problem()));
-    ++directions_done_;
+    complete_steps(1);
   }
   return progress;
 }
 
-void SweepRun::set_step(std::int64_t step) {
-  directions_done_ = step;
-  next_row_ = 0;
-}
+void SweepRun::drop_partial_step() { next_row_ = 0; }
 
 std::int64_t SweepRun::row_length() const { return amplitudes_a_row(problem()) + counts_a_row; }
 
 Region SweepRun::bounds(std::size_t field) const {
-  return {0, 0, field == RaysProblem::amplitudes ? amplitudes_a_row(problem()) : 1, directions_done_};
+  return {0, 0, field == RaysProblem::amplitudes ? amplitudes_a_row(problem()) : 1, step()};
 }
 
 MutableBand SweepRun::band(std::size_t field, const Region& region) const {
   double* const corner = results_ + region.y * row_length() + region.x +
                          (field == RaysProblem::amplitudes ? 0 : amplitudes_a_row(problem()));
-  return {where_, Element::f64, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f64, row_length())};
+  return {where(), Element::f64, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f64, row_length())};
 }
 
 Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {
   return band(field, region).view();
 }
 
-void SweepRun::write(std::size_t field, const Band& band) { context_.copy(this->band(field, band.region), band); }
+void SweepRun::write(std::size_t field, const Band& band) { context().copy(this->band(field, band.region), band); }
 
 Decomposition SweepRun::decomposition() const {
-  const Launch launch = problem().launch(std::max<std::int64_t>(directions_done_ - 1, 0));
+  const Launch launch = problem().launch(std::max<std::int64_t>(step() - 1, 0));
   Decomposition result = decompose({launch.columns, launch.rows});
   result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
   if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
@@ -160,8 +156,8 @@ Decomposition SweepRun::decomposition() const {
 double SweepRun::hits_a_direction() const {
   const std::vector<double> rows = download();
   double hits = 0;
-  for (std::int64_t done = 1; done <= directions_done_; ++done) hits += rows[done * row_length() - 1];
-  return hits / static_cast<double>(std::max<std::int64_t>(directions_done_, 1));
+  for (std::int64_t done = 1; done <= step(); ++done) hits += rows[done * row_length() - 1];
+  return hits / static_cast<double>(std::max<std::int64_t>(step(), 1));
 }
 
 Cost SweepRun::cost() const {
@@ -179,11 +175,11 @@ Cost SweepRun::cost() const {
 }
 
 std::vector<double> SweepRun::download() const {
-  std::vector<double> rows(directions_done_ * row_length());
+  std::vector<double> rows(step() * row_length());
   if (rows.empty()) return rows;
-  const MutableBand whole = band(RaysProblem::amplitudes, {0, 0, row_length(), directions_done_});
-  context_.copy({Where::host, whole.type, whole.region, reinterpret_cast<std::byte*>(rows.data()), whole.pitch},
-                whole.view());
+  const MutableBand whole = band(RaysProblem::amplitudes, {0, 0, row_length(), step()});
+  context().copy({Where::host, whole.type, whole.region, reinterpret_cast<std::byte*>(rows.data()), whole.pitch},
+                 whole.view());
   return rows;
 }
 

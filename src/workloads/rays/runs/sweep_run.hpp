@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/data/context.hpp"
+#include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "workloads/rays/model/problem.hpp"
 
@@ -11,14 +11,11 @@ namespace warpscope::rays {
 
 // What all implementations share: the scene on their side, the results, and the cutting of a direction into tiles of
 // rows, so that memory does not grow with the number of rays.
-class SweepRun : public Run {
+class SweepRun : public BaseRun<RaysProblem> {
  public:
   SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
 
-  [[nodiscard]] Where where() const final { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) final;
-  [[nodiscard]] std::int64_t step() const final { return directions_done_; }
-  void set_step(std::int64_t step) final;
   // A row for each direction that is done.
   [[nodiscard]] Region bounds(std::size_t field) const final;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
@@ -29,7 +26,6 @@ class SweepRun : public Run {
   // Of a kernel that keeps a ray in registers.
   [[nodiscard]] Cost cost() const override;
 
-  [[nodiscard]] const RaysProblem& problem() const { return as_rays(*problem_); }
   // With pointers into this run's side.
   [[nodiscard]] Shot shot(const Launch& launch) const;
   // The directions that are done, on the host: for each, its amplitudes, then the rays that hit, and their hits.
@@ -63,8 +59,6 @@ class SweepRun : public Run {
   [[nodiscard]] double hits_a_direction() const;
   // The most rays of a tile, or of directions that are traced together.
   [[nodiscard]] static std::int64_t largest_tile(const RaysProblem& problem);
-  [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] const Values& knobs() const { return knobs_; }
 
   // `items` where this run can read them: themselves on the host, or else a copy in `copy`.
   template <class T>
@@ -73,6 +67,7 @@ class SweepRun : public Run {
   }
 
  private:
+  void drop_partial_step() final;
   static double results_bytes(const RaysProblem& problem);
   static double scene_bytes(const Scene& scene);
   const void* within_reach(std::span<const std::byte> bytes, Scratch& copy) const;
@@ -82,11 +77,6 @@ class SweepRun : public Run {
   [[nodiscard]] std::int64_t row_length() const;
   [[nodiscard]] MutableBand band(std::size_t field, const Region& region) const;
 
-  std::shared_ptr<const Problem> problem_;
-  Values knobs_;
-  Context& context_;
-  Where where_;
-
   TreeView tree_{};
   Memory scene_copy_;
   std::vector<Wave> waves_;
@@ -95,7 +85,6 @@ class SweepRun : public Run {
   Scratch results_memory_;
   double* results_ = nullptr;
 
-  std::int64_t directions_done_ = 0;
   int next_row_ = 0;
 };
 

@@ -47,26 +47,23 @@ Decomposition by_points(Decomposition decomposition, Index channels) {
 
 StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where,
                    std::optional<Where> home)
-    : problem_(std::static_pointer_cast<const StackProblem>(std::move(problem))),
-      knobs_(std::move(knobs)),
-      context_(context),
-      where_(where),
-      home_(home.value_or(where)) {
-  if (home_ == Where::device && (wants_bands(knobs_) || !fits_on_device(*problem_))) {
-    const std::string reason = shortage(Where::host, host_bytes(*problem_));
+    : BaseRun(std::move(problem), std::move(knobs), context, where), home_(home.value_or(where)) {
+  if (home_ == Where::device && (wants_bands(this->knobs()) || !fits_on_device(this->problem()))) {
+    const std::string reason = shortage(Where::host, host_bytes(this->problem()));
     if (!reason.empty()) throw MachineError("the result " + reason);
     home_ = Where::host;
-    conveyor_ = std::make_unique<Conveyor>(problem_->type(), problem_->layout.depth, problem_->pixels());
+    conveyor_ =
+        std::make_unique<Conveyor>(this->problem().type(), this->problem().layout.depth, this->problem().pixels());
   }
   // Fresh memory may hold another run's answer, which would hide a pixel that this one misses.
   constexpr int poison = 0x5a;
-  result_ = Memory(home_, problem_->result_bytes());
+  result_ = Memory(home_, this->problem().result_bytes());
   if (home_ == Where::host) {
     parallel_ranges(result_.bytes(), 1 << 22,
                     [&](Index begin, Index end) { std::memset(result_.data() + begin, poison, end - begin); });
     return;
   }
-  const Memory& values = problem_->cube->values;
+  const Memory& values = this->problem().cube->values;
   input_ = gpu::Buffer(values.bytes());
   gpu::fill(result_.data(), poison, result_.bytes(), context.stream());
   gpu::copy(input_.data(), values.data(), values.bytes(), context.stream());
@@ -76,7 +73,7 @@ StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context
 StackRun::~StackRun() = default;
 
 Planes StackRun::input() const {
-  return {home_ == Where::device ? input_.data() : problem_->cube->values.data(), problem_->type(), problem_->layout};
+  return {home_ == Where::device ? input_.data() : problem().cube->values.data(), problem().type(), problem().layout};
 }
 
 Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
@@ -84,50 +81,53 @@ Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
   if (step() >= std::min<std::int64_t>(target, 1)) return {};
   if (!ready()) return {.waiting = true};
 
-  const ColumnLayout layout = problem_->layout;
-  const Index count = std::min(std::max(max_items / layout.depth / grain * grain, grain), problem_->pixels() - done_);
-  const Batch batch{input().values, result_.data(), problem_->type(), layout, problem_->operation, done_, count};
+  const ColumnLayout layout = problem().layout;
+  const Index count = std::min(std::max(max_items / layout.depth / grain * grain, grain), problem().pixels() - done_);
+  const Batch batch{input().values, result_.data(), problem().type(), layout, problem().operation, done_, count};
   if (conveyor_) {
-    conveyor_->carry(batch, context_.stream(), [this](const Batch& band) { compute(band); });
+    conveyor_->carry(batch, context().stream(), [this](const Batch& band) { compute(band); });
   } else {
     compute(batch);
   }
   done_ += count;
+  if (done_ == problem().pixels()) complete_steps(1);
   return {.items = count * layout.depth};
 }
 
+void StackRun::drop_partial_step() { done_ = step() * problem().pixels(); }
+
 Region StackRun::bounds(std::size_t /*field*/) const {
-  return {0, 0, problem_->size.width, problem_->size.height * problem_->channels * problem_->result_layout().depth};
+  return {0, 0, problem().size.width, problem().size.height * problem().channels * problem().result_layout().depth};
 }
 
 Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
-  const Element element = problem_->fields.front().type;
+  const Element element = problem().fields.front().type;
   const Planes planes = result();
-  if (planes.type.real() && problem_->channels == 1 && planes.layout.stride == problem_->pixels()) {
-    const Index pitch = row_bytes(element, problem_->size.width);
+  if (planes.type.real() && problem().channels == 1 && planes.layout.stride == problem().pixels()) {
+    const Index pitch = row_bytes(element, problem().size.width);
     const std::byte* corner = result_.data() + region.y * pitch + row_bytes(element, region.x);
-    return context_.bring({home_, element, region, corner, pitch}, where_, scratch);
+    return context().bring({home_, element, region, corner, pitch}, where(), scratch);
   }
   const MutableBand band = scratch.band(home_, element, region);
-  convert_result(*this, band, context_);
-  return context_.bring(band.view(), where_, scratch);
+  convert_result(*this, band, context());
+  return context().bring(band.view(), where(), scratch);
 }
 
 void StackRun::write(std::size_t /*field*/, const Band& band) {
-  store_result(*this, result_.data(), context_.bring(band, home_, context_.second_band), context_);
+  store_result(*this, result_.data(), context().bring(band, home_, context().second_band), context());
 }
 
 bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   const StackProblem& next = as_stack(*problem);
-  const bool same_input = next.cube == problem_->cube && next.axis == problem_->axis;
-  if (!same_input || next.result_bytes() > result_.bytes() || wants_bands(knobs) != wants_bands(knobs_)) return false;
-  problem_ = std::static_pointer_cast<const StackProblem>(std::move(problem));
-  knobs_ = knobs;
+  const bool same_input = next.cube == this->problem().cube && next.axis == this->problem().axis;
+  if (!same_input || next.result_bytes() > result_.bytes() || wants_bands(knobs) != wants_bands(this->knobs()))
+    return false;
+  adopt(std::move(problem), knobs);
   return true;
 }
 
 Decomposition StackRun::decomposition() const {
-  const StackProblem& stack = *problem_;
+  const StackProblem& stack = problem();
   const Size items{stack.size.width * stack.channels, stack.size.height};
   const auto in_bands = [&] {
     return undivided(items,
@@ -148,10 +148,10 @@ Decomposition StackRun::decomposition() const {
 }
 
 Cost StackRun::cost() const {
-  const Index exchanges = problem_->operation.needs_order() ? comparators() : 0;
-  const double per_column = 2.0 * static_cast<double>(exchanges) + 3.0 * problem_->layout.depth;
-  return {input_bytes(*problem_) + static_cast<double>(problem_->result_bytes()),
-          per_column * static_cast<double>(problem_->pixels()) * key_bytes(problem_->type()) / 4,
+  const Index exchanges = problem().operation.needs_order() ? comparators() : 0;
+  const double per_column = 2.0 * static_cast<double>(exchanges) + 3.0 * problem().layout.depth;
+  return {input_bytes(problem()) + static_cast<double>(problem().result_bytes()),
+          per_column * static_cast<double>(problem().pixels()) * key_bytes(problem().type()) / 4,
           fmt::format("The input is read once and the result written once. A column takes {} comparators of a minimum "
                       "and a maximum, and three instructions to make each key, for every 32 bits of a key",
                       format_count(exchanges))};

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "engine/data/context.hpp"
+#include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "engine/model/implementation.hpp"
 #include "workloads/stack/model/problem.hpp"
@@ -28,14 +28,11 @@ struct Planes {
 
 // All that the implementations have in common: the input and the result, and one step cut into slices of pixels.
 // The result's field is a plane for each place and channel.
-class StackRun : public Run {
+class StackRun : public BaseRun<StackProblem> {
  public:
   ~StackRun() override;
 
-  [[nodiscard]] Where where() const override { return where_; }
   Progress advance(std::int64_t target, std::int64_t max_items) override;
-  [[nodiscard]] std::int64_t step() const override { return done_ == problem_->pixels() ? 1 : 0; }
-  void set_step(std::int64_t step) override { done_ = step * problem_->pixels(); }
   [[nodiscard]] Region bounds(std::size_t field) const override;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const override;
   void write(std::size_t field, const Band& band) override;
@@ -43,13 +40,12 @@ class StackRun : public Run {
   [[nodiscard]] Decomposition decomposition() const override;
   [[nodiscard]] Cost cost() const override;
 
-  [[nodiscard]] const StackProblem& problem() const { return *problem_; }
   [[nodiscard]] Index pixels_done() const { return done_; }
 
   // Where these two are. That is the host for a run on the device that takes the stack in bands.
   [[nodiscard]] Where home() const { return home_; }
   [[nodiscard]] Planes input() const;
-  [[nodiscard]] Planes result() const { return {result_.data(), problem_->result_type(), problem_->result_layout()}; }
+  [[nodiscard]] Planes result() const { return {result_.data(), problem().result_type(), problem().result_layout()}; }
 
  protected:
   // With a `home`, compute() gets the arrays there. Without one it gets them on its own side, whole or in bands.
@@ -62,18 +58,12 @@ class StackRun : public Run {
   // The items are the pixels, with a row's channels side by side.
   [[nodiscard]] virtual Decomposition decompose(Size items) const = 0;
   // For one column.
-  [[nodiscard]] virtual Index comparators() const { return comparators_to_sort(problem_->layout.depth); }
+  [[nodiscard]] virtual Index comparators() const { return comparators_to_sort(this->problem().layout.depth); }
 
-  [[nodiscard]] const Values& knobs() const { return knobs_; }
-  [[nodiscard]] int threads() const { return static_cast<int>(knobs_.integer("threads")); }
-  [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] CUstream_st* stream() const { return context_.stream().get(); }
+  [[nodiscard]] int threads() const { return knob("threads"); }
 
  private:
-  std::shared_ptr<const StackProblem> problem_;
-  Values knobs_;
-  Context& context_;
-  Where where_;
+  void drop_partial_step() final;
   Where home_;
   gpu::Buffer input_;
   Memory result_;

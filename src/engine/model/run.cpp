@@ -1,0 +1,20 @@
+#include "engine/model/run.hpp"
+
+#include "engine/data/context.hpp"
+
+namespace warpscope {
+
+WorkTime Run::time(const std::function<void()>& work, Context& context) {
+  const double seconds = context.time(where(), work);
+  return {seconds, seconds};
+}
+
+gpu::Trace Run::record_trace(const std::function<void()>& work, Context& context) {
+  return gpu::trace(context.stream(), work);
+}
+
+void Run::flush_l2(gpu::L2Flusher& flusher, Context& context) {
+  if (where() == Where::device) flusher.flush(context.stream());
+}
+
+}  // namespace warpscope
