@@ -39,15 +39,11 @@ std::string type_name(const Parameter& parameter) {
   return std::holds_alternative<double>(parameter.initial) ? "NUMBER" : "N";
 }
 
-void add_parameters(CLI::App& command, const Workload& workload, Request& request, bool saves) {
+void add_parameters(CLI::App& command, const Workload& workload, Request& request) {
   for (const Parameter& parameter : workload.about().parameters) {
     if (parameter.role == Role::format) {
       command.add_flag_callback(
           "--" + parameter.name, [&] { request.values.set(parameter.name, "on"); }, parameter.help);
-      continue;
-    }
-    if (parameter.role == Role::output) {
-      if (saves) add_path(command, "--" + parameter.name, "F", parameter.help, request.further_outputs[&parameter]);
       continue;
     }
     const bool positional = parameter.role == Role::input;
@@ -138,8 +134,9 @@ void add_workload_commands(CLI::App& app, Request& request) {
   for (std::size_t index = 0; index < request.workloads.size(); ++index) {
     const Workload& workload = *request.workloads[index];
     CLI::App& command = add_command(app, workload.about().name, workload.about().summary, request, Command::run, index);
-    add_parameters(command, workload, request, true);
-    add_path(command, "--out", "F", "Save the result", request.out);
+    add_parameters(command, workload, request);
+    for (const Output& output : workload.about().outputs)
+      add_path(command, "--" + output.flag, "F", output.help, request.outputs[&output]);
     add_implementations(command, request, "The implementation [auto], or with --window up to four, with commas",
                         &workload);
     add_knobs(command, request);
@@ -162,7 +159,7 @@ void add_checking_commands(CLI::App& app, Request& request) {
     add_path(command, "--out", "F", "Save the results as .json, .csv or .md", request.out);
     command.add_flag_callback(
         "--sweep", [&request] { request.sweep = true; }, "Also sweep the problem's size and the launch knobs");
-    if (workload != nullptr) add_parameters(command, *workload, request, false);
+    if (workload != nullptr) add_parameters(command, *workload, request);
   };
   const auto add = [&](const char* name, const char* summary, Command kind) {
     CLI::App& command = add_command(app, name, summary, request, kind);
@@ -225,10 +222,10 @@ void check_timing_flags(const Request& request) {
 void check_combination(Request& request) {
   check_timing_flags(request);
   if (request.command == Command::run && request.window_demanded) request.command = Command::window;
-  std::erase_if(request.further_outputs, [](const auto& output) { return output.second.empty(); });
-  if (request.command == Command::window && !(request.out.empty() && request.further_outputs.empty())) {
+  std::erase_if(request.outputs, [](const auto& output) { return output.second.empty(); });
+  if (request.command == Command::window && !request.outputs.empty()) {
     throw BadInput(fmt::format("--{} does not go with --window; save from the window with Ctrl+S",
-                               request.out.empty() ? request.further_outputs.begin()->first->name : "out"));
+                               request.outputs.begin()->first->flag));
   }
   if (request.command == Command::run) {
     if (request.implementations.size() > 1)

@@ -91,7 +91,7 @@ ExitStatus bench_command(const Request& request, std::ostream& out) {
   Report report{this_machine(context.probe())};
   for (const Workload* workload : request.selected()) {
     const std::vector<Job> jobs = request.values.entries().empty()
-                                      ? workload->bench_jobs(context.has_gpu() ? Where::device : Where::host)
+                                      ? workload->jobs().bench(context.has_gpu() ? Where::device : Where::host)
                                       : std::vector<Job>{{"", request.values}};
     for (const Job& job : jobs)
       add_job(request, *workload, job, request.sweep && &job == &jobs.front(), context, report);

@@ -21,9 +21,9 @@ struct Request {
   Values values;
 
   std::vector<std::string> implementations;
-  std::vector<std::string> knobs;  // NAME=VALUE, or PANE:NAME=VALUE
-  std::string out;
-  std::map<const Parameter*, std::string> further_outputs;
+  std::vector<std::string> knobs;                // NAME=VALUE, or PANE:NAME=VALUE
+  std::map<const Output*, std::string> outputs;  // the paths that a workload's command saves to
+  std::string out;                               // of `bench` or `check`
   std::string screenshot;
   std::string clip;
   bool json = false;

@@ -16,8 +16,7 @@ namespace warpscope::cli {
 
 ExitStatus run_command(const Request& request, std::ostream& out) {
   const Workload& workload = request.workload();
-  if (!request.out.empty()) workload.check_output_name(request.out);
-  for (const auto& [output, path] : request.further_outputs) workload.check_further_name(*output, path);
+  for (const auto& [output, path] : request.outputs) output->check_name(path);
 
   // Starting CUDA takes a noticeable time, so the input is read meanwhile. A CPU implementation need not pay it.
   const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
@@ -29,10 +28,8 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
     throw BadInput(
         fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
   }
-  for (const std::string& path : {request.out, request.screenshot}) {
-    if (!path.empty()) require_writable(path);
-  }
-  for (const auto& [output, path] : request.further_outputs) require_writable(path);
+  for (const auto& [output, path] : request.outputs) require_writable(path);
+  if (!request.screenshot.empty()) require_writable(request.screenshot);
 
   Context context(probe.get());
   const Implementation& chosen =
@@ -51,14 +48,14 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
                       fmt::format("{} {}", workload.about().step_name, format_count(runner.step())));
     });
   } catch (const OutOfRoom& error) {
-    if (request.out.empty()) throw;
-    workload.save(*problem, runner.run(), request.out, context);
-    throw MachineError(fmt::format("{}; {} holds that {}", error.what(), request.out, workload.about().step_name));
+    const auto result = request.outputs.find(&workload.result_output());
+    if (result == request.outputs.end()) throw;
+    const auto& [output, path] = *result;
+    output->save(*problem, runner.run(), path, context);
+    throw MachineError(fmt::format("{}; {} holds that {}", error.what(), path, workload.about().step_name));
   }
 
-  if (!request.out.empty()) workload.save(*problem, runner.run(), request.out, context);
-  for (const auto& [output, path] : request.further_outputs)
-    workload.save_further(*output, *problem, runner.run(), path, context);
+  for (const auto& [output, path] : request.outputs) output->save(*problem, runner.run(), path, context);
   if (!request.screenshot.empty()) write_png(runner.picture(), request.screenshot);
   Json report = workload.report(*problem, runner.run(), context);
   if (request.json) {

@@ -11,7 +11,7 @@ namespace warpscope::cli {
 namespace {
 
 std::vector<Verdict> check(const Request& request, const Workload& workload, Context& context) {
-  const auto small_problem = workload.prepare(workload.verify_jobs().front().values, {});
+  const auto small_problem = workload.prepare(workload.jobs().verify().front().values, {});
   auto implementations = named_implementations(request, workload, *small_problem, context.probe());
   if (implementations.empty()) {
     for (const Implementation& implementation : workload.about().implementations)

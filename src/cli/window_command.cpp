@@ -26,7 +26,7 @@ ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
   const Workload& workload = request.workload();
   if (request.implementations.size() > most_panes) throw BadInput("--impl names more than the four panes");
   const Values values = request.values.entries().empty()
-                            ? workload.presets(probe.device ? Where::device : Where::host).front().values
+                            ? workload.jobs().presets(probe.device ? Where::device : Where::host).front().values
                             : request.values;
   ui::Startup startup{request.named.value_or(0), workload.prepare(values, {})};
   static_cast<void>(fastest(workload, *startup.problem, probe));  // throws if nothing can run

@@ -36,12 +36,4 @@ HOST_DEVICE inline int count_bits(std::uint64_t word) {
 // The place of the lowest set bit, or 64 if there is none.
 HOST_DEVICE inline int lowest_bit(std::uint64_t word) { return count_bits(~word & (word - 1)); }
 
-// SplitMix64's output function. Applied to a counter it gives random numbers that any thread can draw in any order.
-HOST_DEVICE constexpr std::uint64_t scramble(std::uint64_t value) {
-  value += 0x9e3779b97f4a7c15;
-  value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
-  value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
-  return value ^ (value >> 31);
-}
-
 }  // namespace warpscope

@@ -30,7 +30,6 @@ struct Parameter {
     input,     // a file: the positional argument, and File > Open
     length,    // how far to run: the workload's command needs it, and the window has no control for it
     format,    // "on" or "off", for what is saved: a flag with no value, and no control
-    output,    // a further file to write: a flag, and a choice in File > Save. It is never among a problem's settings
   };
 
   std::string name;

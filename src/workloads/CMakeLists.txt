@@ -14,7 +14,7 @@ function(add_workload name)
   list(TRANSFORM patterns REPLACE ".+" ${PROJECT_SOURCE_DIR}/assets/\\0/*)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns} ${name}/impl/* ${name}/model/*.hpp)
   embed_files(warpscope_${name} workloads/${name}/model/embedded.hpp warpscope::${name}::embedded_files
-              ${files} ${PROJECT_SOURCE_DIR}/src/core/host_device.hpp)
+              ${files} ${PROJECT_SOURCE_DIR}/src/core/element_type.hpp ${PROJECT_SOURCE_DIR}/src/core/host_device.hpp)
 
   add_layer(${name}_ui ${name}/ui)
   target_link_libraries(warpscope_${name}_ui PUBLIC warpscope_${name} warpscope_ui)

@@ -26,7 +26,7 @@ TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
   for (const auto& entry : all_workloads()) {
     const Workload& workload = *entry;
     std::vector<std::string> command{"env", "-i", program};
-    std::ranges::copy(ui::as_arguments({&workload, workload.verify_jobs().front().values}),
+    std::ranges::copy(ui::as_arguments({&workload, workload.jobs().verify().front().values}),
                       std::back_inserter(command));
     command.back() = "--json";  // in place of --window
     const Outcome outcome = Process(command).wait();

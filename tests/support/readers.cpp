@@ -65,10 +65,9 @@ auto adds(std::string_view name, const char* parameter, const Values& others) {
 Reader settings_reader(const SharedWorkload& workload) {
   std::vector<Parameter> texts = workload->about().parameters;
   std::erase_if(texts, [](const Parameter& each) {
-    return !std::holds_alternative<std::string>(each.initial) || each.reads_file() ||
-           each.role == Parameter::Role::output;
+    return !std::holds_alternative<std::string>(each.initial) || each.reads_file();
   });
-  const std::vector<Job> jobs = workload->verify_jobs();
+  const std::vector<Job> jobs = workload->jobs().verify();
   std::vector<std::string> samples;
   for (const Parameter& parameter : texts) {
     std::vector<std::string> values = parameter.suggestions;

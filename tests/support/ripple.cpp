@@ -57,7 +57,8 @@ class RippleRun final : public BaseRun<Problem> {
   [[nodiscard]] MutableBand band(const Region& region) const {
     const Region all = bounds(0);
     float* corner = heights_.data<float>() + (region.y - all.y) * all.width + region.x - all.x;
-    return {where(), Element::f32, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f32, all.width)};
+    return {where(), ElementType::f32(), region, reinterpret_cast<std::byte*>(corner),
+            row_bytes(ElementType::f32(), all.width)};
   }
 
   void compute(const MutableBand& rows) const {
@@ -110,6 +111,31 @@ std::vector<Implementation> table(bool with_faults) {
   return implementations;
 }
 
+JobLists ripple_jobs() {
+  using Jobs = std::vector<Job>;
+  const auto pond = [](Where /*where*/) { return Jobs{{"Pond", {}}}; };
+  return {.presets = pond,
+          .bench = pond,
+          .verify = [] { return Jobs{{"a drop", {{"size", Size{1, 1}}}}, {"a pond", {{"size", Size{131, 77}}}}}; },
+          .small_like = [](const Problem& /*problem*/) { return Values{{"size", Size{33, 17}}}; },
+          .size_sweep =
+              [](const Problem& /*problem*/) {
+                return Jobs{{"16x16", {{"size", Size{16, 16}}}}, {"32x32", {{"size", Size{32, 32}}}}};
+              }};
+}
+
+Json centre_of(const Run& run, Context& context) {
+  BorrowedScratch scratch(context);
+  const Band centre = context.bring(run.read(0, {0, 0, 1, 1}, scratch), Where::host, scratch);
+  return {{"centre", *centre.row<float>(0)}};
+}
+
+void save_centre(const Problem& /*problem*/, const Run& run, const std::filesystem::path& path, Context& context) {
+  OutputFile file(path);
+  file.write(centre_of(run, context).dump());
+  file.commit();
+}
+
 }  // namespace
 
 RippleWorkload::RippleWorkload(bool with_faults)
@@ -127,44 +153,27 @@ RippleWorkload::RippleWorkload(bool with_faults)
                                 .role = Parameter::Role::live,
                                 .min = 20,
                                 .max = 100}},
-                .implementations = table(with_faults)}) {}
+                .implementations = table(with_faults),
+                .jobs = ripple_jobs(),
+                .outputs = {{.save = save_centre}}}) {}
 
 std::shared_ptr<const Problem> RippleWorkload::prepare(const Values& values, std::stop_token /*stop*/) const {
   auto problem = std::make_shared<Problem>();
   problem->settings = values.with_defaults(about().parameters);
   const Size size = problem->settings.size("size");
-  problem->fields = {{"height", Element::f32, tolerance}};
+  problem->fields = {{"height", ElementType::f32(), tolerance}};
   problem->items_per_step = static_cast<double>(size.width * size.height);
   problem->last_step = 1;
   return problem;
 }
 
-std::vector<Job> RippleWorkload::presets(Where /*where*/) const { return {{"Pond", {}}}; }
-std::vector<Job> RippleWorkload::bench_jobs(Where where) const { return presets(where); }
-Values RippleWorkload::small_job_like(const Problem& /*problem*/) const { return {{"size", Size{33, 17}}}; }
-
-std::vector<Job> RippleWorkload::size_sweep(const Problem& /*problem*/) const {
-  return {{"16x16", {{"size", Size{16, 16}}}}, {"32x32", {{"size", Size{32, 32}}}}};
-}
-
-std::vector<Job> RippleWorkload::verify_jobs() const {
-  return {{"a drop", {{"size", Size{1, 1}}}}, {"a pond", {{"size", Size{131, 77}}}}};
-}
-
 void RippleWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
-  paint_ripple(run.read(0, run.bounds(0), context.first_band), view, canvas, context);
+  BorrowedScratch scratch(context);
+  paint_ripple(run.read(0, run.bounds(0), scratch), view, canvas, context);
 }
 
 Json RippleWorkload::report(const Problem& /*problem*/, const Run& run, Context& context) const {
-  const Band centre = context.bring(run.read(0, {0, 0, 1, 1}, context.first_band), Where::host, context.first_band);
-  return {{"centre", *centre.row<float>(0)}};
-}
-
-void RippleWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
-                          Context& context) const {
-  OutputFile file(path);
-  file.write(report(problem, run, context).dump());
-  file.commit();
+  return centre_of(run, context);
 }
 
 }  // namespace warpscope::test

@@ -13,14 +13,8 @@ class RippleWorkload : public Workload {
   explicit RippleWorkload(bool with_faults = false);
 
   [[nodiscard]] std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const override;
-  [[nodiscard]] std::vector<Job> presets(Where where) const override;
-  [[nodiscard]] std::vector<Job> bench_jobs(Where where) const override;
-  [[nodiscard]] std::vector<Job> verify_jobs() const override;
-  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
-  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
   void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
-  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
 };
 
 // Adds three that are wrong at (0, 0) alone: `too-high` by twice the tolerance, `not-a-number`, and

@@ -19,7 +19,7 @@ namespace warpscope {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = NpyType::Kind;
+using Kind = ElementType::Kind;
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -37,9 +37,10 @@ std::string take_bytes(std::ifstream& file, std::int64_t count) {
   return bytes;
 }
 
-bool is_number_type(NpyType type) {
+bool is_number_type(ElementType type) {
   if (!std::has_single_bit(static_cast<unsigned>(type.bytes))) return false;
   switch (type.kind) {
+    case Kind::bit: return false;
     case Kind::boolean: return type.bytes == 1;
     case Kind::integer:
     case Kind::unsigned_integer: return type.bytes <= 8;
@@ -164,7 +165,8 @@ void swap_words(char* bytes, std::int64_t count, Swap swap) {
 
 }  // namespace
 
-std::string NpyType::name() const {
+std::string name_of(ElementType type) {
+  const auto [kind, bytes] = type;
   if (kind == Kind::boolean) return "bool";
   if (kind == Kind::real) return fmt::format("float{}", 8 * bytes);
   if (kind == Kind::complex) return fmt::format("complex{}", 8 * bytes);
@@ -224,7 +226,7 @@ void read_npy_elements(const fs::path& path, const NpyHeader& header, std::int64
   if (header.big_endian) swap_bytes(out, count * parts, header.type.bytes / parts);
 }
 
-std::string npy_header(NpyType type, const std::vector<std::int64_t>& shape) {
+std::string npy_header(ElementType type, const std::vector<std::int64_t>& shape) {
   std::string text =
       fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", type.bytes == 1 ? '|' : '<',
                   static_cast<char>(type.kind), type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");

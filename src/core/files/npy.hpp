@@ -5,24 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "core/element_type.hpp"
+
 namespace warpscope {
 
-// The type of an array's elements, in NumPy's terms.
-struct NpyType {
-  enum class Kind : char { boolean = 'b', integer = 'i', unsigned_integer = 'u', real = 'f', complex = 'c' };
-
-  Kind kind = Kind::real;
-  int bytes = 4;  // of a whole element: both parts of a complex number
-  friend bool operator==(const NpyType&, const NpyType&) = default;
-
-  [[nodiscard]] std::string name() const;  // "uint16", "complex64"
-};
+// NumPy's name for it: "uint16", "complex64".
+std::string name_of(ElementType type);
 
 struct NpyHeader {
   static constexpr int most_axes = 64;
   static constexpr std::int64_t longest = 1 << 20;  // bytes of the header's text
 
-  NpyType type;
+  ElementType type;
   bool big_endian = false;
   bool fortran_order = false;       // the first axis varies fastest
   std::vector<std::int64_t> shape;  // empty for a single number. An axis may have length 0
@@ -43,7 +37,7 @@ void read_npy_elements(const std::filesystem::path& path, const NpyHeader& heade
                        std::int64_t count, void* out);
 
 // The bytes to write before the elements, which follow in C order and this machine's byte order.
-std::string npy_header(NpyType type, const std::vector<std::int64_t>& shape);
+std::string npy_header(ElementType type, const std::vector<std::int64_t>& shape);
 
 // Reverses each of `count` words of `word_bytes` bytes.
 void swap_bytes(void* words, std::int64_t count, int word_bytes);

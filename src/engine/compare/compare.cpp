@@ -23,11 +23,13 @@ FieldDifference compare_field(std::size_t index, const Field& field, const Run& 
     return {own.width * own.height, {own.x, own.y}};
   const Where where = a.where() == Where::device ? Where::device : b.where();
   FieldDifference result;
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   for (const Region& region : bands_of_either(a, b, index, field.type, bounds)) {
     const auto fetch = [&](const Run& run, Scratch& scratch) {
       return context.bring(run.read(index, region, scratch), where, scratch);
     };
-    const Tally tally = compare_bands(fetch(a, context.first_band), fetch(b, context.second_band), field, context);
+    const Tally tally = compare_bands(fetch(a, scratch), fetch(b, second_scratch), field, context);
     result.largest = {std::max(result.largest.error, tally.error), std::max(result.largest.share, tally.share)};
     if (tally.count != 0) {
       const auto first = static_cast<std::int64_t>(tally.first);
@@ -72,10 +74,11 @@ std::optional<double> value_of(const ElementAt& element, const Problem& problem,
   if (element.field >= problem.fields.size()) return std::nullopt;
   const Region bounds = run.bounds(element.field);
   if (!bounds.contains(element.at)) return run.unbounded() ? std::optional(0.0) : std::nullopt;
-  const bool bit = problem.fields[element.field].type == Element::bit;
+  const bool bit = problem.fields[element.field].type == ElementType::bit();
   const std::int64_t lead = bit ? (element.at.x - bounds.x) % 64 : 0;
   const Region region = intersect({element.at.x - lead, element.at.y, bit ? 64 : 1, 1}, bounds);
-  const Band band = context.bring(run.read(element.field, region, context.first_band), Where::host, context.first_band);
+  BorrowedScratch scratch(context);
+  const Band band = context.bring(run.read(element.field, region, scratch), Where::host, scratch);
   return bit ? static_cast<double>(*band.row<std::uint64_t>(0) >> lead & 1) : number_at(band, 0, 0);
 }
 

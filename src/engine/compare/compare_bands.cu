@@ -7,7 +7,7 @@ namespace warpscope {
 
 Tally compare_bands(const Band& a, const Band& b, const Field& field, Context& context) {
   const std::int64_t width = a.region.width;
-  if (a.type == Element::bit) {
+  if (a.type == ElementType::bit()) {
     return add_up(a.where, divide_up(width, 64), a.region.height, context,
                   [=] HOST_DEVICE(std::int64_t word, std::int64_t y) {
                     const std::uint64_t differing =

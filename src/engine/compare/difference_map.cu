@@ -31,7 +31,7 @@ struct Bins {
 };
 
 // Bins keep to the field, so that marks do not shimmer when the view moves.
-Bins bins_for(const Placement& placement, const View& view, Where where, Context& context) {
+Bins bins_for(const Placement& placement, const View& view, Where where, Scratch& scratch, const Context& context) {
   const glm::dvec2 pixels = placement.unit * view.scale;
   const Size bin{std::llround(std::ceil(smallest_mark / pixels.x)), std::llround(std::ceil(smallest_mark / pixels.y))};
   const Region seen = placement.between(view.to_field({0, 0}), view.to_field(view.size));
@@ -39,7 +39,7 @@ Bins bins_for(const Placement& placement, const View& view, Where where, Context
   const Point first{seen.x - (seen.x - placement.bounds.x) % bin.width,
                     seen.y - (seen.y - placement.bounds.y) % bin.height};
   const Region grid{0, 0, divide_up(seen.right() - first.x, bin.width), divide_up(seen.bottom() - first.y, bin.height)};
-  const MutableBand shares = context.painting.band(where, Element::f32, grid);
+  const MutableBand shares = scratch.band(where, ElementType::f32(), grid);
   context.fill_with_zeros(where, shares.data, shares.pitch * grid.height);
   return {intersect({first.x, first.y, grid.width * bin.width, grid.height * bin.height}, placement.first_plane()), bin,
           shares};
@@ -48,7 +48,7 @@ Bins bins_for(const Placement& placement, const View& view, Where where, Context
 // `top` is the bands' first row in the first plane.
 void add_bands(const Bins& bins, const Band& a, const Band& b, Index top, const Field& field, const Context& context) {
   const Region region = a.region;
-  if (a.type == Element::bit) {
+  if (a.type == ElementType::bit()) {
     for_each(a.where, divide_up(region.width, 64), region.height, context, [=] HOST_DEVICE(Index word, Index y) {
       const Index left = region.x + 64 * word;
       std::uint64_t differing = (a.row<std::uint64_t>(y)[word] ^ b.row<std::uint64_t>(y)[word]) &
@@ -73,17 +73,18 @@ void fill_bins(const Bins& bins, const Placement& placement, const Problem& prob
   const Field& about = problem.fields[field];
   const Region& bounds = placement.bounds;
   Region wanted = bins.covered;
-  if (about.type == Element::bit) {
+  if (about.type == ElementType::bit()) {
     const Index lead = (wanted.x - bounds.x) % 64;
     wanted = intersect({wanted.x - lead, wanted.y, round_up(wanted.width + lead, 64), wanted.height}, bounds);
   }
   const auto fetch = [&](const Run& run, const Region& region, Scratch& scratch) {
     return context.bring(run.read(field, region, scratch), bins.shares.where, scratch);
   };
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   for (Index below = 0; below < bounds.height; below += placement.plane_rows) {
     for (const Region& region : bands_of_either(a, b, field, about.type, shifted(wanted, {0, below}))) {
-      add_bands(bins, fetch(a, region, context.first_band), fetch(b, region, context.second_band), region.y - below,
-                about, context);
+      add_bands(bins, fetch(a, region, scratch), fetch(b, region, second_scratch), region.y - below, about, context);
     }
   }
 }
@@ -98,7 +99,8 @@ void dim(const Canvas& canvas, bool has_picture, const Context& context) {
 
 void draw_bins(const Bins& bins, const Placement& placement, const View& view, const Canvas& canvas, bool has_picture,
                Context& context) {
-  const Band shares = context.bring(bins.shares.view(), canvas.where, context.painting);
+  BorrowedScratch scratch(context);
+  const Band shares = context.bring(bins.shares.view(), canvas.where, scratch);
   const glm::dvec2 first = placement.from_world(view.to_field({0.5, 0.5})) - glm::dvec2(bins.covered.x, bins.covered.y);
   const double left = first.x;
   const double top = first.y;
@@ -125,13 +127,14 @@ void paint_difference(const Problem& problem, const Run& a, const Run& b, const 
                       const View& view, const Canvas& canvas, bool has_picture, Context& context) {
   dim(canvas, has_picture, context);
   const Where where = a.where() == Where::device ? Where::device : b.where();
+  BorrowedScratch bin_memory(context);
   Bins bins;
   for (std::size_t field = 0; field < placements.size(); ++field) {
     const Placement& placement = placements[field];
     const bool same_places = problem.unbounded || a.bounds(field) == b.bounds(field);
     if (placement.bounds.empty() || a.step() != b.step() || !same_places) continue;
     // Fields under one picture share their bins, so that no field's rounding covers another's fault.
-    if (!has_picture || bins.covered.empty()) bins = bins_for(placement, view, where, context);
+    if (!has_picture || bins.covered.empty()) bins = bins_for(placement, view, where, bin_memory, context);
     if (bins.covered.empty()) continue;
     fill_bins(bins, placement, problem, field, a, b, context);
     draw_bins(bins, placement, view, canvas, has_picture, context);

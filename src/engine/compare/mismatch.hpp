@@ -29,8 +29,8 @@ struct Tolerance {
 
 // An element of a band of numbers, counted from its corner.
 HOST_DEVICE inline double number_at(const Band& band, std::int64_t x, std::int64_t y) {
-  if (band.type == Element::u8) return band.row<std::uint8_t>(y)[x];
-  return band.type == Element::f32 ? band.row<float>(y)[x] : band.row<double>(y)[x];
+  if (band.type == ElementType::u8()) return band.row<std::uint8_t>(y)[x];
+  return band.type == ElementType::f32() ? band.row<float>(y)[x] : band.row<double>(y)[x];
 }
 
 }  // namespace warpscope

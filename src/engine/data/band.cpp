@@ -2,7 +2,7 @@
 
 namespace warpscope {
 
-std::vector<Region> cut_into_bands(const Region& region, Element type, std::int64_t limit_bytes) {
+std::vector<Region> cut_into_bands(const Region& region, ElementType type, std::int64_t limit_bytes) {
   std::vector<Region> bands;
   if (region.empty()) return bands;
   const std::int64_t columns = std::min(region.width, limit_bytes / row_bytes(type, 64) * 64);

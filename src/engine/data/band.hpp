@@ -5,16 +5,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/element_type.hpp"
 #include "core/host_device.hpp"
 #include "core/integers.hpp"
 
 namespace warpscope {
 
 enum class Where { host, device };
-
-// Bits are packed into 64-bit words, lowest bit first. A band of them starts at a multiple of 64 from its field's left
-// edge, and the bits past its width hold anything.
-enum class Element { bit, f32, f64, u8 };
 
 struct Point {
   std::int64_t x = 0;
@@ -43,18 +40,19 @@ constexpr Region intersect(const Region& a, const Region& b) {
   return {x, y, std::min(a.right(), b.right()) - x, std::min(a.bottom(), b.bottom()) - y};
 }
 
-constexpr std::int64_t row_bytes(Element type, std::int64_t width) {
-  if (type == Element::bit) return divide_up(width, 64) * 8;
-  if (type == Element::u8) return width;
-  return width * (type == Element::f32 ? 4 : 8);
+constexpr std::int64_t row_bytes(ElementType type, std::int64_t width) {
+  return type == ElementType::bit() ? divide_up(width, 64) * 8 : width * type.bytes;
 }
 
 // A rectangle of a field in the canonical layout, where implementations meet to be painted, compared and switched.
-// It does not own its memory.
+// It does not own its memory. Its elements are bits, bytes, floats or doubles.
+//
+// Bits are packed into 64-bit words, lowest bit first. A band of them starts at a multiple of 64 from its field's left
+// edge, and the bits past its width hold anything.
 template <class Byte>
 struct BasicBand {
   Where where = Where::host;
-  Element type = Element::bit;
+  ElementType type = ElementType::bit();
   Region region;
   Byte* data = nullptr;
   std::int64_t pitch = 0;  // bytes
@@ -74,6 +72,6 @@ using MutableBand = BasicBand<std::byte>;
 constexpr std::int64_t band_limit_bytes = 32 << 20;
 
 // Cuts a region into bands of at most `limit_bytes`, in reading order. Rows stay whole unless one alone is too long.
-std::vector<Region> cut_into_bands(const Region& region, Element type, std::int64_t limit_bytes = band_limit_bytes);
+std::vector<Region> cut_into_bands(const Region& region, ElementType type, std::int64_t limit_bytes = band_limit_bytes);
 
 }  // namespace warpscope

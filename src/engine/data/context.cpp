@@ -63,6 +63,11 @@ Band Context::bring(const Band& band, Where where, Scratch& scratch) const {
   return moved.view();
 }
 
+BorrowedScratch::BorrowedScratch(Context& context) : pool_(context.idle_scratch_) {
+  if (pool_.empty()) pool_.emplace_back();
+  borrowed_.splice(borrowed_.begin(), pool_, pool_.begin());
+}
+
 std::string hardware_name(const gpu::Probe& probe, Where where) {
   if (where == Where::device && probe.device) return probe.device->name;
   const int threads = host_threads();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 
@@ -41,14 +42,12 @@ class Context {
   // The band itself if it is on that side already, or else a copy in `scratch`.
   Band bring(const Band& band, Where where, Scratch& scratch) const;
 
-  // No function holds any of these while it calls another that uses the same one.
-  Scratch first_band;
-  Scratch second_band;
-  Scratch painting;  // for a workload's painter
-  Scratch picture;   // a picture on its way to the other side
-  Scratch tally;
+  // Frees the scratch memory that is not lent out.
+  void release_scratch() { idle_scratch_.clear(); }
 
  private:
+  friend class BorrowedScratch;
+
   struct Gpu {
     explicit Gpu(const gpu::Device& found) : device(found), kernels(found.compute_capability) {}
     gpu::Device device;
@@ -60,6 +59,29 @@ class Context {
 
   gpu::Probe probe_;
   std::unique_ptr<Gpu> gpu_;
+  std::list<Scratch> idle_scratch_;
+};
+
+// Scratch memory from the context's pool, for as long as this object lives. No two that live at once share any, and the
+// pool keeps what is given back, so that a steady frame allocates nothing.
+//
+//   BorrowedScratch scratch(context);
+//   const Band band = context.bring(run.read(field, region, scratch), Where::host, scratch);
+//
+// Kernels that use it may still be running when it goes: the next borrower's work follows them in the same stream.
+class BorrowedScratch {
+ public:
+  explicit BorrowedScratch(Context& context);
+  BorrowedScratch(const BorrowedScratch&) = delete;
+  BorrowedScratch& operator=(const BorrowedScratch&) = delete;
+  ~BorrowedScratch() { pool_.splice(pool_.begin(), borrowed_); }
+
+  operator Scratch&() { return borrowed_.front(); }
+  Scratch* operator->() { return &borrowed_.front(); }
+
+ private:
+  std::list<Scratch>& pool_;
+  std::list<Scratch> borrowed_;  // one node of the pool's list, so that giving it back cannot fail
 };
 
 // Names the hardware of one side: "NVIDIA H100 80GB HBM3", or "AMD EPYC, 2 threads".

@@ -94,7 +94,8 @@ Tally add_up(Where where, std::int64_t columns, std::int64_t rows, Context& cont
     return total;
   }
   const gpu::Stream& stream = context.stream();
-  Tally* on_device = context.tally.reserve<Tally>(Where::device, 1);
+  BorrowedScratch scratch(context);
+  Tally* on_device = scratch->reserve<Tally>(Where::device, 1);
   gpu::copy(on_device, &total, sizeof total, stream);
   loops::add_up<<<loops::blocks_for(count, context), loops::block_threads, 0, stream.get()>>>(
       static_cast<unsigned>(columns), static_cast<unsigned>(count), body, on_device);

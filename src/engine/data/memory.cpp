@@ -24,7 +24,7 @@ void* Scratch::reserve_bytes(Where where, std::int64_t bytes) {
   return memory.data();
 }
 
-MutableBand Scratch::band(Where where, Element type, const Region& region) {
+MutableBand Scratch::band(Where where, ElementType type, const Region& region) {
   const std::int64_t pitch = row_bytes(type, region.width);
   return {where, type, region, reserve(where, pitch * region.height), pitch};
 }

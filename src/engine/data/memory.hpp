@@ -41,7 +41,7 @@ class Scratch {
     return static_cast<T*>(reserve_bytes(where, count * static_cast<std::int64_t>(sizeof(T))));
   }
 
-  MutableBand band(Where where, Element type, const Region& region);
+  MutableBand band(Where where, ElementType type, const Region& region);
 
  private:
   void* reserve_bytes(Where where, std::int64_t bytes);

@@ -18,7 +18,8 @@ void paint_across(Where home, const Canvas& canvas, Context& context, const Pain
   // A picture is smaller than what it shows, so it is the picture that crosses.
   Canvas at_home = canvas;
   at_home.where = home;
-  at_home.memory = context.picture.reserve(home, canvas.bytes());
+  BorrowedScratch scratch(context);
+  at_home.memory = scratch->reserve(home, canvas.bytes());
   paint(at_home);
   gpu::copy(canvas.memory, at_home.memory, canvas.bytes(), context.stream());
   context.finish(Where::device);

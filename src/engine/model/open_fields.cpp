@@ -37,7 +37,8 @@ std::vector<Region> unite(std::vector<Region> regions, std::int64_t bridged) {
   return shelves;
 }
 
-std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t field, Element type, const Region& region) {
+std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t field, ElementType type,
+                                    const Region& region) {
   std::vector<Region> parts = a.occupied(field);
   std::ranges::copy(b.occupied(field), std::back_inserter(parts));
   // A part inside a dense run's one region would only cut that into more shelves.
@@ -48,10 +49,11 @@ std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t fiel
   return bands;
 }
 
-void wipe(Run& run, std::size_t field, Element type, const Region& room, Context& context) {
+void wipe(Run& run, std::size_t field, ElementType type, const Region& room, Context& context) {
   if (run.clear(field, room)) return;
+  BorrowedScratch scratch(context);
   for (const Region& region : cut_into_bands(run.bounds(field), type)) {
-    const MutableBand zeros = context.first_band.band(run.where(), type, region);
+    const MutableBand zeros = scratch->band(run.where(), type, region);
     context.fill_with_zeros(zeros.where, zeros.data, zeros.pitch * region.height);
     run.write(field, zeros.view());
   }

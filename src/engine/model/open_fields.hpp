@@ -44,7 +44,8 @@ constexpr Region to_whole_words(const Region& region) {
 std::vector<Region> unite(std::vector<Region> regions, std::int64_t bridged = 0);
 
 // Bands beyond which both runs are all zeros within `region`.
-std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t field, Element type, const Region& region);
+std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t field, ElementType type,
+                                    const Region& region);
 
 // The part of a band within `region`, which starts on a whole word. It may be empty.
 template <class Byte>
@@ -56,7 +57,7 @@ BasicBand<Byte> part_of(BasicBand<Byte> band, const Region& region) {
 }
 
 // Sets a field to zeros, before parts of `room` are written.
-void wipe(Run& run, std::size_t field, Element type, const Region& room, Context& context);
+void wipe(Run& run, std::size_t field, ElementType type, const Region& room, Context& context);
 
 // Leaves out what lies beyond the field's edges, if it has any.
 void write_within(Run& run, std::size_t field, const Band& band);

@@ -21,7 +21,7 @@ struct Decomposition;
 // An array that a run computes, and that implementations must agree on.
 struct Field {
   std::string name;
-  Element type = Element::bit;
+  ElementType type = ElementType::bit();
   // Two values agree if they are no further apart than `tolerance` plus `relative_tolerance` of the larger magnitude.
   double tolerance = 0;
   double relative_tolerance = 0;

@@ -2,6 +2,7 @@
 
 #include <any>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <stop_token>
@@ -25,6 +26,37 @@ using Json = nlohmann::ordered_json;
 struct Job {
   std::string name;
   Values values;
+};
+
+// A workload's ready-made jobs. `where` says whether the host or the device will do the work, so that sizes can suit
+// it.
+struct JobLists {
+  // The window's list of setups. It opens on the first.
+  std::vector<Job> (*presets)(Where where) = nullptr;
+
+  // What `bench` times when it is given no job.
+  std::vector<Job> (*bench)(Where where) = nullptr;
+
+  // What `verify` checks: awkward cases that `reference` computes quickly. Each must have a last step.
+  std::vector<Job> (*verify)() = nullptr;
+
+  // One such case that resembles `problem`. A race checks each candidate on it before timing it.
+  Values (*small_like)(const Problem& problem) = nullptr;
+
+  // Cases that resemble `problem`, from tiny to far beyond a GPU's L2, each with about four times the items of the
+  // last.
+  std::vector<Job> (*size_sweep)(const Problem& problem) = nullptr;
+};
+
+// A file that a run can be saved to. It becomes a flag of the workload's command, and a choice under File > Save.
+struct Output {
+  std::string flag = "out";  // without its dashes
+  std::string help = "Save the result";
+
+  // Throws BadInput if save() would refuse a file of this name. It is asked before the run. By default any will do.
+  void (*check_name)(const std::filesystem::path& path) = [](const std::filesystem::path& /*path*/) {};
+
+  std::function<void(const Problem&, const Run&, const std::filesystem::path&, Context&)> save;
 };
 
 // A number that sums up a state, and that the window plots.
@@ -55,7 +87,9 @@ class Workload {
     std::vector<Parameter> parameters;
     std::vector<Parameter> look;                  // all that View::look may hold; a scene saves it
     std::vector<Implementation> implementations;  // `reference` first
-    EmbeddedFiles files;                          // holds each implementation's `sources`
+    JobLists jobs;
+    std::vector<Output> outputs;  // the result, with the flag `out`, comes first
+    EmbeddedFiles files;          // holds each implementation's `sources`
   };
 
   explicit Workload(Description description) : description_(std::move(description)) {}
@@ -67,6 +101,9 @@ class Workload {
   [[nodiscard]] const Implementation& reference() const { return description_.implementations.front(); }
   // Throws BadInput, listing the names that there are.
   [[nodiscard]] const Implementation& implementation(std::string_view name) const;
+  [[nodiscard]] const JobLists& jobs() const { return description_.jobs; }
+  [[nodiscard]] const Output& result_output() const { return description_.outputs.front(); }
+
   // False for an implementation that was added to a pane from outside, such as a user's kernel.
   [[nodiscard]] bool lists(const Implementation& implementation) const;
 
@@ -81,16 +118,6 @@ class Workload {
   [[nodiscard]] virtual bool recognises(const std::filesystem::path& path) const;
   // What a file starts with when it is opened in the window.
   [[nodiscard]] virtual Values values_to_open(const std::string& path) const;
-
-  // The first preset is what the window opens on. Sizes suit the side that will do the work.
-  [[nodiscard]] virtual std::vector<Job> presets(Where where) const = 0;
-  [[nodiscard]] virtual std::vector<Job> bench_jobs(Where where) const = 0;
-  // Awkward cases that `reference` computes quickly. Each has a last step.
-  [[nodiscard]] virtual std::vector<Job> verify_jobs() const = 0;
-  // A case like `problem` that `reference` computes quickly. It has a last step.
-  [[nodiscard]] virtual Values small_job_like(const Problem& problem) const = 0;
-  // Cases like `problem` from tiny to far beyond a GPU's L2, each with about four times the items of the last.
-  [[nodiscard]] virtual std::vector<Job> size_sweep(const Problem& problem) const = 0;
 
   // Writes the state that an evolving run starts from.
   virtual void seed(const Problem& /*problem*/, Run& /*run*/, Context& /*context*/) const {}
@@ -112,14 +139,6 @@ class Workload {
 
   // The fields of the command's JSON.
   [[nodiscard]] virtual Json report(const Problem& problem, const Run& run, Context& context) const = 0;
-  // Throws BadInput if save() would refuse a file of this name.
-  virtual void check_output_name(const std::filesystem::path& /*path*/) const {}
-  virtual void save(const Problem& problem, const Run& run, const std::filesystem::path& path,
-                    Context& context) const = 0;
-  // The same two for a parameter whose role is `output`.
-  virtual void check_further_name(const Parameter& /*output*/, const std::filesystem::path& /*path*/) const {}
-  virtual void save_further(const Parameter& /*output*/, const Problem& /*problem*/, const Run& /*run*/,
-                            const std::filesystem::path& /*path*/, Context& /*context*/) const {}
 
  private:
   Description description_;

@@ -30,11 +30,12 @@ std::vector<Region> stored_bands(const Runner& runner, std::size_t field) {
 gpu::Trace upload_state(const Runner& runner, Context& context) {
   gpu::Trace result;
   const Problem& problem = runner.problem();
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
     for (const Region& region : stored_bands(runner, field)) {
-      const Band on_host =
-          context.bring(runner.run().read(field, region, context.first_band), Where::host, context.first_band);
-      const MutableBand on_device = context.second_band.band(Where::device, on_host.type, region);
+      const Band on_host = context.bring(runner.run().read(field, region, scratch), Where::host, scratch);
+      const MutableBand on_device = second_scratch->band(Where::device, on_host.type, region);
       append_copies(result, gpu::trace(context.stream(), [&] { context.copy(on_device, on_host); }),
                     gpu::Span::Kind::to_device);
     }
@@ -46,9 +47,10 @@ gpu::Trace upload_state(const Runner& runner, Context& context) {
 
 void download(const Runner& runner, Context& context) {
   const Problem& problem = runner.problem();
+  BorrowedScratch scratch(context);
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
     for (const Region& region : stored_bands(runner, field)) {
-      context.bring(runner.run().read(field, region, context.first_band), Where::host, context.first_band);
+      context.bring(runner.run().read(field, region, scratch), Where::host, scratch);
     }
   }
 }

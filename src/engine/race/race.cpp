@@ -43,7 +43,7 @@ class BenchmarkDriver {
                   Context& context)
       : workload_(workload), problem_(std::move(problem)), rules_(rules), context_(context) {
     if (!rules.checks_small) return;
-    small_problem_ = workload.prepare(workload.small_job_like(*problem_), {});
+    small_problem_ = workload.prepare(workload.jobs().small_like(*problem_), {});
     small_answer_ = solve(workload, {&workload.reference()}, small_problem_, context);
   }
 

@@ -26,7 +26,7 @@ bool tiring(const RaceResult& result) {
 // Variants that are compiled at run time would otherwise wait for the compiler one after another.
 void compile_together(const Workload& workload, const Problem& like, std::span<const Candidate> candidates,
                       const RaceRules& rules, Context& context) {
-  const auto problem = workload.prepare(workload.small_job_like(like), rules.stop);
+  const auto problem = workload.prepare(workload.jobs().small_like(like), rules.stop);
   const std::int64_t target = problem->last_step.value_or(problem->first_step);
   std::vector<Runner> running;
   bool any_compiles = false;
@@ -60,7 +60,7 @@ void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Cand
   // One that is made for unbounded fields skips what is settled, so its rate would show the state and not the size.
   const auto skips = [](const Candidate& candidate) { return candidate.implementation->unbounded_bonus > 0; };
   if (!std::ranges::all_of(candidates, skips)) std::erase_if(candidates, skips);
-  const std::vector<Job> jobs = workload.size_sweep(like);
+  const std::vector<Job> jobs = workload.jobs().size_sweep(like);
   RaceRules own = brisk(rules, 0.003);
   for (std::size_t index = 0; index < jobs.size() && !candidates.empty(); ++index) {
     own.report = [&](double share, const std::string& name) {

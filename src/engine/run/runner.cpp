@@ -41,9 +41,9 @@ void Runner::take_over(const Runner& other) {
     rewind();
     return;
   }
-  Scratch& scratch = context_->first_band;
+  BorrowedScratch scratch(*context_);
   for (std::size_t field = 0; field < problem_->fields.size(); ++field) {
-    const Element type = other.problem_->fields[field].type;
+    const ElementType type = other.problem_->fields[field].type;
     const std::vector<Region> parts = other.run_->occupied(field);
     if (run_->unbounded() || parts != std::vector{run_->bounds(field)})
       wipe(*run_, field, type, box_round(parts), *context_);

@@ -108,7 +108,7 @@ std::vector<Verdict> verify(const Workload& workload, const std::vector<const Im
   verdicts.reserve(implementations.size());
   for (const Implementation* implementation : implementations) verdicts.push_back({implementation});
 
-  const std::vector<Job> jobs = workload.verify_jobs();
+  const std::vector<Job> jobs = workload.jobs().verify();
   CompilingAhead compiling(workload, implementations, jobs, context);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     compiling.reach(index);

@@ -12,22 +12,22 @@ namespace {
 
 constexpr std::int64_t largest_state_bytes = 256 << 20;
 
-std::int64_t bytes_of(Element type, const Region& region) { return row_bytes(type, region.width) * region.height; }
+std::int64_t bytes_of(ElementType type, const Region& region) { return row_bytes(type, region.width) * region.height; }
 
-MutableBand dense_band(std::vector<std::byte>& bytes, Element type, const Region& region) {
+MutableBand dense_band(std::vector<std::byte>& bytes, ElementType type, const Region& region) {
   bytes.resize(bytes_of(type, region));
   return {Where::host, type, region, bytes.data(), row_bytes(type, region.width)};
 }
 
 // Whether `region` is the next band of `bounds` in reading order after `next`, which it then moves on.
-bool follows(const Region& region, const Region& bounds, Element type, Point& next) {
+bool follows(const Region& region, const Region& bounds, ElementType type, Point& next) {
   if (region.x != next.x || region.y != next.y || region.empty() || region.width > bounds.right() - next.x ||
       region.height > bounds.bottom() - next.y || (region.height > 1 && region.width != bounds.width)) {
     return false;
   }
   const bool ends_row = region.right() == bounds.right();
   next = ends_row ? Point{bounds.x, region.bottom()} : Point{region.right(), region.y};
-  return ends_row || type != Element::bit || region.width % 64 == 0;
+  return ends_row || type != ElementType::bit() || region.width % 64 == 0;
 }
 
 // An empty state stands for none, so a field with nothing in it gets one word.
@@ -39,7 +39,7 @@ std::vector<Region> parts_to_save(const Run& run, std::size_t field) {
 }
 
 // Whether it can be a band of a field that has no edges.
-bool stands_alone(const Region& region, Element type) {
+bool stands_alone(const Region& region, ElementType type) {
   constexpr std::int64_t far = std::int64_t{1} << 40;
   return Region{-far, -far, 2 * far, 2 * far}.contains({region.x, region.y}) && region.x % 64 == 0 && !region.empty() &&
          region.width < far && region.height <= band_limit_bytes / row_bytes(type, region.width);
@@ -58,6 +58,7 @@ SavedState save_state(const Problem& problem, const Run& run, Context& context) 
   }
   SavedState state;
   std::vector<std::byte> bytes;
+  BorrowedScratch scratch(context);
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
     const Field& about = problem.fields[field];
     std::vector<Region> regions;
@@ -67,9 +68,9 @@ SavedState save_state(const Problem& problem, const Run& run, Context& context) 
       throw MachineError("the edited state is too scattered for a scene; save the result instead");
     for (const Region& region : regions) {
       const MutableBand band = dense_band(bytes, about.type, region);
-      context.copy(band, run.read(field, region, context.first_band));
+      context.copy(band, run.read(field, region, scratch));
       // The bits past a row's end hold anything, and must not reach a file.
-      for (std::int64_t y = 0; about.type == Element::bit && region.width % 64 != 0 && y < region.height; ++y) {
+      for (std::int64_t y = 0; about.type == ElementType::bit() && region.width % 64 != 0 && y < region.height; ++y) {
         band.row<std::uint64_t>(y)[region.width / 64] &= low_bits(region.width % 64);
       }
       state.push_back({about.name, region, pack(bytes)});
@@ -80,6 +81,7 @@ SavedState save_state(const Problem& problem, const Run& run, Context& context) 
 
 void restore_state(const SavedState& state, const Problem& problem, Run& run, Context& context) {
   std::vector<std::byte> bytes;
+  BorrowedScratch scratch(context);
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
     const Field& about = problem.fields[field];
     const Region bounds = run.bounds(field);
@@ -97,7 +99,7 @@ void restore_state(const SavedState& state, const Problem& problem, Run& run, Co
         throw misfit();
       const MutableBand band = dense_band(bytes, about.type, saved.region);
       if (!unpack(saved.packed, bytes)) throw BadInput(fmt::format("the scene's state of {} is damaged", about.name));
-      write_within(run, field, context.bring(band.view(), run.where(), context.first_band));
+      write_within(run, field, context.bring(band.view(), run.where(), scratch));
     }
     if (!open && !bounds.empty() && next.y != bounds.bottom()) throw misfit();
   }

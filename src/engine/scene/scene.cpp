@@ -13,8 +13,6 @@
 namespace warpscope {
 namespace {
 
-using Role = Parameter::Role;
-
 Parameter toggle(const char* name, const char* initial) {
   return {.name = name, .initial = initial, .choices = {"on", "off"}};
 }
@@ -59,7 +57,6 @@ void parse_setting(std::string_view name, std::string_view text, std::span<const
                    std::string_view kind, Values& values) {
   std::vector<std::string> known;
   for (const Parameter& parameter : parameters) {
-    if (parameter.role == Role::output) continue;
     known.push_back(parameter.name);
     if (parameter.name != name) continue;
     values.set(parameter.name, parameter.parse(text));

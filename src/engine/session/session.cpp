@@ -325,19 +325,14 @@ void Session::read_probed() {
   }
 }
 
-void Session::save(const std::filesystem::path& path, const Parameter* output) {
+void Session::save(const std::filesystem::path& path, const Output* output) {
   require_loaded();
-  const Run& run = panes_.front().runner.run();
-  if (output != nullptr) {
-    workload_.check_further_name(*output, path);
-    require_writable(path);
-    workload_.save_further(*output, *problem_, run, path, context_);
-    return;
-  }
-  workload_.check_output_name(path);
+  const Output& chosen = output != nullptr ? *output : workload_.result_output();
+  chosen.check_name(path);
   require_writable(path);
-  workload_.save(*problem_, run, path, context_);
-  if (extension_of(path) != ".png") mark_saved();  // a picture cannot be opened again
+  chosen.save(*problem_, panes_.front().runner.run(), path, context_);
+  const bool opens_again = &chosen == &workload_.result_output() && extension_of(path) != ".png";
+  if (opens_again) mark_saved();
 }
 
 void Session::require_loaded() const {

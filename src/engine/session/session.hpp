@@ -72,8 +72,8 @@ class Session {
   // Snapshots have these elements' values from now on.
   void probe(std::vector<ElementAt> elements);
 
-  // Saves the baseline pane: its result, or a further output.
-  void save(const std::filesystem::path& path, const Parameter* output = nullptr);
+  // Saves the baseline pane to one of the workload's outputs: by default, its result.
+  void save(const std::filesystem::path& path, const Output* output = nullptr);
 
   [[nodiscard]] bool has_work() const;
   // One slice. If it throws, the session pauses.

@@ -14,7 +14,7 @@ const char* on_off(bool on) { return on ? "on" : "off"; }
 
 // An input that a preset names is built in, even beside a file of that name.
 std::filesystem::path from_anywhere(const std::filesystem::path& file, const Workload& workload) {
-  for (const Job& preset : workload.presets(Where::host)) {
+  for (const Job& preset : workload.jobs().presets(Where::host)) {
     const auto names_it = [&](const Parameter& each) {
       return each.reads_file() && preset.values.has(each.name) && preset.values.text(each.name) == file.string();
     };

@@ -28,7 +28,7 @@ std::optional<UndoRecord> Session::record_of(const std::vector<Region>* reach) c
                     .action = action_};
   if (reach == nullptr && run.step() == problem_->first_step && !edited_midway_) return record;
   std::vector<Region> regions = reach != nullptr ? *reach : run.occupied(0);
-  const Element type = problem_->fields.front().type;
+  const ElementType type = problem_->fields.front().type;
   if (!SavedRegions::fits(regions, type)) return std::nullopt;
   record.holds = reach != nullptr ? UndoRecord::Holds::part : UndoRecord::Holds::whole;
   record.saved = SavedRegions(std::move(regions), type, run, context_);

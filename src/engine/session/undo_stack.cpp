@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-bool SavedRegions::fits(const std::vector<Region>& regions, Element type) {
+bool SavedRegions::fits(const std::vector<Region>& regions, ElementType type) {
   double bytes = 0;
   for (const Region& region : regions) {
     if (!region.empty())
@@ -13,14 +13,15 @@ bool SavedRegions::fits(const std::vector<Region>& regions, Element type) {
   return bytes <= largest_bytes;
 }
 
-SavedRegions::SavedRegions(std::vector<Region> regions, Element type, const Run& run, Context& context)
+SavedRegions::SavedRegions(std::vector<Region> regions, ElementType type, const Run& run, Context& context)
     : regions_(std::move(regions)) {
+  BorrowedScratch scratch(context);
   for (const Region& whole : regions_) {
     for (const Region& region : cut_into_bands(whole, type)) {
       const std::int64_t pitch = row_bytes(type, region.width);
       Memory memory(Where::host, pitch * region.height);
       const MutableBand band{Where::host, type, region, memory.data(), pitch};
-      context.copy(band, run.read(0, region, context.first_band));
+      context.copy(band, run.read(0, region, scratch));
       parts_.push_back({std::move(memory), band.view()});
     }
   }
@@ -33,7 +34,8 @@ std::int64_t SavedRegions::bytes() const {
 }
 
 void SavedRegions::write_to(Run& run, Context& context) const {
-  for (const Part& part : parts_) run.write(0, context.bring(part.band, run.where(), context.first_band));
+  BorrowedScratch scratch(context);
+  for (const Part& part : parts_) run.write(0, context.bring(part.band, run.where(), scratch));
 }
 
 void UndoStack::push(UndoRecord record) {

@@ -19,10 +19,10 @@ using Edit = std::function<void(Run&, Context&)>;
 class SavedRegions {
  public:
   static constexpr std::int64_t largest_bytes = 128 << 20;
-  [[nodiscard]] static bool fits(const std::vector<Region>& regions, Element type);
+  [[nodiscard]] static bool fits(const std::vector<Region>& regions, ElementType type);
 
   SavedRegions() = default;
-  SavedRegions(std::vector<Region> regions, Element type, const Run& run, Context& context);
+  SavedRegions(std::vector<Region> regions, ElementType type, const Run& run, Context& context);
 
   [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
   [[nodiscard]] std::int64_t bytes() const;

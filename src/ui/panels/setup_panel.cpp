@@ -27,8 +27,7 @@ void draw_presets(Workspace& workspace) {
 void draw_parameters(Workspace& workspace) {
   const Problem& problem = *workspace.snapshot().problem;
   for (const Parameter& parameter : workspace.workload().about().parameters) {
-    const bool for_commands = parameter.role == Parameter::Role::length || parameter.role == Parameter::Role::output ||
-                              parameter.role == Parameter::Role::format;
+    const bool for_commands = parameter.role == Parameter::Role::length || parameter.role == Parameter::Role::format;
     if (for_commands || !problem.settings.has(parameter.name)) continue;
     if (std::ranges::count(problem.idle_settings, parameter.name) != 0) continue;
     const Value& value = problem.settings.at(parameter.name);

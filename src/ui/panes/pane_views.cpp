@@ -34,8 +34,9 @@ ColouredText value_line(const Snapshot& snapshot, std::size_t pane, std::size_t 
   if (!value) return {lead + "not computed yet", colours::faint};
   const bool level = snapshot.panes[pane].step == snapshot.panes.front().step;
   const bool differs = baseline && level && Tolerance(field).between(*value, *baseline).share > 1;
-  return {lead + (field.type == Element::f32 ? fmt::to_string(static_cast<float>(*value)) : fmt::to_string(*value)),
-          differs ? colours::bad : colours::text};
+  return {
+      lead + (field.type == ElementType::f32() ? fmt::to_string(static_cast<float>(*value)) : fmt::to_string(*value)),
+      differs ? colours::bad : colours::text};
 }
 
 // Outlines the hovered elements, and gives their values in one pane, or in all.

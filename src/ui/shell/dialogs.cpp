@@ -32,18 +32,15 @@ void Dialogs::show(Kind kind, const Workspace& workspace) {
   }
 }
 
-const Parameter* Dialogs::draw_outputs(const Workspace& workspace) {
-  std::vector<const Parameter*> outputs{nullptr};
-  std::vector<std::string> texts{"The result"};
-  for (const Parameter& parameter : workspace.workload().about().parameters) {
-    if (parameter.role != Parameter::Role::output) continue;
-    outputs.push_back(&parameter);
-    texts.push_back(parameter.help);
+const Output* Dialogs::draw_outputs(const Workspace& workspace) {
+  const std::vector<Output>& outputs = workspace.workload().about().outputs;
+  if (outputs.size() > 1) {
+    std::vector<std::string> texts{"The result"};
+    for (const Output& output : std::span(outputs).subspan(1)) texts.push_back(output.help);
+    ImGui::SetNextItemWidth(em(38));
+    output_ = choose("output", texts, output_, "What to save").value_or(output_);
   }
-  if (outputs.size() == 1) return nullptr;
-  ImGui::SetNextItemWidth(em(38));
-  output_ = choose("output", texts, output_, "What to save").value_or(output_);
-  return outputs.at(output_);
+  return &outputs.at(output_);
 }
 
 std::optional<Dialogs::Choice> Dialogs::draw(const Workspace& workspace, const std::vector<std::string>& recent) {
@@ -64,7 +61,7 @@ std::optional<Dialogs::Choice> Dialogs::draw(const Workspace& workspace, const s
   if (kind == Kind::keys) {
     draw_key_help(workspace);
   } else {
-    const Parameter* output = kind == Kind::save ? draw_outputs(workspace) : nullptr;
+    const Output* output = kind == Kind::save ? draw_outputs(workspace) : nullptr;
     if (auto path = picker_.draw(recent)) choice = {kind, std::move(*path), output};
   }
   if (ImGui::Button(kind == Kind::keys ? "Close" : "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape) || choice)

@@ -17,7 +17,7 @@ class Dialogs {
   struct Choice {
     Kind kind;
     std::string path;
-    const Parameter* output = nullptr;  // to save in place of the result
+    const Output* output = nullptr;  // for Kind::save
   };
 
   // `extensions` are those of all the files that the program opens.
@@ -31,7 +31,7 @@ class Dialogs {
   std::optional<Choice> draw(const Workspace& workspace, const std::vector<std::string>& recent);
 
  private:
-  const Parameter* draw_outputs(const Workspace& workspace);
+  const Output* draw_outputs(const Workspace& workspace);
 
   std::vector<std::string> extensions_;
   std::optional<Kind> kind_;

@@ -17,7 +17,7 @@ Workspace::Workspace(const Workload& workload, WorkloadUiMaker make_ui, const gp
       make_ui_(make_ui),
       ui_(make_ui_(workload_)),
       hardware_{hardware_name(probe, Where::host), hardware_name(probe, Where::device)},
-      presets_(workload_.presets(probe.device ? Where::device : Where::host)),
+      presets_(workload_.jobs().presets(probe.device ? Where::device : Where::host)),
       snapshot_(std::make_shared<const Snapshot>()),
       engine_(workload_, probe, render::Window::wake) {}
 

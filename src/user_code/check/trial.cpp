@@ -58,8 +58,8 @@ class Answer {
   }
 
   [[nodiscard]] double number(const std::byte* element, std::int64_t part) const {
-    if (array_.type == Array::Type::u8) return static_cast<int>(element[part]);
-    if (array_.type == Array::Type::i32) return reinterpret_cast<const int*>(element)[part];
+    if (array_.type == ElementType::u8()) return static_cast<int>(element[part]);
+    if (array_.type == ElementType::i32()) return reinterpret_cast<const int*>(element)[part];
     return reinterpret_cast<const float*>(element)[part];
   }
 
@@ -106,7 +106,7 @@ class Answer {
     std::vector<std::string> parts;
     parts.reserve(array_.shape.parts);
     for (int part = 0; part < array_.shape.parts; ++part)
-      parts.push_back(fmt::format("{:.{}g}", number(element, part), array_.type == Array::Type::f32 ? 7 : 10));
+      parts.push_back(fmt::format("{:.{}g}", number(element, part), array_.type == ElementType::f32() ? 7 : 10));
     return parts.size() == 1 ? parts.front() : fmt::format("({})", fmt::join(parts, ", "));
   }
 

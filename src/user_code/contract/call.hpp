@@ -10,6 +10,8 @@
 #include <vector>
 
 // The arguments of a user's kernel. Every signature has its arrays first, and then its numbers.
+#include "core/element_type.hpp"
+
 namespace warpscope::user_code {
 
 // A word for each argument: an address, or a number in its lowest bytes.
@@ -52,10 +54,8 @@ struct Shape {
 
 // An array on the host that the kernel reads or writes.
 struct Array {
-  enum class Type { u8, i32, f32 };
-
   std::string name;
-  Type type = Type::f32;
+  ElementType type;  // u8, i32 or f32
   Shape shape;
   bool output = false;
   std::byte* data = nullptr;
@@ -64,7 +64,7 @@ struct Array {
   double tolerance = 0;
   double relative_tolerance = 0;
 
-  [[nodiscard]] std::int64_t element_bytes() const { return std::int64_t{type == Type::u8 ? 1 : 4} * shape.parts; }
+  [[nodiscard]] std::int64_t element_bytes() const { return std::int64_t{type.bytes} * shape.parts; }
   [[nodiscard]] std::int64_t row_bytes() const { return shape.width * element_bytes(); }
   [[nodiscard]] std::int64_t pitch() const { return row_bytes() + shape.padding; }
   [[nodiscard]] std::int64_t bytes() const { return pitch() * shape.rows(); }
@@ -79,8 +79,8 @@ struct Array {
 template <class T>
 Array array_at(std::string name, T* data, Shape shape) {
   using Number = std::remove_const_t<T>;
-  constexpr Array::Type whole = sizeof(T) == 1 ? Array::Type::u8 : Array::Type::i32;
-  return {std::move(name), std::is_same_v<Number, float> ? Array::Type::f32 : whole, shape, !std::is_const_v<T>,
+  constexpr ElementType whole = sizeof(T) == 1 ? ElementType::u8() : ElementType::i32();
+  return {std::move(name), std::is_same_v<Number, float> ? ElementType::f32() : whole, shape, !std::is_const_v<T>,
           reinterpret_cast<std::byte*>(const_cast<Number*>(data))};
 }
 

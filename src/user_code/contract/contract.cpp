@@ -9,10 +9,6 @@ std::vector<Size> awkward_pictures() {
 
 std::vector<std::int64_t> awkward_counts() { return {1024, 4096, 1000, 257, 31, 1, 65536, 300'007}; }
 
-float draw(std::uint64_t stream, std::int64_t index) {
-  return static_cast<float>(scramble(scramble(stream) + index) >> 40) / (1 << 24);
-}
-
 const Contract* contract_of(const Workload& workload) {
   const auto* offer = dynamic_cast<const Offer*>(&workload);
   return offer != nullptr ? &offer->contract : nullptr;

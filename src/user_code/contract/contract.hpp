@@ -55,9 +55,6 @@ struct Contract {
 std::vector<Size> awkward_pictures();
 std::vector<std::int64_t> awkward_counts();
 
-// From 0 up to 1, and the same for the same two numbers.
-float draw(std::uint64_t stream, std::int64_t index);
-
 struct Offer {
   Contract contract;
 };

@@ -4,14 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
 #include "workloads/genes/impl/implementations.hpp"
-#include "workloads/genes/io/network_file.hpp"
-#include "workloads/genes/io/results.hpp"
 #include "workloads/genes/jobs.hpp"
 #include "workloads/genes/model/embedded.hpp"
 #include "workloads/genes/model/states.hpp"
+#include "workloads/genes/outputs.hpp"
 #include "workloads/genes/paint/look.hpp"
 #include "workloads/genes/paint/paint.hpp"
 #include "workloads/genes/parameters.hpp"
@@ -63,6 +60,8 @@ GenesWorkload::GenesWorkload()
                 .parameters = parameters(),
                 .look = look_parameters(),
                 .implementations = implementations(),
+                .jobs = job_lists(),
+                .outputs = outputs(),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> GenesWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -80,14 +79,6 @@ Values GenesWorkload::values_to_open(const std::string& path) const {
   const std::uintmax_t runs =
       runs_times_bytes / std::max<std::uintmax_t>(std::filesystem::file_size(path, unreadable), 1);
   return {{"network", path}, {"runs", runs < 50 ? 1 : std::min<std::int64_t>(static_cast<std::int64_t>(runs), 2000)}};
-}
-
-std::vector<Job> GenesWorkload::presets(Where where) const { return genes::presets(where); }
-std::vector<Job> GenesWorkload::bench_jobs(Where where) const { return genes::bench_jobs(where); }
-std::vector<Job> GenesWorkload::verify_jobs() const { return genes::verify_jobs(); }
-Values GenesWorkload::small_job_like(const Problem& problem) const { return genes::small_job_like(as_genes(problem)); }
-std::vector<Job> GenesWorkload::size_sweep(const Problem& problem) const {
-  return genes::size_sweep(as_genes(problem));
 }
 
 void GenesWorkload::seed(const Problem& problem, Run& run, Context& /*context*/) const {
@@ -118,52 +109,6 @@ Json GenesWorkload::report(const Problem& any_problem, const Run& run, Context& 
   report["runs"] = problem.runs;
   if (!problem.activation_only) add_states(report, static_cast<const EnsembleRun&>(run), context);
   return report;
-}
-
-void GenesWorkload::check_output_name(const std::filesystem::path& path) const {
-  const std::string extension = extension_of(path);
-  for (const char* other : {".png", ".json", ".npy", ".xlsx", ".xls", ".sif", ".gz"}) {
-    if (extension == other) {
-      throw BadInput(fmt::format("{}: genes does not write {}; end the name in .csv, or for a fit in .topo too",
-                                 path.string(), other));
-    }
-  }
-}
-
-void GenesWorkload::save(const Problem& any_problem, const Run& run, const std::filesystem::path& path,
-                         Context& context) const {
-  const GenesProblem& problem = as_genes(any_problem);
-  if (problem.fit) {
-    write_network(*problem.network, static_cast<const FitRun&>(run).best_weights(), path);
-    return;
-  }
-  const auto& ensemble = static_cast<const EnsembleRun&>(run);
-  write_levels(ensemble, problem.activation_only ? ensemble.second_field() : ensemble.levels(), path, context);
-}
-
-void GenesWorkload::check_further_name(const Parameter& /*output*/, const std::filesystem::path& path) const {
-  check_output_name(path);
-}
-
-void GenesWorkload::save_further(const Parameter& output, const Problem& any_problem, const Run& run,
-                                 const std::filesystem::path& path, Context& context) const {
-  const GenesProblem& problem = as_genes(any_problem);
-  const std::int64_t last_step = problem.fit ? problem.fit->moments() - 1 : run.step();
-  std::unique_ptr<EnsembleRun> again;
-  if (problem.fit) {
-    again = static_cast<const FitRun&>(run).best_ensemble();
-  } else if (output.name == "courses") {
-    again = static_cast<const EnsembleRun&>(run).twin(problem);
-    again->draw_starts();
-    again->set_step(0);
-  }
-  if (output.name == "courses") {
-    write_courses(*again, problem.activation_only ? 0 : last_step, path, context);
-    return;
-  }
-  if (again) again->advance_to(last_step);
-  const auto write = output.name == "states" ? write_states : write_activations;
-  write(again ? *again : static_cast<const EnsembleRun&>(run), path, context);
 }
 
 }  // namespace warpscope::genes

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "workloads/genes/model/problem.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -27,8 +28,6 @@ Values for_steps(const Values& values, std::int64_t steps, double interval) {
 Values activation(const Values& values) { return with(values, {{"op", "activation"}}); }
 
 Values cascade_fit() { return {{"network", "builtin:cascade"}, {"fit", "builtin:cascade"}, {"set", "r=2"}}; }
-
-}  // namespace
 
 std::vector<Job> presets(Where where) {
   const bool gpu = where == Where::device;
@@ -76,7 +75,8 @@ std::vector<Job> verify_jobs() {
   return jobs;
 }
 
-Values small_job_like(const GenesProblem& problem) {
+Values small_job_like(const Problem& any_problem) {
+  const GenesProblem& problem = as_genes(any_problem);
   constexpr std::int64_t most_terms = 30'000;
   Values values = with(problem.settings, {{"strays", 0.0}});
   if (problem.fit) return with(values, {{"population", std::int64_t{9}}, {"generations", std::int64_t{1}}});
@@ -90,7 +90,8 @@ Values small_job_like(const GenesProblem& problem) {
 }
 
 // A generated network grows. Any other gets more runs, as far as the limit.
-std::vector<Job> size_sweep(const GenesProblem& problem) {
+std::vector<Job> size_sweep(const Problem& any_problem) {
+  const GenesProblem& problem = as_genes(any_problem);
   Values values = problem.settings;
   for (const char* name : {"time", "fit", "population", "generations"}) values.erase(name);
   std::vector<Job> jobs;
@@ -105,5 +106,9 @@ std::vector<Job> size_sweep(const GenesProblem& problem) {
     jobs.push_back({format_count(runs) + " runs", with(values, {{"runs", runs}})});
   return jobs;
 }
+
+}  // namespace
+
+JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
 
 }  // namespace warpscope::genes

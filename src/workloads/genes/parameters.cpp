@@ -140,15 +140,6 @@ const std::vector<Parameter>& parameters() {
            "The share of an ensemble's levels on which two implementations may differ, for runs near a basin's border",
        .initial = 0.01,
        .max = 1},
-      {.name = "courses", .label = "Time courses", .help = "Save the time courses as CSV", .role = Role::output},
-      {.name = "states",
-       .label = "Steady states",
-       .help = "Save the distinct steady states and their shares as CSV",
-       .role = Role::output},
-      {.name = "activations",
-       .label = "Activations",
-       .help = "Save the final activations as CSV",
-       .role = Role::output},
   };
   return all;
 }

@@ -199,16 +199,16 @@ void check_size(const GenesProblem& problem) {
 // Near a basin's border rounding decides a run's fate, so a few levels may differ. Then the first step must still
 // agree in every run, if it is too short for rounding to grow.
 std::vector<Field> fields_of(const GenesProblem& problem, double strays) {
-  const Field levels{"levels", Element::f32, level_tolerance, level_tolerance};
-  if (problem.activation_only) return {levels, {"activations", Element::f32, 1e-6, 1e-4}};
+  const Field levels{"levels", ElementType::f32(), level_tolerance, level_tolerance};
+  if (problem.activation_only) return {levels, {"activations", ElementType::f32(), 1e-6, 1e-4}};
   if (problem.fit) {
-    return {{"first residuals", Element::f64, level_tolerance, level_tolerance, strays},
-            {"search", Element::f64, HUGE_VAL}};
+    return {{"first residuals", ElementType::f64(), level_tolerance, level_tolerance, strays},
+            {"search", ElementType::f64(), HUGE_VAL}};
   }
   if (problem.runs * strays < 1) return {levels};
   const bool short_step = problem.interval * problem.constants.d < 1.001;
-  return {{"levels", Element::f32, level_tolerance, level_tolerance, strays},
-          {"first step", Element::f32, level_tolerance, level_tolerance, short_step ? 0 : strays}};
+  return {{"levels", ElementType::f32(), level_tolerance, level_tolerance, strays},
+          {"first step", ElementType::f32(), level_tolerance, level_tolerance, short_step ? 0 : strays}};
 }
 
 // The window has a control for each setting, so those that mean nothing to this problem go.
@@ -243,9 +243,6 @@ std::shared_ptr<const GenesProblem> make_problem(const Values& values, const Gen
   const auto problem = std::make_shared<GenesProblem>();
   Values& settings = problem->settings = values.with_defaults(parameters());
   if (!values.has("time")) settings.erase("time");
-  for (const Parameter& each : parameters()) {
-    if (each.role == Parameter::Role::output) settings.erase(each.name);
-  }
   const Constants& constants = problem->constants = parse_constants(settings.text("set"));
   const Network& network = *(problem->network = load_network(settings, previous, stop));
   problem->warnings = network.warnings;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
 #include "user_code/live/user_implementation.hpp"
 #include "workloads/genes/impl/implementations.hpp"
 #include "workloads/genes/model/embedded.hpp"
@@ -21,7 +22,7 @@ void plain_activation(const int* first, const int* source, const float* weight, 
 }
 
 // Each gives the length of a gene's list.
-int few_activators(int gene) { return 1 + static_cast<int>(8 * user_code::draw(1, gene)); }
+int few_activators(int gene) { return 1 + static_cast<int>(8 * RandomStream(1).uniform_float(gene)); }
 int sometimes_none(int gene) {
   return gene % 7 == 3 || gene % 256 == 0 || gene % 256 == 255 ? 0 : few_activators(gene);
 }
@@ -36,10 +37,10 @@ user_code::Case network_case(int genes, int (*length_of)(int), const user_code::
   std::vector<float> weight(edges);
   std::vector<float> level(genes);
   for (int edge = 0; edge < edges; ++edge) {
-    source[edge] = static_cast<int>(double{user_code::draw(2, edge)} * genes);
-    weight[edge] = 0.5F + user_code::draw(3, edge);
+    source[edge] = static_cast<int>(double{RandomStream(2).uniform_float(edge)} * genes);
+    weight[edge] = 0.5F + RandomStream(3).uniform_float(edge);
   }
-  for (int gene = 0; gene < genes; ++gene) level[gene] = 0.25F + user_code::draw(4, gene);
+  for (int gene = 0; gene < genes; ++gene) level[gene] = 0.25F + RandomStream(4).uniform_float(gene);
   return {fmt::format("{} gene{}{}", genes, genes == 1 ? "" : "s", remark),
           {genes, 1},
           {{user_code::input_of("first", std::move(first), {genes + 1}),

@@ -5,6 +5,8 @@
 #include <array>
 #include <random>
 
+#include "workloads/life/model/problem.hpp"
+
 namespace warpscope::life {
 namespace {
 
@@ -33,8 +35,6 @@ RangeRule within_range(const RangeRule& rule, int range) {
   }
   return near;
 }
-
-}  // namespace
 
 std::vector<Job> presets(Where where) {
   const bool gpu = where == Where::device;
@@ -127,7 +127,8 @@ std::vector<Job> verify_jobs() {
   return jobs;
 }
 
-Values small_job_like(const LifeProblem& problem) {
+Values small_job_like(const Problem& any_problem) {
+  const LifeProblem& problem = as_life(any_problem);
   Values job{{"size", Size{301, 275}},
              {"rule", problem.settings.at("rule")},
              {"edge", problem.settings.at("edge")},
@@ -141,7 +142,8 @@ Values small_job_like(const LifeProblem& problem) {
 }
 
 // A growing board has no size to sweep, so a torus stands in.
-std::vector<Job> size_sweep(const LifeProblem& problem) {
+std::vector<Job> size_sweep(const Problem& any_problem) {
+  const LifeProblem& problem = as_life(any_problem);
   std::vector<Job> jobs;
   for (std::int64_t side = 16; side <= 32768; side *= 2) {
     if (side < std::int64_t{2} * range_of(problem.rule)) continue;
@@ -150,5 +152,9 @@ std::vector<Job> size_sweep(const LifeProblem& problem) {
   }
   return jobs;
 }
+
+}  // namespace
+
+JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
 
 }  // namespace warpscope::life

@@ -4,10 +4,9 @@
 
 #include "engine/model/open_fields.hpp"
 #include "workloads/life/impl/implementations.hpp"
-#include "workloads/life/io/population.hpp"
-#include "workloads/life/io/writers.hpp"
 #include "workloads/life/jobs.hpp"
 #include "workloads/life/model/embedded.hpp"
+#include "workloads/life/outputs.hpp"
 #include "workloads/life/paint/look.hpp"
 #include "workloads/life/paint/paint.hpp"
 #include "workloads/life/parameters.hpp"
@@ -40,6 +39,8 @@ LifeWorkload::LifeWorkload()
                 .parameters = parameters(),
                 .look = look_parameters(),
                 .implementations = implementations(),
+                .jobs = job_lists(),
+                .outputs = outputs(*this),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -49,12 +50,6 @@ std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::
 std::shared_ptr<const Problem> LifeWorkload::adjust(const Problem& previous, const Values& values) const {
   return adjust_problem(as_life(previous), values);
 }
-
-std::vector<Job> LifeWorkload::presets(Where where) const { return life::presets(where); }
-std::vector<Job> LifeWorkload::bench_jobs(Where where) const { return life::bench_jobs(where); }
-std::vector<Job> LifeWorkload::verify_jobs() const { return life::verify_jobs(); }
-Values LifeWorkload::small_job_like(const Problem& problem) const { return life::small_job_like(as_life(problem)); }
-std::vector<Job> LifeWorkload::size_sweep(const Problem& problem) const { return life::size_sweep(as_life(problem)); }
 
 void LifeWorkload::seed(const Problem& problem, Run& run, Context& context) const {
   write_start(as_life(problem), run, context);
@@ -93,18 +88,6 @@ Json LifeWorkload::report(const Problem& problem, const Run& run, Context& conte
   return {{"generation", run.step()},   {"population", population(run, context)},
           {"rule", to_text(life.rule)}, {"width", board.width},
           {"height", board.height},     {"edge", life.settings.text("edge")}};
-}
-
-void LifeWorkload::check_output_name(const std::filesystem::path& path) const { writer_for(path); }
-
-void LifeWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
-                        Context& context) const {
-  writer_for(path)(as_life(problem), run, path, context);
-}
-
-void LifeWorkload::save_further(const Parameter& /*output*/, const Problem& problem, const Run& run,
-                                const std::filesystem::path& path, Context& context) const {
-  write_population(*this, as_life(problem), run, path, context);
 }
 
 }  // namespace warpscope::life

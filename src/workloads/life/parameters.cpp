@@ -72,10 +72,6 @@ const std::vector<Parameter>& parameters() {
        .role = Role::length,
        .min = 0,
        .max = most_steps},
-      {.name = "population",
-       .label = "Population",
-       .help = "Save the population at each generation as CSV",
-       .role = Role::output},
   };
   return all;
 }

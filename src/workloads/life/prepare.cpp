@@ -207,7 +207,7 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
   const Size size = problem->board.size;
   settings.set("rule", to_text(problem->rule));
   settings.set("edge", edge_name(problem->board.edge));
-  problem->fields = {{"cells", states_of(problem->rule) == 2 ? Element::bit : Element::u8}};
+  problem->fields = {{"cells", states_of(problem->rule) == 2 ? ElementType::bit() : ElementType::u8()}};
   problem->items_per_step = static_cast<double>(size.width) * static_cast<double>(size.height);
   if (problem->unbounded) allow_growth(*problem);
   const std::int64_t mebibytes = settings.integer("memory");

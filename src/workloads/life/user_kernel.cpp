@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/host.hpp"
+#include "core/random.hpp"
 #include "engine/model/base_run.hpp"
 #include "user_code/live/user_implementation.hpp"
 #include "workloads/life/model/embedded.hpp"
@@ -55,7 +56,8 @@ user_code::Case board_case(const KernelTerms& terms, const user_code::Variation&
                            const char* remark = "", std::int64_t padding = 0) {
   const user_code::Shape shape{.width = terms.size.width, .height = terms.size.height, .padding = padding};
   std::vector<std::uint8_t> cells((shape.width + padding) * shape.height);
-  for (std::int64_t i = 0; i < std::ssize(cells); ++i) cells[i] = user_code::draw(shape.height, i) < 0.4F ? 1 : 0;
+  for (std::int64_t i = 0; i < std::ssize(cells); ++i)
+    cells[i] = RandomStream(shape.height).uniform_float(i) < 0.4F ? 1 : 0;
   return {fmt::format("{}x{}{}", shape.width, shape.height, remark),
           terms.size,
           {{user_code::input_of("in", std::move(cells), shape), user_code::output_of<std::uint8_t>("out", shape)},
@@ -161,7 +163,7 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
       newest_ = Newest::both;
     }
     const std::int64_t words_a_row = divide_up(terms_.size.width, 64);
-    return {Where::host, Element::bit, region,
+    return {Where::host, ElementType::bit(), region,
             reinterpret_cast<std::byte*>(words_.data() + region.y * words_a_row + region.x / 64), 8 * words_a_row};
   }
 

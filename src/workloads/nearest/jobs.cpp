@@ -18,8 +18,6 @@ Values played(Values values, std::int64_t batch) {
   return values;
 }
 
-}  // namespace
-
 std::vector<Job> presets(Where where) {
   const bool gpu = where == Where::device;
   const Size grid = gpu ? Size{2048, 2048} : Size{240, 240};
@@ -66,7 +64,9 @@ std::vector<Job> verify_jobs() {
           {"an acquisition in batches", played(job("golden-angle", 13, 400, {70, 67}, {{"jitter", 0.5}}), 1100)}};
 }
 
-Values small_job() { return job("golden-angle", 34, 40, {161, 130}, {{"radius", "0.5"}}); }
+Values small_job_like(const Problem& /*problem*/) {
+  return job("golden-angle", 34, 40, {161, 130}, {{"radius", "0.5"}});
+}
 
 std::vector<Job> size_sweep(const Problem& problem) {
   std::vector<Job> jobs;
@@ -78,5 +78,9 @@ std::vector<Job> size_sweep(const Problem& problem) {
   }
   return jobs;
 }
+
+}  // namespace
+
+JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
 
 }  // namespace warpscope::nearest

@@ -1,31 +1,19 @@
 #include "workloads/nearest/nearest.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
 #include "workloads/nearest/impl/implementations.hpp"
-#include "workloads/nearest/io/outputs.hpp"
+#include "workloads/nearest/io/map_files.hpp"
 #include "workloads/nearest/io/sample_reader.hpp"
 #include "workloads/nearest/jobs.hpp"
 #include "workloads/nearest/model/embedded.hpp"
+#include "workloads/nearest/outputs.hpp"
 #include "workloads/nearest/paint/look.hpp"
 #include "workloads/nearest/paint/paint.hpp"
 #include "workloads/nearest/parameters.hpp"
 #include "workloads/nearest/prepare.hpp"
 
 namespace warpscope::nearest {
-namespace {
-
-// A name with no extension passes, since it may be a pipe or a device.
-void require_extension(const std::filesystem::path& path, std::string_view extension, std::string_view what) {
-  if (!path.has_extension() || extension_of(path) == extension) return;
-  throw BadInput(fmt::format("{}: {}; end the name in {}", path.string(), what, extension));
-}
-
-}  // namespace
 
 NearestWorkload::NearestWorkload()
     : Workload({.name = "nearest",
@@ -41,6 +29,8 @@ NearestWorkload::NearestWorkload()
                 .parameters = parameters(),
                 .look = look_parameters(),
                 .implementations = implementations(),
+                .jobs = job_lists(),
+                .outputs = outputs(),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> NearestWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -54,12 +44,6 @@ std::shared_ptr<const Problem> NearestWorkload::adjust(const Problem& previous, 
 bool NearestWorkload::recognises(const std::filesystem::path& path) const {
   return Workload::recognises(path) && holds_samples(path);
 }
-
-std::vector<Job> NearestWorkload::presets(Where where) const { return nearest::presets(where); }
-std::vector<Job> NearestWorkload::bench_jobs(Where where) const { return nearest::bench_jobs(where); }
-std::vector<Job> NearestWorkload::verify_jobs() const { return nearest::verify_jobs(); }
-Values NearestWorkload::small_job_like(const Problem& /*problem*/) const { return small_job(); }
-std::vector<Job> NearestWorkload::size_sweep(const Problem& problem) const { return nearest::size_sweep(problem); }
 
 std::vector<double> NearestWorkload::take_readings(const Run& run, Context& /*context*/) const {
   return {as_map_run(run).largest_gap().distance};
@@ -93,32 +77,6 @@ Json NearestWorkload::report(const Problem& problem, const Run& run, Context& co
       {"mean_dist2", summary.mean}};
   if (std::isfinite(nearest.radius)) report["radius"] = nearest.radius;
   return report;
-}
-
-void NearestWorkload::check_output_name(const std::filesystem::path& path) const {
-  require_extension(path, ".npy", "squared distances are saved as a NumPy array");
-}
-
-void NearestWorkload::save(const Problem& /*problem*/, const Run& run, const std::filesystem::path& path,
-                           Context& context) const {
-  write_squared_distances(as_map_run(run), path, context);
-}
-
-void NearestWorkload::check_further_name(const Parameter& output, const std::filesystem::path& path) const {
-  if (output.name == "index") {
-    require_extension(path, ".npy", "the index is saved as a NumPy array");
-  } else {
-    require_extension(path, ".csv", "weights are saved as CSV");
-  }
-}
-
-void NearestWorkload::save_further(const Parameter& output, const Problem& /*problem*/, const Run& run,
-                                   const std::filesystem::path& path, Context& context) const {
-  if (output.name == "index") {
-    write_indices(as_map_run(run), path, context);
-  } else {
-    write_weights(as_map_run(run), path);
-  }
 }
 
 }  // namespace warpscope::nearest

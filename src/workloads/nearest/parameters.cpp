@@ -152,16 +152,6 @@ const std::vector<Parameter>& parameters() {
        .initial = "",
        .role = Role::live,
        .separator = ','},
-      {.name = "index",
-       .label = "Nearest index",
-       .help = "Save the number of each pixel's nearest sample, as .npy",
-       .initial = "",
-       .role = Role::output},
-      {.name = "weights",
-       .label = "Weights",
-       .help = "Save the area of each sample's cell, as CSV",
-       .initial = "",
-       .role = Role::output},
   };
   return all;
 }

@@ -143,9 +143,9 @@ std::shared_ptr<const NearestProblem> assemble(Values settings, const std::share
   problem->spots = spots_of(*problem);
 
   const double absolute = tolerance * problem->geometry.extent.longer_side();
-  problem->fields = {{"distance", Element::f32, absolute, tolerance},
-                     {"distance by index", Element::f32, absolute, tolerance}};
-  if (nothing_is_rounded(*problem)) problem->fields.push_back({"index", Element::f32});
+  problem->fields = {{"distance", ElementType::f32(), absolute, tolerance},
+                     {"distance by index", ElementType::f32(), absolute, tolerance}};
+  if (nothing_is_rounded(*problem)) problem->fields.push_back({"index", ElementType::f32()});
   problem->items_per_step = static_cast<double>(problem->geometry.pixels());
   problem->last_step = problem->maps();
   add_notes(*problem);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/host.hpp"
+#include "core/random.hpp"
 #include "user_code/live/user_implementation.hpp"
 #include "workloads/nearest/model/embedded.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
@@ -30,7 +31,7 @@ void plain_map(const Spot* samples, const float* column_x, const float* row_y, f
 
 bool is_equally_near(const user_code::Call& solved, const user_code::Array& output, std::int64_t pixel, double sample) {
   const user_code::Array& samples = solved.arrays[0];
-  if (output.type != user_code::Array::Type::i32 || sample < 0 || sample >= static_cast<double>(samples.shape.width))
+  if (output.type != ElementType::i32() || sample < 0 || sample >= static_cast<double>(samples.shape.width))
     return false;
   const std::int64_t width = output.shape.width;
   const Spot point{solved.arrays[1].as<float>()[pixel % width], solved.arrays[2].as<float>()[pixel / width]};
@@ -48,7 +49,7 @@ user_code::Case samples_case(Size size, int count, const user_code::Variation& v
   std::vector<float> samples(std::size_t{2} * count);
   for (std::int64_t i = 0; i < std::ssize(samples); ++i) {
     const std::int64_t length = i % 2 == 0 ? size.width : size.height;
-    samples[i] = unit * std::floor(user_code::draw(size.height, i) * static_cast<float>(length + 8) - 4);
+    samples[i] = unit * std::floor(RandomStream(size.height).uniform_float(i) * static_cast<float>(length + 8) - 4);
   }
   const user_code::Shape shape{size.width, size.height};
   return {fmt::format("{}x{} with {} sample{}{}", size.width, size.height, count, count == 1 ? "" : "s",

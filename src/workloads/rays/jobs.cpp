@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "workloads/rays/model/problem.hpp"
+
 namespace warpscope::rays {
 namespace {
 
@@ -18,8 +20,6 @@ Values job(const char* target, const char* frequency, const char* theta, const c
 Values fixed_grid(std::int64_t rays, double side) {
   return {{"grid", rays}, {"grid-side", side}, {"diffraction", "off"}};
 }
-
-}  // namespace
 
 std::vector<Job> presets(Where where) {
   const bool gpu = where == Where::device;
@@ -67,7 +67,8 @@ Values small_job_like(const Problem& problem) {
 }
 
 // The first direction, on finer and finer grids. The edge term does not grow with them, and is left out.
-std::vector<Job> size_sweep(const RaysProblem& problem) {
+std::vector<Job> size_sweep(const Problem& any_problem) {
+  const RaysProblem& problem = as_rays(any_problem);
   std::vector<Job> jobs;
   for (std::int64_t side = 8; side <= 8192; side *= 2) {
     Values values = problem.settings;
@@ -80,5 +81,9 @@ std::vector<Job> size_sweep(const RaysProblem& problem) {
   }
   return jobs;
 }
+
+}  // namespace
+
+JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
 
 }  // namespace warpscope::rays

@@ -157,8 +157,8 @@ void describe(RaysProblem& problem) {
 void set_tolerances(RaysProblem& problem) {
   const double diverging_rays = 2 + 0.03 * std::sqrt(static_cast<double>(problem.most_rays));
   const double one_ray = problem.pitch * problem.pitch / problem.shortest_wavelength;
-  problem.fields = {{"amplitudes", Element::f64, diverging_rays * one_ray},
-                    {"rays that hit", Element::f64, diverging_rays / 4}};
+  problem.fields = {{"amplitudes", ElementType::f64(), diverging_rays * one_ray},
+                    {"rays that hit", ElementType::f64(), diverging_rays / 4}};
 }
 
 }  // namespace

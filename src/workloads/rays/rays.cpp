@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
 #include "workloads/rays/analysis.hpp"
 #include "workloads/rays/impl/implementations.hpp"
-#include "workloads/rays/io/results_file.hpp"
+#include "workloads/rays/io/import.hpp"
 #include "workloads/rays/jobs.hpp"
 #include "workloads/rays/model/embedded.hpp"
+#include "workloads/rays/outputs.hpp"
 #include "workloads/rays/paint/paint.hpp"
 #include "workloads/rays/parameters.hpp"
 #include "workloads/rays/prepare.hpp"
@@ -33,10 +32,12 @@ RaysWorkload::RaysWorkload()
                 .arithmetic = gpu::Arithmetic::fp32,
                 .joins_steps = true,
                 .panes_look_alike = true,
-                .extensions = {".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"},
+                .extensions = {mesh_extensions.begin(), mesh_extensions.end()},
                 .parameters = parameters(),
                 .look = look_parameters(),
                 .implementations = implementations(),
+                .jobs = job_lists(),
+                .outputs = outputs(),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -51,12 +52,6 @@ std::shared_ptr<const Problem> RaysWorkload::adjust(const Problem& previous, con
 Values RaysWorkload::values_to_open(const std::string& path) const {
   return {{"target", path}, {"freq", "auto"}, {"phi", "0:360:1"}};
 }
-
-std::vector<Job> RaysWorkload::presets(Where where) const { return rays::presets(where); }
-std::vector<Job> RaysWorkload::bench_jobs(Where where) const { return rays::bench_jobs(where); }
-std::vector<Job> RaysWorkload::verify_jobs() const { return rays::verify_jobs(); }
-Values RaysWorkload::small_job_like(const Problem& problem) const { return rays::small_job_like(problem); }
-std::vector<Job> RaysWorkload::size_sweep(const Problem& problem) const { return rays::size_sweep(as_rays(problem)); }
 
 std::any RaysWorkload::digest(const Run& run, Context& /*context*/) const {
   return std::make_shared<const Results>(results_of(run));
@@ -112,18 +107,6 @@ Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*con
     if (error) report[std::string(channel_names.at(channel)) + "_error_db"] = four_places(*error);
   }
   return report;
-}
-
-void RaysWorkload::check_output_name(const std::filesystem::path& path) const {
-  const std::string extension = extension_of(path);
-  if (std::ranges::count(about().extensions, extension) > 0 || extension == ".png" || extension == ".json") {
-    throw BadInput(path.string() + ": a cross-section is saved as CSV; end the name in .csv");
-  }
-}
-
-void RaysWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
-                        Context& /*context*/) const {
-  write_csv(as_rays(problem), results_of(run), path);
 }
 
 }  // namespace warpscope::rays

@@ -13,12 +13,6 @@ class RaysWorkload : public Workload {
   [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
   [[nodiscard]] Values values_to_open(const std::string& path) const override;
 
-  [[nodiscard]] std::vector<Job> presets(Where where) const override;
-  [[nodiscard]] std::vector<Job> bench_jobs(Where where) const override;
-  [[nodiscard]] std::vector<Job> verify_jobs() const override;
-  [[nodiscard]] Values small_job_like(const Problem& problem) const override;
-  [[nodiscard]] std::vector<Job> size_sweep(const Problem& problem) const override;
-
   // A std::shared_ptr<const Results>.
   [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
   void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
@@ -27,8 +21,6 @@ class RaysWorkload : public Workload {
   [[nodiscard]] Region opening_view(const Problem& problem, const Run& run) const override;
 
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
-  void check_output_name(const std::filesystem::path& path) const override;
-  void save(const Problem& problem, const Run& run, const std::filesystem::path& path, Context& context) const override;
 };
 
 }  // namespace warpscope::rays

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/host.hpp"
+#include "core/random.hpp"
 #include "user_code/live/user_implementation.hpp"
 #include "workloads/rays/model/embedded.hpp"
 #include "workloads/rays/runs/summing_run.hpp"
@@ -55,8 +56,8 @@ user_code::Case bundle_case(std::int64_t rays, const user_code::Variation& varia
   const auto bundle = std::make_shared<KernelBundle>(rays);
   for (std::int64_t i = 0; i < rays; ++i) {
     const auto drawn = [i](int stream) {
-      return Vec3f{user_code::draw(stream, 3 * i), user_code::draw(stream, 3 * i + 1),
-                   user_code::draw(stream, 3 * i + 2)} -
+      return Vec3f{RandomStream(stream).uniform_float(3 * i), RandomStream(stream).uniform_float(3 * i + 1),
+                   RandomStream(stream).uniform_float(3 * i + 2)} -
              Vec3f{0.5F, 0.5F, 0.5F};
     };
     const Vec3f centre = drawn(0) * 4.0F;

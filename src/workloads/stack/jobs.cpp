@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "workloads/stack/model/operation_text.hpp"
+#include "workloads/stack/model/problem.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -20,8 +21,6 @@ Job like(const StackProblem& problem, const char* scene, Size size) {
   return generated(scene, size, problem.layout.depth, to_text(problem.operation), name_of(problem.type()),
                    problem.axis);
 }
-
-}  // namespace
 
 std::vector<Job> presets(Where where) {
   const bool gpu = where == Where::device;
@@ -67,13 +66,15 @@ std::vector<Job> verify_jobs() {
           awkward(Size{7, 3}, 4096, "median")};
 }
 
-Values small_job_like(const StackProblem& problem) {
+Values small_job_like(const Problem& any_problem) {
+  const StackProblem& problem = as_stack(any_problem);
   // An even width, if the real stack has one, takes the same wide loads.
   const Index width = problem.layout.stride % 4 == 0 ? 36 : 37;
   return like(problem, "awkward", {width, problem.layout.depth > 256 ? 2 : 9}).values;
 }
 
-std::vector<Job> size_sweep(const StackProblem& problem) {
+std::vector<Job> size_sweep(const Problem& any_problem) {
+  const StackProblem& problem = as_stack(any_problem);
   constexpr Index most_bytes = Index{3} << 29;
   std::vector<Job> jobs;
   for (Index side = 8; side <= 8192 && side * side * problem.layout.depth * problem.type().bytes <= most_bytes;
@@ -82,5 +83,9 @@ std::vector<Job> size_sweep(const StackProblem& problem) {
   }
   return jobs;
 }
+
+}  // namespace
+
+JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
 
 }  // namespace warpscope::stack

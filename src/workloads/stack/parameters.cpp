@@ -9,7 +9,7 @@ namespace {
 
 std::vector<std::string> type_names() {
   std::vector<std::string> names;
-  for (const Type type : all_types()) names.push_back(name_of(type));
+  for (const ElementType type : all_types()) names.push_back(name_of(type));
   return names;
 }
 

@@ -47,7 +47,7 @@ bool same_cube(Values a, Values b) {
 
 std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const std::stop_token& stop) {
   const auto generated = [&] {
-    const Type type = *std::ranges::find(all_types(), settings.text("type"), name_of);
+    const ElementType type = *std::ranges::find(all_types(), settings.text("type"), name_of);
     return generate({settings.text("generate"), settings.size("size"), static_cast<int>(settings.integer("depth")),
                      axis, type, static_cast<std::uint64_t>(settings.integer("seed"))},
                     stop);
@@ -61,9 +61,9 @@ std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const st
 // Every implementation adds in double precision, so results differ by a rounding to their type, or where values cancel,
 // by a few roundings of a typical value.
 Field result_field(const StackProblem& problem) {
-  const Type type = problem.result_type();
+  const ElementType type = problem.result_type();
   const bool wide = Operation{}.result_type(type).bytes == 8;
-  Field field{.name = "result", .type = wide ? Element::f64 : Element::f32};
+  Field field{.name = "result", .type = wide ? ElementType::f64() : ElementType::f32()};
   if (problem.operation.exact()) return field;
   std::vector<double> magnitudes;
   for (const double value : problem.cube->sample) {

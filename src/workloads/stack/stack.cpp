@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
 #include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/io/formats.hpp"
 #include "workloads/stack/jobs.hpp"
 #include "workloads/stack/model/embedded.hpp"
+#include "workloads/stack/outputs.hpp"
 #include "workloads/stack/paint/look.hpp"
 #include "workloads/stack/paint/paint.hpp"
 #include "workloads/stack/parameters.hpp"
@@ -38,6 +38,8 @@ StackWorkload::StackWorkload()
                 .parameters = parameters(),
                 .look = look_parameters(),
                 .implementations = implementations(),
+                .jobs = job_lists(),
+                .outputs = outputs(),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> StackWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -46,14 +48,6 @@ std::shared_ptr<const Problem> StackWorkload::prepare(const Values& values, std:
 
 std::shared_ptr<const Problem> StackWorkload::adjust(const Problem& previous, const Values& values) const {
   return make_problem(values, &as_stack(previous), {});
-}
-
-std::vector<Job> StackWorkload::presets(Where where) const { return stack::presets(where); }
-std::vector<Job> StackWorkload::bench_jobs(Where where) const { return stack::bench_jobs(where); }
-std::vector<Job> StackWorkload::verify_jobs() const { return stack::verify_jobs(); }
-Values StackWorkload::small_job_like(const Problem& problem) const { return stack::small_job_like(as_stack(problem)); }
-std::vector<Job> StackWorkload::size_sweep(const Problem& problem) const {
-  return stack::size_sweep(as_stack(problem));
 }
 
 std::any StackWorkload::digest(const Run& run, Context& context) const {
@@ -89,30 +83,6 @@ Json StackWorkload::report(const Problem& problem, const Run& run, Context& cont
           {"max", if_any(summary.max)},
           {"sum", summary.sum},
           {"nan_count", summary.nans}};
-}
-
-void StackWorkload::check_output_name(const std::filesystem::path& path) const {
-  static_cast<void>(format_to_write(path));
-}
-
-void StackWorkload::save(const Problem& problem, const Run& run, const std::filesystem::path& path,
-                         Context& context) const {
-  const StackProblem& stack = as_stack(problem);
-  const StackRun& source = as_stack(run);
-  if (run.step() == 0) throw BadInput("the result is not complete yet; let it run, and then save it");
-  const auto fetch = [&](Index first, Index count, void* out) {
-    const Index bytes = stack.result_type().bytes;
-    context.copy(source.home(), out, static_cast<const std::byte*>(source.result().values) + first * bytes,
-                 count * bytes);
-    context.finish(source.home());
-  };
-  const Result result{.type = stack.result_type(),
-                      .shape = stack.result_shape(),
-                      .channels = stack.channels,
-                      .input_type = stack.type(),
-                      .operation = stack.settings.text("op"),
-                      .fetch = fetch};
-  format_to_write(path).write(result, path);
 }
 
 }  // namespace warpscope::stack

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "core/host.hpp"
+#include "core/random.hpp"
 #include "user_code/live/user_implementation.hpp"
 #include "workloads/stack/model/embedded.hpp"
 #include "workloads/stack/runs/stack_run.hpp"
@@ -44,7 +45,7 @@ user_code::Case frames_case(Size size, int depth, const user_code::Variation& va
                             float (*value_of)(float) = as_drawn) {
   const user_code::Shape shape{size.width, size.height, depth};
   std::vector<float> values(shape.width * shape.rows());
-  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(user_code::draw(size.height, i));
+  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(RandomStream(size.height).uniform_float(i));
   return {fmt::format("{}x{}x{}", size.width, size.height, depth),
           size,
           {{user_code::input_of("in", std::move(values), shape), user_code::output_of<float>("out", shape)},
@@ -133,7 +134,8 @@ user_code::Contract kernel_contract() {
           .showcase = {{"generate", "sky"}, {"size", Size{2000, 1000}}, {"depth", std::int64_t{7}}, {"op", "sort"}},
           .refusal = [](const Problem& problem) -> std::string {
             const StackProblem& stack = as_stack(problem);
-            return stack.type() == Type{} && stack.axis == 0 ? "" : "takes only float32 frames, along axis 0";
+            return stack.type() == ElementType::f32() && stack.axis == 0 ? ""
+                                                                         : "takes only float32 frames, along axis 0";
           },
           .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
           .start = user_code::start_run<UserStackRun>};

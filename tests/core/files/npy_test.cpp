@@ -8,7 +8,7 @@ namespace warpscope::test {
 namespace {
 
 using ::testing::ElementsAre;
-using Kind = NpyType::Kind;
+using Kind = ElementType::Kind;
 
 std::string npy_file(const std::string& dictionary, const std::string& data = {}, char version = 1) {
   std::string length(version == 1 ? 2 : 4, '\0');
@@ -40,16 +40,16 @@ TEST_F(Npy, WritesTheHeaderThatNumPyWrites) {
 }
 
 TEST_F(Npy, ReadsBackEveryTypeAndShape) {
-  const std::map<std::string, NpyType> types{{"bool", {Kind::boolean, 1}},
-                                             {"int64", {Kind::integer, 8}},
-                                             {"uint16", {Kind::unsigned_integer, 2}},
-                                             {"float16", {Kind::real, 2}},
-                                             {"complex128", {Kind::complex, 16}}};
+  const std::map<std::string, ElementType> types{{"bool", {Kind::boolean, 1}},
+                                                 {"int64", {Kind::integer, 8}},
+                                                 {"uint16", {Kind::unsigned_integer, 2}},
+                                                 {"float16", {Kind::real, 2}},
+                                                 {"complex128", {Kind::complex, 16}}};
   for (const auto& [name, type] : types) {
     for (const std::vector<std::int64_t>& shape : {std::vector<std::int64_t>{}, {6}, {0, 9}, {1, 2, 3}}) {
       const std::string head = npy_header(type, shape);
       const NpyHeader header = read(head + std::string(96, 'x'));
-      EXPECT_EQ(header.type.name(), name);
+      EXPECT_EQ(name_of(header.type), name);
       EXPECT_EQ(header.shape, shape);
       EXPECT_EQ(header.data_offset, std::ssize(head));
     }
@@ -61,7 +61,7 @@ TEST_F(Npy, ReadsOtherWritersHeaders) {
       read(npy_file(R"({"shape":(2L,3L),"fortran_order":True,"descr":">i2"})", std::string(12, 'x'), 2));
   EXPECT_THAT(header.shape, ElementsAre(2, 3));
   EXPECT_TRUE(header.fortran_order && header.big_endian);
-  EXPECT_EQ(header.type, (NpyType{Kind::integer, 2}));
+  EXPECT_EQ(header.type, (ElementType{Kind::integer, 2}));
 }
 
 TEST_F(Npy, SwapsEachPartOfABigEndianElement) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
 #include "engine/compare/difference_map.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/run/verify.hpp"
@@ -53,8 +54,8 @@ void expect_one_mark_at_the_difference(Session& session) {
 class Comparing : public OnHostAndDevice {
  protected:
   static std::shared_ptr<const Problem> small_problem(const Workload& workload) {
-    const auto preset = workload.prepare(workload.presets(Where::host).front().values, {});
-    return workload.prepare(workload.small_job_like(*preset), {});
+    const auto preset = workload.prepare(workload.jobs().presets(Where::host).front().values, {});
+    return workload.prepare(workload.jobs().small_like(*preset), {});
   }
 
   // `reference` against the fastest on this side, at the job's end.

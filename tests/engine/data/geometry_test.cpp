@@ -11,7 +11,7 @@ TEST(Bands, CoverARegionOnceInReadingOrderWithinTheLimit) {
   std::mt19937 random(2);
   const auto up_to = [&](std::int64_t most) { return std::uniform_int_distribution<std::int64_t>(1, most)(random); };
   for (int trial = 0; trial < 200; ++trial) {
-    const Element type = trial % 2 == 0 ? Element::bit : Element::f32;
+    const ElementType type = trial % 2 == 0 ? ElementType::bit() : ElementType::f32();
     const Region region{64 * up_to(3), -up_to(9), up_to(9000), up_to(20)};
     const std::int64_t limit = 256 + up_to(2000);
     Region next{region.x, region.y};

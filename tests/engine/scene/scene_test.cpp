@@ -53,7 +53,7 @@ class Scenes : public ::testing::Test {
   Values draw(std::span<const Parameter> parameters) {
     Values values;
     for (const Parameter& parameter : parameters) {
-      if (parameter.role != Role::output) values.set(parameter.name, draw(parameter));
+      values.set(parameter.name, draw(parameter));
     }
     return values;
   }
@@ -139,7 +139,7 @@ TEST_F(Scenes, EveryParameterSurvivesAFileAndACommand) {
 
 TEST_F(Scenes, APresetsSettingsGiveItsProblemAgain) {
   for (const auto& entry : workloads) {
-    for (const Job& preset : entry->presets(Where::host)) {
+    for (const Job& preset : entry->jobs().presets(Where::host)) {
       const auto problem = entry->prepare(preset.values, {});
       const Scene scene = through_file({entry.get(), problem->settings});
       const auto again = entry->prepare(scene.settings, {});
@@ -193,7 +193,8 @@ TEST_F(Scenes, EveryWorkloadOpensAtItsStepWithItsState) {
     SCOPED_TRACE(workload.about().name);
     Session saved(workload, context);
     Session opened(workload, context);
-    saved.load(workload.prepare(workload.presets(Where::host).front().values, {}), {{&workload.implementation("cpu")}});
+    saved.load(workload.prepare(workload.jobs().presets(Where::host).front().values, {}),
+               {{&workload.implementation("cpu")}});
     advance(saved, 2);
     saved.edit([](warpscope::Run& /*run*/, Context& /*context*/) {});
     const Scene scene = through_file(saved.scene());

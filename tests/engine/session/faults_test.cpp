@@ -49,8 +49,8 @@ class FaultsGpu : public ::testing::TestWithParam<std::size_t> {
   [[nodiscard]] const Workload& workload() const { return *workloads.at(GetParam()); }
 
   [[nodiscard]] std::shared_ptr<const Problem> small_problem() const {
-    const auto opening = workload().prepare(workload().presets(Where::host).front().values, {});
-    return workload().prepare(workload().small_job_like(*opening), {});
+    const auto opening = workload().prepare(workload().jobs().presets(Where::host).front().values, {});
+    return workload().prepare(workload().jobs().small_like(*opening), {});
   }
 
   [[nodiscard]] std::vector<Candidate> on_gpu(const Problem& problem) const {
@@ -59,12 +59,6 @@ class FaultsGpu : public ::testing::TestWithParam<std::size_t> {
       if (implementation->where == Where::device) candidates.push_back({implementation});
     }
     return candidates;
-  }
-
-  void drop_scratch() {
-    for (Scratch* each :
-         {&context.first_band, &context.second_band, &context.painting, &context.picture, &context.tally})
-      *each = {};
   }
 
   WorkloadList workloads = all_workloads();
@@ -93,7 +87,7 @@ TEST_P(FaultsGpu, PanesSurviveRunningOutOfMemoryAtEachAllocation) {
     SCOPED_TRACE(allowed);
     Session session(workload(), context);
     session.load(problem);
-    drop_scratch();
+    context.release_scratch();
     {
       const FullCard card(allowed);
       try {
@@ -114,7 +108,7 @@ TEST_P(FaultsGpu, PanesSurviveRunningOutOfMemoryAtEachAllocation) {
       EXPECT_EQ(pane.difference.value_or(Difference{.count = -1}).count, 0);
   }
   EXPECT_GT(allowed, 4);
-  drop_scratch();
+  context.release_scratch();
   EXPECT_EQ(gpu_resources_held(), held);
 }
 
@@ -123,7 +117,7 @@ TEST_P(FaultsGpu, ARaceGoesOnPastThoseThatRunOutOfMemory) {
   std::vector<Candidate> candidates = on_gpu(*problem);
   candidates.push_back({&workload().implementation("cpu")});
   for (const std::int64_t allowed : {0, 3, 12, 30}) {
-    drop_scratch();
+    context.release_scratch();
     const FullCard card(allowed);
     Measurement measurement;
     race(workload(), problem, candidates, {.sample_seconds = 1e-3, .sampling_seconds = 0}, context, measurement);
@@ -142,7 +136,7 @@ TEST_P(FaultsGpu, ARaceGoesOnPastThoseThatRunOutOfMemory) {
 constexpr double longest_launch_allowed = 0.1;
 
 TEST_P(FaultsGpu, LaunchesAreShortOnLargeJobs) {
-  std::vector<Job> jobs = workload().bench_jobs(Where::device);
+  std::vector<Job> jobs = workload().jobs().bench(Where::device);
   if (workload().about().name == "genes") {
     jobs.push_back(
         {"long steps", {{"network", "builtin:teams"}, {"runs", std::int64_t{50'000}}, {"interval", "10000"}}});
@@ -216,7 +210,7 @@ ON_HOST_AND_DEVICE(Switching);
 TEST_P(Switching, AThousandTimesLeaksNothing) {
   for (const auto& entry : all_workloads()) {
     const Workload& workload = *entry;
-    const auto problem = workload.prepare(workload.verify_jobs().front().values, {});
+    const auto problem = workload.prepare(workload.jobs().verify().front().values, {});
     const auto implementations = runnable(workload, *problem, context.probe());
     Session session(workload, context);
     session.load(problem);

@@ -51,7 +51,7 @@ class LifeSession : public OnHostAndDevice {
   [[nodiscard]] std::string expected(Values values, std::int64_t steps) {
     values.set("steps", steps);
     const Runner runner = run_life("reference", values, context);
-    life.save(runner.problem(), runner.run(), folder / "expected.rle", context);
+    life.result_output().save(runner.problem(), runner.run(), folder / "expected.rle", context);
     return read_file(folder / "expected.rle");
   }
 

@@ -189,7 +189,7 @@ TEST_P(Explaining, ARaceRunsInTheBackgroundAndCanBeCancelledSavedAndOpened) {
   click("Cancel");
   finish_race();
   EXPECT_LT(report().size_sweeps.at(0).measurements.size(),
-            workspace().workload().size_sweep(*snapshot().problem).size());
+            workspace().workload().jobs().size_sweep(*snapshot().problem).size());
   EXPECT_EQ(notice(), "");
 
   click("race/Times");

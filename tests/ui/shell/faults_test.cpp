@@ -58,7 +58,7 @@ INSTANTIATE_TEST_SUITE_P(, CardFaults, ::testing::Values(render::DisplayPath::in
 TEST_P(WindowFaults, ResizingMinimisingAndSwitchingLeakNothing) {
   open_small_board();
   for (std::size_t index = 1; index < workloads.size(); ++index)
-    shell().activate(paused_on(index, workloads[index]->verify_jobs().front().values));
+    shell().activate(paused_on(index, workloads[index]->jobs().verify().front().values));
   glfwSetWindowSizeLimits(window().handle(), GLFW_DONT_CARE, GLFW_DONT_CARE, GLFW_DONT_CARE, GLFW_DONT_CARE);
 
   // Each lap ends in the same state. A window of one pixel is the nearest that X comes to none.
@@ -145,7 +145,7 @@ TEST_P(WindowFaults, WhenTheDisplayDiesEveryTabsWorkIsKept) {
   settle();
   shell().tab().save_scene(folder / "before.json");
   settle();
-  shell().activate(paused_on(1, workloads[1]->verify_jobs().front().values));
+  shell().activate(paused_on(1, workloads[1]->jobs().verify().front().values));
   settle();
 
   kill_display_after(1);

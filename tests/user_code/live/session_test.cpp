@@ -38,7 +38,7 @@ std::int64_t differing(const Session& session) {
 TEST(UserKernel, AgreesWithReferenceOnEveryAwkwardJobThatItTakes) {
   for (const char* name : {"life", "stack", "genes", "nearest", "rays"}) {
     HostKernel host(name);
-    std::vector<Job> jobs = host.workload.verify_jobs();
+    std::vector<Job> jobs = host.workload.jobs().verify();
     if (jobs.size() > 13) jobs = {jobs[1], jobs[3], jobs[6], jobs[15], jobs[16]};
     int checks = 0;
     for (Job& job : jobs) {
@@ -62,7 +62,7 @@ TEST(UserKernel, AWrongBounceChangesTheCrossSection) {
     for (std::int64_t i = 0; i < user_code::from_word<int>(words[5]); ++i)
       user_code::from_word<float*>(words[3])[3 * i] += 0.002F;
   });
-  const auto problem = host.workload.prepare(host.workload.verify_jobs().at(2).values, {});
+  const auto problem = host.workload.prepare(host.workload.jobs().verify().at(2).values, {});
   EXPECT_NE(disagreement(host.workload, solve(host.workload, {&host.workload.reference()}, problem, host.context),
                          solve(host.workload, {&host.implementation}, problem, host.context), host.context),
             "");

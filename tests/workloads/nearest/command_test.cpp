@@ -39,7 +39,7 @@ Numbers elements(const fs::path& path, const NpyHeader& header) {
 Numbers numbers_in(const fs::path& path) {
   if (path.extension() == ".npy") {
     const NpyHeader header = read_npy_header(path);
-    if (header.type.kind == NpyType::Kind::integer) return elements<std::int32_t>(path, header);
+    if (header.type.kind == ElementType::Kind::integer) return elements<std::int32_t>(path, header);
     return header.type.bytes == 4 ? elements<float>(path, header) : elements<double>(path, header);
   }
   Numbers weights;
@@ -75,7 +75,7 @@ void expect_case(const Words& row, const Folder& folder) {
   const GridGeometry geometry{parse_extent(split(row[2], ' ')[3], samples), static_cast<int>(grid.width),
                               static_cast<int>(grid.height)};
   EXPECT_THAT(read_npy_header(folder / "d.npy").shape, ::testing::ElementsAre(grid.height, grid.width));
-  EXPECT_EQ(read_npy_header(folder / "i.npy").type.name(), "int32");
+  EXPECT_EQ(name_of(read_npy_header(folder / "i.npy").type), "int32");
 
   const Numbers squared = numbers_in(folder / "d.npy");
   const Numbers index = numbers_in(folder / "i.npy");

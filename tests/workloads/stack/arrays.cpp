@@ -4,8 +4,8 @@
 
 namespace warpscope::test {
 
-std::string npy_of(stack::Type type, const stack::Shape& shape, const Numbers& numbers) {
-  std::string bytes = npy_header({static_cast<NpyType::Kind>(type.kind), type.bytes}, shape);
+std::string npy_of(ElementType type, const stack::Shape& shape, const Numbers& numbers) {
+  std::string bytes = npy_header(type, shape);
   stack::with_type(type, [&]<class T>(T) {
     for (const double number : numbers) {
       const auto value = static_cast<T>(number);

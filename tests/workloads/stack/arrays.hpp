@@ -16,7 +16,7 @@ inline std::string stack_case(const std::string& name) {
   return (source_folder() / "tests/workloads/stack/cases" / name).string();
 }
 
-inline Numbers numbers_in(const void* values, stack::Type type, std::int64_t count) {
+inline Numbers numbers_in(const void* values, ElementType type, std::int64_t count) {
   Numbers numbers;
   stack::with_type(
       type, [&]<class T>(T) { numbers.assign(static_cast<const T*>(values), static_cast<const T*>(values) + count); });
@@ -34,7 +34,7 @@ inline auto same_numbers(const Numbers& expected) {
 }
 
 // An .npy file's bytes.
-std::string npy_of(stack::Type type, const stack::Shape& shape, const Numbers& numbers);
+std::string npy_of(ElementType type, const stack::Shape& shape, const Numbers& numbers);
 
 // The whole result of a run, in C order.
 Numbers result_of(const Runner& runner, Context& context);

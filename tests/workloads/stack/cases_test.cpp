@@ -62,7 +62,7 @@ void expect_answer(const Case& each, const std::string& path) {
   for (std::size_t i = 0; i < found.size(); ++i) {
     const double wanted = std::stod(words[i + 2]);
     const double rounding =
-        header.type.kind == NpyType::Kind::real && std::isfinite(wanted) ? 2e-7 * std::abs(wanted) : 0;
+        header.type.kind == ElementType::Kind::real && std::isfinite(wanted) ? 2e-7 * std::abs(wanted) : 0;
     EXPECT_THAT(found[i], ::testing::NanSensitiveDoubleNear(wanted, rounding));
   }
 }
@@ -81,7 +81,8 @@ TEST_P(StackCases, EveryImplementationGivesTheListedAnswers) {
     const auto problem = workload.prepare(each.values(), {});
     for (const Implementation* implementation : implementations_of(workload)) {
       SCOPED_TRACE(each.name + " by " + implementation->name);
-      workload.save(*problem, solve(workload, {implementation}, problem, context).run(), folder / "out.npy", context);
+      workload.result_output().save(*problem, solve(workload, {implementation}, problem, context).run(),
+                                    folder / "out.npy", context);
       expect_answer(each, folder / "out.npy");
     }
     ++checked;
@@ -129,7 +130,8 @@ TEST_P(StackCases, CornersOfTheDefinitions) {
       {"trimmed:0.25", {inf, 1, 3, -inf, NAN}, 2},
       {"trimmed:0.49999999999999994", {1, 2, 3, 5, 8, 13}, 4}};
   for (const auto& [operation, column, expected] : corners) {
-    const std::string path = folder.add("a.npy", npy_of({Type::Kind::real, 8}, {std::ssize(column), 1, 1}, column));
+    const std::string path =
+        folder.add("a.npy", npy_of({ElementType::Kind::real, 8}, {std::ssize(column), 1, 1}, column));
     const auto problem = workload.prepare({{"input", path}, {"op", operation}}, {});
     for (const Implementation* implementation : implementations_of(workload)) {
       EXPECT_THAT(result_of(solve(workload, {implementation}, problem, context), context), same_numbers({expected}))

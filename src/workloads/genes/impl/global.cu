@@ -41,7 +41,7 @@ Implementation global_implementation() {
           .technique = "One thread for each gene and one launch for each stage, on global memory",
           .where = Where::device,
           .speed_rank = 6,
-          .knobs = {block_knob(128)},
+          .knobs = {gene_block_knob(128)},
           .sources = {"src/workloads/genes/impl/global.cu", "src/workloads/genes/model/views.hpp",
                       "src/workloads/genes/model/model.hpp"},
           .memory_bytes = StageByStageRun::memory_bytes,

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/model/implementation.hpp"
+#include "engine/model/knobs.hpp"
 #include "workloads/genes/runs/fit_run.hpp"
 
 // Each is defined in the file of its name in impl/.
@@ -46,13 +47,8 @@ std::unique_ptr<Run> started(std::shared_ptr<const Problem> problem, const Value
   return start_with(maker, std::move(problem), knobs, context);
 }
 
-inline Parameter block_knob(std::int64_t initial) {
-  return {.name = "block",
-          .label = "Block",
-          .help = "The threads of a block",
-          .initial = initial,
-          .unit = "threads",
-          .choices = {"32", "64", "128", "256", "512"}};
+inline Parameter gene_block_knob(std::int64_t initial) {
+  return block_knob(initial, {"32", "64", "128", "256", "512"});
 }
 
 }  // namespace warpscope::genes

@@ -167,7 +167,7 @@ Implementation shared_implementation() {
           .technique = "Whole runs in shared memory, or else the edge lists staged there",
           .where = Where::device,
           .speed_rank = 7,
-          .knobs = {block_knob(256)},
+          .knobs = {gene_block_knob(256)},
           .sources = {"src/workloads/genes/impl/shared.cu", "src/workloads/genes/model/views.hpp",
                       "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<ResidentRun, StagingRun>,

@@ -14,6 +14,7 @@
 #include <thrust/system/tbb/execution_policy.h>
 
 #include "engine/data/cached_allocator.hpp"
+#include "engine/model/thrust_twins.hpp"
 #include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
@@ -117,30 +118,28 @@ class ThrustRun final : public StageByStageRun {
   gpu::LaunchShape launched_;
 };
 
-template <Where place>
-Implementation describe(const char* name, const char* technique, int speed_rank) {
-  return {.name = name,
-          .technique = technique,
-          .where = place,
-          .speed_rank = speed_rank,
-          .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/model/views.hpp",
-                      "src/workloads/genes/model/model.hpp"},
-          .memory_bytes =
-              [](const Problem& problem) {
-                const GenesProblem& genes = as_genes(problem);
-                return StageByStageRun::memory_bytes(problem) + 32.0 * genes.items() + 4.0 * genes.network->edges();
-              },
-          .start = started<make<ThrustRun<place>>>};
+double thrust_bytes(const Problem& problem) {
+  const GenesProblem& genes = as_genes(problem);
+  return StageByStageRun::memory_bytes(problem) + 32.0 * genes.items() + 4.0 * genes.network->edges();
 }
 
 }  // namespace
 
 Implementation thrust_implementation() {
-  return describe<Where::device>("thrust", "thrust::reduce_by_key over transform iterators", 5);
+  return {.name = "thrust",
+          .technique = "thrust::reduce_by_key over transform iterators",
+          .where = Where::device,
+          .speed_rank = 5,
+          .sources = {"src/workloads/genes/impl/thrust.cu", "src/workloads/genes/model/views.hpp",
+                      "src/workloads/genes/model/model.hpp"},
+          .memory_bytes = thrust_bytes,
+          .start = started<make<ThrustRun<Where::device>>>};
 }
 
 Implementation thrust_cpu_implementation() {
-  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+  return on_host_through_tbb(
+      thrust_implementation(),
+      {.speed_rank = 1, .memory_bytes = thrust_bytes, .start = started<make<ThrustRun<Where::host>>>});
 }
 
 }  // namespace warpscope::genes

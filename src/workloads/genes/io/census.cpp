@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/integers.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "workloads/genes/io/edge_lines.hpp"
 

@@ -15,7 +15,8 @@ Scale scale_between(double low, double high, double low_pixel, double high_pixel
   return {static_cast<float>(low_pixel - low * pixels_a_unit), static_cast<float>(pixels_a_unit)};
 }
 
-Density empty_density(const View& view, const Canvas& canvas, const Plane& plane, Context& context) {
+Density empty_density(const View& view, const Canvas& canvas, const Plane& plane, Scratch& scratch,
+                      const Context& context) {
   // The axes have their own units, so the plot is stretched to fill a picture that is fitted to it.
   const glm::dvec2 size(view.size);
   const glm::dvec2 half = 0.48 * plot_side * size / std::min(size.x, size.y) * glm::dvec2(1, -1);
@@ -28,13 +29,13 @@ Density empty_density(const View& view, const Canvas& canvas, const Plane& plane
                 static_cast<float>(grid_spacing(to - from))};
   };
   const std::int64_t pixels = std::int64_t{canvas.width} * canvas.height;
-  auto* const counts = context.painting.reserve<unsigned>(canvas.where, 2 * pixels);
+  auto* const counts = scratch.reserve<unsigned>(canvas.where, 2 * pixels);
   context.fill_with_zeros(canvas.where, counts, pixels * std::int64_t{sizeof(unsigned)});
   return {canvas, axis(0), axis(1), counts, reinterpret_cast<float*>(counts + pixels)};
 }
 
 template <class T>
-const T* lent(const std::vector<T>& values, Where where, Scratch& scratch, const Context& context) {
+const T* uploaded_to(const std::vector<T>& values, Where where, Scratch& scratch, const Context& context) {
   T* const copy = scratch.reserve<T>(where, std::ssize(values));
   context.copy(where, copy, values.data(), std::ssize(values) * std::int64_t{sizeof(T)});
   return copy;
@@ -50,8 +51,10 @@ void paint_ensemble(const EnsembleRun& run, const View& view, const Canvas& canv
                     static_cast<float>(plane->directions.back()[i])};
     if (term.across != 0 || term.up != 0 || terms.empty()) terms.push_back(term);
   }
-  const Density density = empty_density(view, canvas, *plane, context);
-  count_runs(density, run.levels(), problem.runs, lent(terms, canvas.where, context.first_band, context),
+  BorrowedScratch density_memory(context);
+  const Density density = empty_density(view, canvas, *plane, density_memory, context);
+  BorrowedScratch scratch(context);
+  count_runs(density, run.levels(), problem.runs, uploaded_to(terms, canvas.where, scratch, context),
              static_cast<int>(terms.size()), context);
   shade(density, static_cast<float>(brightest_count(problem)), context);
 }
@@ -61,13 +64,17 @@ void paint_fit(const FitRun& run, const View& view, const Canvas& canvas, Contex
   const Fit& fit = run.fit();
   const int experiment = chosen_run(view.look, fit.experiments());
   const std::vector<float> times(fit.courses->times.begin(), fit.courses->times.end());
-  const Density density = empty_density(view, canvas, {.high = {times.back(), top_level(problem)}}, context);
+  BorrowedScratch density_memory(context);
+  const Density density =
+      empty_density(view, canvas, {.high = {times.back(), top_level(problem)}}, density_memory, context);
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   if (run.courses() != nullptr) {
-    count_courses(density,
-                  {run.courses() + std::int64_t{experiment} * fit.population,
-                   lent(times, canvas.where, context.first_band, context), fit.moments(), problem.genes(),
-                   fit.population, problem.runs, problem.items()},
-                  context);
+    count_courses(
+        density,
+        {run.courses() + std::int64_t{experiment} * fit.population, uploaded_to(times, canvas.where, scratch, context),
+         fit.moments(), problem.genes(), fit.population, problem.runs, problem.items()},
+        context);
   }
   shade(density, static_cast<float>(brightest_count(problem)), context);
 
@@ -76,7 +83,7 @@ void paint_fit(const FitRun& run, const View& view, const Canvas& canvas, Contex
     if (each.experiment == experiment)
       dots.push_back({times[each.moment], static_cast<float>(each.level), gene_colour(each.gene)});
   }
-  draw_dots(density, lent(dots, canvas.where, context.second_band, context), static_cast<int>(dots.size()), context);
+  draw_dots(density, uploaded_to(dots, canvas.where, second_scratch, context), static_cast<int>(dots.size()), context);
 }
 
 }  // namespace

@@ -127,7 +127,7 @@ Region EnsembleRun::bounds(std::size_t /*field*/) const {
 MutableBand EnsembleRun::band_of(std::size_t field, const Region& region) const {
   const std::int64_t pitch = problem().shape().width * float_bytes;
   std::byte* const data = (field == 0 ? levels_[front_] : second_field_).data();
-  return {where(), Element::f32, region, data + region.y * pitch + region.x * float_bytes, pitch};
+  return {where(), ElementType::f32(), region, data + region.y * pitch + region.x * float_bytes, pitch};
 }
 
 Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {

@@ -136,13 +136,13 @@ Region FitRun::bounds(std::size_t field) const { return {0, 0, std::ssize(values
 
 Band FitRun::read(std::size_t field, const Region& region, Scratch& scratch) const {
   const std::span bytes = std::as_bytes(values(field).subspan(region.x, region.width));
-  return context_.bring({Where::host, Element::f64, region, bytes.data(), std::ssize(bytes)}, where(), scratch);
+  return context_.bring({Where::host, ElementType::f64(), region, bytes.data(), std::ssize(bytes)}, where(), scratch);
 }
 
 void FitRun::write(std::size_t field, const Band& band) {
   const std::span<double> all = field == 0 ? std::span(first_residuals_) : search_.state();
   const std::span bytes = std::as_writable_bytes(all.subspan(band.region.x, band.region.width));
-  context_.copy({Where::host, Element::f64, band.region, bytes.data(), std::ssize(bytes)}, band);
+  context_.copy({Where::host, ElementType::f64(), band.region, bytes.data(), std::ssize(bytes)}, band);
   under_way_ = false;
 }
 

@@ -35,8 +35,10 @@ Sample take_sample(const Run& any_run, Context& context) {
   const int runs = std::min({problem.runs, most_runs, most_levels / genes});
   Sample sample{run.step(), Levels(genes, runs)};
 
-  int* const watched = context.second_band.reserve<int>(run.where(), genes);
-  auto* const rows = context.first_band.reserve<float>(run.where(), most_levels);
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
+  int* const watched = scratch->reserve<int>(run.where(), genes);
+  auto* const rows = second_scratch->reserve<float>(run.where(), most_levels);
   context.copy(run.where(), watched, problem.watched.data(), genes * word_bytes);
   gather_rows({run.where(), context}, run.model(), run.levels(), watched, genes, runs, rows);
   fetch(sample.levels.values, rows, run.where(), context);
@@ -52,7 +54,8 @@ Levels download(const EnsembleRun& run, const float* values, const Context& cont
 
 std::vector<float> find_moving(const EnsembleRun& run, int runs, Context& context) {
   constexpr double slowest = 1e-4;  // of a level, in one decay time
-  auto* const flags = context.first_band.reserve<float>(run.where(), runs);
+  BorrowedScratch scratch(context);
+  auto* const flags = scratch->reserve<float>(run.where(), runs);
   context.fill_with_zeros(run.where(), flags, runs * word_bytes);
   mark_moving({run.where(), context}, run.model(), run.levels(), runs, slowest * run.problem().constants.d,
               run.problem().usual_level(), flags);

@@ -222,7 +222,7 @@ class CpuRun final : public BoardRun {
 
   [[nodiscard]] MutableBand front_band(const Region& region) const {
     auto* corner = reinterpret_cast<std::byte*>(row(front_index(), region.y) + region.x / 64);
-    return {Where::host, Element::bit, region, corner, pitch_ * std::int64_t{sizeof(Word)}};
+    return {Where::host, ElementType::bit(), region, corner, pitch_ * std::int64_t{sizeof(Word)}};
   }
 
   void store(const Band& band) override {

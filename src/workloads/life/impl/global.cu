@@ -37,7 +37,7 @@ Implementation global_implementation() {
           .technique = "One thread for each cell, coalesced, on global memory",
           .where = Where::device,
           .speed_rank = 7,
-          .knobs = {block_knob({128, 2})},
+          .knobs = {board_block_knob()},
           .sources = {"src/workloads/life/impl/global.cu", "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start<GlobalRun>};

@@ -169,7 +169,7 @@ Implementation shared_implementation() {
           .technique = "Tiles in shared memory, advanced several generations at a time",
           .where = Where::device,
           .speed_rank = 8,
-          .knobs = {block_knob({128, 2}),
+          .knobs = {board_block_knob(),
                     {.name = "tile",
                      .label = "Tile",
                      .help = "The cells that a block stages, halo included. A large tile wastes less on its halo",

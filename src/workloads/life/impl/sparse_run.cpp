@@ -147,14 +147,14 @@ Region SparseRun::bounds(std::size_t /*field*/) const {
 }
 
 Band SparseRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
-  const MutableBand band = scratch.band(where(), Element::bit, region);
+  const MutableBand band = scratch.band(where(), ElementType::bit(), region);
   store_.read(band);
   return band.view();
 }
 
 void SparseRun::write(std::size_t /*field*/, const Band& band) {
   require_near(band.region);
-  const Band words = in_whole_words(band, Element::bit, padded_, context());
+  const Band words = in_whole_words(band, ElementType::bit(), padded_, context());
   store_is_new_ = false;
   while (store_.stalled() || !store_.write(words)) renew_store();
   store_is_new_ = false;

@@ -143,7 +143,7 @@ Implementation streams_implementation() {
           .technique = "Bands of rows on their own streams, with the population counted beside them",
           .where = Where::device,
           .speed_rank = 6,
-          .knobs = {block_knob({128, 2}),
+          .knobs = {board_block_knob(),
                     {.name = "streams",
                      .label = "Streams",
                      .help = "The bands that the board is cut into, each on a stream of its own",

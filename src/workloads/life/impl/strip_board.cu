@@ -27,7 +27,7 @@ void close_seam(const StripBoard& board, Size size, const Context& context) {
 
 void gather_band(const MutableBand& band, const StripBoard& board, const Context& context) {
   const Region region = band.region;
-  if (band.type == Element::bit) {
+  if (band.type == ElementType::bit()) {
     for_each(Where::device, divide_up(region.width, 64), region.height, context,
              [=] HOST_DEVICE(std::int64_t chunk, std::int64_t y) {
                band.row<std::uint64_t>(y)[chunk] = board.get(region.x / 64 + chunk, region.y + y, 0);
@@ -48,8 +48,8 @@ void deal_band(const StripBoard& board, const Band& band, const Context& context
   for_each(Where::device, divide_up(region.width, 64), region.height, context,
            [=] HOST_DEVICE(std::int64_t chunk, std::int64_t y) {
              for (int plane = 0; plane < board.planes; ++plane) {
-               std::uint64_t cells = band.type == Element::bit ? band.row<std::uint64_t>(y)[chunk] : 0;
-               for (int i = 0; band.type == Element::u8 && i < 64 && 64 * chunk + i < region.width; ++i) {
+               std::uint64_t cells = band.type == ElementType::bit() ? band.row<std::uint64_t>(y)[chunk] : 0;
+               for (int i = 0; band.type == ElementType::u8() && i < 64 && 64 * chunk + i < region.width; ++i) {
                  cells |= std::uint64_t{band.row<Cell>(y)[64 * chunk + i] >> plane & 1U} << i;
                }
                board.set(region.x / 64 + chunk, region.y + y, plane, cells);

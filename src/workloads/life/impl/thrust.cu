@@ -8,6 +8,7 @@
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform.h>
 
+#include "engine/model/thrust_twins.hpp"
 #include "workloads/life/impl/implementations.hpp"
 #include "workloads/life/runs/byte_run.hpp"
 
@@ -68,25 +69,22 @@ class ThrustRun final : public ByteRun {
   std::int64_t launched_cells_ = 0;
 };
 
-template <Where place>
-Implementation describe(const char* name, const char* technique, int speed_rank) {
-  return {.name = name,
-          .technique = technique,
-          .where = place,
-          .speed_rank = speed_rank,
-          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/model/board.hpp"},
-          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
-          .start = start<ThrustRun<place>>};
-}
-
 }  // namespace
 
 Implementation thrust_implementation() {
-  return describe<Where::device>("thrust", "thrust::transform over a counting iterator", 5);
+  return {.name = "thrust",
+          .technique = "thrust::transform over a counting iterator",
+          .where = Where::device,
+          .speed_rank = 5,
+          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/model/board.hpp"},
+          .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
+          .start = start<ThrustRun<Where::device>>};
 }
 
 Implementation thrust_cpu_implementation() {
-  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+  return on_host_through_tbb(thrust_implementation(), {.speed_rank = 1,
+                                                       .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
+                                                       .start = start<ThrustRun<Where::host>>});
 }
 
 }  // namespace warpscope::life

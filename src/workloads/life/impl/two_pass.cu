@@ -56,7 +56,7 @@ Implementation two_pass_implementation() {
           .technique = "One kernel counts the neighbours and a second decides, on pitched memory",
           .where = Where::device,
           .speed_rank = 4,
-          .knobs = {block_knob({128, 2})},
+          .knobs = {board_block_knob()},
           .sources = {"src/workloads/life/impl/two_pass.cu", "src/workloads/life/model/board.hpp"},
           .refusal = unless_life_like,
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched, 3>,

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/files/output_file.hpp"
+#include "core/random.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/run/runner.hpp"
 #include "workloads/life/runs/cells.hpp"

@@ -11,7 +11,7 @@ namespace warpscope::life {
 
 HOST_DEVICE inline int state_of(const Band& band, std::int64_t x, std::int64_t y) {
   const Cell* row = band.row<Cell>(y);
-  return band.type == Element::u8 ? row[x] : row[x / 8] >> x % 8 & 1;
+  return band.type == ElementType::u8() ? row[x] : row[x / 8] >> x % 8 & 1;
 }
 
 // A bit for each of the first eight of `count` bytes that is not 0.
@@ -31,7 +31,7 @@ HOST_DEVICE inline std::uint64_t occupied_eight(const Cell* cells, std::int64_t 
 // A bit for each cell of the word that is in the band and not empty.
 HOST_DEVICE inline std::uint64_t occupied_cells(const Band& band, std::int64_t word, std::int64_t y) {
   const std::int64_t count = band.region.width - 64 * word;
-  if (band.type == Element::bit) return band.row<std::uint64_t>(y)[word] & low_bits(count);
+  if (band.type == ElementType::bit()) return band.row<std::uint64_t>(y)[word] & low_bits(count);
   std::uint64_t cells = 0;
   for (int i = 0; i < count && i < 64; i += 8)
     cells |= occupied_eight(band.row<Cell>(y) + 64 * word + i, count - i) << i;
@@ -41,7 +41,7 @@ HOST_DEVICE inline std::uint64_t occupied_cells(const Band& band, std::int64_t w
 // Gives the cells under `which` one state, and leaves the others.
 HOST_DEVICE inline void set_cells(const MutableBand& band, std::int64_t word, std::int64_t y, std::uint64_t which,
                                   int state) {
-  if (band.type == Element::bit) {
+  if (band.type == ElementType::bit()) {
     std::uint64_t& cells = band.row<std::uint64_t>(y)[word];
     cells = state != 0 ? cells | which : cells & ~which;
     return;
@@ -53,7 +53,7 @@ HOST_DEVICE inline void set_cells(const MutableBand& band, std::int64_t word, st
 
 // Makes the cells under `alive` live, and the others empty.
 HOST_DEVICE inline void write_word(const MutableBand& band, std::int64_t word, std::int64_t y, std::uint64_t alive) {
-  if (band.type == Element::bit) {
+  if (band.type == ElementType::bit()) {
     band.row<std::uint64_t>(y)[word] = alive;
     return;
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/integers.hpp"
+#include "core/random.hpp"
 
 namespace warpscope::life {
 
@@ -17,12 +18,12 @@ struct Soup {
   // Cells 64 * word and up, of row y.
   [[nodiscard]] HOST_DEVICE std::uint64_t cells(std::int64_t word, std::int64_t y) const {
     if (threshold >> precision != 0) return ~std::uint64_t{0};
-    const std::uint64_t key = scramble(scramble(seed) ^ (static_cast<std::uint64_t>(y) << 32 | word));
+    const RandomStream random(scramble(seed) ^ (static_cast<std::uint64_t>(y) << 32 | word));
     // Each binary digit of the density, from the last, halves the chance so far and adds a half if it is set. That
     // draws 64 cells at once, and with one random word for a density of 0.5.
     std::uint64_t alive = 0;
     for (int digit = lowest_bit(threshold); digit < precision; ++digit) {
-      const std::uint64_t coins = scramble(key + digit);
+      const std::uint64_t coins = random.bits(digit);
       alive = (threshold >> digit & 1) != 0 ? alive | coins : alive & coins;
     }
     return alive;

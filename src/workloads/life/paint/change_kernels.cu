@@ -1,5 +1,6 @@
 #include "workloads/life/paint/change_kernels.hpp"
 
+#include "core/random.hpp"
 #include "engine/data/for_each.cuh"
 #include "workloads/life/model/band_cells.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 // `part` counts from the band's corner.
 HOST_DEVICE std::uint64_t signature_of(const Band& band, const Region& part) {
-  const bool of_bits = band.type == Element::bit;
+  const bool of_bits = band.type == ElementType::bit();
   const int stride = of_bits ? 64 : 1;
   std::uint64_t sum = 0;
   for (std::int64_t y = part.y; y < part.bottom(); ++y) {

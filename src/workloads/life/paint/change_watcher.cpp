@@ -37,8 +37,9 @@ void ChangeWatcher::observe(const Run& run, const View& view, Context& context) 
   const std::int64_t side = std::int64_t{1} << recall_.shift;
   const Region tiles = recall_.region;
   const Region cells{tiles.x * side, tiles.y * side, tiles.width * side, tiles.height * side};
+  BorrowedScratch scratch(context);
   for (const Region& region : occupied_bands(cells, run)) {
-    sign_tiles(recall_, run.read(0, region, context.first_band), context);
+    sign_tiles(recall_, run.read(0, region, scratch), context);
   }
   note_changes(recall_, sequel, run.where(), context);
   generation_ = run.step();

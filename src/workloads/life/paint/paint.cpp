@@ -13,7 +13,10 @@ void paint_board(const Run& run, const View& view, const Canvas& canvas, Context
   const auto* own = dynamic_cast<const LifeRun*>(&run);
   const int states = own != nullptr && recall.tiles == nullptr ? states_of(own->problem().rule) : 2;
   const std::int64_t sums = states > 2 ? 4 * pixels : pixels;
-  const Coverage coverage{.live = context.painting.reserve<float>(canvas.where, sums),
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
+  BorrowedScratch third_scratch(context);
+  const Coverage coverage{.live = scratch->reserve<float>(canvas.where, sums),
                           .width = view.size.x,
                           .height = view.size.y,
                           .left = corner.x,
@@ -26,8 +29,8 @@ void paint_board(const Run& run, const View& view, const Canvas& canvas, Context
   const bool covered = coverage.side >= 4 && own != nullptr && own->cover(coverage);
   const Region board = run.unbounded() ? view.visible() : run.bounds(0);
   for (const Region& region : covered ? std::vector<Region>{} : occupied_bands(view.visible(), run)) {
-    const Band band = run.read(0, region, context.first_band);
-    add_coverage(coverage, band, as_bits(band, context.second_band, context), context);
+    const Band band = run.read(0, region, second_scratch);
+    add_coverage(coverage, band, as_bits(band, third_scratch, context), context);
   }
   shade(canvas.pixels(), canvas.where, coverage, board, view.grid, recall, context);
 }

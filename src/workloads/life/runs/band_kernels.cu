@@ -84,14 +84,14 @@ void convert(const MutableBand& to, const Band& from, int states, const Context&
     unsigned bits = 0;
     for (int i = 0; i < count; ++i) {
       const int state = state_of(from, 8 * eighth + i, y);
-      if (to.type == Element::u8) to.row<Cell>(y)[8 * eighth + i] = Cell(state < states ? state : 0);
+      if (to.type == ElementType::u8()) to.row<Cell>(y)[8 * eighth + i] = Cell(state < states ? state : 0);
       bits |= unsigned{state == 1} << i;
     }
-    if (to.type == Element::bit) to.row<std::uint8_t>(y)[eighth] = std::uint8_t(bits);
+    if (to.type == ElementType::bit()) to.row<std::uint8_t>(y)[eighth] = std::uint8_t(bits);
   });
 }
 
-Band in_whole_words(const Band& band, Element type, Scratch& scratch, const Context& context) {
+Band in_whole_words(const Band& band, ElementType type, Scratch& scratch, const Context& context) {
   if (band.type == type && band.region.width % 64 == 0) return band;
   Region whole = band.region;
   whole.width = round_up(whole.width, 64);
@@ -103,8 +103,8 @@ Band in_whole_words(const Band& band, Element type, Scratch& scratch, const Cont
 }
 
 Band as_bits(const Band& band, Scratch& scratch, const Context& context) {
-  if (band.type == Element::bit) return band;
-  const MutableBand bits = scratch.band(band.where, Element::bit, band.region);
+  if (band.type == ElementType::bit()) return band;
+  const MutableBand bits = scratch.band(band.where, ElementType::bit(), band.region);
   const Index width = band.region.width;
   for_each(band.where, divide_up(width, 8), band.region.height, context, [=] HOST_DEVICE(Index eighth, Index y) {
     bits.row<std::uint8_t>(y)[eighth] =

@@ -23,7 +23,7 @@ void draw_line(const MutableBand& band, Point from, Point to, int state, const C
 void convert(const MutableBand& to, const Band& from, int states, const Context& context);
 
 // The band as `type`, with empty cells up to the end of its last word: itself, or else a copy in `scratch`.
-Band in_whole_words(const Band& band, Element type, Scratch& scratch, const Context& context);
+Band in_whole_words(const Band& band, ElementType type, Scratch& scratch, const Context& context);
 
 // The band itself, or else the cells that are not empty, in `scratch`.
 Band as_bits(const Band& band, Scratch& scratch, const Context& context);

@@ -2,17 +2,14 @@
 
 #include <vector_types.h>
 
+#include "engine/model/knobs.hpp"
 #include "workloads/life/runs/byte_run.hpp"
 
 namespace warpscope::life {
 
-inline Parameter block_knob(Size initial) {
-  return {.name = "block",
-          .label = "Block",
-          .help = "The threads of a block, across and down. A warp reads best along one row",
-          .initial = initial,
-          .unit = "threads",
-          .choices = {"8x8", "8x32", "16x16", "32x4", "32x8", "32x32", "64x2", "64x4", "128x1", "128x2", "256x1"}};
+inline Parameter board_block_knob() {
+  return block_knob(Size{128, 2},
+                    {"8x8", "8x32", "16x16", "32x4", "32x8", "32x32", "64x2", "64x4", "128x1", "128x2", "256x1"});
 }
 
 // Implementation::refusal, for one whose point is not the rule.

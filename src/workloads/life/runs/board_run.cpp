@@ -57,12 +57,12 @@ void BoardRun::drop_partial_step() { next_row_ = 0; }
 
 void BoardRun::write(std::size_t /*field*/, const Band& band) {
   next_row_ = 0;
-  if (band.type == Element::bit && element() == Element::bit) {
+  if (band.type == ElementType::bit() && element() == ElementType::bit()) {
     store(band);
     return;
   }
   // The band may come from a run under another rule.
-  for (const Region& region : cut_into_bands(band.region, Element::u8)) {
+  for (const Region& region : cut_into_bands(band.region, ElementType::u8())) {
     Band part = band;
     part.region = region;
     part.data += (region.y - band.region.y) * band.pitch + row_bytes(band.type, region.x - band.region.x);

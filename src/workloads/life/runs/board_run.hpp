@@ -48,7 +48,7 @@ class BoardRun : public LifeRun {
   [[nodiscard]] virtual Decomposition decompose(int depth) const = 0;
   [[nodiscard]] virtual Storage storage() const = 0;
 
-  [[nodiscard]] Element element() const { return problem().fields.front().type; }
+  [[nodiscard]] ElementType element() const { return problem().fields.front().type; }
   [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
   [[nodiscard]] Size size() const { return problem().board.size; }

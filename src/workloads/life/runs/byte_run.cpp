@@ -14,7 +14,7 @@ ByteRun::ByteRun(std::shared_ptr<const Problem> problem, const Values& knobs, Co
 
 Band ByteRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
   const Band bytes = front_band(region).view();
-  return element() == Element::bit ? as_bits(bytes, scratch, context()) : bytes;
+  return element() == ElementType::bit() ? as_bits(bytes, scratch, context()) : bytes;
 }
 
 Cost ByteRun::cost() const {
@@ -38,7 +38,7 @@ void ByteRun::store(const Band& band) { convert(front_band(band.region), band, s
 
 MutableBand ByteRun::front_band(const Region& region) const {
   const BoardView<std::byte> board = view<std::byte>(front_index());
-  return {where(), Element::u8, region, board.cells + region.y * board.pitch + region.x, board.pitch};
+  return {where(), ElementType::u8(), region, board.cells + region.y * board.pitch + region.x, board.pitch};
 }
 
 }  // namespace warpscope::life

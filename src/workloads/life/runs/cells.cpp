@@ -38,6 +38,7 @@ void add_pattern(const MutableBand& band, const Pattern& pattern, Point origin, 
 void for_each_row(const Run& run, const Region& region, Context& context,
                   const std::function<void(const Band&, std::int64_t)>& visit) {
   const std::vector<Region> parts = occupied_bands(region, run);
+  BorrowedScratch borrowed(context);
   for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
     end = std::find_if(first + 1, parts.end(),
                        [&](const Region& part) { return part.y != first->y || part.height == 1; });
@@ -46,10 +47,10 @@ void for_each_row(const Run& run, const Region& region, Context& context,
     std::vector<Band> shelf;
     for (Scratch& scratch : kept) {
       const MutableBand band = scratch.band(Where::host, element_of(run), first[std::ssize(shelf)]);
-      context.copy(band, run.read(0, band.region, context.first_band));
+      context.copy(band, run.read(0, band.region, borrowed));
       shelf.push_back(band.view());
     }
-    shelf.push_back(context.bring(run.read(0, end[-1], context.first_band), Where::host, context.first_band));
+    shelf.push_back(context.bring(run.read(0, end[-1], borrowed), Where::host, borrowed));
     for (std::int64_t y = 0; y < first->height; ++y) {
       for (const Band& band : shelf) visit(band, y);
     }
@@ -58,9 +59,9 @@ void for_each_row(const Run& run, const Region& region, Context& context,
 
 }  // namespace
 
-Element element_of(const Run& run) {
+ElementType element_of(const Run& run) {
   const auto* own = dynamic_cast<const LifeRun*>(&run);
-  return own != nullptr ? own->problem().fields.front().type : Element::bit;
+  return own != nullptr ? own->problem().fields.front().type : ElementType::bit();
 }
 
 Region whole_words(const Region& region, const Region& board) {
@@ -85,10 +86,12 @@ std::vector<Region> occupied_bands(const Region& region, const Run& run) {
 
 void write_start(const LifeProblem& problem, Run& run, Context& context) {
   const bool has_soup = problem.soup.threshold != 0;
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   if (const bool cleared = run.clear(0, problem.start); has_soup || !cleared) {
     for (const Region& region :
          cut_into_bands({0, 0, problem.board.size.width, problem.board.size.height}, element_of(run))) {
-      const MutableBand band = context.first_band.band(run.where(), element_of(run), region);
+      const MutableBand band = scratch->band(run.where(), element_of(run), region);
       fill_with_soup(band, problem.soup, context);
       run.write(0, band.view());
     }
@@ -97,14 +100,14 @@ void write_start(const LifeProblem& problem, Run& run, Context& context) {
 
   for (const Region& part : footprint(*problem.pattern, problem.pattern_origin)) {
     for (const Region& region : bands_over(part, run)) {
-      const MutableBand band = context.second_band.band(Where::host, element_of(run), region);
+      const MutableBand band = second_scratch->band(Where::host, element_of(run), region);
       if (has_soup) {
-        context.copy(band, run.read(0, region, context.first_band));
+        context.copy(band, run.read(0, region, scratch));
       } else {
         context.fill_with_zeros(Where::host, band.data, band.pitch * region.height);
       }
       add_pattern(band, *problem.pattern, problem.pattern_origin, states_of(problem.rule));
-      run.write(0, context.bring(band.view(), run.where(), context.second_band));
+      run.write(0, context.bring(band.view(), run.where(), second_scratch));
     }
   }
 }
@@ -116,8 +119,9 @@ std::int64_t population(const Run& run, Context& context) {
 
 std::int64_t count_population(const Run& run, Context& context) {
   std::int64_t population = 0;
+  BorrowedScratch scratch(context);
   for (const Region& region : occupied_bands(run.bounds(0), run)) {
-    population += count_live(run.read(0, region, context.first_band), context);
+    population += count_live(run.read(0, region, scratch), context);
   }
   return population;
 }
@@ -125,16 +129,19 @@ std::int64_t count_population(const Run& run, Context& context) {
 int state_at(const Run& run, Point cell, Context& context) {
   const Region word = whole_words({cell.x, cell.y, 1, 1}, run);
   if (word.empty()) return 0;
-  const Band band = context.bring(run.read(0, word, context.first_band), Where::host, context.first_band);
+  BorrowedScratch scratch(context);
+  const Band band = context.bring(run.read(0, word, scratch), Where::host, scratch);
   return state_of(band, cell.x - word.x, 0);
 }
 
 void draw_line(Run& run, Point from, Point to, int state, Context& context) {
   const Region box{std::min(from.x, to.x), std::min(from.y, to.y), std::abs(to.x - from.x) + 1,
                    std::abs(to.y - from.y) + 1};
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   for (const Region& region : bands_over(box, run)) {
-    const MutableBand band = context.second_band.band(run.where(), element_of(run), region);
-    context.copy(band, run.read(0, region, context.first_band));
+    const MutableBand band = scratch->band(run.where(), element_of(run), region);
+    context.copy(band, run.read(0, region, second_scratch));
     draw_line(band, from, to, state, context);
     run.write(0, band.view());
   }
@@ -159,7 +166,7 @@ void for_each_run(const Run& run, const Region& region, Context& context,
           occupied_cells(band, x / 64, y) & bit_range(region.x - part.x - x, region.right() - part.x - x);
       while (cells != 0) {
         const int begin = lowest_bit(cells);
-        const int length = band.type == Element::bit ? lowest_bit(~(cells >> begin)) : 1;
+        const int length = band.type == ElementType::bit() ? lowest_bit(~(cells >> begin)) : 1;
         visit({part.x + x + begin, part.y + y}, length, state_of(band, x + begin, y));
         cells &= ~low_bits(begin + length);
       }
@@ -169,9 +176,9 @@ void for_each_run(const Run& run, const Region& region, Context& context,
 
 Region live_extent(const Run& run, Context& context) {
   Region box;
+  BorrowedScratch scratch(context);
   for (const Region& region : occupied_bands(run.bounds(0), run)) {
-    if (box_round(box, region) != box)
-      box = box_round(box, extent_of(run.read(0, region, context.first_band), context));
+    if (box_round(box, region) != box) box = box_round(box, extent_of(run.read(0, region, scratch), context));
   }
   return box;
 }

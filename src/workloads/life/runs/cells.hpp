@@ -10,7 +10,7 @@
 namespace warpscope::life {
 
 // Bits for a rule of two states, and bytes for one of more.
-Element element_of(const Run& run);
+ElementType element_of(const Run& run);
 
 // Widens a region to whole words, within the board, as a band of bits must be.
 Region whole_words(const Region& region, const Region& board);

@@ -193,10 +193,10 @@ class GrowingRun final : public LifeRun {
     return false;
   }
 
-  // The context's scratch memory may hold a band that is about to be written.
   void fill(Run& run, const Region& board, const Region& kept) {
+    BorrowedScratch scratch(context());
     for (const Region& region : cut_into_bands(board, element_of(*this))) {
-      const MutableBand band = moving_.band(where(), element_of(*this), region);
+      const MutableBand band = scratch->band(where(), element_of(*this), region);
       context().fill_with_zeros(band.where, band.data, band.pitch * region.height);
       if (const MutableBand part = part_of(band, to_whole_words(kept)); !part.region.empty())
         context().copy(part, read_stored(part.region, passing_));
@@ -210,7 +210,6 @@ class GrowingRun final : public LifeRun {
   std::int64_t safe_steps_ = 0;
   mutable Scratch passing_;
   Scratch padded_;
-  Scratch moving_;
 };
 
 }  // namespace

@@ -14,11 +14,13 @@ namespace {
 // The bands are on the host.
 void change_bands(Run& run, const Region& region, Context& context,
                   const std::function<void(const MutableBand&)>& change) {
+  BorrowedScratch scratch(context);
+  BorrowedScratch second_scratch(context);
   for (const Region& part : cut_into_bands(whole_words(region, run), element_of(run))) {
-    const MutableBand band = context.second_band.band(Where::host, element_of(run), part);
-    context.copy(band, run.read(0, part, context.first_band));
+    const MutableBand band = scratch->band(Where::host, element_of(run), part);
+    context.copy(band, run.read(0, part, second_scratch));
     change(band);
-    run.write(0, context.bring(band.view(), run.where(), context.second_band));
+    run.write(0, context.bring(band.view(), run.where(), scratch));
   }
 }
 

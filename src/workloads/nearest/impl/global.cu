@@ -47,7 +47,7 @@ Implementation global_implementation() {
           .technique = "One thread for each pixel tries every sample, from global memory",
           .where = Where::device,
           .speed_rank = 4,
-          .knobs = {threads_knob()},
+          .knobs = {pixel_block_knob()},
           .sources = {"src/workloads/nearest/impl/global.cu", "src/workloads/nearest/model/distance.hpp"},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = start<GlobalRun>};

@@ -78,7 +78,7 @@ Implementation shared_implementation() {
           .technique = "Four pixels a thread try every sample, from tiles in shared memory",
           .where = Where::device,
           .speed_rank = 5,
-          .knobs = {threads_knob()},
+          .knobs = {pixel_block_knob()},
           .sources = {"src/workloads/nearest/impl/shared.cu", "src/workloads/nearest/model/distance.hpp"},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = start<SharedRun>};

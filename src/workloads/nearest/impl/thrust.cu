@@ -13,6 +13,7 @@
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform.h>
 
+#include "engine/model/thrust_twins.hpp"
 #include "workloads/nearest/impl/implementations.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
 
@@ -80,25 +81,22 @@ class ThrustRun final : public MapRun {
   std::int64_t launched_pixels_ = 0;
 };
 
-template <Where place>
-Implementation describe(const char* name, const char* technique, int speed_rank) {
-  return {.name = name,
-          .technique = technique,
-          .where = place,
-          .speed_rank = speed_rank,
-          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/model/distance.hpp"},
-          .memory_bytes = MapRun::memory_bytes<place>,
-          .start = start<ThrustRun<place>>};
-}
-
 }  // namespace
 
 Implementation thrust_implementation() {
-  return describe<Where::device>("thrust", "A reduction for each pixel, fused through zip and transform iterators", 3);
+  return {.name = "thrust",
+          .technique = "A reduction for each pixel, fused through zip and transform iterators",
+          .where = Where::device,
+          .speed_rank = 3,
+          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/model/distance.hpp"},
+          .memory_bytes = MapRun::memory_bytes<Where::device>,
+          .start = start<ThrustRun<Where::device>>};
 }
 
 Implementation thrust_cpu_implementation() {
-  return describe<Where::host>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+  return on_host_through_tbb(
+      thrust_implementation(),
+      {.speed_rank = 1, .memory_bytes = MapRun::memory_bytes<Where::host>, .start = start<ThrustRun<Where::host>>});
 }
 
 }  // namespace warpscope::nearest

@@ -16,7 +16,7 @@
 namespace warpscope::nearest {
 namespace {
 
-using Kind = NpyType::Kind;
+using Kind = ElementType::Kind;
 using Decoder = double (*)(const std::byte*);
 
 BadInput refusal(const std::filesystem::path& path, std::string_view cause) {
@@ -91,7 +91,7 @@ Samples read_array(const std::filesystem::path& path) {
   const bool complex = header.type.kind == Kind::complex;
   const int bytes = header.type.bytes;
   const Decoder decoder = decoder_of(header.type.kind, complex ? bytes / 2 : bytes);
-  if (decoder == nullptr) throw refusal(path, fmt::format("its type is {}; save it as float64", header.type.name()));
+  if (decoder == nullptr) throw refusal(path, fmt::format("its type is {}; save it as float64", name_of(header.type)));
   const std::int64_t count = complex ? header.count() : header.count() / 2;
   if (count > most_samples) throw refusal(path, too_many());
 

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "core/error.hpp"
-#include "core/integers.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
 
 namespace warpscope::nearest {
@@ -17,10 +17,8 @@ using std::numbers::pi;
 
 // A point of the square from -1 to 1. Each index has its own, so a longer pattern begins as the shorter one does.
 Sample draw(std::uint64_t stream, std::int64_t index) {
-  const auto uniform = [&](std::int64_t counter) {
-    return static_cast<double>(scramble(scramble(stream) + counter) >> 11) * 0x1p-52 - 1;
-  };
-  return {uniform(2 * index), uniform(2 * index + 1)};
+  const RandomStream random(stream);
+  return {2 * random.uniform_double(2 * index) - 1, 2 * random.uniform_double(2 * index + 1) - 1};
 }
 
 Sample polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }

@@ -160,7 +160,8 @@ void add_dots(Painter& painter, const MapRun& run, const View& view, Context& co
   const double spacing = view.scale * std::sqrt(problem.items_per_step / static_cast<double>(problem.count()));
   const double radius = std::clamp(spacing / 9, 0.6, 3.5);
   const std::int64_t marks = std::int64_t{fine} * fine * view.size.x * view.size.y;
-  Mark* const mask = context.painting.reserve<Mark>(run.where(), marks);
+  BorrowedScratch scratch(context);
+  Mark* const mask = scratch->reserve<Mark>(run.where(), marks);
   context.fill_with_zeros(run.where(), mask, marks);
   mark_dots(painter.map, 0, view, radius, dot, mask, run.where(), context);
   if (painter.map.count < problem.count()) {

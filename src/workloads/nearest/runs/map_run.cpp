@@ -93,7 +93,7 @@ Region MapRun::bounds(std::size_t /*field*/) const {
 }
 
 Band MapRun::read(std::size_t field, const Region& region, Scratch& scratch) const {
-  const MutableBand band = scratch.band(where(), Element::f32, region);
+  const MutableBand band = scratch.band(where(), ElementType::f32(), region);
   derive_field(map(), field, band, context());
   return band.view();
 }
@@ -136,15 +136,6 @@ Cost MapRun::cost() const {
   return {8 * (pixels + mean_samples()), 5 * pixels * mean_samples(),
           "Each sample is read once, and each pixel's distance and index are written. A pixel and a sample take two "
           "subtractions, a product, a multiply-add and a comparison."};
-}
-
-Parameter threads_knob() {
-  return {.name = "block",
-          .label = "Block",
-          .help = "The threads of a block",
-          .initial = std::int64_t{256},
-          .unit = "threads",
-          .choices = {"32", "64", "128", "256", "512", "1024"}};
 }
 
 }  // namespace warpscope::nearest

@@ -5,6 +5,7 @@
 
 #include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
+#include "engine/model/knobs.hpp"
 #include "workloads/nearest/model/problem.hpp"
 
 namespace warpscope::nearest {
@@ -84,6 +85,6 @@ class MapRun : public BaseRun<NearestProblem> {
 inline const MapRun& as_map_run(const Run& run) { return static_cast<const MapRun&>(run); }
 
 // For the kernels whose blocks are a line of threads.
-Parameter threads_knob();
+inline Parameter pixel_block_knob() { return block_knob(256, {"32", "64", "128", "256", "512", "1024"}); }
 
 }  // namespace warpscope::nearest

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
 #include "core/statistics.hpp"
 #include "render/window.hpp"
 #include "workloads/nearest/model/weights.hpp"

@@ -55,7 +55,7 @@ Implementation global_implementation() {
           .technique = "One thread for each ray, on global memory",
           .where = Where::device,
           .speed_rank = 7,
-          .knobs = {threads_knob()},
+          .knobs = {ray_block_knob()},
           .sources = {"src/workloads/rays/impl/global.cu", "src/workloads/rays/model/ray.hpp",
                       "src/workloads/rays/model/tree.hpp"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,

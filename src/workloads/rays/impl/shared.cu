@@ -74,7 +74,7 @@ Implementation shared_implementation() {
           .technique = "The walks' stacks and the partial sums in shared memory",
           .where = Where::device,
           .speed_rank = 8,
-          .knobs = {threads_knob()},
+          .knobs = {ray_block_knob()},
           .sources = {"src/workloads/rays/impl/shared.cu", "src/workloads/rays/model/tree.hpp"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,
           .start = start<SharedRun>};

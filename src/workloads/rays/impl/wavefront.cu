@@ -15,6 +15,7 @@
 
 #include "engine/data/cached_allocator.hpp"
 #include "engine/data/for_each.cuh"
+#include "engine/model/thrust_twins.hpp"
 #include "workloads/rays/impl/bundles.cuh"
 #include "workloads/rays/impl/implementations.hpp"
 #include "workloads/rays/runs/summing_run.hpp"
@@ -157,30 +158,32 @@ class WavefrontRun final : public SummingRun {
   int first_count_ = 0;
 };
 
-template <Where place, class Bundle>
-Implementation describe(const char* name, const char* technique, int speed_rank) {
-  return {.name = name,
-          .technique = technique,
-          .where = place,
-          .speed_rank = speed_rank,
-          .sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
-          .memory_bytes = WavefrontRun<place, Bundle>::memory_bytes,
-          .start = start<WavefrontRun<place, Bundle>>};
-}
-
 }  // namespace
 
 Implementation thrust_implementation() {
-  return describe<Where::device, ArraysBundle>("thrust", "A wavefront of Thrust algorithms on a structure of arrays",
-                                               6);
+  return {.name = "thrust",
+          .technique = "A wavefront of Thrust algorithms on a structure of arrays",
+          .where = Where::device,
+          .speed_rank = 6,
+          .sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
+          .memory_bytes = WavefrontRun<Where::device, ArraysBundle>::memory_bytes,
+          .start = start<WavefrontRun<Where::device, ArraysBundle>>};
 }
 
 Implementation aos_implementation() {
-  return describe<Where::device, StructuresBundle>("aos", "The same wavefront on an array of ray structures", 5);
+  Implementation aos = thrust_implementation();
+  aos.name = "aos";
+  aos.technique = "The same wavefront on an array of ray structures";
+  aos.speed_rank = 5;
+  aos.start = start<WavefrontRun<Where::device, StructuresBundle>>;
+  return aos;
 }
 
 Implementation thrust_cpu_implementation() {
-  return describe<Where::host, ArraysBundle>("thrust-cpu", "The source of thrust, on the CPU's threads through TBB", 1);
+  return on_host_through_tbb(thrust_implementation(),
+                             {.speed_rank = 1,
+                              .memory_bytes = WavefrontRun<Where::host, ArraysBundle>::memory_bytes,
+                              .start = start<WavefrontRun<Where::host, ArraysBundle>>});
 }
 
 }  // namespace warpscope::rays

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <stop_token>
 
 #include "workloads/rays/model/mesh.hpp"
 
 namespace warpscope::rays {
+
+// The files that are taken for meshes. The CAD formats among them get a message that says how to convert them.
+constexpr std::array mesh_extensions{".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"};
 
 // Reads STL, OBJ, PLY, glTF or GLB in the file's own units and axes, with node transforms and instances applied.
 RawMesh read_mesh(const std::filesystem::path& path, const std::stop_token& stop = {});

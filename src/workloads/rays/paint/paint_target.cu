@@ -69,7 +69,8 @@ HOST_DEVICE bool edge_between(const Seen& a, const Seen& b, float metres_a_pixel
 void paint_target(const Shot& shot, const Look& look, const Canvas& canvas, Context& context) {
   const int width = canvas.width;
   const int height = canvas.height;
-  Seen* const seen = context.painting.reserve<Seen>(canvas.where, Index{width} * height);
+  BorrowedScratch scratch(context);
+  Seen* const seen = scratch->reserve<Seen>(canvas.where, Index{width} * height);
   for_each(canvas.where, width, height, context, [=] HOST_DEVICE(Index x, Index y) {
     seen[y * width + x] = look_at(shot, look, float(x) + 0.5F, float(y) + 0.5F, float(height),
                                   [&](Vec3f point, float) { return source_strength(shot, point); });

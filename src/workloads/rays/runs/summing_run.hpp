@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/knobs.hpp"
 #include "workloads/rays/runs/direction_kernels.hpp"
 #include "workloads/rays/runs/sweep_run.hpp"
 
@@ -37,14 +38,7 @@ class SummingRun : public SweepRun {
 };
 
 // Blocks of up to 128 threads leave room in shared memory for the deepest tree's stacks.
-inline Parameter threads_knob() {
-  return {.name = "block",
-          .label = "Block",
-          .help = "The threads of a block",
-          .initial = std::int64_t{64},
-          .unit = "threads",
-          .choices = {"32", "64", "96", "128"}};
-}
+inline Parameter ray_block_knob() { return block_knob(64, {"32", "64", "96", "128"}); }
 
 class GpuRun : public SummingRun {
  public:

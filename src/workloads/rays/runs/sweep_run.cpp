@@ -136,7 +136,8 @@ Region SweepRun::bounds(std::size_t field) const {
 MutableBand SweepRun::band(std::size_t field, const Region& region) const {
   double* const corner = results_ + region.y * row_length() + region.x +
                          (field == RaysProblem::amplitudes ? 0 : amplitudes_a_row(problem()));
-  return {where(), Element::f64, region, reinterpret_cast<std::byte*>(corner), row_bytes(Element::f64, row_length())};
+  return {where(), ElementType::f64(), region, reinterpret_cast<std::byte*>(corner),
+          row_bytes(ElementType::f64(), row_length())};
 }
 
 Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*/) const {

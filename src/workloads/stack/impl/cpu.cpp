@@ -57,7 +57,7 @@ template <class Key, class Word>
 void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
   constexpr int ahead = 4 * columns;  // the processor follows too few streams to foresee every frame's
-  const Type type = batch.type;
+  const ElementType type = batch.type;
   const ColumnLayout layout = batch.layout;
   for (Index z = 0; z < layout.depth; ++z) {
     const Word* HWY_RESTRICT const words = static_cast<const Word*>(batch.input) + start + z * layout.stride;
@@ -75,7 +75,7 @@ void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
 template <class Key, class Word>
 void sort_scattered(const Batch& batch, Index first, int count, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
-  const Type type = batch.type;
+  const ElementType type = batch.type;
   const ColumnLayout layout = batch.layout;
   for (int x = 0; x < columns; ++x) {
     const Word* const words = static_cast<const Word*>(batch.input) + batch.start(first + std::min(x, count - 1));
@@ -121,7 +121,7 @@ using HWY_NAMESPACE::tile_columns;
 
 template <class Key>
 HWY_FLATTEN void combine_tile(Batch batch, Index first, int count, Key* tile) {
-  const Type result_type = batch.operation.result_type(batch.type);
+  const ElementType result_type = batch.operation.result_type(batch.type);
   for (int x = 0; x < count; ++x) {
     const StoredColumn<Key> column{tile + x, tile_columns<Key>, batch.layout.depth, batch.type};
     store_bits(batch.result, result_type, batch.first + first + x, combine(column, batch.operation));

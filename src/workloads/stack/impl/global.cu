@@ -4,6 +4,7 @@
 // side. A sorting network makes those threads compare the same places at the same time, so every access is coalesced.
 // A thread uses its work column again for its next pixel, which keeps short columns in the cache.
 
+#include "engine/model/knobs.hpp"
 #include "gpu/check.hpp"
 #include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/runs/stack_run.hpp"
@@ -66,7 +67,7 @@ Implementation global_implementation() {
           .technique = "One thread for each column, sorted in place in global memory",
           .where = Where::device,
           .speed_rank = 5,
-          .knobs = {threads_knob(256, {"64", "128", "256", "512"}), input_knob()},
+          .knobs = {block_knob(256, {"64", "128", "256", "512"}, "threads"), input_knob()},
           .sources = {"src/workloads/stack/impl/global.cu", "src/workloads/stack/model/network.hpp",
                       "src/workloads/stack/model/statistic.hpp"},
           .refusal = refuse_deep_columns,

@@ -7,6 +7,7 @@
 
 #include <bit>
 
+#include "engine/model/knobs.hpp"
 #include "gpu/check.hpp"
 #include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/runs/stack_run.hpp"
@@ -94,7 +95,7 @@ Implementation shared_implementation() {
           .technique = "A tile of columns in shared memory, sorted by the whole block",
           .where = Where::device,
           .speed_rank = 7,
-          .knobs = {threads_knob(256, {"64", "128", "256", "512"}), input_knob()},
+          .knobs = {block_knob(256, {"64", "128", "256", "512"}, "threads"), input_knob()},
           .sources = {"src/workloads/stack/impl/shared.cu", "src/workloads/stack/model/network.hpp",
                       "src/workloads/stack/model/statistic.hpp"},
           .refusal = refuse_deep_columns,

@@ -10,6 +10,7 @@
 #include <thrust/system/tbb/execution_policy.h>
 
 #include "engine/data/cached_allocator.hpp"
+#include "engine/model/thrust_twins.hpp"
 #include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/impl/per_pixel.cuh"
 #include "workloads/stack/runs/stack_run.hpp"
@@ -146,12 +147,8 @@ Implementation thrust_implementation() {
 }
 
 Implementation thrust_cpu_implementation() {
-  return {.name = "thrust-cpu",
-          .technique = "The source of thrust, on the CPU's threads through TBB",
-          .speed_rank = 2,
-          .sources = thrust_implementation().sources,
-          .memory_bytes = host_bytes,
-          .start = start<ThrustRun<Where::host>>};
+  return on_host_through_tbb(thrust_implementation(),
+                             {.speed_rank = 2, .memory_bytes = host_bytes, .start = start<ThrustRun<Where::host>>});
 }
 
 Implementation per_pixel_implementation() { return PerPixelRun::implementation(); }

@@ -6,13 +6,14 @@
 
 #include <bit>
 
+#include "engine/model/knobs.hpp"
 #include "workloads/stack/impl/implementations.hpp"
 #include "workloads/stack/model/embedded.hpp"
 #include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
 
-TunedPlan::TunedPlan(Type input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs)
+TunedPlan::TunedPlan(ElementType input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs)
     : type(input_type),
       operation(kind),
       depth(layout.depth),
@@ -100,7 +101,7 @@ Implementation tuned_implementation() {
           .technique = "Sorting networks in registers, compiled for the depth, with the statistic fused in",
           .where = Where::device,
           .speed_rank = 9,
-          .knobs = {threads_knob(128, {"64", "128", "256"}),
+          .knobs = {block_knob(128, {"64", "128", "256"}, "threads"),
                     {.name = "registers",
                      .label = "Registers",
                      .help = "What a thread gives to keys. A longer column is shared among the lanes of a warp",

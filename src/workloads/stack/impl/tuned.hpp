@@ -8,7 +8,7 @@ namespace warpscope::stack {
 
 // How `tuned` spreads columns over threads.
 struct TunedPlan {
-  Type type;
+  ElementType type;
   Operation::Kind operation{};
   int depth = 0;
   bool along_z = false;  // z is contiguous
@@ -18,7 +18,7 @@ struct TunedPlan {
   int width = 1;         // columns of a thread
   bool staged = false;   // the values pass through shared memory
 
-  TunedPlan(Type input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs);
+  TunedPlan(ElementType input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs);
 
   [[nodiscard]] int block_columns() const { return threads / lanes * width; }
   [[nodiscard]] gpu::KernelSource source() const;

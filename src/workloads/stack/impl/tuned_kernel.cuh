@@ -30,7 +30,7 @@ template <char kind, int bytes_, int operation_, int depth_, bool along_z_, int 
           int width_, bool staged_>
 struct Plan {
   using Key = decltype(word_of<bytes_ == 8 ? 8 : 4>());
-  static constexpr Type type() { return {static_cast<Type::Kind>(kind), bytes_}; }
+  static constexpr ElementType type() { return {static_cast<ElementType::Kind>(kind), bytes_}; }
   static constexpr Operation operation() { return {static_cast<Operation::Kind>(operation_)}; }
   static constexpr int bytes = bytes_, depth = depth_, threads = threads_, lanes = lanes_, held = held_, width = width_;
   static constexpr bool along_z = along_z_, staged = staged_;
@@ -46,7 +46,7 @@ struct RegisterColumn {
 
   Key keys[P::held];
   static constexpr int depth = P::depth;
-  Type type = P::type();
+  ElementType type = P::type();
 
   __device__ static int lane() { return threadIdx.x % P::lanes; }
   __device__ static int first_place() { return lane() * P::held; }

@@ -11,9 +11,9 @@
 namespace warpscope::stack {
 namespace {
 
-int datatype_of(Type type) {
+int datatype_of(ElementType type) {
   if (type.real()) return type.bytes == 4 ? TFLOAT : TDOUBLE;
-  const bool is_signed = type.kind == Type::Kind::integer;
+  const bool is_signed = type.kind == ElementType::Kind::integer;
   if (type.bytes == 1) return is_signed ? TSBYTE : TBYTE;
   if (type.bytes == 2) return is_signed ? TSHORT : TUSHORT;
   return is_signed ? TINT : TUINT;
@@ -103,13 +103,13 @@ class FitsReader {
     const bool blanks = bits > 0 && number("BLANK").has_value();
     // Bytes are stored unsigned and the wider integers signed. An offset of half their range means the other kind.
     const double other_kind = bits == 8 ? -128 : std::ldexp(1, bits - 1);
-    Type type{Type::Kind::real, std::abs(bits) / 8};
+    ElementType type{ElementType::Kind::real, std::abs(bits) / 8};
     if (blanks || number("BSCALE").value_or(1) != 1 || (zero != 0 && (bits < 0 || zero != other_kind))) {
       type.bytes = type.bytes > 2 ? 8 : 4;
     } else if (bits == 64) {
       throw source_.error("64-bit integers cannot be stacked; save float64, or integers of up to 32 bits");
     } else if (bits > 0) {
-      type.kind = (bits == 8) == (zero == 0) ? Type::Kind::unsigned_integer : Type::Kind::integer;
+      type.kind = (bits == 8) == (zero == 0) ? ElementType::Kind::unsigned_integer : ElementType::Kind::integer;
     }
     // In plain floating-point data NaN needs no help, and cfitsio's would turn infinities into it too.
     return {unit, source_.frames_of(type, shape),
@@ -152,7 +152,7 @@ class FitsReader {
 
   void read_image(const Image& image, std::byte* array) {
     constexpr Index piece_values = 1 << 22;
-    const Type type = image.frames.type;
+    const ElementType type = image.frames.type;
     float nan32 = NAN;
     double nan64 = NAN;
     void* const nan = type.bytes == 4 ? static_cast<void*>(&nan32) : &nan64;

@@ -13,9 +13,9 @@ namespace {
 constexpr Index block_bytes = 2880;
 
 // FITS stores bytes unsigned and the wider integers signed. The other kinds are moved by half their range.
-Index zero_of(Type type) {
-  if (type.bytes == 1) return type.kind == Type::Kind::integer ? -128 : 0;
-  return type.kind == Type::Kind::unsigned_integer ? Index{1} << (8 * type.bytes - 1) : 0;
+Index zero_of(ElementType type) {
+  if (type.bytes == 1) return type.kind == ElementType::Kind::integer ? -128 : 0;
+  return type.kind == ElementType::Kind::unsigned_integer ? Index{1} << (8 * type.bytes - 1) : 0;
 }
 
 std::string header_of(const Result& result) {

@@ -36,7 +36,7 @@ void Source::check_stop() const {
   if (stop.stop_requested()) throw error("reading was cancelled");
 }
 
-Frames Source::frames_of(Type type, const Shape& shape) const {
+Frames Source::frames_of(ElementType type, const Shape& shape) const {
   const auto refusal = [&](std::string_view advice) {
     return error(fmt::format("the array's shape is ({}); {}", to_text(shape), advice));
   };

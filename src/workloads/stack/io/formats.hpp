@@ -17,7 +17,7 @@ constexpr Index longest_axis = (Index{1} << 31) - 1;
 
 // What one file holds.
 struct Frames {
-  Type type;
+  ElementType type;
   Index count = 1;
   Index rows = 0;
   Index columns = 0;
@@ -43,15 +43,15 @@ struct Source {
   [[nodiscard]] BadInput cut_off(std::string_view detail) const;
   void check_stop() const;
   // From the two to four lengths of an array. Refuses an empty or an absurd one.
-  [[nodiscard]] Frames frames_of(Type type, const Shape& shape) const;
+  [[nodiscard]] Frames frames_of(ElementType type, const Shape& shape) const;
 };
 
 // An array to write, which may be on the device.
 struct Result {
-  Type type;
+  ElementType type;
   Shape shape;
   Index channels = 1;  // the last axis, if there is more than one
-  Type input_type;
+  ElementType input_type;
   std::string operation;
   std::function<void(Index first, Index count, void* out)> fetch;
 

@@ -42,10 +42,10 @@ class Transposer {
 
 void read_npy(const Source& source) {
   const NpyHeader header = read_npy_header(source.path);
-  const Type type{static_cast<Type::Kind>(header.type.kind), header.type.bytes};
+  const ElementType type = header.type;
   if (std::ranges::find(all_types(), type) == all_types().end()) {
     throw source.error(fmt::format("{} values cannot be stacked; save float32, float64 or integers of up to 32 bits",
-                                   header.type.name()));
+                                   name_of(header.type)));
   }
   std::byte* const array = source.place(source.frames_of(type, header.shape));
   if (array == nullptr) return;
@@ -64,7 +64,7 @@ void read_npy(const Source& source) {
 
 void write_npy(const Result& result, const std::filesystem::path& path) {
   OutputFile file(path);
-  file.write(npy_header({static_cast<NpyType::Kind>(result.type.kind), result.type.bytes}, result.shape));
+  file.write(npy_header(result.type, result.shape));
   result.for_each_piece([&](std::span<char> piece) { file.write({piece.data(), piece.size()}); });
   file.commit();
 }

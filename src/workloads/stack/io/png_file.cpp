@@ -66,7 +66,7 @@ void decode(const Source& source) {
   png_read_update_info(codec.png, codec.info);
 
   const Frames frames =
-      source.frames_of({Type::Kind::unsigned_integer, png_get_bit_depth(codec.png, codec.info) / 8},
+      source.frames_of({ElementType::Kind::unsigned_integer, png_get_bit_depth(codec.png, codec.info) / 8},
                        {1, png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info),
                         png_get_channels(codec.png, codec.info)});
   auto* const array = reinterpret_cast<png_bytep>(source.place(frames));
@@ -80,7 +80,7 @@ void decode(const Source& source) {
 
 // What a PNG's lowest and highest numbers stand for.
 struct Scale {
-  Type type{Type::Kind::unsigned_integer, 2};
+  ElementType type{ElementType::Kind::unsigned_integer, 2};
   double low = 0;
   double high = 0;
 
@@ -93,7 +93,7 @@ struct Scale {
 
 // A result keeps its numbers if the input could have been a PNG. Any other is stretched over 16 bits.
 Scale scale_for(const Result& result, const std::filesystem::path& path) {
-  if (result.input_type.kind == Type::Kind::unsigned_integer && result.input_type.bytes <= 2) {
+  if (result.input_type.kind == ElementType::Kind::unsigned_integer && result.input_type.bytes <= 2) {
     return {result.input_type, 0, Scale{result.input_type}.top()};
   }
   Scale scale{.low = HUGE_VAL, .high = -HUGE_VAL};

@@ -95,12 +95,12 @@ class TiffReader {
     }
   }
 
-  [[nodiscard]] Type page_type() const {
+  [[nodiscard]] ElementType page_type() const {
     const int bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const int format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
-    Type type{Type::Kind::unsigned_integer, bits / 8};
-    if (format == SAMPLEFORMAT_INT) type.kind = Type::Kind::integer;
-    if (format == SAMPLEFORMAT_IEEEFP) type.kind = Type::Kind::real;
+    ElementType type{ElementType::Kind::unsigned_integer, bits / 8};
+    if (format == SAMPLEFORMAT_INT) type.kind = ElementType::Kind::integer;
+    if (format == SAMPLEFORMAT_IEEEFP) type.kind = ElementType::Kind::real;
     const bool complex = format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP;
     if (!complex && bits % 8 == 0 && std::ranges::find(all_types(), type) != all_types().end()) return type;
     const std::string_view kind = type.real() ? "float" : "integer";

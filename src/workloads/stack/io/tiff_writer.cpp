@@ -71,7 +71,7 @@ class TiffLayout {
     const TIFFDataType offset = word_ == 4 ? TIFF_LONG : TIFF_LONG8;
     const bool colour = frames_.channels == 3 || frames_.channels == 4;
     const Index extras = frames_.channels - (colour ? 3 : 1);
-    const int integer_format = frames_.type.kind == Type::Kind::integer ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+    const int integer_format = frames_.type.kind == ElementType::Kind::integer ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
     std::vector<Entry> all{{TIFFTAG_IMAGEWIDTH, TIFF_LONG, frames_.columns},
                            {TIFFTAG_IMAGELENGTH, TIFF_LONG, frames_.rows},
                            {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, Index{8} * frames_.type.bytes, frames_.channels},

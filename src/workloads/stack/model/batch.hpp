@@ -25,7 +25,7 @@ struct StoredColumn {
   Stored* keys;
   Index stride;
   int depth;
-  Type type;
+  ElementType type;
 
   HOST_DEVICE Stored& operator[](int place) const { return keys[place * stride]; }
   [[nodiscard]] HOST_DEVICE Key key(int place) const { return static_cast<Key>(keys[place * stride]); }
@@ -41,7 +41,7 @@ struct StoredColumn {
 struct Batch {
   const void* input = nullptr;
   void* result = nullptr;  // laid out as the input for a sort, or else one value for each pixel
-  Type type;
+  ElementType type;
   ColumnLayout layout;
   Operation operation;
   Index first = 0;  // pixel

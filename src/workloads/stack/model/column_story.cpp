@@ -22,7 +22,7 @@ Places places_used(const StoredColumn<Key64>& column, Operation operation) {
 
 ColumnStory::ColumnStory(const StackProblem& problem, Index pixel) {
   // A double holds every value of every type.
-  constexpr Type wide{Type::Kind::real, 8};
+  constexpr ElementType wide = ElementType::f64();
   const auto key_of = [=](const Entry& entry) { return to_key(wide, __builtin_bit_cast(Key64, entry.value)); };
   const ColumnLayout layout = problem.layout;
   for (int z = 0; z < layout.depth; ++z) {

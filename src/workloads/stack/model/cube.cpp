@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "core/files/npy.hpp"
+#include "core/random.hpp"
 #include "engine/model/availability.hpp"
 
 namespace warpscope::stack {
@@ -23,22 +23,20 @@ ColumnLayout layout_of(const Shape& shape, int axis) {
   return {count_of({shape.begin() + axis + 1, shape.end()}), static_cast<int>(shape.at(axis))};
 }
 
-std::string name_of(Type type) { return NpyType{static_cast<NpyType::Kind>(type.kind), type.bytes}.name(); }
-
-const std::vector<Type>& all_types() {
-  using enum Type::Kind;
-  static const std::vector<Type> all{{unsigned_integer, 1},
-                                     {integer, 1},
-                                     {unsigned_integer, 2},
-                                     {integer, 2},
-                                     {unsigned_integer, 4},
-                                     {integer, 4},
-                                     {real, 4},
-                                     {real, 8}};
+const std::vector<ElementType>& all_types() {
+  using enum ElementType::Kind;
+  static const std::vector<ElementType> all{{unsigned_integer, 1},
+                                            {integer, 1},
+                                            {unsigned_integer, 2},
+                                            {integer, 2},
+                                            {unsigned_integer, 4},
+                                            {integer, 4},
+                                            {real, 4},
+                                            {real, 8}};
   return all;
 }
 
-Cube::Cube(Type value_type, Shape lengths) : type(value_type), shape(std::move(lengths)) {
+Cube::Cube(ElementType value_type, Shape lengths) : type(value_type), shape(std::move(lengths)) {
   double bytes = type.bytes;
   for (const Index length : shape) bytes *= static_cast<double>(length);
   if (const std::string reason = shortage(Where::host, bytes); !reason.empty()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/files/npy.hpp"
 #include "engine/data/memory.hpp"
 #include "workloads/stack/model/batch.hpp"
 
@@ -16,14 +17,13 @@ Index count_of(const Shape& shape);
 std::string to_text(const Shape& shape);  // 5×256×256
 ColumnLayout layout_of(const Shape& shape, int axis);
 
-std::string name_of(Type type);  // "uint16"
-const std::vector<Type>& all_types();
+const std::vector<ElementType>& all_types();
 
-constexpr int key_bytes(Type type) { return type.bytes == 8 ? 8 : 4; }
+constexpr int key_bytes(ElementType type) { return type.bytes == 8 ? 8 : 4; }
 
 // Calls `visit` with a value of the type's key.
 template <class Visit>
-void with_key(Type type, const Visit& visit) {
+void with_key(ElementType type, const Visit& visit) {
   if (type.bytes == 8) {
     visit(Key64{});
   } else {
@@ -33,9 +33,9 @@ void with_key(Type type, const Visit& visit) {
 
 // Calls `visit` with a value of the type itself.
 template <class Visit>
-void with_type(Type type, const Visit& visit) {
+void with_type(ElementType type, const Visit& visit) {
   if (type.real()) return type.bytes == 4 ? visit(float{}) : visit(double{});
-  const bool is_signed = type.kind == Type::Kind::integer;
+  const bool is_signed = type.kind == ElementType::Kind::integer;
   if (type.bytes == 1) return is_signed ? visit(std::int8_t{}) : visit(std::uint8_t{});
   if (type.bytes == 2) return is_signed ? visit(std::int16_t{}) : visit(std::uint16_t{});
   return is_signed ? visit(std::int32_t{}) : visit(std::uint32_t{});
@@ -43,14 +43,14 @@ void with_type(Type type, const Visit& visit) {
 
 // The whole input, on the host.
 struct Cube {
-  Type type;
+  ElementType type;
   Shape shape;
   Memory values;
   std::vector<double> sample;  // of the finite values, sorted
   std::vector<std::string> warnings;
 
   // The values are not yet written. Throws MachineError if they do not fit.
-  Cube(Type value_type, Shape lengths);
+  Cube(ElementType value_type, Shape lengths);
 
   // Call it once the values are written.
   void take_sample();

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/host.hpp"
-#include "workloads/stack/model/dice.hpp"
+#include "core/random.hpp"
 #include "workloads/stack/model/sky.hpp"
 
 namespace warpscope::stack {
@@ -20,29 +20,29 @@ struct Range {
 };
 
 // All of an integer type.
-Range range_of(Type type) {
+Range range_of(ElementType type) {
   if (type.real()) return {};
   const double low = -static_cast<double>(bias(type));
   return {low, low + std::ldexp(1, 8 * type.bytes) - 1};
 }
 
 // Columns of several kinds, each of which breaks some careless sort or sum.
-double awkward_value(std::uint64_t kind, Type type, Range range, Dice& dice) {
+double awkward_value(std::uint64_t kind, ElementType type, Range range, RandomSequence& random) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  const double sign = dice.one_in(2) ? 1 : -1;
-  const double plain = range.at(dice.uniform());
+  const double sign = random.one_in(2) ? 1 : -1;
+  const double plain = range.at(random.uniform());
   switch (type.real() ? kind % 12 : kind % 5) {
     case 0:  // ties, at the very top
-      return range.high - std::floor(3 * dice.uniform());
+      return range.high - std::floor(3 * random.uniform());
     case 1:  // outliers
-      return dice.one_in(6) ? plain : range.at(0.6 + 0.01 * dice.normal());
+      return random.one_in(6) ? plain : range.at(0.6 + 0.01 * random.normal());
     case 2: return sign > 0 ? range.high : range.low;
-    case 5: return dice.one_in(3) ? std::copysign(NAN, sign) : plain;
-    case 6: return dice.one_in(30) ? plain : std::copysign(NAN, sign);
-    case 7: return dice.one_in(4) ? sign * infinity : plain;
+    case 5: return random.one_in(3) ? std::copysign(NAN, sign) : plain;
+    case 6: return random.one_in(30) ? plain : std::copysign(NAN, sign);
+    case 7: return random.one_in(4) ? sign * infinity : plain;
     case 8: return sign * 0.0;
     case 9:  // their sum is too large for a float32
-      return 3e38 * dice.uniform();
+      return 3e38 * random.uniform();
     default: return plain;
   }
 }
@@ -53,7 +53,7 @@ class RowMaker {
 
   // Rows come frame by frame, from frame 0 on.
   std::span<const double> row(Index y, int z) {
-    Dice dice(recipe_.seed, y, z);
+    RandomSequence random(RandomStream(recipe_.seed).substream(y).substream(z));
     if (recipe_.scene == "sky") {
       if (z == 0) sky_.shine(y, light_);
       sky_.expose(y, z, light_, values_);
@@ -61,10 +61,10 @@ class RowMaker {
         for (double& value : values_) value = range_.at(value / 4000);
       }
     } else if (recipe_.scene == "noise") {
-      for (double& value : values_) value = range_.at(dice.uniform());
+      for (double& value : values_) value = range_.at(random.uniform());
     } else {
-      Dice kinds(~recipe_.seed, y, 0);
-      for (double& value : values_) value = awkward_value(kinds.bits(), recipe_.type, range_, dice);
+      RandomSequence kinds(RandomStream(~recipe_.seed).substream(y).substream(0));
+      for (double& value : values_) value = awkward_value(kinds.bits(), recipe_.type, range_, random);
     }
     return values_;
   }

@@ -12,7 +12,7 @@ struct Recipe {
   Size size;
   int depth = 1;
   int axis = 0;  // where z goes in the shape. The frames are the same wherever it is
-  Type type;
+  ElementType type;
   std::uint64_t seed = 0;
 };
 

@@ -5,23 +5,13 @@
 //
 // NVRTC reads this file, and has no standard headers.
 
-#include "core/host_device.hpp"
+#include "core/element_type.hpp"
 
 namespace warpscope::stack {
 
 using Index = long;
 using Key32 = unsigned;       // for values of up to four bytes
 using Key64 = unsigned long;  // for float64
-
-struct Type {
-  enum class Kind : char { unsigned_integer = 'u', integer = 'i', real = 'f' };
-
-  Kind kind = Kind::real;
-  int bytes = 4;
-
-  [[nodiscard]] HOST_DEVICE constexpr bool real() const { return kind == Kind::real; }
-  friend bool operator==(const Type&, const Type&) = default;
-};
 
 // It fills a column up, and sorts behind all that is there.
 template <class Key>
@@ -35,12 +25,12 @@ template <class Key>
 constexpr Key nan_patterns = (Key{1} << (sizeof(Key) == 4 ? 23 : 52)) - 1;
 
 // What moves an integer type's lowest value to 0.
-HOST_DEVICE constexpr Key32 bias(Type type) {
-  return type.kind == Type::Kind::integer ? 1U << (8 * type.bytes - 1) : 0;
+HOST_DEVICE constexpr Key32 bias(ElementType type) {
+  return type.kind == ElementType::Kind::integer ? 1U << (8 * type.bytes - 1) : 0;
 }
 
 template <class Key>
-HOST_DEVICE constexpr Key to_key(Type type, Key bits) {
+HOST_DEVICE constexpr Key to_key(ElementType type, Key bits) {
   if (sizeof(Key) == 4 && !type.real()) return bits ^ bias(type);
   // Flipping orders the floats, with the negative NaNs first. The subtraction wraps those round to the end.
   const Key negative = 0 - bits / top_bit<Key>;
@@ -48,7 +38,7 @@ HOST_DEVICE constexpr Key to_key(Type type, Key bits) {
 }
 
 template <class Key>
-HOST_DEVICE constexpr Key to_bits(Type type, Key key) {
+HOST_DEVICE constexpr Key to_bits(ElementType type, Key key) {
   if (sizeof(Key) == 4 && !type.real()) return key ^ bias(type);
   const Key flipped = key + nan_patterns<Key>;
   const Key positive = 0 - flipped / top_bit<Key>;
@@ -57,7 +47,7 @@ HOST_DEVICE constexpr Key to_bits(Type type, Key key) {
 
 // Exact for every type.
 template <class Key>
-HOST_DEVICE double to_number(Type type, Key key) {
+HOST_DEVICE double to_number(ElementType type, Key key) {
   if constexpr (sizeof(Key) == 8) {
     return __builtin_bit_cast(double, to_bits(type, key));
   } else {
@@ -67,19 +57,19 @@ HOST_DEVICE double to_number(Type type, Key key) {
 }
 
 template <class Key>
-HOST_DEVICE constexpr bool is_nan(Type type, Key key) {
+HOST_DEVICE constexpr bool is_nan(ElementType type, Key key) {
   return type.real() && key > padding<Key> - 2 * nan_patterns<Key>;
 }
 
 template <class Key>
-HOST_DEVICE Key load_key(const void* array, Type type, Index index) {
+HOST_DEVICE Key load_key(const void* array, ElementType type, Index index) {
   if (sizeof(Key) == 8 || type.bytes == 4) return to_key(type, static_cast<const Key*>(array)[index]);
   if (type.bytes == 2) return static_cast<const unsigned short*>(array)[index] ^ bias(type);
   return static_cast<const unsigned char*>(array)[index] ^ bias(type);
 }
 
 template <class Bits>
-HOST_DEVICE void store_bits(void* array, Type type, Index index, Bits bits) {
+HOST_DEVICE void store_bits(void* array, ElementType type, Index index, Bits bits) {
   if (sizeof(Bits) == 8 && type.bytes == 8) {
     static_cast<Key64*>(array)[index] = bits;
   } else if (type.bytes == 4) {
@@ -91,7 +81,7 @@ HOST_DEVICE void store_bits(void* array, Type type, Index index, Bits bits) {
   }
 }
 
-HOST_DEVICE inline double load_number(const void* array, Type type, Index index) {
+HOST_DEVICE inline double load_number(const void* array, ElementType type, Index index) {
   if (type.bytes == 8) return static_cast<const double*>(array)[index];
   return to_number(type, load_key<Key32>(array, type, index));
 }

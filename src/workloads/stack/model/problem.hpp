@@ -18,10 +18,10 @@ struct StackProblem : Problem {
   Size size;
   int channels = 1;
 
-  [[nodiscard]] Type type() const { return cube->type; }
+  [[nodiscard]] ElementType type() const { return cube->type; }
   [[nodiscard]] Index pixels() const { return size.width * size.height * channels; }
 
-  [[nodiscard]] Type result_type() const { return operation.result_type(type()); }
+  [[nodiscard]] ElementType result_type() const { return operation.result_type(type()); }
   [[nodiscard]] Shape result_shape() const;
   [[nodiscard]] ColumnLayout result_layout() const { return operation.sorts() ? layout : ColumnLayout{pixels(), 1}; }
   [[nodiscard]] Index result_bytes() const { return pixels() * result_layout().depth * result_type().bytes; }

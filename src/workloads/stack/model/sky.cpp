@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "workloads/stack/model/dice.hpp"
+#include "core/random.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -16,7 +16,10 @@ constexpr double brightest = 4000;
 double clouds(double x, double y, std::uint64_t seed) {
   const auto ease = [](double share) { return share * share * (3 - 2 * share); };
   const auto corner = [&](int right, int down) {
-    return Dice(seed, std::llround(std::floor(x)) + right, std::llround(std::floor(y)) + down).uniform();
+    return RandomStream(seed)
+        .substream(std::llround(std::floor(x)) + right)
+        .substream(std::llround(std::floor(y)) + down)
+        .uniform_double(0);
   };
   const double across = ease(x - std::floor(x));
   return std::lerp(std::lerp(corner(0, 0), corner(1, 0), across), std::lerp(corner(0, 1), corner(1, 1), across),
@@ -44,11 +47,11 @@ void Sky::add_stars(std::int64_t y, std::span<double> light) const {
   const auto cell = static_cast<std::int64_t>(22 * zoom);
   for (std::int64_t row = y / cell - 1; row <= y / cell + 1; ++row) {
     for (std::int64_t column = 0; column * cell < size_.width; ++column) {
-      Dice dice(seed_ + 1, column, row);
-      const double centre = (static_cast<double>(column) + dice.uniform()) * static_cast<double>(cell);
+      RandomSequence random(RandomStream(seed_ + 1).substream(column).substream(row));
+      const double centre = (static_cast<double>(column) + random.uniform()) * static_cast<double>(cell);
       const double down =
-          (static_cast<double>(row) + dice.uniform()) * static_cast<double>(cell) - static_cast<double>(y);
-      const double peak = 45 / std::pow(dice.uniform() + 0.004, 1.25);
+          (static_cast<double>(row) + random.uniform()) * static_cast<double>(cell) - static_cast<double>(y);
+      const double peak = 45 / std::pow(random.uniform() + 0.004, 1.25);
       const std::int64_t end = std::min((column + 2) * cell, size_.width);
       for (std::int64_t x = std::max<std::int64_t>((column - 1) * cell, 0); x < end; ++x) {
         const double right = static_cast<double>(x) - centre;
@@ -70,19 +73,19 @@ void Sky::shine(std::int64_t y, std::span<double> light) const {
 
 void Sky::expose(std::int64_t y, int frame, std::span<const double> light, std::span<double> counts) const {
   const auto height = static_cast<double>(size_.height);
-  Dice orbit(seed_ + 2, frame, 0);
+  RandomSequence orbit(RandomStream(seed_ + 2).substream(frame).substream(0));
   const double left = (0.05 + 0.4 * orbit.uniform()) * height;
   const double right = (0.55 + 0.4 * orbit.uniform()) * height;
   const double entry = frame % 2 == 0 ? left : height - left;
   const double slope = (frame % 2 == 0 ? right - left : left - right) / static_cast<double>(size_.width);
   const double trail_width = std::max(height / 450, 1.0);
 
-  Dice dice(seed_ + 3, y, frame);
+  RandomSequence random(RandomStream(seed_ + 3).substream(y).substream(frame));
   for (std::int64_t x = 0; x < size_.width; ++x) {
-    double count = light[x] + read_noise * std::sqrt(light[x] / background) * dice.normal();
+    double count = light[x] + read_noise * std::sqrt(light[x] / background) * random.normal();
     const double off_trail = (static_cast<double>(y) - entry - slope * static_cast<double>(x)) / trail_width;
     if (std::abs(off_trail) < 4) count += 1100 * std::exp(-off_trail * off_trail);
-    if (dice.one_in(700)) count += 800 + 3000 * dice.uniform();
+    if (random.one_in(700)) count += 800 + 3000 * random.uniform();
     counts[x] = std::min(count, brightest);
   }
 }

@@ -22,9 +22,9 @@ struct Operation {
   [[nodiscard]] HOST_DEVICE constexpr bool needs_order() const { return kind != Kind::mean; }
   [[nodiscard]] HOST_DEVICE constexpr bool exact() const { return kind == Kind::sort || kind == Kind::rank; }
 
-  [[nodiscard]] HOST_DEVICE constexpr Type result_type(Type input) const {
+  [[nodiscard]] HOST_DEVICE constexpr ElementType result_type(ElementType input) const {
     if (exact()) return input;
-    return {Type::Kind::real, input.bytes == 8 || (input.bytes == 4 && !input.real()) ? 8 : 4};
+    return {ElementType::Kind::real, input.bytes == 8 || (input.bytes == 4 && !input.real()) ? 8 : 4};
   }
 };
 

@@ -27,8 +27,8 @@ void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Co
   // A stack that goes through the GPU in bands is painted where it stays.
   const bool at_home = canvas.where == run.home();
   const int width = canvas.width;
-  Pixel* const pixels =
-      at_home ? canvas.pixels() : context.painting.reserve<Pixel>(run.home(), Index{width} * canvas.height);
+  BorrowedScratch scratch(context);
+  Pixel* const pixels = at_home ? canvas.pixels() : scratch->reserve<Pixel>(run.home(), Index{width} * canvas.height);
   for_each(run.home(), width, canvas.height, context,
            [=] HOST_DEVICE(Index x, Index y) { pixels[y * width + x] = to_pixel(painter(x, y)); });
   if (!at_home) context.copy(Where::device, canvas.pixels(), pixels, canvas.bytes());

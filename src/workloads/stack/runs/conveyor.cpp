@@ -43,7 +43,7 @@ void Parcel::unpack(const void* parcel, int value_bytes, void* array) const {
   });
 }
 
-Conveyor::Conveyor(Type type, int depth, Index pixels) {
+Conveyor::Conveyor(ElementType type, int depth, Index pixels) {
   const Index pixel_bytes = std::max<Index>(Index{depth} * type.bytes, sizeof(double));  // of any operation's result
   // Even a small stack makes enough bands to overlap. Each is whole vectors of columns.
   band_pixels_ = round_up(std::min(band_bytes / pixel_bytes, divide_up(pixels, 2 * slot_count)), 16);

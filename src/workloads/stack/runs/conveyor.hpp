@@ -30,7 +30,7 @@ struct Parcel {
 // last comes down, each on a stream of its own.
 class Conveyor {
  public:
-  Conveyor(Type type, int depth, Index pixels);
+  Conveyor(ElementType type, int depth, Index pixels);
 
   static constexpr Index band_bytes = 16 << 20;
   static constexpr Index slot_count = 3;

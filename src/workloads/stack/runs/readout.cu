@@ -1,5 +1,6 @@
 #include "workloads/stack/runs/readout.hpp"
 
+#include "core/random.hpp"
 #include "engine/compare/mismatch.hpp"
 #include "engine/data/for_each.cuh"
 
@@ -37,7 +38,7 @@ void convert_result(const StackRun& run, const MutableBand& band, const Context&
   const FieldPlaces place(run);
   for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
     const double value = load_number(result.values, result.type, place(band.region.x + x, band.region.y + y));
-    if (band.type == Element::f32) {
+    if (band.type == ElementType::f32()) {
       band.row<float>(y)[x] = static_cast<float>(value);
     } else {
       band.row<double>(y)[x] = value;
@@ -46,7 +47,7 @@ void convert_result(const StackRun& run, const MutableBand& band, const Context&
 }
 
 void store_result(const StackRun& run, void* values, const Band& band, const Context& context) {
-  const Type type = run.result().type;
+  const ElementType type = run.result().type;
   const FieldPlaces place(run);
   for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
     const double value = number_at(band, x, y);
@@ -68,7 +69,8 @@ Summary summarise_result(const StackRun& run, Context& context) {
   const Index count = run.problem().pixels() * result.layout.depth;
   const Index length = divide_up(count, most_pieces);
   const Index pieces = divide_up(count, length);
-  Summary* const parts = context.painting.reserve<Summary>(run.home(), pieces);
+  BorrowedScratch scratch(context);
+  Summary* const parts = scratch->reserve<Summary>(run.home(), pieces);
   for_each(run.home(), pieces, 1, context, [=] HOST_DEVICE(Index piece, Index) {
     Summary part;
     for (Index i = piece * length; i < count && i < (piece + 1) * length; ++i) {
@@ -90,7 +92,8 @@ std::vector<double> sample_result(const StackRun& run, Context& context) {
   const Planes result = run.result();
   const Index count = run.problem().pixels() * result.layout.depth;
   const Index taken = std::min<Index>(count, 1 << 14);
-  double* const sample = context.painting.reserve<double>(run.home(), taken);
+  BorrowedScratch scratch(context);
+  double* const sample = scratch->reserve<double>(run.home(), taken);
   for_each(run.home(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
     sample[i] = load_number(result.values, result.type, taken == count ? i : scramble(i) % count);
   });

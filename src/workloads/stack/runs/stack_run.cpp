@@ -101,7 +101,7 @@ Region StackRun::bounds(std::size_t /*field*/) const {
 }
 
 Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
-  const Element element = problem().fields.front().type;
+  const ElementType element = problem().fields.front().type;
   const Planes planes = result();
   if (planes.type.real() && problem().channels == 1 && planes.layout.stride == problem().pixels()) {
     const Index pitch = row_bytes(element, problem().size.width);
@@ -114,7 +114,8 @@ Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratc
 }
 
 void StackRun::write(std::size_t /*field*/, const Band& band) {
-  store_result(*this, result_.data(), context().bring(band, home_, context().second_band), context());
+  BorrowedScratch scratch(context());
+  store_result(*this, result_.data(), context().bring(band, home_, scratch), context());
 }
 
 bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
@@ -182,15 +183,6 @@ std::string refuse_deep_columns(const Problem& problem) {
   constexpr int deepest = 4096;
   if (as_stack(problem).layout.depth <= deepest) return {};
   return fmt::format("takes columns of at most {} values; choose thrust or cpu", format_count(deepest));
-}
-
-Parameter threads_knob(std::int64_t initial, std::vector<std::string> choices) {
-  return {.name = "threads",
-          .label = "Block",
-          .help = "The threads of a block",
-          .initial = initial,
-          .unit = "threads",
-          .choices = std::move(choices)};
 }
 
 Parameter input_knob() {

@@ -18,7 +18,7 @@ constexpr Index most_work_bytes = 256 << 20;
 // An array with a column for each pixel.
 struct Planes {
   const void* values = nullptr;
-  Type type;
+  ElementType type;
   ColumnLayout layout;
 
   [[nodiscard]] HOST_DEVICE double at(Index pixel, Index z) const {
@@ -77,7 +77,6 @@ inline const StackRun& as_stack(const Run& run) { return static_cast<const Stack
 double host_bytes(const Problem& problem);
 double device_bytes(const Problem& problem);
 std::string refuse_deep_columns(const Problem& problem);
-Parameter threads_knob(std::int64_t initial, std::vector<std::string> choices);
 Parameter input_knob();
 
 // Blocks that each take some columns that follow each other.

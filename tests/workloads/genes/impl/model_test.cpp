@@ -102,7 +102,7 @@ TEST_P(GenesModel, EveryCaseHoldsOnEveryImplementation) {
 
 TEST_P(GenesModel, EveryImplementationAgreesWithReference) {
   for (const Verdict& verdict : verify(workload, implementations_of(workload), context)) {
-    EXPECT_GE(verdict.checks, std::ssize(workload.verify_jobs())) << verdict.implementation->name;
+    EXPECT_GE(verdict.checks, std::ssize(workload.jobs().verify())) << verdict.implementation->name;
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
 }
@@ -304,11 +304,12 @@ TEST_P(GenesModel, StraysAreExcusedButNotAWrongRunOrAWrongModel) {
   const Implementation& implementation = workload.implementation(fastest());
   Values values{{"network", "builtin:toggle"}, {"runs", std::int64_t{1000}}, {"set", "r=3,k=1,e=1"}, {"time", 5.0}};
   const Runner trusted = solved(workload.reference(), values);
+  BorrowedScratch scratch(context);
   const auto with_one_spoilt = [&](std::size_t field) {
     const Runner spoilt = solved(implementation, values);
     const float wrong = 2.9F;
-    const Band band{Where::host, Element::f32, {999, 1, 1, 1}, reinterpret_cast<const std::byte*>(&wrong), 4};
-    spoilt.run().write(field, context.bring(band, where(), context.first_band));
+    const Band band{Where::host, ElementType::f32(), {999, 1, 1, 1}, reinterpret_cast<const std::byte*>(&wrong), 4};
+    spoilt.run().write(field, context.bring(band, where(), scratch));
     return disagreement(workload, trusted, spoilt, context);
   };
   EXPECT_EQ(with_one_spoilt(0), "");
@@ -371,13 +372,13 @@ TEST_P(GenesModel, EveryItemHasAnOwnerAndEveryReadyMadeJobPrepares) {
       EXPECT_GT(runner.run().cost().operations, 5 * 82);
     }
   }
-  for (const Job& preset : workload.presets(Where::host)) {
+  for (const Job& preset : workload.jobs().presets(Where::host)) {
     const auto problem = workload.prepare(preset.values, {});
     EXPECT_EQ(workload.prepare(problem->settings, {})->settings, problem->settings);
     EXPECT_THAT(problem->warnings, ::testing::IsEmpty());
-    EXPECT_TRUE(workload.prepare(workload.small_job_like(*problem), {})->last_step.has_value());
-    EXPECT_GE(workload.size_sweep(*problem).size(), 8);
-    EXPECT_FALSE(workload.prepare(workload.size_sweep(*problem).at(1).values, {})->last_step.has_value());
+    EXPECT_TRUE(workload.prepare(workload.jobs().small_like(*problem), {})->last_step.has_value());
+    EXPECT_GE(workload.jobs().size_sweep(*problem).size(), 8);
+    EXPECT_FALSE(workload.prepare(workload.jobs().size_sweep(*problem).at(1).values, {})->last_step.has_value());
   }
 }
 

@@ -79,7 +79,7 @@ TEST_F(LifeLaunchesGpu, AProfileHasTheKernelsStreamsAndCopies) {
   for (const gpu::Trace* copies : {&shared.upload, &shared.download}) {
     ASSERT_EQ(copies->spans.size(), 1);
     EXPECT_EQ(copies->spans[0].kind, copies == &shared.upload ? gpu::Span::Kind::to_device : gpu::Span::Kind::to_host);
-    EXPECT_EQ(copies->spans[0].bytes, row_bytes(Element::bit, 4000) * 301);
+    EXPECT_EQ(copies->spans[0].bytes, row_bytes(ElementType::bit(), 4000) * 301);
   }
 
   const Profile streams = profile_of("streams");

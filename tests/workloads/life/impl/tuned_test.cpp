@@ -3,6 +3,7 @@
 #include <random>
 #include <utility>
 
+#include "core/random.hpp"
 #include "support/fixtures.hpp"
 #include "support/life_boards.hpp"
 #include "workloads/life/impl/bit_logic.hpp"

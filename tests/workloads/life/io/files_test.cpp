@@ -23,7 +23,7 @@ class LifeFormats : public ::testing::Test {
   }
 
   std::string save(const Runner& runner, const std::string& name) {
-    life_workload().save(runner.problem(), runner.run(), folder / name, context);
+    life_workload().result_output().save(runner.problem(), runner.run(), folder / name, context);
     return read_file(folder / name);
   }
 
@@ -214,8 +214,8 @@ TEST_F(LifeFormats, ThePopulationIsSavedForEachGeneration) {
 
   const Runner edited = open("3o!", 2);
   draw_line(edited.run(), {0, 0}, {0, 0}, 1, context);
-  const Parameter& output = *life_workload().parameter(Parameter::Role::output);
-  EXPECT_THAT([&] { life_workload().save_further(output, edited.problem(), edited.run(), folder / "q.csv", context); },
+  const Output& population = life_workload().about().outputs.at(1);
+  EXPECT_THAT([&] { population.save(edited.problem(), edited.run(), folder / "q.csv", context); },
               refuses_with("drawn on"));
   EXPECT_FALSE(std::filesystem::exists(folder / "q.csv"));
 }

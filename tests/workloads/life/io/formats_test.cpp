@@ -42,7 +42,7 @@ TEST(LifeRle, ErrorsNameTheLineAndTheCause) {
 class LifeFile : public ::testing::Test {
  protected:
   std::string save(const Runner& runner) {
-    life_workload().save(runner.problem(), runner.run(), folder / "out.rle", context);
+    life_workload().result_output().save(runner.problem(), runner.run(), folder / "out.rle", context);
     return read_file(folder / "out.rle");
   }
 

@@ -29,7 +29,7 @@ class LifeKeeping : public ::testing::Test {
                                         {{"pattern", "builtin:star-wars"}, {"size", Size{130, 90}}}}};
     session.load(life.prepare(starts.at(trial % starts.size()), {}), {{&life.implementation("cpu")}});
     if (trial % 5 == 4) life::open_clipboard(session, "x = 3, y = 3, rule = B36/S23\nb2o$2o$bo!");
-    if (trial % 3 == 0 && session.snapshot().problem->fields[0].type == Element::bit)
+    if (trial % 3 == 0 && session.snapshot().problem->fields[0].type == ElementType::bit())
       session.set_pane(0, {&life.implementation("sparse-cpu")});
   }
 

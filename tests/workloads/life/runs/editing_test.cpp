@@ -100,7 +100,7 @@ TEST_P(LifeEditing, StopsWhereTheBoardsFileWouldNoLongerOpen) {
   EXPECT_THAT([&] { editor.fill(session, 0.5); }, refused);
 
   const Folder folder;
-  life.save(*session.snapshot().problem, session.baseline(), folder / "wide.rle", context);
+  life.result_output().save(*session.snapshot().problem, session.baseline(), folder / "wide.rle", context);
   EXPECT_EQ(as_life(*life.prepare({{"pattern", folder / "wide.rle"}}, {})).pattern->extent.width, longest_side);
 }
 

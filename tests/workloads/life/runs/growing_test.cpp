@@ -35,7 +35,7 @@ class LifeGrowth : public OnHostAndDevice {
   }
 
   std::string saved(const Runner& runner, const std::string& name = "out.rle") {
-    life.save(runner.problem(), runner.run(), folder / name, context);
+    life.result_output().save(runner.problem(), runner.run(), folder / name, context);
     return read_file(folder / name);
   }
 

@@ -3,7 +3,7 @@
 #include "engine/compare/compare.hpp"
 #include "engine/run/verify.hpp"
 #include "support/fixtures.hpp"
-#include "workloads/nearest/io/outputs.hpp"
+#include "workloads/nearest/io/map_files.hpp"
 #include "workloads/nearest/model/patterns.hpp"
 #include "workloads/nearest/nearest.hpp"
 #include "workloads/nearest/paint/look.hpp"
@@ -28,9 +28,10 @@ class NearestRuns : public OnHostAndDevice {
     const Map map = as_map_run(runner.run()).map();
     const Region whole = runner.run().bounds(0);
     std::vector<int> bits;
+    BorrowedScratch scratch(context);
     for (const void* array : {static_cast<void*>(map.squared), static_cast<void*>(map.index)}) {
-      const Band band{where(), Element::f32, whole, static_cast<const std::byte*>(array), 4 * whole.width};
-      const int* const first = context.bring(band, Where::host, context.first_band).row<int>(0);
+      const Band band{where(), ElementType::f32(), whole, static_cast<const std::byte*>(array), 4 * whole.width};
+      const int* const first = context.bring(band, Where::host, scratch).row<int>(0);
       bits.insert(bits.end(), first, first + whole.width * whole.height);
     }
     return bits;
@@ -48,7 +49,7 @@ TEST_P(NearestRuns, AllAgreeWithReferenceOnTheAwkwardCases) {
     EXPECT_THAT(verdict.failures, ::testing::IsEmpty()) << verdict.implementation->name;
   }
   const auto compares_the_index = [&](const Job& job) { return workload.prepare(job.values, {})->fields.size() == 3; };
-  EXPECT_EQ(std::ranges::count_if(workload.verify_jobs(), compares_the_index), 3);
+  EXPECT_EQ(std::ranges::count_if(workload.jobs().verify(), compares_the_index), 3);
 }
 
 TEST_P(NearestRuns, PruningChangesNoBit) {
@@ -88,7 +89,8 @@ TEST_P(NearestRuns, TheComparisonSeesOneWrongDistanceOrIndex) {
   context.fill_with_zeros(where(), as_map_run(tested.run()).map().index + 127, sizeof(int));
   EXPECT_EQ(describe(difference()), "1 element differs, the first in distance by index at (127, 0)");
 
-  const MutableBand zero = context.painting.band(where(), Element::f32, {5, 6, 1, 1});
+  BorrowedScratch scratch(context);
+  const MutableBand zero = scratch->band(where(), ElementType::f32(), {5, 6, 1, 1});
   context.fill_with_zeros(where(), zero.data, zero.pitch);
   tested.run().write(NearestProblem::distance, zero.view());
   EXPECT_EQ(describe(difference()), "2 elements differ, the first in distance at (5, 6)");
@@ -133,7 +135,7 @@ TEST_P(NearestRuns, SlicesLeaveAMapUnsavedUntilTheyAddUpToTheWhole) {
     runner.rewind();
     std::int64_t items = runner.advance_items(1, pixels / 7).items;
     EXPECT_LT(items, pixels / 3);
-    EXPECT_THAT([&] { workload.save(runner.problem(), runner.run(), folder / "d.npy", context); },
+    EXPECT_THAT([&] { workload.result_output().save(runner.problem(), runner.run(), folder / "d.npy", context); },
                 refuses_with("not finished"));
     while (runner.step() == 0) items += runner.advance_items(1, pixels / 7).items;
     EXPECT_EQ(items, pixels);
@@ -178,8 +180,9 @@ TEST_P(NearestRuns, ThePictureShowsDistancesCellsSamplesAndTheGap) {
 }
 
 TEST_P(NearestRuns, EveryListedJobPrepares) {
-  const auto first = workload.prepare(workload.presets(where()).front().values, {});
-  for (const auto& jobs : {workload.presets(where()), workload.bench_jobs(where()), workload.size_sweep(*first)}) {
+  const auto first = workload.prepare(workload.jobs().presets(where()).front().values, {});
+  for (const auto& jobs :
+       {workload.jobs().presets(where()), workload.jobs().bench(where()), workload.jobs().size_sweep(*first)}) {
     for (const Job& job : jobs)
       EXPECT_THAT(workload.prepare(job.values, {})->warnings, ::testing::IsEmpty()) << job.name;
   }

@@ -18,10 +18,10 @@ using namespace nearest;
 using std::numbers::pi;
 using ::testing::DoubleNear;
 using ::testing::Pointwise;
-using Kind = NpyType::Kind;
+using Kind = ElementType::Kind;
 
 template <class T>
-std::string array_of(NpyType type, const std::vector<std::int64_t>& shape, const std::vector<T>& values) {
+std::string array_of(ElementType type, const std::vector<std::int64_t>& shape, const std::vector<T>& values) {
   return npy_header(type, shape) + std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
 }
 

@@ -44,7 +44,7 @@ class NearestWindow : public WindowDriver {
 ON_EVERY_DISPLAY_PATH(NearestWindow);
 
 TEST_P(NearestWindow, ItOpensOnAnAcquisitionWhoseGapShrinks) {
-  open_on(workloads.front()->presets(on_gpu() ? Where::device : Where::host).front().values);
+  open_on(workloads.front()->jobs().presets(on_gpu() ? Where::device : Where::host).front().values);
   ASSERT_TRUE(eventually([&] { return workspace().loaded() && !pane(0).readings.steps().empty(); }));
   ASSERT_TRUE(eventually([&] { return problem().acquired(pane(0).step) > 100; }));
   press("Return");

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/random.hpp"
 #include "engine/compare/compare.hpp"
 #include "engine/model/availability.hpp"
 #include "workloads/stack/arrays.hpp"
@@ -38,7 +39,7 @@ TEST(StackNetwork, SortsAllListsOfZerosAndOnes) {
 }
 
 TEST(StackKeys, OrderFloatsWithEveryNanLastAndKeepTheirBits) {
-  constexpr Type type;
+  constexpr ElementType type;
   const std::vector<Key32> rising{0xff800000, 0xff7fffff, 0x80000001, 0x80000000, 0,          1,
                                   0x7f7fffff, 0x7f800000, 0x7f800001, 0x7fffffff, 0xffffffff, 0xff800001};
   for (std::size_t i = 0; i < rising.size(); ++i) {
@@ -160,7 +161,7 @@ TEST_P(Stack, EveryTypeTakesEveryOperation) {
   const std::array operations{"sort", "rank:2", "median", "mean", "percentile:90", "trimmed:0.3", "clipped:1.5"};
   const std::array depths{3, 6, 7, 13, 31, 40, 64, 70, 130, 300};
   Problems problems;
-  for (const Type type : all_types()) {
+  for (const ElementType type : all_types()) {
     for (const char* operation : operations) {
       const auto turn = std::ssize(problems);
       problems.push_back(workload.prepare(
@@ -184,7 +185,7 @@ TEST_P(Stack, LongColumnsSortInBothLayouts) {
 TEST_P(Stack, ColourKeepsItsChannelsApart) {
   Numbers numbers(std::size_t{5} * 6 * 8 * 3);
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<double>(scramble(i) % 50 + 100 * (i % 3));
-  const std::string path = folder.add("a.npy", npy_of({Type::Kind::unsigned_integer, 1}, {5, 6, 8, 3}, numbers));
+  const std::string path = folder.add("a.npy", npy_of({ElementType::Kind::unsigned_integer, 1}, {5, 6, 8, 3}, numbers));
   Problems problems;
   for (const std::int64_t axis : {0, 1, 2})
     problems.push_back(workload.prepare({{"input", path}, {"op", "sort"}, {"axis", axis}}, {}));
@@ -196,9 +197,9 @@ TEST_P(Stack, ColourKeepsItsChannelsApart) {
   const Numbers result = result_of(runner, context);
   for (std::size_t i = 0; i < result.size(); ++i) EXPECT_EQ(static_cast<std::size_t>(result[i]) / 100, i % 3);
 
+  BorrowedScratch scratch(context);
   // The field is a plane for each channel.
-  const Band band =
-      context.bring(runner.run().read(0, {5, 2 * 6 + 4, 1, 1}, context.first_band), Where::host, context.first_band);
+  const Band band = context.bring(runner.run().read(0, {5, 2 * 6 + 4, 1, 1}, scratch), Where::host, scratch);
   EXPECT_EQ(band.row<float>(0)[0], result[(4 * 8 + 5) * 3 + 2]);
   const Pixel pixel = runner.picture().at(512, 384);
   EXPECT_LT(pixel & 255, pixel >> 16 & 255);

@@ -12,7 +12,7 @@ namespace {
 
 using namespace stack;
 using ::testing::ElementsAre;
-constexpr Type uint16{Type::Kind::unsigned_integer, 2};
+constexpr ElementType uint16{ElementType::Kind::unsigned_integer, 2};
 
 Numbers counting(std::size_t count) {
   Numbers numbers(count);
@@ -52,7 +52,8 @@ class StackFiles : public ::testing::Test {
  protected:
   std::string save(const std::string& input, const char* operation, const std::string& name) {
     const auto problem = workload.prepare({{"input", input}, {"op", operation}}, {});
-    workload.save(*problem, solve(workload, {&workload.reference()}, problem, context).run(), folder / name, context);
+    workload.result_output().save(*problem, solve(workload, {&workload.reference()}, problem, context).run(),
+                                  folder / name, context);
     return folder / name;
   }
 
@@ -108,7 +109,7 @@ class StackFiles : public ::testing::Test {
 };
 
 TEST_F(StackFiles, EveryTypeComesBackFromEveryFormat) {
-  for (const Type type : all_types()) {
+  for (const ElementType type : all_types()) {
     const double low = type.real() ? -HUGE_VAL : -static_cast<double>(bias(type));
     const double high = type.real() ? NAN : low + std::ldexp(1, 8 * type.bytes) - 1;
     for (const Shape& shape : {Shape{2, 2, 3}, Shape{2, 1, 2, 3}}) {

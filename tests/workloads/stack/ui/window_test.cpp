@@ -31,7 +31,7 @@ class StackWindow : public WindowDriver {
   [[nodiscard]] const StackProblem& problem() const { return as_stack(*snapshot().problem); }
   [[nodiscard]] Look current_look() const { return make_look(workspace().view, problem()); }
   [[nodiscard]] Values first_preset() const {
-    return workloads_.front()->presets(on_gpu() ? Where::device : Where::host).front().values;
+    return workloads_.front()->jobs().presets(on_gpu() ? Where::device : Where::host).front().values;
   }
 
   double brightness() {

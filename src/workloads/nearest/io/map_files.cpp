@@ -1,4 +1,4 @@
-#include "workloads/nearest/io/outputs.hpp"
+#include "workloads/nearest/io/map_files.hpp"
 
 #include <fmt/format.h>
 
@@ -20,14 +20,16 @@ void require_complete(const MapRun& run) {
 void for_each_band(const MapRun& run, const void* array, Context& context,
                    const std::function<void(const Band&)>& use) {
   const Region whole = run.bounds(0);
-  for (const Region& region : cut_into_bands(whole, Element::f32)) {
-    const std::int64_t pitch = row_bytes(Element::f32, whole.width);
-    const Band band{run.where(), Element::f32, region, static_cast<const std::byte*>(array) + region.y * pitch, pitch};
-    use(context.bring(band, Where::host, context.first_band));
+  BorrowedScratch scratch(context);
+  for (const Region& region : cut_into_bands(whole, ElementType::f32())) {
+    const std::int64_t pitch = row_bytes(ElementType::f32(), whole.width);
+    const Band band{run.where(), ElementType::f32(), region, static_cast<const std::byte*>(array) + region.y * pitch,
+                    pitch};
+    use(context.bring(band, Where::host, scratch));
   }
 }
 
-void write_array(const MapRun& run, const void* array, NpyType::Kind kind, const std::filesystem::path& path,
+void write_array(const MapRun& run, const void* array, ElementType::Kind kind, const std::filesystem::path& path,
                  Context& context) {
   require_complete(run);
   OutputFile file(path);
@@ -42,11 +44,11 @@ void write_array(const MapRun& run, const void* array, NpyType::Kind kind, const
 }  // namespace
 
 void write_squared_distances(const MapRun& run, const std::filesystem::path& path, Context& context) {
-  write_array(run, run.map().squared, NpyType::Kind::real, path, context);
+  write_array(run, run.map().squared, ElementType::Kind::real, path, context);
 }
 
 void write_indices(const MapRun& run, const std::filesystem::path& path, Context& context) {
-  write_array(run, run.map().index, NpyType::Kind::integer, path, context);
+  write_array(run, run.map().index, ElementType::Kind::integer, path, context);
 }
 
 void write_weights(const MapRun& run, const std::filesystem::path& path) {

@@ -1,0 +1,70 @@
+#include "workloads/genes/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/files/file_name.hpp"
+#include "workloads/genes/io/network_file.hpp"
+#include "workloads/genes/io/results.hpp"
+#include "workloads/genes/runs/fit_run.hpp"
+
+namespace warpscope::genes {
+namespace {
+
+void check_output_name(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  for (const char* other : {".png", ".json", ".npy", ".xlsx", ".xls", ".sif", ".gz"}) {
+    if (extension == other) {
+      throw BadInput(fmt::format("{}: genes does not write {}; end the name in .csv, or for a fit in .topo too",
+                                 path.string(), other));
+    }
+  }
+}
+
+void save_result(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
+  const GenesProblem& problem = as_genes(any_problem);
+  if (problem.fit) {
+    write_network(*problem.network, static_cast<const FitRun&>(run).best_weights(), path);
+    return;
+  }
+  const auto& ensemble = static_cast<const EnsembleRun&>(run);
+  write_levels(ensemble, problem.activation_only ? ensemble.second_field() : ensemble.levels(), path, context);
+}
+
+// No run keeps its past, so the steps are computed again.
+void save_courses(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
+  const GenesProblem& problem = as_genes(any_problem);
+  if (problem.fit) {
+    write_courses(*static_cast<const FitRun&>(run).best_ensemble(), problem.fit->moments() - 1, path, context);
+    return;
+  }
+  const std::unique_ptr<EnsembleRun> again = static_cast<const EnsembleRun&>(run).twin(problem);
+  again->draw_starts();
+  again->set_step(0);
+  write_courses(*again, problem.activation_only ? 0 : run.step(), path, context);
+}
+
+// Writes something of the ensemble as it stands. For a fit, that is the best candidate at the last measured time.
+template <auto write>
+void save_of_ensemble(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
+  const GenesProblem& problem = as_genes(any_problem);
+  if (!problem.fit) {
+    write(static_cast<const EnsembleRun&>(run), path, context);
+    return;
+  }
+  const std::unique_ptr<EnsembleRun> best = static_cast<const FitRun&>(run).best_ensemble();
+  best->advance_to(problem.fit->moments() - 1);
+  write(*best, path, context);
+}
+
+}  // namespace
+
+std::vector<Output> outputs() {
+  return {{.check_name = check_output_name, .save = save_result},
+          {"courses", "Save the time courses as CSV", check_output_name, save_courses},
+          {"states", "Save the distinct steady states and their shares as CSV", check_output_name,
+           save_of_ensemble<write_states>},
+          {"activations", "Save the final activations as CSV", check_output_name, save_of_ensemble<write_activations>}};
+}
+
+}  // namespace warpscope::genes
