@@ -9,6 +9,7 @@
 #include "core/files/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "engine/model/open_fields.hpp"
 #include "engine/run/runner.hpp"
 
@@ -66,10 +67,10 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   }
   out << summarise(report) << '\n';
   if (seconds > 0) {
-    const double rate = problem->rated_items() * static_cast<double>(steps) / seconds;
+    const double rate = bounds_policy(*problem).rated_items(*problem) * static_cast<double>(steps) / seconds;
     out << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
                        hardware_name(context.probe(), chosen.where), format_prefixed(rate),
-                       rate_unit_of(workload, *problem));
+                       bounds_policy(*problem).rate_unit(workload));
   }
   return ExitStatus::done;
 }

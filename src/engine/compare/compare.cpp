@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "engine/compare/compare_bands.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "engine/model/open_fields.hpp"
 #include "gpu/named_range.hpp"
 
@@ -17,9 +18,10 @@ struct FieldDifference {
   Mismatch largest;
 };
 
-FieldDifference compare_field(std::size_t index, const Field& field, const Run& a, const Run& b, Context& context) {
+FieldDifference compare_field(std::size_t index, const Field& field, const BoundsPolicy& policy, const Run& a,
+                              const Run& b, Context& context) {
   const Region bounds = box_round(a.bounds(index), b.bounds(index));
-  if (const Region own = a.bounds(index); own != b.bounds(index) && !(a.unbounded() && b.unbounded()))
+  if (const Region own = a.bounds(index); !policy.comparable(own, b.bounds(index)))
     return {own.width * own.height, {own.x, own.y}};
   const Where where = a.where() == Where::device ? Where::device : b.where();
   FieldDifference result;
@@ -48,7 +50,7 @@ Difference compare(const Problem& problem, const Run& a, const Run& b, Context& 
   Difference result;
   for (std::size_t index = 0; index < problem.fields.size(); ++index) {
     const Field& field = problem.fields[index];
-    const auto [count, first, largest] = compare_field(index, field, a, b, context);
+    const auto [count, first, largest] = compare_field(index, field, bounds_policy(problem), a, b, context);
     result.largest.push_back(largest);
     if (count == 0) continue;
     const Region bounds = a.bounds(index);
@@ -73,7 +75,7 @@ std::string describe(const Difference& difference) {
 std::optional<double> value_of(const ElementAt& element, const Problem& problem, const Run& run, Context& context) {
   if (element.field >= problem.fields.size()) return std::nullopt;
   const Region bounds = run.bounds(element.field);
-  if (!bounds.contains(element.at)) return run.unbounded() ? std::optional(0.0) : std::nullopt;
+  if (!bounds.contains(element.at)) return bounds_policy(run).value_outside();
   const bool bit = problem.fields[element.field].type == ElementType::bit();
   const std::int64_t lead = bit ? (element.at.x - bounds.x) % 64 : 0;
   const Region region = intersect({element.at.x - lead, element.at.y, bit ? 64 : 1, 1}, bounds);

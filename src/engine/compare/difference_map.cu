@@ -4,6 +4,7 @@
 
 #include "engine/compare/mismatch.hpp"
 #include "engine/data/for_each.cuh"
+#include "engine/model/bounds_policy.hpp"
 #include "engine/model/open_fields.hpp"
 
 namespace warpscope {
@@ -131,7 +132,7 @@ void paint_difference(const Problem& problem, const Run& a, const Run& b, const 
   Bins bins;
   for (std::size_t field = 0; field < placements.size(); ++field) {
     const Placement& placement = placements[field];
-    const bool same_places = problem.unbounded || a.bounds(field) == b.bounds(field);
+    const bool same_places = bounds_policy(problem).comparable(a.bounds(field), b.bounds(field));
     if (placement.bounds.empty() || a.step() != b.step() || !same_places) continue;
     // Fields under one picture share their bins, so that no field's rounding covers another's fault.
     if (!has_picture || bins.covered.empty()) bins = bins_for(placement, view, where, bin_memory, context);

@@ -8,6 +8,7 @@
 #include "core/host.hpp"
 #include "core/out_of_memory.hpp"
 #include "core/text.hpp"
+#include "engine/model/bounds_policy.hpp"
 
 namespace warpscope {
 namespace {
@@ -17,7 +18,7 @@ std::vector<const Implementation*> fastest_first(const Workload& workload, const
   for (const Implementation& implementation : workload.about().implementations)
     implementations.push_back(&implementation);
   std::ranges::stable_sort(implementations, std::greater{}, [&](const Implementation* implementation) {
-    return implementation->speed_rank + (problem.unbounded ? implementation->unbounded_bonus : 0);
+    return bounds_policy(problem).speed_rank(*implementation);
   });
   return implementations;
 }

@@ -29,6 +29,7 @@ struct Implementation {
   std::function<std::unique_ptr<Run>(std::shared_ptr<const Problem>, const Values& knobs, Context&)> start;
 
   int unbounded_bonus = 0;  // is added to its speed rank for an unbounded problem
+  bool skips_settled_work = false;
   std::string timed_part;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/model/bounds_policy.hpp"
+
 namespace warpscope {
 
 Region box_round(std::span<const Region> regions) {
@@ -60,12 +62,8 @@ void wipe(Run& run, std::size_t field, ElementType type, const Region& room, Con
 }
 
 void write_within(Run& run, std::size_t field, const Band& band) {
-  const Band part = run.unbounded() ? band : part_of(band, run.bounds(field));
+  const Band part = bounds_policy(run).writable_part(band, run.bounds(field));
   if (!part.region.empty()) run.write(field, part);
-}
-
-std::string rate_unit_of(const Workload& workload, const Problem& problem) {
-  return problem.unbounded ? workload.about().step_name + "s/s" : workload.about().rate_unit;
 }
 
 }  // namespace warpscope

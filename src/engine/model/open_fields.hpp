@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "engine/data/context.hpp"
-#include "engine/model/workload.hpp"
+#include "engine/model/run.hpp"
 
 // Fields that are mostly zeros, or have no edges. Work on them costs what they hold, not what their bounds enclose.
 namespace warpscope {
@@ -61,8 +61,5 @@ void wipe(Run& run, std::size_t field, ElementType type, const Region& room, Con
 
 // Leaves out what lies beyond the field's edges, if it has any.
 void write_within(Run& run, std::size_t field, const Band& band);
-
-// Of Problem::rated_items().
-std::string rate_unit_of(const Workload& workload, const Problem& problem);
 
 }  // namespace warpscope

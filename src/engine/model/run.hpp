@@ -51,9 +51,6 @@ struct Problem {
   bool unbounded = false;
   bool opens_alone = false;                // in one pane, with the fastest implementation
   std::vector<std::string> idle_settings;  // that have no effect at present, and get no control
-
-  // What a rate counts for one step.
-  [[nodiscard]] double rated_items() const { return unbounded ? 1 : items_per_step; }
 };
 
 struct Progress {

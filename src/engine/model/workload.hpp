@@ -13,6 +13,7 @@
 #include "core/parameter.hpp"
 #include "engine/model/implementation.hpp"
 #include "engine/model/run.hpp"
+#include "engine/model/stepping.hpp"
 #include "gpu/arithmetic.hpp"
 
 namespace warpscope {
@@ -72,11 +73,11 @@ class Workload {
     std::string name;  // of its command
     std::string title;
     std::string summary;
-    std::string step_name;          // "generation"
-    std::string rate_unit;          // "cell-updates/s"
-    std::string item_name;          // "cell": what a Decomposition shares out
-    gpu::Arithmetic arithmetic{};   // what a Cost counts
-    bool evolves = false;           // each step follows from the last state, rather than from the input alone
+    std::string step_name;         // "generation"
+    std::string rate_unit;         // "cell-updates/s"
+    std::string item_name;         // "cell": what a Decomposition shares out
+    gpu::Arithmetic arithmetic{};  // what a Cost counts
+    const Stepping* stepping = &one_shot();
     bool joins_steps = false;       // they do not follow from each other, but a launch may take several
     bool panes_look_alike = false;  // a picture shows the problem, whichever run paints it
     // Whether the world is the fields and the items themselves, one unit each. A field that is taller than the world is
@@ -101,6 +102,7 @@ class Workload {
   [[nodiscard]] const Implementation& reference() const { return description_.implementations.front(); }
   // Throws BadInput, listing the names that there are.
   [[nodiscard]] const Implementation& implementation(std::string_view name) const;
+  [[nodiscard]] const Stepping& stepping() const { return *description_.stepping; }
   [[nodiscard]] const JobLists& jobs() const { return description_.jobs; }
   [[nodiscard]] const Output& result_output() const { return description_.outputs.front(); }
 

@@ -63,7 +63,7 @@ Profile profile(const Workload& workload, const Candidate& candidate, const std:
   const auto start = [&] { started.emplace(workload, candidate, problem, context).rewind(); };
   append_copies(result.upload, gpu::trace(context.stream(), start), gpu::Span::Kind::to_device);
   Runner& runner = started.value();  // NOLINT(bugprone-unchecked-optional-access): start() has made it
-  if (workload.about().evolves && runner.run().where() == Where::device) {
+  if (workload.stepping().keeps_state() && runner.run().where() == Where::device) {
     append_copies(result.upload, upload_state(runner, context), gpu::Span::Kind::to_device);
   }
 

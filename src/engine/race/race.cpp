@@ -11,7 +11,7 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/open_fields.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "engine/race/profile.hpp"
 #include "gpu/named_range.hpp"
 
@@ -20,16 +20,9 @@ namespace {
 
 using Outcome = RaceResult::Outcome;
 
-constexpr double most_sampled_steps = 1 << 20;  // a run may skip through a settled state in no time
-// Enough to go through the deepest fused launch twice, and a remainder.
-constexpr std::int64_t cross_checked_steps = 37;
 constexpr double worth_a_trial = 8;           // times the patience
 constexpr double longest_cross_check = 20;    // times the patience
 constexpr double longest_second_opinion = 2;  // seconds
-// An implementation that skips settled work would run on until there is no other, and be timed on that.
-constexpr double most_skipping_steps = 600;
-// An unbounded field's later steps are other work than its first, so no candidate may run far ahead of the rest.
-constexpr double most_growing_steps = 96;
 // Whole launches for the usual depths of fusing.
 constexpr std::int64_t profiled_steps = 24;
 // A sample of over twice a turn is cut into turns, so that a desktop's watchdog sees no long launch. Beside a window
@@ -56,7 +49,7 @@ class BenchmarkDriver {
     result.note = obstacle(implementation, *problem_, context_.probe());
     try {
       if (!result.note.empty() || !check_small(candidate, result) || !check_and_time(candidate, result)) return result;
-      if (implementation.unbounded_bonus > 0 && !problem_->unbounded) result.note += "; what it skips counts as done";
+      if (bounds_policy(*problem_).rates_skipped_work(implementation)) result.note += "; what it skips counts as done";
       if (!implementation.timed_part.empty()) result.note += "; its time is " + implementation.timed_part;
       if (implementation.where == Where::device && rules_.profiles) add_profile(candidate, result);
     } catch (const RunFailed& error) {
@@ -97,7 +90,7 @@ class BenchmarkDriver {
 
   [[nodiscard]] std::int64_t job_steps() const {
     const std::int64_t steps = problem_->last_step ? *problem_->last_step - problem_->first_step : 1;
-    return workload_.about().evolves ? steps : std::min(steps, rules_.most_steps);
+    return workload_.stepping().steps_to_time(steps, rules_.most_steps);
   }
 
   bool check_small(const Candidate& candidate, RaceResult& result) const {
@@ -204,13 +197,8 @@ class BenchmarkDriver {
   // False if another cross-check should be heard.
   bool settled_by(const Implementation& other, Runner& runner, double step_seconds, RaceResult& result) {
     CrossCheck& cross_check = start_cross_check(other);
-    std::int64_t steps = job_steps();
-    if (workload_.about().evolves) {
-      const auto affordable =
-          static_cast<std::int64_t>(rules_.cross_check_seconds / std::max(step_seconds, cross_check.step_seconds));
-      steps = std::clamp<std::int64_t>(
-          affordable, 1, problem_->last_step ? std::min(steps, cross_checked_steps) : cross_checked_steps);
-    }
+    const double affordable = rules_.cross_check_seconds / std::max(step_seconds, cross_check.step_seconds);
+    const std::int64_t steps = workload_.stepping().steps_to_cross_check(*problem_, job_steps(), affordable);
     // Having been contradicted once, a candidate is not worth a long wait for a second opinion.
     const double wait = cross_check.step_seconds * static_cast<double>(steps);
     if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return true;
@@ -254,15 +242,10 @@ class BenchmarkDriver {
     return seconds;
   }
 
-  [[nodiscard]] double most_steps_a_sample(const Implementation& implementation) const {
-    if (problem_->unbounded) return most_growing_steps;
-    return implementation.unbounded_bonus > 0 ? most_skipping_steps : most_sampled_steps;
-  }
-
   void time(Runner& runner, double step_seconds, RaceResult& result) {
     const gpu::NamedRange range("time " + result.implementation);
     result.steps = job_steps();
-    const double most_steps = most_steps_a_sample(runner.implementation());
+    const double most_steps = bounds_policy(*problem_).most_steps_a_sample(runner.implementation());
     result.steps_per_sample =
         problem_->last_step
             ? result.steps
@@ -280,7 +263,7 @@ class BenchmarkDriver {
     result.samples = sampled.samples;
     result.median_seconds = per_step * static_cast<double>(result.steps);
     result.spread = sampled.spread;
-    result.items_per_second = problem_->rated_items() / per_step;
+    result.items_per_second = bounds_policy(*problem_).rated_items(*problem_) / per_step;
     result.setup_seconds = median(setups);
     if (!rules_.profiles) return;
     if (runner.step() == problem_->last_step)
@@ -324,7 +307,7 @@ class BenchmarkDriver {
 Measurement measurement_for(const Workload& workload, const Problem& problem, const std::string& job) {
   const Workload::Description& about = workload.about();
   return {about.name,       job.empty() ? to_text(problem.settings) : job,
-          about.step_name,  rate_unit_of(workload, problem),
+          about.step_name,  bounds_policy(problem).rate_unit(workload),
           about.arithmetic, problem.settings};
 }
 

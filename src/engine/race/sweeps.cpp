@@ -57,8 +57,8 @@ const RaceResult* fastest_on(Where where, const Measurement& measurement) {
 void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Candidate> candidates,
                  const RaceRules& rules, Context& context, SizeSweep& sweep) {
   sweep = {workload.about().name};
-  // One that is made for unbounded fields skips what is settled, so its rate would show the state and not the size.
-  const auto skips = [](const Candidate& candidate) { return candidate.implementation->unbounded_bonus > 0; };
+  // The rate of one that skips settled work would show the state, and not the size.
+  const auto skips = [](const Candidate& candidate) { return candidate.implementation->skips_settled_work; };
   if (!std::ranges::all_of(candidates, skips)) std::erase_if(candidates, skips);
   const std::vector<Job> jobs = workload.jobs().size_sweep(like);
   RaceRules own = brisk(rules, 0.003);

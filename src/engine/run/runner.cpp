@@ -8,7 +8,7 @@
 #include "core/statistics.hpp"
 #include "engine/data/paint_across.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/open_fields.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "gpu/named_range.hpp"
 
 namespace warpscope {
@@ -37,27 +37,12 @@ void Runner::rewind() {
 }
 
 void Runner::take_over(const Runner& other) {
-  if (!workload_->about().evolves) {
-    rewind();
-    return;
-  }
-  BorrowedScratch scratch(*context_);
-  for (std::size_t field = 0; field < problem_->fields.size(); ++field) {
-    const ElementType type = other.problem_->fields[field].type;
-    const std::vector<Region> parts = other.run_->occupied(field);
-    if (run_->unbounded() || parts != std::vector{run_->bounds(field)})
-      wipe(*run_, field, type, box_round(parts), *context_);
-    for (const Region& part : parts) {
-      for (const Region& region : cut_into_bands(part, type))
-        write_within(*run_, field, context_->bring(other.run_->read(field, region, scratch), run_->where(), scratch));
-    }
-  }
-  run_->set_step(other.step());
+  workload_->stepping().hand_over(*other.run_, *other.problem_, *run_, *problem_, *context_);
 }
 
 void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   const Values all_knobs = knobs.with_defaults(implementation().knobs);
-  if (problem->unbounded != problem_->unbounded || !run_->retune(problem, all_knobs)) {
+  if (&bounds_policy(*problem) != &bounds_policy(*problem_) || !run_->retune(problem, all_knobs)) {
     Runner fresh(*workload_, {candidate_.implementation, all_knobs}, std::move(problem), *context_);
     fresh.take_over(*this);
     *this = std::move(fresh);
@@ -66,7 +51,7 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
   problem_ = std::move(problem);
   candidate_.knobs = all_knobs;
   forget_timings();
-  if (!workload_->about().evolves) rewind();
+  workload_->stepping().after_retune(*run_, *problem_);
 }
 
 Runner::Slice Runner::advance(std::int64_t target, double seconds) {

@@ -45,7 +45,7 @@ class Runner {
 
   // Goes to the problem's first step.
   void rewind();
-  // Continues from another runner's state. A one-shot run starts over, so that what it shows is its own work.
+  // Takes the place of another runner, in the way of the workload's Stepping.
   void take_over(const Runner& other);
   // Keeps the state, through a new run if the present one cannot adapt.
   void retune(std::shared_ptr<const Problem> problem, const Values& knobs);

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/files/packing.hpp"
 #include "core/text.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "engine/model/open_fields.hpp"
 
 namespace warpscope {
@@ -30,14 +31,6 @@ bool follows(const Region& region, const Region& bounds, ElementType type, Point
   return ends_row || type != ElementType::bit() || region.width % 64 == 0;
 }
 
-// An empty state stands for none, so a field with nothing in it gets one word.
-std::vector<Region> parts_to_save(const Run& run, std::size_t field) {
-  if (!run.unbounded()) return {run.bounds(field)};
-  std::vector<Region> parts = run.occupied(field);
-  if (parts.empty()) parts.push_back({0, 0, 64, 1});
-  return parts;
-}
-
 // Whether it can be a band of a field that has no edges.
 bool stands_alone(const Region& region, ElementType type) {
   constexpr std::int64_t far = std::int64_t{1} << 40;
@@ -50,7 +43,8 @@ bool stands_alone(const Region& region, ElementType type) {
 SavedState save_state(const Problem& problem, const Run& run, Context& context) {
   std::int64_t total = 0;
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
-    for (const Region& part : parts_to_save(run, field)) total += bytes_of(problem.fields[field].type, part);
+    for (const Region& part : bounds_policy(run).parts_to_save(run, field))
+      total += bytes_of(problem.fields[field].type, part);
   }
   if (total > largest_state_bytes) {
     throw MachineError(fmt::format("the edited state has {}, and a scene holds {} at most; save the result instead",
@@ -62,7 +56,7 @@ SavedState save_state(const Problem& problem, const Run& run, Context& context) 
   for (std::size_t field = 0; field < problem.fields.size(); ++field) {
     const Field& about = problem.fields[field];
     std::vector<Region> regions;
-    for (const Region& part : parts_to_save(run, field))
+    for (const Region& part : bounds_policy(run).parts_to_save(run, field))
       std::ranges::copy(cut_into_bands(part, about.type), std::back_inserter(regions));
     if (std::ssize(state) + std::ssize(regions) > most_saved_bands)
       throw MachineError("the edited state is too scattered for a scene; save the result instead");
@@ -90,18 +84,18 @@ void restore_state(const SavedState& state, const Problem& problem, Run& run, Co
           fmt::format("the scene's state of {} does not fit its settings; has an input file changed?", about.name));
     };
     // The run's edges may have changed since the state was saved.
-    const bool open = problem.unbounded || run.unbounded();
-    if (open) wipe(run, field, about.type, {}, context);
+    const bool in_parts = bounds_policy(problem).saves_parts() || bounds_policy(run).saves_parts();
+    if (in_parts) wipe(run, field, about.type, {}, context);
     Point next{bounds.x, bounds.y};
     for (const SavedBand& saved : state) {
       if (saved.field != about.name) continue;
-      if (!(open ? stands_alone(saved.region, about.type) : follows(saved.region, bounds, about.type, next)))
+      if (!(in_parts ? stands_alone(saved.region, about.type) : follows(saved.region, bounds, about.type, next)))
         throw misfit();
       const MutableBand band = dense_band(bytes, about.type, saved.region);
       if (!unpack(saved.packed, bytes)) throw BadInput(fmt::format("the scene's state of {} is damaged", about.name));
       write_within(run, field, context.bring(band.view(), run.where(), scratch));
     }
-    if (!open && !bounds.empty() && next.y != bounds.bottom()) throw misfit();
+    if (!in_parts && !bounds.empty() && next.y != bounds.bottom()) throw misfit();
   }
 }
 

@@ -12,6 +12,12 @@ namespace {
 
 const char* on_off(bool on) { return on ? "on" : "off"; }
 
+Pace pace_of(const Values& window) {
+  return {window.text("pace") == "lockstep" ? Pace::Mode::lockstep : Pace::Mode::equal_time,
+          window.integer("steps-a-frame"),
+          std::clamp(window.real("ms-a-frame") / 1e3, Pace::least_seconds, Pace::most_seconds)};
+}
+
 // An input that a preset names is built in, even beside a file of that name.
 std::filesystem::path from_anywhere(const std::filesystem::path& file, const Workload& workload) {
   for (const Job& preset : workload.jobs().presets(Where::host)) {
@@ -41,24 +47,25 @@ Scene scene_of(const Workload& workload, const Snapshot& snapshot) {
 
 Scene Session::scene() {
   require_loaded();
+  const std::shared_ptr<const Problem>& problem = panes_.problem();
   // With the GPU lost, the host can still make the edited start. A later state is left only if a CPU pane has it.
-  const bool lost = context_.has_gpu() && gpu::lost();
-  if (!lost) cut_round_short();
-  Scene result = scene_of(workload_, snapshot());
+  const bool lost = context().has_gpu() && gpu::lost();
+  if (!lost) scheduler_.finish_round();
+  Scene result = scene_of(workload(), snapshot());
   const auto readable = std::ranges::find_if(
       panes_, [lost](const Pane& pane) { return !lost || pane.runner.run().where() == Where::host; });
   const Runner* baseline = readable != panes_.end() ? &readable->runner : nullptr;
-  if (!starting_edits_.empty() && baseline != nullptr && baseline->step() == problem_->first_step) {
-    result.start = save_state(*problem_, baseline->run(), context_);
-  } else if (!starting_edits_.empty()) {
-    Runner start(workload_, baseline != nullptr ? baseline->candidate() : Candidate{&fastest(workload_, *problem_, {})},
-                 problem_, context_);
-    start.rewind();
-    for (const Edit& edit : starting_edits_) edit(start.run(), context_);
-    result.start = save_state(*problem_, start.run(), context_);
+  if (history_.start_edited() && baseline != nullptr && baseline->step() == problem->first_step) {
+    result.start = save_state(*problem, baseline->run(), context());
+  } else if (history_.start_edited()) {
+    Runner start(workload(),
+                 baseline != nullptr ? baseline->candidate() : Candidate{&fastest(workload(), *problem, {})}, problem,
+                 context());
+    history_.rewind(start);
+    result.start = save_state(*problem, start.run(), context());
   }
-  if (edited_midway_ && baseline != nullptr) {
-    result.state = save_state(*problem_, baseline->run(), context_);
+  if (history_.edited_midway() && baseline != nullptr) {
+    result.state = save_state(*problem, baseline->run(), context());
     result.window.set("step", baseline->step());
   }
   return result;
@@ -66,46 +73,42 @@ Scene Session::scene() {
 
 void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene scene) {
   std::erase_if(scene.panes, [&](const Candidate& pane) {
-    return !refusal(*pane.implementation, *problem, context_.probe()).empty();
+    return !refusal(*pane.implementation, *problem, context().probe()).empty();
   });
-  const Values window = scene.window.with_defaults(window_parameters());
-  const bool evolves = workload_.about().evolves;
+  if (!workload().stepping().keeps_state()) scene.start = scene.state = {};
+
   // A state that does not fit shows before the present panes are given up.
-  if (evolves && !(scene.start.empty() && scene.state.empty())) {
-    const Runner trial(workload_, {&fastest(workload_, *problem, context_.probe())}, problem, context_);
+  if (!scene.start.empty() || !scene.state.empty()) {
+    const Runner trial(workload(), {&fastest(workload(), *problem, context().probe())}, problem, context());
     for (const SavedState* state : {&scene.start, &scene.state}) {
-      if (!state->empty()) restore_state(*state, *problem, trial.run(), context_);
+      if (!state->empty()) restore_state(*state, *problem, trial.run(), context());
     }
   }
-  load(problem, scene.panes.empty() ? usual_candidates(*problem) : scene.panes);
+  load(problem, scene.panes.empty() ? panes_.usual_candidates(*problem) : scene.panes);
 
-  pace_ = {window.text("pace") == "lockstep" ? Pace::Mode::lockstep : Pace::Mode::equal_time,
-           window.integer("steps-a-frame"),
-           std::clamp(window.real("ms-a-frame") / 1e3, Pace::least_seconds, Pace::most_seconds)};
-  pauses_at_difference_ = window.text("pause-at-difference") == "on";
-  running_ = window.text("running") == "on";
+  const Values window = scene.window.with_defaults(window_parameters());
   const std::int64_t step = std::max(window.integer("step"), problem->first_step);
-  if (evolves && !scene.start.empty()) {
-    edit([problem, start = std::move(scene.start)](Run& run, Context& context) {
-      restore_state(start, *problem, run, context);
+  const bool has_state = !scene.state.empty();
+  scheduler_.resume(pace_of(window), window.text("running") == "on", has_state ? 0 : step - problem->first_step);
+  scheduler_.set_pausing_at_difference(window.text("pause-at-difference") == "on");
+
+  if (!scene.start.empty()) {
+    edit([problem, start = std::move(scene.start)](Run& run, Context& machine) {
+      restore_state(start, *problem, run, machine);
     });
   }
-  if (evolves && !scene.state.empty()) {
+  if (has_state) {
     for (Pane& pane : panes_) {
-      restore_state(scene.state, *problem, pane.runner.run(), context_);
+      restore_state(scene.state, *problem, pane.runner.run(), context());
       pane.runner.run().set_step(step);
       pane.target = step;
       pane.readings = {};
     }
-    edited_midway_ = true;
-  } else {
-    steps_owed_ = step - problem->first_step;
   }
-  past_ = {};
-  edition_ = {};
-  renew_watchers();
+  history_.adopt_scene(has_state);
+  panes_.forget_watched_steps();
   loaded_scene_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look});
-  review();
+  scheduler_.settle();
 }
 
 }  // namespace warpscope

@@ -38,7 +38,7 @@ class SavedRegions {
 };
 
 // Which edits a state has in it. Each edit has a new number, and 0 stands for none.
-struct Edition {
+struct EditNumbers {
   std::int64_t present = 0;
   std::int64_t at_start = 0;
 };
@@ -56,7 +56,7 @@ struct UndoRecord {
   std::shared_ptr<const Problem> problem;
   std::int64_t step = 0;
   bool edited_midway = false;
-  Edition edition;
+  EditNumbers edits;
   std::size_t edits_kept = 0;  // the starting edits are so many of the present ones, and then these:
   std::vector<Edit> further_edits;
   bool before_steps = false;  // steps led on from here, and nothing else

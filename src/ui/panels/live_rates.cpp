@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "engine/model/open_fields.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -26,7 +26,9 @@ void draw_live_rates(const Workspace& workspace) {
   const Snapshot& snapshot = workspace.snapshot();
   const Workload::Description& about = workspace.workload().about();
   const auto rate_of = [&](const PaneStatus& pane) {
-    return pane.seconds_per_step ? snapshot.problem->rated_items() / *pane.seconds_per_step : 0.0;
+    return pane.seconds_per_step
+               ? bounds_policy(*snapshot.problem).rated_items(*snapshot.problem) / *pane.seconds_per_step
+               : 0.0;
   };
   double best = 0;
   for (const PaneStatus& pane : snapshot.panes) best = std::max(best, rate_of(pane));
@@ -47,7 +49,8 @@ void draw_live_rates(const Workspace& workspace) {
     draw_bar(rate > 0 && !wrong ? rate / best : 0, colours::panes.at(index));
     explain(fmt::format("bar {}", index),
             wrong ? "It differs from the baseline, so it gets no bar"
-                  : fmt::format("{} {}", format_prefixed(rate), rate_unit_of(workspace.workload(), *snapshot.problem)));
+                  : fmt::format("{} {}", format_prefixed(rate),
+                                bounds_policy(*snapshot.problem).rate_unit(workspace.workload())));
   }
 
   for (const Where where : {Where::device, Where::host}) {
@@ -55,7 +58,7 @@ void draw_live_rates(const Workspace& workspace) {
     if (std::ranges::none_of(snapshot.panes, runs_there)) continue;
     paragraph(fmt::format("Measured live on {}.", workspace.hardware(where)));
   }
-  if ((about.evolves || about.joins_steps) && snapshot.pace.mode == Pace::Mode::lockstep &&
+  if ((about.stepping->keeps_state() || about.joins_steps) && snapshot.pace.mode == Pace::Mode::lockstep &&
       snapshot.pace.steps_per_frame < 16 && workspace.probe().device) {
     paragraph(fmt::format("A higher speed lets a kernel fuse {}s.", about.step_name));
   }

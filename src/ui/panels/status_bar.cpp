@@ -15,7 +15,7 @@ std::string describe_progress(const Workspace& workspace) {
   std::string place = fmt::format("{} {}", step_name, format_count(snapshot.panes.front().step));
   if (workspace.racing()) return place + "  ·  held for the race";
   if (!snapshot.running) return place + "  ·  paused";
-  if (!workspace.workload().about().evolves && !snapshot.working) return "all computed";
+  if (!workspace.workload().stepping().keeps_state() && !snapshot.working) return "all computed";
   return fmt::format("{}  ·  {} {}s/s  ·  {:.0f} fps", place, format_count(std::llround(workspace.steps_per_second())),
                      step_name, workspace.pictures_per_second());
 }

@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
-#include "engine/model/open_fields.hpp"
+#include "engine/model/bounds_policy.hpp"
 #include "ui/panes/pane_views.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -105,13 +105,15 @@ void draw_footer(const Workspace& workspace, std::size_t index) {
     return;
   }
   const std::string time = format_duration(*pane.seconds_per_step);
-  const std::string rate = format_prefixed(workspace.snapshot().problem->rated_items() / *pane.seconds_per_step);
+  const std::string rate = format_prefixed(
+      bounds_policy(*workspace.snapshot().problem).rated_items(*workspace.snapshot().problem) / *pane.seconds_per_step);
   // The longest wording that fits.
   const auto fits = [](const std::string& text) {
     return width_of(text) + em(0.8F) <= ImGui::GetContentRegionAvail().x;
   };
   std::string left = fmt::format("{} a {}", time, about.step_name);
-  std::string right = fmt::format("{} {}", rate, rate_unit_of(workspace.workload(), *workspace.snapshot().problem));
+  std::string right =
+      fmt::format("{} {}", rate, bounds_policy(*workspace.snapshot().problem).rate_unit(workspace.workload()));
   if (!fits(left + right)) left = time;
   if (!fits(left + right)) right = rate + "/s";
 
@@ -123,8 +125,9 @@ void draw_footer(const Workspace& workspace, std::size_t index) {
   explain(fmt::format("time {}", index), fmt::format("The time of one {}. {}", about.step_name, method));
   align_right(width_of(right));
   label(right);
-  explain(fmt::format("rate {}", index),
-          fmt::format("In {}. {}", rate_unit_of(workspace.workload(), *workspace.snapshot().problem), method));
+  explain(
+      fmt::format("rate {}", index),
+      fmt::format("In {}. {}", bounds_policy(*workspace.snapshot().problem).rate_unit(workspace.workload()), method));
 }
 
 void begin_pane(ImVec2 size) {

@@ -183,7 +183,7 @@ Work Shell::edits_in(std::size_t index) {
 void Shell::quit() {
   std::deque<Work> works;
   for (std::size_t index = 0; index < tabs_.size(); ++index) {
-    if (tabs_[index] && workloads_[index]->about().evolves) works.push_back(edits_in(index));
+    if (tabs_[index] && workloads_[index]->stepping().keeps_state()) works.push_back(edits_in(index));
   }
   dialogs_.close();
   guard_.hold(

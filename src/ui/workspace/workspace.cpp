@@ -213,7 +213,7 @@ void Workspace::open_file(const std::string& path) {
 }
 
 void Workspace::replace(std::function<void()> action) {
-  if (workload_.about().evolves) {
+  if (workload_.stepping().keeps_state()) {
     replacement_ = std::move(action);
   } else {
     action();

@@ -55,7 +55,7 @@ GenesWorkload::GenesWorkload()
                 .rate_unit = "gene-steps/s",
                 .item_name = "gene",
                 .arithmetic = gpu::Arithmetic::fp32,
-                .evolves = true,
+                .stepping = &evolving(),
                 .extensions = {".topo", ".tpo", ".tsv", ".csv", ".sif", ".topo.gz", ".tsv.gz", ".sif.gz"},
                 .parameters = parameters(),
                 .look = look_parameters(),

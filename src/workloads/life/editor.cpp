@@ -155,19 +155,19 @@ void Editor::turn(Session& session, Turn turn) {
   };
   session.edit(move, reach);
   select(session, to);
-  if (to != from) rotations_[session.edition()] = {from, to};
+  if (to != from) rotations_[session.latest_edit()] = {from, to};
 }
 
 void Editor::undo(Session& session) {
-  const auto undone = rotations_.find(session.edition());
+  const auto undone = rotations_.find(session.latest_edit());
   session.undo();
-  if (undone != rotations_.end() && session.edition() < undone->first) select(session, undone->second.from);
+  if (undone != rotations_.end() && session.latest_edit() < undone->first) select(session, undone->second.from);
 }
 
 void Editor::redo(Session& session) {
-  const std::int64_t before = session.edition();
+  const std::int64_t before = session.latest_edit();
   session.redo();
-  const auto redone = rotations_.find(session.edition());
+  const auto redone = rotations_.find(session.latest_edit());
   if (redone != rotations_.end() && before < redone->first) select(session, redone->second.to);
 }
 

@@ -31,7 +31,7 @@ LifeWorkload::LifeWorkload()
                 .rate_unit = "cell-updates/s",
                 .item_name = "cell",
                 .arithmetic = gpu::Arithmetic::logic,
-                .evolves = true,
+                .stepping = &evolving(),
                 .world_is_field = true,
                 .readings = {{"population", "cells"}},
                 .extensions = {".rle", ".rle.gz", ".cells", ".cells.gz", ".lif", ".lif.gz", ".life", ".life.gz", ".mc",

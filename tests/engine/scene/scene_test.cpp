@@ -198,7 +198,7 @@ TEST_F(Scenes, EveryWorkloadOpensAtItsStepWithItsState) {
     advance(saved, 2);
     saved.edit([](warpscope::Run& /*run*/, Context& /*context*/) {});
     const Scene scene = through_file(saved.scene());
-    EXPECT_EQ(scene.state.empty(), !workload.about().evolves);
+    EXPECT_EQ(scene.state.empty(), !workload.stepping().keeps_state());
     open(opened, scene);
     EXPECT_EQ(describe(opened.scene()), describe(scene));
     EXPECT_TRUE(opened.scene().state == scene.state);

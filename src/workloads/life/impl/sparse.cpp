@@ -62,7 +62,8 @@ Implementation sparse_implementation() {
       .refusal = SparseRun::refusal,
       .memory_bytes = SparseRun::memory_bytes,
       .start = start<SparseGpuRun>,
-      .unbounded_bonus = 10};
+      .unbounded_bonus = 10,
+      .skips_settled_work = true};
 }
 
 }  // namespace warpscope::life

@@ -177,7 +177,8 @@ Implementation sparse_cpu_implementation() {
           .refusal = SparseRun::refusal,
           .memory_bytes = SparseRun::memory_bytes,
           .start = start<SparseCpuRun>,
-          .unbounded_bonus = 2};
+          .unbounded_bonus = 2,
+          .skips_settled_work = true};
 }
 
 }  // namespace warpscope::life

@@ -1,45 +1,42 @@
-// A session's pictures, and the watchers that some of them need.
+// The panes' pictures, and the watchers that some of them need.
 
-#include <algorithm>
-
-#include "core/stopwatch.hpp"
 #include "engine/compare/difference_map.hpp"
 #include "engine/data/paint_across.hpp"
-#include "engine/session/session.hpp"
+#include "engine/session/pane_set.hpp"
 
 namespace warpscope {
 
-void Session::set_watchers(WatcherMaker make) {
+void PaneSet::set_watchers(WatcherMaker make) {
   make_watcher_ = std::move(make);
-  renew_watchers();
+  forget_watched_steps();
   for (Pane& pane : panes_) watch(pane);
   ++revision_;
 }
 
-void Session::renew_watchers() {
+void PaneSet::forget_watched_steps() {
   for (Pane& pane : panes_) pane.watcher.reset();
 }
 
-void Session::watch(Pane& pane) {
+void PaneSet::watch(Pane& pane) {
   if (!make_watcher_ || watched_view_.size.x == 0) return;
   if (!pane.watcher) pane.watcher = make_watcher_();
-  const Stopwatch stopwatch;
+  const double start = clock_();
   pane.watcher->observe(pane.runner.run(), watched_view_, context_);
   context_.finish(pane.runner.run().where());
-  pane.watching_seconds = stopwatch.seconds();
+  pane.watching_seconds = clock_() - start;
 }
 
-// With equal time, any step may turn out to be the last before a picture.
-std::int64_t Session::next_stop(const Pane& pane) const {
-  if (!pane.watcher) return pane.target;
-  const std::int64_t next = pane.runner.step() + 1;
-  return round_timed_ ? next : std::max(next, pane.target - pane.watcher->steps_seen());
+void PaneSet::choose_opening_view() { opening_view_ = workload_.opening_view(*problem_, baseline().run()); }
+
+std::vector<Placement> PaneSet::placements() const {
+  const Run& run = panes_.front().runner.run();
+  std::vector<Region> fields(problem_->fields.size());
+  for (std::size_t field = 0; field < fields.size(); ++field) fields[field] = run.bounds(field);
+  return place_fields(fields, workload_.about().world_is_field, workload_.world(run), opening_view_);
 }
 
-void Session::paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown) {
-  picture_owed_ = false;
+void PaneSet::paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown) {
   if (canvases.empty() || panes_.empty()) return;
-  const Stopwatch stopwatch;
   watched_view_ = view;
   for (Pane& pane : panes_) {
     if (!pane.watcher) watch(pane);
@@ -50,7 +47,6 @@ void Session::paint(const View& view, std::span<const Canvas> canvases, std::spa
   };
   if (view.difference) {
     paint_map(view, canvases[0], pane_for(0), pane_for(1));
-    overheads_.painting += stopwatch.seconds();
     return;
   }
   for (std::size_t i = 0; i < canvases.size(); ++i) {
@@ -61,10 +57,9 @@ void Session::paint(const View& view, std::span<const Canvas> canvases, std::spa
       pane_for(i).runner.paint(view, canvases[i]);
     }
   }
-  overheads_.painting += stopwatch.seconds();
 }
 
-void Session::paint_map(const View& view, const Canvas& canvas, const Pane& first, const Pane& second) {
+void PaneSet::paint_map(const View& view, const Canvas& canvas, const Pane& first, const Pane& second) {
   const bool has_picture = workload_.about().world_is_field;
   if (has_picture) first.runner.paint(view, canvas);
   paint_difference(*problem_, first.runner.run(), second.runner.run(), placements(), view, canvas, has_picture,

@@ -1,0 +1,194 @@
+#include "engine/session/scheduler.hpp"
+
+#include <algorithm>
+
+#include "engine/model/open_fields.hpp"
+
+namespace warpscope {
+namespace {
+
+constexpr double slice_seconds = 0.002;
+// A round does fewer steps than were asked for rather than freeze the picture.
+constexpr double longest_round_seconds = 0.05;
+constexpr double most_frames_owed = 8;
+
+}  // namespace
+
+void Scheduler::set_pace(const Pace& pace) {
+  const bool new_mode = pace.mode != pace_.mode;
+  if (new_mode) finish_round();
+  pace_ = pace;
+  // A kernel that fuses steps has another speed at another pace. A finished result could not be timed again.
+  if (stepping().keeps_state()) {
+    for (Pane& pane : panes_) pane.runner.forget_timings();
+  }
+  if (!new_mode || panes_.empty()) return;
+  if (lockstep()) panes_.level_with(stepping().leader(panes_.steps()));
+  settle();
+}
+
+void Scheduler::set_running(bool running) {
+  running_ = running;
+  paused_by_difference_.reset();
+  steps_owed_ = 0;
+}
+
+void Scheduler::step(std::int64_t steps) {
+  running_ = false;
+  paused_by_difference_.reset();
+  steps_owed_ += steps;
+}
+
+void Scheduler::resume(const Pace& pace, bool running, std::int64_t steps) {
+  pace_ = pace;
+  running_ = running;
+  steps_owed_ = steps;
+}
+
+// The steps that it can do before it must stop.
+std::int64_t Scheduler::room_of(const Runner& runner) const {
+  return stepping().next_stop(*panes_.problem(), runner.step()) - runner.step();
+}
+
+bool Scheduler::steps_wanted() const {
+  const bool room = std::ranges::any_of(panes_, [&](const Pane& pane) { return room_of(pane.runner) > 0; });
+  return room && (owes_steps() || running_);
+}
+
+bool Scheduler::has_work() const { return round_open_ || (steps_wanted() && (owes_steps() || !picture_owed_)); }
+
+void Scheduler::work(const std::function<void()>& before_round) {
+  try {
+    if (!round_open_) {
+      if (before_round) before_round();
+      open_round();
+    }
+    for (std::size_t turn = 0; turn < panes_.size(); ++turn) {
+      const std::size_t index = (next_turn_ + turn) % panes_.size();
+      if (!due(panes_[index])) continue;
+      next_turn_ = stepping().next_turn(index);
+      advance(panes_[index]);
+      return;
+    }
+    close_round();
+  } catch (const OutOfRoom&) {
+    // They go back to the state of the pane that is furthest behind, since each has had room for that one.
+    set_running(false);
+    stop_where_they_are();
+    const std::vector<std::int64_t> steps = panes_.steps();
+    if (lockstep()) panes_.level_with(std::ranges::min_element(steps) - steps.begin());
+    settle();
+    throw;
+  } catch (...) {
+    set_running(false);
+    round_open_ = false;
+    throw;
+  }
+}
+
+double Scheduler::affordable_steps() const {
+  double step_seconds = 0;
+  double watching_seconds = 0;
+  double watched_steps = 0;
+  for (const Pane& pane : panes_) {
+    step_seconds += pane.runner.seconds_per_step().value_or(longest_round_seconds);
+    if (!pane.watcher) continue;
+    watching_seconds += pane.watching_seconds;
+    watched_steps = static_cast<double>(pane.watcher->steps_seen());
+  }
+  return std::max(longest_round_seconds / (step_seconds + watching_seconds),
+                  (longest_round_seconds - watched_steps * watching_seconds) / step_seconds);
+}
+
+void Scheduler::open_round() {
+  const std::int64_t wanted = owes_steps() ? steps_owed_ : pace_.steps_per_frame;
+  const auto steps = static_cast<std::int64_t>(std::clamp(affordable_steps(), 1.0, static_cast<double>(wanted)));
+  round_timed_ = !lockstep() && !owes_steps();
+  steps_owed_ = std::max<std::int64_t>(steps_owed_ - stepping().steps_served(steps, room_of(panes_.baseline())), 0);
+  for (Pane& pane : panes_) {
+    const std::int64_t room = room_of(pane.runner);
+    pane.target = pane.runner.step() + (round_timed_ ? room : std::min(steps, room));
+    // A pane that overran pays it back, unless it was a hiccup of many frames. Time that it could not use is lost.
+    if (round_timed_)
+      pane.credit = std::clamp(pane.credit, -most_frames_owed * pace_.seconds_per_frame, 0.0) + pace_.seconds_per_frame;
+  }
+  round_open_ = true;
+}
+
+bool Scheduler::due(const Pane& pane) const {
+  return pane.runner.step() < pane.target && (!round_timed_ || pane.credit > 0);
+}
+
+// A watcher must see the last steps before a picture one at a time. With equal time, any step may be the last.
+std::int64_t Scheduler::slice_target(const Pane& pane) const {
+  if (!pane.watcher) return pane.target;
+  const std::int64_t next = pane.runner.step() + 1;
+  return round_timed_ ? next : std::max(next, pane.target - pane.watcher->steps_seen());
+}
+
+void Scheduler::advance(Pane& pane) {
+  const double seconds = round_timed_ ? std::min(pace_.seconds_per_frame, slice_seconds) : slice_seconds;
+  const std::int64_t target = slice_target(pane);
+  const Runner::Slice slice = pane.runner.advance(target, seconds);
+  if (pane.watcher && pane.runner.step() == target) {
+    panes_.watch(pane);
+    if (round_timed_) pane.credit -= pane.watching_seconds;
+  }
+  pane.waiting = slice.waiting;
+  if (round_timed_ && slice.items > 0) pane.credit -= slice.seconds;
+}
+
+void Scheduler::close_round() {
+  stop_where_they_are();
+  picture_owed_ = true;
+  const std::int64_t step = panes_.baseline().step();
+  if (stepping().pauses_at(*panes_.problem(), step) && !owes_steps()) set_running(false);
+
+  const bool differed = panes_.any_differs();
+  const double start = clock_();
+  settle();
+  comparing_seconds_ += clock_() - start;
+  if (pauses_at_difference_ && !differed && panes_.any_differs()) {
+    set_running(false);
+    paused_by_difference_ = step;
+  }
+}
+
+void Scheduler::stop_where_they_are() {
+  round_open_ = false;
+  for (Pane& pane : panes_) pane.target = pane.runner.step();
+}
+
+void Scheduler::finish_round() {
+  const double deadline = clock_() + 2 * longest_round_seconds;
+  while (round_open_ && clock_() < deadline) work();
+  if (!round_open_) return;
+
+  stop_where_they_are();
+  const std::vector<std::int64_t> steps = panes_.steps();
+  if (lockstep()) panes_.level_with(std::ranges::max_element(steps) - steps.begin());
+}
+
+void Scheduler::settle() {
+  panes_.refresh();
+  round_timed_ = false;
+  round_open_ = std::ranges::any_of(panes_, [&](const Pane& pane) { return due(pane); });
+  if (!round_open_) panes_.take_readings(lockstep());
+}
+
+void Scheduler::drop_work() {
+  round_open_ = false;
+  steps_owed_ = 0;
+  paused_by_difference_.reset();
+}
+
+void Scheduler::describe(Snapshot& snapshot) const {
+  snapshot.pace = pace_;
+  snapshot.running = running_;
+  snapshot.working = round_open_ || steps_wanted();
+  snapshot.pauses_at_difference = pauses_at_difference_;
+  snapshot.paused_by_difference = paused_by_difference_;
+  snapshot.overheads.comparing = comparing_seconds_;
+}
+
+}  // namespace warpscope
