@@ -4,6 +4,6 @@
 
 namespace warpscope {
 
-WorkloadList all_workloads();
+const WorkloadList& all_workloads();
 
 }  // namespace warpscope

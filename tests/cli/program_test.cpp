@@ -102,7 +102,7 @@ TEST(Program, DoctorSaysWhatIsMissingAndWhatToDo) {
 }
 
 TEST(Opening, AFileGoesToTheWorkloadWhoseKindItIs) {
-  const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   const auto reader = [&](const char* file) {
     return workloads.at(reader_of(workloads, source_folder() / "tests/workloads" / file))->about().name;
   };

@@ -10,9 +10,15 @@
 namespace warpscope::test {
 
 void skip_or_fail(const std::string& need, const std::string& reason) {
+  // GPU tests are picked out by name, so one without the word would never be run on a GPU.
+  const ::testing::TestInfo& test = *::testing::UnitTest::GetInstance()->current_test_info();
+  if (need == "gpu") {
+    ASSERT_THAT(std::string(test.test_suite_name()) + test.name(), ::testing::HasSubstr("Gpu"));
+  }
+
   const char* required = std::getenv("WARPSCOPE_REQUIRE");
   if (required != nullptr && std::string_view(required).find(need) != std::string_view::npos) {
-    FAIL() << "WARPSCOPE_REQUIRE asks for a " << need << ", but " << reason;
+    FAIL() << "WARPSCOPE_REQUIRE names " << need << ", but " << reason;
   }
   GTEST_SKIP() << reason;
 }

@@ -13,8 +13,14 @@
 
 namespace warpscope::test {
 
-// Skips the test, or fails it if the variable WARPSCOPE_REQUIRE names `need`: gpu, display, interop or memory.
+// Skips the test, or fails it if the variable WARPSCOPE_REQUIRE names `need`. docs/testing.md lists the needs. It is
+// the only way for a test to skip.
 void skip_or_fail(const std::string& need, const std::string& reason);
+
+// Ends a test whose real data is not at `place`.
+#define NEEDS_DATA(place)              \
+  if (!std::filesystem::exists(place)) \
+  return ::warpscope::test::skip_or_fail("data", std::filesystem::path(place).string() + " is absent")
 
 // The checkout, or the folder that the variable WARPSCOPE_SOURCE_DIR names.
 std::filesystem::path source_folder();

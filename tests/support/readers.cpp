@@ -42,7 +42,7 @@ std::vector<std::string> samples_in(const Path& folder, std::string_view part) {
 }
 
 SharedWorkload shared_workload(std::string_view name) {
-  const std::vector workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   return *std::ranges::find(workloads, name, [](const auto& entry) { return entry->about().name; });
 }
 

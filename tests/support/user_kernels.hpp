@@ -12,7 +12,7 @@
 namespace warpscope::test {
 
 inline const Workload& workload_called(std::string_view name) {
-  static const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   return **std::ranges::find(workloads, name, [](const auto& each) { return each->about().name; });
 }
 

@@ -60,7 +60,7 @@ bool WindowDriver::panes_agree() const {
     const std::optional<Difference>& difference = pane(index).difference;
     if (!difference || difference->count != 0 || pane(index).step != pane(0).step) return false;
   }
-  return true;
+  return snapshot().panes.size() > 1;
 }
 
 bool WindowDriver::eventually(const std::function<bool()>& condition) {

@@ -25,7 +25,7 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
   [[nodiscard]] const Snapshot& snapshot() const { return workspace().snapshot(); }
   [[nodiscard]] const PaneStatus& pane(std::size_t index) const { return snapshot().panes.at(index); }
   [[nodiscard]] static bool on_gpu() { return GetParam() != render::DisplayPath::cpu; }
-  [[nodiscard]] bool panes_agree() const;
+  [[nodiscard]] bool panes_agree() const;  // there are several, and each has been compared with the first
   [[nodiscard]] std::string notice() const { return workspace().notice.value_or(Notice{}).text; }
 
   // Draws frames until the condition holds. False if it never does.

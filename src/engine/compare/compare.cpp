@@ -28,8 +28,8 @@ FieldDifference compare_field(std::size_t index, const Field& field, const Bound
   BorrowedScratch scratch(context);
   BorrowedScratch second_scratch(context);
   for (const Region& region : bands_of_either(a, b, index, field.type, bounds)) {
-    const auto fetch = [&](const Run& run, Scratch& scratch) {
-      return context.bring(run.read(index, region, scratch), where, scratch);
+    const auto fetch = [&](const Run& run, Scratch& memory) {
+      return context.bring(run.read(index, region, memory), where, memory);
     };
     const Tally tally = compare_bands(fetch(a, scratch), fetch(b, second_scratch), field, context);
     result.largest = {std::max(result.largest.error, tally.error), std::max(result.largest.share, tally.share)};

@@ -78,8 +78,8 @@ void fill_bins(const Bins& bins, const Placement& placement, const Problem& prob
     const Index lead = (wanted.x - bounds.x) % 64;
     wanted = intersect({wanted.x - lead, wanted.y, round_up(wanted.width + lead, 64), wanted.height}, bounds);
   }
-  const auto fetch = [&](const Run& run, const Region& region, Scratch& scratch) {
-    return context.bring(run.read(field, region, scratch), bins.shares.where, scratch);
+  const auto fetch = [&](const Run& run, const Region& region, Scratch& memory) {
+    return context.bring(run.read(field, region, memory), bins.shares.where, memory);
   };
   BorrowedScratch scratch(context);
   BorrowedScratch second_scratch(context);

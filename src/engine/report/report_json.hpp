@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "core/files/embedded.hpp"
@@ -7,7 +8,12 @@
 
 namespace warpscope {
 
+// What a report calls the kinds of gpu::Span, in their order.
+constexpr std::array span_kinds{"kernel", "to_device", "to_host", "on_device"};
+
 std::string as_json(const Report& report);
+
+// The rest is in report_reader.cpp.
 
 // Whether a document is a report, and not a scene.
 bool is_report(const Json& document);

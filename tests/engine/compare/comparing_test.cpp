@@ -67,7 +67,7 @@ class Comparing : public OnHostAndDevice {
     finish(session);
   }
 
-  const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
 };
 ON_HOST_AND_DEVICE(Comparing);
 

@@ -61,23 +61,43 @@ TEST(Reports, WritingAndReadingLosesNothingThatIsShown) {
   EXPECT_EQ(profiles(again), profiles(report));
 }
 
-TEST(Reports, OneWithOnlyTheFirstFieldsOpens) {
-  const auto path = source_folder() / "tests/engine/saved/report-1-first.json";
-  const Json document = read_document(path);
-  const Report report = read_report(document, path);
-  ASSERT_EQ(report.measurements.size(), 1);
-  ASSERT_EQ(report.measurements[0].results.size(), 2);
-  EXPECT_EQ(report.machine.name(), document.at("device").get<std::string>());
-  EXPECT_EQ(report.measurements[0].results[0].items_per_second,
-            document.at("results").at(0).at("throughput").get<double>());
-  EXPECT_EQ(report.measurements[0].settings.text("size"), "64x64");
+// Times pass through seconds on their way, and may lose their last digit.
+void expect_same(const Json& found, const Json& expected, const std::string& file) {
+  const nlohmann::json flat_found = nlohmann::json(found).flatten();
+  const nlohmann::json flat_expected = nlohmann::json(expected).flatten();
+  EXPECT_EQ(flat_found.size(), flat_expected.size()) << file;
+  for (const auto& [key, value] : flat_expected.items()) {
+    const nlohmann::json other = flat_found.value(key, nlohmann::json("absent"));
+    if (value.is_number_float() && other.is_number()) {
+      EXPECT_DOUBLE_EQ(other.get<double>(), value.get<double>()) << file << key;
+    } else {
+      EXPECT_EQ(other, value) << file << key;
+    }
+  }
 }
 
-TEST(Reports, OneThatIsAmissIsRefusedByName) {
-  for (const char* results : {R"(7)", R"([{"impl": "a"}])", R"([{"workload": "life", "impl": "a", "median_ms": -1}])",
-                              R"([{"workload": "life", "impl": "a", "median_ms": "fast"}])"}) {
-    EXPECT_THAT([&] { read_report({{"results", Json::parse(results)}}, "r.json"); }, refuses_with("r.json: "))
-        << results;
+TEST(Reports, ThoseOfTheFirstReleaseOpenWhole) {
+  for (const char* file : {"tests/engine/saved/report-1-cpu.json", "assets/reports/gpu-server.json"}) {
+    const Json saved = read_document(source_folder() / file);
+    expect_same(Json::parse(as_json(read_report(saved, file))), saved, file);
+  }
+}
+
+TEST(Reports, AMissingOrBadFigureIsRefusedByName) {
+  const Json whole = read_document(source_folder() / "tests/fuzz/corpus/report/every-part.json");
+  const auto reading = [](const Json& document) { return [document] { read_report(document, "r.json"); }; };
+  EXPECT_NO_THROW(reading(whole)());
+  for (const char* place : {"/ceilings/fp32_per_second", "/gpu/l2_bytes", "/results/0/median_ms", "/results/0/spread",
+                            "/results/0/download_ms", "/results/0/cost/bytes", "/results/0/profile/kernels/0/registers",
+                            "/size_sweeps/0/sizes/0/results/0/throughput", "/knob_sweeps/0/results/0/samples"}) {
+    const Json::json_pointer pointer(place);
+    Json damaged = whole;
+    for (const Json& bad : {Json(-1), Json("fast")}) {
+      damaged[pointer] = bad;
+      EXPECT_THAT(reading(damaged), refuses_with("r.json: ")) << place << ' ' << bad;
+    }
+    damaged[pointer.parent_pointer()].erase(pointer.back());
+    EXPECT_THAT(reading(damaged), refuses_with(pointer.back())) << place;
   }
 }
 

@@ -118,7 +118,7 @@ class Scenes : public ::testing::Test {
     return read_file(folder / "result.rle");
   }
 
-  const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   const Workload& life = *workloads.front();
   const Folder folder;
   std::mt19937_64 random{7};
@@ -239,6 +239,49 @@ TEST_F(Scenes, ASceneOfTheFirstFormatOpensWholeButForPanesThatCannotRunHere) {
   EXPECT_THAT(result_of(first), ::testing::AllOf(HasSubstr("Gen=12"), HasSubstr("B36/S23"), HasSubstr("bo$2bo$3o!")));
   first.reset();
   EXPECT_THAT(result_of(first), HasSubstr("\n3o!"));
+}
+
+// Between them, these have every implementation that has knobs, with none at its default, and a user's kernel.
+TEST_F(Scenes, ThoseOfTheFirstReleaseOpenWholeWithTheirKnobs) {
+  int opened = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "tests/engine/saved")) {
+    if (!entry.path().filename().string().starts_with("scene-1-")) continue;
+    SCOPED_TRACE(entry.path());
+    ++opened;
+    const Scene scene = read(entry.path());
+    write_scene(scene, folder / "again.json");
+    EXPECT_EQ(read_file(folder / "again.json"), read_file(entry.path()));
+
+    Session session(*scene.workload, context);
+    open(session, scene);
+    EXPECT_EQ(session.snapshot().panes.front().step, scene.window.integer("step"));
+    const Scene running = session.scene();
+    EXPECT_EQ(running.settings, scene.settings);
+    if (scene.workload != &life) {
+      EXPECT_EQ(running.state, scene.state);
+      continue;
+    }
+    // A growing board's margins may differ, so its cells are counted.
+    EXPECT_EQ(life.take_readings(session.baseline(), context).front(), 41);
+    session.reset();
+    EXPECT_EQ(life.take_readings(session.baseline(), context).front(), 17);
+  }
+  EXPECT_EQ(opened, 9);
+}
+
+// A scene holds a seed, and not what was drawn from it. These figures are the first release's.
+TEST(SavedSeeds, StillGiveTheSameInputs) {
+  const auto figure = [](std::vector<std::string> command, const char* pointer) {
+    command.insert(command.end(), {"--seed", "7", "--impl", "reference", "--json"});
+    return Json::parse(run(command).out).at(Json::json_pointer(pointer)).get<double>();
+  };
+  EXPECT_EQ(figure({"life", "--size", "96x64", "--soup", "0.35", "--steps", "0"}, "/population"), 2181);
+  EXPECT_NEAR(figure({"stack", "--generate", "sky", "--size", "40x30", "--depth", "5", "--op", "mean"}, "/sum"),
+              618443.4366, 0.01);
+  EXPECT_NEAR(figure({"stack", "--generate", "noise", "--size", "40x30", "--depth", "5", "--op", "mean"}, "/sum"),
+              -24370.2807, 0.01);
+  EXPECT_NEAR(figure({"nearest", "random", "--grid", "40x30"}, "/mean_dist2"), 8.785298078e-05, 1e-13);
+  EXPECT_EQ(figure({"genes", "builtin:toggle", "--runs", "200", "--time", "20"}, "/shares/0"), 0.52);
 }
 
 TEST_F(Scenes, WhatIsNoSceneIsRefusedWithItsCause) {

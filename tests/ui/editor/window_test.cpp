@@ -46,7 +46,7 @@ class Editing : public WindowDriver {
     return eventually([&] { return pane(0).step > from + 5 && panes_agree(); });
   }
 
-  const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   const Folder folder;
 };
 ON_EVERY_DISPLAY_PATH(Editing);

@@ -44,7 +44,7 @@ class Explaining : public WindowDriver {
     }
   }
 
-  const WorkloadList workloads = all_workloads();
+  const WorkloadList& workloads = all_workloads();
   const Folder folder;
 };
 ON_EVERY_DISPLAY_PATH(Explaining);

@@ -139,7 +139,7 @@ TEST_P(NearestCommand, EveryCaseGivesItsValues) {
 
 // The values are those of SciPy's cKDTree and Voronoi.
 TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
-  if (!fs::exists(real)) GTEST_SKIP() << real << " is absent";
+  NEEDS_DATA(real);
   for (const Implementation* implementation : quick_rows()) {
     SCOPED_TRACE(implementation->name);
     const Json report = report_of(real / "projection_coord.npy",
@@ -165,7 +165,7 @@ TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
 }
 
 TEST_P(NearestCommand, ARealPropellerScanGivesItsValues) {
-  if (!fs::exists(real)) GTEST_SKIP() << real << " is absent";
+  NEEDS_DATA(real);
   for (const Implementation* implementation : quick_rows()) {
     SCOPED_TRACE(implementation->name);
     const Json report = report_of(real / "om2D.npy", "--grid 256x256 --impl " + implementation->name);

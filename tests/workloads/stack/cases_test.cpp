@@ -92,7 +92,7 @@ TEST_P(StackCases, EveryImplementationGivesTheListedAnswers) {
 
 TEST_P(StackCases, RealFilesGiveTheirReferenceSums) {
   const auto real = source_folder() / "../shared/stack/real";
-  if (!std::filesystem::exists(real)) GTEST_SKIP() << "there are no real files in " << real;
+  NEEDS_DATA(real);
   const std::array operations{"median", "mean", "rank:0", "percentile:90", "trimmed:0.2", "clipped:2"};
   const std::vector<std::tuple<std::string, Shape, Numbers>> files{
       {"stuck_crop.tif", {5, 256, 256}, {32788444, 32788101.2, 32406032, 33081467.6, 32788592.67, 32788642.73}},

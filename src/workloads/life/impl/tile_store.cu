@@ -161,7 +161,8 @@ std::vector<Region> TileStore::live_tiles() const {
   const Tiles tiles = tiles_;
   const unsigned pass = pass_;
   if (stored() == 0) return {};
-  TileKey* const found = context_->tally.reserve<TileKey>(where_, stored());
+  BorrowedScratch scratch(*context_);
+  TileKey* const found = scratch->reserve<TileKey>(where_, stored());
   for_each(where_, stored(), 1, *context_,
            [=] HOST_DEVICE(Index i, Index) { found[i] = has_life(tiles.rows(i + 1, pass)) ? tiles.places[i + 1] : 0; });
   return fetch_regions(found);

@@ -184,7 +184,7 @@ TEST_P(GenesModel, TheRepressilatorRingsWithinOnePercentOfItsBifurcation) {
 std::string real_network(const char* name) { return (source_folder() / "../shared/genes/real" / name).string(); }
 
 TEST_P(GenesModel, RealNetworksGiveTheirReferenceValues) {
-  if (!std::filesystem::exists(real_network(""))) GTEST_SKIP() << "../shared/genes/real is not beside the checkout";
+  NEEDS_DATA(real_network(""));
   const auto expect = [&](const char* name, const std::map<std::string, double>& levels, double total) {
     std::string starts;
     for (const std::string& gene : final_levels(real_network(name), "--time 0").header) starts += gene + "=1,";
@@ -206,7 +206,7 @@ TEST_P(GenesModel, RealNetworksGiveTheirReferenceValues) {
 }
 
 TEST_P(GenesModel, TheEmtEnsembleHasItsTwoStates) {
-  if (!std::filesystem::exists(real_network(""))) GTEST_SKIP() << "../shared/genes/real is not beside the checkout";
+  NEEDS_DATA(real_network(""));
   for (const int runs : {2000, 20000}) {
     final_levels(real_network("EMT_plosCompBio.tpo"),
                  fmt::format("--time 50 --runs {} --states {}", runs, folder / "s.csv"));

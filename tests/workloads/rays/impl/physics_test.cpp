@@ -152,7 +152,7 @@ struct AustinCase {
 
 TEST_P(RaysPhysics, AustinCurves) {
   const std::filesystem::path folder = source_folder() / "../shared/rays/austin";
-  if (!std::filesystem::exists(folder)) GTEST_SKIP() << "the Austin RCS Benchmark Suite's files are not in " << folder;
+  NEEDS_DATA(folder);
   const std::vector<AustinCase> cases = {{"plate_sheet.stl", "II.A.sx1.f11", "10.2GHz", "0:90:0.5", {1.8, 4.3}},
                                          {"plate_sheet.stl", "II.A.sx1.fx1", "7GHz", "0:90:0.5", {1.8, 4.3}},
                                          {"plate.stl", "II.B.sx1.f11", "10.24GHz", "0:90:0.5", {1.5, 3.7}},

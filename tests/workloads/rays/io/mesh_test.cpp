@@ -296,7 +296,7 @@ TEST(RaysMeshFile, StopsWhenAsked) {
 
 TEST(RaysMeshFile, TheAustinDuctIsClosed) {
   const std::filesystem::path path = source_folder() / "../shared/rays/austin/cobra_duct.obj";
-  if (!exists(path)) GTEST_SKIP() << "the Austin RCS Benchmark Suite's files are not at " << path;
+  NEEDS_DATA(path);
   const Mesh mesh = load(path);
   EXPECT_EQ(mesh.triangles.size(), 78'012U);
   EXPECT_EQ(mesh.open_edges, 0);

@@ -94,7 +94,7 @@ TEST(RaysReferenceCurve, TheAustinFormTakesItsPolarisationFromTheName) {
 
 TEST(RaysReferenceCurve, ReadsTheAustinSuite) {
   const std::filesystem::path path = source_folder() / "../shared/rays/austin/ref_rcs.II.A.sx1.f11.H.txt";
-  if (!exists(path)) GTEST_SKIP() << "the Austin RCS Benchmark Suite's files are not at " << path;
+  NEEDS_DATA(path);
   const auto curve = read_reference_curve(path);
   ASSERT_EQ(curve.size(), 181U);
   EXPECT_THAT(curve[1], ::testing::FieldsAre(10.2e9, 90, 0.5, std::nullopt, 13.459379));

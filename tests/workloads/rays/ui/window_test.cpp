@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 class RaysWindow : public WindowDriver {
  protected:
   void open_paused(const Values& values) {
-    const auto workloads = all_workloads();
+    const WorkloadList& workloads = all_workloads();
     open(workloads, {1, workloads.at(1)->prepare(values, {})});
     ASSERT_TRUE(eventually([&] { return pane(0).step == problem().directions(); }));
     press("Return");
