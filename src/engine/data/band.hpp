@@ -11,6 +11,7 @@
 
 namespace warpscope {
 
+// Which memory something is in, and so which processor can read it.
 enum class Where { host, device };
 
 struct Point {
@@ -44,7 +45,8 @@ constexpr std::int64_t row_bytes(ElementType type, std::int64_t width) {
   return type == ElementType::bit() ? divide_up(width, 64) * 8 : width * type.bytes;
 }
 
-// A rectangle of a field in the canonical layout, where implementations meet to be painted, compared and switched.
+// A rectangle of a field, in the one layout that all runs can read and write: rows from the top, `pitch` bytes apart.
+// Painting, comparing and saving work on bands, so they need not know how an implementation stores its data.
 // It does not own its memory. Its elements are bits, bytes, floats or doubles.
 //
 // Bits are packed into 64-bit words, lowest bit first. A band of them starts at a multiple of 64 from its field's left
@@ -57,7 +59,7 @@ struct BasicBand {
   Byte* data = nullptr;
   std::int64_t pitch = 0;  // bytes
 
-  // `y` counts from the band's top.
+  // The first element of a row. `y` counts from the band's top, and not from the field's.
   template <class T>
   [[nodiscard]] HOST_DEVICE auto* row(std::int64_t y) const {
     return reinterpret_cast<std::conditional_t<std::is_const_v<Byte>, const T, T>*>(data + y * pitch);

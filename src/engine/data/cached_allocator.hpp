@@ -6,8 +6,9 @@
 
 namespace warpscope {
 
-// Lends Thrust the same device memory again and again, where it would call cudaMalloc in every algorithm. Each of ours
-// asks for one block, and they follow each other on one stream, so the block is free whenever it is asked for.
+// An allocator for Thrust's temporary storage, which spares each algorithm its cudaMalloc and cudaFree. It hands out
+// the same block every time. That is safe because each algorithm that we call asks for only one block, and they all run
+// in turn in one stream.
 class CachedAllocator {
  public:
   using value_type = char;

@@ -10,8 +10,8 @@ namespace warpscope {
 
 // A line over a picture, as OpenGL reads it. One with no length is not drawn.
 struct Line {
-  static constexpr float reach = 1.25F;           // how far from it its colour fades out, in pixels
-  static constexpr float hidden_opacity = 0.25F;  // behind what the picture shows
+  static constexpr float reach = 1.25F;  // the distance from the line at which its colour has faded out, in pixels
+  static constexpr float hidden_opacity = 0.25F;  // where its depth puts it behind what the picture shows
 
   struct End {
     float x = 0;  // in pixels

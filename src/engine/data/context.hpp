@@ -30,16 +30,18 @@ class Context {
   // Calls `work`, waits for it, and returns its seconds: by CUDA events on the device, by the clock on the host.
   double time(Where where, const std::function<void()>& work) const;
 
-  // Waits for the work that was started on that side.
+  // Waits for the stream if `where` is the device. Work on the host is already complete.
   void finish(Where where) const;
 
+  // On the device these two only enqueue their work. A copy for the device may also go to or from the host.
   void fill_with_zeros(Where where, void* memory, std::int64_t bytes) const;
-
   void copy(Where where, void* to, const void* from, std::int64_t bytes) const;
-  // Copies between bands of one size. A copy across sides is complete on return.
+
+  // Copies between bands of one size. A copy between the host and the device is complete on return.
   void copy(const MutableBand& to, const Band& from) const;
 
-  // The band itself if it is on that side already, or else a copy in `scratch`.
+  // Makes a band readable on the host or on the device: returns the band itself if it is there already, or else a copy
+  // in `scratch`. That may be the scratch which holds the band, since it keeps host and device memory apart.
   Band bring(const Band& band, Where where, Scratch& scratch) const;
 
   // Frees the scratch memory that is not lent out.
@@ -84,7 +86,7 @@ class BorrowedScratch {
   std::list<Scratch> borrowed_;  // one node of the pool's list, so that giving it back cannot fail
 };
 
-// Names the hardware of one side: "NVIDIA H100 80GB HBM3", or "AMD EPYC, 2 threads".
+// Names the GPU or the CPU: "NVIDIA H100 80GB HBM3", or "AMD EPYC, 2 threads".
 std::string hardware_name(const gpu::Probe& probe, Where where);
 
 }  // namespace warpscope

@@ -10,8 +10,13 @@
 #include "engine/data/tally.hpp"
 #include "gpu/check.hpp"
 
-// Loops that run one __host__ __device__ function on either side, so that a machine with no GPU runs, and tests, the
-// code of the kernels. They serve painting, converting and comparing; the implementations launch their own kernels.
+// Parallel loops that run one __host__ __device__ function on the host or on the device, so that a machine with no GPU
+// runs, and tests, the code of the kernels. They are for painting, converting and comparing; implementations launch
+// kernels of their own.
+//
+//   for_each(canvas.where, canvas.width, canvas.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
+//     canvas.pixels()[y * canvas.width + x] = ...;
+//   });
 namespace warpscope {
 namespace loops {
 

@@ -18,7 +18,7 @@ Memory::Memory(Where where, std::int64_t bytes) : bytes_(bytes) {
 void* Scratch::reserve_bytes(Where where, std::int64_t bytes) {
   Memory& memory = where == Where::host ? host_ : device_;
   if (memory.bytes() < bytes) {
-    // If there is no room, its owner still has the old memory to go on with.
+    // The new block is allocated before the old is freed, so that a failure leaves the old one usable.
     memory = Memory(where, static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(bytes))));
   }
   return memory.data();

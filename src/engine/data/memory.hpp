@@ -32,15 +32,17 @@ class Memory {
   gpu::Buffer device_;
 };
 
-// Memory for passing use, on either side. It only grows, so a steady frame allocates nothing.
+// Temporary memory: one block on the host, and one on the device. They only grow, so repeated use allocates nothing.
+// A run may own one as a member. For memory that is needed only within a function, use a BorrowedScratch.
 class Scratch {
  public:
-  // What an earlier call returned for the same side is no longer valid.
+  // Room for `count` elements. It invalidates what an earlier call returned for the same `where`.
   template <class T = std::byte>
   T* reserve(Where where, std::int64_t count) {
     return static_cast<T*>(reserve_bytes(where, count * static_cast<std::int64_t>(sizeof(T))));
   }
 
+  // The same, as a band with no gaps between its rows.
   MutableBand band(Where where, ElementType type, const Region& region);
 
  private:

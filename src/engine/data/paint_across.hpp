@@ -6,8 +6,8 @@
 
 namespace warpscope {
 
-// Calls paint(canvas) with a canvas at `home`, though the given one may be on either side. The picture is complete on
-// return.
+// Fills `canvas` by a painter that works only at `home`, the host or the device. If the canvas is in the other memory,
+// the painter gets a temporary one, which is then copied over. The picture is complete on return.
 template <class Painter>
 void paint_across(Where home, const Canvas& canvas, Context& context, const Painter& paint) {
   if (canvas.where == home) {
@@ -15,7 +15,7 @@ void paint_across(Where home, const Canvas& canvas, Context& context, const Pain
     context.finish(home);
     return;
   }
-  // A picture is smaller than what it shows, so it is the picture that crosses.
+  // A picture is smaller than what it shows, so it is the picture that is copied.
   Canvas at_home = canvas;
   at_home.where = home;
   BorrowedScratch scratch(context);

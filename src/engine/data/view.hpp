@@ -7,11 +7,12 @@
 
 namespace warpscope {
 
-// The part of a field that a picture shows. One unit is one element, and y grows downward.
+// The camera: which part of the world a picture shows, and how. Where the world is a field, one unit of it is one
+// element. y grows downward.
 struct View {
   glm::ivec2 size{0};       // of the picture, in pixels
-  glm::dvec2 centre{0};     // the point of the field in the picture's middle
-  double scale = 1;         // pixels a unit
+  glm::dvec2 centre{0};     // the point of the world in the picture's middle
+  double scale = 1;         // pixels for one unit of the world
   bool grid = true;         // lines between the elements, where they are large enough
   Values look;              // the workload's own settings that change the picture and not the result
   bool difference = false;  // the picture is a map of where two runs differ

@@ -9,26 +9,26 @@
 // Which implementations can run a problem on this machine.
 namespace warpscope {
 
-// Why it cannot, memory aside, or empty if it can.
+// Why an implementation cannot run a problem here, whatever memory is free. Empty if it can.
 std::string refusal(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe);
 
-// Why `bytes` do not fit on that side, or empty if they do. `reusable` bytes will be freed first.
+// Why `bytes` do not fit in host or device memory, or empty if they do. `reusable` bytes will be freed first.
 std::string shortage(Where where, double bytes, double reusable = 0);
 
-// refusal(), or else shortage().
+// Why an implementation cannot run a problem here and now: its refusal(), or else its shortage(). Empty if it can.
 std::string obstacle(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe);
 
 // Throws MachineError if there is an obstacle.
 void require_runnable(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe);
 
-// Those with no obstacle, fastest first.
+// The workload's implementations that have no obstacle, fastest first.
 std::vector<const Implementation*> runnable(const Workload& workload, const Problem& problem, const gpu::Probe& probe);
 
 // The end of a message about memory: "; at this size, `tuned` or `cpu` would fit". Empty if none would.
 std::string others_that_fit(const Workload& workload, const Implementation* besides, const Problem& problem,
                             const gpu::Probe& probe);
 
-// What `auto` means. If nothing can run, throws MachineError with the obstacle of the most likely one.
+// The implementation that `auto` stands for. If none can run, throws MachineError with the fastest one's shortage.
 const Implementation& fastest(const Workload& workload, const Problem& problem, const gpu::Probe& probe);
 
 }  // namespace warpscope

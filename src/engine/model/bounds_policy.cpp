@@ -29,7 +29,7 @@ class FixedBounds final : public BoundsPolicy {
     return implementation.speed_rank;
   }
 
-  // One that skips settled work would otherwise run on until there is no other, and be timed on that.
+  // An implementation that skips settled work would otherwise run on until all has settled, and be timed doing nothing.
   [[nodiscard]] double most_steps_a_sample(const Implementation& implementation) const override {
     return implementation.skips_settled_work ? 600 : 1 << 20;
   }

@@ -12,16 +12,18 @@
 
 namespace warpscope {
 
-// Who computes one item. Each region is the rectangle round the item that has the same owner.
+// The block and thread that compute one item. Each region is the rectangle of items, round that one, which have the
+// same block or warp.
 struct Owner {
   Point block;
-  std::optional<Point> thread;  // none where that is settled only at run time
+  std::optional<Point> thread;  // empty if the thread is chosen only at run time
   Region block_part;
   Region warp_part;  // empty on the host
-  Region tile;       // what the block stages, halo included; empty if it stages nothing
+  Region tile;       // what the block loads into shared memory, halo included; empty if nothing
 };
 
-// Where the items lie in a run's own memory.
+// Where the items lie in a run's own memory, so that hovering can give an item's byte offset. A unit is what one or
+// more items are stored in: a byte for one cell, say, or a word for 32.
 struct Storage {
   std::int64_t pitch = 0;       // bytes from one row to the next
   std::int64_t unit_bytes = 0;  // from one unit of a row to the next; 0 if the items are never stored
@@ -39,11 +41,15 @@ struct Storage {
 // What is read to compute one item.
 struct Reads {
   std::string text;             // "its 8 neighbours and itself"
-  std::vector<Region> regions;  // those that are items too
+  std::vector<Region> regions;  // the parts of it that are items too, which the window outlines
 };
 
-// How a run cuts one whole step into pieces, taken from the same figures as its launches. The window keeps it after
-// the run is gone, so its functions hold copies.
+// How a run shares one whole step out among blocks and threads. "Show the work" draws it. Make one with a function
+// below, from the same figures as the launch:
+//
+//   Decomposition decomposition() const override { return in_blocks(board_size, knobs().size("block")); }
+//
+// The window keeps it after the run is gone, so its functions must capture by value.
 struct Decomposition {
   Region items;                      // from (0, 0), unless the problem is unbounded
   std::string summary;               // "64×4,096 blocks of 128×2 threads"
@@ -52,7 +58,7 @@ struct Decomposition {
   std::function<Owner(Point)> owner;
   std::function<Reads(Point)> reads;
   Storage storage;
-  // The part of each block, if there are blocks only here and there.
+  // For a sparse run, which launches blocks only here and there: the items of each block.
   std::shared_ptr<const std::vector<Region>> scattered_blocks;
 
   [[nodiscard]] bool has_owner(Point item) const;
@@ -60,7 +66,7 @@ struct Decomposition {
 
 constexpr std::int64_t warp_threads = 32;
 
-// The cell of a grid from (0, 0) that holds `item`.
+// The cell that holds `item`, in a grid of cells of this size that starts at (0, 0).
 constexpr Region cell_round(Point item, Size cell) {
   return {item.x - item.x % cell.width, item.y - item.y % cell.height, cell.width, cell.height};
 }
@@ -68,14 +74,15 @@ constexpr Region cell_round(Point item, Size cell) {
 // A grid of two-dimensional blocks. A thread takes a rectangle of items.
 Decomposition in_blocks(Size items, Size threads, Size items_a_thread = {1, 1});
 
-// One-dimensional blocks over the items in reading order. A block takes `rounds` stretches that follow each other, and
-// a thread takes `items_a_thread` neighbours from each.
+// One-dimensional blocks over the items in reading order. A thread takes `items_a_thread` neighbouring items at a time,
+// and a block goes through `rounds` consecutive stretches in that way.
 Decomposition in_line(Size items, std::int64_t threads, std::int64_t rounds = 1, std::int64_t items_a_thread = 1);
 
 // A grid-stride loop over the items in reading order.
 Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads);
 
-// A Thrust algorithm over the items in reading order, by the launch that it was seen to make for `count` of them.
+// For a Thrust algorithm over the items in reading order. Thrust chooses its own blocks, so they are worked out from
+// `shape`, the launch that gpu::LaunchWatch saw it make for `count` items.
 Decomposition as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count);
 
 // Bands of rows from the top, each a launch like `one_band` on a stream of its own.
@@ -84,7 +91,7 @@ Decomposition on_streams(Decomposition one_band, const std::vector<Region>& band
 // The host's threads take tasks of whole rows, whichever is free.
 Decomposition in_tasks(Size items, std::int64_t rows_a_task);
 
-// No pieces that can be known beforehand: one thread, or a scheduler that cuts as it goes.
+// For work whose pieces cannot be known beforehand: one thread does it all, or a scheduler splits it as it goes.
 Decomposition undivided(Size items, std::string summary);
 
 }  // namespace warpscope

@@ -12,34 +12,56 @@ namespace warpscope {
 
 class Context;
 
-// One row of a workload's table. The window, the command line, the race and the tests all walk that table.
+// One way to compute a workload, such as `global` or `thrust`: its description, and a function that starts a Run. The
+// window, the commands and the tests all go through a workload's list of these, so adding one there is all it takes.
+//
+//   Implementation global_implementation() {
+//     return {.name = "global",
+//             .technique = "One thread for each cell, on global memory",
+//             .where = Where::device,
+//             .speed_rank = 7,
+//             .knobs = {block_knob(128, {"64", "128", "256"})},
+//             .sources = {"src/workloads/wave/impl/global.cu"},
+//             .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
+//             .start = start<GlobalRun>};
+//   }
+//
+// Its functions may carry state. That is how a user's kernel is an implementation like any other.
 struct Implementation {
-  std::string name;
-  std::string technique;  // in one line
+  std::string name;       // as --impl, scenes and reports give it
+  std::string technique;  // one line on how it works, for the user
   Where where = Where::host;
-  int speed_rank = 0;  // `auto` takes the highest that can run the job
-  std::vector<Parameter> knobs;
-  std::vector<std::string> sources;  // embedded files, the main one first
+  int speed_rank = 0;                // `auto` takes the highest-ranked implementation that can run the job
+  std::vector<Parameter> knobs;      // settings that change its speed and never its result, such as the block size
+  std::vector<std::string> sources;  // the embedded files that the Source tab shows, the main one first
 
-  // Why it cannot run this problem, or empty if it can. Null if it runs them all.
+  // Returns why it cannot run a problem, to follow its name in a message, or else an empty string. Leave it out if the
+  // implementation runs them all.
   std::function<std::string(const Problem&)> refusal;
-  // What a run allocates, on its own side.
+
+  // The bytes that a run would allocate, on the host or on the device as `where` says.
   std::function<double(const Problem&)> memory_bytes;
-  // The fields of the new run hold anything until they are written or computed. Every knob has a value.
+
+  // Makes a run. `knobs` has a value for every knob. The fields may hold anything until they are written or computed.
   std::function<std::unique_ptr<Run>(std::shared_ptr<const Problem>, const Values& knobs, Context&)> start;
 
-  int unbounded_bonus = 0;  // is added to its speed rank for an unbounded problem
+  int unbounded_bonus = 0;  // added to `speed_rank` when the problem's fields have no edges
+
+  // Whether it leaves out parts of the state that have stopped changing. Its rate then depends on the state, so a race
+  // times it over fewer steps and says so, and a sweep of sizes leaves it out.
   bool skips_settled_work = false;
+
+  // If its times cover less than a whole step, this completes "its time is ...".
   std::string timed_part;
 };
 
-// Implementation::start for a run whose constructor takes the same.
+// Implementation::start, for a run whose constructor takes the same three arguments.
 template <class Derived>
 std::unique_ptr<Run> start(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
   return std::make_unique<Derived>(std::move(problem), knobs, context);
 }
 
-// An implementation with the knobs that differ from its defaults.
+// An implementation with values for its knobs: what a pane runs, or a race times. Knobs left out take their defaults.
 struct Candidate {
   const Implementation* implementation = nullptr;
   Values knobs;

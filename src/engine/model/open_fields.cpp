@@ -16,7 +16,7 @@ std::vector<Region> unite(std::vector<Region> regions, std::int64_t bridged) {
   std::erase_if(regions, [](const Region& region) { return region.empty(); });
   std::ranges::sort(regions, {}, &Region::y);
   std::vector<Region> shelves;
-  std::vector<Region> open;  // those that have the row `top`
+  std::vector<Region> open;  // the regions that span the row `top`
   auto next = regions.begin();
   for (std::int64_t top = 0; next != regions.end() || !open.empty();) {
     if (open.empty()) top = next->y;
@@ -43,7 +43,7 @@ std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t fiel
                                     const Region& region) {
   std::vector<Region> parts = a.occupied(field);
   std::ranges::copy(b.occupied(field), std::back_inserter(parts));
-  // A part inside a dense run's one region would only cut that into more shelves.
+  // If one part holds all the others, as a dense run's does, uniting them would only cut it into more pieces.
   if (const Region box = box_round(parts); std::ranges::count(parts, box) != 0) parts = {box};
   std::vector<Region> bands;
   for (const Region& part : unite(std::move(parts)))

@@ -8,10 +8,10 @@
 #include "engine/data/context.hpp"
 #include "engine/model/run.hpp"
 
-// Fields that are mostly zeros, or have no edges. Work on them costs what they hold, not what their bounds enclose.
+// Helpers for fields that are mostly zeros, or have no edges. They visit only the parts that hold something.
 namespace warpscope {
 
-// A run cannot grow any further. Its state is whole, and can be read.
+// Thrown when a run cannot grow any further. Its last complete step can still be read and saved.
 class OutOfRoom : public MachineError {
  public:
   using MachineError::MachineError;
@@ -39,11 +39,11 @@ constexpr Region to_whole_words(const Region& region) {
   return {left, region.y, round_up(region.right() - left, 64), region.height};
 }
 
-// The same area as shelves, from the top. The regions of a shelf have the same rows, go from left to right, and do not
-// touch. A gap of up to `bridged` columns between two is taken in.
+// The union of some regions, as regions that do not overlap. They come in shelves, from the top: the regions of one
+// shelf span the same rows, and go from left to right. Two that are at most `bridged` columns apart are joined.
 std::vector<Region> unite(std::vector<Region> regions, std::int64_t bridged = 0);
 
-// Bands beyond which both runs are all zeros within `region`.
+// The regions of bands that cover all within `region` where either run may hold anything but zeros.
 std::vector<Region> bands_of_either(const Run& a, const Run& b, std::size_t field, ElementType type,
                                     const Region& region);
 
@@ -59,7 +59,7 @@ BasicBand<Byte> part_of(BasicBand<Byte> band, const Region& region) {
 // Sets a field to zeros, before parts of `room` are written.
 void wipe(Run& run, std::size_t field, ElementType type, const Region& room, Context& context);
 
-// Leaves out what lies beyond the field's edges, if it has any.
+// Like Run::write(), but leaves out any part of the band beyond the field's edges.
 void write_within(Run& run, std::size_t field, const Band& band);
 
 }  // namespace warpscope

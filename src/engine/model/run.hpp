@@ -18,60 +18,84 @@ namespace warpscope {
 class Context;
 struct Decomposition;
 
-// An array that a run computes, and that implementations must agree on.
+// A two-dimensional array that a run computes, such as Life's board. Implementations are compared field by field.
 struct Field {
   std::string name;
   ElementType type = ElementType::bit();
-  // Two values agree if they are no further apart than `tolerance` plus `relative_tolerance` of the larger magnitude.
+
+  // Two values agree if they are no further apart than `tolerance`, plus `relative_tolerance` of the larger magnitude.
   double tolerance = 0;
   double relative_tolerance = 0;
-  double strays = 0;  // the field agrees if no more than this share of its elements differ
+
+  // The share of the elements that may disagree while the field still counts as agreeing. It is for chaotic systems,
+  // in which rounding alone can send a few elements far apart.
+  double strays = 0;
 
   [[nodiscard]] bool exact() const { return tolerance == 0 && relative_tolerance == 0; }
 };
 
-// Immutable input on the host, shared by the panes. Each workload derives its own.
+// The input of a computation, checked and loaded into host memory. Workload::prepare() makes it, and it never changes
+// afterwards, so all panes and threads share one. A workload derives its own type, to add its data.
 struct Problem {
   Problem() = default;
   Problem(const Problem&) = default;
   Problem& operator=(const Problem&) = default;
   virtual ~Problem() = default;
 
-  // Every parameter that applies, those that came from a file included. Preparing them gives this problem again.
+  // The value of every parameter that applies, those that a file supplied included. Scenes save these, so preparing
+  // them must give the same problem again.
   Values settings;
-  std::vector<std::string> notes;  // what the user should know before it runs
+
+  // Shown to the user before the run.
+  std::vector<std::string> notes;
   std::vector<std::string> warnings;
+
   std::vector<Field> fields;
+
+  // The work of one step, in items: cells, rays or pixels. Slices and rates are measured in items.
   double items_per_step = 0;
+
   std::int64_t first_step = 0;
-  std::optional<std::int64_t> last_step;  // a one-shot result is complete here; an evolving one pauses
+  std::optional<std::int64_t> last_step;  // a one-shot result is complete at this step, and an evolving run pauses
 
-  // Its fields have no edges. The work of a step then depends on the state and on the implementation, so an item is a
-  // fixed share of a step, and rates are given in steps.
+  // Whether the fields have no edges, and grow as needed. An item is then a fixed share of a step. See BoundsPolicy.
   bool unbounded = false;
-  bool opens_alone = false;                // in one pane, with the fastest implementation
-  std::vector<std::string> idle_settings;  // that have no effect at present, and get no control
+
+  bool opens_alone = false;                // the window opens it in one pane, with the fastest implementation
+  std::vector<std::string> idle_settings;  // the names of settings that have no effect at present, and get no control
 };
 
+// What one call of Run::advance() did.
 struct Progress {
-  std::int64_t items = 0;  // of the work that this slice did
-  bool waiting = false;    // for something in the background, such as a compiler
+  std::int64_t items = 0;
+  bool waiting = false;  // it cannot go on until something in the background is ready, such as a compiled kernel
 };
 
+// What Run::time() measured, in seconds.
 struct WorkTime {
-  double computing = 0;  // the seconds that count for the implementation
+  double computing = 0;  // the time that counts for the implementation
   double elapsed = 0;    // the same, plus any copies to and from another process
 };
 
-// What one step takes, counted by a model and not measured.
+// The work of one step, for the roofline. It comes from a model of the kernel, and is not measured.
 struct Cost {
-  double bytes = 0;       // to and from global memory, each once
-  double operations = 0;  // instructions of the workload's kind of arithmetic, counted for each thread
-  std::string model;      // how they were counted, in a sentence
+  double bytes = 0;       // moved to and from global memory, with each byte counted once
+  double operations = 0;  // instructions of the workload's kind of arithmetic, summed over the threads
+  std::string model;      // a sentence that tells the user how they were counted
 };
 
-// One implementation at work on one problem. Its memory layout is private. Device work goes through the context's
-// stream, and may still be running when a call returns.
+// One implementation at work on one problem. It owns the memory for the problem's fields, in whatever layout suits it.
+// The engine sees that memory only through read() and write(), which use the common layout of a Band. So any two runs
+// can be compared, and one can take over from another.
+//
+// Derive from BaseRun, which supplies where(), step() and set_step(). The engine uses a run like this:
+//
+//   workload.seed(problem, run, context);
+//   run.set_step(problem.first_step);
+//   while (run.step() < target) run.advance(target, max_items);    // it may paint, compare or cancel between calls
+//   const Band result = run.read(0, region, scratch);
+//
+// A run on the device enqueues all its work in the context's stream, and need not wait for it before returning.
 class Run {
  public:
   Run() = default;
@@ -79,44 +103,63 @@ class Run {
   Run& operator=(const Run&) = delete;
   virtual ~Run() = default;
 
+  // Whether its bands are in host or in device memory.
   [[nodiscard]] virtual Where where() const = 0;
 
-  // Works towards step `target` for about `max_items`, and for the least that it can if that is more.
+  // Computes one slice of the work towards step `target`, and returns so that the caller can draw or cancel. A slice
+  // is about `max_items` items, but never less than the smallest launch. A step may take several slices, and a slice
+  // may hold several steps.
   virtual Progress advance(std::int64_t target, std::int64_t max_items) = 0;
 
-  // The last step that is complete. read() gives that step's state, also between two slices of the next.
+  // The number of the last complete step. While the next is partly done, read() still gives this step's state.
   [[nodiscard]] virtual std::int64_t step() const = 0;
-  // Renumbers the present state, and drops a step that is partly done.
+
+  // Declares that the fields hold this step, and drops any step that is partly done. It computes nothing.
   virtual void set_step(std::int64_t step) = 0;
 
-  // `field` indexes Problem::fields.
+  // The rectangle that a field covers. Here and below, `field` is an index into Problem::fields.
   [[nodiscard]] virtual Region bounds(std::size_t field) const = 0;
-  // A view of the run's own memory, or a conversion into `scratch`, on the run's side.
+
+  // Part of a field, as a band in the memory that where() names. If the run's own layout fits, the band may point into
+  // the run, and is valid until the run changes. Otherwise the run converts the region into `scratch`.
   [[nodiscard]] virtual Band read(std::size_t field, const Region& region, Scratch& scratch) const = 0;
-  // The band is on the run's side. A band of bits ends on a whole word or at the field's right edge.
+
+  // Overwrites part of a field. The band is in the memory that where() names. A band of bits ends on a whole word, or
+  // at the field's right edge.
   virtual void write(std::size_t field, const Band& band) = 0;
 
-  // Its bounds then change as it runs. They may be negative, and hold whole words. read() and write() take any region:
-  // what is not stored reads as zeros, and a write makes room, or throws OutOfRoom.
-  [[nodiscard]] virtual bool unbounded() const { return false; }
-  // The parts of the field beyond which it is all zeros, in the form that unite() gives. They hold whole words.
-  [[nodiscard]] virtual std::vector<Region> occupied(std::size_t field) const { return {bounds(field)}; }
-  // Sets the field to zeros, before parts of `room` are written. False if that takes a write to all of it: see wipe().
-  virtual bool clear(std::size_t /*field*/, const Region& /*room*/) { return false; }
-
-  // Takes over new live parameters or knobs and keeps the state. False if that needs a new run.
+  // Takes new live parameters or knobs, and keeps the state. Returns false, having changed nothing, if it cannot: the
+  // engine then makes a new run.
   virtual bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) = 0;
 
-  // How it divides a step, with its present knobs.
+  // Which block and thread computes each item, with the present knobs. "Show the work" draws this.
   [[nodiscard]] virtual Decomposition decomposition() const = 0;
-  // Of an average step among those done. Only a run on the device needs one.
+
+  // The cost of an average step among those done. Only an implementation on the device needs one.
   [[nodiscard]] virtual Cost cost() const { return {}; }
 
-  // These three measure the calls of advance() that `work` makes. By default they use the context's stream on the
-  // device, and the clock on the host. A run overrides them only if its kernels run in another process.
+  // The next three are for fields that have no edges, or are mostly zeros. Other runs keep the defaults.
+
+  // True if the bounds change as the run goes on. They may then be negative, and they cover whole words. read() and
+  // write() must take any region: what is not stored reads as zeros, and a write makes room or throws OutOfRoom.
+  [[nodiscard]] virtual bool unbounded() const { return false; }
+
+  // Regions outside which the field is all zeros. They cover whole words, and are in the form that unite() returns.
+  [[nodiscard]] virtual std::vector<Region> occupied(std::size_t field) const { return {bounds(field)}; }
+
+  // Sets the field to zeros, ready for writes within `room`. Returns false if the run has no quicker way to do that
+  // than to be written all over, which wipe() then does.
+  virtual bool clear(std::size_t /*field*/, const Region& /*room*/) { return false; }
+
+  // The last four are for a run whose kernels are in another process. Other runs keep the defaults.
+
+  // Each calls `work`, which calls advance(), and measures it. By default that is done with CUDA events in the
+  // context's stream, or on the host with the clock.
   virtual WorkTime time(const std::function<void()>& work, Context& context);
   virtual gpu::Trace record_trace(const std::function<void()>& work, Context& context);
-  virtual void flush_l2(gpu::L2Flusher& flusher, Context& context);  // before the next work
+
+  // Makes the next work start with an empty L2 cache.
+  virtual void flush_l2(gpu::L2Flusher& flusher, Context& context);
 
   // Why the run has stopped computing, as after a crash in a user's kernel; empty while all is well. A run that has
   // failed still counts its steps, so that the other panes can go on in lockstep.

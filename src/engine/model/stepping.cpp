@@ -51,12 +51,12 @@ class Evolving final : public Stepping {
     return step == problem.last_step;
   }
 
-  // Those beyond the stop are done in the next round.
+  // Steps beyond the stop are done in the next round.
   [[nodiscard]] std::int64_t steps_served(std::int64_t steps, std::int64_t room) const override {
     return std::min(steps, room);
   }
 
-  // No picture is worth showing until all panes have their steps, so each goes on until it has.
+  // The panes are shown only when all have done their steps, so there is no gain in taking turns.
   [[nodiscard]] std::size_t next_turn(std::size_t /*pane*/) const override { return 0; }
 
   [[nodiscard]] std::size_t leader(std::span<const std::int64_t> /*steps*/) const override { return 0; }
@@ -104,7 +104,7 @@ class OneShot final : public Stepping {
   // It stays running at its end, so that it computes again after a change.
   [[nodiscard]] bool pauses_at(const Problem& /*problem*/, std::int64_t /*step*/) const override { return false; }
 
-  // Those beyond the end are dropped.
+  // Steps beyond the end are dropped.
   [[nodiscard]] std::int64_t steps_served(std::int64_t steps, std::int64_t /*room*/) const override { return steps; }
 
   // Panes take turns, so that a fast one is not kept waiting for the whole of a slow one's step.

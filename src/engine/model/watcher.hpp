@@ -10,7 +10,8 @@
 
 namespace warpscope {
 
-// Paints one pane with pictures that depend on the steps before the present one.
+// Paints one pane when its picture depends on earlier steps, as when Life colours cells by their age. A workload's UI
+// asks for watchers with Session::set_watchers().
 class Watcher {
  public:
   Watcher() = default;
@@ -18,11 +19,11 @@ class Watcher {
   Watcher& operator=(const Watcher&) = delete;
   virtual ~Watcher() = default;
 
-  // The pane does so many steps before each picture one at a time, and may fuse the others.
+  // How many of the steps just before a picture it must see. The pane does those one at a time, and may fuse the rest.
   [[nodiscard]] virtual std::int64_t steps_seen() const = 0;
-  // Called after each of those steps, before the first, and after an edit.
+  // Called at the start, after each step that it must see, and after an edit.
   virtual void observe(const Run& run, const View& view, Context& context) = 0;
-  // In place of Workload::paint. The canvas is on the run's side.
+  // Called in place of Workload::paint(), with the same arguments.
   virtual void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const = 0;
 };
 

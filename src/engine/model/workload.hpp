@@ -29,8 +29,7 @@ struct Job {
   Values values;
 };
 
-// A workload's ready-made jobs. `where` says whether the host or the device will do the work, so that sizes can suit
-// it.
+// A workload's ready-made jobs. `where` says whether the host or the device will run them, so that sizes can suit.
 struct JobLists {
   // The window's list of setups. It opens on the first.
   std::vector<Job> (*presets)(Where where) = nullptr;
@@ -44,8 +43,7 @@ struct JobLists {
   // One such case that resembles `problem`. A race checks each candidate on it before timing it.
   Values (*small_like)(const Problem& problem) = nullptr;
 
-  // Cases that resemble `problem`, from tiny to far beyond a GPU's L2, each with about four times the items of the
-  // last.
+  // Cases like `problem`, from tiny to far beyond a GPU's L2, each with about four times the items of the last.
   std::vector<Job> (*size_sweep)(const Problem& problem) = nullptr;
 };
 
@@ -66,28 +64,39 @@ struct Reading {
   std::string unit;
 };
 
-// One computation with its implementations: all that the engine, the window and the command line know of it.
+// One computation, with all its implementations. This is all that the engine, the window and the command line know of
+// it: a workload gets its command, its tab, comparing, racing and scenes from what it declares here.
+//
+// Derive a class that passes a Description to the constructor, and overrides prepare(), paint() and report(). The other
+// virtual functions have defaults. tests/support/ripple.cpp is a whole small workload to copy.
 class Workload {
  public:
   struct Description {
-    std::string name;  // of its command
-    std::string title;
-    std::string summary;
+    std::string name;              // of its command: "life"
+    std::string title;             // of its tab: "Life"
+    std::string summary;           // one line for --help
     std::string step_name;         // "generation"
     std::string rate_unit;         // "cell-updates/s"
-    std::string item_name;         // "cell": what a Decomposition shares out
-    gpu::Arithmetic arithmetic{};  // what a Cost counts
+    std::string item_name;         // "cell": what a Decomposition shares out among the threads
+    gpu::Arithmetic arithmetic{};  // the kind of instruction that a Cost counts
     const Stepping* stepping = &one_shot();
-    bool joins_steps = false;       // they do not follow from each other, but a launch may take several
-    bool panes_look_alike = false;  // a picture shows the problem, whichever run paints it
-    // Whether the world is the fields and the items themselves, one unit each. A field that is taller than the world is
-    // planes of its height, one under another.
+
+    // For a one-shot workload: one launch may compute several steps, so its speed depends on the steps a frame.
+    bool joins_steps = false;
+
+    // The picture shows the problem and not the result, so the window paints it once for all panes.
+    bool panes_look_alike = false;
+
+    // The world is the plane that the camera moves over. Set this if the picture shows the fields themselves there, one
+    // element to a unit: hovering, the difference map and the work overlay then lie on the picture. A field that is
+    // taller than the world is taken to be several planes of the world's height, one under another.
     bool world_is_field = false;
-    std::vector<Reading> readings;        // the numbers that take_readings() returns
-    std::vector<std::string> extensions;  // of the files that it opens; "/" for a folder
-    std::vector<Parameter> parameters;
-    std::vector<Parameter> look;                  // all that View::look may hold; a scene saves it
-    std::vector<Implementation> implementations;  // `reference` first
+
+    std::vector<Reading> readings;        // what the numbers of take_readings() are
+    std::vector<std::string> extensions;  // of the files that it opens; "/" stands for a folder
+    std::vector<Parameter> parameters;    // each becomes a flag, a control in the window and a key of scenes
+    std::vector<Parameter> look;          // settings that change only the picture; their values are in View::look
+    std::vector<Implementation> implementations;  // `reference` comes first
     JobLists jobs;
     std::vector<Output> outputs;  // the result, with the flag `out`, comes first
     EmbeddedFiles files;          // holds each implementation's `sources`
@@ -112,34 +121,51 @@ class Workload {
   // The first parameter with that role, or null.
   [[nodiscard]] const Parameter* parameter(Parameter::Role role) const;
 
-  // Checks the values, reads the files that they name, and throws BadInput. Any thread may call it.
+  // Makes a problem from the values that the user gave: checks them, fills in defaults, and reads the files that they
+  // name. Throws BadInput. It may be called on any thread, and a long read should end early once `stop` is set.
   [[nodiscard]] virtual std::shared_ptr<const Problem> prepare(const Values& values, std::stop_token stop) const = 0;
-  // Like prepare(), but may reuse what `previous` read.
+
+  // Like prepare(), for a change in the window. Override it to reuse what `previous` has already read.
   [[nodiscard]] virtual std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const;
-  // Whether a file seems to be one of its own: by default, from the extension. It may look at the first bytes.
+
+  // Whether a file seems to be this workload's. The default goes by `extensions`; an override may read the first bytes.
   [[nodiscard]] virtual bool recognises(const std::filesystem::path& path) const;
-  // What a file starts with when it is opened in the window.
+
+  // The values with which the window opens a file. By default, just its path as the input parameter.
   [[nodiscard]] virtual Values values_to_open(const std::string& path) const;
 
   // Writes the state that an evolving run starts from.
   virtual void seed(const Problem& /*problem*/, Run& /*run*/, Context& /*context*/) const {}
+
+  // One number for each of `readings`, from the run's present state. It is called after every round of steps.
   [[nodiscard]] virtual std::vector<double> take_readings(const Run& /*run*/, Context& /*context*/) const { return {}; }
-  // Results on the host, of the workload's own type, for its panels.
+
+  // Copies to the host whatever the workload's own panels show of a run, in a type of the workload's choosing. The
+  // window's thread cannot touch a run, and gets this as PaneStatus::digest instead.
   [[nodiscard]] virtual std::any digest(const Run& /*run*/, Context& /*context*/) const { return {}; }
-  // The canvas is on the run's side.
+
+  // Paints what `view` sees of a run. The canvas is where the run is, on the host or on the device, so a painter that
+  // is written with for_each() serves both.
   virtual void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const = 0;
-  // How many lines it draws over the picture. With any, the canvas has depths too.
+
+  // How many lines paint() draws over the picture. If there are any, it must fill in the canvas's depths too.
   [[nodiscard]] virtual int line_count(const View& /*view*/) const { return 0; }
-  // What the camera moves over, the part of that which a saved picture shows, and the part that the window starts on.
+
+  // The region that the camera moves over.
   [[nodiscard]] virtual Region world(const Run& run) const { return run.bounds(0); }
+
+  // The part of the world that --screenshot shows when there is no window.
   [[nodiscard]] virtual Region subject(const Problem& /*problem*/, const Run& run, Context& /*context*/) const {
     return world(run);
   }
+
+  // The part of the world that the window starts on.
   [[nodiscard]] virtual Region opening_view(const Problem& /*problem*/, const Run& run) const { return world(run); }
-  // Which plane of the first field the picture shows, if the world is the field.
+
+  // With `world_is_field`: which plane of the first field the picture shows, so that hovering reads the same one.
   [[nodiscard]] virtual std::int64_t shown_plane(const Problem& /*problem*/, const View& /*view*/) const { return 0; }
 
-  // The fields of the command's JSON.
+  // What the workload's command prints about a finished run. The keys are promised to users, as the fields of --json.
   [[nodiscard]] virtual Json report(const Problem& problem, const Run& run, Context& context) const = 0;
 
  private:
