@@ -20,7 +20,7 @@ inline const user_code::Contract& contract_called(std::string_view name) {
   return *user_code::contract_of(workload_called(name));
 }
 
-// A shipped kernel, with some text replaced.
+// The text of a built-in example kernel, with the first match of each pair's first string replaced by its second.
 inline std::string changed_example(const std::string& workload, const std::string& example,
                                    const std::vector<std::pair<std::string, std::string>>& changes = {}) {
   std::string text = user_code::read_source(contract_called(workload), "builtin:" + example).text;
@@ -28,12 +28,13 @@ inline std::string changed_example(const std::string& workload, const std::strin
   return text;
 }
 
-// Life's starter, with a statement before its first.
+// Life's starter kernel, with `statement` inserted at the top of its body.
 inline std::string life_that_first(const std::string& statement) {
   return changed_example("life", "starter", {{"  const int x", statement + "\n  const int x"}});
 }
 
-// It spins for three seconds by the clock, and then ends whatever else happens.
+// Makes the first block spin for three seconds by the GPU's clock. It always ends, so a failing test cannot hang the
+// GPU.
 constexpr const char* spin_statement = R"(
   unsigned long long start, now;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
@@ -41,7 +42,7 @@ constexpr const char* spin_statement = R"(
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   } while (blockIdx.x + blockIdx.y == 0 && now - start < 3000000000);)";
 
-// Stands in for the worker: its memory is the host's, and its kernel a function.
+// A Launcher for tests without a GPU. Its memory is on the host, and its kernel is a host function.
 class HostLauncher final : public user_code::Launcher {
  public:
   explicit HostLauncher(std::function<void(const user_code::Words&)> kernel) : kernel_(std::move(kernel)) {}

@@ -21,8 +21,8 @@ struct FieldDifference {
 FieldDifference compare_field(std::size_t index, const Field& field, const BoundsPolicy& policy, const Run& a,
                               const Run& b, Context& context) {
   const Region bounds = box_round(a.bounds(index), b.bounds(index));
-  if (const Region own = a.bounds(index); !policy.comparable(own, b.bounds(index)))
-    return {own.width * own.height, {own.x, own.y}};
+  if (const Region bounds_of_a = a.bounds(index); !policy.comparable(bounds_of_a, b.bounds(index)))
+    return {bounds_of_a.width * bounds_of_a.height, {bounds_of_a.x, bounds_of_a.y}};
   const Where where = a.where() == Where::device ? Where::device : b.where();
   FieldDifference result;
   BorrowedScratch scratch(context);

@@ -7,7 +7,8 @@
 
 namespace warpscope {
 
-// Counts the elements in which two bands of one shape, on one side, differ. Indices are y * width + x in the band.
+// Counts the elements in which two bands differ. The bands must have the same shape, and be both on the host or both on
+// the device. Tally::first is y * width + x, within the band.
 Tally compare_bands(const Band& a, const Band& b, const Field& field, Context& context);
 
 }  // namespace warpscope

@@ -12,26 +12,27 @@ namespace {
 
 using Index = std::int64_t;
 
-// The visible part of a plane, in bins of whole elements. A bin holds its largest share of the tolerance.
+// The visible part of a plane, divided into bins of whole elements. Each bin becomes one mark, and holds the largest
+// error / tolerance among its elements.
 struct Bins {
   Region covered;
   Size bin;
   MutableBand shares;
 
-  // Floats that are not negative order as their bits do.
+  // An atomic maximum. Floats that are not negative have the same order as their bits do when read as integers.
   HOST_DEVICE void raise(Index x, Index y, float share) const {
     float* const largest = shares.row<float>((y - covered.y) / bin.height) + (x - covered.x) / bin.width;
 #ifdef __CUDA_ARCH__
     if (share > *largest) atomicMax(reinterpret_cast<int*>(largest), __float_as_int(share));
 #else
-    std::atomic_ref<float> own(*largest);
-    for (float seen = own; share > seen && !own.compare_exchange_weak(seen, share);) {
+    std::atomic_ref<float> atomic_largest(*largest);
+    for (float seen = atomic_largest; share > seen && !atomic_largest.compare_exchange_weak(seen, share);) {
     }
 #endif
   }
 };
 
-// Bins keep to the field, so that marks do not shimmer when the view moves.
+// Bins are aligned to the field and not to the screen, so that marks do not shimmer when the view moves.
 Bins bins_for(const Placement& placement, const View& view, Where where, Scratch& scratch, const Context& context) {
   const glm::dvec2 pixels = placement.unit * view.scale;
   const Size bin{std::llround(std::ceil(smallest_mark / pixels.x)), std::llround(std::ceil(smallest_mark / pixels.y))};
@@ -46,7 +47,7 @@ Bins bins_for(const Placement& placement, const View& view, Where where, Scratch
           shares};
 }
 
-// `top` is the bands' first row in the first plane.
+// Adds the differences between two bands to the bins. `top` is the row of the first plane that matches their first row.
 void add_bands(const Bins& bins, const Band& a, const Band& b, Index top, const Field& field, const Context& context) {
   const Region region = a.region;
   if (a.type == ElementType::bit()) {
@@ -134,7 +135,8 @@ void paint_difference(const Problem& problem, const Run& a, const Run& b, const 
     const Placement& placement = placements[field];
     const bool same_places = bounds_policy(problem).comparable(a.bounds(field), b.bounds(field));
     if (placement.bounds.empty() || a.step() != b.step() || !same_places) continue;
-    // Fields under one picture share their bins, so that no field's rounding covers another's fault.
+    // Fields that lie under one picture share their bins, so that one field's rounding is not painted over another's
+    // wrong element.
     if (!has_picture || bins.covered.empty()) bins = bins_for(placement, view, where, bin_memory, context);
     if (bins.covered.empty()) continue;
     fill_bins(bins, placement, problem, field, a, b, context);

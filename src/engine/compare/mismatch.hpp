@@ -6,10 +6,10 @@
 
 namespace warpscope {
 
-// How far apart two values are. They differ if `share` is over 1.
+// How far apart two values are. They count as different if `share` is over 1.
 struct Mismatch {
-  double error = 0;
-  double share = 0;  // of the tolerance
+  double error = 0;  // the absolute difference
+  double share = 0;  // the error divided by the tolerance
 };
 
 // A field's rule of agreement, in a form that a kernel can take. NaN agrees only with NaN, and an infinity with itself.
@@ -27,7 +27,7 @@ struct Tolerance {
   }
 };
 
-// An element of a band of numbers, counted from its corner.
+// Reads an element of a band of bytes, floats or doubles. `x` and `y` count from the band's top left corner.
 HOST_DEVICE inline double number_at(const Band& band, std::int64_t x, std::int64_t y) {
   if (band.type == ElementType::u8()) return band.row<std::uint8_t>(y)[x];
   return band.type == ElementType::f32() ? band.row<float>(y)[x] : band.row<double>(y)[x];

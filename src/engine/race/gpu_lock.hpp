@@ -5,16 +5,18 @@
 
 namespace warpscope {
 
-// Timing and drawing take turns, because OpenGL takes the GPU from a kernel, or the cores from a loop.
+// Makes a race's timing and the window's drawing take turns. Otherwise OpenGL would take the GPU from a kernel that is
+// being timed, or the cores from a host loop. A "turn" is one holding of this lock.
 class GpuLock {
  public:
   using Guard = std::unique_lock<std::timed_mutex>;
 
-  // Lets a frame that is waiting go first.
+  // Called by the race. If a frame is waiting to be drawn, this lets it go first.
   [[nodiscard]] Guard lock_for_timing();
-  // It does not own the lock if a sample that cannot be cut went on for too long. The caller draws all the same.
+  // Called by the window. The wait is limited, so the guard does not own the lock if a sample that cannot be split has
+  // gone on for too long. The caller draws in either case.
   [[nodiscard]] Guard lock_for_drawing();
-  // The next sample waits for this, whether the frame had its turn or not.
+  // Call this after drawing, whether or not the frame got the lock. The next sample waits for it.
   void end_frame() { frame_waiting_ = false; }
 
  private:

@@ -8,7 +8,8 @@
 namespace warpscope {
 namespace {
 
-// Keeps the copies of `more`, one straight after another. What lay between them was no transfer.
+// Appends the copies of one kind from `more` to `trace`, with no gaps, since the time between them is not transfer
+// time.
 void append_copies(gpu::Trace& trace, const gpu::Trace& more, gpu::Span::Kind kind) {
   for (gpu::Span span : more.spans) {
     if (span.kind != kind) continue;
@@ -26,7 +27,8 @@ std::vector<Region> stored_bands(const Runner& runner, std::size_t field) {
   return bands_of_either(run, run, field, runner.problem().fields[field].type, run.bounds(field));
 }
 
-// An evolving state may have been made on the device. This is what one from the host would take.
+// Traces what it would take to upload the state from the host. An evolving state may have been generated on the device,
+// in which case starting the run shows no upload.
 gpu::Trace upload_state(const Runner& runner, Context& context) {
   gpu::Trace result;
   const Problem& problem = runner.problem();

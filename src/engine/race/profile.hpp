@@ -8,13 +8,13 @@
 
 namespace warpscope {
 
-// Traces a new run of a device candidate through `steps` steps, in slices of about `max_items`. Beside a window, it
-// takes turns for the steps and the download.
+// Traces a new run of a device candidate: its upload, `steps` steps in slices of about `max_items`, and its download.
+// If `gpu_lock` is given, the lock is held while the steps and the download are traced.
 Profile profile(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,
                 std::int64_t steps, Context& context, std::int64_t max_items = std::numeric_limits<std::int64_t>::max(),
                 GpuLock* gpu_lock = nullptr);
 
-// Brings every field to the host, a band at a time, and drops it.
+// Copies every field to the host, a band at a time, and discards the copy. This is for timing the transfer.
 void download(const Runner& runner, Context& context);
 
 }  // namespace warpscope

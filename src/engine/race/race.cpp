@@ -20,16 +20,17 @@ namespace {
 
 using Outcome = RaceResult::Outcome;
 
-constexpr double worth_a_trial = 8;           // times the patience
-constexpr double longest_cross_check = 20;    // times the patience
-constexpr double longest_second_opinion = 2;  // seconds
-// Whole launches for the usual depths of fusing.
+constexpr double longest_estimate_to_try = 8;  // in multiples of RaceRules::patience
+constexpr double longest_cross_check = 20;     // in multiples of RaceRules::patience
+constexpr double longest_second_opinion = 2;   // seconds
+// This is a whole number of launches for the usual numbers of steps that a kernel fuses into one launch.
 constexpr std::int64_t profiled_steps = 24;
-// A sample of over twice a turn is cut into turns, so that a desktop's watchdog sees no long launch. Beside a window
-// they are shorter, so that frames and Cancel get through.
+// A turn is one stretch of work under the GPU lock. A sample that is longer than two turns is split into turns, so that
+// a desktop's watchdog sees no long launch. Turns are shorter beside a window, so that it can draw and cancel.
 constexpr double turn_seconds_alone = 0.04;
 constexpr double turn_seconds_beside_window = 0.0125;
 
+// Verifies, times and profiles the candidates of one race, one at a time.
 class BenchmarkDriver {
  public:
   BenchmarkDriver(const Workload& workload, std::shared_ptr<const Problem> problem, const RaceRules& rules,
@@ -40,9 +41,10 @@ class BenchmarkDriver {
     small_answer_ = solve(workload, {&workload.reference()}, small_problem_, context);
   }
 
-  RaceResult judge(const Candidate& candidate) {
+  RaceResult verify_and_time(const Candidate& candidate) {
     const Implementation& implementation = *candidate.implementation;
     RaceResult result{implementation.name, implementation.where, candidate.knobs.with_defaults(implementation.knobs)};
+    // If only a lack of memory stands in the way, free the cross-check's run and look again.
     if (refusal(implementation, *problem_, context_.probe()).empty() &&
         !obstacle(implementation, *problem_, context_.probe()).empty())
       cross_check_.reset();
@@ -53,10 +55,10 @@ class BenchmarkDriver {
       if (!implementation.timed_part.empty()) result.note += "; its time is " + implementation.timed_part;
       if (implementation.where == Where::device && rules_.profiles) add_profile(candidate, result);
     } catch (const RunFailed& error) {
-      // It gets no time, whatever was measured before.
+      // A run that has failed gets no time, whatever was measured before the failure.
       return {result.implementation, result.where, result.knobs, Outcome::wrong, error.what()};
     } catch (const OutOfMemory& error) {
-      // The others may still fit, and what has been found of this one stands.
+      // The other candidates may still fit. A time or a fault that was already found for this one is kept.
       cross_check_.reset();
       if (result.timed() || result.outcome == Outcome::wrong) return result;
       result.outcome = Outcome::skipped;
@@ -71,12 +73,12 @@ class BenchmarkDriver {
     double step_seconds;
   };
 
-  void heed_stop() const {
+  void throw_if_cancelled() const {
     if (rules_.stop.stop_requested()) throw RaceCancelled();
   }
 
   [[nodiscard]] GpuLock::Guard take_turn() const {
-    heed_stop();
+    throw_if_cancelled();
     return rules_.gpu_lock != nullptr ? rules_.gpu_lock->lock_for_timing() : GpuLock::Guard();
   }
 
@@ -103,7 +105,8 @@ class BenchmarkDriver {
       result.note = "against reference on a small job, " + fault;
       return false;
     }
-    // What is hopeless shows before the full size is allocated. A GPU is not yet up to speed on a small job.
+    // Skip a host candidate that is hopelessly slow before allocating the full size. A device candidate is not judged
+    // in this way, because a small job does not bring a GPU up to speed.
     const double guess = small.seconds_per_step().value_or(0) / small_problem_->items_per_step *
                          problem_->items_per_step * static_cast<double>(job_steps());
     if (result.where == Where::device || guess <= 20 * rules_.patience) return true;
@@ -115,7 +118,7 @@ class BenchmarkDriver {
     Runner runner(workload_, candidate, problem_, context_);
     double step_seconds = estimate_step_seconds(runner);
     const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.patience);
-    if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < worth_a_trial * rules_.patience) {
+    if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < longest_estimate_to_try * rules_.patience) {
       step_seconds = try_whole_job(runner);
     }
     runner.require_no_failure();
@@ -123,7 +126,7 @@ class BenchmarkDriver {
       skip_as_slow(result, seconds);
       return false;
     }
-    check_at_size(runner, step_seconds, result);
+    cross_check_at_size(runner, step_seconds, result);
     if (result.outcome != Outcome::wrong) time(runner, step_seconds, result);
     runner.require_no_failure();
     return result.timed();
@@ -145,8 +148,8 @@ class BenchmarkDriver {
     return best;
   }
 
-  // A job's start says little of the rest: the first rays miss, and the first strides are the shortest. So this goes on
-  // until the job or the patience ends, and returns the mean seconds a step.
+  // Runs until the job ends or the patience runs out, and returns the mean seconds for a step. The start of a job says
+  // little about the rest: in Rays, for example, the first rays miss, and in Genes the first strides are the shortest.
   double try_whole_job(Runner& runner) const {
     const std::int64_t target = problem_->first_step + job_steps();
     runner.rewind();
@@ -162,7 +165,7 @@ class BenchmarkDriver {
                : std::max(mean, total.seconds / static_cast<double>(total.items) * problem_->items_per_step);
   }
 
-  // The latest cross-check stays, since most candidates have the same one. It keeps its result too.
+  // The latest cross-check's run is kept, with its result, since most candidates are checked against the same one.
   CrossCheck& start_cross_check(const Implementation& implementation) {
     if (cross_check_ && &cross_check_->runner.implementation() == &implementation) return *cross_check_;
     cross_check_.reset();
@@ -171,7 +174,8 @@ class BenchmarkDriver {
     return cross_check_.emplace(std::move(runner), step_seconds);
   }
 
-  // Those that can run beside the candidate, fastest first.
+  // The other implementations that fit in memory beside the candidate, fastest first. The one whose run is being kept
+  // comes first if a second run of it would not fit.
   [[nodiscard]] std::vector<const Implementation*> cross_checkers_for(const Implementation& candidate) const {
     std::vector<const Implementation*> implementations = runnable(workload_, *problem_, context_.probe());
     if (cross_check_ && std::ranges::count(implementations, &cross_check_->runner.implementation()) == 0)
@@ -180,8 +184,9 @@ class BenchmarkDriver {
     return implementations;
   }
 
-  // One cross-check that agrees is enough: a wrong one must not cost a right candidate its time.
-  void check_at_size(Runner& runner, double step_seconds, RaceResult& result) {
+  // Agreement with one other implementation is enough. After a disagreement the next is tried, so that a wrong
+  // implementation cannot cost a right candidate its time.
+  void cross_check_at_size(Runner& runner, double step_seconds, RaceResult& result) {
     const gpu::NamedRange range("verify " + result.implementation);
     result.outcome = Outcome::unverified;
     result.note = "no other implementation fits beside it at this size";
@@ -194,12 +199,12 @@ class BenchmarkDriver {
     }
   }
 
-  // False if another cross-check should be heard.
+  // Cross-checks the candidate against `other`. Returns false if they disagree, and another should be tried.
   bool settled_by(const Implementation& other, Runner& runner, double step_seconds, RaceResult& result) {
     CrossCheck& cross_check = start_cross_check(other);
     const double affordable = rules_.cross_check_seconds / std::max(step_seconds, cross_check.step_seconds);
     const std::int64_t steps = workload_.stepping().steps_to_cross_check(*problem_, job_steps(), affordable);
-    // Having been contradicted once, a candidate is not worth a long wait for a second opinion.
+    // A candidate that has already disagreed with one implementation is not worth a long wait for a second opinion.
     const double wait = cross_check.step_seconds * static_cast<double>(steps);
     if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return true;
     if (wait > longest_cross_check * rules_.patience) {
@@ -210,7 +215,7 @@ class BenchmarkDriver {
     for (Runner* each : {&runner, &cross_check.runner}) {
       if (each == &cross_check.runner && each->step() == target) continue;
       each->rewind();
-      each->advance_to(target, [this] { heed_stop(); });
+      each->advance_to(target, [this] { throw_if_cancelled(); });
     }
     const std::string fault = disagreement(workload_, cross_check.runner, runner, context_);
     if (fault.empty()) {
@@ -253,7 +258,7 @@ class BenchmarkDriver {
     result.memory_bytes = runner.implementation().memory_bytes(*problem_);
     std::vector<double> setups;
     const auto sample = [&] {
-      setups.push_back(time_in_turn(result.where, [&] { runner.rewind(); }));
+      setups.push_back(time_under_lock(result.where, [&] { runner.rewind(); }));
       return take_sample(runner, result.steps_per_sample, step_seconds);
     };
     const SampledTime sampled =
@@ -270,12 +275,12 @@ class BenchmarkDriver {
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (result.where == Where::host) return;
     result.cost = runner.run().cost();
-    if (runner.run().where() == Where::host) return;  // its result is there already
-    download(runner, context_);                       // allocates and touches the scratch memory
-    result.download_seconds = time_in_turn(Where::host, [&] { download(runner, context_); });
+    if (runner.run().where() == Where::host) return;  // a user's kernel: its result is on the host already
+    download(runner, context_);                       // a warm-up, which allocates the scratch memory
+    result.download_seconds = time_under_lock(Where::host, [&] { download(runner, context_); });
   }
 
-  [[nodiscard]] double time_in_turn(Where where, const std::function<void()>& work) const {
+  [[nodiscard]] double time_under_lock(Where where, const std::function<void()>& work) const {
     const GpuLock::Guard turn = take_turn();
     return context_.time(where, work);
   }
@@ -286,7 +291,7 @@ class BenchmarkDriver {
     const std::int64_t most = std::min(problem_->last_step ? result.steps : profiled_steps, profiled_steps);
     const auto affordable = static_cast<std::int64_t>(longest_seconds / result.step_seconds());
     const std::int64_t steps = std::clamp<std::int64_t>(affordable, 1, most);
-    heed_stop();
+    throw_if_cancelled();
     const Profile& traced = result.profile.emplace(profile(
         workload_, candidate, problem_, steps, context_, items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
     result.upload_seconds = traced.upload.seconds_to_device;
@@ -318,7 +323,7 @@ void race(const Workload& workload, const std::shared_ptr<const Problem>& proble
   for (double done = 0; const Candidate& candidate : candidates) {
     if (rules.report) rules.report(done++ / static_cast<double>(candidates.size()), candidate.implementation->name);
     if (rules.stop.stop_requested()) throw RaceCancelled();
-    measurement.results.push_back(driver.judge(candidate));
+    measurement.results.push_back(driver.verify_and_time(candidate));
   }
 }
 

@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-RaceRules brisk(RaceRules rules, double sample_seconds) {
+RaceRules short_race_rules(RaceRules rules, double sample_seconds) {
   rules.patience = 0.25;
   rules.sample_seconds = sample_seconds;
   rules.sampling_seconds = 5 * sample_seconds;
@@ -18,12 +18,13 @@ RaceRules brisk(RaceRules rules, double sample_seconds) {
   return rules;
 }
 
-bool tiring(const RaceResult& result) {
+bool too_slow_for_next_size(const RaceResult& result) {
   constexpr double most_seconds = 0.05;
   return result.step_seconds() * static_cast<double>(result.steps_per_sample) + result.setup_seconds > most_seconds;
 }
 
-// Variants that are compiled at run time would otherwise wait for the compiler one after another.
+// Runs the candidates together on a small job, so that the kernels which they compile at run time are compiled in
+// parallel. The race would otherwise wait for the compiler once for each candidate.
 void compile_together(const Workload& workload, const Problem& like, std::span<const Candidate> candidates,
                       const RaceRules& rules, Context& context) {
   const auto problem = workload.prepare(workload.jobs().small_like(like), rules.stop);
@@ -57,27 +58,28 @@ const RaceResult* fastest_on(Where where, const Measurement& measurement) {
 void sweep_sizes(const Workload& workload, const Problem& like, std::vector<Candidate> candidates,
                  const RaceRules& rules, Context& context, SizeSweep& sweep) {
   sweep = {workload.about().name};
-  // The rate of one that skips settled work would show the state, and not the size.
+  // An implementation that skips settled work is left out, because its rate depends on the state more than the size.
   const auto skips = [](const Candidate& candidate) { return candidate.implementation->skips_settled_work; };
   if (!std::ranges::all_of(candidates, skips)) std::erase_if(candidates, skips);
   const std::vector<Job> jobs = workload.jobs().size_sweep(like);
-  RaceRules own = brisk(rules, 0.003);
+  RaceRules sweep_rules = short_race_rules(rules, 0.003);
   for (std::size_t index = 0; index < jobs.size() && !candidates.empty(); ++index) {
-    own.report = [&](double share, const std::string& name) {
+    sweep_rules.report = [&](double share, const std::string& name) {
       if (!rules.report) return;
       rules.report((static_cast<double>(index) + share) / static_cast<double>(jobs.size()),
                    name + ", " + jobs[index].name);
     };
     const auto problem = workload.prepare(jobs[index].values, rules.stop);
     Measurement& measurement = sweep.measurements.emplace_back(measurement_for(workload, *problem, jobs[index].name));
-    race(workload, problem, candidates, own, context, measurement);
-    own.checks_small = false;
+    race(workload, problem, candidates, sweep_rules, context, measurement);
+    sweep_rules.checks_small = false;
 
-    std::vector<Candidate> fresh;
+    std::vector<Candidate> remaining;
     for (std::size_t place = 0; place < candidates.size(); ++place) {
-      if (measurement.results[place].timed() && !tiring(measurement.results[place])) fresh.push_back(candidates[place]);
+      if (measurement.results[place].timed() && !too_slow_for_next_size(measurement.results[place]))
+        remaining.push_back(candidates[place]);
     }
-    candidates = std::move(fresh);
+    candidates = std::move(remaining);
   }
 }
 
@@ -88,7 +90,7 @@ KnobAxis axis_of(const Parameter& knob) {
   const auto* initial = std::get_if<std::int64_t>(&knob.initial);
   if (initial == nullptr) return {knob.name, {to_text(knob.initial)}};
 
-  // Even ratios, since a small knob's first steps matter most.
+  // The values are spaced geometrically, since differences matter most at the low end of a knob's range.
   std::vector<std::int64_t> numbers{*initial};
   for (int i = 0; i < most_values; ++i) {
     const double above_least = std::pow(static_cast<double>(knob.max - knob.min + 1), i / (most_values - 1.0)) - 1;
@@ -114,8 +116,8 @@ void sweep_knobs(const Workload& workload, const std::shared_ptr<const Problem>&
     }
   }
   compile_together(workload, *problem, candidates, rules, context);
-  // A sample must be many times as long as a launch that fuses steps.
-  race(workload, problem, candidates, brisk(rules, 0.006), context, sweep.measurement);
+  // Samples are longer than in a size sweep, because one must last many times as long as a launch that fuses steps.
+  race(workload, problem, candidates, short_race_rules(rules, 0.006), context, sweep.measurement);
 }
 
 std::optional<double> overtaking_size(const SizeSweep& sweep) {

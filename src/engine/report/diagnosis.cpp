@@ -10,12 +10,13 @@ namespace warpscope {
 namespace {
 
 constexpr double near_ceiling = 0.6;
-// With the two events round it, a kernel that does nothing takes about half of this.
+// An empty kernel, timed between two CUDA events, takes about half of this.
 constexpr double launch_bound_seconds = 10e-6;
 
 std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share < 0.0095 ? 1 : 0); }
 
-// The model counts a whole step, so it speaks only for a kernel that takes most of one.
+// Whether the kernel takes at least half of a step's kernel time. The cost model counts a whole step, so it says
+// something about one kernel only in that case.
 bool dominates(const gpu::KernelFacts& kernel, const RaceResult& result) {
   if (!result.profile) return false;
   double seconds = 0;
@@ -81,7 +82,7 @@ std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result
 }
 
 double overlap(const gpu::Trace& trace) {
-  // One stream's spans never overlap, so the spans under way count the streams.
+  // The spans of one stream never overlap, so the number of spans under way is the number of busy streams.
   std::vector<std::pair<double, int>> changes;
   for (const gpu::Span& span : trace.spans) changes.insert(changes.end(), {{span.start, 1}, {span.end, -1}});
   std::ranges::sort(changes);

@@ -5,10 +5,11 @@
 
 #include "engine/report/report.hpp"
 
-// What follows from a race's figures.
+// Conclusions from a race's figures: where a result lies on the roofline, and what limits its kernels.
 namespace warpscope {
 
-// Where a result stands under the card's ceilings, by its model of the bytes and operations.
+// A result's point on the roofline plot. The bytes and operations come from the run's cost model (see Cost), and the
+// shares are of the GPU's measured ceilings.
 struct RooflinePoint {
   double operations_a_byte = 0;
   double operations_per_second = 0;
@@ -16,7 +17,7 @@ struct RooflinePoint {
   double share_of_arithmetic = 0;
 };
 
-// Empty without a time, a model or ceilings.
+// Empty if the result has no time or no cost model, or the machine has no ceilings.
 std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Measurement& measurement,
                                             const Machine& machine);
 
@@ -24,7 +25,7 @@ std::optional<RooflinePoint> roofline_point(const RaceResult& result, const Meas
 std::string what_limits(const gpu::KernelFacts& kernel, const RaceResult& result, const Measurement& measurement,
                         const Machine& machine);
 
-// The share of the time with any operation under way in which those of two streams or more were.
+// The share of a trace's busy time during which two or more streams were busy at once.
 double overlap(const gpu::Trace& trace);
 
 const char* name_of(gpu::Arithmetic arithmetic);

@@ -10,10 +10,11 @@
 #include "gpu/device.hpp"
 #include "gpu/trace.hpp"
 
-// What races measured. It is plain data that names what ran, so it can come from another machine.
+// The results of races. A report is plain data that refers to workloads and implementations only by name, so it can be
+// loaded from a file that another machine wrote.
 namespace warpscope {
 
-// A few steps on the device, with the input's way there and the result's way back.
+// Traces of a few steps on the device, of the input's upload, and of the result's download.
 struct Profile {
   std::int64_t steps = 0;
   gpu::Trace upload;
@@ -21,21 +22,22 @@ struct Profile {
   gpu::Trace download;
 };
 
+// How one candidate did in a race.
 struct RaceResult {
   enum class Outcome {
     verified,    // equal to `reference` on a small job, and to another implementation at this size
     unverified,  // right on the small job, but no other implementation could run this size
-    wrong,       // it gets no time
-    skipped,
+    wrong,       // disagreed with another implementation, or failed; it gets no time
+    skipped,     // cannot run this job here, or would be too slow
   };
 
   std::string implementation;
   Where where = Where::host;
   Values knobs;
   Outcome outcome = Outcome::skipped;
-  std::string note;  // the cross-check, the fault, or the reason
+  std::string note;  // what it was cross-checked against, how it was wrong, or why it was skipped
 
-  std::int64_t steps = 0;  // that `median_seconds` is the time of
+  std::int64_t steps = 0;  // the number of steps that `median_seconds` covers
   std::int64_t steps_per_sample = 0;
   int samples = 0;
   double median_seconds = 0;
@@ -47,7 +49,7 @@ struct RaceResult {
   double memory_bytes = 0;
   Cost cost;
   std::optional<Profile> profile;
-  std::shared_ptr<const Json> report;  // of the result, if the job has an end
+  std::shared_ptr<const Json> report;  // Workload::report() of the result, if the job has a last step
 
   [[nodiscard]] bool timed() const { return samples > 0; }
   [[nodiscard]] double step_seconds() const { return median_seconds / static_cast<double>(steps); }
@@ -65,7 +67,8 @@ struct Measurement {
   std::vector<RaceResult> results;
   std::string wanted_baseline = "global";
 
-  // The wanted one if it has a time, or else the first that has. Null if none has.
+  // The result that ratios are relative to: `wanted_baseline` if it has a time, or else the first result that has one.
+  // Null if none has a time.
   [[nodiscard]] const RaceResult* baseline() const;
 };
 
@@ -83,14 +86,14 @@ struct KnobAxis {
 struct KnobSweep {
   std::string implementation;
   KnobAxis across;
-  KnobAxis down;            // one nameless value if there is only one knob
-  Measurement measurement;  // its results are in reading order
+  KnobAxis down;            // has one empty value if only one knob is swept
+  Measurement measurement;  // has a result for each pair, row by row
 };
 
 struct Machine {
   std::string cpu;
   std::optional<gpu::Device> gpu;
-  std::string no_gpu;  // why there is none
+  std::string no_gpu;  // why there is no GPU
   std::optional<gpu::Ceilings> ceilings;
   std::string date;
   Values versions;
@@ -98,7 +101,7 @@ struct Machine {
   [[nodiscard]] const std::string& name() const { return gpu ? gpu->name : cpu; }
 };
 
-// This one, today, without the ceilings.
+// Describes this machine, with today's date. The ceilings are left out, since they have to be measured.
 Machine this_machine(const gpu::Probe& probe);
 
 struct Report {

@@ -13,7 +13,7 @@ namespace {
 
 using Outcome = RaceResult::Outcome;
 
-// Finer than events can tell.
+// Rounds to 10 ns, which is finer than the resolution of CUDA events.
 double rounded_ms(double seconds) { return std::round(seconds * 1e8) / 1e5; }
 
 Json kernel_json(const gpu::KernelFacts& kernel, std::int64_t steps) {
@@ -57,7 +57,7 @@ Json profile_json(const Profile& profile, const RaceResult& result, const Measur
           {"download", trace_json(profile.download)}};
 }
 
-// All that a sweep keeps.
+// The fields that a sweep saves for each result. A race saves these and more.
 Json timing_json(const RaceResult& result) {
   const auto if_timed = [&](double value) { return result.timed() ? Json(value) : Json(); };
   return {{"impl", result.implementation},

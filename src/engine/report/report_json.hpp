@@ -8,7 +8,7 @@
 
 namespace warpscope {
 
-// What a report calls the kinds of gpu::Span, in their order.
+// The names in a report for the values of gpu::Span::Kind, in the same order.
 constexpr std::array span_kinds{"kernel", "to_device", "to_host", "on_device"};
 
 std::string as_json(const Report& report);
@@ -21,7 +21,7 @@ bool is_report(const Json& document);
 // Throws BadInput, naming the file.
 Report read_report(const Json& document, const std::string& file);
 
-// A run of `bench --sweep` on a GPU server, which comes with the program.
+// The report that is built into the program: a run of `bench --sweep` on a GPU server.
 Report shipped_report();
 
 // The files of assets/reports/.

@@ -1,4 +1,4 @@
-// Reads what report_json.cpp writes. Every field that it writes must be there.
+// Reads what report_json.cpp writes. Every field that is written there is required here.
 
 #include <algorithm>
 #include <cmath>
@@ -71,14 +71,14 @@ Profile read_profile(const Json& object) {
   return profile;
 }
 
-// All that is kept of a skipped result, outside a sweep.
+// Reads the fields that every result has. Outside a sweep, a skipped result has no others.
 RaceResult read_name(const Json& object) {
   return {.implementation = text(object, "impl"),
           .where = text(object, "where") == "gpu" ? Where::device : Where::host,
           .note = text(object, "note")};
 }
 
-// All that a sweep keeps. A result that was not skipped, and has no time, was wrong.
+// Reads the fields that a sweep saves for each result. A result that was not skipped but has no time was wrong.
 RaceResult read_timing(const Json& object, bool skipped) {
   RaceResult result = read_name(object);
   result.knobs = texts(object, "knobs");
@@ -122,7 +122,7 @@ Measurement read_heading(const Json& object) {
           .settings = texts(object, "settings")};
 }
 
-// The measurement of the same job as `heading`, which is added if it is the first.
+// Finds the measurement with the same workload and job as `heading`, or adds `heading` if there is none.
 Measurement& measurement_for(const Measurement& heading, std::vector<Measurement>& measurements) {
   const auto found = std::ranges::find_if(measurements, [&](const Measurement& each) {
     return each.workload == heading.workload && each.job == heading.job;
@@ -183,7 +183,7 @@ bool is_report(const Json& document) { return document.contains("results"); }
 
 Report read_report(const Json& document, const std::string& file) {
   Report report;
-  blaming(file, [&] {
+  with_file_in_errors(file, [&] {
     report.machine = read_machine(document);
     for (const Json& object : list(document, "results")) add_result(object, report.measurements);
     for (const Json& object : list(document, "skipped")) add_skipped(object, report.measurements);

@@ -86,7 +86,7 @@ std::string as_markdown(const Table& table) {
     for (const std::string& cell : row) text += fmt::format("| {} ", markdown_text(cell));
     text += "|\n";
     if (&row != &table.rows.front()) continue;
-    for (const char side : table.alignment) text += side == '<' ? "| --- " : "| ---: ";
+    for (const char align : table.alignment) text += align == '<' ? "| --- " : "| ---: ";
     text += "|\n";
   }
   return text;

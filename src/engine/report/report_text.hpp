@@ -6,7 +6,7 @@
 
 #include "engine/report/report.hpp"
 
-// A report for people and spreadsheets.
+// Formats a report for people and spreadsheets: as tables, Markdown or CSV.
 namespace warpscope {
 
 // Rows of cells, the header first. `alignment` has a '<' or a '>' for each column.

@@ -71,7 +71,7 @@ Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items)
   const Slice slice{progress.items, time.computing, progress.waiting, time.elapsed};
   if (slice.waiting) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  } else if (std::exchange(warm_, true) || step() >= target) {  // the first slice also loads the kernels
+  } else if (std::exchange(warm_, true) || step() >= target) {  // skips the first slice, which loads kernels
     record(slice, step() >= target);
   }
   return slice;
@@ -107,7 +107,7 @@ void Runner::forget_timings() {
 
 std::optional<double> Runner::seconds_per_step() const {
   if (!step_times_.empty()) return median({step_times_.begin(), step_times_.end()});
-  // The first small slices are mostly overhead, so they stand in only until there is a measurement.
+  // The first small slices are mostly overhead, so they are used only until there is a proper timing.
   if (unrecorded_.items == 0 || unrecorded_.seconds == 0) return std::nullopt;
   return unrecorded_.seconds / static_cast<double>(unrecorded_.items) * problem_->items_per_step;
 }

@@ -15,26 +15,29 @@
 
 namespace warpscope {
 
+// Thrown for a run that has stopped computing. See Run::failure().
 class RunFailed : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Drives one run in timed slices. A pane, a command, a check and a race each use one.
+// Owns one run, and advances it in timed slices. A slice is a short piece of work, after which the caller can draw or
+// cancel. Panes, commands, `verify` and races all drive their runs through a Runner.
 class Runner {
  public:
+  // What one slice did.
   struct Slice {
     std::int64_t items = 0;
-    double seconds = 0;
-    bool waiting = false;
-    double elapsed = 0;  // see WorkTime
+    double seconds = 0;    // WorkTime::computing
+    bool waiting = false;  // for something in the background, such as a compiler
+    double elapsed = 0;    // WorkTime::elapsed
   };
 
   // Throws MachineError if the implementation cannot run the problem here. Call rewind() or take_over() next.
   Runner(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
          Context& context);
 
-  [[nodiscard]] const Candidate& candidate() const { return candidate_; }  // with every knob
+  [[nodiscard]] const Candidate& candidate() const { return candidate_; }  // has a value for every knob
   [[nodiscard]] const Implementation& implementation() const { return *candidate_.implementation; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] Run& run() const { return *run_; }
@@ -43,27 +46,27 @@ class Runner {
   // Throws RunFailed, with the reason, if the run has stopped computing.
   void require_no_failure() const;
 
-  // Goes to the problem's first step.
+  // Writes the starting state, and goes to the problem's first step.
   void rewind();
-  // Takes the place of another runner, in the way of the workload's Stepping.
+  // Continues from another runner. The workload's Stepping decides whether the state is copied or computed afresh.
   void take_over(const Runner& other);
-  // Keeps the state, through a new run if the present one cannot adapt.
+  // Changes live parameters or knobs. If the run cannot adapt to them, a new run takes over from it.
   void retune(std::shared_ptr<const Problem> problem, const Values& knobs);
 
-  // One slice that lasts about `seconds`, or until the target.
+  // Computes one slice towards step `target`, sized to last about `seconds`.
   Slice advance(std::int64_t target, double seconds);
-  // One slice of about `max_items`.
+  // Computes one slice towards step `target`, of about `max_items` items.
   Slice advance_items(std::int64_t target, std::int64_t max_items);
-  // Slices until the target, with a call after each. Returns the seconds that they took.
+  // Computes slices until step `target`, and calls `after_slice` after each. Returns the seconds of computing.
   double advance_to(std::int64_t target, const std::function<void()>& after_slice = {});
 
-  // The median of the latest measurements. Empty until there is one.
+  // The median of the latest timings. Empty until some work has been timed.
   [[nodiscard]] std::optional<double> seconds_per_step() const;
   void forget_timings();
 
-  // The canvas may be on either side. The picture is complete on return.
+  // The canvas may be on the host or the device, wherever the run is. The picture is complete on return.
   void paint(const View& view, const Canvas& canvas) const;
-  // The workload's subject, for saving.
+  // A picture of Workload::subject(), for saving to a file.
   [[nodiscard]] Image picture() const;
   [[nodiscard]] Image picture(const View& view) const;
 
@@ -77,8 +80,8 @@ class Runner {
   std::unique_ptr<Run> run_;
 
   SliceSizer sizer_;
-  bool warm_ = false;
-  Slice unrecorded_;
+  bool warm_ = false;  // the first slice has been done
+  Slice unrecorded_;   // the sum of the slices that are not yet in step_times_
   std::deque<double> step_times_;
 };
 

@@ -14,8 +14,8 @@ SampledTime time_by_samples(const std::function<double()>& sample, double device
   constexpr double stable_spread = 0.02;
   const Stopwatch stopwatch;
 
-  // The first call loads the kernels. A large job needs longer: just after gigabytes have been freed, the card's memory
-  // is up to 13% slower.
+  // The first call is a warm-up that loads the kernels. A large job needs a longer warm-up, because the GPU's memory is
+  // up to 13% slower just after gigabytes have been freed.
   const double settling_seconds = std::min(device_bytes / 25e9, 0.2);
   sample();
   while (stopwatch.seconds() < settling_seconds) sample();

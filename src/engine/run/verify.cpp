@@ -11,7 +11,8 @@
 namespace warpscope {
 namespace {
 
-// Takes the choices of each knob in turn, and draws the whole numbers. Those repeat, since each may cost a compilation.
+// The knobs for the job of index `turn`. A knob with choices cycles through them, and a whole-number knob gets a random
+// value. The random values repeat every ten jobs, since each new one may cost a compilation.
 Values other_knobs(const Implementation& implementation, std::size_t turn) {
   constexpr std::size_t draws = 10;
   std::mt19937_64 random(turn % draws);
@@ -26,16 +27,16 @@ Values other_knobs(const Implementation& implementation, std::size_t turn) {
   return knobs;
 }
 
-// Slices end inside steps and span several, as they do in the window.
-void advance_raggedly(Runner& runner, std::int64_t target, std::mt19937_64& random) {
+// Some slices end inside a step and some span several steps, as they do in the window.
+void advance_in_random_slices(Runner& runner, std::int64_t target, std::mt19937_64& random) {
   std::exponential_distribution<double> steps_a_slice(0.5);
   while (runner.step() < target) {
     runner.advance_items(target, static_cast<std::int64_t>(steps_a_slice(random) * runner.problem().items_per_step));
   }
 }
 
-// Kernels that are compiled at run time would otherwise wait for the compiler one after another. A first slice of each
-// of the job's two checks sets it going. Returns whether either had to wait.
+// Starts the run-time compilation for both of a job's checks, by running a first slice of each. The checks would
+// otherwise wait for the compiler one after another. Returns whether either slice found its kernel not yet compiled.
 bool start_compiling(const Workload& workload, const Implementation& implementation, const Job& job, std::size_t index,
                      Context& context) {
   if (implementation.where == Where::host) return false;
@@ -50,7 +51,7 @@ bool start_compiling(const Workload& workload, const Implementation& implementat
   return waits;
 }
 
-// Keeps the compiler as many jobs ahead of the checks as there are threads.
+// Starts compiling the kernels of later jobs while the present job is checked. It looks one job ahead for each thread.
 class CompilingAhead {
  public:
   CompilingAhead(const Workload& workload, std::vector<const Implementation*> implementations,
@@ -59,7 +60,7 @@ class CompilingAhead {
 
   void reach(std::size_t index) {
     for (; next_ < std::min(index + host_threads(), jobs_.size()); ++next_) {
-      // One that does not wait in the first job is taken to compile nothing.
+      // An implementation that did not wait for the compiler in the first job is assumed never to compile anything.
       std::erase_if(compiled_, [&](const Implementation* implementation) {
         return !start_compiling(workload_, *implementation, jobs_[next_], next_, context_) && next_ == 0;
       });
@@ -80,7 +81,8 @@ std::string disagreement(const Workload& workload, const Runner& trusted, const 
   const Difference difference = compare(trusted.problem(), trusted.run(), tested.run(), context);
   if (difference.count != 0) return describe(difference);
 
-  // An implementation may have its own way to a reading. Readings of inexact fields may differ by rounding.
+  // Readings are compared too, since an implementation may compute them in its own way. That is skipped if any field is
+  // inexact, because its readings may then differ by rounding.
   const bool exact = std::ranges::all_of(trusted.problem().fields, &Field::exact);
   if (!exact) return {};
   const std::vector<double> expected = workload.take_readings(trusted.run(), context);
@@ -136,7 +138,7 @@ std::vector<Verdict> verify(const Workload& workload, const std::vector<const Im
       std::mt19937_64 random(index);
       Runner varied(workload, {&implementation, other_knobs(implementation, index)}, problem, context);
       varied.rewind();
-      advance_raggedly(varied, trusted.step(), random);
+      advance_in_random_slices(varied, trusted.step(), random);
       judge(varied);
     }
   }

@@ -8,25 +8,26 @@
 
 namespace warpscope {
 
-// Told how much of a long task is done, from 0 to 1, and what it is doing.
+// A callback that is told how much of a long task is done, from 0 to 1, and what the task is doing.
 using ProgressReport = std::function<void(double share, const std::string& activity)>;
 
-// How two runners at the same step disagree, in their fields or their readings. Empty if they do not.
+// Describes how two runners at the same step differ, in their fields or their readings. Empty if they agree.
 std::string disagreement(const Workload& workload, const Runner& trusted, const Runner& tested, Context& context);
 
-// A runner that has reached the problem's last step.
+// Starts a run of the candidate, and advances it to the problem's last step.
 Runner solve(const Workload& workload, const Candidate& candidate, std::shared_ptr<const Problem> problem,
              Context& context);
 
+// How one implementation did in verify().
 struct Verdict {
   const Implementation* implementation = nullptr;
   int checks = 0;
   std::vector<std::string> failures;
-  std::string skipped;  // why it ran no check
+  std::string skipped;  // why the implementation could run no check; otherwise empty
 };
 
-// Checks implementations against `reference` on the workload's awkward cases. Each case runs twice: with the default
-// knobs, and with other knobs in ragged slices.
+// Checks implementations against `reference` on the workload's awkward cases. Each case runs twice: once with the
+// default knobs, and once with other knobs in slices of random sizes.
 std::vector<Verdict> verify(const Workload& workload, const std::vector<const Implementation*>& implementations,
                             Context& context, const ProgressReport& report = {});
 

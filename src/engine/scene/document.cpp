@@ -19,8 +19,9 @@ namespace {
 constexpr int newest_version = 1;
 constexpr std::uintmax_t largest_bytes = std::uintmax_t{1} << 30;
 
-// A first pass, which keeps nothing. It leaves faults of syntax to the second.
-class Bounds final : public Json::json_sax_t {
+// Scans a file before it is parsed, and throws BadInput if it is too large or too deeply nested to parse safely. It
+// stores nothing, and leaves syntax errors for the real parse to report.
+class LimitChecker final : public Json::json_sax_t {
  public:
   bool null() override { return count_value(); }
   bool boolean(bool /*value*/) override { return count_value(); }
@@ -37,7 +38,7 @@ class Bounds final : public Json::json_sax_t {
     return false;
   }
 
-  // The library takes quadratic time over an object.
+  // The number of keys is limited because the JSON library takes quadratic time to build an ordered object.
   bool key(string_t& name) override {
     if (entries_.back() == 256) throw BadInput("an object passes the limit of 256 keys");
     if (entries_.size() == 2) in_state_ = name == "start" || name == "state";
@@ -68,7 +69,7 @@ class Bounds final : public Json::json_sax_t {
     return true;
   }
 
-  std::vector<int> entries_{0};  // of the file, and of each list or object that is open
+  std::vector<int> entries_{0};  // the count so far in the file, and in each list or object that is open
   bool in_state_ = false;
   int values_ = 0;
   std::int64_t state_values_ = 0;
@@ -93,9 +94,9 @@ Json read_document(const std::filesystem::path& path) {
   if (!file) throw BadInput(fmt::format("{}: {}", path.string(), std::strerror(errno)));
 
   Json document;
-  blaming(path.string(), [&] {
-    Bounds bounds;
-    Json::sax_parse(file, &bounds);
+  with_file_in_errors(path.string(), [&] {
+    LimitChecker limits;
+    Json::sax_parse(file, &limits);
     file.clear();
     document = Json::parse(file.seekg(0));
     if (!document.contains("format_version")) throw BadInput("it has no format_version, so it is no scene or report");
@@ -107,7 +108,7 @@ Json read_document(const std::filesystem::path& path) {
   return document;
 }
 
-void blaming(const std::string& file, const std::function<void()>& read) {
+void with_file_in_errors(const std::string& file, const std::function<void()>& read) {
   try {
     read();
   } catch (const Json::exception& error) {

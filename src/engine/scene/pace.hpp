@@ -19,7 +19,7 @@ struct Pace {
   std::int64_t steps_per_frame = 1;
   double seconds_per_frame = 1e-3;  // for each pane
 
-  // Faster or slower in its own mode, within the limits.
+  // This pace made `factor` times as fast, in the same mode and within the limits.
   [[nodiscard]] Pace scaled(double factor) const {
     Pace result = *this;
     if (mode == Mode::lockstep) {

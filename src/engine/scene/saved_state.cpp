@@ -20,7 +20,8 @@ MutableBand dense_band(std::vector<std::byte>& bytes, ElementType type, const Re
   return {Where::host, type, region, bytes.data(), row_bytes(type, region.width)};
 }
 
-// Whether `region` is the next band of `bounds` in reading order after `next`, which it then moves on.
+// Whether `region` is a band of `bounds` that starts at `next`. If so, `next` moves on to where the following band must
+// start, in reading order.
 bool follows(const Region& region, const Region& bounds, ElementType type, Point& next) {
   if (region.x != next.x || region.y != next.y || region.empty() || region.width > bounds.right() - next.x ||
       region.height > bounds.bottom() - next.y || (region.height > 1 && region.width != bounds.width)) {
@@ -31,8 +32,8 @@ bool follows(const Region& region, const Region& bounds, ElementType type, Point
   return ends_row || type != ElementType::bit() || region.width % 64 == 0;
 }
 
-// Whether it can be a band of a field that has no edges.
-bool stands_alone(const Region& region, ElementType type) {
+// Whether `region` is acceptable as a band of a field that has no edges.
+bool is_valid_unbounded_band(const Region& region, ElementType type) {
   constexpr std::int64_t far = std::int64_t{1} << 40;
   return Region{-far, -far, 2 * far, 2 * far}.contains({region.x, region.y}) && region.x % 64 == 0 && !region.empty() &&
          region.width < far && region.height <= band_limit_bytes / row_bytes(type, region.width);
@@ -83,13 +84,14 @@ void restore_state(const SavedState& state, const Problem& problem, Run& run, Co
       return BadInput(
           fmt::format("the scene's state of {} does not fit its settings; has an input file changed?", about.name));
     };
-    // The run's edges may have changed since the state was saved.
+    // The field may have gained or lost its edges since the state was saved, so both policies are asked.
     const bool in_parts = bounds_policy(problem).saves_parts() || bounds_policy(run).saves_parts();
     if (in_parts) wipe(run, field, about.type, {}, context);
     Point next{bounds.x, bounds.y};
     for (const SavedBand& saved : state) {
       if (saved.field != about.name) continue;
-      if (!(in_parts ? stands_alone(saved.region, about.type) : follows(saved.region, bounds, about.type, next)))
+      if (!(in_parts ? is_valid_unbounded_band(saved.region, about.type)
+                     : follows(saved.region, bounds, about.type, next)))
         throw misfit();
       const MutableBand band = dense_band(bytes, about.type, saved.region);
       if (!unpack(saved.packed, bytes)) throw BadInput(fmt::format("the scene's state of {} is damaged", about.name));

@@ -8,7 +8,7 @@
 
 namespace warpscope {
 
-// A band in the canonical layout with no gaps between its rows, packed as core/files/packing.hpp does.
+// One band of a saved field. Its rows are in the canonical layout with no gaps, encoded by core/files/packing.hpp.
 struct SavedBand {
   std::string field;
   Region region;
@@ -16,7 +16,7 @@ struct SavedBand {
   friend bool operator==(const SavedBand&, const SavedBand&) = default;
 };
 
-// Every field of an evolving run.
+// The contents of every field of an evolving run, as a scene stores them.
 using SavedState = std::vector<SavedBand>;
 
 constexpr std::int64_t most_saved_bands = 1 << 19;
@@ -24,7 +24,7 @@ constexpr std::int64_t most_saved_bands = 1 << 19;
 // Throws MachineError if the fields are over 256 MiB, or need more than most_saved_bands.
 SavedState save_state(const Problem& problem, const Run& run, Context& context);
 
-// Throws BadInput if it is damaged, or is not the whole of this run's fields.
+// Writes a saved state into a run. Throws BadInput if the state is damaged, or does not match the run's fields.
 void restore_state(const SavedState& state, const Problem& problem, Run& run, Context& context);
 
 }  // namespace warpscope

@@ -13,33 +13,33 @@ namespace warpscope {
 
 constexpr std::size_t most_panes = 4;
 
-// What is on the screen. What is absent from its values takes its default.
+// A saved window: the problem, the panes, the camera and any edited state. A value that is absent takes its default.
 struct Scene {
   const Workload* workload = nullptr;
   Values settings;
-  std::vector<Candidate> panes;  // empty for the usual ones
-  Values window;                 // of window_parameters()
-  Values look;                   // of the workload's look
-  SavedState start;              // empty unless the first step was edited
-  SavedState state;              // empty if running from the start gives it
+  std::vector<Candidate> panes;  // if empty, the workload opens in its usual panes
+  Values window;                 // values for window_parameters()
+  Values look;                   // values for Workload::Description::look
+  SavedState start;              // the state at the first step; empty unless it was edited
+  SavedState state;              // the present state; empty if running from the start reproduces it
 };
 
-// The camera, the pace, the step and the way that panes are compared.
+// The window's settings that a scene saves: the camera, the pace, the step and the way that panes are compared.
 const std::vector<Parameter>& window_parameters();
 
-// The two parts of "NAME=VALUE". `kind` names the list in an error.
+// Splits "NAME=VALUE" into its two parts. `kind`, such as "knob", is what an error message calls the setting.
 std::pair<std::string_view, std::string_view> split_setting(std::string_view setting, std::string_view kind);
-// Reads one into `values`.
+// Parses "NAME=VALUE" for one of `parameters`, and stores it in `values`. Throws BadInput.
 void parse_setting(std::string_view setting, std::span<const Parameter> parameters, std::string_view kind,
                    Values& values);
-// The same, from its two parts.
+// The same, with the name and the value's text already split.
 void parse_setting(std::string_view name, std::string_view text, std::span<const Parameter> parameters,
                    std::string_view kind, Values& values);
 
 // The files that a parameter's text names: one, unless the parameter takes several.
 std::vector<std::string> paths_in(const Parameter& parameter, std::string_view text);
 
-// Changes the name of each file that the settings read.
+// Returns the settings with `rename` applied to the path of each input file that they name.
 Values rename_files(const Workload& workload, Values settings,
                     const std::function<std::filesystem::path(const std::filesystem::path&)>& rename);
 

@@ -40,7 +40,7 @@ SavedState read_state(const Json& document, const char* key) {
   return state;
 }
 
-// Someone who edits the file may well write a number without quotes.
+// Values are saved as strings. Numbers are accepted too, since someone who edits the file may leave out the quotes.
 Values read_values(const Json& object, const char* key, std::span<const Parameter> parameters, std::string_view kind) {
   Values values;
   if (!object.contains(key)) return values;
@@ -88,7 +88,7 @@ void write_scene(const Scene& scene, const fs::path& path) {
 Scene read_scene(const Json& document, const fs::path& path, const WorkloadList& workloads,
                  const std::vector<const Implementation*>& further) {
   Scene scene;
-  blaming(path.string(), [&] {
+  with_file_in_errors(path.string(), [&] {
     const Workload& workload = *workload_named(document.at("workload"), workloads);
     scene.workload = &workload;
     scene.settings = rename_files(

@@ -49,7 +49,8 @@ void EditHistory::record_steps() {
     records_.push(std::move(*before));
     return;
   }
-  // The state is too large to record. These steps join those before them, if nothing came between.
+  // The state is too large to record. If the last record also comes before steps, one undo takes back both stretches.
+  // Otherwise the earlier records can no longer be reached.
   records_.ahead.clear();
   if (records_.behind.empty() || !records_.behind.back().before_steps) forget_records();
 }
@@ -73,7 +74,8 @@ void EditHistory::rewind() {
 }
 
 void EditHistory::go_back_towards(std::int64_t target, bool lockstep) {
-  // The latest steps that began at or before the target are those that led through it to the present.
+  // Find the latest stretch of steps that began at or before the target. It is the one that passed through the target
+  // on the way to the present state.
   const auto newest_first = std::views::reverse(records_.behind);
   const auto origin = std::ranges::find_if(
       newest_first, [&](const UndoRecord& each) { return each.before_steps && each.step <= target; });
@@ -82,7 +84,7 @@ void EditHistory::go_back_towards(std::int64_t target, bool lockstep) {
                                panes().workload().about().step_name, format_count(target)));
   }
 
-  const std::int64_t leap = ++action_;
+  const std::int64_t jump_action = ++action_;
   std::optional<UndoRecord> present = offers_undo() ? record_of(nullptr) : std::nullopt;
   if (origin == newest_first.end()) {
     rewind();
@@ -95,7 +97,7 @@ void EditHistory::go_back_towards(std::int64_t target, bool lockstep) {
     forget_records();
   }
   record_steps();
-  if (!records_.behind.empty()) records_.behind.back().action = leap;
+  if (!records_.behind.empty()) records_.behind.back().action = jump_action;
 }
 
 void EditHistory::adopt_scene(bool edited_midway) {
@@ -111,7 +113,7 @@ void EditHistory::describe(Snapshot& snapshot) const {
   snapshot.can_redo = !records_.ahead.empty();
 }
 
-EditHistory EditHistory::afresh() const {
+EditHistory EditHistory::for_new_problem() const {
   EditHistory fresh(panes());
   fresh.edits_made_ = edits_made_;
   return fresh;
@@ -122,7 +124,8 @@ bool EditHistory::offers_undo() const {
   return workload.stepping().keeps_state() && workload.about().world_is_field && panes().problem()->fields.size() == 1;
 }
 
-// The way back to the present state of these regions, or else of everything. Empty if that is too large to keep.
+// A record from which the present state of the regions in `reach` can be restored, or the whole state if `reach` is
+// null. Empty if the record would be too large.
 std::optional<UndoRecord> EditHistory::record_of(const std::vector<Region>* reach) const {
   const Run& run = panes().baseline().run();
   UndoRecord result{.problem = panes().problem(),
@@ -141,7 +144,7 @@ std::optional<UndoRecord> EditHistory::record_of(const std::vector<Region>* reac
   return result;
 }
 
-// Before anything but steps changes the state.
+// Saves a record for undo. It is called before any change to the state other than stepping.
 void EditHistory::record(const std::vector<Region>* reach) {
   begin_steps();
   if (!offers_undo()) return;
@@ -175,15 +178,16 @@ void EditHistory::return_to(const UndoRecord& record, bool lockstep) {
   panes().forget_watched_steps();
 }
 
-// Goes through one action of `from`, and leaves the way back in `to`.
-bool EditHistory::travel(std::deque<UndoRecord>& from, std::deque<UndoRecord>& to, bool lockstep) {
+// Restores the records of the last action in `from`, and adds to `to` the records that reverse this. It serves for both
+// undo and redo.
+bool EditHistory::replay_action(std::deque<UndoRecord>& from, std::deque<UndoRecord>& to, bool lockstep) {
   if (from.empty()) return false;
-  bool has_way_back = true;
+  bool reversible = true;
   for (const std::int64_t action = from.back().action; !from.empty() && from.back().action == action; from.pop_back()) {
     const UndoRecord& next = from.back();
     std::optional<UndoRecord> back = record_of(next.holds == UndoRecord::Holds::part ? &next.saved.regions() : nullptr);
     const auto first_dropped = starting_edits_.begin() + static_cast<std::ptrdiff_t>(next.edits_kept);
-    has_way_back = has_way_back && back;
+    reversible = reversible && back;
     if (back) {
       back->edits_kept = next.edits_kept;
       back->further_edits.assign(first_dropped, starting_edits_.end());
@@ -195,7 +199,7 @@ bool EditHistory::travel(std::deque<UndoRecord>& from, std::deque<UndoRecord>& t
     starting_edits_.insert(starting_edits_.end(), next.further_edits.begin(), next.further_edits.end());
     return_to(next, lockstep);
   }
-  if (!has_way_back) to.clear();
+  if (!reversible) to.clear();
   records_.trim();
   return true;
 }

@@ -93,7 +93,8 @@ std::int64_t Engine::painted_revision() const {
   return painted_revision_;
 }
 
-// Pictures are painted between rounds, when the panes are level. A slow round must not hold up the camera, though.
+// Pictures are normally painted between rounds, when the panes are at the same step. A request does not wait long for a
+// slow round, though, and least of all when the camera has moved.
 bool Engine::time_to_paint() const {
   if (!request_) return false;
   const double patience = request_->view == painted_view_ ? 0.25 : 0.02;

@@ -17,13 +17,14 @@
 
 namespace warpscope {
 
+// A message for the window to show.
 struct Notice {
   std::string text;
   bool error = false;
 };
 
 // Runs a session on a thread of its own, so that the window never waits on a kernel or a file. The window sends it
-// commands and canvases, and reads snapshots. One thread makes all these calls.
+// commands and canvases, and reads snapshots. All the public functions must be called from the same thread.
 class Engine {
  public:
   using Command = std::function<void(Session&)>;
@@ -31,10 +32,12 @@ class Engine {
   // `wake` is called, from another thread, whenever there is something new to show.
   Engine(const Workload& workload, gpu::Probe probe, std::function<void()> wake);
 
-  // What a command throws becomes a notice. `done` becomes one if it succeeds.
+  // Queues a command. If the command throws, the error becomes a notice. If it succeeds, `done` does, unless it is
+  // empty.
   void post(Command command, std::string done = {});
 
-  // For a control that is being dragged: replaces the newest command if it has this key and is still waiting.
+  // Like post(), for a control that is being dragged: if the last command in the queue has the same key, it is
+  // replaced.
   void post_latest(const std::string& key, Command command);
 
   // Prepares a problem in the background while the present one runs on, and then loads it.
@@ -46,7 +49,7 @@ class Engine {
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] std::optional<Notice> take_notice();
 
-  // Lends the canvases of Session::paint. They stay lent until painting() is false again.
+  // Asks for a call of Session::paint(). The engine may write to the canvases until painting() is false again.
   void request_pictures(const View& view, std::vector<Canvas> canvases, std::vector<std::size_t> shown = {});
   [[nodiscard]] bool painting() const;
   // The revision of the snapshot that the last pictures show.
@@ -91,7 +94,7 @@ class Engine {
   std::int64_t painted_revision_ = -1;
 
   // The threads come last, so that they stop before anything that they use is destroyed.
-  std::list<Opening> openings_;  // all but the last were cancelled
+  std::list<Opening> openings_;  // all but the last have been cancelled
   std::jthread thread_;
 };
 

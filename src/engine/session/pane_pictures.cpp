@@ -41,7 +41,7 @@ void PaneSet::paint(const View& view, std::span<const Canvas> canvases, std::spa
   for (Pane& pane : panes_) {
     if (!pane.watcher) watch(pane);
   }
-  // A request may be older than the last change of panes.
+  // The index is clamped, because the request may have been made before some panes were removed.
   const auto pane_for = [&](std::size_t slot) -> const Pane& {
     return panes_[std::min(slot < shown.size() ? shown[slot] : slot, panes_.size() - 1)];
   };

@@ -13,13 +13,13 @@
 
 namespace warpscope {
 
-// One run on show, and what has been worked out about it.
+// One run that the window shows, and what has been worked out about it.
 struct Pane {
   Runner runner;
 
-  // The scheduler's.
-  std::int64_t target = 0;  // the step that it is on its way to
-  double credit = 0;        // seconds that it may still use in this frame, when panes get equal time
+  // The scheduler's state for this pane.
+  std::int64_t target = 0;  // the step that the pane is advancing to
+  double credit = 0;        // the seconds that it may still use in this frame, when panes get equal time
   bool waiting = false;     // for a kernel to compile
 
   // These are renewed after each round. PaneStatus describes them.
@@ -30,11 +30,12 @@ struct Pane {
   std::vector<std::optional<double>> values;
 
   std::unique_ptr<Watcher> watcher;
-  double watching_seconds = 0;  // for one step
+  double watching_seconds = 0;  // how long the watcher took to observe the latest step
 };
 
-// The panes of a session: which implementation each runs, how they compare, and their pictures. The first is the
-// baseline. It never decides when they advance. A call that throws leaves the panes as they were.
+// The panes of a session: which implementation each runs, how their results compare, and their pictures. The first pane
+// is the baseline, which the others are compared with. Scheduler, and not this class, decides when the panes advance. A
+// call that throws leaves the panes as they were.
 class PaneSet {
  public:
   struct Contents {
@@ -59,21 +60,22 @@ class PaneSet {
   [[nodiscard]] const Runner& baseline() const { return panes_.front().runner; }
   [[nodiscard]] std::vector<std::int64_t> steps() const;
 
-  // What a problem opens in when nothing is asked for: the usual implementations that fit.
+  // The panes that a problem opens in by default: the usual implementations if they all fit, or else the fastest alone.
   [[nodiscard]] std::vector<Candidate> usual_candidates(const Problem& problem) const;
 
-  // The present ones, with the fastest in place of any that refuses the problem.
+  // The present panes' candidates, with the fastest implementation in place of any that refuses the problem.
   [[nodiscard]] std::vector<Candidate> present_candidates(const Problem& problem) const;
 
-  // Throws unless the candidates can run. If they fit only in the memory of the present panes, those are dropped now.
+  // Throws unless the candidates can run. If they fit only once the present panes' memory is freed, this drops the
+  // panes.
   void make_room(const Problem& problem, const std::vector<Candidate>& candidates);
 
-  // Puts in new runs, which must be rewound next. Returns what was there, for restore().
+  // Replaces the panes with new runs, which the caller must then rewind. Returns the old contents, for restore().
   [[nodiscard]] Contents replace(const std::shared_ptr<const Problem>& problem,
                                  const std::vector<Candidate>& candidates);
   void restore(Contents contents);
 
-  // These keep the state. retune() is for a problem that differs only in live parameters.
+  // These three keep the state. retune() is for a problem that differs from the present one only in live parameters.
   void retune(const std::shared_ptr<const Problem>& problem);
   void set(std::size_t index, const Candidate& candidate);
   void resize(std::size_t count);
@@ -81,17 +83,19 @@ class PaneSet {
   // Like set(), but the new run takes the state of another pane.
   void renew(std::size_t index, const Candidate& candidate);
 
-  // Sends every pane to the step of that one.
+  // Brings every pane to the step of pane `leader`. An evolving state is copied, and a one-shot result becomes a target
+  // for the scheduler to reach.
   void level_with(std::size_t leader);
 
-  // Renews what each pane says of itself, after any change.
+  // Call this after any change. It updates each pane's digest, decomposition, watcher and probed values, and clears its
+  // difference.
   void refresh();
 
   // Takes the panes' readings, and compares each with the baseline if `comparing`.
   void take_readings(bool comparing);
   [[nodiscard]] bool any_differs() const;
 
-  // Snapshots have these elements' values from now on.
+  // Chooses the elements whose values every later snapshot includes.
   void probe(std::vector<ElementAt> elements);
 
   // Fills in the panes' part of a snapshot.
@@ -99,22 +103,25 @@ class PaneSet {
 
   // The rest is in pane_pictures.cpp.
 
-  // Each pane is painted by a watcher of its own from now on, or by the workload again if `make` is empty.
+  // Gives each pane a watcher from `make`, which then paints it. If `make` is empty, the workload paints the panes
+  // again.
   void set_watchers(WatcherMaker make);
 
-  // For a jump to another state: the watchers start afresh.
+  // Call this when the state jumps, as in an undo, so that the watchers start afresh.
   void forget_watched_steps();
 
   // Shows the pane's present step to its watcher, if it has one.
   void watch(Pane& pane);
 
-  // One canvas for each of the `shown` panes, or of all if that is empty. A difference map has one for its two panes.
+  // Paints a canvas for each pane whose index is in `shown`, or for every pane if `shown` is empty. A difference map
+  // takes two panes and one canvas.
   void paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown);
 
-  // Notes what the camera starts on. Call it once a new problem has its first state.
+  // Records the region that the camera starts on. Call it once a new problem has its first state.
   void choose_opening_view();
 
  private:
+  // A new pane for `candidate` that takes over from `leader`.
   [[nodiscard]] Pane follow(const Pane& leader, const Candidate& candidate) const;
   void read_probed();
   [[nodiscard]] std::vector<Placement> placements() const;

@@ -9,8 +9,8 @@
 namespace warpscope {
 namespace {
 
-// Each of the workload's implementations that has its hardware here, and then any others that the panes show. Each has
-// the knobs of the first pane that shows it.
+// The candidates for a race: the workload's implementations, without those for the device if there is no GPU, and then
+// any others that the panes show, such as a user's kernel. Each has the knobs of the first pane that shows it.
 std::vector<Candidate> candidates_of(const Session& session, const Snapshot& snapshot) {
   std::vector<Candidate> candidates;
   for (const Implementation& implementation : session.workload().about().implementations) {
@@ -45,7 +45,7 @@ std::function<void(Session&)> Racer::begin(const Plan& plan) {
 }
 
 void Racer::run(const Plan& plan, Session& session, const std::stop_token& stop, Report& report) {
-  // The first steps of a long sweep stand for it, so that the slower implementations get a time too.
+  // Only the first steps of a long one-shot job are timed, so that the slower implementations get a time too.
   constexpr std::int64_t most_steps = 4;
   const Snapshot snapshot = session.snapshot();
   if (plan.pane >= snapshot.panes.size()) throw BadInput("nothing is loaded; choose a preset or open a file");

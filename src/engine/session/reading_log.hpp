@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-// A pane's readings over its steps, for the plot. It thins itself evenly when it fills, so its size is bounded.
+// A pane's readings at each step, for the plot. When the log is full it drops entries evenly, so its size is bounded.
 class ReadingLog {
  public:
   static constexpr std::size_t capacity = 1024;

@@ -18,7 +18,8 @@ void Scheduler::set_pace(const Pace& pace) {
   const bool new_mode = pace.mode != pace_.mode;
   if (new_mode) finish_round();
   pace_ = pace;
-  // A kernel that fuses steps has another speed at another pace. A finished result could not be timed again.
+  // The old timings are dropped, because a kernel that fuses steps has a different speed at a different pace. A
+  // one-shot workload keeps its timings, since a finished result would not be timed again.
   if (stepping().keeps_state()) {
     for (Pane& pane : panes_) pane.runner.forget_timings();
   }
@@ -45,13 +46,12 @@ void Scheduler::resume(const Pace& pace, bool running, std::int64_t steps) {
   steps_owed_ = steps;
 }
 
-// The steps that it can do before it must stop.
-std::int64_t Scheduler::room_of(const Runner& runner) const {
+std::int64_t Scheduler::steps_until_stop(const Runner& runner) const {
   return stepping().next_stop(*panes_.problem(), runner.step()) - runner.step();
 }
 
 bool Scheduler::steps_wanted() const {
-  const bool room = std::ranges::any_of(panes_, [&](const Pane& pane) { return room_of(pane.runner) > 0; });
+  const bool room = std::ranges::any_of(panes_, [&](const Pane& pane) { return steps_until_stop(pane.runner) > 0; });
   return room && (owes_steps() || running_);
 }
 
@@ -65,14 +65,14 @@ void Scheduler::work(const std::function<void()>& before_round) {
     }
     for (std::size_t turn = 0; turn < panes_.size(); ++turn) {
       const std::size_t index = (next_turn_ + turn) % panes_.size();
-      if (!due(panes_[index])) continue;
+      if (!needs_slice(panes_[index])) continue;
       next_turn_ = stepping().next_turn(index);
       advance(panes_[index]);
       return;
     }
     close_round();
   } catch (const OutOfRoom&) {
-    // They go back to the state of the pane that is furthest behind, since each has had room for that one.
+    // The panes go back to the state of the one that is furthest behind, since they have all had room for that state.
     set_running(false);
     stop_where_they_are();
     const std::vector<std::int64_t> steps = panes_.steps();
@@ -86,6 +86,7 @@ void Scheduler::work(const std::function<void()>& before_round) {
   }
 }
 
+// How many steps all the panes can do within longest_round_seconds. Watchers add their time to the last steps only.
 double Scheduler::affordable_steps() const {
   double step_seconds = 0;
   double watching_seconds = 0;
@@ -104,18 +105,20 @@ void Scheduler::open_round() {
   const std::int64_t wanted = owes_steps() ? steps_owed_ : pace_.steps_per_frame;
   const auto steps = static_cast<std::int64_t>(std::clamp(affordable_steps(), 1.0, static_cast<double>(wanted)));
   round_timed_ = !lockstep() && !owes_steps();
-  steps_owed_ = std::max<std::int64_t>(steps_owed_ - stepping().steps_served(steps, room_of(panes_.baseline())), 0);
+  steps_owed_ =
+      std::max<std::int64_t>(steps_owed_ - stepping().steps_served(steps, steps_until_stop(panes_.baseline())), 0);
   for (Pane& pane : panes_) {
-    const std::int64_t room = room_of(pane.runner);
+    const std::int64_t room = steps_until_stop(pane.runner);
     pane.target = pane.runner.step() + (round_timed_ ? room : std::min(steps, room));
-    // A pane that overran pays it back, unless it was a hiccup of many frames. Time that it could not use is lost.
+    // A pane that overran its time gets that much less in later frames, up to a limit, so that one long stall is
+    // forgiven. Unused time is not carried over.
     if (round_timed_)
       pane.credit = std::clamp(pane.credit, -most_frames_owed * pace_.seconds_per_frame, 0.0) + pace_.seconds_per_frame;
   }
   round_open_ = true;
 }
 
-bool Scheduler::due(const Pane& pane) const {
+bool Scheduler::needs_slice(const Pane& pane) const {
   return pane.runner.step() < pane.target && (!round_timed_ || pane.credit > 0);
 }
 
@@ -172,7 +175,7 @@ void Scheduler::finish_round() {
 void Scheduler::settle() {
   panes_.refresh();
   round_timed_ = false;
-  round_open_ = std::ranges::any_of(panes_, [&](const Pane& pane) { return due(pane); });
+  round_open_ = std::ranges::any_of(panes_, [&](const Pane& pane) { return needs_slice(pane); });
   if (!round_open_) panes_.take_readings(lockstep());
 }
 

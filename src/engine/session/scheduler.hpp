@@ -27,40 +27,42 @@ class Scheduler {
   void step(std::int64_t steps);
   [[nodiscard]] bool owes_steps() const { return steps_owed_ > 0; }
 
-  // It then pauses after a round in which a pane came to differ.
+  // While this is set, the scheduler pauses after a round in which a pane first differs from the baseline.
   void set_pausing_at_difference(bool pausing) { pauses_at_difference_ = pausing; }
 
-  // Takes up a saved scene's pace, and does `steps` steps first even if it is not `running`.
+  // Adopts a saved scene's pace. It first does `steps` steps, to reach the scene's step, even if `running` is false.
   void resume(const Pace& pace, bool running, std::int64_t steps);
 
   [[nodiscard]] bool has_work() const;
   [[nodiscard]] bool between_rounds() const { return !round_open_; }
 
-  // Does one slice, and calls `before_round` if that opens a round. If it throws, the scheduler pauses.
+  // Does one slice, first calling `before_round` if the slice opens a new round. If it throws, the scheduler pauses.
   void work(const std::function<void()>& before_round = {});
 
-  // A running session starts no round until the last one's picture has been painted, so the screen sets its pace.
+  // Call this when a picture is painted. A running session starts no round until the previous round's picture has been
+  // painted, so the display's frame rate sets the pace.
   void note_picture() { picture_owed_ = false; }
 
-  // Before a command, which needs the panes at one step. A slow pane holds it up for 100 ms at most, and is then sent
-  // to the step of the one ahead.
+  // Call this before a command that needs the panes at the same step. It waits 100 ms at most for a slow pane. In
+  // lockstep, the panes are then brought to the step of the one that is furthest ahead.
   void finish_round();
 
-  // After a command: renews the panes' readings and differences, or opens a round if a pane has steps to make up first.
+  // Call this after a command. It updates the panes' readings and differences, or opens a round if a pane must first
+  // catch up.
   void settle();
 
-  // For panes that have gone, or gone back to their start: forgets the round, and the steps that were asked for.
+  // Abandons the open round and any steps that were asked for. Call it when the panes are dropped or rewound.
   void drop_work();
 
-  // Fills in its part of a snapshot.
+  // Fills in the scheduler's part of a snapshot.
   void describe(Snapshot& snapshot) const;
 
  private:
   [[nodiscard]] const Stepping& stepping() const { return panes_.workload().stepping(); }
-  [[nodiscard]] std::int64_t room_of(const Runner& runner) const;
+  [[nodiscard]] std::int64_t steps_until_stop(const Runner& runner) const;
   [[nodiscard]] bool steps_wanted() const;
   [[nodiscard]] double affordable_steps() const;
-  [[nodiscard]] bool due(const Pane& pane) const;
+  [[nodiscard]] bool needs_slice(const Pane& pane) const;
   [[nodiscard]] std::int64_t slice_target(const Pane& pane) const;
   void open_round();
   void advance(Pane& pane);
@@ -72,14 +74,14 @@ class Scheduler {
 
   Pace pace_;
   bool running_ = false;
-  std::int64_t steps_owed_ = 0;
+  std::int64_t steps_owed_ = 0;  // asked for by step(), and not yet given to a round
   bool pauses_at_difference_ = false;
   std::optional<std::int64_t> paused_by_difference_;
 
   bool round_open_ = false;
-  bool round_timed_ = false;  // the panes get equal time, and not equal steps
-  bool picture_owed_ = false;
-  std::size_t next_turn_ = 0;
+  bool round_timed_ = false;   // the panes get equal time, and not equal steps
+  bool picture_owed_ = false;  // the last round has not been painted yet
+  std::size_t next_turn_ = 0;  // the pane that is offered the next slice first
   double comparing_seconds_ = 0;
 };
 

@@ -31,7 +31,7 @@ void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Ca
 
   // Seeding and comparing take memory too, so the old panes are kept until those are done.
   PaneSet::Contents old_panes = panes_.replace(problem, candidates);
-  EditHistory old_history = std::exchange(history_, history_.afresh());
+  EditHistory old_history = std::exchange(history_, history_.for_new_problem());
   try {
     restart();
   } catch (...) {
@@ -67,7 +67,7 @@ void Session::change(const Values& changes) {
   }
 
   const Stepping& stepping = workload().stepping();
-  if (stepping.keeps_state()) scheduler_.finish_round();  // any other work is about to be thrown away
+  if (stepping.keeps_state()) scheduler_.finish_round();  // a one-shot result starts over anyway
   history_.record_change();
   panes_.retune(problem);
   for (Pane& pane : panes_) pane.target = stepping.target_after_change(*problem, pane.target);

@@ -12,11 +12,11 @@
 
 namespace warpscope {
 
-// The commands of one workload's tab. Each is carried out by three parts: the panes, the scheduler that advances them,
-// and the history of the user's edits.
+// The state and the commands of one workload's tab. The commands are carried out by three parts: the panes, the
+// scheduler that advances them, and the history of the user's edits.
 //
-// It has no thread of its own: Engine calls work() for one slice at a time, with commands in between. A command that
-// throws leaves the panes as they were.
+// A session has no thread of its own: Engine calls work() for one slice at a time, with commands in between. A command
+// that throws leaves the panes as they were.
 class Session {
  public:
   Session(const Workload& workload, Context& context, const WallClock& clock = steady_seconds)
@@ -28,40 +28,44 @@ class Session {
   [[nodiscard]] Context& context() const { return panes_.context(); }
   [[nodiscard]] Snapshot snapshot() const;
 
-  // Starts a problem in these panes. With none given, it keeps the present ones, or opens the usual ones that fit.
+  // Starts a problem, with a pane for each candidate. With no candidates, it keeps the present panes' implementations,
+  // or opens the usual ones that fit.
   void load(const std::shared_ptr<const Problem>& problem, std::vector<Candidate> candidates = {});
 
-  // Leaves out the panes that cannot run here. A state that the scene does not hold is reached by running.
+  // Loads a scene, leaving out any panes that cannot run on this machine. If the scene holds no state for its step, the
+  // panes run to that step.
   void load_scene(const std::shared_ptr<const Problem>& problem, Scene scene);
   [[nodiscard]] Scene scene();
 
   // Saves the baseline pane to one of the workload's outputs: by default, its result.
   void save(const std::filesystem::path& path, const Output* output = nullptr);
 
-  // Changes some parameters. An evolving state stays if they are all live.
+  // Changes some parameters. If they are all live, an evolving state is kept. Otherwise the problem starts again.
   void change(const Values& changes);
   void reset();
 
-  // These keep the state.
+  // These two change the panes' implementations or number, and keep the state.
   void set_pane(std::size_t index, const Candidate& candidate);
   void set_pane_count(std::size_t count);
 
   // Like set_pane(), for a pane whose state may be wrong: the new run takes the state of another pane.
   void renew_pane(std::size_t index, const Candidate& candidate);
 
-  // The first pane's run, once the panes are at one step. An edit may be planned from it.
+  // Finishes the round, and returns the first pane's run. A caller may read it to prepare an edit.
   [[nodiscard]] const Run& baseline();
 
-  // An edit anywhere, or within these regions of the field. One that `continues` the last is undone with it.
+  // Applies an edit to every pane. Giving the regions that it can `reach` keeps the record for undo small. An edit that
+  // `continues` the previous one is undone together with it.
   void edit(const Edit& edit) { apply(edit, nullptr, false); }
   void edit(const Edit& edit, const std::vector<Region>& reach, bool continues = false) {
     apply(edit, &reach, continues);
   }
 
-  // For a start that the settings do not give, because it came from no file.
+  // Marks the starting state as edited, so that scenes store it. This is for a state that the settings cannot
+  // reproduce, because it did not come from a file.
   void mark_start_edited();
 
-  // These pause. They go through edits, steps, resets and live changes.
+  // These three pause the session. Undo and redo cover edits, steps, resets and live changes.
   void undo();
   void redo();
   void go_to(std::int64_t target);

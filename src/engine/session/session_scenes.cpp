@@ -1,4 +1,4 @@
-// A session to a scene, and back.
+// Saving a session as a scene, and loading a scene into a session.
 
 #include <algorithm>
 
@@ -18,8 +18,9 @@ Pace pace_of(const Values& window) {
           std::clamp(window.real("ms-a-frame") / 1e3, Pace::least_seconds, Pace::most_seconds)};
 }
 
-// An input that a preset names is built in, even beside a file of that name.
-std::filesystem::path from_anywhere(const std::filesystem::path& file, const Workload& workload) {
+// Makes an input file's path absolute, so that the scene opens from any folder. A name that a preset uses is a built-in
+// input and is left alone, even if a file of that name exists.
+std::filesystem::path absolute_unless_built_in(const std::filesystem::path& file, const Workload& workload) {
   for (const Job& preset : workload.jobs().presets(Where::host)) {
     const auto names_it = [&](const Parameter& each) {
       return each.reads_file() && preset.values.has(each.name) && preset.values.text(each.name) == file.string();
@@ -34,7 +35,7 @@ std::filesystem::path from_anywhere(const std::filesystem::path& file, const Wor
 
 Scene scene_of(const Workload& workload, const Snapshot& snapshot) {
   Scene scene{&workload, rename_files(workload, snapshot.problem->settings,
-                                      [&](const auto& file) { return from_anywhere(file, workload); })};
+                                      [&](const auto& file) { return absolute_unless_built_in(file, workload); })};
   for (const PaneStatus& pane : snapshot.panes) scene.panes.push_back(pane.candidate);
   scene.window = {{"pace", snapshot.pace.mode == Pace::Mode::lockstep ? "lockstep" : "equal-time"},
                   {"steps-a-frame", snapshot.pace.steps_per_frame},
@@ -48,7 +49,8 @@ Scene scene_of(const Workload& workload, const Snapshot& snapshot) {
 Scene Session::scene() {
   require_loaded();
   const std::shared_ptr<const Problem>& problem = panes_.problem();
-  // With the GPU lost, the host can still make the edited start. A later state is left only if a CPU pane has it.
+  // If the GPU has been lost, the edited start can still be rebuilt on the host. A later state can be saved only if a
+  // pane on the host has it.
   const bool lost = context().has_gpu() && gpu::lost();
   if (!lost) scheduler_.finish_round();
   Scene result = scene_of(workload(), snapshot());
@@ -77,7 +79,7 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
   });
   if (!workload().stepping().keeps_state()) scene.start = scene.state = {};
 
-  // A state that does not fit shows before the present panes are given up.
+  // Restore the states into a spare run first, so that a bad one is found before the present panes are given up.
   if (!scene.start.empty() || !scene.state.empty()) {
     const Runner trial(workload(), {&fastest(workload(), *problem, context().probe())}, problem, context());
     for (const SavedState* state : {&scene.start, &scene.state}) {

@@ -17,55 +17,56 @@
 
 namespace warpscope {
 
+// What the window knows of one pane.
 struct PaneStatus {
   Candidate candidate;
   std::int64_t step = 0;
   std::optional<double> seconds_per_step;
-  std::optional<Difference> difference;  // from the first pane, when the two were last level in lockstep
+  std::optional<Difference> difference;  // from the baseline, as of the last round in lockstep
   bool waiting = false;                  // for a kernel to compile
   ReadingLog readings;
-  std::any digest;
+  std::any digest;  // see Workload::digest()
   Decomposition decomposition;
   std::vector<std::optional<double>> values;  // of the probed elements
   std::string failure;                        // see Run::failure()
 };
 
-// The seconds that have gone on other things than the steps, so far.
+// The total seconds spent so far on things other than computing steps.
 struct Overheads {
   double painting = 0;
-  double comparing = 0;  // and taking the panes' readings
-  double interop = 0;    // mapping and unmapping, which only the window knows of
+  double comparing = 0;  // includes taking the panes' readings
+  double interop = 0;    // mapping and unmapping OpenGL buffers; the window fills this in
 };
 
 // All that the window knows of a session at one moment. It never changes once it is made.
 struct Snapshot {
   std::int64_t revision = 0;               // goes up whenever the pictures would change
   std::shared_ptr<const Problem> problem;  // null until one is loaded
-  Region bounds;                           // that the camera moves over
+  Region bounds;                           // the world, which the camera moves over
   Region opening_view;
   std::vector<PaneStatus> panes;  // the first is the baseline
   Pace pace;
   bool running = false;
-  bool working = false;  // more steps are on their way
+  bool working = false;  // more steps are about to be computed
   bool pauses_at_difference = false;
-  std::optional<std::int64_t> paused_by_difference;  // at this step
-  bool edited = false;                               // the settings and the step do not give this state
+  std::optional<std::int64_t> paused_by_difference;  // the step at which a difference paused the session
+  bool edited = false;                               // running from the settings would not reproduce this state
   std::vector<Placement> placements;                 // of the baseline's fields
-  std::vector<ElementAt> probed;
-  std::shared_ptr<const Scene> loaded_scene;  // the window's part of the scene that was loaded last
-  std::int64_t loads = 0;                     // goes up with each problem that is started
-  bool unsaved = false;                       // the state has edits that no file has
+  std::vector<ElementAt> probed;                     // the elements whose values are in PaneStatus::values
+  std::shared_ptr<const Scene> loaded_scene;         // the window settings and look of the last scene loaded
+  std::int64_t loads = 0;                            // goes up with each problem that is started
+  bool unsaved = false;                              // the state has edits that have not been saved
   bool can_undo = false;
   bool can_redo = false;
   Overheads overheads;
 };
 
-// Null if that field is not in the world.
+// The placement of the field of this name, or null if the field has no place in the world.
 const Placement* placement_of(const Snapshot& snapshot, const std::string& field);
 // Where in the world a pane first differs from the baseline.
 std::optional<glm::dvec2> first_difference(const Snapshot& snapshot, std::size_t pane);
 
-// The session's part of a scene, less its edited states. A problem must be loaded.
+// The part of a scene that a snapshot gives: no camera, look or edited states. A problem must be loaded.
 Scene scene_of(const Workload& workload, const Snapshot& snapshot);
 
 }  // namespace warpscope

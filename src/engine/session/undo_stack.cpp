@@ -45,18 +45,18 @@ void UndoStack::push(UndoRecord record) {
 }
 
 void UndoStack::trim() {
-  // This also keeps the records few enough to add up at each edit.
+  // Each record counts as at least this size. That limits their number, so that adding them up at each edit is cheap.
   static constexpr std::int64_t least_bytes = 16 << 10;
   const auto cost = [](const UndoRecord& record) { return std::max(record.saved.bytes(), least_bytes); };
   std::int64_t bytes = 0;
-  for (const auto* side : {&behind, &ahead}) {
-    for (const UndoRecord& record : *side) bytes += cost(record);
+  for (const auto* records : {&behind, &ahead}) {
+    for (const UndoRecord& record : *records) bytes += cost(record);
   }
   while (bytes > most_bytes) {
-    std::deque<UndoRecord>& side = behind.empty() ? ahead : behind;
-    for (const std::int64_t action = side.front().action; !side.empty() && side.front().action == action;) {
-      bytes -= cost(side.front());
-      side.pop_front();
+    std::deque<UndoRecord>& records = behind.empty() ? ahead : behind;
+    for (const std::int64_t action = records.front().action; !records.empty() && records.front().action == action;) {
+      bytes -= cost(records.front());
+      records.pop_front();
     }
   }
 }

@@ -15,7 +15,7 @@ namespace warpscope {
 // the first step.
 using Edit = std::function<void(Run&, Context&)>;
 
-// Regions of a run's first field, kept on the host. Those of bits are whole words.
+// A copy, on the host, of some regions of a run's first field. Regions of a field of bits must cover whole words.
 class SavedRegions {
  public:
   static constexpr std::int64_t largest_bytes = 128 << 20;
@@ -37,18 +37,19 @@ class SavedRegions {
   std::vector<Part> parts_;
 };
 
-// Which edits a state has in it. Each edit has a new number, and 0 stands for none.
+// Identifies the latest edit in the present state, and in the state at the first step. Each edit gets a new number, and
+// 0 stands for none.
 struct EditNumbers {
   std::int64_t present = 0;
   std::int64_t at_start = 0;
 };
 
-// What takes a session back to an earlier moment, or forward again.
+// All that is needed to take a session back to an earlier moment, or forward again.
 struct UndoRecord {
   enum class Holds {
-    part,   // the patch has what an edit replaced
-    whole,  // the patch has the whole field
-    start,  // seeding and the starting edits give the state
+    part,   // `saved` has the regions that an edit overwrote
+    whole,  // `saved` has the whole field
+    start,  // nothing is saved, since seeding and the starting edits reproduce the state
   };
 
   Holds holds = Holds::start;
@@ -57,22 +58,23 @@ struct UndoRecord {
   std::int64_t step = 0;
   bool edited_midway = false;
   EditNumbers edits;
-  std::size_t edits_kept = 0;  // the starting edits are so many of the present ones, and then these:
+  // The starting edits at that moment are the first `edits_kept` of the present ones, followed by `further_edits`.
+  std::size_t edits_kept = 0;
   std::vector<Edit> further_edits;
-  bool before_steps = false;  // steps led on from here, and nothing else
+  bool before_steps = false;  // the action that followed this record was only stepping
   std::int64_t action = 0;    // the records of one action are undone together
 };
 
-// The records behind the present, oldest first, and those ahead of it, nearest last.
+// The records for undo (`behind`) and for redo (`ahead`). In each list, the record nearest to the present is last.
 struct UndoStack {
   static constexpr std::int64_t most_bytes = 512 << 20;
 
   std::deque<UndoRecord> behind;
   std::deque<UndoRecord> ahead;
 
-  // Drops what is ahead.
+  // Adds a record for undo, and drops all those for redo.
   void push(UndoRecord record);
-  // Drops the furthest actions until the rest is within the limit.
+  // Drops the actions that are furthest from the present, undo before redo, until the rest fit in most_bytes.
   void trim();
 };
 

@@ -8,7 +8,7 @@
 namespace warpscope::user_code {
 namespace {
 
-// The same call, with outputs of its own.
+// A copy of the call that shares the inputs but has new memory for the outputs, so that the right answers are kept.
 Call with_new_outputs(Call call) {
   for (Array& array : call.arrays) {
     if (!array.output) continue;
@@ -19,7 +19,7 @@ Call with_new_outputs(Call call) {
   return call;
 }
 
-// Empty if the result is wrong.
+// Times the kernel on a solved case. Returns nothing if the kernel's result is wrong.
 std::optional<Timing> time_case(const Contract& contract, const Case& solved, Launcher& launcher) {
   const Call call = with_new_outputs(solved.call);
   PlacedCall placed;
@@ -70,7 +70,8 @@ void Checker::time(Launcher& launcher, CheckResult& check_result) {
   try {
     check_result.timing = time_case(contract_, *timed_case_, launcher);
     if (!check_result.timing) trial = try_case(contract_, *timed_case_, launcher);
-    if (!check_result.timing && !trial.failed()) trial.varies = true;  // it was wrong a moment ago
+    // A kernel that was wrong a moment ago and is right this time varies from run to run.
+    if (!check_result.timing && !trial.failed()) trial.varies = true;
   } catch (const Fault& fault) {
     trial.fault = fault;
     trial.shape = fault.shape;

@@ -7,8 +7,9 @@
 
 namespace warpscope::user_code {
 
+// A correct kernel's speed on the contract's timed case.
 struct Timing {
-  std::string size;
+  std::string size;  // the case's name
   double median_seconds = 0;
   double spread = 0;  // the interquartile range over the median
   double items_per_second = 0;
@@ -16,25 +17,25 @@ struct Timing {
 };
 
 struct CheckResult {
-  std::vector<Trial> trials;      // they end at a crash, or at the time limit
-  std::vector<Finding> findings;  // none if it passed
-  std::optional<Timing> timing;   // a wrong kernel gets none
+  std::vector<Trial> trials;      // one for each case, up to the first that crashed or timed out
+  std::vector<Finding> findings;  // empty if the kernel passed
+  std::optional<Timing> timing;   // set by Checker::time(), and only for a correct kernel
 
   [[nodiscard]] bool passed() const { return findings.empty(); }
-  // The trial that shows the first finding. It must not have passed.
+  // The trial that shows the first finding. Call it only if the kernel did not pass.
   [[nodiscard]] const Trial& failure() const { return trials.at(findings.at(0).trial); }
-  // Of that trial if it printed anything, or else of the first that did.
+  // What the kernel printed in failure(), or failing that in the first trial in which it printed anything.
   [[nodiscard]] std::string printed() const;
 };
 
-// Tries kernels on a contract's cases, which it solves once.
+// Checks users' kernels on a contract's cases. It computes the right answers once, and keeps them for later kernels.
 class Checker {
  public:
   explicit Checker(const Contract& contract) : contract_(contract) {}
 
-  // Throws MachineError, or Cancelled.
+  // Tries the launcher's kernel on each case, and diagnoses any failures. Throws MachineError or Cancelled.
   CheckResult check(Launcher& launcher, const std::stop_token& stop = {});
-  // Tries a kernel that has passed on the large case too, and times it if it is right there.
+  // For a kernel that has passed check(): tries it on the contract's large case too, and times it if it is right there.
   void time(Launcher& launcher, CheckResult& check_result);
 
  private:

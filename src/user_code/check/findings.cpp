@@ -38,62 +38,67 @@ std::string why_refused(const Fault& fault) {
 }
 
 bool is_refused(const Trial& trial) { return trial.fault && trial.fault->kind == Fault::Kind::refused; }
-bool is_dead(const Trial& trial) { return trial.fault && !is_refused(trial); }
+bool crashed_or_timed_out(const Trial& trial) { return trial.fault && !is_refused(trial); }
 bool is_ordinary(const Trial& trial) { return trial.variation.code.empty(); }
-bool is_flat(const Trial& trial) { return trial.shape.block[1] <= 1 && trial.shape.grid[1] <= 1; }
+bool is_one_dimensional(const Trial& trial) { return trial.shape.block[1] <= 1 && trial.shape.grid[1] <= 1; }
 
-// Whether the blocks overhang the items along that axis. Blocks in one row take the items as one row.
+// Whether the number of items along the axis is not a multiple of the block's size, so that the last blocks overhang. A
+// one-dimensional launch is taken to treat all the items as one row.
 bool overhangs(const Trial& trial, std::size_t axis) {
   const std::int64_t side = std::max(trial.shape.block.at(axis), 1U);
   if (axis == 1) return trial.items.height % side != 0;
-  return (is_flat(trial) ? trial.items.width * trial.items.height : trial.items.width) % side != 0;
+  return (is_one_dimensional(trial) ? trial.items.width * trial.items.height : trial.items.width) % side != 0;
 }
 
-class Doctor {
+// Looks for known patterns of failure across all the trials. Each find_ function reports the pattern that it knows.
+class Diagnoser {
  public:
   using Test = std::function<bool(const Trial&)>;
 
-  // A variation can be blamed only if the ordinary cases pass. Until they do, the varied ones say nothing new.
-  Doctor(std::span<const Trial> trials, std::string item) : all_(trials), item_(std::move(item)) {
+  // A variation can be blamed only if the ordinary cases pass. Until they do, a varied case is ignored unless it
+  // crashed or timed out.
+  Diagnoser(std::span<const Trial> trials, std::string item) : all_(trials), item_(std::move(item)) {
     const auto ordinary_failure = [](const Trial& trial) { return is_ordinary(trial) && trial.failed(); };
     only_variations_fail_ = std::ranges::none_of(trials, ordinary_failure);
     for (const Trial& trial : trials) {
-      if (only_variations_fail_ || is_ordinary(trial) || is_dead(trial)) pool_.push_back(&trial);
+      if (only_variations_fail_ || is_ordinary(trial) || crashed_or_timed_out(trial)) relevant_.push_back(&trial);
     }
   }
 
-  // Causes come before the symptoms that follow from them.
+  // The order matters: a cause is reported before the symptoms that follow from it.
   std::vector<Finding> diagnose() && {
     if (first(&Trial::failed) == nullptr) return {};
     find_refusal();
     find_changed_input();
     find_swapped_axes();
     find_variations();
-    find_death();
+    find_crash_or_timeout();
     find_overrun();
     find_overhang();
     find_dependence();
     find_unwritten();
-    find_place();
-    if (findings_.empty()) find_anything();
+    find_pattern_in_places();
+    if (findings_.empty()) report_unexplained();
     return std::move(findings_);
   }
 
  private:
   [[nodiscard]] const Trial* first(const Test& test) const {
-    const auto found = std::ranges::find_if(pool_, [&](const Trial* trial) { return test(*trial); });
-    return found != pool_.end() ? *found : nullptr;
+    const auto found = std::ranges::find_if(relevant_, [&](const Trial* trial) { return test(*trial); });
+    return found != relevant_.end() ? *found : nullptr;
   }
 
   [[nodiscard]] std::ptrdiff_t count(const Test& test) const {
-    return std::ranges::count_if(pool_, [&](const Trial* trial) { return test(*trial); });
+    return std::ranges::count_if(relevant_, [&](const Trial* trial) { return test(*trial); });
   }
 
   [[nodiscard]] bool all_wrong_ones(const Test& test) const {
     return first([&](const Trial& trial) { return trial.first_wrong && !test(trial); }) == nullptr;
   }
 
-  // A failing trial, if at least two and half of those that meet the condition fail, and no other does.
+  // If `condition` explains the failures, returns the first failing trial, and otherwise null. It explains them if
+  // every failing trial meets it, at least two and at least half of the trials that meet it fail, and some trial more
+  // than one item wide does not meet it.
   [[nodiscard]] const Trial* only_when(const Test& condition) const {
     const std::ptrdiff_t failures = count(&Trial::failed);
     const bool explained = failures == count([&](const Trial& trial) { return trial.failed() && condition(trial); });
@@ -128,7 +133,7 @@ class Doctor {
       report("x-y-swapped", *trial, "The result is the right one mirrored in its diagonal: x and y look swapped.");
       return;
     }
-    // An oblong in whole blocks must fail too, or the cause is the blocks.
+    // A non-square case whose sides are multiples of the block must fail too. Otherwise partial blocks are the cause.
     const auto whole_oblong = [](const Trial& each) {
       return each.failed() && each.items.height > 1 && !overhangs(each, 0) && !overhangs(each, 1);
     };
@@ -140,7 +145,7 @@ class Doctor {
   }
 
   void find_variations() {
-    for (int blamed = 0; const Trial* trial : pool_) {
+    for (int blamed = 0; const Trial* trial : relevant_) {
       const Variation& variation = trial->variation;
       const bool known = std::ranges::count(findings_, variation.code, &Finding::code) > 0;
       if (!only_variations_fail_ || !trial->failed() || known) continue;
@@ -150,8 +155,8 @@ class Doctor {
     }
   }
 
-  void find_death() {
-    const Trial* trial = first(is_dead);
+  void find_crash_or_timeout() {
+    const Trial* trial = first(crashed_or_timed_out);
     if (trial == nullptr || !trial->fault) return;
     report(trial->fault->kind == Fault::Kind::crashed ? "crash" : "time-limit", *trial, explain_fault(*trial->fault));
   }
@@ -176,7 +181,7 @@ class Doctor {
                          what, block));
     };
     if (const Trial* across = only_when([](const Trial& each) { return overhangs(each, 0); })) {
-      say(*across, is_flat(*across) ? fmt::format("the number of {}s", item_) : "the width",
+      say(*across, is_one_dimensional(*across) ? fmt::format("the number of {}s", item_) : "the width",
           fmt::to_string(across->shape.block[0]));
     } else if (const Trial* down = only_when([](const Trial& each) { return overhangs(each, 1); })) {
       say(*down, "the height", fmt::to_string(down->shape.block[1]));
@@ -224,7 +229,7 @@ class Doctor {
                        format_count(elements.count), format_count(elements.of), region));
   }
 
-  void find_place() {
+  void find_pattern_in_places() {
     const Trial* picture =
         first([](const Trial& each) { return each.first_wrong && std::min(each.items.width, each.items.height) > 32; });
     if (picture != nullptr && all_wrong_ones(&Trial::on_edges_only)) {
@@ -249,7 +254,7 @@ class Doctor {
                        format_count(good), item_, trial->wrong.array));
   }
 
-  void find_anything() {
+  void report_unexplained() {
     const Trial& trial = *first(&Trial::failed);
     const std::string share = fmt::format("{} of the {} elements of `{}`", format_count(trial.wrong.count),
                                           format_count(trial.wrong.of), trial.wrong.array);
@@ -263,15 +268,15 @@ class Doctor {
 
   std::span<const Trial> all_;
   std::string item_;
-  bool only_variations_fail_ = false;  // only varied cases fail
-  std::vector<const Trial*> pool_;
+  bool only_variations_fail_ = false;   // every ordinary case passed
+  std::vector<const Trial*> relevant_;  // the trials that the diagnosis draws on
   std::vector<Finding> findings_;
 };
 
 }  // namespace
 
 std::vector<Finding> diagnose(std::span<const Trial> trials, const std::string& item) {
-  return Doctor(trials, item).diagnose();
+  return Diagnoser(trials, item).diagnose();
 }
 
 std::string explain_fault(const Fault& fault) {

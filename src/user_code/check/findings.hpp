@@ -6,19 +6,20 @@
 
 #include "user_code/check/trial.hpp"
 
-// From the evidence to words. It needs no GPU.
+// Works out the likely cause of a kernel's failures from its trials, and puts it into words. None of this needs a GPU.
 namespace warpscope::user_code {
 
 struct Finding {
   std::string code;  // docs/own-kernel.md lists them
   std::string text;
-  std::size_t trial = 0;  // one that shows it
+  std::size_t trial = 0;  // the index of a trial that shows the mistake
 };
 
-// The likeliest cause first, and then what else was seen. Empty if no trial failed. `item` is "cell", or "ray".
+// Returns the likeliest cause first, and then whatever else was seen. The list is empty if no trial failed. `item` is
+// Contract::item, such as "cell".
 std::vector<Finding> diagnose(std::span<const Trial> trials, const std::string& item);
 
-// A sentence or two on a fault, with no other evidence.
+// Explains a fault in a sentence or two, without the evidence of any trials.
 std::string explain_fault(const Fault& fault);
 
 }  // namespace warpscope::user_code

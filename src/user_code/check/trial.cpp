@@ -12,10 +12,11 @@ namespace {
 
 constexpr std::int64_t guard_bytes = GuardedArray::guard_bytes;
 
-// What the memory holds that the kernel should not read. As floats these are -3e-16, 48.6, 0 and 0.75.
+// The bytes that fill the memory which a kernel should not read. Read as floats, 0xa5, 0x42, 0 and 0x3f give -3e-16,
+// 48.6, 0 and 0.75. Runs 0 and 1 use the first filling, runs 2 and 3 the second, and runs 4 and 5 the third.
 struct Filling {
   std::byte outputs;
-  std::byte round_inputs;
+  std::byte around_inputs;
 };
 constexpr std::array fillings{Filling{usual_poison, std::byte{0}}, Filling{std::byte{0x42}, std::byte{0}},
                               Filling{usual_poison, std::byte{0x3f}}};
@@ -23,17 +24,17 @@ constexpr std::size_t runs = 2 * fillings.size();
 
 using Bytes = std::vector<std::byte>;
 
-// An array with its guard bands, as a run starts.
-Bytes image_of(const Array& array, const Filling& filling) {
-  Bytes image(array.bytes() + 2 * guard_bytes, array.output ? filling.outputs : filling.round_inputs);
+// The contents of an array and its two guards at the start of a run.
+Bytes initial_bytes_of(const Array& array, const Filling& filling) {
+  Bytes bytes(array.bytes() + 2 * guard_bytes, array.output ? filling.outputs : filling.around_inputs);
   for (std::int64_t row = 0; !array.output && row < array.shape.rows(); ++row)
-    std::copy_n(array.data + row * array.pitch(), array.row_bytes(), &image[guard_bytes + row * array.pitch()]);
-  return image;
+    std::copy_n(array.data + row * array.pitch(), array.row_bytes(), &bytes[guard_bytes + row * array.pitch()]);
+  return bytes;
 }
 
 bool same_bytes(const std::byte* a, const std::byte* b, std::int64_t count) { return std::memcmp(a, b, count) == 0; }
 
-// The padding of an output's rows is the kernel's to write, as it is in memory from cudaMallocPitch.
+// A kernel may write to the padding of an output's rows, as it may in memory from cudaMallocPitch.
 void look_for_writes_out_of_bounds(const Array& array, const Bytes& before, const Bytes& after, Trial& trial) {
   const std::int64_t end = guard_bytes + array.bytes();
   if (!array.output && !same_bytes(&before[guard_bytes], &after[guard_bytes], array.bytes()))
@@ -47,10 +48,10 @@ void look_for_writes_out_of_bounds(const Array& array, const Bytes& before, cons
   }
 }
 
-// The elements of one solved output, against what a run left there.
-class Answer {
+// The right answer for one output, with functions that compare it with what a run produced (`found`).
+class ExpectedOutput {
  public:
-  Answer(const Contract& contract, const Call& call, const Array& array)
+  ExpectedOutput(const Contract& contract, const Call& call, const Array& array)
       : contract_(contract), call_(call), array_(array) {}
 
   [[nodiscard]] std::int64_t offset(std::int64_t x, std::int64_t row) const {
@@ -125,12 +126,12 @@ void add_to(ElementSet& elements, std::int64_t x, std::int64_t y) {
 
 bool at_an_end(std::int64_t place, std::int64_t length) { return place % length == 0 || place % length == length - 1; }
 
-// Goes through one output of all the runs, and writes what it finds into the trial.
+// Compares one output of all six runs with the right answer, and records the findings in the trial.
 class Inspection {
  public:
-  Inspection(const Answer& answer, const Array& array, const std::vector<Bytes>& images, Trial& trial)
-      : answer_(answer), array_(array), trial_(trial) {
-    for (std::size_t run = 0; run < runs; ++run) found_.at(run) = &images[run][guard_bytes];
+  Inspection(const ExpectedOutput& expected, const Array& array, const std::vector<Bytes>& results, Trial& trial)
+      : expected_(expected), array_(array), trial_(trial) {
+    for (std::size_t run = 0; run < runs; ++run) found_.at(run) = &results[run][guard_bytes];
   }
 
   void carry_out() {
@@ -141,16 +142,16 @@ class Inspection {
       if (is_right_in_all(row)) continue;
       for (std::int64_t x = 0; x < shape.width; ++x) inspect(x, row);
     }
-    trial_.transposed = trial_.first_wrong && answer_.is_transposed(found_[0]);
+    trial_.transposed = trial_.first_wrong && expected_.is_transposed(found_[0]);
   }
 
  private:
   [[nodiscard]] bool is_right_in_all(std::int64_t row) const {
-    const std::int64_t start = answer_.offset(0, row);
+    const std::int64_t start = expected_.offset(0, row);
     const auto as_good = [&](const std::byte* found) {
-      return same_bytes(found + start, found_[0] + start, array_.row_bytes()) || answer_.row_is_right(found, row);
+      return same_bytes(found + start, found_[0] + start, array_.row_bytes()) || expected_.row_is_right(found, row);
     };
-    return answer_.row_is_right(found_[0], row) && std::ranges::all_of(found_, as_good);
+    return expected_.row_is_right(found_[0], row) && std::ranges::all_of(found_, as_good);
   }
 
   [[nodiscard]] bool holds(const std::byte* element, std::byte value) const {
@@ -158,14 +159,14 @@ class Inspection {
   }
 
   void inspect(std::int64_t x, std::int64_t row) {
-    const std::int64_t at = answer_.offset(x, row);
+    const std::int64_t at = expected_.offset(x, row);
     std::array<bool, runs> right{};
-    for (std::size_t run = 0; run < runs; ++run) right[run] = answer_.right(found_[run], x, row);
+    for (std::size_t run = 0; run < runs; ++run) right[run] = expected_.right(found_[run], x, row);
     const auto first_bad = static_cast<std::size_t>(std::ranges::find(right, false) - right.begin());
     if (first_bad == runs) return;
 
     const auto differ = [&](std::size_t a, std::size_t b) {
-      return !(right[a] && right[b]) && !answer_.close(found_[a] + at, found_[b] + at);
+      return !(right[a] && right[b]) && !expected_.close(found_[a] + at, found_[b] + at);
     };
     const bool unwritten = holds(found_[0] + at, fillings[0].outputs) && holds(found_[2] + at, fillings[1].outputs);
     trial_.varies = trial_.varies || differ(0, 1) || differ(2, 3) || differ(4, 5);
@@ -193,17 +194,17 @@ class Inspection {
     const Shape& shape = array_.shape;
     std::vector<std::int64_t> at{x, row % shape.height, row / shape.height};
     if (shape.depth == 1) at.resize(shape.height == 1 ? 1 : 2);
-    return {array_.name, at, row * shape.width + x, found != nullptr ? answer_.text(found) : "unwritten",
-            answer_.text(array_.data + answer_.offset(x, row))};
+    return {array_.name, at, row * shape.width + x, found != nullptr ? expected_.text(found) : "unwritten",
+            expected_.text(array_.data + expected_.offset(x, row))};
   }
 
-  const Answer& answer_;
+  const ExpectedOutput& expected_;
   const Array& array_;
   Trial& trial_;
   std::array<const std::byte*, runs> found_{};
 };
 
-// Returns each output after each run, and nothing for an input.
+// Does the six runs. The result is indexed by array and then by run, and includes the guards. An input's list is empty.
 std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Trial& trial) {
   std::vector<GuardedArray> placed;
   Words words;
@@ -219,8 +220,8 @@ std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Tr
   for (std::size_t run = 0; run < runs; ++run) {
     if (run % 2 == 0) {
       for (std::size_t index = 0; index < placed.size(); ++index)
-        before[index] = image_of(call.arrays[index], fillings.at(run / 2));
-      // Each filling has its dry run, since a kernel may take those bytes for an index.
+        before[index] = initial_bytes_of(call.arrays[index], fillings.at(run / 2));
+      // Each filling gets a dry run, since a faulty kernel may read the filling and use it as an index.
       put_all();
       launcher.dry_run(words);
     }
@@ -259,7 +260,8 @@ Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher)
     const auto outputs = run_all(solved.call, launcher, trial);
     for (std::size_t index = 0; index < outputs.size() && !trial.first_wrong; ++index) {
       const Array& array = solved.call.arrays[index];
-      if (array.output) Inspection(Answer(contract, solved.call, array), array, outputs[index], trial).carry_out();
+      if (array.output)
+        Inspection(ExpectedOutput(contract, solved.call, array), array, outputs[index], trial).carry_out();
     }
   } catch (const Fault& fault) {
     trial.fault = fault;
@@ -272,9 +274,9 @@ Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher)
 bool outputs_are_right(const Contract& contract, const Call& solved, const Call& found) {
   for (std::size_t index = 0; index < solved.arrays.size(); ++index) {
     const Array& array = solved.arrays[index];
-    const Answer answer(contract, solved, array);
+    const ExpectedOutput expected(contract, solved, array);
     for (std::int64_t row = 0; array.output && row < array.shape.rows(); ++row) {
-      if (!answer.row_is_right(found.arrays[index].data, row)) return false;
+      if (!expected.row_is_right(found.arrays[index].data, row)) return false;
     }
   }
   return true;

@@ -6,15 +6,15 @@
 #include "user_code/contract/contract.hpp"
 #include "user_code/contract/launcher.hpp"
 
-// The evidence: what a kernel did to one case.
+// A trial runs a kernel on one case and records what went wrong. findings.hpp turns such records into a diagnosis.
 namespace warpscope::user_code {
 
-// Some elements of one output.
+// A summary of some of the elements of one output, such as the wrong ones.
 struct ElementSet {
   std::string array;
   std::int64_t count = 0;
-  std::int64_t of = 0;  // all that the array has
-  Region box;           // round them, with the planes on top of each other
+  std::int64_t of = 0;  // the number of elements in the whole array
+  Region box;           // their bounding box in x and y, over all planes
 };
 
 struct WrongElement {
@@ -27,13 +27,14 @@ struct WrongElement {
   [[nodiscard]] std::string place() const;  // "out (3, 7)", "hit[12]"
 };
 
-// A write into a guard band.
+// A write into one of an array's guards (see GuardedArray).
 struct Overrun {
   std::string array;
-  bool before = false;     // its start, and not after its end
-  std::int64_t reach = 0;  // in bytes
+  bool before = false;     // before the array's start, rather than after its end
+  std::int64_t reach = 0;  // how many bytes outside the array the furthest write was
 };
 
+// What a kernel did on one case. The first three members are copied from the Case.
 struct Trial {
   std::string name;
   Size items;
@@ -42,36 +43,36 @@ struct Trial {
   std::optional<Fault> fault;
   std::int64_t launches = 0;
   gpu::LaunchShape shape;
-  std::string printed;  // in its first run, and in one that faulted
+  std::string printed;  // by the first run, and by a run that faulted
 
   std::optional<Overrun> overrun;
-  std::string changed_input;
+  std::string changed_input;  // the name of an input that the kernel wrote to, if any
 
-  // These are of the first output that has a wrong element.
+  // These describe the first output that has a wrong element.
   std::optional<WrongElement> first_wrong;
   ElementSet wrong;
-  ElementSet unwritten;
-  bool on_edges_only = false;
-  bool on_block_edges_only = false;
-  bool transposed = false;
-  bool zeros = false;
+  ElementSet unwritten;              // the wrong elements that still hold the poison
+  bool on_edges_only = false;        // every wrong element is on the array's border
+  bool on_block_edges_only = false;  // every wrong element is on the border of the array or of a block
+  bool transposed = false;           // the result is the transpose of the right one
+  bool zeros = false;                // every wrong element is zero
 
-  // What else the result depends on.
-  bool varies = false;         // nothing that can be seen
-  bool reads_output = false;   // what the output held before
-  bool reads_outside = false;  // what lies round the inputs
+  // Whether the result depends on something that it should not.
+  bool varies = false;         // it differs between identical runs, which suggests a race
+  bool reads_output = false;   // it changes with what the output held before the launch
+  bool reads_outside = false;  // it changes with the bytes that surround the inputs
 
   [[nodiscard]] bool failed() const { return fault || overrun || varies || !changed_input.empty() || first_wrong; }
 };
 
-// Fills in the case's outputs.
+// Writes the right answers into the case's outputs, with Contract::solve.
 void solve(const Contract& contract, const Case& each);
 
-// Runs the kernel on a solved case six times: twice as it is, twice with other poison in the outputs, and twice with
-// other bytes round the inputs.
+// Runs the kernel six times on a solved case: twice with the usual filling of memory, twice with a different poison in
+// the outputs, and twice with different bytes around the inputs. Comparing the runs shows what the result depends on.
 Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher);
 
-// Whether the outputs of `found`, which is like the solved call, are right.
+// Whether the outputs of `found` match those of `solved`. The two calls must have arrays of the same shapes.
 bool outputs_are_right(const Contract& contract, const Call& solved, const Call& found);
 
 }  // namespace warpscope::user_code

@@ -13,19 +13,19 @@
 namespace warpscope::user_code {
 namespace {
 
-// A violation is its block, its thread and its site, from the top down, so that the least is that of the first thread.
-// A site is twice the line, plus one if it writes.
+// A violation packs a block index, a thread index and a site into 64 bits, from the highest bits down, so that an
+// atomic minimum keeps the first thread's. A site is twice the line number, plus one if the access is a write.
 constexpr int site_bits = 20;
 constexpr int thread_bits = 10;
 constexpr int highest_line = (1 << (site_bits - 1)) - 1;
 
-// The copy takes a second to compile with this many, and ten with four times as many.
+// The copy takes a second to compile with this many accesses, and ten seconds with four times as many.
 constexpr int most_accesses = 1024;
 
 constexpr const char* check_function = ".func warpscope_check(.reg .b64 %address, .reg .b32 %site)";
 
-// A thread that is out of bounds or is late ends there, and barriers do not wait for it. With a %, no register can hide
-// a variable of the user's.
+// The PTX that is appended to the kernel. A thread that is out of bounds or past the deadline exits inside the check,
+// and barriers do not wait for an exited thread. Register names start with %, so that none hides a user's variable.
 constexpr const char* check_text = R"(
 .visible .const .align 8 .u64 {ranges}[{range_words}];
 .visible .global .align 8 .u64 {violation};
@@ -90,14 +90,14 @@ bool has(const std::vector<std::string_view>& words, std::string_view word) {
 
 // A load, a store or an atomic that may be in global memory.
 struct Access {
-  std::size_t start = 0;  // in its statement
+  std::size_t start = 0;  // the instruction's offset in its statement
   std::string_view guard;
   std::string_view base;
   std::string_view offset;
   bool writes = false;
 };
 
-// "@%p1 ld.global.nc.u8 %rs1, [%rd4+-1]", perhaps after a brace or a label.
+// Parses a statement such as "@%p1 ld.global.nc.u8 %rs1, [%rd4+-1]", which may come after a brace or a label.
 std::optional<Access> access_in(std::string_view statement) {
   const std::size_t open = statement.find('[');
   const std::size_t close = statement.find(']');
@@ -115,7 +115,8 @@ std::optional<Access> access_in(std::string_view statement) {
     const bool writes = has({"st", "atom", "red"}, opcode[0]);
     const bool elsewhere =
         has(opcode, "shared") || has(opcode, "local") || has(opcode, "const") || has(opcode, "param");
-    // With no space named, a variable's name may stand for an address in any.
+    // If the instruction names no state space and addresses a variable by name, that variable may be in any space, so
+    // the access is not checked.
     const bool known = has(opcode, "global") || address[0].starts_with('%');
     if (!(writes || has({"ld", "ldu"}, opcode[0])) || elsewhere || !known) break;
     return Access{static_cast<std::size_t>((guard.empty() ? word : guard).begin() - statement.begin()), guard,
@@ -124,6 +125,7 @@ std::optional<Access> access_in(std::string_view statement) {
   return std::nullopt;
 }
 
+// Copies PTX line by line, and puts a call of warpscope_check before each access that may be to global memory.
 class BoundsCheckInserter {
  public:
   explicit BoundsCheckInserter(std::string_view ptx) : lines_(parts_of(ptx, "\n")) {
@@ -177,7 +179,8 @@ class BoundsCheckInserter {
     if (has(words, ".global") && !has(words, ".ptr") && !has(words, ".extern")) allow_variable(words);
   }
 
-  // ".loc 2 112 3, function_name $L__info_string0, inlined_at 1 9 5". A header's code counts for the line that used it.
+  // Tracks the user's source line from a directive such as ".loc 2 112 3, function_name $L__info_string0, inlined_at 1
+  // 9 5". Code that is inlined from a header is attributed to the user's line that called it.
   void take_place(const std::vector<std::string_view>& words) {
     for (std::size_t index = 0; index + 2 < words.size(); ++index) {
       if ((index > 0 && words[index] != "inlined_at") || words[index + 1] != user_file_) continue;
@@ -187,7 +190,8 @@ class BoundsCheckInserter {
     }
   }
 
-  // ".global .align 4 .b8 table[1024]" or ".global .align 4 .f32 sum"
+  // Adds a user's __device__ variable to the allowed memory. Its declaration is like ".global .align 4 .b8 table[1024]"
+  // or ".global .align 4 .f32 sum".
   void allow_variable(const std::vector<std::string_view>& words) {
     const std::vector<std::string_view> name = parts_of(words.back(), "[]");
     const std::string_view type = words.size() > 2 ? words[words.size() - 2] : "";

@@ -29,8 +29,8 @@ int number_starting(std::string_view text) {
   return number;
 }
 
-// "your-kernel.cu(12): error: ..." from CUDA's front end, "your-kernel.cu:12:3: error: ..." from the host's, or
-// "ptxas error   : ...".
+// Parses one line of a log: "your-kernel.cu(12): error: ..." from CUDA's front end, "your-kernel.cu:12:3: error: ..."
+// from the host compiler, or "ptxas error   : ...".
 std::optional<LogEntry> entry_in(std::string_view line) {
   std::size_t marker = absent;
   for (const char* word : {": error", ": catastrophic error", ": fatal error", ": warning", "ptxas error",
@@ -57,7 +57,7 @@ std::vector<LogEntry> entries_in(std::string_view log) {
     if (!line.starts_with(' ')) {
       if (const auto entry = entry_in(line)) entries.push_back(*entry);
     } else if (!entries.empty() && entries.back().message.line == 0 && line.ends_with(user_part)) {
-      // An error inside a template is put down to the line that used it.
+      // An error inside a template is attributed to the user's line that instantiated it.
       if (const std::size_t at = line.rfind(cause); at != absent)
         entries.back().message.line = number_starting(line.substr(at + cause.size()));
     }
@@ -122,7 +122,8 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
   const gpu::Compiled whole = compile(host_code ? host_glue(contract) : device_glue(contract), contract.kernel);
   std::vector<LogEntry> entries = entries_in(whole.log);
   Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : with_bounds_checks(whole.ptx)}};
-  // A bracket that was left open shows first in the glue, so the text is tried alone before that is believed.
+  // An unclosed bracket in the user's text causes errors in the glue that follows it. So before an error in the glue is
+  // reported as a missing definition, the text is compiled without the glue.
   if (result.failed() && std::ranges::none_of(entries, is_users_error)) {
     const gpu::Compiled alone = compile("", "");
     const bool broken = alone.log.find("At end of source") != absent;

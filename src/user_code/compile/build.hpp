@@ -11,11 +11,11 @@ namespace warpscope::user_code {
 
 struct Binary {
   std::string code;         // a CUBIN, or for host code a shared library
-  std::string symbol;       // of the CUBIN's kernel; empty for a library
-  std::string checked_ptx;  // the PTX of its bounds-checked copy, if it has one
+  std::string symbol;       // the kernel's name in the CUBIN; empty for a library
+  std::string checked_ptx;  // the PTX of the bounds-checked copy; empty if there is none
 };
 
-// What a compiler has to say about a line.
+// A compiler's error or warning, about a line of the user's text.
 struct Message {
   int line = 0;
   bool error = true;
@@ -32,8 +32,8 @@ struct Build {
   [[nodiscard]] bool failed() const { return binary.code.empty(); }
 };
 
-// Compiles for the probe's GPU, or with none for the oldest that CUDA runs on. Throws MachineError if it is host code
-// and there is no nvcc.
+// Compiles a user's kernel for the probe's GPU, or, if there is no GPU, for the oldest that CUDA supports. Device code
+// goes to NVRTC, and host code to nvcc. Throws MachineError if nvcc is needed and missing.
 Build build(const Contract& contract, const Source& source, const gpu::Probe& probe, const std::stop_token& stop = {});
 
 }  // namespace warpscope::user_code

@@ -17,7 +17,7 @@ std::string names_in(std::string_view declarations) {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-// An input may be declared without its `const`.
+// Templates for comparing signatures. They ignore `const` on pointers, so a user may declare an input without it.
 constexpr const char* signature_tools = R"(
 namespace warpscope_glue {
 template <class T> struct Plain { using type = T; };
@@ -29,7 +29,7 @@ template <class A> constexpr bool same<A, A> = true;
 }
 )";
 
-// Completes gpu/launch_wrappers.cuh for a user's library: each launch is told to a function of the worker's.
+// The definitions that gpu/launch_wrappers.cuh needs in a user's library. They report each launch to the worker.
 constexpr const char* host_tools = R"(
 namespace warpscope_glue {
 using Watch = void (*)(const void*, const dim3*, const dim3*, size_t, cudaStream_t, const cudaError_t*);

@@ -5,25 +5,29 @@
 
 #include "user_code/contract/contract.hpp"
 
-// The code that is compiled after a user's text, so that the worker can call it without knowing its signature.
+// The glue is code that is appended to a user's text, so that the worker can call the kernel without knowing its
+// signature.
 namespace warpscope::user_code {
 
-// What a compiler's log calls the three parts, after a slash that keeps the working folder out of their names.
+// The file names under which a compiler's log reports the user's text and the two parts of the glue. The #line
+// directives put a slash before a name, which stops the compiler from adding the working folder to it.
 constexpr const char* user_part = "your-kernel.cu";
 constexpr const char* signature_part = "warpscope-signature";
 constexpr const char* configure_part = "warpscope-configure";
 
-// Checks the kernel's signature, and adds the kernel `warpscope_configure`. That takes the same arguments and then
-// room for seven numbers: the grid, the block and the shared bytes.
+// The glue for device code. It checks the kernel's signature, and adds the kernel `warpscope_configure`, which calls
+// the user's configure(). That kernel takes the same arguments as the user's, and then a pointer to seven numbers that
+// it fills in: the grid, the block and the bytes of shared memory.
 std::string device_glue(const Contract& contract);
 
-// Adds `warpscope_call`, which takes the words and a function to tell of each launch, and returns CUDA's last error.
+// The glue for host code. It adds the function `warpscope_call`, which takes the arguments as words and a callback that
+// is told of each launch. That function calls the user's host function, and returns CUDA's last error.
 std::string host_glue(const Contract& contract);
 
-// The files of ours that go into the glue.
+// The embedded source files that the glue includes.
 EmbeddedFiles embedded_glue();
 
-// NVRTC has no standard headers. These stand in for those that kernels commonly include.
+// NVRTC has no standard headers. These substitutes, listed by name, cover the ones that kernels commonly include.
 std::map<std::string, std::string> stand_in_headers();
 
 }  // namespace warpscope::user_code

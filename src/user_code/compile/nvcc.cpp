@@ -56,8 +56,9 @@ std::vector<std::string> nvcc_command() {
   return {"nvcc"};
 }
 
-// nvcc has a process group of its own, which Ctrl-C does not reach. So a shell in that group waits for the pipe on its
-// descriptor 3 to close, as it does however this process ends, and then ends nvcc and removes the folder.
+// nvcc runs in its own process group, which Ctrl-C does not reach. So this script leaves a shell in that group, waiting
+// for the pipe on descriptor 3 to close. The pipe closes however this process ends, and the shell then kills nvcc and
+// removes the build folder.
 constexpr const char* run_and_clear_up =
     R"({ trap '' TERM; read -r _ <&3; kill 0; sleep 1; rm -rf "$0"; } & exec "$@")";
 
@@ -82,7 +83,7 @@ gpu::Compiled build_library(const gpu::KernelText& source, int compute_capabilit
                   fmt::format("--gpu-code=sm_{}", compute_capability), "--std=c++20", "--optimize=2",
                   "--extended-lambda", "--expt-relaxed-constexpr", "--shared", "-Xcompiler=-fPIC",
                   "-Xlinker=--wrap=__cudaLaunchKernel,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC",
-                  // Killed, it would leave its own files behind anywhere else.
+                  // Temporary files go in the build folder, since nvcc leaves them behind if it is killed.
                   "--keep", "--keep-dir", folder / "", "-o", folder / "kernel.so", folder / source.file});
   const Descriptor log(open((folder / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   std::array<int, 2> ends{-1, -1};

@@ -9,14 +9,20 @@
 #include <utility>
 #include <vector>
 
-// The arguments of a user's kernel. Every signature has its arrays first, and then its numbers.
 #include "core/element_type.hpp"
 
+// The arguments of one call of a user's kernel, in a form that code which does not know the signature can pass around.
+// Every signature has its arrays first, and then its numbers. For `scale(const float* in, float* out, int count)`:
+//
+//   const Shape shape{.width = count};
+//   const Call call{.arrays = {input_of("in", values, shape), output_of<float>("out", shape)},
+//                   .numbers = words_of(static_cast<int>(count))};
 namespace warpscope::user_code {
 
-// A word for each argument: an address, or a number in its lowest bytes.
+// Kernel arguments, in order, as one 64-bit word each. A word holds an address, or a number in its lowest bytes.
 using Words = std::vector<std::uint64_t>;
 
+// Packs numbers into words. The bytes are copied with no conversion, so each number must have its parameter's type.
 template <class... Number>
 Words words_of(Number... numbers) {
   const auto word_of = [](auto number) {
@@ -27,6 +33,7 @@ Words words_of(Number... numbers) {
   return {word_of(numbers)...};
 }
 
+// Unpacks one argument.
 template <class T>
 T from_word(std::uint64_t word) {
   T value;
@@ -34,7 +41,7 @@ T from_word(std::uint64_t word) {
   return value;
 }
 
-// Calls a host function that has a kernel's signature.
+// Calls a host function that has a kernel's signature, unpacking one word for each of its parameters.
 template <class... Parameter>
 void call_with(void (*function)(Parameter...), const Words& words) {
   [&]<std::size_t... index>(std::index_sequence<index...>) {
@@ -42,25 +49,27 @@ void call_with(void (*function)(Parameter...), const Words& words) {
   }(std::index_sequence_for<Parameter...>{});
 }
 
+// The layout of an array: `depth` planes of `height` rows, each of `width` elements. A plain list is a single row.
 struct Shape {
   std::int64_t width = 0;
   std::int64_t height = 1;
   std::int64_t depth = 1;
   int parts = 1;             // numbers in an element: 3 for a float3
-  std::int64_t padding = 0;  // bytes after each row
+  std::int64_t padding = 0;  // unused bytes after each row, as in pitched memory
 
   [[nodiscard]] std::int64_t rows() const { return height * depth; }
 };
 
-// An array on the host that the kernel reads or writes.
+// An array argument. Its data is on the host, and is copied to the device for an input, or back for an output. Make one
+// with array_at(), input_of() or output_of().
 struct Array {
-  std::string name;
+  std::string name;  // the parameter's name, which messages show to the user
   ElementType type;  // u8, i32 or f32
   Shape shape;
   bool output = false;
   std::byte* data = nullptr;
-  std::shared_ptr<void> owner;
-  // A number of an output is right if it is within `tolerance`, plus `relative_tolerance` of the right one.
+  std::shared_ptr<void> owner;  // keeps `data` alive; null if the caller owns the memory
+  // A number in an output is right if |found - expected| <= tolerance + relative_tolerance * |expected|.
   double tolerance = 0;
   double relative_tolerance = 0;
 
@@ -75,7 +84,8 @@ struct Array {
   }
 };
 
-// Memory of the caller's. It is an input if it is const.
+// An array in the caller's memory, which must outlive it. The array is an input if T is const, and otherwise an output.
+// T is float, int or a byte.
 template <class T>
 Array array_at(std::string name, T* data, Shape shape) {
   using Number = std::remove_const_t<T>;
@@ -84,6 +94,7 @@ Array array_at(std::string name, T* data, Shape shape) {
           reinterpret_cast<std::byte*>(const_cast<Number*>(data))};
 }
 
+// An input array that owns its values.
 template <class T>
 Array input_of(std::string name, std::vector<T> values, Shape shape) {
   const auto kept = std::make_shared<std::vector<T>>(std::move(values));
@@ -92,6 +103,7 @@ Array input_of(std::string name, std::vector<T> values, Shape shape) {
   return array;
 }
 
+// An output array that owns its memory. With no tolerances, the kernel's result must be exact.
 template <class T>
 Array output_of(std::string name, Shape shape, double tolerance = 0, double relative_tolerance = 0) {
   Array array = input_of(std::move(name),
@@ -102,6 +114,7 @@ Array output_of(std::string name, Shape shape, double tolerance = 0, double rela
   return array;
 }
 
+// All the arguments of one call, each list in the order of the kernel's parameters.
 struct Call {
   std::vector<Array> arrays;
   Words numbers;

@@ -10,8 +10,8 @@ std::vector<Size> awkward_pictures() {
 std::vector<std::int64_t> awkward_counts() { return {1024, 4096, 1000, 257, 31, 1, 65536, 300'007}; }
 
 const Contract* contract_of(const Workload& workload) {
-  const auto* offer = dynamic_cast<const Offer*>(&workload);
-  return offer != nullptr ? &offer->contract : nullptr;
+  const auto* holder = dynamic_cast<const ContractHolder*>(&workload);
+  return holder != nullptr ? &holder->contract : nullptr;
 }
 
 }  // namespace warpscope::user_code

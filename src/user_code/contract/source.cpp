@@ -12,7 +12,7 @@
 namespace warpscope::user_code {
 namespace {
 
-// Line ends stay.
+// Removes the comments but keeps their newlines, so that line numbers do not change.
 std::string without_comments(std::string_view text) {
   std::string code;
   while (!text.empty()) {

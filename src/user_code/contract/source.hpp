@@ -7,38 +7,39 @@
 
 #include "user_code/contract/contract.hpp"
 
-// A user's kernel as text.
+// The source text of a user's kernel: reading it from a file or a built-in example, and telling what it defines.
 namespace warpscope::user_code {
 
-constexpr std::size_t longest_source = 256 << 10;
+constexpr std::size_t longest_source = 256 << 10;  // bytes
 constexpr std::string_view builtin_prefix = "builtin:";
 
 struct Source {
-  std::string name;  // as messages give it
+  std::string name;  // the file name that messages show
   std::string text;
-  std::filesystem::path folder;  // of the headers that it includes; may be empty
+  std::filesystem::path folder;  // searched for the headers that it includes; may be empty
 };
 
-// A file that comes with the program.
+// An example kernel that is built into the program, from assets/kernels/<workload>/.
 struct Example {
-  std::string name;  // "starter", "pitch-ignored"
-  bool mistake = false;
+  std::string name;      // "starter", "pitch-ignored"
+  bool mistake = false;  // it is in the folder mistakes/, and is wrong on purpose
   std::string_view text;
 };
 
-// The starter first, and the mistakes last.
+// The workload's examples: "starter" first, then the other correct kernels, then the mistakes.
 std::vector<Example> examples_of(const Contract& contract);
 
-// Reads a file, or "builtin:NAME". Throws BadInput.
+// Reads the file `name`, or the example NAME if `name` is "builtin:NAME". Throws BadInput.
 Source read_source(const Contract& contract, const std::string& name);
 
-// The first line that has this name outside a comment, or 0.
+// The number, from 1, of the first line that has the identifier `name` outside a comment. Returns 0 if no line has.
 int line_with(std::string_view text, std::string_view name);
 
-// Whether it has the name of the contract's kernel or of its host function.
+// Whether the text mentions the contract's kernel or its host function, and so seems to be meant for this workload.
 bool is_written_for(const Contract& contract, std::string_view text);
 
-// Whether it needs nvcc.
+// Whether the text has host code: the contract's host function, a <<< >>> launch, or a Thrust header. NVRTC compiles
+// only device code, so such a text needs nvcc.
 bool is_host_code(const Contract& contract, std::string_view text);
 
 }  // namespace warpscope::user_code

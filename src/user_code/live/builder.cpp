@@ -15,15 +15,15 @@ void Builder::request(Source source, double time_limit) {
   cancel();
   const std::scoped_lock lock(mutex_);
   stop_ = {};
-  order_ = {std::move(source), time_limit, stop_.get_token()};
+  pending_ = {std::move(source), time_limit, stop_.get_token()};
   status_.phase = Status::Phase::compiling;
-  ordered_.notify_one();
+  requested_.notify_one();
 }
 
 void Builder::cancel() {
   const std::scoped_lock lock(mutex_);
   stop_.request_stop();
-  order_.reset();
+  pending_.reset();
   status_ = {};
   delivery_.reset();
 }
@@ -38,47 +38,47 @@ std::optional<Builder::Delivery> Builder::take_delivery() {
   return std::exchange(delivery_, std::nullopt);
 }
 
-void Builder::publish(const Order& order, const std::function<void()>& change) {
+void Builder::publish(const BuildRequest& build_request, const std::function<void()>& change) {
   const std::scoped_lock lock(mutex_);
-  if (order.stop.stop_requested()) return;
+  if (build_request.stop.stop_requested()) return;
   change();
   wake_();
 }
 
 void Builder::serve(const std::stop_token& closing) {
   std::unique_lock lock(mutex_);
-  while (ordered_.wait(lock, closing, [this] { return order_.has_value(); })) {
-    const Order order = std::exchange(order_, std::nullopt).value_or(Order{});
+  while (requested_.wait(lock, closing, [this] { return pending_.has_value(); })) {
+    const BuildRequest build_request = std::exchange(pending_, std::nullopt).value_or(BuildRequest{});
     lock.unlock();
     try {
-      carry_out(order, closing);
+      compile_and_check(build_request, closing);
     } catch (const std::exception& error) {
-      publish(order, [&] { status_.obstacle = describe(error); });
+      publish(build_request, [&] { status_.obstacle = describe(error); });
     }
-    publish(order, [this] { status_.phase = Status::Phase::idle; });
+    publish(build_request, [this] { status_.phase = Status::Phase::idle; });
     lock.lock();
   }
 }
 
-void Builder::carry_out(const Order& order, const std::stop_token& closing) {
-  // Starting CUDA takes longer than NVRTC does, so a worker serves until it dies.
+void Builder::compile_and_check(const BuildRequest& build_request, const std::stop_token& closing) {
+  // Starting CUDA in a new worker takes longer than compiling with NVRTC, so a worker is reused until it dies.
   const bool fresh = probe_.device && !(worker_ && worker_->alive());
   if (fresh) worker_ = std::make_shared<Worker>(closing);
-  const auto built = std::make_shared<const Build>(build(contract_, order.source, probe_, order.stop));
-  publish(order, [&] { status_.build = built; });
+  const auto built = std::make_shared<const Build>(build(contract_, build_request.source, probe_, build_request.stop));
+  publish(build_request, [&] { status_.build = built; });
   if (built->failed()) return;
   if (!probe_.device) throw MachineError("it cannot run here, because " + probe_.problem);
   if (fresh) worker_->wait_until_ready();
-  publish(order, [&] {
+  publish(build_request, [&] {
     delivery_ = {built, worker_};
     status_.phase = Status::Phase::checking;
   });
 
-  // The check has a worker of its own: a size that crashes it may be one that the pane never has.
-  Worker examiner(order.stop);
-  examiner.load(built->binary, order.time_limit);
-  const auto check_result = std::make_shared<const CheckResult>(checker_.check(examiner, order.stop));
-  publish(order, [&] { status_.check_result = check_result; });
+  // The check uses a separate worker, so that a crash at a size which the pane never runs does not stop the pane.
+  Worker check_worker(build_request.stop);
+  check_worker.load(built->binary, build_request.time_limit);
+  const auto check_result = std::make_shared<const CheckResult>(checker_.check(check_worker, build_request.stop));
+  publish(build_request, [&] { status_.check_result = check_result; });
 }
 
 }  // namespace warpscope::user_code

@@ -10,7 +10,7 @@
 
 namespace warpscope::user_code {
 
-// Compiles a kernel and then checks it, in the background. A newer text cancels an older one.
+// Compiles a user's kernel and then checks it, on a background thread. A new request cancels the one before.
 class Builder {
  public:
   struct Status {
@@ -18,40 +18,43 @@ class Builder {
 
     Phase phase = Phase::idle;
     std::shared_ptr<const Build> build;
-    std::shared_ptr<const CheckResult> check_result;
-    std::string obstacle;  // why it cannot be compiled or run on this machine
+    std::shared_ptr<const CheckResult> check_result;  // null until the check has finished
+    std::string obstacle;                             // why this machine cannot compile or run the kernel
   };
 
-  // A kernel that has compiled, and a worker that is ready for it. That may be the last kernel's worker.
+  // A kernel that has compiled, and a started worker to load it into. The worker may be the one that is still running
+  // the previous kernel.
   struct Delivery {
     std::shared_ptr<const Build> build;
     std::shared_ptr<Worker> worker;
   };
 
-  // `wake` is called, from another thread, whenever there is news.
+  // `wake` is called, from the builder's thread, whenever the status changes or a delivery is ready.
   Builder(const Contract& contract, gpu::Probe probe, std::function<void()> wake);
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
   ~Builder() { cancel(); }
 
+  // `time_limit` is the most seconds that a launch may take during the check.
   void request(Source source, double time_limit);
-  // Forgets the status and the delivery too.
+  // Cancels the request in progress, and clears the status and any delivery that has not been taken.
   void cancel();
 
   [[nodiscard]] Status status() const;
+  // Returns each compiled kernel once. It is ready before its check has finished.
   std::optional<Delivery> take_delivery();
 
  private:
-  struct Order {
+  struct BuildRequest {
     Source source;
     double time_limit = 0;
     std::stop_token stop;
   };
 
   void serve(const std::stop_token& closing);
-  void carry_out(const Order& order, const std::stop_token& closing);
-  // Makes a change under the lock, unless the order was cancelled.
-  void publish(const Order& order, const std::function<void()>& change);
+  void compile_and_check(const BuildRequest& build_request, const std::stop_token& closing);
+  // Calls `change` under the lock and wakes the caller, unless the request has been cancelled.
+  void publish(const BuildRequest& build_request, const std::function<void()>& change);
 
   const Contract& contract_;
   gpu::Probe probe_;
@@ -62,8 +65,8 @@ class Builder {
   std::shared_ptr<Worker> worker_;
 
   mutable std::mutex mutex_;
-  std::condition_variable_any ordered_;
-  std::optional<Order> order_;
+  std::condition_variable_any requested_;
+  std::optional<BuildRequest> pending_;
   std::stop_source stop_;
   Status status_;
   std::optional<Delivery> delivery_;

@@ -8,20 +8,21 @@
 
 namespace warpscope::user_code {
 
-// Joins the runs of a user's implementation to its present kernel, which changes at every Run in the editor. Only the
-// engine's thread changes it, and any thread may read failure() and printed().
+// Connects the runs of a user's implementation to the latest compiled kernel, which is replaced each time the user
+// presses Run in the editor. Only the engine's thread may change a channel. Any thread may call failure() and
+// printed().
 class Channel {
  public:
-  // Runs that start from now on use this launcher, and earlier ones compute no more.
+  // Runs that start after this call use `launcher`, and earlier runs stop computing. Clears the failure and the output.
   void connect(std::shared_ptr<Launcher> launcher);
 
-  // No run computes until the next connect().
+  // Stops every run from computing until the next connect().
   void halt(std::string reason);
 
-  // Why it is halted, or empty.
+  // Why the channel is halted, or empty if it is not.
   [[nodiscard]] std::string failure() const;
 
-  // The end of what the kernel has printed.
+  // The last 4 KiB or so that the kernel has printed.
   [[nodiscard]] std::string printed() const;
 
  private:

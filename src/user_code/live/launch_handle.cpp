@@ -13,9 +13,10 @@
 namespace warpscope::user_code {
 namespace {
 
-// The launches of `more` follow straight on. What lay between them was not the kernel's.
+// Appends `more` to `trace` with no gap, since the time between two batches of launches was not spent in the kernel.
 void append(gpu::Trace& trace, const gpu::Trace& more) {
-  int first_lane = std::numeric_limits<int>::max();  // host code leaves the worker's own stream empty
+  // Lanes are renumbered from 0, because a user's host code uses other streams and leaves the worker's lane empty.
+  int first_lane = std::numeric_limits<int>::max();
   for (const gpu::Span& span : more.spans) first_lane = std::min(first_lane, span.lane);
   for (gpu::Span span : more.spans) {
     span.lane -= first_lane;
@@ -63,7 +64,8 @@ bool LaunchHandle::attempt(const std::function<void(Launcher&)>& work) {
 }
 
 void LaunchHandle::launch(std::span<const Words> sequence) {
-  // Bounds checks are slow, so only new arguments get a dry run. The same arrays in another order are not new.
+  // Bounds checks are slow, so only new arguments get a dry run. The same arrays in another order, as when two buffers
+  // are swapped, do not count as new.
   if (!std::ranges::is_permutation(sequence.front(), dry_run_words_)) launcher_->dry_run(sequence.front());
   dry_run_words_ = sequence.front();
   const Launched launched =

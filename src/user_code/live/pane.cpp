@@ -9,7 +9,8 @@ void show_in_pane(const Implementation& implementation, const Contract& contract
     session.load(session.workload().prepare(contract.showcase, {}));
     snapshot = session.snapshot();
   }
-  // A job with an end starts over, or the new kernel would have all the others' steps to make up before a picture.
+  // A problem with a last step starts over. Otherwise the new kernel would have to catch up with all the steps of the
+  // other panes before it could show a picture.
   const bool starts_over = snapshot.problem->last_step.has_value();
   if (starts_over) session.reset();
 

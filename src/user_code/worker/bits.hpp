@@ -5,16 +5,16 @@
 #include "core/integers.hpp"
 #include "user_code/contract/launcher.hpp"
 
-// Between ByteRows and their bits.
+// Packs the bytes of a ByteRows into bits, and unpacks them again.
 namespace warpscope::user_code {
 
-// Word `index` of the bits, counted through all the rows, and the bytes that it stands for.
+// The bytes, up to 64 of them, that one word of the packed form stands for. `index` counts words through all the rows.
 class BitWord {
  public:
   HOST_DEVICE BitWord(const ByteRows& rows, std::int64_t index) {
     const std::int64_t words_a_row = divide_up(rows.width, 64);
     const std::int64_t x = index % words_a_row * 64;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer on this side
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is a pointer in the process that runs this
     bytes_ = reinterpret_cast<std::uint8_t*>(rows.address) + index / words_a_row * rows.pitch + x;
     count_ = rows.width - x < 64 ? static_cast<int>(rows.width - x) : 64;
   }
@@ -36,7 +36,7 @@ class BitWord {
 
 inline std::int64_t words_in(const ByteRows& rows) { return divide_up(rows.width, 64) * rows.rows; }
 
-// Both are on the device.
+// For these two, the rows and the words are both in device memory.
 void pack_bits(const ByteRows& rows, std::uint64_t* words, const gpu::Stream& stream);
 void unpack_bits(const ByteRows& rows, const std::uint64_t* words, const gpu::Stream& stream);
 

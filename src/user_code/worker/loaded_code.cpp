@@ -16,11 +16,12 @@ gpu::LaunchShape shape_of(dim3 grid, dim3 block, std::size_t shared_bytes) {
   return {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(shared_bytes)};
 }
 
+// A user's kernel and its configure(), loaded from one module.
 class DeviceCode : public LoadedCode {
  public:
   // `code` is a CUBIN or PTX.
   DeviceCode(const std::string& code, const std::string& symbol, const gpu::Stream& stream) : stream_(stream) {
-    // With no more registers than this, PTX fits a block of any size.
+    // PTX is compiled with at most 64 registers a thread, so that it can be launched with a block of any size.
     cudaJitOption option = cudaJitMaxRegisters;
     void* registers = from_word<void*>(64);
     cudaLibrary_t library = nullptr;
@@ -29,21 +30,21 @@ class DeviceCode : public LoadedCode {
     library_.reset(library);
     gpu::check(cudaLibraryGetKernel(&kernel_, library, symbol.c_str()), "loading the kernel");
     gpu::check(cudaLibraryGetKernel(&configure_, library, "warpscope_configure"), "loading the kernel");
-    cudaFuncAttributes attributes{};  // asking loads it now, and not while it is timed
+    cudaFuncAttributes attributes{};  // asking for these loads the kernel now, and not during a timed launch
     gpu::check(cudaFuncGetAttributes(&attributes, kernel_), "loading the kernel");
   }
 
   void prepare(const Words& words) override {
-    Words with_room = words;
-    with_room.push_back(reinterpret_cast<Address>(numbers_.data()));
-    gpu::check(start(configure_, {}, {}, 0, with_room), "calling configure");
+    Words arguments = words;
+    arguments.push_back(reinterpret_cast<Address>(numbers_.data()));
+    gpu::check(start(configure_, {}, {}, 0, arguments), "calling configure");
     std::array<unsigned, 7> numbers{};
     gpu::copy(numbers.data(), numbers_.data(), sizeof numbers, stream_);
     stream_.synchronize();
     grid_ = {numbers[0], numbers[1], numbers[2]};
     block_ = {numbers[3], numbers[4], numbers[5]};
     shared_bytes_ = numbers[6];
-    // Over 48 KiB must be asked for. If it is more than the card has, the launch says so.
+    // A kernel must opt in to more than 48 KiB of shared memory. If the GPU has too little, the launch reports it.
     if (shared_bytes_ == 0) return;
     cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes_));
     static_cast<void>(cudaGetLastError());
@@ -97,7 +98,8 @@ class BoundsCheckedCopy final : public DeviceCode {
       Words nanoseconds{static_cast<std::uint64_t>(1e9 * time)};
       gpu::check(start(reset_, {}, {}, 0, nanoseconds), "starting the bounds check");
     };
-    // configure() is in the copy too. It is given no array, and must come to its end.
+    // configure() has bounds checks too. It takes no arrays and must run to its end, so it is allowed every address and
+    // given no real deadline.
     constexpr double a_day = 86400;
     reset({{{0, ~std::uint64_t{0}}}}, a_day);
     prepare(words);
@@ -106,7 +108,7 @@ class BoundsCheckedCopy final : public DeviceCode {
     launch(arguments);
     std::uint64_t violation = no_violation;
     gpu::copy(&violation, violation_, sizeof violation, stream());
-    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // which brings what it printed
+    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // this also flushes the kernel's printf output
     if (violation != no_violation) throw Fault(Fault::Kind::crashed, describe_violation(violation, shape()), shape());
   }
 
@@ -116,13 +118,15 @@ class BoundsCheckedCopy final : public DeviceCode {
   void* violation_ = nullptr;
 };
 
+// The kernel as the user wrote it, together with its bounds-checked copy for dry runs.
 class Kernel final : public DeviceCode {
  public:
   Kernel(const Binary& binary, const gpu::Stream& stream) : DeviceCode(binary.code, binary.symbol, stream) {
     try {
       if (!binary.checked_ptx.empty()) copy_ = std::make_unique<BoundsCheckedCopy>(binary, stream);
     } catch (const MachineError&) {
-      // A kernel that leaves the bounds check no room, as with 64 KiB of constants, is no worse for that.
+      // The copy may fail to load, as when the kernel already uses all 64 KiB of constant memory. The kernel then runs
+      // without a dry run.
       static_cast<void>(cudaGetLastError());
     }
   }
@@ -135,12 +139,12 @@ class Kernel final : public DeviceCode {
   std::unique_ptr<BoundsCheckedCopy> copy_;
 };
 
-// A library has a CUDA runtime of its own, on the same context. It is never unloaded, since that runtime would take
-// the context with it.
+// A user's host code, loaded as a shared library. The library has its own copy of the CUDA runtime, which shares the
+// worker's context. It is never unloaded, because that runtime would destroy the context as it shut down.
 class HostCode final : public LoadedCode {
  public:
   explicit HostCode(const Binary& binary) {
-    // The file stays open, so that the next library has another name.
+    // The file is never closed, so that the next library gets another path. dlopen() would reuse one of the same path.
     const int file = memfd_create("warpscope-kernel", 0);
     if (write(file, binary.code.data(), binary.code.size()) != std::ssize(binary.code))
       throw MachineError("there is no memory to load the host code from");
@@ -153,7 +157,8 @@ class HostCode final : public LoadedCode {
   [[nodiscard]] bool keeps_to_stream() const override { return false; }
 
   void launch(Words& words) override {
-    // A launch is refused if it is told before and not after.
+    // Each launch is reported before it is made, and again afterwards if it succeeded. So a launch with no second
+    // report was refused.
     std::optional<gpu::LaunchShape> open;
     std::optional<gpu::LaunchShape> refused;
     const gpu::LaunchWatch watch(
@@ -164,7 +169,7 @@ class HostCode final : public LoadedCode {
         [&](const gpu::Operation& /*operation*/) { open.reset(); });
     std::string failure;
     try {
-      if (const cudaError_t status = call_(words.data(), tell); status != cudaSuccess)
+      if (const cudaError_t status = call_(words.data(), report_launch); status != cudaSuccess)
         failure = fmt::format("a CUDA call failed: {}", cudaGetErrorString(status));
     } catch (const std::exception& error) {
       failure = fmt::format("it threw an exception: {}", error.what());
@@ -175,9 +180,9 @@ class HostCode final : public LoadedCode {
   }
 
  private:
-  // `status` is null before the launch.
-  static void tell(const void* kernel, const dim3* grid, const dim3* block, std::size_t shared_bytes,
-                   cudaStream_t stream, const cudaError_t* status) {
+  // The glue calls this before each launch, with a null `status`, and again after the launch.
+  static void report_launch(const void* kernel, const dim3* grid, const dim3* block, std::size_t shared_bytes,
+                            cudaStream_t stream, const cudaError_t* status) {
     const gpu::Operation operation{.stream = stream, .kernel = kernel, .shape = shape_of(*grid, *block, shared_bytes)};
     if (status == nullptr) {
       gpu::LaunchWatch::tell_before(operation);
@@ -186,7 +191,7 @@ class HostCode final : public LoadedCode {
     }
   }
 
-  using Entry = cudaError_t (*)(const std::uint64_t*, decltype(&tell));
+  using Entry = cudaError_t (*)(const std::uint64_t*, decltype(&report_launch));
   Entry call_ = nullptr;
 };
 

@@ -9,7 +9,7 @@
 
 namespace warpscope::user_code {
 
-// A user's code, in the worker's process. Its launches are told to gpu::LaunchWatch.
+// A user's compiled code, loaded into the worker process. gpu::LaunchWatch sees every launch that it makes.
 class LoadedCode {
  public:
   LoadedCode() = default;
@@ -17,14 +17,14 @@ class LoadedCode {
   LoadedCode& operator=(const LoadedCode&) = delete;
   virtual ~LoadedCode() = default;
 
-  // Runs its bounds-checked copy, if it has one, for `seconds` at most. Throws Fault if that leaves the ranges.
+  // Runs the bounds-checked copy, if there is one, for `seconds` at most. Throws Fault on an access outside the ranges.
   virtual void dry_run(const Words& /*words*/, const AllowedRanges& /*ranges*/, double /*seconds*/) {}
-  // What must be done for these arguments, and is not timed.
+  // Does the set-up for these arguments that should not be timed, such as calling the user's configure().
   virtual void prepare(const Words& /*words*/) {}
-  // Whether all its work goes into the stream that it was loaded with.
+  // Whether all the code's work goes into the stream that was given to load_code(). A user's host code may use any.
   [[nodiscard]] virtual bool keeps_to_stream() const { return true; }
 
-  // Its work is in `stream`, or complete, on return. Throws Fault.
+  // On return, the work is either enqueued in that stream or complete. Throws Fault.
   virtual void launch(Words& words) = 0;
 };
 

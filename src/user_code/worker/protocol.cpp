@@ -9,69 +9,71 @@
 namespace warpscope::user_code {
 namespace {
 
-// Takes the parts of a trace to the band or from it, in one order for both.
+// Serialises a trace into the transfer buffer, or reads one back. Both directions use the same code, so they agree.
 class TraceCopier {
  public:
-  enum class Way { to_band, from_band };
+  enum class Direction { to_buffer, from_buffer };
 
-  TraceCopier(std::byte* band, Way way) : next_(band), way_(way) {}
+  TraceCopier(std::byte* buffer, Direction direction) : next_(buffer), direction_(direction) {}
 
-  void carry_trace(gpu::Trace& trace) {
-    carry_all(trace.seconds, trace.operations);
-    carry_length(trace.spans);
-    for (gpu::Span& span : trace.spans) carry_all(span.kind, span.name, span.lane, span.start, span.end, span.bytes);
-    carry_length(trace.kernels);
+  void copy_trace(gpu::Trace& trace) {
+    copy_parts(trace.seconds, trace.operations);
+    copy_length(trace.spans);
+    for (gpu::Span& span : trace.spans) copy_parts(span.kind, span.name, span.lane, span.start, span.end, span.bytes);
+    copy_length(trace.kernels);
     for (gpu::KernelFacts& facts : trace.kernels) {
-      carry_all(facts.name, facts.registers, facts.local_bytes, facts.shared_bytes, facts.threads, facts.blocks,
-                facts.resident_blocks, facts.occupancy, facts.occupancy_limit, facts.launches, facts.seconds_a_launch);
+      copy_parts(facts.name, facts.registers, facts.local_bytes, facts.shared_bytes, facts.threads, facts.blocks,
+                 facts.resident_blocks, facts.occupancy, facts.occupancy_limit, facts.launches, facts.seconds_a_launch);
     }
   }
 
  private:
   template <class T>
-  void carry(T& number) {
-    std::memcpy(way_ == Way::to_band ? static_cast<void*>(next_) : &number,
-                way_ == Way::to_band ? static_cast<void*>(&number) : next_, sizeof number);
+  void copy_part(T& number) {
+    std::memcpy(direction_ == Direction::to_buffer ? static_cast<void*>(next_) : &number,
+                direction_ == Direction::to_buffer ? static_cast<void*>(&number) : next_, sizeof number);
     next_ += sizeof number;
   }
 
-  void carry(std::string& text) {
-    carry_length(text);
-    for (char& character : text) carry(character);
+  void copy_part(std::string& text) {
+    copy_length(text);
+    for (char& character : text) copy_part(character);
   }
 
-  // With this limit, no trace passes the band's end, whatever the user's code did to the band.
+  // The length is capped, so that reading a trace stays within the buffer even if the user's code has overwritten it.
   template <class List>
-  void carry_length(List& list) {
+  void copy_length(List& list) {
     std::size_t length = list.size();
-    carry(length);
+    copy_part(length);
     list.resize(std::min(length, gpu::Trace::most_spans));
   }
 
   template <class... T>
-  void carry_all(T&... parts) {
-    (carry(parts), ...);
+  void copy_parts(T&... parts) {
+    (copy_part(parts), ...);
   }
 
   std::byte* next_;
-  Way way_;
+  Direction direction_;
 };
 
 }  // namespace
 
-SharedBand::SharedBand(int descriptor) {
+TransferBuffer::TransferBuffer(int descriptor) {
   void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (memory == MAP_FAILED) throw MachineError("cannot share memory with the kernel's process");
   memory_.reset(static_cast<std::byte*>(memory));
 }
 
-void SharedBand::Unmapper::operator()(std::byte* memory) const { munmap(memory, bytes); }
+void TransferBuffer::Unmapper::operator()(std::byte* memory) const { munmap(memory, bytes); }
 
-void SharedBand::write(gpu::Trace trace) const { TraceCopier(data(), TraceCopier::Way::to_band).carry_trace(trace); }
+void TransferBuffer::write(gpu::Trace trace) const {
+  TraceCopier(data(), TraceCopier::Direction::to_buffer).copy_trace(trace);
+}
 
-gpu::Trace SharedBand::read_trace() const {
+gpu::Trace TransferBuffer::read_trace() const {
   gpu::Trace trace;
-  TraceCopier(data(), TraceCopier::Way::from_band).carry_trace(trace);
+  TraceCopier(data(), TraceCopier::Direction::from_buffer).copy_trace(trace);
   return trace;
 }
 

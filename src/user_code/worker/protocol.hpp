@@ -6,26 +6,28 @@
 #include "engine/data/band.hpp"
 #include "user_code/contract/launcher.hpp"
 
-// What the program and its worker say to each other. A request and its reply are each one packet on a socket, and
-// anything long goes through a band of memory that both have mapped.
+// The messages between the program and its worker process. A request and its reply are each one packet on a socket.
+// Anything long, such as code or an array, goes through the transfer buffer, which both processes have mapped.
 namespace warpscope::user_code {
 
 constexpr const char* worker_flag = "--kernel-worker";
+// The file descriptors on which the worker inherits the socket and the transfer buffer.
 constexpr int socket_descriptor = 3;
-constexpr int band_descriptor = 4;
+constexpr int transfer_descriptor = 4;
 
 struct Request {
   enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, dry_run, launch };
 
   Kind kind = Kind::greet;
   Address address = 0;
-  // For `load`, of the code. The band has that, and then the symbol and the bounds-checked copy, each with a zero byte.
+  // The size of the memory to allocate, fill or copy. For `load` it is the size of the code: the transfer buffer holds
+  // the code, and then the symbol and the bounds-checked PTX, each of those two ending in a zero byte.
   std::int64_t bytes = 0;
   std::byte value{};
   ByteRows rows;
   LaunchOptions options;
-  double seconds = 0;  // after which a dry run gives up
-  // For `dry_run` and `launch`. The band has the arguments of each launch, one list after another.
+  double seconds = 0;  // the time after which a dry run gives up
+  // For `dry_run` and `launch`. The transfer buffer holds the arguments of each launch, one list after another.
   std::size_t launches = 0;
   std::size_t words_a_launch = 0;
 };
@@ -38,15 +40,15 @@ struct Reply {
   double seconds = 0;
   std::int64_t launches = 0;
   gpu::LaunchShape shape;
-  std::array<char, 512> text{};
+  std::array<char, 512> text{};  // the error message, unless the outcome is `done`
 };
 
-// The band, mapped into this process.
-class SharedBand {
+// This process's mapping of the host memory that the program and the worker share.
+class TransferBuffer {
  public:
   static constexpr std::int64_t bytes = band_limit_bytes;
 
-  explicit SharedBand(int descriptor);
+  explicit TransferBuffer(int descriptor);
 
   [[nodiscard]] std::byte* data() const { return memory_.get(); }
 

@@ -11,17 +11,19 @@ namespace warpscope::user_code {
 
 constexpr double usual_time_limit = 5;  // seconds
 
-// A second process of this program, with a CUDA context of its own, that a user's code may crash or hang. It guards
-// against mistakes, and is no sandbox. One thread uses it at a time.
+// The Launcher that runs a user's code in a second process of this program. That process has its own CUDA context, so
+// the code can crash or hang without harming the window. This guards against mistakes, and is not a security sandbox.
+// Only one thread may use a Worker at a time.
 class Worker final : public Launcher {
  public:
-  // Does not wait for it. Once `stop` is set, a wait kills it and throws Cancelled.
+  // Starts the process, without waiting for it to be ready. Once `stop` is requested, any call that is waiting for the
+  // process kills it and throws Cancelled.
   explicit Worker(std::stop_token stop = {});
 
-  // Any thread may ask.
+  // Unlike the other functions, alive() may be called from any thread.
   [[nodiscard]] bool alive() const { return alive_; }
   void wait_until_ready() { ask({}); }
-  // The code that launch() runs from now on, for up to `time_limit` seconds a call. Memory stays as it is.
+  // Replaces the code that launch() runs, and allows each call `time_limit` seconds. Allocated memory is kept.
   void load(const Binary& binary, double time_limit);
 
   Address allocate(std::int64_t bytes) override;
@@ -36,27 +38,30 @@ class Worker final : public Launcher {
   std::string take_printed() override { return std::exchange(printed_, {}); }
 
  private:
+  // Sends a request and waits for its reply. Throws unless the outcome is `done`.
   Reply ask(const Request& request);
   Reply ask_with(std::span<const Words> sequence, Request request);
   Reply await_reply(double limit);
   void gather_printed();
-  int bury();
+  // Kills the process if it is still running, and returns its wait status.
+  int end_process();
 
   std::stop_token stop_;
-  Descriptor band_file_;
-  SharedBand band_;
+  Descriptor transfer_file_;
+  TransferBuffer transfer_;
   Descriptor socket_;
-  Descriptor printing_;
+  Descriptor output_pipe_;  // carries the process's stdout and stderr
   std::unique_ptr<Child> child_;
   std::atomic<bool> alive_ = true;
   double time_limit_ = usual_time_limit;
   std::string printed_;
 };
 
-// Whether these are a worker's arguments, after the program's name. Any main() that makes a Worker must ask.
+// Whether these arguments, which follow the program's name, start a worker. A Worker runs the present executable again,
+// so the main() of any program that makes one must test this, and call serve_as_worker() if it is true.
 bool asks_for_worker(const std::vector<std::string>& arguments);
 
-// The whole of a worker's process. It is defined in worker_process.cpp.
+// The main loop of the worker process, in worker_process.cpp.
 [[noreturn]] void serve_as_worker();
 
 }  // namespace warpscope::user_code

@@ -1,4 +1,4 @@
-// The worker's side of the protocol.
+// The code that runs in the worker process: it serves the requests of protocol.hpp.
 
 #include <poll.h>
 #include <sys/resource.h>
@@ -22,7 +22,9 @@ namespace {
 
 class WorkerServer {
  public:
-  WorkerServer() { gpu::check(cudaHostRegister(band_.data(), SharedBand::bytes, 0), "pinning the shared memory"); }
+  WorkerServer() {
+    gpu::check(cudaHostRegister(transfer_.data(), TransferBuffer::bytes, 0), "pinning the shared memory");
+  }
 
   void serve(const Request& request, Reply& reply) {
     using Kind = Request::Kind;
@@ -34,15 +36,15 @@ class WorkerServer {
       case Kind::allocate: reply.address = allocate(request.bytes); break;
       case Kind::release: buffers_.erase(request.address - margin); break;
       case Kind::fill: gpu::fill(memory, static_cast<int>(request.value), request.bytes, stream_); break;
-      case Kind::put: gpu::copy(memory, band_.data(), request.bytes, stream_); break;
-      case Kind::get: gpu::copy(band_.data(), memory, request.bytes, stream_); break;
+      case Kind::put: gpu::copy(memory, transfer_.data(), request.bytes, stream_); break;
+      case Kind::get: gpu::copy(transfer_.data(), memory, request.bytes, stream_); break;
       case Kind::put_bits:
-        gpu::copy(bits, band_.data(), 8 * words_in(request.rows), stream_);
+        gpu::copy(bits, transfer_.data(), 8 * words_in(request.rows), stream_);
         unpack_bits(request.rows, bits, stream_);
         break;
       case Kind::get_bits:
         pack_bits(request.rows, bits, stream_);
-        gpu::copy(band_.data(), bits, 8 * words_in(request.rows), stream_);
+        gpu::copy(transfer_.data(), bits, 8 * words_in(request.rows), stream_);
         break;
       case Kind::dry_run: dry_run(request); break;
       case Kind::launch: launch(request, reply); break;
@@ -51,11 +53,12 @@ class WorkerServer {
   }
 
  private:
-  // On each side of an array. A kernel that misses by less runs to its end, and its result tells what its mistake is.
+  // Spare bytes before and after each allocation. A kernel that overruns by less than this runs to its end, so that its
+  // result can show what the mistake is.
   static constexpr std::int64_t margin = 8 << 20;
 
   void load(std::int64_t bytes) {
-    const auto* const text = reinterpret_cast<const char*>(band_.data());
+    const auto* const text = reinterpret_cast<const char*>(transfer_.data());
     const std::string symbol = text + bytes;
     code_ = load_code({{text, text + bytes}, symbol, text + bytes + symbol.size() + 1}, stream_);
   }
@@ -69,14 +72,14 @@ class WorkerServer {
   }
 
   [[nodiscard]] std::vector<Words> read_sequence(const Request& request) const {
-    const auto* next = reinterpret_cast<const std::uint64_t*>(band_.data());
+    const auto* next = reinterpret_cast<const std::uint64_t*>(transfer_.data());
     std::vector<Words> sequence;
     for (; sequence.size() < request.launches; next += request.words_a_launch)
       sequence.emplace_back(next, next + request.words_a_launch);
     return sequence;
   }
 
-  // The arrays come first among the arguments, and each may use all of its buffer.
+  // The arrays come first among the arguments. The kernel may access the whole buffer of each, margins included.
   void dry_run(const Request& request) {
     const Words words = read_sequence(request).front();
     AllowedRanges ranges{};
@@ -95,8 +98,8 @@ class WorkerServer {
     std::vector<Words> sequence = read_sequence(request);
     code_->prepare(sequence.front());
     if (request.options.cold) l2_flusher_.flush(stream_);
-    // A kernel is enqueued while the flush still runs, as a built-in one is, so that its time has no launch latency in
-    // it. Host code has streams of its own, where it would run beside the flush.
+    // A kernel is enqueued while the flush is still running, as a built-in kernel is, so that its time includes no
+    // launch latency. Host code uses other streams, where it would overlap with the flush, so it has to wait.
     if (!code_->keeps_to_stream()) stream_.synchronize();
     const auto launch_all = [&] {
       const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
@@ -108,23 +111,23 @@ class WorkerServer {
     if (request.options.traced) {
       const gpu::Trace trace = gpu::trace(stream_, launch_all);
       reply.seconds = trace.seconds;
-      band_.write(trace);
+      transfer_.write(trace);
     } else {
       reply.seconds = timer_.time(stream_, launch_all);
     }
-    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // which brings what it printed
+    gpu::check(cudaDeviceSynchronize(), "running the kernel");  // this also flushes the kernel's printf output
   }
 
-  SharedBand band_{band_descriptor};
+  TransferBuffer transfer_{transfer_descriptor};
   gpu::Stream stream_;
   gpu::Timer timer_;
-  gpu::Buffer bits_{SharedBand::bytes};
+  gpu::Buffer bits_{TransferBuffer::bytes};
   gpu::L2Flusher l2_flusher_;
   std::map<Address, gpu::Buffer> buffers_;
   std::unique_ptr<LoadedCode> code_;
 };
 
-// Empty for an error that is not a kernel's doing.
+// Describes a CUDA error that a kernel caused. Returns an empty string for any other error.
 std::string crash_in_words(cudaError_t status) {
   switch (status) {
     case cudaErrorIllegalAddress: return "it used an address far outside its arrays, or outside its shared memory";
@@ -147,7 +150,7 @@ void explain(const std::exception& error, Reply& reply) {
     reply.outcome = fault->kind == Fault::Kind::refused ? Reply::Outcome::refused : Reply::Outcome::crashed;
     reply.shape = fault->shape;
   }
-  // A crash stays with the context, and is the cause of whatever else failed.
+  // The error from a kernel's crash is sticky in the CUDA context. If there is one, it is the real cause of `error`.
   if (const std::string crash = crash_in_words(cudaDeviceSynchronize()); !crash.empty()) {
     reply.outcome = Reply::Outcome::crashed;
     text = crash;
@@ -161,7 +164,7 @@ void explain(const std::exception& error, Reply& reply) {
 void serve_as_worker() {
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
-  // However the program ends, a kernel that hangs must not outlive it.
+  // This thread exits the worker when the program's end of the socket closes, so that a hung kernel cannot outlive it.
   std::thread([] {
     pollfd program{socket_descriptor, POLLRDHUP};
     while (poll(&program, 1, -1) < 0) {

@@ -1,4 +1,4 @@
-// Finding, mapping and explaining, for every workload in the program's list.
+// Tests finding differences, mapping them and explaining a run, for every registered workload.
 
 #include <cmath>
 
@@ -58,7 +58,7 @@ class Comparing : public OnHostAndDevice {
     return workload.prepare(workload.jobs().small_like(*preset), {});
   }
 
-  // `reference` against the fastest on this side, at the job's end.
+  // Runs `reference` and the fastest available implementation to the end of a small job.
   void solve_in_two_panes(Session& session) {
     const Workload& workload = session.workload();
     const auto problem = small_problem(workload);

@@ -61,7 +61,7 @@ TEST(Reports, WritingAndReadingLosesNothingThatIsShown) {
   EXPECT_EQ(profiles(again), profiles(report));
 }
 
-// Times pass through seconds on their way, and may lose their last digit.
+// Times are converted from milliseconds to seconds and back, so they may differ in their last digit.
 void expect_same(const Json& found, const Json& expected, const std::string& file) {
   const nlohmann::json flat_found = nlohmann::json(found).flatten();
   const nlohmann::json flat_expected = nlohmann::json(expected).flatten();

@@ -12,7 +12,7 @@ struct RowRun {
   bool rounds_up = false;
   SliceSizer sizer;
 
-  // Returns how long the last of them lasted.
+  // Takes `count` slices, and returns how long the last one lasted.
   double take_slices(int count) {
     constexpr double wanted = 0.002;
     double lasted = 0;

@@ -25,7 +25,7 @@ class Scenes : public ::testing::Test {
     return std::uniform_int_distribution(least, most)(random);
   }
 
-  // What trips up a shell, a parser of flags, or JSON.
+  // Random text made of pieces that could trip up a shell, a parser of flags, or JSON.
   std::string awkward_text() {
     constexpr std::array pieces{"-", "--x", " ", "'", "\"", "$HOME", "`a`",  "\\", "é×",
                                 "=", ";",   "#", "*", "a",  "[1]",   "life", "\t"};
@@ -87,7 +87,7 @@ class Scenes : public ::testing::Test {
     return read(folder / "scene.json");
   }
 
-  // A real shell takes the command apart.
+  // Turns the scene into a command line and back again. A real shell splits the command into words.
   [[nodiscard]] Scene through_command(const Scene& scene) const {
     const std::string words =
         Process({"bash", "-c", R"(warpscope() { printf '%s\0' "$@"; }; )" + ui::as_command(scene)}).wait().out;
@@ -150,7 +150,8 @@ TEST_F(Scenes, APresetsSettingsGiveItsProblemAgain) {
 }
 
 TEST_F(Scenes, AStateThatWasNotEditedIsReachedByRunning) {
-  // With no board of its own, the pattern is not where Golly would put it on the board that it gets.
+  // The file gives no board, so the pattern is not at the position where Golly would put it on the board that is
+  // chosen.
   first.load(life.prepare({{"pattern", folder.add("far.rle", "#CXRLE Pos=900,-70\nx = 3, y = 3\nbo$2bo$3o!")}}, {}),
              {{&life.implementation("cpu")}});
   advance(first, 9);
@@ -241,7 +242,7 @@ TEST_F(Scenes, ASceneOfTheFirstFormatOpensWholeButForPanesThatCannotRunHere) {
   EXPECT_THAT(result_of(first), HasSubstr("\n3o!"));
 }
 
-// Between them, these have every implementation that has knobs, with none at its default, and a user's kernel.
+// The saved scenes cover a user's kernel and every implementation that has knobs, with no knob at its default.
 TEST_F(Scenes, ThoseOfTheFirstReleaseOpenWholeWithTheirKnobs) {
   int opened = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "tests/engine/saved")) {
@@ -269,7 +270,8 @@ TEST_F(Scenes, ThoseOfTheFirstReleaseOpenWholeWithTheirKnobs) {
   EXPECT_EQ(opened, 9);
 }
 
-// A scene holds a seed, and not what was drawn from it. These figures are the first release's.
+// A scene stores a random seed and not the input generated from it, so a seed must always give the same input. These
+// figures come from the first release.
 TEST(SavedSeeds, StillGiveTheSameInputs) {
   const auto figure = [](std::vector<std::string> command, const char* pointer) {
     command.insert(command.end(), {"--seed", "7", "--impl", "reference", "--json"});

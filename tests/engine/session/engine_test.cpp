@@ -1,4 +1,5 @@
-// The engine's thread against the window's, with no window. ThreadSanitizer has most to look at here.
+// Tests the engine's thread, with the test's thread acting as the window. These tests matter most under
+// ThreadSanitizer.
 
 #include "engine/session/engine.hpp"
 

@@ -39,7 +39,7 @@ class LongestLaunch {
                           [this](const gpu::Operation& operation) { after(operation); }};
 };
 
-// The parameter counts through the workloads.
+// The test's parameter is the index of a workload.
 class FaultsGpu : public ::testing::TestWithParam<std::size_t> {
  protected:
   void SetUp() override {
@@ -132,7 +132,7 @@ TEST_P(FaultsGpu, ARaceGoesOnPastThoseThatRunOutOfMemory) {
   }
 }
 
-// A desktop's watchdog ends a kernel after a few seconds. These two need the card to themselves.
+// A desktop's watchdog kills a kernel after a few seconds. The tests of this limit need the GPU to themselves.
 constexpr double longest_launch_allowed = 0.1;
 
 TEST_P(FaultsGpu, LaunchesAreShortOnLargeJobs) {

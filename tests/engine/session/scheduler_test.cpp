@@ -1,4 +1,4 @@
-// The scheduler on a clock of the test's own: a step takes whatever time the test says, and no real time.
+// Tests the scheduler on a simulated clock: a step takes whatever time the test says, and no real time.
 
 #include "engine/session/scheduler.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 using ::testing::ElementsAre;
 
-// Its state is one number, which each step adds one to. A step is `parts` items, and each moves the clock on.
+// A run whose state is one number, to which each step adds one. A step has `parts` items, and each advances the clock.
 class CountingRun final : public BaseRun<Problem> {
  public:
   static constexpr std::int64_t parts = 100;

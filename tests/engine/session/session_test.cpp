@@ -22,7 +22,7 @@ void run_on_equal_time(Session& session) {
 
 void change(Session& session, const std::string& name, const Value& value) { session.change({{name, value}}); }
 
-// For each pane after the first; -1 if it was not compared.
+// The number of differing elements in each pane after the first, or -1 for a pane that was not compared.
 std::vector<std::int64_t> differences(const Session& session) {
   std::vector<std::int64_t> counts;
   for (const PaneStatus& pane : session.snapshot().panes)

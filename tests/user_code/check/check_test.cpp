@@ -1,4 +1,4 @@
-// `warpscope check`: compiling anywhere, and running on a GPU.
+// Tests `warpscope check`. The tests that only compile run anywhere, and the others need a GPU.
 
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -200,7 +200,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Entry{"Overflow", "nearest", "integer-overflow", {"large-values"}}),
     entry_name);
 
-// These were written after the diagnoses, and are not among the examples.
+// Mistakes that are not among the built-in examples, and that the diagnoses were not designed around.
 std::vector<Entry> further_mistakes() {
   return {Entry{"HaloWithoutCorners",
                 "life",

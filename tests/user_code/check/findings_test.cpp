@@ -1,4 +1,4 @@
-// The evidence and the words, with host functions in the place of kernels.
+// Tests trials and their diagnosis, with host functions in place of kernels.
 
 #include <cmath>
 
@@ -27,7 +27,7 @@ struct LifeCall {
 
 class Diagnosing : public ::testing::Test {
  protected:
-  // The large cases add nothing here but time.
+  // Returns the codes of the findings. The large cases are skipped, since here they would only add time.
   std::vector<std::string> codes_of(const std::string& workload, HostLauncher& launcher) {
     const user_code::Contract& contract = contract_called(workload);
     trials.clear();
@@ -48,7 +48,7 @@ class Diagnosing : public ::testing::Test {
     return codes_of("life", launcher);
   }
 
-  // The workload's plain loop, and then `spoil`.
+  // The codes for a kernel that runs the workload's plain host loop and then calls `spoil`.
   std::vector<std::string> codes_after(const std::string& workload,
                                        const std::function<void(const user_code::Words&)>& spoil) {
     HostLauncher launcher([&](const user_code::Words& words) {
@@ -192,7 +192,7 @@ TEST_F(Diagnosing, AFewRightRaysAreCounted) {
 }
 
 TEST_F(Diagnosing, AnEquallyNearSampleIsRightAndAFurtherOneIsNot) {
-  // The last of equals, where the plain loop takes the first.
+  // This kernel picks the last of equally near samples, whereas the plain loop picks the first.
   const auto backwards = [](const user_code::Words& given) {
     const int count = user_code::from_word<int>(given[7]);
     const auto* samples = user_code::from_word<const std::uint64_t*>(given[0]);

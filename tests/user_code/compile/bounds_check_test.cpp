@@ -14,7 +14,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-// `body` is line 3, and runs in two blocks of 32×32 threads.
+// Builds a Life kernel whose body is `body`. The body is on line 3, and runs in two blocks of 32×32 threads.
 user_code::Binary life_doing(const std::string& body, const std::string& declarations = {},
                              const gpu::Probe& probe = {}) {
   const user_code::Contract& contract = contract_called("life");
@@ -27,7 +27,7 @@ user_code::Binary life_doing(const std::string& body, const std::string& declara
   return built.binary;
 }
 
-// Each goes `pitch` bytes on from an array, by another kind of instruction.
+// Each statement accesses memory `pitch` bytes beyond an array's start, with a different kind of instruction.
 const std::vector<std::pair<std::string, std::string>> far_accesses{
     {"out[pitch] = 1;", "writes"},
     {"out[0] = in[pitch];", "reads"},
@@ -39,7 +39,8 @@ const std::vector<std::pair<std::string, std::string>> far_accesses{
     {R"(asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p st.global.u8 [%0+1], 1; }"::"l"(out+pitch), "r"(width));)",
      "writes"}};
 
-// Memory that is the kernel's though it is in no argument. `first` is also a name in the bounds check.
+// Variables that the kernel may use although no argument points to them. `first` is also the name of a register in the
+// bounds check, and must not clash with it.
 constexpr const char* own_variables =
     "__device__ int first[64] = {1, 2}; __device__ double sum; __constant__ short fixed[8] = {3};"
     "__noinline__ int at(const int* numbers, int index) { return numbers[index]; }";
@@ -115,14 +116,15 @@ TEST(BoundsCheck, ACheckLaunchesNothingThatLeftItsBoundsInTheDryRun) {
   EXPECT_EQ(check_result.findings.at(0).text, "It crashed: line 9 reads outside its arrays.");
 }
 
-// The far address is in another array of the worker's, so a hole in the bounds check fails these and is no page fault.
+// The out-of-bounds address lies in another of the worker's arrays. So if the bounds check misses an access, the test
+// fails without a page fault.
 class BoundsCheckGpu : public ::testing::Test {
  protected:
   void SetUp() override {
     if (!probe_.device) skip_or_fail("gpu", probe_.problem);
   }
 
-  // What the dry run's Fault says, and then what it printed.
+  // Returns the message of the dry run's Fault, if there is one, followed by what the kernel printed.
   std::string dry_run(const std::string& body, const std::string& declarations = {}, double time_limit = 20) {
     const user_code::Binary binary = life_doing(body, declarations, probe_);
     user_code::Worker worker;
@@ -153,7 +155,7 @@ TEST_F(BoundsCheckGpu, StopsTheThreadAndNamesTheFirst) {
 
 TEST_F(BoundsCheckGpu, LetsAKernelUseWhatIsItsOwn) {
   EXPECT_EQ(dry_run(use_of_own_variables + std::string(R"(printf("again");)"), own_variables), "");
-  // That it ran to its end shows only in a violation there.
+  // A violation in the last statement proves that the kernel ran to its end.
   EXPECT_THAT(dry_run(use_of_own_variables + std::string("\nout[pitch] = 1;"), own_variables),
               ::testing::StartsWith("line 4 writes"));
 }

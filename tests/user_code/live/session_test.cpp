@@ -1,4 +1,5 @@
-// A user's kernel among the other implementations, with a host function in its place.
+// Tests a user's kernel in sessions and races beside the other implementations. A host function stands in for the
+// kernel.
 
 #include "engine/race/race.hpp"
 #include "engine/session/racer.hpp"
