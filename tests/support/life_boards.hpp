@@ -20,10 +20,10 @@ using Cells = std::vector<Point>;
 
 const life::LifeWorkload& life_workload();
 
-// A runner that has done the values' steps.
+// Returns a runner that has completed the number of steps in `values`.
 Runner run_life(const std::string& implementation, const Values& values, Context& context);
 
-// In reading order, from the board's top-left corner.
+// Returns the live cells in reading order, relative to the board's top-left corner.
 Cells live_cells(const Runner& runner, Context& context);
 
 }  // namespace warpscope::test

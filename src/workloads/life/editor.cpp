@@ -17,8 +17,8 @@ namespace {
 
 Rule rule_in(const Session& session) { return as_life(*session.snapshot().problem).rule; }
 
-// Cells may be added only where the board's file could still be opened.
-void require_within_a_pattern(const Region& added, Session& session) {
+// Throws BadInput if adding cells in `added` would spread the pattern so far that its saved file could not be opened.
+void require_within_side_limit(const Region& added, Session& session) {
   const Run& board = session.baseline();
   const auto fits_with = [&](const Region& others) {
     const Region all = box_round(others, added);
@@ -65,8 +65,8 @@ void Editor::draw(Session& session, Point from, Point to, bool starts) {
     const int ink = states == 2 ? 1 : std::min(state_.ink, states - 1);
     stroke_state_ = state_at(board, from, session.context()) == ink ? 0 : ink;
   }
-  if (stroke_state_ != 0) require_within_a_pattern(spanned_by(from, to), session);
-  const Region reach = reach_of(spanned_by(from, to), board);
+  if (stroke_state_ != 0) require_within_side_limit(spanned_by(from, to), session);
+  const Region reach = edited_words(spanned_by(from, to), board);
   const auto stroke = [from, to, state = stroke_state_](Run& run, Context& context) {
     draw_line(run, from, to, state, context);
   };
@@ -120,16 +120,16 @@ void Editor::cut(Session& session) {
 void Editor::clear(Session& session) {
   const Region region = selected();
   session.edit([region](Run& run, Context& context) { clear_region(run, region, context); },
-               {reach_of(region, session.baseline())});
+               {edited_words(region, session.baseline())});
 }
 
 void Editor::fill(Session& session, double density) {
   const Region region = selected();
-  require_within_a_pattern(region, session);
-  // Seeds that are given are not negative, so a fill never repeats the board's own soup.
+  require_within_side_limit(region, session);
+  // The user's seeds are never negative, so a fill with a negative seed never repeats the board's soup.
   const Soup soup = make_soup(density, -++fills_);
   session.edit([region, soup](Run& run, Context& context) { fill_region(run, region, soup, context); },
-               {reach_of(region, session.baseline())});
+               {edited_words(region, session.baseline())});
 }
 
 void Editor::turn(Session& session, Turn turn) {
@@ -142,9 +142,9 @@ void Editor::turn(Session& session, Turn turn) {
   const Region from = selected();
   const Region to = turned(from, turn);
   if (on_board(to, board) != to) throw BadInput("the turned selection would pass the board's edge; select less");
-  require_within_a_pattern(to, session);
-  std::vector<Region> reach{reach_of(from, board)};
-  if (to != from) reach.push_back(reach_of(to, board));
+  require_within_side_limit(to, session);
+  std::vector<Region> reach{edited_words(from, board)};
+  if (to != from) reach.push_back(edited_words(to, board));
   if (!SavedRegions::fits(reach, element_of(board))) throw BadInput("the selection is too large to turn; select less");
 
   const auto clip = std::make_shared<const Clip>(turned(copy_region(board, from, session.context()), turn));
@@ -179,7 +179,7 @@ void Editor::begin_paste(Session& session, std::string_view text) {
     throw BadInput(fmt::format("the clipboard's pattern ({}x{}) is larger than the board; open it with Ctrl+Shift+O",
                                trial.width, trial.height));
   }
-  reach_of(trial, board);
+  edited_words(trial, board);
   publish([&] { state_.paste = std::move(clip); });
 }
 
@@ -187,8 +187,8 @@ void Editor::put_paste(Session& session, Point corner) {
   const std::shared_ptr<const Clip> clip = state_.paste;
   if (!clip) return;
   const Region place{corner.x, corner.y, clip->size.width, clip->size.height};
-  require_within_a_pattern(place, session);
-  const Region reach = reach_of(place, session.baseline());
+  require_within_side_limit(place, session);
+  const Region reach = edited_words(place, session.baseline());
   if (reach.empty()) throw BadInput("that is beyond the board's edge; click on the board, or press Esc");
   const auto paste = [clip, corner, states = states_of(rule_in(session))](Run& run, Context& context) {
     add_clip(run, *clip, corner, states, context);
@@ -216,7 +216,8 @@ void go_to_generation(Session& session, std::string_view text) {
 
 void open_clipboard(Session& session, std::string_view text) {
   auto pattern = std::make_shared<Pattern>(read_clipboard(text));
-  pattern->generation = 0;  // a scene takes the first generation from a file, and here there is none
+  // A saved scene takes its first generation from the pattern's file, and the clipboard has no file.
+  pattern->generation = 0;
   session.load(make_problem(session.workload().values_to_open(""), std::move(pattern)));
   session.set_running(false);
   session.mark_start_edited();

@@ -10,30 +10,32 @@
 
 namespace warpscope::life {
 
-// The pencil, the selection and the paste. Its commands run on the session's thread, and apply to every pane. They
-// throw BadInput, and then change nothing. Any thread may call state() and take_copied().
+// Edits the board: it draws, and keeps the selection and the pattern that is being pasted. Its commands run on the
+// session's thread, and apply to every pane. A command that throws BadInput changes nothing. Any thread may call
+// state() and take_copied().
 class Editor {
  public:
   struct State {
-    int ink = 1;
+    int ink = 1;  // the state to draw with
     Region selection;
-    std::shared_ptr<const Clip> paste;  // that waits to be put down
-    Region live;                        // as find_live() last saw it
+    std::shared_ptr<const Clip> paste;  // the pattern that is waiting to be put down, if any
+    Region live;                        // the live cells' bounding box at the last call of find_live()
   };
 
   [[nodiscard]] State state() const;
-  // The RLE of the last copy, once.
+  // Returns the RLE of the latest copy, or nothing if it has been taken already.
   [[nodiscard]] std::optional<std::string> take_copied();
 
   void set_ink(int state);
   void pick(Session& session, Point cell);
-  // A stroke that starts on a cell in the ink's state erases.
+  // Draws one segment of a stroke; `starts` is true for the first. If the stroke starts on a cell that is already in
+  // the ink's state, the whole stroke erases.
   void draw(Session& session, Point from, Point to, bool starts);
 
   void select(Session& session, const Region& region);
   void select_all(Session& session);
   void shrink_selection(Session& session);
-  // Drops the paste, or else the selection.
+  // Cancels the paste if there is one, and otherwise drops the selection.
   void escape();
   void drop_all();
   void find_live(Session& session);
@@ -42,10 +44,10 @@ class Editor {
   void cut(Session& session);
   void clear(Session& session);
   void fill(Session& session, double density);
-  // The paste if there is one, or else the selection.
+  // Flips or rotates the paste if there is one, and otherwise the selection.
   void turn(Session& session, Turn turn);
 
-  // A selection that was rotated turns back, or on again, with its cells.
+  // Undoing or redoing a rotation also moves the selection, so that it stays round the rotated cells.
   void undo(Session& session);
   void redo(Session& session);
 
@@ -63,9 +65,9 @@ class Editor {
   [[nodiscard]] Region selected() const;
 
   mutable std::mutex mutex_;
-  State state_;  // only the session's thread writes it, so that one reads it with no lock
+  State state_;  // only the session's thread writes it, so that thread may read it without the lock
   std::optional<std::string> copied_;
-  std::map<std::int64_t, Rotation> rotations_;  // by the edition that each made
+  std::map<std::int64_t, Rotation> rotations_;  // keyed by Session::latest_edit() just after each rotation
   int stroke_state_ = 1;
   std::int64_t fills_ = 0;
 };
@@ -73,7 +75,7 @@ class Editor {
 // The smallest region that holds both cells.
 Region spanned_by(Point first, Point second);
 
-// The text is a generation, or a distance from the present one with its sign.
+// The text is either a generation, or a signed distance from the present generation, such as "+500".
 void go_to_generation(Session& session, std::string_view text);
 
 // Starts again from the pattern in the text, as from a file.

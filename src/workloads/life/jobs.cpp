@@ -24,7 +24,8 @@ Values pattern(const char* name, Size size, const char* edge) {
   return {{"pattern", std::string("builtin:") + name}, {"size", size}, {"edge", edge}};
 }
 
-// The time that `reference` takes grows with the square of the range. The counts keep their share of the neighbourhood.
+// Limits the rule's range, because the time that `reference` takes grows with the square of the range. The birth and
+// survival counts are scaled to remain the same fraction of the neighbourhood.
 RangeRule within_range(const RangeRule& rule, int range) {
   RangeRule near = rule;
   near.range = std::min(rule.range, range);
@@ -61,15 +62,15 @@ std::vector<Job> bench_jobs(Where where) {
 }
 
 std::vector<Job> verify_jobs() {
-  // Round each boundary: a word, a vector, a tile, a strip of 30 words, a board thinner than any halo, and one taller
-  // than a grid of blocks.
+  // These sizes lie at and next to the sizes of a word, a vector, a tile and a strip of 30 words. Some boards are
+  // thinner than any halo, and one is taller than a grid of blocks can be.
   constexpr auto sizes =
       std::to_array<Size>({{1, 1},    {2, 2},     {1, 37},    {70, 1},    {3, 5},     {31, 31},   {32, 32},   {33, 33},
                            {63, 65},  {64, 64},   {65, 3},    {113, 111}, {127, 129}, {128, 96},  {257, 255}, {511, 19},
                            {513, 40}, {1919, 27}, {1920, 50}, {1921, 9},  {3905, 61}, {449, 401}, {2, 140001}});
   constexpr auto step_counts = std::to_array<std::int64_t>({1, 13, 24, 37, 7, 29, 2, 50});
 
-  // Few rules, because `tuned` compiles for each. Two have B0, with and without S8.
+  // There are only a few rules, because `tuned` compiles a kernel for each. Two have B0: one with S8 and one without.
   std::mt19937 random(2024);  // the cases must be the same on every run
   const auto draw = [&](unsigned set, unsigned clear) {
     return CountRule{(static_cast<unsigned>(random()) % (1U << 18) | set) & ~clear};
@@ -93,7 +94,8 @@ std::vector<Job> verify_jobs() {
     }
   }
 
-  // Wide enough for the widest words, and ending in either half of one, or between them.
+  // These are wide enough for `tuned` to use words of 128 cells. Their rows end with a whole word, in either half of a
+  // word, or exactly between the halves.
   add({8192, 19}, "torus", "B3/S23", 17);
   add({8193, 7}, "torus", "B3/S23", 16);
   add({8256, 5}, "torus", "B3/S23", 8);
@@ -117,7 +119,7 @@ std::vector<Job> verify_jobs() {
   add({81, 47}, "torus", "R7,C4,M1,S30..50,B35..48,NN", 5);
   add({18, 90}, "dead", "R9,C0,M0,S70..125,B80..110,NC", 5);
 
-  // Each but the last two spreads fast enough to need another board.
+  // All of these but the last two spread fast enough that a growing run has to move to a larger board.
   add({70, 3}, "grow", "B2/S", 110);
   add({5, 9}, "grow", to_text(Rule(rules[2])), 61);
   add({33, 31}, "grow", "/2/3", 100);

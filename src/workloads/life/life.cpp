@@ -68,7 +68,7 @@ Region LifeWorkload::subject(const Problem& problem, const Run& run, Context& co
   return widen(live_extent(run, context), 8, run);
 }
 
-// Close enough to see cells: a large soup, seen whole, is an even haze.
+// The first view is close enough to show single cells, because the whole of a large soup looks like an even haze.
 Region LifeWorkload::opening_view(const Problem& problem, const Run& run) const {
   const LifeProblem& life = as_life(problem);
   if (life.pattern && !life.pattern->extent.empty()) {

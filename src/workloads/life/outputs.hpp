@@ -6,7 +6,7 @@
 
 namespace warpscope::life {
 
-// The population is saved by running the problem again, so that output keeps a reference to `life`.
+// The output for the population runs the problem again, so it keeps a reference to `life`.
 std::vector<Output> outputs(const Workload& life);
 
 }  // namespace warpscope::life

@@ -16,18 +16,19 @@
 namespace warpscope::life {
 namespace {
 
-// Round a pattern that names no board, if it is given edges or a soup.
+// The margin, in cells, round a pattern that names no board but is given edges or a soup.
 constexpr std::int64_t open_ended_margin = 512;
-// Of a generation on a growing board. They are fine enough for a slice to be a few rows of a large one.
+// On a growing board, an item of work is a fixed share of a generation, and a generation has this many. They are fine
+// enough for a slice to be only a few rows of a large board.
 constexpr double shares_a_generation = 1 << 16;
 
 const char* edge_name(Edge edge) { return edge == Edge::torus ? "torus" : "dead"; }
 
 bool asks_to_grow(const Values& given) { return given.has("edge") && given.text("edge") == "grow"; }
 
-// Parses the pattern's rule text, and blames its line for an error.
+// Parses the pattern's rule text, and adds the rule's file and line to any error.
 template <class Parser>
-auto parse_own(const Pattern& pattern, Parser parser) {
+auto parse_pattern_rule(const Pattern& pattern, Parser parser) {
   try {
     return parser(pattern.rule);
   } catch (const BadInput& error) {
@@ -37,15 +38,16 @@ auto parse_own(const Pattern& pattern, Parser parser) {
 
 Rule choose_rule(const Values& given, const Pattern* pattern) {
   if (given.has("rule")) return parse_rule(given.text("rule"));
-  return pattern != nullptr && !pattern->rule.empty() ? parse_own(*pattern, parse_rule) : conway;
+  return pattern != nullptr && !pattern->rule.empty() ? parse_pattern_rule(*pattern, parse_rule) : conway;
 }
 
-// States that the pattern's own rule has, and the chosen one lacks, are left out.
+// Checks for cells in states that the chosen rule lacks. If the rule in the pattern's file has those states, the cells
+// are left out with a warning. Otherwise, it throws BadInput.
 void check_states(LifeProblem& problem) {
   const Pattern& pattern = *problem.pattern;
   const int states = states_of(problem.rule);
   if (pattern.highest_state < states) return;
-  if (pattern.rule.empty() || pattern.highest_state >= states_of(parse_own(pattern, parse_rule))) {
+  if (pattern.rule.empty() || pattern.highest_state >= states_of(parse_pattern_rule(pattern, parse_rule))) {
     throw BadInput(fmt::format("{}: state {} ({}) in a rule with {} states; give the rule that it was made for",
                                pattern.state_source, pattern.highest_state, state_letters(pattern.highest_state),
                                states));
@@ -54,7 +56,8 @@ void check_states(LifeProblem& problem) {
       fmt::format("the rule has {} states, so the pattern's cells in higher ones are empty", states));
 }
 
-// On a narrower torus, a neighbourhood would lap itself. Golly widens such a board unasked, whatever its edge.
+// Makes each side at least twice the range, because on a narrower torus a neighbourhood would wrap round onto itself.
+// Golly widens such a board silently, whatever its edge. A size that the user gave is refused instead.
 void widen_for_range(Board& board, const Rule& rule, bool size_given) {
   if (!std::holds_alternative<RangeRule>(rule)) return;
   const std::int64_t least = std::int64_t{2} * range_of(rule);
@@ -70,7 +73,7 @@ std::optional<Board> named_board(const Values& given, const Values& settings, co
   const std::optional<Board> in_rule = given.has("rule") ? parse_board(given.text("rule")) : std::nullopt;
   std::optional<Board> board = in_rule;
   const bool replaced = given.has("size") && given.has("edge");
-  if (!board && !replaced && pattern != nullptr) board = parse_own(*pattern, parse_board);
+  if (!board && !replaced && pattern != nullptr) board = parse_pattern_rule(*pattern, parse_board);
   if (!board && pattern != nullptr && !given.has("size")) return std::nullopt;
 
   if (!board) board = Board{settings.size("size")};
@@ -116,7 +119,8 @@ void require_fit(const Pattern& pattern, Point origin, Size board) {
                              too_large ? "" : fmt::format(" from column {}, row {}", placed.x, placed.y)));
 }
 
-// A growing board has the same coordinates, so that a change of edge leaves the cells where they are.
+// For a pattern that names no board, makes one with a margin on every side. A growing board gets the same coordinates,
+// so that a change of edge leaves the cells where they are.
 void surround_pattern(LifeProblem& problem, const Values& given) {
   const Pattern& pattern = *problem.pattern;
   const Size size{pattern.extent.width + 2 * open_ended_margin, pattern.extent.height + 2 * open_ended_margin};
@@ -213,7 +217,8 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
   const std::int64_t mebibytes = settings.integer("memory");
   problem->memory_limit = mebibytes == 0 ? HUGE_VAL : std::ldexp(mebibytes, 20);
   if (!values.has("memory")) settings.erase("memory");
-  // The presets put patterns of the library on boards with edges, to compare implementations.
+  // A pattern opens in one pane, unless it is from the library and on a board with edges: the presets use those to
+  // compare implementations.
   problem->opens_alone = cells != nullptr && (problem->unbounded || !cells->source.starts_with(library_prefix));
   problem->first_step = cells != nullptr ? cells->generation : 0;
   if (values.has("steps")) {
@@ -229,7 +234,7 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
 }
 
 std::shared_ptr<const LifeProblem> adjust_problem(const LifeProblem& previous, const Values& values) {
-  // A place belongs to the board that it was chosen for.
+  // A place was chosen for one size of board, so a change of size drops it.
   Values adjusted = values;
   if (values.has("size") && values.size("size") != previous.board.size) adjusted.erase("place");
   return make_problem(adjusted, previous.pattern);

@@ -15,7 +15,7 @@ namespace warpscope::life {
 namespace {
 
 // All that a user's kernel is told of a problem.
-struct KernelTerms {
+struct KernelSettings {
   Size size;
   bool torus = true;
   unsigned birth = 1 << 3;
@@ -27,12 +27,12 @@ struct KernelTerms {
   }
 };
 
-// Empty if the problem is not one for a user's kernel.
-std::optional<KernelTerms> kernel_terms(const Problem& problem) {
+// Returns nothing if a user's kernel cannot run the problem.
+std::optional<KernelSettings> kernel_settings(const Problem& problem) {
   const LifeProblem& life = as_life(problem);
   const auto* rule = std::get_if<CountRule>(&life.rule);
   if (rule == nullptr || rule->next(0, 0) != 0 || life.unbounded) return std::nullopt;
-  return KernelTerms{life.board.size, life.board.edge == Edge::torus, rule->table & 511, rule->table >> 9};
+  return KernelSettings{life.board.size, life.board.edge == Edge::torus, rule->table & 511, rule->table >> 9};
 }
 
 void plain_step(const std::uint8_t* in, std::uint8_t* out, int width, int height, std::int64_t pitch, bool torus,
@@ -52,16 +52,16 @@ void plain_step(const std::uint8_t* in, std::uint8_t* out, int width, int height
   });
 }
 
-user_code::Case board_case(const KernelTerms& terms, const user_code::Variation& variation = {},
+user_code::Case board_case(const KernelSettings& settings, const user_code::Variation& variation = {},
                            const char* remark = "", std::int64_t padding = 0) {
-  const user_code::Shape shape{.width = terms.size.width, .height = terms.size.height, .padding = padding};
+  const user_code::Shape shape{.width = settings.size.width, .height = settings.size.height, .padding = padding};
   std::vector<std::uint8_t> cells((shape.width + padding) * shape.height);
   for (std::int64_t i = 0; i < std::ssize(cells); ++i)
     cells[i] = RandomStream(shape.height).uniform_float(i) < 0.4F ? 1 : 0;
   return {fmt::format("{}x{}{}", shape.width, shape.height, remark),
-          terms.size,
+          settings.size,
           {{user_code::input_of("in", std::move(cells), shape), user_code::output_of<std::uint8_t>("out", shape)},
-           terms.numbers(shape.width + padding)},
+           settings.numbers(shape.width + padding)},
           variation};
 }
 
@@ -82,7 +82,8 @@ std::vector<user_code::Case> board_cases() {
   return cases;
 }
 
-// Both boards stay with the kernel. The host has the front one as bits, and fetches it when it is read.
+// Runs a user's kernel. Both boards stay in the device memory of the kernel's process. The host keeps a copy of the
+// front board as bits, and brings that copy up to date only when it is read.
 class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
  public:
   using UserRun::UserRun;
@@ -90,7 +91,7 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
   static std::int64_t pitch_for(Size size) { return round_up(size.width, gpu::Buffer::pitch_alignment); }
 
   [[nodiscard]] Region bounds(std::size_t /*field*/) const override {
-    return {0, 0, terms_.size.width, terms_.size.height};
+    return {0, 0, settings_.size.width, settings_.size.height};
   }
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
@@ -113,17 +114,17 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
   }
 
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override {
-    const std::optional<KernelTerms> next = kernel_terms(*problem);
-    if (!next || next->size != terms_.size) return false;
-    terms_ = *next;
+    const std::optional<KernelSettings> next = kernel_settings(*problem);
+    if (!next || next->size != settings_.size) return false;
+    settings_ = *next;
     adopt(std::move(problem), knobs);
     return true;
   }
 
   [[nodiscard]] Decomposition decomposition() const override {
-    Decomposition result = kernel().decomposition(terms_.size);
+    Decomposition result = kernel().decomposition(settings_.size);
     result.reads = [](Point /*cell*/) { return Reads{"whatever your kernel reads"}; };
-    result.storage = {.pitch = pitch_for(terms_.size), .unit_bytes = 1};
+    result.storage = {.pitch = pitch_for(settings_.size), .unit_bytes = 1};
     return result;
   }
 
@@ -134,19 +135,20 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
   }
 
  private:
+  // Which copy of the front board is up to date.
   enum class Newest { host, kernel, both };
 
-  [[nodiscard]] std::int64_t cells() const { return terms_.size.width * terms_.size.height; }
+  [[nodiscard]] std::int64_t cells() const { return settings_.size.width * settings_.size.height; }
   [[nodiscard]] user_code::ByteRows front() const {
-    return {boards_.front().address(), pitch_for(terms_.size), terms_.size.width, terms_.size.height};
+    return {boards_.front().address(), pitch_for(settings_.size), settings_.size.width, settings_.size.height};
   }
 
   void launch(user_code::Launcher& launcher, int steps) {
     while (boards_.size() < 2)
-      boards_.emplace_back(launcher, pitch_for(terms_.size) * terms_.size.height, user_code::usual_poison);
+      boards_.emplace_back(launcher, pitch_for(settings_.size) * settings_.size.height, user_code::usual_poison);
     if (newest_ == Newest::host) launcher.put_bits(front(), words_.data());
     // Each generation reads the board that the one before wrote.
-    std::vector sequence(steps, terms_.numbers(pitch_for(terms_.size)));
+    std::vector sequence(steps, settings_.numbers(pitch_for(settings_.size)));
     for (std::size_t from = 0; user_code::Words& words : sequence) {
       words.insert(words.begin(), {boards_[from].address(), boards_[1 - from].address()});
       from = 1 - from;
@@ -156,21 +158,22 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
     newest_ = Newest::kernel;
   }
 
-  // After a crash, it is the last board that was fetched.
+  // Returns part of the host's copy, fetching the board first if the copy is stale. After the kernel has crashed, the
+  // copy remains the last board that was fetched.
   [[nodiscard]] MutableBand fetched(const Region& region) const {
     if (newest_ == Newest::kernel) {
       kernel().attempt([&](user_code::Launcher& launcher) { launcher.get_bits(front(), words_.data()); });
       newest_ = Newest::both;
     }
-    const std::int64_t words_a_row = divide_up(terms_.size.width, 64);
+    const std::int64_t words_a_row = divide_up(settings_.size.width, 64);
     return {Where::host, ElementType::bit(), region,
             reinterpret_cast<std::byte*>(words_.data() + region.y * words_a_row + region.x / 64), 8 * words_a_row};
   }
 
-  KernelTerms terms_ = kernel_terms(problem()).value_or(KernelTerms{});
+  KernelSettings settings_ = kernel_settings(problem()).value_or(KernelSettings{});
   std::vector<user_code::GuardedArray> boards_;
   mutable std::vector<std::uint64_t> words_ =
-      std::vector<std::uint64_t>(divide_up(terms_.size.width, 64) * terms_.size.height);
+      std::vector<std::uint64_t>(divide_up(settings_.size.width, 64) * settings_.size.height);
   mutable Newest newest_ = Newest::host;
 };
 
@@ -190,11 +193,11 @@ user_code::Contract kernel_contract() {
           .timed_case = [] { return board_case({{8192, 8192}}); },
           .showcase = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
           .refusal = [](const Problem& problem) -> std::string {
-            return kernel_terms(problem) ? "" : "takes only two-state Life-like rules without B0, on a fixed board";
+            return kernel_settings(problem) ? "" : "takes only two-state Life-like rules without B0, on a fixed board";
           },
           .memory_bytes =
               [](const Problem& problem) {
-                const Size size = kernel_terms(problem).value_or(KernelTerms{}).size;
+                const Size size = kernel_settings(problem).value_or(KernelSettings{}).size;
                 return 2.0 * static_cast<double>(UserLifeRun::pitch_for(size) * size.height);
               },
           .start = user_code::start_run<UserLifeRun>};

@@ -4,7 +4,7 @@
 
 namespace warpscope::life {
 
-// One generation on pitched bytes, as a user's own kernel.
+// The contract for a user's kernel: it computes one generation on a pitched board of one byte for each cell.
 user_code::Contract kernel_contract();
 
 }  // namespace warpscope::life

@@ -25,7 +25,7 @@ HOST_DEVICE inline unsigned select(unsigned condition, unsigned if_set, unsigned
   return lop3<0xca>(condition, if_set, if_clear);
 }
 
-// For each of 32 places, a number from 0 to 3.
+// A number from 0 to 3 for each of 32 cells, as one word for each of its two binary digits.
 struct Sum {
   unsigned ones = 0;
   unsigned twos = 0;
@@ -35,8 +35,8 @@ HOST_DEVICE inline Sum add_three(unsigned a, unsigned b, unsigned c) {
   return {lop3<0x96>(a, b, c), lop3<0xe8>(a, b, c)};
 }
 
-// The next state as a table over three bits worth 2, 2 and 4, for a cell in state `alive` whose 3×3 block adds up to
-// those bits plus `one`.
+// Returns a lop3() table that gives a cell's next state from three bits that are worth 2, 2 and 4. The cell's state is
+// `alive`, and the number of live cells in its 3×3 block is the sum of those bits plus `one`.
 HOST_DEVICE constexpr unsigned block_table(CountRule rule, unsigned alive, unsigned one) {
   unsigned table = 0;
   for (unsigned row = 0; row < 8; ++row) {
@@ -46,7 +46,8 @@ HOST_DEVICE constexpr unsigned block_table(CountRule rule, unsigned alive, unsig
   return table;
 }
 
-// The next state of 32 cells, from the sums of three along the rows above, through and below them.
+// Returns the next state of 32 cells. Each Sum counts three adjacent cells: in the row above, in the cells' own row,
+// and in the row below.
 template <unsigned rule>
 HOST_DEVICE inline unsigned next_cells(Sum above, Sum middle, Sum below, unsigned alive) {
   // The block of nine adds up to low.ones + 2 low.twos + 2 high.ones + 4 high.twos.
@@ -56,7 +57,8 @@ HOST_DEVICE inline unsigned next_cells(Sum above, Sum middle, Sum below, unsigne
     // Conway's rule has a circuit of three gates.
     return lop3<0x54>(low.ones, alive, lop3<0xd6>(high.ones, high.twos, lop3<0x16>(low.ones, low.twos, high.twos)));
   } else {
-    // Any rule has one of seven: a table for each value of the cell and of the sum's lowest bit, and three choices.
+    // Any other rule takes seven gates: four tables, one for each combination of the cell's state and the sum's lowest
+    // bit, and three selections among their results.
     const unsigned dead_even = lop3<block_table({rule}, 0, 0)>(low.twos, high.ones, high.twos);
     const unsigned dead_odd = lop3<block_table({rule}, 0, 1)>(low.twos, high.ones, high.twos);
     const unsigned live_even = lop3<block_table({rule}, 1, 0)>(low.twos, high.ones, high.twos);
@@ -65,8 +67,9 @@ HOST_DEVICE inline unsigned next_cells(Sum above, Sum middle, Sum below, unsigne
   }
 }
 
-// Two rows that follow each other share two of their three sums. For Conway's rule, four gates on those serve both, and
-// each then needs four of its own: six a row, and not seven. A search found them, so their wires have no plain meaning.
+// Two consecutive rows have two of their three row sums in common. For Conway's rule, four gates on those two sums
+// serve both rows, and each row then needs four more. That makes six gates for a row instead of seven. The gates were
+// found by a search, so the wires have no simple meaning.
 struct ConwayPair {
   unsigned wires[4] = {};
 
@@ -79,7 +82,7 @@ struct ConwayPair {
     wires[3] = lop3<0x61>(wires[1], lower.twos, upper.twos);
   }
 
-  // The next state of the pair's row that lies beside the third.
+  // Returns the next state of whichever row of the pair is adjacent to the row whose sum is `third`.
   [[nodiscard]] HOST_DEVICE unsigned next_cells(Sum third, unsigned alive) const {
     const unsigned first = lop3<0x25>(wires[0], alive, third.ones);
     const unsigned second = lop3<0xe5>(third.twos, lop3<0x23>(wires[1], first, wires[2]), wires[3]);
@@ -87,11 +90,14 @@ struct ConwayPair {
   }
 };
 
-// Whether a row is pushed as one of a pair.
+// Whether a row is pushed alone, or as the first or second of two that share a ConwayPair.
 enum class Pairing { alone, first, second };
 
-// A logic walks down 32 columns. push() takes in a row, as its cells and their west and east neighbours, and returns
-// which cells of the row before it are born or survive.
+// ByCounts and ByCircuit are the two "logics" that a kernel can be compiled with. A logic moves down 32 columns, and
+// remembers the last two rows. push() takes the next row, as its cells and their west and east neighbours. It returns
+// the cells of the previous row that are born or survive.
+//
+// ByCounts is for a rule that depends only on the number of neighbours. `rule` is a CountRule's table.
 template <unsigned rule>
 struct ByCounts {
   Sum above;
@@ -112,7 +118,8 @@ struct ByCounts {
   }
 };
 
-// A gate's four bytes are its three input wires and its table. circuit.hpp numbers the wires.
+// The logic for any rule of the 3×3 block. From the highest, a gate's four bytes are its three input wires and its
+// truth table. model/circuit.hpp says how the wires are numbered.
 template <int result, unsigned... gates>
 struct ByCircuit {
   unsigned rows[6] = {};
@@ -134,7 +141,7 @@ HOST_DEVICE constexpr int planes_for(int states) {
   return planes;
 }
 
-// The states of 32 cells, a word for each binary digit.
+// The states of 32 cells, as bit planes: one word for each binary digit of the state.
 template <int states>
 struct States {
   static constexpr int planes = planes_for(states);
@@ -153,13 +160,14 @@ struct States {
     return kept;
   }
 
-  // next_state(): a cell goes up by one if it is born, fails or is dying, and from the last state to 0.
+  // next_state() for 32 cells. A cell's state goes up by one if the cell is born, fails to survive, or is dying
+  // already. The last state is followed by 0.
   [[nodiscard]] HOST_DEVICE States next(unsigned lives) const {
     if constexpr (states == 2) {
       return {{lives}};
     } else {
       unsigned carry = dying() | (plane[0] ^ lives);
-      // No higher state exists, so the last is known by its set digits alone.
+      // No higher state exists, so a cell is in the last state if it has all the bits that are set in that state.
       unsigned in_last = ~0U;
       for (int i = 0; i < planes; ++i) in_last &= ((states - 1) >> i & 1) != 0 ? plane[i] : ~0U;
       States result;
@@ -172,9 +180,9 @@ struct States {
   }
 };
 
-// 64 cells of a row, dealt into two words. A cell's neighbours are then the same bit of the other word, or the next
-// bit, so a row sum takes two shifts for 64 cells instead of four.
-struct alignas(8) Dealt {
+// 64 cells of a row, split into the even cells and the odd cells. One of a cell's two neighbours is then the same bit
+// of the other word, and needs no shift. So the row sums of 64 cells take two shifts instead of four.
+struct alignas(8) Deinterleaved {
   unsigned even = 0;  // bit b is cell 2b
   unsigned odd = 0;   // bit b is cell 2b + 1
 };
@@ -185,7 +193,7 @@ HOST_DEVICE constexpr unsigned long long swap_bits(unsigned long long word, unsi
   return word ^ differing ^ differing << distance;
 }
 
-HOST_DEVICE constexpr Dealt deal(unsigned long long cells) {
+HOST_DEVICE constexpr Deinterleaved deinterleave(unsigned long long cells) {
   cells = swap_bits(cells, 0x2222222222222222, 1);
   cells = swap_bits(cells, 0x0c0c0c0c0c0c0c0c, 2);
   cells = swap_bits(cells, 0x00f000f000f000f0, 4);
@@ -194,8 +202,8 @@ HOST_DEVICE constexpr Dealt deal(unsigned long long cells) {
   return {static_cast<unsigned>(cells), static_cast<unsigned>(cells >> 32)};
 }
 
-HOST_DEVICE constexpr unsigned long long gather(Dealt dealt) {
-  unsigned long long cells = static_cast<unsigned long long>(dealt.odd) << 32 | dealt.even;
+HOST_DEVICE constexpr unsigned long long interleave(Deinterleaved split) {
+  unsigned long long cells = static_cast<unsigned long long>(split.odd) << 32 | split.even;
   cells = swap_bits(cells, 0x00000000ffff0000, 16);
   cells = swap_bits(cells, 0x0000ff000000ff00, 8);
   cells = swap_bits(cells, 0x00f000f000f000f0, 4);

@@ -29,7 +29,7 @@ using Word = std::uint64_t;
 using Tag = hn::ScalableTag<Word>;
 using Bits = hn::Vec<Tag>;
 
-// For each bit, a number from 0 to 3.
+// A number from 0 to 3 for each cell, as one vector for each of its two binary digits.
 struct Sum {
   Bits ones;
   Bits twos;
@@ -49,10 +49,10 @@ struct Row {
   Bits cells;
   Bits east;
   Sum sides;  // of a cell's west and east neighbours
-  Sum all;    // of those and the cell
+  Sum all;    // of those two neighbours and the cell itself
 };
 
-// Loads one word to either side bring the bits that cross a word's end.
+// Two more loads, offset by one word either way, supply the neighbours that lie in the adjacent words.
 HWY_INLINE Row load_row(const Word* words) {
   const Bits cells = hn::Load(Tag(), words);
   const Bits west = (cells + cells) | hn::ShiftRight<63>(hn::LoadU(Tag(), words - 1));
@@ -60,14 +60,14 @@ HWY_INLINE Row load_row(const Word* words) {
   return {west, cells, east, {west ^ east, west & east}, add_three(west, east, cells)};
 }
 
-// The neighbours number low.ones plus twice the set bits among low.twos and the three rows' twos.
+// Conway's rule. The number of neighbours is low.ones, plus 2 for each set bit among low.twos and the three rows' twos.
 struct DecideConway {
-  // Two or three neighbours means that exactly one of those four is set.
+  // A cell has two or three neighbours if exactly one of those four twos is set.
   HWY_INLINE Bits operator()(const Row& above, const Row& middle, const Row& below) const {
     const Sum low = add_three(above.all.ones, below.all.ones, middle.sides.ones);
     const Bits odd = above.all.twos ^ below.all.twos ^ low.twos ^ middle.sides.twos;
-    const Bits on_one_side = (above.all.twos | below.all.twos) ^ (low.twos | middle.sides.twos);
-    return odd & on_one_side & (low.ones | middle.cells);
+    const Bits in_one_pair = (above.all.twos | below.all.twos) ^ (low.twos | middle.sides.twos);
+    return odd & in_one_pair & (low.ones | middle.cells);
   }
 };
 
@@ -76,11 +76,11 @@ class DecideByCount {
   explicit DecideByCount(CountRule rule) {
     for (unsigned neighbours = 0; neighbours <= 8; ++neighbours) {
       born_[neighbours] = hn::Set(Tag(), -Word{rule.next(0, neighbours)});
-      life_matters_[neighbours] = hn::Set(Tag(), -Word{rule.next(0, neighbours) ^ rule.next(1, neighbours)});
+      differs_if_alive_[neighbours] = hn::Set(Tag(), -Word{rule.next(0, neighbours) ^ rule.next(1, neighbours)});
     }
   }
 
-  // A tree of choices on the binary digits of the count.
+  // Selects each cell's result with a tree of choices on the binary digits of its neighbour count.
   HWY_INLINE Bits operator()(const Row& above, const Row& middle, const Row& below) const {
     const Sum low = add_three(above.all.ones, below.all.ones, middle.sides.ones);
     const Sum high = add_three(above.all.twos, below.all.twos, middle.sides.twos);
@@ -94,14 +94,14 @@ class DecideByCount {
 
  private:
   [[nodiscard]] HWY_INLINE Bits with(int neighbours, Bits alive) const {
-    return born_[neighbours] ^ (life_matters_[neighbours] & alive);
+    return born_[neighbours] ^ (differs_if_alive_[neighbours] & alive);
   }
   [[nodiscard]] HWY_INLINE Bits pair(int even, Bits one_more, Bits alive) const {
     return select(one_more, with(even + 1, alive), with(even, alive));
   }
 
   Bits born_[9];
-  Bits life_matters_[9];
+  Bits differs_if_alive_[9];
 };
 
 struct DecideByCircuit {
@@ -118,7 +118,7 @@ struct DecideByCircuit {
   }
 };
 
-// A walk down one column of vectors, on which a row's sums stay in registers for the three rows that use them.
+// Walks down one column of vectors. A row's sums stay in registers for the three rows of output that use them.
 template <class Decide>
 struct Walk {
   const Word* in;
@@ -136,7 +136,8 @@ struct Walk {
 template <class Decide>
 HWY_INLINE void step_columns(const Word* in, Word* out, std::int64_t pitch, int rows, int words, const Decide& decide) {
   const auto lanes = static_cast<int>(hn::Lanes(Tag()));
-  // The processor does not foresee a walk down columns, so the next block of rows is fetched in order meanwhile.
+  // The hardware prefetcher does not predict a walk down columns, so the loop prefetches the next block of rows, in
+  // address order, while it works on this one.
   std::int64_t ahead = rows * pitch;
   for (int x = 0; x < words; x += lanes) {
     Walk<Decide> walk{in + x, out + x, pitch, decide};
@@ -144,7 +145,8 @@ HWY_INLINE void step_columns(const Word* in, Word* out, std::int64_t pitch, int 
     Row b = load_row(walk.in);
     Row c;
     int left = rows;
-    // Three rows take turns in the three roles, so nothing moves between registers.
+    // The variables a, b and c take turns as the row above, the middle row and the row below, so no row is copied
+    // between registers.
     for (; left >= 3; left -= 3, ahead += std::int64_t{3} * lanes) {
       for (int word = 0; word < 3 * lanes; word += 8) {
         hwy::Prefetch(in + ahead + word);
@@ -184,8 +186,9 @@ HWY_EXPORT(step_rows);
 using Word = std::uint64_t;
 constexpr std::int64_t line_words = 8;  // a cache line, and the widest vector
 
-// Rows start on cache lines, with a spare line between them: whole vectors are stored, and must not reach the word that
-// the next row keeps before its start. An odd number of lines spreads a column over the cache.
+// Returns the pitch in words. Rows start on cache lines, with a spare line between them, because a store of a whole
+// vector must not reach the word that the next row keeps before its start. The number of lines is odd, which spreads a
+// column over all the cache's sets.
 std::int64_t pitch_for(std::int64_t width) { return ((divide_up(width, 64 * line_words) + 1) | 1) * line_words; }
 
 // There is one more row above the board and one more below it.
@@ -230,11 +233,12 @@ class CpuRun final : public BoardRun {
     set_ends(front_index(), band.region.y, band.region.bottom());
   }
 
-  // Puts the cell beyond each end of a row into the bit beyond that end, so that the vectors need no special case.
+  // Sets the bit just beyond each end of a row to the neighbour there (the opposite cell on a torus, or else 0), so
+  // that the vector loop needs no special case for the edges.
   void set_ends(int board, std::int64_t first_row, std::int64_t end_row) const {
     const Word joined = edge() == Edge::torus ? 1 : 0;
     const int end = width();
-    const std::int64_t pitch = pitch_;  // a store through `words` could otherwise be to the member
+    const std::int64_t pitch = pitch_;  // a copy, because a store through `words` might alias the member
     const Word on_board = low_bits(end % 64);
     const Word* const stop = row(board, end_row);
     for (Word* words = row(board, first_row); words != stop; words += pitch) {
@@ -293,7 +297,8 @@ class CpuRun final : public BoardRun {
                     });
   }
 
-  // Few enough that the cache lines of a column are still there for the next one.
+  // The rows of a band. They are few enough that the cache lines of one column of vectors are still cached for the
+  // next.
   static constexpr int block_rows = 36;
 
   const std::int64_t pitch_ = pitch_for(width());

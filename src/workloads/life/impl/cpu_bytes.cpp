@@ -20,10 +20,10 @@ HWY_BEFORE_NAMESPACE();
 namespace warpscope::life::HWY_NAMESPACE {
 namespace {
 
-// Whether each cell is alive, from `margin` before the patch's row to `margin` after it.
-void find_live(const BoardView<const Cell>& board, const Region& patch, int y, int margin, Cell* HWY_RESTRICT alive) {
-  const int first = static_cast<int>(patch.x) - margin;
-  const int end = static_cast<int>(patch.right()) + margin;
+// Writes 1 or 0 to `alive` for each cell of row y, from `margin` cells left of the tile to `margin` cells right of it.
+void find_live(const BoardView<const Cell>& board, const Region& tile, int y, int margin, Cell* HWY_RESTRICT alive) {
+  const int first = static_cast<int>(tile.x) - margin;
+  const int end = static_cast<int>(tile.right()) + margin;
   if (board.edge == Edge::dead && !board.contains(0, y)) {
     std::fill_n(alive, end - first, 0);
     return;
@@ -35,6 +35,7 @@ void find_live(const BoardView<const Cell>& board, const Region& patch, int y, i
   for (int x = end_inside; x < end; ++x) *alive++ = board.anywhere(x, y) == 1 ? 1 : 0;
 }
 
+// next_state() for a row of cells.
 void age_row(const Cell* HWY_RESTRICT now, const Cell* HWY_RESTRICT lives, Cell* HWY_RESTRICT next, int width,
              int states) {
   const auto last = static_cast<Cell>(states - 1);
@@ -44,37 +45,39 @@ void age_row(const Cell* HWY_RESTRICT now, const Cell* HWY_RESTRICT lives, Cell*
   }
 }
 
-// Each column's block takes in three cells from a new row, and drops three.
-void step_blocks(BoardView<const Cell> in, BoardView<Cell> out, const Region& patch, const BlockRule& rule) {
+// Keeps each column's 3×3 block as an index into the rule's table. Going down a row shifts three new cells into the
+// index, and drops the three oldest.
+void step_blocks(BoardView<const Cell> in, BoardView<Cell> out, const Region& tile, const BlockRule& rule) {
   std::array<Cell, BlockRule::blocks> table{};
   for (unsigned block = 0; block < table.size(); ++block) table[block] = rule.lives(block) ? 1 : 0;
-  const auto width = static_cast<int>(patch.width);
+  const auto width = static_cast<int>(tile.width);
   std::vector<Cell> flag_row(width + 2);
   std::vector<std::uint16_t> block_row(width);
   Cell* HWY_RESTRICT flags = flag_row.data();
   std::uint16_t* HWY_RESTRICT blocks = block_row.data();
-  for (int y = static_cast<int>(patch.y) - 2; y < patch.bottom(); ++y) {
-    find_live(in, patch, y + 1, 1, flags);
+  for (int y = static_cast<int>(tile.y) - 2; y < tile.bottom(); ++y) {
+    find_live(in, tile, y + 1, 1, flags);
     for (int x = 0; x < width; ++x)
       blocks[x] = (blocks[x] << 3 | flags[x] << 2 | flags[x + 1] << 1 | flags[x + 2]) & 511;
-    if (y < patch.y) continue;
+    if (y < tile.y) continue;
     for (int x = 0; x < width; ++x) flags[x] = table[blocks[x]];
-    age_row(&in(static_cast<int>(patch.x), y), flags, &out(static_cast<int>(patch.x), y), width, rule.states);
+    age_row(&in(static_cast<int>(tile.x), y), flags, &out(static_cast<int>(tile.x), y), width, rule.states);
   }
 }
 
-// The live cells before each place of the latest rows. They may overflow, since only near ones are subtracted.
+// Prefix sums of the live cells along each of the latest rows. The 16-bit sums may wrap round, which is harmless,
+// because only the differences between nearby sums are used.
 class RunningSums {
  public:
-  RunningSums(BoardView<const Cell> board, const Region& patch, int range)
+  RunningSums(BoardView<const Cell> board, const Region& tile, int range)
       : board_(board),
-        patch_(patch),
+        tile_(tile),
         range_(range),
-        flags_(patch.width + std::int64_t{2} * range),
+        flags_(tile.width + std::int64_t{2} * range),
         sums_((flags_.size() + 1) * (2 * range + 2)) {}
 
   void take_in(int y) {
-    find_live(board_, patch_, y, range_, flags_.data());
+    find_live(board_, tile_, y, range_, flags_.data());
     std::uint16_t* sums = row(y);
     std::uint16_t sum = 0;
     for (const Cell alive : flags_) *++sums = sum += alive;
@@ -83,7 +86,7 @@ class RunningSums {
   void add(int y, int reach, int sign, int* HWY_RESTRICT counts) {
     const std::uint16_t* before = row(y) + range_ - reach;
     const std::uint16_t* after = row(y) + range_ + reach + 1;
-    const auto width = static_cast<int>(patch_.width);
+    const auto width = static_cast<int>(tile_.width);
     for (int x = 0; x < width; ++x) counts[x] += sign * static_cast<std::uint16_t>(after[x] - before[x]);
   }
 
@@ -91,7 +94,7 @@ class RunningSums {
   std::uint16_t* row(int y) { return &sums_[wrap(y, 2 * range_ + 2) * (flags_.size() + 1)]; }
 
   BoardView<const Cell> board_;
-  Region patch_;
+  Region tile_;
   int range_;
   std::vector<Cell> flags_;
   std::vector<std::uint16_t> sums_;
@@ -108,34 +111,34 @@ void judge_counts(const Cell* HWY_RESTRICT now, const int* HWY_RESTRICT counts, 
   }
 }
 
-// A square's count gains a row and loses one. Other shapes add up all their rows.
-void step_ranges(BoardView<const Cell> in, BoardView<Cell> out, const Region& patch, const RangeRule& rule) {
-  const auto width = static_cast<int>(patch.width);
+// From one row to the next, a square's count gains one row and loses another. Other shapes add up all their rows again.
+void step_ranges(BoardView<const Cell> in, BoardView<Cell> out, const Region& tile, const RangeRule& rule) {
+  const auto width = static_cast<int>(tile.width);
   const int range = rule.range;
-  RunningSums sums(in, patch, range);
+  RunningSums sums(in, tile, range);
   std::vector<int> counts(width);
   std::vector<Cell> lives(width);
-  for (int y = static_cast<int>(patch.y) - 2 * range; y < patch.bottom(); ++y) {
+  for (int y = static_cast<int>(tile.y) - 2 * range; y < tile.bottom(); ++y) {
     sums.take_in(y + range);
-    if (y < patch.y) continue;
-    if (rule.shape == RangeRule::Shape::square && y > patch.y) {
+    if (y < tile.y) continue;
+    if (rule.shape == RangeRule::Shape::square && y > tile.y) {
       sums.add(y + range, range, 1, counts.data());
       sums.add(y - range - 1, range, -1, counts.data());
     } else {
       std::ranges::fill(counts, 0);
       for (int down = -range; down <= range; ++down) sums.add(y + down, rule.reach(down), 1, counts.data());
     }
-    const Cell* now = &in(static_cast<int>(patch.x), y);
+    const Cell* now = &in(static_cast<int>(tile.x), y);
     judge_counts(now, counts.data(), lives.data(), width, rule);
-    age_row(now, lives.data(), &out(static_cast<int>(patch.x), y), width, rule.states);
+    age_row(now, lives.data(), &out(static_cast<int>(tile.x), y), width, rule.states);
   }
 }
 
-void step_patch(BoardView<const Cell> in, BoardView<Cell> out, const Region& patch, const Rule& rule) {
+void step_byte_tile(BoardView<const Cell> in, BoardView<Cell> out, const Region& tile, const Rule& rule) {
   if (const auto* larger = std::get_if<RangeRule>(&rule)) {
-    step_ranges(in, out, patch, *larger);
+    step_ranges(in, out, tile, *larger);
   } else {
-    step_blocks(in, out, patch, std::get<BlockRule>(rule));
+    step_blocks(in, out, tile, std::get<BlockRule>(rule));
   }
 }
 
@@ -147,7 +150,7 @@ HWY_AFTER_NAMESPACE();
 namespace warpscope::life {
 namespace {
 
-HWY_EXPORT(step_patch);
+HWY_EXPORT(step_byte_tile);
 
 class CpuByteRun final : public ByteRun {
  public:
@@ -155,21 +158,22 @@ class CpuByteRun final : public ByteRun {
       : ByteRun(std::move(problem), knobs, context, Where::host, Rows::dense) {}
 
  private:
-  // Narrow enough for its sums to stay in the cache, and tall enough to pay for the rows that it reads above and below.
-  [[nodiscard]] Size patch() const { return {4096, 64 + std::int64_t{8} * range_of(problem().rule)}; }
+  // A tile is narrow enough for its sums to stay in the cache, and tall enough to pay for the extra rows that it reads
+  // above and below.
+  [[nodiscard]] Size tile_size() const { return {4096, 64 + std::int64_t{8} * range_of(problem().rule)}; }
 
   [[nodiscard]] Decomposition decompose(int /*depth*/) const override {
-    return undivided(size(), "patches of " + warpscope::to_text(patch()) + " cells, which TBB hands out");
+    return undivided(size(), "patches of " + warpscope::to_text(tile_size()) + " cells, which TBB hands out");
   }
 
   void compute(const Pass& pass) override {
-    const Size each = patch();
+    const Size each = tile_size();
     const Region all{0, pass.first_row, width(), pass.rows()};
     const std::int64_t across = divide_up(all.width, each.width);
     parallel_ranges(across * divide_up(all.height, each.height), 1, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t i = begin; i < end; ++i) {
         const Region part{i % across * each.width, all.y + i / across * each.height, each.width, each.height};
-        HWY_DYNAMIC_DISPATCH(step_patch)(front(), back(), intersect(part, all), pass.rule);
+        HWY_DYNAMIC_DISPATCH(step_byte_tile)(front(), back(), intersect(part, all), pass.rule);
       }
     });
   }

@@ -4,7 +4,8 @@
 
 namespace warpscope::life {
 
-// The part of `cpu` for rules that do not fit one bit a cell, or that look further than one cell.
+// Starts `cpu` for a rule with more than two states or a Larger than Life rule, which it runs on one byte for each
+// cell.
 std::unique_ptr<Run> start_cpu_on_bytes(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context);
 
 }  // namespace warpscope::life

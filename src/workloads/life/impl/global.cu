@@ -1,7 +1,7 @@
 // One thread for each cell, straight from global memory.
 //
-// The threads of a warp lie along a row, so each of their nine loads is one coalesced transaction, and the caches serve
-// the eight that a neighbour has made already.
+// The threads of a warp lie along a row, so each of their nine loads is one coalesced transaction. The caches serve
+// eight of the nine, because neighbouring threads load the same cells.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/implementations.hpp"

@@ -1,10 +1,14 @@
 #pragma once
 
-// Larger than Life by running sums, at a cost that hardly grows with the range of a square.
+// Larger than Life by running sums. For a square neighbourhood, the cost hardly grows with the range.
 //
-// The board and its margin become one bit a cell, and each word notes the live cells before it in its row. Any stretch
-// of a row is then counted from its two ends. A thread walks down 16 columns: their squares gain one stretch and lose
-// one. It starts from sums that were taken once for each band, and not from 2 × range rows.
+// First, the board and a margin round it are packed as one bit for each cell. Each word also stores its "rank": the
+// number of live cells before it in its row. The live cells in any stretch of a row can then be counted from the words
+// at its two ends.
+//
+// Then each thread "walks" down 16 columns of a band of 32 rows. From one row to the next, a cell's square gains one
+// stretch at the bottom and loses one at the top. To get its first counts, a thread adds up sums that were computed
+// once for each band, instead of reading 2 × range rows.
 
 #include "core/integers.hpp"
 #include "workloads/life/model/board.hpp"
@@ -27,10 +31,10 @@ struct alignas(16) WalkCells {
   Cell of[walk_columns];
 };
 
-// Rows here count from `range` above the pass's first, and a row's bits from `margin()` before the board's first
-// column.
+// The arguments of the kernels. Row 0 of `ranked` lies `range` rows above the pass's first row, and bit 0 of a row lies
+// margin() cells left of the board's first column.
 struct RangeJob {
-  BoardView<const Cell> in;  // its rows are aligned to 16 bytes, and padded to them
+  BoardView<const Cell> in;  // its rows are aligned to 16 bytes, and padded to a multiple of 16
   BoardView<Cell> out;
   RowRange rows;
   RangeRule rule;
@@ -42,7 +46,8 @@ struct RangeJob {
   [[nodiscard]] HOST_DEVICE int ranked_rows() const { return rows.rows() + 2 * rule.range; }
   [[nodiscard]] HOST_DEVICE int walks() const { return (in.width + walk_columns - 1) / walk_columns; }
   [[nodiscard]] HOST_DEVICE int bands() const { return (rows.rows() + walk_rows - 1) / walk_rows; }
-  // The whole bands in a walk's first square, less its last row.
+  // The number of whole bands in the first 2 × range rows of a walk's first square. The walk takes these from
+  // `band_sums`.
   [[nodiscard]] HOST_DEVICE int bands_ahead() const {
     return rule.shape == RangeRule::Shape::square ? 2 * rule.range / walk_rows : 0;
   }
@@ -66,14 +71,15 @@ HOST_DEVICE inline unsigned live_bits(const RangeJob& job, int word, int row) {
   return alive;
 }
 
-// The 32 cells from a place on, and the live cells before it.
+// Returns the 32 cells that start at bit `place` of a row, and the number of live cells before that bit.
 HOST_DEVICE inline RankedWord from_place(const RankedWord* row, unsigned place) {
   const RankedWord first = row[place / 32];
   const std::uint64_t both = std::uint64_t{row[place / 32 + 1].alive} << 32 | first.alive;
   return {static_cast<unsigned>(both >> place % 32), first.before + count_bits(first.alive & ~(~0U << place % 32))};
 }
 
-// Adds, or takes away, the stretch of a row within `reach` of each of the walk's columns.
+// For each of the walk's columns, adds (or, with a `sign` of -1, subtracts) the live cells of a row that are within
+// `reach` of the column.
 template <int sign>
 HOST_DEVICE inline void add_stretches(WalkCounts& counts, const RangeJob& job, int walk, int row, int reach) {
   const RankedWord* words = job.ranked + std::int64_t{row} * job.words();

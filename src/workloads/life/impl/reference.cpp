@@ -1,4 +1,5 @@
-// The plainest loop that is right. It shares no arithmetic with the others, because it is their check.
+// The plainest loop that is right. It shares no arithmetic with the other implementations, because they are checked
+// against it.
 
 #include <cstdlib>
 

@@ -1,8 +1,8 @@
 // Several generations for each tile of shared memory.
 //
-// A tile that is used for one generation loses to the cache. Here a block stages its tile once and advances it `depth`
-// generations without touching global memory. What it knows shrinks by one cell a side each generation, so the outer
-// `depth` cells are a halo, which the neighbouring blocks compute too.
+// Staging a tile for only one generation is slower than relying on the cache. Here a block stages its tile once, and
+// advances it `depth` generations without touching global memory. The valid part of the tile shrinks by one cell on
+// each side in each generation, so the outer `depth` cells are a halo, which the neighbouring blocks compute too.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/implementations.hpp"
@@ -13,7 +13,8 @@
 namespace warpscope::life {
 namespace {
 
-// Walking down a column, each row's sum of three serves three cells: three loads a cell instead of nine.
+// A thread walks down a column, and reuses each row's sum of three cells for three results. That takes three loads for
+// a cell instead of nine.
 template <int tile_width>
 __device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ next, int rows, CountRule rule) {
   const auto row_sum = [now](int y) { return now[y * tile_width - 1] + now[y * tile_width] + now[y * tile_width + 1]; };
@@ -30,7 +31,7 @@ __device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ nex
   }
 }
 
-// The block of nine likewise takes in a row of three, and drops one.
+// The same walk for a BlockRule: each row shifts three new cells into the index of the 3×3 block, and drops three.
 template <int tile_width>
 __device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ next, int rows, const BlockRule& rule) {
   const auto row_bits = [now](int y) {
@@ -47,7 +48,7 @@ template <class NearRule>
 struct TiledPass : RowRange {
   int depth;
   int tile_height;
-  NearRule rules[2];  // in turns
+  NearRule rules[2];  // the generations alternate between these; NearRule is CountRule or BlockRule
 };
 
 template <int tile_width, class NearRule>

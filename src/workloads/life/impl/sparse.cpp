@@ -1,4 +1,4 @@
-// The host's side of `sparse`: it launches the kernel in sparse_kernel.cuh once for each pass.
+// The host code of `sparse`: it launches the kernel in sparse_kernel.cuh once for each pass.
 
 #include <fmt/format.h>
 
@@ -36,7 +36,8 @@ class SparseGpuRun final : public SparseRun {
     return kernel_ != nullptr;
   }
 
-  // The warps stride over the list, so its length need only be guessed.
+  // The warps stride over the list of due tiles, so any grid is correct, and an estimate of the list's length is
+  // enough.
   void launch(TilePass pass, std::int64_t likely_tiles) override {
     const std::int64_t blocks = divide_up(2 * likely_tiles + 64, tile_threads / warp_threads);
     kernel_->launch(std::min(blocks, most_blocks_), tile_threads, &pass, context().stream());

@@ -1,6 +1,7 @@
-// The tiles that are due, on every thread. tiles.hpp has the idea.
+// Computes only the tiles that can change, on every CPU thread. model/tiles.hpp explains the idea.
 //
-// A tile and its halo are three columns of 96 words. The loops run down them, so the compiler makes vectors of them.
+// A tile and its halo are three columns of 96 words. The loops run down the columns, so the compiler can vectorise
+// them.
 
 #include <algorithm>
 #include <array>
@@ -16,7 +17,8 @@ namespace {
 
 constexpr int window_words = WindowRow::words * window_side;
 
-// Column after column, between two empty ones. A word's neighbours are 1 and `window_side` places away.
+// A window stored column by column, with an empty column before and after it. The words above and below a word are 1
+// place away, and those to its left and right are `window_side` places away.
 struct TileWindow {
   alignas(64) std::array<unsigned, window_words + 2 * window_side> words{};
 
@@ -28,7 +30,7 @@ struct TileWindow {
   WindowRow get(int y) { return {{cells()[y], cells()[window_side + y], cells()[2 * window_side + y]}}; }
 };
 
-// Something for each word of a window, with a spare one before and after.
+// A temporary value for each word of a window, with a zero before the first and after the last.
 struct PerWord {
   static constexpr int lead = 16;
   alignas(64) std::array<unsigned, window_words + 2 * lead> words;
@@ -64,7 +66,7 @@ inline void choose_column(unsigned* __restrict out, const unsigned* condition, c
   for (int y = 0; y < window_side; ++y) out[y] = (condition[y] & if_set[y]) | (~condition[y] & if_clear[y]);
 }
 
-// Each gate decides a whole column before the next, so reading the circuit costs next to nothing.
+// Each gate is applied to a whole column before the next gate, so interpreting the circuit costs next to nothing.
 [[gnu::target_clones("avx512f", "avx2", "default")]] void step_circuit_window(unsigned* cells, const Circuit& circuit) {
   PerWord west;
   PerWord east;
@@ -88,7 +90,7 @@ inline void choose_column(unsigned* __restrict out, const unsigned* condition, c
 }
 
 void load_window(TileWindow& window, const Tiles& tiles, TilePlace place, unsigned pass) {
-  if (tiles.rim.edge == Edge::torus && tiles.rim.cuts_window(place)) {
+  if (tiles.boundary.edge == Edge::torus && tiles.boundary.cuts_window(place)) {
     for (int y = 0; y < window_side; ++y) window.set(y, tiles.wrapped_row(place, y - tile_halo, pass));
     return;
   }
@@ -123,18 +125,18 @@ class SparseCpuRun final : public SparseRun {
     constexpr std::int64_t tiles_worth_a_task = 32;
     const Tiles& tiles = pass.tiles;
     if (!tiles.may_run(pass.number)) return;
-    tiles.open(pass.number);
+    tiles.begin_pass(pass.number);
     parallel_ranges(tiles.status->due[pass.number % 3], tiles_worth_a_task, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t i = begin; i < end; ++i) step_tile(pass, TilePlace::of(tiles.keys[tiles.list(pass.number)[i]]));
     });
   }
 
   void step_window(TileWindow& window, const TilePass& pass, TilePlace place) const {
-    const Rim& rim = pass.tiles.rim;
+    const Boundary& boundary = pass.tiles.boundary;
     std::optional<TileWindow> on_board;
-    if (rim.cuts_window(place)) {
+    if (boundary.cuts_window(place)) {
       on_board.emplace();
-      for (int y = 0; y < window_side; ++y) on_board->set(y, rim.mask(place, y - tile_halo));
+      for (int y = 0; y < window_side; ++y) on_board->set(y, boundary.mask(place, y - tile_halo));
     }
     for (int done = 0; done < pass.depth; ++done) {
       if (const std::optional<Circuit>& circuit = circuits_[(done + pass.parity) % 2]) {
@@ -142,7 +144,7 @@ class SparseCpuRun final : public SparseRun {
       } else {
         step_conway_window(window.cells());
       }
-      if (!on_board || (rim.edge == Edge::torus && done + 1 < pass.depth)) continue;
+      if (!on_board || (boundary.edge == Edge::torus && done + 1 < pass.depth)) continue;
       for (int i = 0; i < window_words; ++i) window.cells()[i] &= on_board->cells()[i];
     }
   }
@@ -155,7 +157,7 @@ class SparseCpuRun final : public SparseRun {
     const unsigned tile = tiles.find(place);
     unsigned reached = 0;
     for (int y = 0; y < tile_side; ++y)
-      reached |= tiles.settle(tile, y, window.get(tile_halo + y).middle(), pass.number, pass.depth);
+      reached |= tiles.store_row(tile, y, window.get(tile_halo + y).middle(), pass.number, pass.depth);
     for (int waker = 0; reached != 0 && waker < Tiles::wakers; ++waker)
       tiles.wake(place, reached, waker, pass.number + 1);
   }

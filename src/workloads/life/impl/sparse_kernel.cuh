@@ -3,15 +3,17 @@
 #include "workloads/life/impl/bit_logic.hpp"
 #include "workloads/life/model/tiles.hpp"
 
-// A warp takes one tile from the list of those that are due. The tile and its halo are 96×96 cells, so each lane keeps
-// three rows of three words in registers, and gets the rows above and below them by shuffles. The warp then puts the
-// tiles that its changes reach on the next list. Passes follow each other with no word from the host.
+// The kernel of `sparse`; model/tiles.hpp explains the tiles and passes. A warp takes one tile from the list of those
+// that are due. The tile and its halo are 96×96 cells, so each lane keeps three rows of three words in registers, and
+// gets the rows above and below them by shuffles. The warp then puts the tiles that its changes reach on the next
+// pass's list. The lists stay on the device, so one pass follows another without waiting for the host.
 namespace warpscope::life {
 
 constexpr int lane_rows = window_side / 32;
 constexpr unsigned all_lanes = ~0U;
 
-// The window's outermost cells go wrong, and the fault moves in by a cell a generation. The halo takes that up.
+// Advances the window by one generation. Its outermost cells lack neighbours and come out wrong, and the error moves
+// inward by one cell in each generation. The halo is wide enough to keep the error out of the tile.
 template <class Logic>
 __device__ __forceinline__ void step_window(WindowRow (&own)[lane_rows]) {
   WindowRow rows[lane_rows + 2];
@@ -39,8 +41,8 @@ __device__ __forceinline__ void step_window(WindowRow (&own)[lane_rows]) {
 template <class Even, class Odd>
 __device__ __forceinline__ void step_tile(const TilePass& pass, TilePlace place, int lane) {
   const Tiles& tiles = pass.tiles;
-  const bool at_rim = tiles.rim.cuts_window(place);
-  const bool wraps = at_rim && tiles.rim.edge == Edge::torus;
+  const bool at_boundary = tiles.boundary.cuts_window(place);
+  const bool wraps = at_boundary && tiles.boundary.edge == Edge::torus;
   const int first_row = lane_rows * lane - tile_halo;
 
   const unsigned near = lane < 9 ? tiles.find({place.x + lane % 3 - 1, place.y + lane / 3 - 1}) : 0;
@@ -53,7 +55,7 @@ __device__ __forceinline__ void step_tile(const TilePass& pass, TilePlace place,
     const int west = 3 * ((y + tile_side) / tile_side);
     own[i] = tiles.window_row(tile(west), tile(west + 1), tile(west + 2), y & (tile_side - 1), pass.number);
     if (wraps) own[i] = tiles.wrapped_row(place, y, pass.number);
-    on_board[i] = at_rim ? tiles.rim.mask(place, y) : WindowRow{};
+    on_board[i] = at_boundary ? tiles.boundary.mask(place, y) : WindowRow{};
   }
 
   for (int done = 0; done < pass.depth; ++done) {
@@ -62,7 +64,7 @@ __device__ __forceinline__ void step_tile(const TilePass& pass, TilePlace place,
     } else {
       step_window<Odd>(own);
     }
-    if (!at_rim || (wraps && done + 1 < pass.depth)) continue;
+    if (!at_boundary || (wraps && done + 1 < pass.depth)) continue;
 #pragma unroll
     for (int i = 0; i < lane_rows * WindowRow::words; ++i) own[i / 3].word[i % 3] &= on_board[i / 3].word[i % 3];
   }
@@ -72,19 +74,20 @@ __device__ __forceinline__ void step_tile(const TilePass& pass, TilePlace place,
 #pragma unroll
   for (int i = 0; i < lane_rows; ++i) {
     const int y = first_row + i;
-    if (y >= 0 && y < tile_side) reached |= tiles.settle(centre, y, own[i].middle(), pass.number, pass.depth);
+    if (y >= 0 && y < tile_side) reached |= tiles.store_row(centre, y, own[i].middle(), pass.number, pass.depth);
   }
   for (int distance = 1; distance < 32; distance *= 2) reached |= __shfl_xor_sync(all_lanes, reached, distance);
   if (reached != 0 && lane < Tiles::wakers) tiles.wake(place, reached, lane, pass.number + 1);
 }
 
-// The two logics differ only if the background flashes: see stored_rule().
+// Even and Odd are the logics (see bit_logic.hpp) for even and odd generations. They differ only if the background
+// flashes: see stored_rule().
 template <class Even, class Odd>
 __global__ void __launch_bounds__(tile_threads) step_tiles(const TilePass pass) {
   const Tiles& tiles = pass.tiles;
   if (!tiles.may_run(pass.number)) return;
   const unsigned thread = blockIdx.x * tile_threads + threadIdx.x;
-  if (thread == 0) tiles.open(pass.number);
+  if (thread == 0) tiles.begin_pass(pass.number);
   const unsigned due = tiles.status->due[pass.number % 3];
   for (unsigned i = thread / 32; i < due; i += gridDim.x * (tile_threads / 32)) {
     step_tile<Even, Odd>(pass, TilePlace::of(tiles.keys[tiles.list(pass.number)[i]]), threadIdx.x % 32);

@@ -12,28 +12,33 @@
 namespace warpscope::life {
 namespace {
 
-// The engine counts the cell updates of a board with edges in 64 bits, skipped ones too.
+// On a board with edges, the engine counts every cell update in 64 bits, including the skipped ones. These two limits
+// keep that count from overflowing.
 constexpr double most_bounded_cells = 1LL << 38;
 constexpr std::int64_t most_items_a_slice = 1LL << 42;
 constexpr std::int64_t longest_batch = 256;  // in passes
 
-Rim rim_of(const LifeProblem& problem) {
-  return problem.unbounded ? Rim{} : Rim{problem.board.size.width, problem.board.size.height, problem.board.edge};
+Boundary boundary_of(const LifeProblem& problem) {
+  return problem.unbounded ? Boundary{}
+                           : Boundary{problem.board.size.width, problem.board.size.height, problem.board.edge};
 }
 
 bool background_flashes(const Rule& rule) { return stored_rule(rule, 0) != stored_rule(rule, 1); }
 
-// Moving objects leave empty tiles behind. The more of those fit, the more seldom a new table is needed.
+// The capacity to ask for when `live` tiles are in use. Moving objects leave empty tiles behind, and the more of those
+// fit, the less often a new table is needed.
 double ample_tiles(double live) { return 2 * live + std::min(8 * live, 131072.0) + 256; }
 
-// There must be room for the next table beside this one.
+// Limits a table to the memory that is free, and to half of the total, so that the table after it can be allocated
+// beside it.
 std::int64_t affordable_tiles(double wanted, double held, const LifeProblem& problem, Where where) {
   const double room = room_beside(held, problem, where);
   const double tiles = std::min(room, (room + held) / 2) / TileStore::bytes_a_tile - 2;
   return static_cast<std::int64_t>(std::clamp<double>(std::min(wanted, tiles), 0, TileStore::most_tiles));
 }
 
-// The count of tiles may be several times too high, and a table that proves too small is doubled.
+// `start_tiles` may be several times too high, so the first table is sized for an eighth of it. A table that proves too
+// small is doubled.
 std::int64_t first_capacity(const LifeProblem& problem, Where where) {
   return affordable_tiles(ample_tiles(problem.start_tiles / 8), 0, problem, where);
 }
@@ -44,7 +49,7 @@ SparseRun::SparseRun(std::shared_ptr<const Problem> problem, const Values& knobs
     : LifeRun(std::move(problem), knobs, context, where),
       depth_(knobs.integer("depth")),
       flashes_(background_flashes(this->problem().rule)),
-      store_(where, rim_of(this->problem()), first_capacity(this->problem(), where), context) {}
+      store_(where, boundary_of(this->problem()), first_capacity(this->problem(), where), context) {}
 
 Parameter SparseRun::depth_knob() {
   return {.name = "depth",
@@ -87,9 +92,9 @@ Progress SparseRun::advance(std::int64_t target, std::int64_t max_items) {
   return {passes * items_a_pass};
 }
 
-// A run stops while the file that it would save can still be opened.
+// Throws OutOfRoom before the pattern spreads so far that its saved file could not be opened again.
 void SparseRun::require_room_to_spread() const {
-  require_near(reached_);
+  require_within_coordinate_limit(reached_);
   const auto has_room = [](const Region& cells) {
     return std::max(cells.width, cells.height) + 2 * longest_batch * tile_halo <= longest_side;
   };
@@ -105,7 +110,8 @@ std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted) {
   if (repeats && store_.due() == 0) return std::min(wanted, longest_sleep);
   if (!repeats) store_.wake_all(phase.depth);
 
-  // The engine sizes a slice by the last ones, which may have had far fewer tiles.
+  // The engine sizes a slice from the times of earlier slices, which may have had far fewer tiles. So the number of
+  // tiles limits the batch too.
   const std::int64_t likely_tiles = repeats ? store_.due() : store_.stored();
   const std::int64_t most_tiles = where() == Where::device ? 1 << 23 : 1 << 16;
   const std::int64_t passes = std::min({wanted, longest_batch, most_tiles / (likely_tiles + 1) + 1});
@@ -127,7 +133,7 @@ void SparseRun::renew_store() {
   const double wanted = std::max(ample_tiles(static_cast<double>(live)), 2 * static_cast<double>(too_few));
   const std::int64_t capacity = affordable_tiles(wanted, static_cast<double>(store_.bytes()), problem(), where());
   if (capacity <= too_few) throw out_of_room(problem(), where(), step());
-  TileStore fresh(where(), rim_of(problem()), capacity, context());
+  TileStore fresh(where(), boundary_of(problem()), capacity, context());
   fresh.adopt(store_);
   store_ = std::move(fresh);
   store_is_new_ = true;
@@ -153,7 +159,7 @@ Band SparseRun::read(std::size_t /*field*/, const Region& region, Scratch& scrat
 }
 
 void SparseRun::write(std::size_t /*field*/, const Band& band) {
-  require_near(band.region);
+  require_within_coordinate_limit(band.region);
   const Band words = in_whole_words(band, ElementType::bit(), padded_, context());
   store_is_new_ = false;
   while (store_.stalled() || !store_.write(words)) renew_store();
@@ -163,7 +169,7 @@ void SparseRun::write(std::size_t /*field*/, const Band& band) {
 }
 
 std::vector<Region> SparseRun::occupied(std::size_t field) const {
-  // Reading a few empty tiles costs less than another band.
+  // Small gaps are bridged, because reading a few empty tiles costs less than reading another band.
   constexpr std::int64_t bridged = std::int64_t{16} * tile_side;
   if (!occupied_) {
     std::vector<Region> tiles = store_.live_tiles();
@@ -200,7 +206,7 @@ bool SparseRun::cover(const Coverage& coverage) const {
 Decomposition SparseRun::decomposition() const {
   const std::int64_t depth = last_phase_ ? last_phase_->depth : depth_;
   const bool warps = where() == Where::device;
-  // This is asked in every frame.
+  // The window calls this function in every frame, so the tiles are listed only if there are few.
   constexpr std::int64_t most_listed = 1 << 14;
   const auto listed =
       store_.stored() <= most_listed ? std::make_shared<const std::vector<Region>>(store_.stored_tiles()) : nullptr;
@@ -231,7 +237,8 @@ Cost SparseRun::cost() const {
   if (work_.generations == 0) return {};
   const BlockRule blocks = as_blocks(problem().rule);
   const std::optional<CountRule> counts = as_counts(blocks);
-  // A lane shifts 15 words both ways, and decides 9. Counting also sums each of the 15 in 2 gates.
+  // In a generation, a lane shifts 15 words both ways, and computes the next state of 9. A rule of counts also takes 2
+  // gates for the row sum of each of the 15.
   const auto gates = [&]() -> double {
     if (counts) return 2 * 15 + 9 * (*counts == conway ? 7 : 11);
     return 9 * static_cast<double>(circuit_for(blocks, Gates::any_of_three_inputs).gates.size());

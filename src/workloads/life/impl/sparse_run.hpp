@@ -8,12 +8,13 @@
 
 namespace warpscope::life {
 
-// What `sparse` and `sparse-cpu` share: batches of passes over a table of tiles, and a new table when that is full.
+// The base of `sparse` and `sparse-cpu`. It runs batches of passes over a table of tiles (see model/tiles.hpp), and
+// moves to a new table when that one is full.
 class SparseRun : public LifeRun {
  public:
   SparseRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where);
 
-  // For an Implementation.
+  // These three fill in the members of an Implementation.
   static Parameter depth_knob();
   static std::string refusal(const Problem& problem);
   static double memory_bytes(const Problem& problem);
@@ -35,12 +36,12 @@ class SparseRun : public LifeRun {
   [[nodiscard]] bool cover(const Coverage& coverage) const final;
 
  protected:
-  // False while passes must wait for something in the background.
+  // Returns false while passes must wait for something in the background, such as the compiler.
   virtual bool ready() = 0;
   virtual void launch(TilePass pass, std::int64_t likely_tiles) = 0;
 
  private:
-  // A pass repeats the last if both are the same.
+  // A pass may skip the sleeping tiles only if it has the same depth and parity as the previous pass.
   struct Phase {
     int depth;
     int parity;
@@ -53,11 +54,11 @@ class SparseRun : public LifeRun {
   void note_change();
 
   std::int64_t depth_;
-  bool flashes_;
+  bool flashes_;  // the background flashes: see stored_rule()
   TileStore store_;
-  bool store_is_new_ = false;  // nothing has been done since it was made, so a stall needs a larger one
+  bool store_is_new_ = false;  // no work has succeeded since it was made, so after a stall it must grow
   std::optional<Phase> last_phase_;
-  Region reached_;
+  Region reached_;  // the bounding box of every tile that has been stored since the last clear()
   Scratch padded_;
   mutable std::optional<std::vector<Region>> occupied_;
   struct {
@@ -67,7 +68,7 @@ class SparseRun : public LifeRun {
   } work_;
 };
 
-// Of `sparse`.
+// The kernel of `sparse` for this rule, for NVRTC.
 gpu::KernelSource tile_kernel_source(const Rule& rule);
 
 }  // namespace warpscope::life

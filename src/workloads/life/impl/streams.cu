@@ -1,8 +1,8 @@
-// Task parallelism: each band of rows is a task on a stream of its own, and counting the population is one more.
+// Task parallelism: each band of rows is a task on a stream of its own, and counting the population is one more task.
 //
-// No generation waits for the whole board. A band needs only its two neighbours' last generation, which also means that
-// they have finished reading the rows that it is about to overwrite. The count of one generation runs while the bands
-// compute the next, because both only read that board.
+// No generation waits for the whole board. A band waits only until its two neighbours have written the previous
+// generation. By then, they have also finished reading the rows that the band is about to overwrite. One generation is
+// counted while the bands compute the next, which is safe because both only read that generation's board.
 
 #include <array>
 #include <vector>
@@ -133,7 +133,7 @@ class StreamsRun final : public BlockRun {
   gpu::Event fork_;
   gpu::Event join_;
   gpu::Buffer counters_{2 * sizeof(Counter)};
-  bool counted_ = false;  // the front board's counter is right
+  bool counted_ = false;  // the front board's counter holds its population
 };
 
 }  // namespace

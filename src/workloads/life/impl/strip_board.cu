@@ -25,7 +25,7 @@ void close_seam(const StripBoard& board, Size size, const Context& context) {
   });
 }
 
-void gather_band(const MutableBand& band, const StripBoard& board, const Context& context) {
+void read_strip_band(const MutableBand& band, const StripBoard& board, const Context& context) {
   const Region region = band.region;
   if (band.type == ElementType::bit()) {
     for_each(Where::device, divide_up(region.width, 64), region.height, context,
@@ -43,7 +43,7 @@ void gather_band(const MutableBand& band, const StripBoard& board, const Context
   });
 }
 
-void deal_band(const StripBoard& board, const Band& band, const Context& context) {
+void write_strip_band(const StripBoard& board, const Band& band, const Context& context) {
   const Region region = band.region;
   for_each(Where::device, divide_up(region.width, 64), region.height, context,
            [=] HOST_DEVICE(std::int64_t chunk, std::int64_t y) {

@@ -45,7 +45,7 @@ class ThrustRun final : public ByteRun {
       : ByteRun(std::move(problem), knobs, context, place, Rows::dense) {}
 
  private:
-  // Keeps the index in 32 bits, which divide several times faster than 64.
+  // Keeps a cell's index within 32 bits, because a 32-bit division is several times faster than a 64-bit one.
   std::int64_t row_limit(int /*depth*/) const override { return std::numeric_limits<int>::max() / width(); }
 
   void compute(const Pass& pass) override {

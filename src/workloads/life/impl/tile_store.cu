@@ -10,7 +10,8 @@
 
 namespace warpscope::life {
 
-// Nothing launches this. It puts the kernel before nvcc's warnings.
+// Nothing launches this instance, since NVRTC compiles the kernel at run time. It lets nvcc check the kernel for
+// warnings.
 template __global__ void step_tiles<ByCounts<conway.table>, ByCounts<0>>(TilePass);
 
 namespace {
@@ -31,7 +32,7 @@ HOST_DEVICE void add_area(float* pixel, float area) {
 #endif
 }
 
-// The live length of a row between two places along it.
+// Counts a row's live cells between two fractional positions. A cell that is partly between them counts in part.
 HOST_DEVICE float live_between(TileRow cells, double begin, double end) {
   const auto live_before = [cells](double place) {
     const double clamped = std::clamp(place, 0.0, 1.0 * tile_side);
@@ -42,7 +43,8 @@ HOST_DEVICE float live_between(TileRow cells, double begin, double end) {
   return float(live_before(end) - live_before(begin));
 }
 
-// `left` and `top` count from the picture's corner, in cells. A row lies under two rows of pixels at most.
+// Adds one row of a tile to the coverage. `left` and `top` are in cells, relative to the picture's corner. A pixel is
+// at least one cell tall, so the row overlaps at most two rows of pixels.
 HOST_DEVICE void cover_row(const Coverage& coverage, TileRow cells, double left, double top) {
   const double side = coverage.side;
   const double y = floor(top / side);
@@ -58,7 +60,7 @@ HOST_DEVICE void cover_row(const Coverage& coverage, TileRow cells, double left,
 
 }  // namespace
 
-TileStore::TileStore(Where where, const Rim& rim, Index capacity, Context& context)
+TileStore::TileStore(Where where, const Boundary& boundary, Index capacity, Context& context)
     : where_(where), context_(&context) {
   const Index count = capacity + 1;
   const Index slots = std::bit_ceil(2 * std::uint64_t(count));
@@ -73,7 +75,7 @@ TileStore::TileStore(Where where, const Rim& rim, Index capacity, Context& conte
   tiles_.status = reinterpret_cast<TileStatus*>(tiles_.lists + 2 * slots);
   tiles_.slots = slots;
   tiles_.capacity = capacity;
-  tiles_.rim = rim;
+  tiles_.boundary = boundary;
   clear();
 }
 

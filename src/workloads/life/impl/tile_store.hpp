@@ -9,55 +9,58 @@ namespace warpscope::life {
 
 struct Coverage;
 
-// The memory of a table of tiles, on either side, and all work on it but the passes. Bands are of bits, in whole words.
+// Owns the memory of a table of tiles, on the host or the device, and does all the work on it except the passes. Bands
+// must be of bits, and hold whole words.
 class TileStore {
  public:
   static constexpr std::int64_t bytes_a_tile = 1128;  // at most: two buffers, a key, and up to four slots
   static constexpr std::int64_t most_tiles = 1 << 28;
 
-  TileStore(Where where, const Rim& rim, std::int64_t capacity, Context& context);
+  TileStore(Where where, const Boundary& boundary, std::int64_t capacity, Context& context);
 
   [[nodiscard]] const Tiles& tiles() const { return tiles_; }
   [[nodiscard]] std::int64_t bytes() const { return memory_.bytes(); }
   [[nodiscard]] unsigned next_pass() const { return pass_; }
   [[nodiscard]] bool stalled() const { return status_.stall != 0; }
-  // Empty tiles count in these three.
+  // These three include the tiles that are stored but empty.
   [[nodiscard]] std::int64_t stored() const { return std::min(status_.claimed, tiles_.capacity); }
   [[nodiscard]] std::int64_t due() const { return status_.due[pass_ % 3]; }
   [[nodiscard]] Region box() const;
-  // Over all its passes.
+  // The number of tiles computed, summed over all passes.
   [[nodiscard]] double stepped() const { return static_cast<double>(status_.stepped); }
 
   void clear();
-  // Takes in the tiles of `other` that are not empty. They must fit.
+  // Copies in the tiles of `other` that are not empty. The table must have room for them.
   void adopt(const TileStore& other);
 
-  // For a pass that does not repeat the last: every tile within `depth` of a live cell becomes due.
+  // Makes every tile within `depth` of a live cell due. Call it before a pass that cannot rely on the previous one, as
+  // after an edit or a change of depth.
   void wake_all(int depth) const;
   // Waits for the passes that were launched, and returns how many of them ran.
   std::int64_t finish_passes(std::int64_t launched);
 
   void read(const MutableBand& band) const;
-  // False if it has stalled for lack of room. The cells are then as they were.
+  // Returns false, and leaves the cells unchanged, if the table has stalled for lack of room.
   [[nodiscard]] bool write(const Band& band);
 
-  // In no order: all of them, and those that are not empty.
+  // These two return all the stored tiles, and those that are not empty, in no particular order.
   [[nodiscard]] std::vector<Region> stored_tiles() const;
   [[nodiscard]] std::vector<Region> live_tiles() const;
   [[nodiscard]] std::int64_t population() const;
-  // As add_coverage() does, for pixels of at least a cell.
+  // Does what add_coverage() does, for all tiles. A pixel must be at least one cell wide.
   void cover(const Coverage& coverage) const;
 
  private:
   void fetch_status();
-  // From a key or a 0 for each stored tile.
+  // `keys` has a key or a 0 for each stored tile. Copies them to the host, and returns the regions of those that are
+  // not 0.
   [[nodiscard]] std::vector<Region> fetch_regions(const TileKey* keys) const;
 
   Where where_;
   Context* context_;
   Memory memory_;
   Tiles tiles_{};
-  TileStatus status_{};  // as it was when the last call returned
+  TileStatus status_{};  // the host's copy, from the latest fetch_status()
   unsigned pass_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// The host's side of `tuned`: the choice and launch of the kernel in tuned_kernel.cuh.
+// The host code of `tuned`: it chooses and launches an instance of the kernel in tuned_kernel.cuh.
 
 #include "workloads/life/impl/tuned.hpp"
 
@@ -16,7 +16,8 @@
 
 namespace warpscope::life {
 
-// Nothing launches these. They put both branches of the kernel before nvcc's warnings.
+// Nothing launches these instances, since NVRTC compiles the kernel at run time. They let nvcc check both branches of
+// the kernel for warnings.
 template __global__ void step_strips<ByCounts<conway.table>, ByCounts<0>, StripWord<2, 4>, false, 2, 1>(StripJob);
 template __global__ void step_strips<ByCircuit<11, 0x000102ca>, ByCounts<0>, StripWord<3, 2>, true, 1, 1>(StripJob);
 
@@ -43,7 +44,7 @@ bool needs_running_sums(const Problem& problem) { return std::holds_alternative<
 
 // How the kernel is built for a rule of range 1.
 struct StripPolicy {
-  // Each stage holds five registers for each part of a word, and more for each further plane.
+  // Each step of the pipeline holds five registers for each part of a word, and more for each further plane.
   static constexpr int deepest_with_four_parts = 9;
   // On a narrower board, wider words make the bands too short to pay for filling the pipeline.
   static constexpr int narrowest_with_four_parts = 8192;
@@ -60,7 +61,7 @@ struct StripPolicy {
     gates =
         (planes > 1 ? 2 * planes : 0) + (counts ? (*counts == conway ? 8 + knobs.integer("batch") % 2 : 13)
                                                 : int(circuit_for(blocks, Gates::any_of_three_inputs).gates.size()));
-    // A long circuit keeps the logic units busy with few stages.
+    // A long circuit keeps the logic units busy even with a short pipeline, so its depth is limited to 4.
     depth = std::min<Index>(knobs.integer("depth"), std::min(counts ? 16 : 4, 16 / planes));
     const bool wide = problem.board.size.width >= narrowest_with_four_parts;
     parts = wide && counts && planes == 1 && depth <= deepest_with_four_parts ? 4 : 2;
@@ -77,7 +78,7 @@ class TunedRun final : public BoardRun {
 
   Band read(std::size_t, const Region& region, Scratch& scratch) const override {
     const MutableBand band = scratch.band(Where::device, element(), region);
-    gather_band(band, front(), context());
+    read_strip_band(band, front(), context());
     return band.view();
   }
 
@@ -93,7 +94,7 @@ class TunedRun final : public BoardRun {
   Cost cost() const override { return strip_cost(strips(height(), latest_depth()), policy_.planes, policy_.gates); }
 
  private:
-  // The kernel for one depth, from generations of one parity.
+  // The kernel for passes of one depth that start from either an even or an odd generation.
   struct Variant {
     gpu::KernelSource source;
     std::shared_ptr<const gpu::Kernel> kernel;
@@ -117,13 +118,14 @@ class TunedRun final : public BoardRun {
                            resident_blocks_);
   }
 
-  void store(const Band& band) override { deal_band(front(), band, context()); }
+  void store(const Band& band) override { write_strip_band(front(), band, context()); }
 
   StripBoard front() const {
     return {boards_[front_index()].data<char>(), strip_pitch(width(), policy_.planes), policy_.planes, policy_.parts};
   }
 
-  // A remainder goes in powers of two, so that a rule needs few kernels whatever the number of steps.
+  // Fewer generations than the full depth are done in passes whose depths are powers of two, so that a rule needs only
+  // a few kernels whatever the number of steps.
   int depth_for(Index remaining) const override {
     return remaining >= policy_.depth ? policy_.depth
                                       : std::bit_floor(unsigned(std::min<Index>(remaining, policy_.depth / 2)));
@@ -145,7 +147,7 @@ class TunedRun final : public BoardRun {
       resident_blocks_ = variant.resident_blocks;
       return true;
     }
-    // The kernels for the remainder are compiled meanwhile.
+    // While this kernel compiles, start compiling the shallower ones that a remainder will need.
     for (Pass shallower = pass; shallower.depth > 1; request(shallower))
       shallower.depth = depth_for(shallower.depth - 1);
     return false;
@@ -177,7 +179,7 @@ class TunedRun final : public BoardRun {
   StripPolicy policy_{problem(), knobs()};
   std::array<gpu::Buffer, 2> boards_;
   std::map<std::pair<int, Index>, Variant> variants_;
-  const gpu::Kernel* kernel_ = nullptr;  // these two are of the latest pass
+  const gpu::Kernel* kernel_ = nullptr;  // this and the next member belong to the latest pass
   int resident_blocks_ = 1;
 };
 

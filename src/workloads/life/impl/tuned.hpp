@@ -9,7 +9,7 @@ namespace warpscope::life {
 // The instance of the kernel in tuned_kernel.cuh that computes this pass.
 gpu::KernelSource strip_kernel_source(const Pass& pass, Edge edge, int parts, int batch);
 
-// Larger than Life, in tuned_wide.cu.
+// These two are `tuned` for Larger than Life, and are defined in tuned_wide.cu.
 double running_sums_bytes(const Problem& problem);
 std::unique_ptr<Run> start_running_sums(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context);
 

@@ -2,9 +2,10 @@
 
 // One bit a cell, and several generations in registers.
 //
-// A lane walks down a band of the board, one word wide. Each row that it loads goes through a pipeline of `depth`
-// stages, one for each generation, and comes out `depth` rows higher and `depth` generations later. Global memory is
-// touched once for all of them, so the number of instructions sets the pace.
+// A lane walks down a column of the board that is one word wide and one band tall. Each row that it loads goes through
+// a pipeline of `depth` steps, one for each generation. A step needs the row below before it can compute a row, so the
+// row that comes out is `depth` rows above the one that went in, and `depth` generations later. Global memory is read
+// and written only once for all those generations, so the number of instructions limits the speed.
 //
 // NVRTC compiles this for the rule, edge and depth in use, so it includes no standard header.
 
@@ -19,15 +20,15 @@ struct StripJob {
   unsigned pitch;  // in bytes
   int width;
   int height;
-  int west_word;  // where a row keeps the cells beyond its first word,
-  int east_word;  // and those beyond its last
+  int west_word;  // the word of a row that holds the cells west of its first word
+  int east_word;  // the word of a row that holds the cells east of its last word
   int first_row;
   int end_row;
   int band_rows;
 };
 
-// Cells of a row, dealt out in turn: bit b of part j is cell b × parts + j. A cell's neighbours are then the same bit
-// of the next parts, and only the outer two need a shuffle and a shift.
+// Consecutive cells of a row, spread over several 32-bit parts: bit b of part j is cell b × parts + j. A cell's
+// neighbours are then the same bit of the adjacent parts, so only the first and last parts need a shuffle and a shift.
 template <int state_count, int part_count>
 struct alignas(4 * part_count) StripWord {
   static constexpr int parts = part_count;
@@ -36,11 +37,12 @@ struct alignas(4 * part_count) StripWord {
 };
 
 template <class Logic, class Word>
+// One step of the pipeline. `Logic` is one of the logics in bit_logic.hpp.
 struct GenerationStep {
   Logic logic[Word::parts];
   Word middle;
 
-  // Takes a row through one generation, and returns the row before it.
+  // Takes in the next row, and returns the previous row advanced by one generation.
   __device__ Word push(const Word& row, Pairing pairing) {
     constexpr int parts = Word::parts;
     unsigned alive[parts + 2];
@@ -57,16 +59,16 @@ struct GenerationStep {
   }
 };
 
-// One lane's walk. `batch` rows are loaded together, and go through each stage together. With `dead_edges`, every stage
-// clears what lies beyond them. It does so in every warp: a second loop for those far from an edge would save a gate,
-// but the two together run slower.
+// One lane's walk down its band. `batch` rows are loaded together, and go through each step of the pipeline together.
+// With `dead_edges`, every step clears the cells beyond the board. All warps do this: a second copy of the loop for
+// warps far from an edge would save them a gate, but a kernel with both loops runs slower.
 template <class First, class Second, class Word, bool dead_edges, int depth, int batch>
 __device__ inline void walk_strip(const StripJob& job, int word, int first_row, int rows_to_write) {
   using Offset = unsigned long long;
   const int words = (job.width + Word::cells - 1) / Word::cells;
   const char* in = job.in + sizeof(Word) * (word < 0 ? job.west_word : word < words ? word : job.east_word);
   char* out = job.out + sizeof(Word) * word + Offset(first_row) * job.pitch;
-  asm("" : "+l"(in));  // or else it is added up again for each row
+  asm("" : "+l"(in));  // keeps the compiler from computing this address again for each row
   const int cells_on_board = word < 0 ? 0 : max(min(job.width - Word::cells * word, Word::cells), 0);
 
   const unsigned height = job.height;
@@ -81,7 +83,7 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
   GenerationStep<First, Word> even_generations[(depth + 1) / 2];
   GenerationStep<Second, Word> odd_generations[(depth + 1) / 2];
   const auto pairing_of = [](int row) { return row % 2 == 0 ? Pairing::first : Pairing::second; };
-  // `fed` rows went into the pipeline before the one that this came from.
+  // Pushes a row through one generation's step. `fed` numbers the loaded row that led to this one, from 0.
   const auto through = [&](int generation, Word row, int fed, Pairing pairing) {
     if constexpr (dead_edges) {
       const unsigned row_on_board = static_cast<unsigned>(first_row - depth + fed - generation) < height ? ~0U : 0;
@@ -96,9 +98,10 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
   };
 
 #if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");  // this launch may have begun before the last one ended
+  asm volatile("griddepcontrol.wait;" ::: "memory");  // this launch may have begun before the previous one ended
 #endif
-  // The pipeline fills. Each stage keeps the first two rows that reach it, so the later ones have less to do.
+  // Fill the pipeline. A step gives no valid result for the first two rows that reach it, so each step starts two rows
+  // later than the step before.
   Word filling[2 * depth];
   Word loaded[batch];
 #pragma unroll
@@ -134,7 +137,8 @@ __device__ inline void walk_strip(const StripJob& job, int word, int first_row, 
   }
 }
 
-// Generations take turns between the logics First and Second.
+// The generations alternate between the logics First and Second, which differ only if the background flashes: see
+// stored_rule().
 template <class First, class Second, class Word, bool dead_edges, int depth, int batch>
 __global__ __launch_bounds__(strip_threads) void step_strips(StripJob job) {
   const int lane = threadIdx.x % 32;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int walk_threads = 128;
 
-// A warp takes a row, 32 words at a time.
+// Packs the cells into bits, and stores each word's rank. A warp takes a row, and scans it 32 words at a time.
 __global__ void rank_rows(RangeJob job) {
   const int row = blockIdx.x * blockDim.y + threadIdx.y;
   if (row >= job.ranked_rows()) return;
@@ -39,7 +39,8 @@ __global__ __launch_bounds__(walk_threads) void walk_bands(RangeJob job) {
   if (walk < job.walks()) walk_band(job, walk, blockIdx.y);
 }
 
-// For the sizes of a whole pass. Band sums are kept for a square, since the shape may change while it runs.
+// Describes a pass over the whole board, to size the buffers. It always assumes a square, which needs the band sums,
+// because the rule's shape may change during the run.
 RangeJob whole_job(const LifeProblem& problem) {
   const Size size = problem.board.size;
   return {.in = {.width = int(size.width)}, .rows = {0, int(size.height)}, .rule = {.range = range_of(problem.rule)}};

@@ -1,7 +1,7 @@
-// One kernel counts the neighbours, and a second decides.
+// One kernel counts the neighbours, and a second decides each cell's next state.
 //
 // The counts make a round trip through global memory, which `global` saves by keeping them in a register. The memory
-// comes from cudaMallocPitch: a row starts `pitch` bytes after the last, not `width`.
+// comes from cudaMallocPitch, so rows start `pitch` bytes apart, not `width`.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/implementations.hpp"

@@ -12,7 +12,8 @@ namespace {
 constexpr std::string_view column_digits = "0123456789abcdefghijklmnopqrstuvwxyz";
 constexpr int strip_height = 5;
 
-// Each digit up to v is a column of a strip. Returns the population.
+// An apgcode lists strips of five rows. Each digit from 0 to v is one column of a strip; w, x and y skip empty columns,
+// and z starts the next strip. Returns the population.
 std::int64_t read_strips(std::string_view strips, const PatternText& text, PatternBuilder& builder) {
   const auto take_digit = [&] {
     if (strips.empty()) throw text.error("the apgcode ends in y, which needs one more character; copy all of it");

@@ -49,7 +49,7 @@ class BitmapEncoder {
     row_.resize(size.width);
   }
 
-  // In reading order.
+  // Runs of cells must be added in reading order.
   void add(Point start, std::int64_t length, int state) {
     write_rows_above(start.y);
     std::fill_n(row_.begin() + start.x, length, static_cast<png_byte>(state));

@@ -7,7 +7,7 @@ namespace warpscope::life {
 Credits credits_of(const Pattern& pattern) {
   Credits credits;
   for (const std::string_view line : pattern.comments) {
-    // One letter gives the line's kind. In "#Note" that letter is part of the text.
+    // A single letter after the # gives the line's kind, as in "#N Acorn". In "#Note", the N is part of the text.
     const bool has_kind = line.size() == 2 || (line.size() > 2 && (line[2] == ' ' || line[2] == '\t'));
     const char kind = has_kind ? line[1] : ' ';
     std::string_view text = line.substr(has_kind ? 2 : 1);

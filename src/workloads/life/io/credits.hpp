@@ -7,7 +7,7 @@
 
 namespace warpscope::life {
 
-// What a file says about its pattern, without the marks of any format.
+// What a file says about its pattern, without any format's prefixes, such as "#N" or "!Name:".
 struct Credits {
   std::string name;
   std::string author;

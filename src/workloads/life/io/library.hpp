@@ -24,7 +24,7 @@ std::vector<LibraryEntry> library();
 // The RLE of the entry with that name, if there is one.
 std::optional<std::string_view> library_text(std::string_view name);
 
-// It lists the names that there are.
+// Returns the error for an unknown name. Its message lists the names in the library.
 BadInput not_in_library(std::string_view name);
 
 }  // namespace warpscope::life

@@ -4,7 +4,8 @@
 #include "workloads/life/io/pattern_builder.hpp"
 #include "workloads/life/io/readers.hpp"
 
-// Life 1.05 has blocks of rows, and 1.06 lists cells. Golly takes either kind of line in both, and so does this.
+// Life 1.05 has blocks of rows, and 1.06 lists cells. Like Golly, this reader accepts both kinds of line in either
+// format.
 namespace warpscope::life {
 namespace {
 

@@ -34,7 +34,7 @@ class MacrocellParser {
       builder_.require_memory(used_.size(), sizeof(Quadtree::Node));
     }
     used_.back() = true;
-    // Any part of a file is a sound tree too, so only loose nodes show that the end is missing.
+    // A file that is cut short is still a valid tree, so unused nodes are the only sign that its end is missing.
     if (const auto loose = std::ranges::find(used_, false); loose != used_.end()) {
       throw text_.error(
           fmt::format("node {} is never used, so the file seems cut short; get it again", loose - used_.begin()));

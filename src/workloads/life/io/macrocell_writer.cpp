@@ -14,7 +14,7 @@
 namespace warpscope::life {
 namespace {
 
-// Eight rows of eight bits.
+// The line for a leaf of 8×8 cells with two states. `cells` has one byte for each row.
 std::string leaf_line(std::uint64_t cells) {
   std::string line;
   for (; cells != 0; cells >>= 8) {
@@ -24,7 +24,7 @@ std::string leaf_line(std::uint64_t cells) {
   return line + '\n';
 }
 
-// Two rows of two bytes.
+// The line for a square of 2×2 cells with more than two states. `cells` has one byte for each cell.
 std::string states_line(std::uint64_t cells) {
   return fmt::format("1 {} {} {} {}\n", cells & 0xff, cells >> 8 & 0xff, cells >> 16 & 0xff, cells >> 24);
 }
@@ -38,7 +38,7 @@ class TreeEncoder {
         root_level_(root_level),
         squares_(root_level + 2) {}
 
-  // Places count from the root's corner.
+  // Coordinates are relative to the root's top-left corner.
   void add(Point start, std::int64_t length, std::uint64_t state) {
     for (int level = leaf_level_; row_ >> level != start.y >> level; ++level) close(level);
     row_ = start.y;
@@ -57,6 +57,7 @@ class TreeEncoder {
   }
 
  private:
+  // Writes the finished row of squares at this level, and enters each as a quarter of its parent.
   void close(int level) {
     const auto hand_up = [&](std::int64_t column, std::string line) {
       squares_[level + 1][column / 2][2 * (row_ >> level & 1) + column % 2] = number_of(std::move(line));
@@ -71,7 +72,8 @@ class TreeEncoder {
   }
 
   std::int64_t number_of(std::string line) {
-    // A soup repeats little. Forgetting bounds the memory, and at worst a node is written twice.
+    // The map of known nodes is emptied at this size, to bound the memory for a soup, in which few nodes repeat. At
+    // worst, a node is then written twice.
     constexpr std::size_t most_remembered = 1 << 21;
     if (numbers_.size() == most_remembered) numbers_.clear();
     const auto [entry, is_new] = numbers_.try_emplace(std::move(line), written_ + 1);
@@ -100,7 +102,7 @@ void write_macrocell(const LifeProblem& problem, const Run& run, const std::file
         fmt::format("{}: Golly reads no macrocell of a Larger than Life rule; save it as .rle", path.string()));
   }
   const Region extent = live_extent(run, context);
-  require_within_reach(problem, run, extent, path);
+  require_within_file_limits(problem, run, extent, path);
   OutputFile file(path);
   file.write(fmt::format("[M2] (Warpscope)\n#R {}\n#G {}\n", rule_and_board(problem), run.step()));
   const Credits credits = credits_of(problem);

@@ -9,17 +9,20 @@
 
 namespace warpscope::life {
 
-// Gathers what a reader finds, and keeps the limits that all formats share. Errors name the line being read.
+// Builds a Pattern from what a reader finds, and enforces the limits that all formats share. Errors name the line that
+// is being read.
 class PatternBuilder {
  public:
   explicit PatternBuilder(const PatternText& text);
 
-  // Cells of one state above 0, counted from the pattern's corner. Runs may come in any order, and may overlap.
+  // Adds a run of cells in one state above 0, relative to the pattern's corner. Runs may come in any order, and may
+  // overlap.
   void add(Point start, std::int64_t length, int state);
-  // The same in Golly's coordinates, which then give the pattern its position. A reader uses one or the other.
+  // Like add(), but in Golly's coordinates, which then give the pattern its position. A reader must not use both.
   void add_at(Point start, std::int64_t length, int state);
 
-  // The state to keep for one that the file gives. add() asks for itself.
+  // Returns the state to store for a state in the file, which differs under LifeHistory, and records the highest state.
+  // add() calls this itself.
   int admit_state(int state);
 
   void set_rule(std::string_view rule);
@@ -38,8 +41,8 @@ class PatternBuilder {
  private:
   const PatternText& text_;
   std::size_t comment_bytes_ = 0;
-  std::optional<Point> anchor_;  // the first cell given to add_at(). Runs count from it, so that they fit 32 bits
-  Point first_;                  // these two enclose the runs
+  std::optional<Point> anchor_;  // the first cell given to add_at(); runs are relative to it, to fit in 32 bits
+  Point first_;                  // this and `end_` are the corners of the runs' bounding box
   Point end_;
   bool in_order_ = true;
   bool life_history_ = false;

@@ -7,7 +7,7 @@
 
 namespace warpscope::life {
 
-// A text whose opening can be looked at before it is read, even if it comes down a pipe.
+// A text whose first 64 KiB can be inspected before it is parsed, to tell its format, even if it comes from a pipe.
 class PatternText {
  public:
   static constexpr std::size_t opening_bytes = 1 << 16;
@@ -24,7 +24,7 @@ class PatternText {
   }
   bool at_line_end() { return peek() == '\n' || peek() == TextReader::end_of_file; }
 
-  // Passes blanks and line ends. False at the end of the file.
+  // Skips blanks and line ends. Returns false at the end of the file.
   bool skip_to_text();
   // These four are as in TextReader.
   std::string rest_of_line();
@@ -45,7 +45,7 @@ constexpr bool is_digit(int character) { return character >= '0' && character <=
 // Takes the first word off the text. Empty if there is none.
 std::string_view take_word(std::string_view& text);
 
-// For a message: in quotes, or as a byte's value.
+// Describes a character for a message: in quotes if it is printable, and otherwise as a byte's value.
 std::string show_character(int character);
 
 }  // namespace warpscope::life

@@ -60,7 +60,7 @@ void read_row(PatternText& text, Point next, bool blanks_are_cells, PatternBuild
 
 Pattern read_plaintext(PatternText& text) {
   PatternBuilder builder(text);
-  // Golly counts blanks as dead cells only in a bare picture.
+  // Golly counts blanks as dead cells only in a bare picture, which is a file that does not begin with a comment.
   const bool bare = !trim(text.opening()).starts_with('!');
   while (text.peek() == '\n') text.get();
   for (std::int64_t y = 0; text.peek() != TextReader::end_of_file; text.get()) {

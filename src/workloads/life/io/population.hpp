@@ -8,8 +8,9 @@
 
 namespace warpscope::life {
 
-// Writes the population at each generation up to the run's, as CSV. Fast runs skip over generations, so it runs the
-// problem again. Throws BadInput if that does not lead to the run's board.
+// Writes the population of each generation up to the run's present one, as CSV. Fast implementations skip over
+// generations, so this runs the problem again, one generation at a time. Throws BadInput if that does not end with the
+// same board as `run`.
 void write_population(const Workload& life, const LifeProblem& problem, const Run& run,
                       const std::filesystem::path& path, Context& context);
 

@@ -16,7 +16,7 @@ Pattern read_pattern(TextReader& reader) {
   if (rest.starts_with("--")) throw text.error("this looks like a Lua script; run it in Golly, and save the pattern");
   if (rest.starts_with("[M")) return read_macrocell(text);
 
-  // Any format's comments may begin with #, so it is mostly what follows them that tells.
+  // Comments may begin with # in any format, so the format is mostly told from what follows them.
   bool has_blocks = false;
   for (; rest.starts_with('#'); rest = trim(rest.substr(std::min(rest.find('\n'), rest.size())))) {
     const std::string start = lower_case(rest.substr(0, 9));
@@ -27,7 +27,8 @@ Pattern read_pattern(TextReader& reader) {
   if (is_apgcode(rest)) return read_apgcode(text);
   if (trim(text.opening()).starts_with('!')) return read_plaintext(text);
 
-  // RLE with no header has counts, a b, a $ or a final !, and a picture has none of them.
+  // Tell RLE that has no header from a picture of cells. RLE has counts, a "b", a "$" or a final "!", and a picture has
+  // none of these.
   const std::string_view rows = rest.substr(0, rest.find("\n#"));
   const std::size_t other = rows.find_first_not_of(".oO* \t\n");
   const bool is_picture = (!rows.empty() && other == std::string_view::npos) ||

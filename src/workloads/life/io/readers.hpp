@@ -5,7 +5,7 @@
 #include "workloads/life/io/pattern_text.hpp"
 #include "workloads/life/model/pattern.hpp"
 
-// They throw BadInput with the file and line.
+// The readers of the pattern formats. They throw BadInput with the file and line.
 namespace warpscope::life {
 
 // Tells the format from the text, never from the file's name.
@@ -18,7 +18,7 @@ Pattern read_macrocell(PatternText& text);
 Pattern read_mcell(PatternText& text);
 Pattern read_apgcode(PatternText& text);
 
-// Whether it begins as one does, with a prefix such as "xq4_".
+// Whether the text begins like an apgcode, with a prefix such as "xq4_".
 bool is_apgcode(std::string_view text);
 
 }  // namespace warpscope::life

@@ -58,7 +58,7 @@ class RleEncoder {
   std::string line_;
   int state_ = 1;
   Point end_;              // just past the last live cell
-  std::int64_t live_ = 0;  // not written yet, because the next word may continue them
+  std::int64_t live_ = 0;  // cells that are not written yet, because the next call of add() may continue their run
 };
 
 }  // namespace warpscope::life

@@ -33,7 +33,7 @@ class RleParser {
   void read_comment() {
     const std::string line(trim(text_.rest_of_line()));
     if (line.starts_with("#CXRLE")) {
-      // As in Golly, it counts only at the very top.
+      // As in Golly, this line has an effect only at the very top of the file.
       if (builder_.pattern.comments.empty() && !has_header_ && !has_rows_) read_place(line);
     } else if (line.starts_with("#r")) {
       builder_.set_rule(line.substr(2));
@@ -43,7 +43,7 @@ class RleParser {
   }
 
   void read_place(const std::string& line) {
-    // Spaces may stand round the signs that join a key to its numbers.
+    // There may be spaces round the "=" and "," in a field such as "Pos=3,4".
     std::string spaced = lower_case(line);
     std::ranges::replace_if(spaced, [](char letter) { return letter == '=' || letter == ','; }, ' ');
     std::istringstream words(spaced);
@@ -86,7 +86,7 @@ class RleParser {
     has_header_ = true;
   }
 
-  // One line of them. A count may go on in the next line.
+  // Reads one line of cells. A count may continue on the next line.
   void read_cells() {
     while (!finished_ && text_.peek() != '\n' && text_.peek() != TextReader::end_of_file) {
       const int character = text_.get();
@@ -94,7 +94,7 @@ class RleParser {
         count_ = count_ * 10 + (character - '0');
         builder_.require_within_limit(count_);
       } else if (is_blank(character)) {
-        // As in Golly, a blank cancels a count. One that an editor left at the end of a line does not.
+        // As in Golly, a blank cancels a count. A blank that a text editor left at the end of a line does not.
         while (is_blank(text_.peek())) text_.get();
         if (text_.peek() != '\n') count_ = 0;
       } else {

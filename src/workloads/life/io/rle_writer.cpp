@@ -9,7 +9,7 @@ namespace warpscope::life {
 
 void write_rle(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context) {
   const Region extent = live_extent(run, context);
-  require_within_reach(problem, run, extent, path);
+  require_within_file_limits(problem, run, extent, path);
   OutputFile file(path);
   file.write(
       fmt::format("#CXRLE Pos={},{} Gen={}\n", problem.corner.x + extent.x, problem.corner.y + extent.y, run.step()));

@@ -24,8 +24,8 @@ Writer writer_for(const std::filesystem::path& path) {
   return write_rle;
 }
 
-void require_within_reach(const LifeProblem& problem, const Run& run, const Region& extent,
-                          const std::filesystem::path& path) {
+void require_within_file_limits(const LifeProblem& problem, const Run& run, const Region& extent,
+                                const std::filesystem::path& path) {
   if (std::max({run.step(), std::abs(problem.corner.x + extent.x), std::abs(problem.corner.y + extent.y)}) > furthest) {
     throw BadInput(
         fmt::format("{}: the generation or the place is past the limit of 2×10^18, so the file would not open; go "

@@ -11,10 +11,10 @@ namespace warpscope::life {
 
 using Writer = void (*)(const LifeProblem&, const Run&, const std::filesystem::path&, Context&);
 
-// By the extension. Throws BadInput for one that promises a format which is not written.
+// Chooses the writer by the path's extension. Throws BadInput if the extension names a format that cannot be written.
 Writer writer_for(const std::filesystem::path& path);
 
-// These two give the place, generation, rule and board that let Golly and us continue from the file.
+// These two also write the position, generation, rule and board, so that Golly or Warpscope can continue from the file.
 void write_rle(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context);
 void write_macrocell(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context);
 
@@ -23,8 +23,8 @@ void write_plaintext(const LifeProblem& problem, const Run& run, const std::file
 void write_bitmap(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context);
 
 // Throws BadInput if the readers would refuse the run's generation, or the place of its live cells.
-void require_within_reach(const LifeProblem& problem, const Run& run, const Region& extent,
-                          const std::filesystem::path& path);
+void require_within_file_limits(const LifeProblem& problem, const Run& run, const Region& extent,
+                                const std::filesystem::path& path);
 
 std::string rule_and_board(const LifeProblem& problem);
 Credits credits_of(const LifeProblem& problem);

@@ -6,7 +6,8 @@
 #include "engine/data/band.hpp"
 #include "workloads/life/model/board.hpp"
 
-// The cells of a band of bits or of bytes, one or 64 at a time. Places count from the band's corner.
+// Reads and writes the cells of a band of bits or of bytes, either singly or as a word of 64 cells. Coordinates are
+// relative to the band's top-left corner.
 namespace warpscope::life {
 
 HOST_DEVICE inline int state_of(const Band& band, std::int64_t x, std::int64_t y) {
@@ -14,16 +15,17 @@ HOST_DEVICE inline int state_of(const Band& band, std::int64_t x, std::int64_t y
   return band.type == ElementType::u8() ? row[x] : row[x / 8] >> x % 8 & 1;
 }
 
-// A bit for each of the first eight of `count` bytes that is not 0.
+// Returns a bit for each of the first eight bytes (or `count`, if that is fewer), set if the byte is not 0.
 HOST_DEVICE inline std::uint64_t occupied_eight(const Cell* cells, std::int64_t count) {
   std::uint64_t bytes = 0;
-  // The device can load them at once only from an aligned address.
+  // The device can load eight bytes in one instruction only from an aligned address.
   if (count >= 8 && reinterpret_cast<std::uintptr_t>(cells) % 8 == 0) {
     memcpy(&bytes, __builtin_assume_aligned(cells, 8), 8);
   } else {
     for (int i = 0; i < count && i < 8; ++i) bytes |= std::uint64_t{cells[i]} << 8 * i;
   }
-  // The sum carries into the top bit of each byte that has a lower one, and the product gathers the top bits.
+  // The addition sets the top bit of each byte that has any lower bit set. The multiplication then gathers the eight
+  // top bits into the highest byte.
   constexpr std::uint64_t lower = 0x7f7f7f7f7f7f7f7f;
   return ((((bytes & lower) + lower) | bytes) & ~lower) * 0x0002040810204081 >> 56;
 }
@@ -38,7 +40,7 @@ HOST_DEVICE inline std::uint64_t occupied_cells(const Band& band, std::int64_t w
   return cells;
 }
 
-// Gives the cells under `which` one state, and leaves the others.
+// Sets the cells whose bits are set in `which` to `state`, and leaves the word's other cells alone.
 HOST_DEVICE inline void set_cells(const MutableBand& band, std::int64_t word, std::int64_t y, std::uint64_t which,
                                   int state) {
   if (band.type == ElementType::bit()) {
@@ -51,7 +53,7 @@ HOST_DEVICE inline void set_cells(const MutableBand& band, std::int64_t word, st
   }
 }
 
-// Makes the cells under `alive` live, and the others empty.
+// Makes the cells whose bits are set in `alive` live, and the word's other cells empty.
 HOST_DEVICE inline void write_word(const MutableBand& band, std::int64_t word, std::int64_t y, std::uint64_t alive) {
   if (band.type == ElementType::bit()) {
     band.row<std::uint64_t>(y)[word] = alive;

@@ -11,7 +11,8 @@
 namespace warpscope::life {
 namespace {
 
-// Hensel's letters for one to four neighbours, each with one of its arrangements. Places go clockwise from north.
+// Hensel's letters for one to four live neighbours. The digits after a letter give one arrangement that it stands for:
+// they are the positions of the live neighbours, numbered clockwise from 0 at north.
 constexpr std::array<std::string_view, 5> arrangements{
     "", "c1 e0", "a01 c13 e02 i04 k03 n15", "a012 c135 e024 i017 j016 k025 n013 q015 r014 y035",
     "a0123 c1357 e0246 i0134 j0146 k0136 n0137 q0125 r0124 t0147 w0156 y0135 z0145"};
@@ -19,7 +20,8 @@ constexpr std::array<unsigned, 8> clockwise_cells{128, 64, 8, 1, 2, 4, 32, 256};
 
 using Letters = std::array<char, BlockRule::blocks>;
 
-// By the neighbours' bits. An arrangement stands for its turns and mirror images, and for their complements.
+// Hensel's letter for each configuration of the neighbours. A letter stands for an arrangement with its rotations and
+// mirror images. The letters for five to seven neighbours are those of the complements.
 constexpr Letters hensel_letters = [] {
   Letters letters{};
   for (std::size_t count = 1; count <= 4; ++count) {
@@ -50,11 +52,12 @@ std::string letters_where(int count, const Test& test) {
   return letters;
 }
 
-// Adds one side of the rule, such as "2-i34q". `centre` is 0 for births.
-void add_side(BlockRule& rule, const std::string& side, unsigned centre, unsigned neighbourhood) {
+// Adds one half of a rule's text, such as "2-i34q", to the table. `centre` is 0 for the birth half, and
+// BlockRule::centre for the survival half.
+void add_half(BlockRule& rule, const std::string& half, unsigned centre, unsigned neighbourhood) {
   static const std::regex term(R"((\d)(-?)([a-z]*))");
   const int most = std::popcount(neighbourhood);
-  for (std::sregex_iterator each(side.begin(), side.end(), term), end; each != end; ++each) {
+  for (std::sregex_iterator each(half.begin(), half.end(), term), end; each != end; ++each) {
     const int count = each->str(1).front() - '0';
     const std::string letters = each->str(3);
     if (count > most) throw BadInput(fmt::format("{} is not a neighbour count; use 0 to {}", count, most));
@@ -73,7 +76,7 @@ void add_side(BlockRule& rule, const std::string& side, unsigned centre, unsigne
   }
 }
 
-std::string side_text(const BlockRule& rule, unsigned centre, unsigned neighbourhood) {
+std::string half_text(const BlockRule& rule, unsigned centre, unsigned neighbourhood) {
   std::string text;
   unsigned some_cells = 0;
   for (int count = 0; count <= std::popcount(neighbourhood); ++count) {
@@ -98,26 +101,26 @@ std::optional<BlockRule> read_birth_survival(std::string text) {
   if (std::regex_match(text, parts, states_first)) text = parts.str(2) + "/c" + parts.str(1);
 
   static const std::regex states_last(R"((.*?)([vh]?)/[cg]?(\d+)([vh]?))");
-  static const std::regex two_sides(R"([^/]*/[^/]*|b.*s.*|s.*b.*)");
-  std::string sides = text;
+  static const std::regex two_halves(R"([^/]*/[^/]*|b.*s.*|s.*b.*)");
+  std::string halves = text;
   std::string suffix;
   std::string states = "2";
-  if (std::regex_match(text, parts, states_last) && std::regex_match(parts[1].first, parts[1].second, two_sides)) {
-    sides = parts.str(1);
+  if (std::regex_match(text, parts, states_last) && std::regex_match(parts[1].first, parts[1].second, two_halves)) {
+    halves = parts.str(1);
     suffix = parts.str(2) + parts.str(4);
     states = parts.str(3);
   } else if (text.ends_with('v') || text.ends_with('h')) {
-    suffix = sides.back();
-    sides.pop_back();
+    suffix = halves.back();
+    halves.pop_back();
   }
 
-  static const std::string side = R"(((?:\d(?:-?[aceijknqrtwyz]+)?)*))";
-  static const std::regex birth_first(fmt::format("b{0}(?:/?s{0}|/{0})?", side));
-  static const std::regex survival_first(fmt::format("s{0}(?:/?b{0}|/{0})?", side));
-  static const std::regex digits_only(fmt::format("{0}/b?{0}", side));
-  const bool starts_with_birth = std::regex_match(sides, parts, birth_first);
-  if (!starts_with_birth && !std::regex_match(sides, parts, survival_first) &&
-      !std::regex_match(sides, parts, digits_only)) {
+  static const std::string half = R"(((?:\d(?:-?[aceijknqrtwyz]+)?)*))";
+  static const std::regex birth_first(fmt::format("b{0}(?:/?s{0}|/{0})?", half));
+  static const std::regex survival_first(fmt::format("s{0}(?:/?b{0}|/{0})?", half));
+  static const std::regex digits_only(fmt::format("{0}/b?{0}", half));
+  const bool starts_with_birth = std::regex_match(halves, parts, birth_first);
+  if (!starts_with_birth && !std::regex_match(halves, parts, survival_first) &&
+      !std::regex_match(halves, parts, digits_only)) {
     return std::nullopt;
   }
   if (suffix.size() > 1) return std::nullopt;
@@ -125,8 +128,8 @@ std::optional<BlockRule> read_birth_survival(std::string text) {
   unsigned neighbourhood = moore_cells;
   if (!suffix.empty()) neighbourhood = suffix == "h" ? hexagonal_cells : von_neumann_cells;
   BlockRule rule{.states = rule_number(states, "the number of states", 2, most_states)};
-  add_side(rule, parts.str(1), starts_with_birth ? 0 : BlockRule::centre, neighbourhood);
-  add_side(rule, parts.str(2) + parts.str(3), starts_with_birth ? BlockRule::centre : 0, neighbourhood);
+  add_half(rule, parts.str(1), starts_with_birth ? 0 : BlockRule::centre, neighbourhood);
+  add_half(rule, parts.str(2) + parts.str(3), starts_with_birth ? BlockRule::centre : 0, neighbourhood);
   return rule;
 }
 
@@ -134,11 +137,11 @@ std::optional<std::string> write_birth_survival(const BlockRule& rule) {
   for (const auto& [neighbourhood, suffix] :
        {std::pair{von_neumann_cells, "V"}, {hexagonal_cells, "H"}, {moore_cells, ""}}) {
     if (neighbourhood != moore_cells && as_counts(rule)) continue;
-    const std::string birth = side_text(rule, 0, neighbourhood);
-    const std::string survival = side_text(rule, BlockRule::centre, neighbourhood);
+    const std::string birth = half_text(rule, 0, neighbourhood);
+    const std::string survival = half_text(rule, BlockRule::centre, neighbourhood);
     BlockRule spelled{.states = rule.states};
-    add_side(spelled, birth, 0, neighbourhood);
-    add_side(spelled, survival, BlockRule::centre, neighbourhood);
+    add_half(spelled, birth, 0, neighbourhood);
+    add_half(spelled, survival, BlockRule::centre, neighbourhood);
     if (spelled != rule) continue;
     // Golly 3.3 reads Generations in this order.
     return rule.states == 2 ? fmt::format("B{}/S{}{}", birth, survival, suffix)

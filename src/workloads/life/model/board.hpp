@@ -4,10 +4,10 @@
 
 #include "workloads/life/model/rule.hpp"
 
-// A board of one byte a cell, and the mathematics of one cell on it.
+// A view of a board that stores one byte for each cell, and the functions that compute one cell's next state on it.
 namespace warpscope::life {
 
-using Cell = std::uint8_t;  // its state
+using Cell = std::uint8_t;  // the cell's state
 
 struct RowRange {
   int first_row;
@@ -16,7 +16,7 @@ struct RowRange {
   [[nodiscard]] HOST_DEVICE int rows() const { return end_row - first_row; }
 };
 
-// `position` modulo `length`. It seldom needs the division.
+// `position` modulo `length`. Most positions are in range already, and skip the slow division.
 HOST_DEVICE constexpr int wrap(int position, int length) {
   if (position >= 0 && position < length) return position;
   const int rest = position % length;
@@ -26,7 +26,7 @@ HOST_DEVICE constexpr int wrap(int position, int length) {
 template <class T>
 struct BoardView {
   T* cells;
-  std::int64_t pitch;  // from one row to the next; 64 bits, because a board may pass 2³² cells
+  std::int64_t pitch;  // cells from one row to the next; 64 bits, because a board may exceed 2³² cells
   int width;
   int height;
   Edge edge;
@@ -35,6 +35,7 @@ struct BoardView {
 
   [[nodiscard]] HOST_DEVICE bool contains(int x, int y) const { return x >= 0 && x < width && y >= 0 && y < height; }
 
+  // Whether every cell within `margin` of (x, y) is on the board.
   [[nodiscard]] HOST_DEVICE bool surrounds(int x, int y, int margin) const {
     return x >= margin && x < width - margin && y >= margin && y < height - margin;
   }

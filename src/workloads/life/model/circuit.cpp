@@ -10,7 +10,7 @@
 namespace warpscope::life {
 namespace {
 
-// The cell behind each binary digit of a place in the truth table, lowest first.
+// The cell of the 3×3 block that each bit of an index into the truth table stands for, lowest bit first.
 using CellOrder = std::array<int, 9>;
 
 class DiagramBuilder {
@@ -27,7 +27,8 @@ class DiagramBuilder {
   Circuit circuit;
 
  private:
-  // Halves a part of the truth table by its highest cell. Equal parts share a wire.
+  // Returns the wire that computes a part of the truth table. It splits the part in two on the cell of its highest bit,
+  // and chooses between the halves. Equal parts share a wire.
   int wire_for(std::string_view part) {  // NOLINT(misc-no-recursion): nine levels at most
     if (part.size() == 1) return part == "1" ? Circuit::ones : Circuit::zeros;
     const std::string_view clear = part.substr(0, part.size() / 2);

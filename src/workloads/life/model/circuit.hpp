@@ -7,8 +7,9 @@
 
 namespace warpscope::life {
 
-// A rule of the 3×3 block as logic gates, which decide a word of cells at once. Wires 0 to 8 are the block's cells, by
-// the bit that each has in a BlockRule. Then come a wire of zeros, one of ones, and one for each gate.
+// A rule of the 3×3 block as a circuit of bitwise gates, which computes a whole word of cells at once. Wires 0 to 8 are
+// the block's cells, numbered by the bit that each has in the index of a BlockRule's table. Wire 9 is all zeros and
+// wire 10 is all ones. After those, each gate's output is one more wire.
 struct Circuit {
   static constexpr int zeros = 9;
   static constexpr int ones = 10;
@@ -17,7 +18,7 @@ struct Circuit {
   static constexpr unsigned choice = 0xca;  // a ? b : c
 
   struct Gate {
-    unsigned table;  // as lop3() takes it
+    unsigned table;  // the truth table, as lop3() takes it
     int a;
     int b;
     int c;
@@ -27,12 +28,13 @@ struct Circuit {
   int result = zeros;
 };
 
+// The gates that a circuit may use: only a ? b : c, for the CPU, or any function of three inputs, for the GPU's LOP3.
 enum class Gates { choices_only, any_of_three_inputs };
 
-// A decision diagram, on the best order of the nine cells that a short search finds.
+// Builds the circuit as a binary decision diagram. A short search over the order of the nine cells keeps it small.
 Circuit circuit_for(const BlockRule& rule, Gates kinds);
 
-// The type in impl/bit_logic.hpp that decides by this rule of range 1, for NVRTC.
+// Returns the name, for NVRTC, of the type in impl/bit_logic.hpp that computes this rule. The rule's range must be 1.
 std::string logic_name(const Rule& rule);
 
 }  // namespace warpscope::life

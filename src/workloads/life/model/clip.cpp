@@ -40,7 +40,7 @@ Region turned(const Region& region, Turn turn) {
   return {region.x + shift, region.y - shift, region.height, region.width};
 }
 
-void require_few(std::int64_t cells) {
+void require_within_clip_limit(std::int64_t cells) {
   if (cells <= Clip::most_cells) return;
   throw BadInput(fmt::format("that has over {} live cells, the most that can be copied, pasted or turned; take less",
                              format_count(Clip::most_cells)));
@@ -52,7 +52,8 @@ Clip clip_of(const Pattern& pattern) {
   if (std::max(clip.size.width, clip.size.height) > longest_side) {
     throw BadInput("the clipboard's pattern is wider than any board; copy a part of it");
   }
-  // The header keeps a copy's empty margins, but it may be wrong.
+  // The size in the header preserves the empty margins of a copied selection. It may be wrong, so it is used only if
+  // the margins are plausible.
   const Size declared = pattern.declared_size;
   constexpr std::int64_t widest_margin = 4096;
   const auto is_margin = [](std::int64_t cells) { return cells >= 0 && cells <= widest_margin; };
@@ -61,7 +62,7 @@ Clip clip_of(const Pattern& pattern) {
 
   std::int64_t cells = 0;
   const auto add = [&](const CellRun& run) {
-    require_few(cells += run.length);
+    require_within_clip_limit(cells += run.length);
     clip.runs.push_back(run);
   };
   std::ranges::for_each(pattern.runs, add);

@@ -7,9 +7,9 @@
 
 namespace warpscope::life {
 
-// A rectangle of cells that is off the board: copied, being turned, or about to be pasted.
+// A rectangle of cells that is held outside the board: it has been copied, is being turned, or is about to be pasted.
 struct Clip {
-  static constexpr std::int64_t most_cells = 10'000'000;  // that are not empty
+  static constexpr std::int64_t most_cells = 10'000'000;  // counting only cells that are not empty
   static constexpr std::size_t longest_text = 64 << 20;
 
   Size size;
@@ -20,11 +20,11 @@ enum class Turn { flip_across, flip_down, clockwise, anticlockwise };
 
 Clip turned(const Clip& clip, Turn turn);
 
-// Where a region lies after a turn about its middle. Four quarter turns bring it back.
+// Returns where a region lies after a turn about its middle. Four quarter turns bring it back to the same place.
 Region turned(const Region& region, Turn turn);
 
 // Throws BadInput above Clip::most_cells.
-void require_few(std::int64_t cells);
+void require_within_clip_limit(std::int64_t cells);
 
 // Throws BadInput if the pattern is empty or too large.
 Clip clip_of(const Pattern& pattern);

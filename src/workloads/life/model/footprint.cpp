@@ -31,7 +31,8 @@ std::vector<Region> tiles_of_runs(const Pattern& pattern, Point origin) {
   return tiles;
 }
 
-// Squares of 8×8 tiles are small enough to skip the empty space, and keep the list short.
+// Covers the tree with squares of up to 8×8 tiles. They are small enough to skip the empty space, and large enough to
+// keep the list short.
 std::vector<Region> squares_of_tree(const Quadtree& tree, Point origin) {
   std::vector<Region> squares;
   std::vector<std::pair<const Quadtree::Node*, Point>> pending{
@@ -52,7 +53,7 @@ std::vector<Region> squares_of_tree(const Quadtree& tree, Point origin) {
   return squares;
 }
 
-// The tree's squares need not line up with the tiles, so one of a tile's size may lie on four.
+// The tree's squares need not line up with the tiles, so a square of a tile's size may overlap four tiles.
 double count_tiles_of_tree(const Quadtree& tree) {
   std::vector<double> counts;
   for (const Quadtree::Node& node : tree.nodes()) {

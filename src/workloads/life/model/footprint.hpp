@@ -4,14 +4,16 @@
 
 #include "workloads/life/model/pattern.hpp"
 
-// Where a pattern has cells, when its corner is at `origin`, in tiles of 64×64 cells.
+// Finds the tiles of 64×64 cells that a pattern occupies when its top-left corner is at `origin`.
 namespace warpscope::life {
 
-// At least as many as are not empty. It costs what the file does, however many cells a tree stands for.
+// Returns an upper bound on the number of tiles that are not empty. The time depends on the size of the pattern's file,
+// not on how many cells a quadtree stands for.
 double count_tiles(const Pattern& pattern, Point origin);
 double count_tiles(const Region& region);
 
-// Whole tiles that hold every cell, and some empty ones between them, as unite() gives them.
+// Returns regions of whole tiles that cover every cell of the pattern, in the form that unite() gives. They may include
+// some empty tiles.
 std::vector<Region> footprint(const Pattern& pattern, Point origin);
 
 }  // namespace warpscope::life

@@ -24,10 +24,10 @@ std::optional<RangeRule> read_larger_than_life(const std::string& text) {
                  .counts_centre = parts.str(3) == "1",
                  .states = std::max(rule_number(parts.str(2), "the number of states", 0, most_states), 2)};
   const int cells = neighbourhood_size(rule) - (rule.counts_centre ? 0 : 1);
-  const auto counts = [&](int first, std::string_view side) {
-    const int least = rule_number(parts.str(first), fmt::format("the least count for {}", side), 0, cells);
+  const auto counts = [&](int first, std::string_view half) {
+    const int least = rule_number(parts.str(first), fmt::format("the least count for {}", half), 0, cells);
     return RangeRule::Counts{least,
-                             rule_number(parts.str(first + 1), fmt::format("the most for {}", side), least, cells)};
+                             rule_number(parts.str(first + 1), fmt::format("the most for {}", half), least, cells)};
   };
   rule.survival = counts(4, "survival");
   rule.birth = counts(6, "birth");

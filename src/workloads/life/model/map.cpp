@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-// The block's bits under `cells`, side by side.
+// Extracts the bits of `block` that are set in `cells`, and packs them together.
 unsigned squeeze(unsigned block, unsigned cells) {
   unsigned place = 0;
   for (unsigned bit = BlockRule::blocks; bit != 0; bit >>= 1) {

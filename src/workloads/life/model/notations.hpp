@@ -6,11 +6,13 @@
 
 #include "workloads/life/model/rules.hpp"
 
-// Each way to spell a rule. A reader gives nothing for a text of another notation, and throws BadInput, with the bare
-// cause, for a faulty one of its own. A writer gives nothing for a rule that its notation cannot hold.
+// A reader and a writer for each notation of rules. A reader returns nothing if the text is in another notation. If the
+// text is in its notation but faulty, it throws BadInput with only the cause, and the caller adds the rule's text. A
+// writer returns nothing for a rule that its notation cannot express.
 namespace warpscope::life {
 
-// B3/S23, with Hensel's letters, V or H, and Generations' states. The text is in lower case, with no blanks.
+// Rules such as B3/S23, optionally with Hensel's letters, a suffix V or H, or a Generations rule's number of states.
+// The text must be in lower case, with no blanks.
 std::optional<BlockRule> read_birth_survival(std::string text);
 std::optional<std::string> write_birth_survival(const BlockRule& rule);
 
@@ -24,7 +26,7 @@ std::string write_larger_than_life(const RangeRule& rule);
 constexpr int most_states = 256;
 constexpr int longest_range = 500;
 
-// The cells of the 3×3 block that each neighbourhood has, as BlockRule numbers them.
+// Masks of the cells in each neighbourhood, with the bits of the 3×3 block numbered as in BlockRule.
 constexpr unsigned moore_cells = 0b111'101'111;
 constexpr unsigned hexagonal_cells = 0b110'101'011;
 constexpr unsigned von_neumann_cells = 0b010'101'010;

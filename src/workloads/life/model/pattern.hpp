@@ -15,10 +15,10 @@ namespace warpscope::life {
 class Quadtree;
 
 constexpr std::int64_t most_steps = 1'000'000'000'000'000'000;
-// Of a file's generation and place. It leaves room to go on from the longest run.
+// The largest generation or coordinate that a file may give. It leaves room to continue after the longest run.
 constexpr std::int64_t furthest = 2 * most_steps;
 
-// Cells of one state above 0, side by side.
+// A horizontal run of adjacent cells that share one state above 0.
 struct CellRun {
   int x = 0;
   int y = 0;
@@ -29,17 +29,18 @@ struct CellRun {
 
 // A pattern as its file gives it, before it is put on a board.
 struct Pattern {
-  std::string source;                    // for messages: the file
-  std::deque<CellRun> runs;              // by row, from the pattern's top-left corner
-  std::shared_ptr<const Quadtree> tree;  // in place of the runs, which may be too many to list
-  Region extent;                         // of the live cells
+  std::string source;                    // the file's name, for messages
+  std::deque<CellRun> runs;              // sorted by row, and relative to the pattern's top-left corner
+  std::shared_ptr<const Quadtree> tree;  // replaces `runs` for a macrocell file, whose runs may be too many to list
+  Region extent;                         // the bounding box of the live cells
   Size declared_size;                    // from the header. It only serves to centre the pattern, and may be wrong.
   std::optional<Point> position;         // of the top-left corner, in Golly's coordinates
   std::int64_t generation = 0;
-  std::string rule;         // with any board. It stays text, because the user's own rule may replace it.
-  std::string rule_source;  // for messages: file and line
+  // The rule, with any suffix that names a board. It is not parsed yet, because the user may give another rule.
+  std::string rule;
+  std::string rule_source;  // the file and line of the rule, for messages
   int highest_state = 1;
-  std::string state_source;           // for messages: where that state first occurs
+  std::string state_source;           // where the highest state first occurs, for messages
   std::vector<std::string> comments;  // whole lines, as RLE has them: #N is the name and #O the author
 };
 

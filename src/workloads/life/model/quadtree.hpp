@@ -9,8 +9,8 @@
 
 namespace warpscope::life {
 
-// A pattern as squares that share their parts. It stays in this form until a board has been found for it, because a few
-// nodes can stand for more cells than any memory holds.
+// A pattern as a quadtree in which equal squares share a node, as in a macrocell file. The pattern stays in this form
+// until it is written to a board, because a few nodes can stand for more cells than any memory holds.
 class Quadtree {
  public:
   static constexpr int leaf_level = 3;
@@ -20,22 +20,22 @@ class Quadtree {
   struct Node {
     int level = 0;
     std::array<std::uint32_t, 4> quarters{};  // NW, NE, SW and SE. Node 0 is empty, at any level
-    std::uint64_t cells = 0;                  // up to the leaf level: bit 8y + x
-    Region extent;                            // of the cells that are not empty
+    std::uint64_t cells = 0;                  // only up to the leaf level: bit 8y + x is set if (x, y) is not empty
+    Region extent;                            // the bounding box of the cells that are not empty
     bool has_higher_states = false;
   };
 
   void add_leaf(std::uint64_t cells);
-  // A square of level 1, whose quarters are states.
+  // Adds a square of level 1. Its quarters are single cells, so they are given as states.
   void add_cells(const std::array<std::uint32_t, 4>& states);
-  // The quarters are earlier nodes, one level down.
+  // Adds a square whose quarters are nodes that were added earlier, and are one level lower.
   void add_node(int level, const std::array<std::uint32_t, 4>& quarters);
 
   [[nodiscard]] const std::deque<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const Node& root() const { return nodes_.back(); }
 
-  // Visits the live cells in the rows of `region`, in no order, and perhaps a few beside it. Places count from the
-  // corner of the root's extent.
+  // Visits the live cells of `region`, in no particular order. It keeps to the region's rows, but may also visit a few
+  // cells to its left and right. Coordinates are relative to the top-left corner of the root's extent.
   void for_each_run(const Region& region, const std::function<void(const CellRun&)>& visit) const;
 
  private:

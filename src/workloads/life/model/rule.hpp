@@ -9,8 +9,9 @@
 // The three forms that a rule takes in a kernel. NVRTC reads this file, and has no standard headers.
 namespace warpscope::life {
 
-// Only state 1 is alive, and only state 0 can be born. With more than two states, a cell that does not survive goes
-// through the others, one a generation, before it is empty again.
+// Returns a cell's next state; `lives` says whether the rule lets it be born or survive. Only state 1 is alive, and
+// only state 0 can be born. With more than two states, a cell that does not survive goes through the higher states, one
+// in each generation, before it is empty again.
 HOST_DEVICE constexpr unsigned next_state(unsigned state, bool lives, unsigned states) {
   if (state <= 1 && lives) return 1;
   return state == 0 || state + 1 == states ? 0 : state + 1;
@@ -31,7 +32,8 @@ struct CountRule {
 
 constexpr CountRule conway{1 << 3 | 1 << (9 + 2) | 1 << (9 + 3)};
 
-// Any rule of the 3×3 block. The block's live cells, read row by row, are the binary digits of a place in the table.
+// Any rule of the 3×3 block round a cell, as a table of 512 bits. The block's nine cells, read row by row with 1 for a
+// live cell, are the binary digits of the index into the table, highest first.
 struct BlockRule {
   static constexpr int range = 1;
   static constexpr unsigned blocks = 512;
@@ -67,7 +69,7 @@ struct RangeRule {
   [[nodiscard]] HOST_DEVICE int reach(int down) const {
     if (shape == Shape::square) return range;
     if (shape == Shape::diamond) return range - (down < 0 ? -down : down);
-    // A float's root is exact enough for ranges far beyond the longest.
+    // A square root in single precision is exact enough here, even for ranges far above the longest that is allowed.
     return static_cast<int>(sqrtf(static_cast<float>(range * range + range - down * down)));
   }
 

@@ -20,7 +20,7 @@ RulePart count_part(int count, unsigned neighbourhood) {
 }
 
 std::vector<RulePart> arrangements_of(int count) {
-  // Each count has the first so many letters, in Hensel's order.
+  // The letters are in Hensel's order. A count of n, or of 8 - n, uses the first letter_counts[n] of them.
   constexpr std::string_view letters = "cekainyqjrtwz";
   constexpr std::size_t letter_counts[] = {0, 2, 6, 10, 13};
   std::vector<RulePart> parts;

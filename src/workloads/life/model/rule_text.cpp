@@ -12,7 +12,7 @@
 namespace warpscope::life {
 namespace {
 
-// Far above any rule's length, and it keeps std::regex, which recurses, off huge texts.
+// This is far longer than any valid rule. The limit keeps huge texts away from std::regex, which recurses.
 constexpr std::size_t longest_rule = 200;
 
 std::string compact(std::string_view text) {

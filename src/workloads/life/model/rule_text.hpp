@@ -11,7 +11,8 @@
 // Rules and boards as Golly spells them: "B3/S23:T64,48". The parsers throw BadInput.
 namespace warpscope::life {
 
-// Golly's limit too. It lets kernels keep coordinates, though not offsets, in 32 bits.
+// The longest side of a board, which is also Golly's limit. Kernels can keep coordinates in 32 bits, though offsets
+// into a board need 64.
 constexpr std::int64_t longest_side = 2'000'000'000;
 
 struct Board {
@@ -22,7 +23,8 @@ struct Board {
 
 // Reads the part before any colon, in any notation of notations.hpp.
 Rule parse_rule(std::string_view text);
-// LifeHistory runs as Life. Its odd states are alive, and its even ones only marks.
+// Whether the rule is LifeHistory, which is run as Life: its odd states are alive, and its even states are only marks
+// on dead cells.
 bool is_life_history(std::string_view text);
 // Reads the part after the colon. Empty if there is none, or if it names the unbounded plane.
 std::optional<Board> parse_board(std::string_view text);

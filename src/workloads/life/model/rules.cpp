@@ -7,7 +7,7 @@ namespace {
 
 constexpr unsigned full_block = BlockRule::blocks - 1;
 
-// The place in a CountRule's table.
+// Returns the bit of a CountRule's table that applies to this 3×3 block.
 unsigned count_place(unsigned block) {
   return ((block & BlockRule::centre) != 0 ? 9 : 0) + std::popcount(block & ~BlockRule::centre);
 }

@@ -15,12 +15,13 @@ struct Soup {
   std::uint64_t threshold = 0;  // the density, times 2^precision
   std::uint64_t seed = 0;
 
-  // Cells 64 * word and up, of row y.
+  // Returns the 64 cells of row y that start at column 64 * word, one bit each.
   [[nodiscard]] HOST_DEVICE std::uint64_t cells(std::int64_t word, std::int64_t y) const {
     if (threshold >> precision != 0) return ~std::uint64_t{0};
     const RandomStream random(scramble(seed) ^ (static_cast<std::uint64_t>(y) << 32 | word));
-    // Each binary digit of the density, from the last, halves the chance so far and adds a half if it is set. That
-    // draws 64 cells at once, and with one random word for a density of 0.5.
+    // The loop goes through the density's binary digits from the lowest. ANDing with a random word halves each cell's
+    // chance of being alive, and ORing halves it and adds one half. This draws 64 cells at once, and needs only one
+    // random word for a density of 0.5.
     std::uint64_t alive = 0;
     for (int digit = lowest_bit(threshold); digit < precision; ++digit) {
       const std::uint64_t coins = random.bits(digit);

@@ -3,9 +3,12 @@
 // NVRTC reads this file, so it includes no standard header.
 namespace warpscope::life {
 
-// The bands lie end to end, each with a word of halo on either side, and a warp takes the next stretch of that line
-// whichever bands it falls in. Its first and last lanes only feed their neighbours: what lies beyond them is unknown,
-// and that doubt spreads inward by one cell a generation.
+// How `tuned` shares a board among warps. The board is cut into bands of rows, and a lane takes a column of a band that
+// is one word wide. Picture all the bands laid end to end in one line, each with one word of halo on either side. Each
+// warp takes the next `strip_words` words of that line (a strip), even if they fall in several bands.
+//
+// A warp's first and last lanes write nothing, and only supply cells to their neighbours. They cannot see the cells
+// further out, so their own cells go wrong, from the outside in, by one cell in each generation.
 constexpr int strip_words = 30;
 constexpr int strip_threads = 128;
 

@@ -7,7 +7,7 @@
 namespace warpscope::life {
 namespace {
 
-// `part` counts from the band's corner.
+// Hashes the cells of `part`, which is relative to the band's corner. The hashes of a tile's parts can be added up.
 HOST_DEVICE std::uint64_t signature_of(const Band& band, const Region& part) {
   const bool of_bits = band.type == ElementType::bit();
   const int stride = of_bits ? 64 : 1;
@@ -24,45 +24,46 @@ HOST_DEVICE std::uint64_t signature_of(const Band& band, const Region& part) {
 
 }  // namespace
 
-void carry_tiles(const Recall& to, const Recall& from, Where where, const Context& context) {
+void copy_history(const ChangeMap& to, const ChangeMap& from, Where where, const Context& context) {
   for_each(where, to.region.width, to.region.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
     const Point place{to.region.x + x, to.region.y + y};
     to.tile(place) = from.shift == to.shift && from.region.contains(place) ? from.tile(place) : WatchedTile{};
   });
 }
 
-void sign_tiles(const Recall& recall, const Band& band, const Context& context) {
+void hash_tiles(const ChangeMap& change_map, const Band& band, const Context& context) {
   const Region cells = band.region;
-  const int shift = recall.shift;
+  const int shift = change_map.shift;
   const Point first{cells.x >> shift, cells.y >> shift};
   const Region touched = intersect(
       {first.x, first.y, ((cells.right() - 1) >> shift) + 1 - first.x, ((cells.bottom() - 1) >> shift) + 1 - first.y},
-      recall.region);
+      change_map.region);
   for_each(band.where, touched.width, touched.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
     const Point place{touched.x + x, touched.y + y};
     const std::int64_t side = std::int64_t{1} << shift;
     const Region part =
         intersect({place.x * side - cells.x, place.y * side - cells.y, side, side}, {0, 0, cells.width, cells.height});
-    recall.tile(place).fresh += signature_of(band, part);
+    change_map.tile(place).fresh += signature_of(band, part);
   });
 }
 
-void note_changes(const Recall& recall, Sequel sequel, Where where, const Context& context) {
-  for_each(where, recall.region.width, recall.region.height, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
-    WatchedTile& tile = recall.tiles[y * recall.region.width + x];
-    const bool changed = tile.fresh != tile.signature;
-    Changes changes = tile.changes;
-    if (sequel == Sequel::start) {
-      changes = {Changes::from_start | 1};
-    } else if (sequel == Sequel::unrelated || changes.bits == 0) {
-      changes = {1};
-    } else if (sequel == Sequel::next_generation) {
-      changes = changes.then(changed);
-    } else if (changed) {  // an edit counts as a change in this generation
-      changes = changes.watched() == 0 ? changes.then(true) : Changes{changes.bits | 1};
-    }
-    tile = {tile.fresh, 0, changes};
-  });
+void note_changes(const ChangeMap& change_map, Transition transition, Where where, const Context& context) {
+  for_each(where, change_map.region.width, change_map.region.height, context,
+           [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {
+             WatchedTile& tile = change_map.tiles[y * change_map.region.width + x];
+             const bool changed = tile.fresh != tile.signature;
+             Changes changes = tile.changes;
+             if (transition == Transition::start) {
+               changes = {Changes::from_start | 1};
+             } else if (transition == Transition::unrelated || changes.bits == 0) {
+               changes = {1};
+             } else if (transition == Transition::next_generation) {
+               changes = changes.then(changed);
+             } else if (changed) {  // an edit counts as a change in this generation
+               changes = changes.watched() == 0 ? changes.then(true) : Changes{changes.bits | 1};
+             }
+             tile = {tile.fresh, 0, changes};
+           });
 }
 
 }  // namespace warpscope::life

@@ -5,16 +5,17 @@
 
 namespace warpscope::life {
 
-// Gives `to` what `from` knows of its tiles, and nothing for the others.
-void carry_tiles(const Recall& to, const Recall& from, Where where, const Context& context);
+// Copies the history of each tile that both maps have from `from` to `to`. The other tiles of `to` start with no
+// history.
+void copy_history(const ChangeMap& to, const ChangeMap& from, Where where, const Context& context);
 
-// Adds the band's cells to their tiles' fresh signatures. Empty cells add nothing.
-void sign_tiles(const Recall& recall, const Band& band, const Context& context);
+// Hashes the band's cells into the `fresh` signatures of their tiles. Empty cells add nothing.
+void hash_tiles(const ChangeMap& change_map, const Band& band, const Context& context);
 
-// How the cells that were signed follow from those before.
-enum class Sequel { start, next_generation, same_generation, unrelated };
+// How the board that has just been hashed relates to the board that was seen before it.
+enum class Transition { start, next_generation, same_generation, unrelated };
 
-// Notes which tiles have changed.
-void note_changes(const Recall& recall, Sequel sequel, Where where, const Context& context);
+// Compares each tile's fresh signature with its previous one, and records in its history whether it changed.
+void note_changes(const ChangeMap& change_map, Transition transition, Where where, const Context& context);
 
 }  // namespace warpscope::life

@@ -7,7 +7,8 @@
 
 namespace warpscope::life {
 
-// Colours a pane by age or activity. It watches the view and a margin, so its memory does not depend on the board.
+// Colours a pane by age or activity. It watches only the cells in view and a margin round them, so its memory does not
+// depend on the board's size.
 class ChangeWatcher final : public Watcher {
  public:
   [[nodiscard]] std::int64_t steps_seen() const override { return Changes::depth; }
@@ -17,11 +18,11 @@ class ChangeWatcher final : public Watcher {
   [[nodiscard]] std::int64_t bytes() const { return memory_.bytes(); }
 
  private:
-  void aim(const View& view, Where where, const Context& context);
+  void follow_view(const View& view, Where where, const Context& context);
 
   Memory memory_;
-  Recall recall_;
-  std::optional<std::int64_t> generation_;  // that was seen last
+  ChangeMap change_map_;
+  std::optional<std::int64_t> generation_;  // the generation that was observed last
 };
 
 }  // namespace warpscope::life

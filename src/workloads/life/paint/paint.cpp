@@ -7,11 +7,12 @@
 
 namespace warpscope::life {
 
-void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context, const Recall& recall) {
+void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context,
+                 const ChangeMap& change_map) {
   const glm::dvec2 corner = view.to_field({0, 0});
   const std::int64_t pixels = std::int64_t{view.size.x} * view.size.y;
-  const auto* own = dynamic_cast<const LifeRun*>(&run);
-  const int states = own != nullptr && recall.tiles == nullptr ? states_of(own->problem().rule) : 2;
+  const auto* life_run = dynamic_cast<const LifeRun*>(&run);
+  const int states = life_run != nullptr && change_map.tiles == nullptr ? states_of(life_run->problem().rule) : 2;
   const std::int64_t sums = states > 2 ? 4 * pixels : pixels;
   BorrowedScratch scratch(context);
   BorrowedScratch second_scratch(context);
@@ -25,14 +26,14 @@ void paint_board(const Run& run, const View& view, const Canvas& canvas, Context
                           .states = states};
   context.fill_with_zeros(canvas.where, coverage.live, sums * std::int64_t{sizeof(float)});
 
-  // From far out, a picture may hold thousands of small bands.
-  const bool covered = coverage.side >= 4 && own != nullptr && own->cover(coverage);
+  // A zoomed-out picture may span thousands of small bands, so the run may add all its cells at once instead.
+  const bool covered = coverage.side >= 4 && life_run != nullptr && life_run->cover(coverage);
   const Region board = run.unbounded() ? view.visible() : run.bounds(0);
   for (const Region& region : covered ? std::vector<Region>{} : occupied_bands(view.visible(), run)) {
     const Band band = run.read(0, region, second_scratch);
     add_coverage(coverage, band, as_bits(band, third_scratch, context), context);
   }
-  shade(canvas.pixels(), canvas.where, coverage, board, view.grid, recall, context);
+  shade(canvas.pixels(), canvas.where, coverage, board, view.grid, change_map, context);
 }
 
 }  // namespace warpscope::life

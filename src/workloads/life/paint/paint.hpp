@@ -8,7 +8,9 @@
 
 namespace warpscope::life {
 
-// Paints the board on the run's side, where the canvas must be. Zoomed out, a pixel shows the density of its cells.
-void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context, const Recall& recall = {});
+// Paints the board on the host or the device, wherever the run is; the canvas must be there too. When the view is
+// zoomed out, a pixel shows the density of its cells.
+void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context,
+                 const ChangeMap& change_map = {});
 
 }  // namespace warpscope::life

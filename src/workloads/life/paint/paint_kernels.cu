@@ -12,7 +12,8 @@ namespace {
 using Index = std::int64_t;
 using Word = std::uint64_t;
 
-// The cells of a band that one pixel touches along one axis, and how much of the outer two it misses.
+// The cells of a band that one pixel touches along one axis, and the fractions of the first and last that it leaves
+// uncovered.
 struct Span {
   int first;
   int last;
@@ -20,7 +21,7 @@ struct Span {
   float missed_last;
 };
 
-// `start` counts from the band's edge. Returns false if the pixel misses the band.
+// `start` is the pixel's position in cells, relative to the band's edge. Returns false if the pixel misses the band.
 HOST_DEVICE bool find_span(double start, double side, Index length, Span& span) {
   const double begin = std::max(start, 0.0);
   const double end = std::min(start + side, double(length));
@@ -71,7 +72,8 @@ HOST_DEVICE void add_tint(Colour& sum, const Band& band, const Band& occupied, c
   }
 }
 
-// Far out, a lone object is one pixel among a million. A glow on the empty pixels round it lets the eye find it.
+// When the view is zoomed far out, a lone object is one pixel among a million. A glow on the empty pixels round it lets
+// the eye find it.
 HOST_DEVICE bool beside_life(const Coverage& coverage, Index x, Index y) {
   const float* here = coverage.live + y * coverage.width + x;
   return (x > 0 && here[-1] > 0) || (x + 1 < coverage.width && here[1] > 0) || (y > 0 && here[-coverage.width] > 0) ||
@@ -85,23 +87,23 @@ HOST_DEVICE Colour mean_tint(const Coverage& coverage, Index pixel) {
 }
 
 // A pixel that touches several tiles shows the one that changed last, or most often.
-HOST_DEVICE Colour recalled_colour(const Coverage& coverage, const Recall& recall, Index x, Index y) {
+HOST_DEVICE Colour history_colour(const Coverage& coverage, const ChangeMap& change_map, Index x, Index y) {
   const double side = coverage.side;
-  const auto tile_at = [&](double place) { return Index(floor(place)) >> recall.shift; };
+  const auto tile_at = [&](double place) { return Index(floor(place)) >> change_map.shift; };
   const double left = coverage.left + double(x) * side;
   const double top = coverage.top + double(y) * side;
-  float measurement = -1;
+  float intensity = -1;
   for (Index down = tile_at(top); down <= tile_at(top + 0.999 * side); ++down) {
     for (Index across = tile_at(left); across <= tile_at(left + 0.999 * side); ++across) {
-      const Changes changes = recall.at({across, down});
-      if (recall.shows_age && changes.knows_age()) measurement = std::max(measurement, youth(changes.age()));
-      if (!recall.shows_age && changes.watched() > 0) measurement = std::max(measurement, changes.activity());
+      const Changes changes = change_map.at({across, down});
+      if (change_map.shows_age && changes.knows_age()) intensity = std::max(intensity, youth(changes.age()));
+      if (!change_map.shows_age && changes.watched() > 0) intensity = std::max(intensity, changes.activity());
     }
   }
   const float lit = std::clamp(coverage.live[y * coverage.width + x] / float(std::min(side * side, 1.0)), 0.0F, 1.0F);
-  if (measurement < 0) return mix(dead_colour(), unwatched_colour(), lit);
-  if (recall.shows_age) return mix(dead_colour(), aurora(measurement), lit);
-  return mix(trail_colour(measurement), activity_colour(measurement), lit);
+  if (intensity < 0) return mix(dead_colour(), unwatched_colour(), lit);
+  if (change_map.shows_age) return mix(dead_colour(), aurora(intensity), lit);
+  return mix(trail_colour(intensity), activity_colour(intensity), lit);
 }
 
 HOST_DEVICE Colour cell_colour(const Coverage& coverage, Index x, Index y) {
@@ -113,12 +115,12 @@ HOST_DEVICE Colour cell_colour(const Coverage& coverage, Index x, Index y) {
   }
   const float density = std::min(live / (side * side), 1.0F);
   if (coverage.states > 2) {
-    // Far out, a few cells are dimmer than a crowd, and yet stay in sight.
+    // When the view is zoomed out, a pixel with few cells is dimmer than a crowded one, but remains visible.
     const float strength = side <= 1 ? density : std::min(live, 1.0F) * std::min(0.5F + 2 * density, 1.0F);
     return mix(dead_colour(), mean_tint(coverage, y * coverage.width + x), strength);
   }
   if (side <= 1) return mix(dead_colour(), live_colour(), density);
-  // One live cell is enough to light a pixel fully, however many it holds.
+  // One live cell is enough to light a pixel fully, however many cells the pixel covers.
   return mix(dead_colour(), density_colour(density), std::min(live, 1.0F));
 }
 
@@ -147,8 +149,8 @@ void add_coverage(const Coverage& coverage, const Band& states, const Band& occu
   });
 }
 
-void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& board, bool grid, const Recall& recall,
-           const Context& context) {
+void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& board, bool grid,
+           const ChangeMap& change_map, const Context& context) {
   // Grid lines fade in between four and ten pixels a cell.
   const float line_strength = grid ? std::clamp(float(1 / coverage.side - 4) / 6, 0.0F, 1.0F) : 0;
   for_each(where, coverage.width, coverage.height, context, [=] HOST_DEVICE(Index x, Index y) {
@@ -158,7 +160,7 @@ void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& b
     Colour colour = beyond_colour();
     if (left + side > double(board.x) && left < double(board.right()) && top + side > double(board.y) &&
         top < double(board.bottom())) {
-      colour = recall.tiles != nullptr ? recalled_colour(coverage, recall, x, y) : cell_colour(coverage, x, y);
+      colour = change_map.tiles != nullptr ? history_colour(coverage, change_map, x, y) : cell_colour(coverage, x, y);
       if (line_strength > 0 && (on_line(left, side) || on_line(top, side))) {
         colour = mix(colour, grid_colour(), line_strength);
       }

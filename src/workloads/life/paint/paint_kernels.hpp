@@ -15,17 +15,20 @@ struct Coverage {
   double left;  // the picture's corner on the board
   double top;
   double side;     // of a pixel, in cells
-  int states = 2;  // with more, the areas are followed by each pixel's sum of its cells' colours, weighted by area
+  int states = 2;  // above 2, `live` is followed by each pixel's sum of its cells' colours, weighted by area
 
   [[nodiscard]] HOST_DEVICE Colour* tints() const {
     return reinterpret_cast<Colour*>(live + std::int64_t{width} * height);
   }
 };
 
-// `occupied` has a bit for each cell of `states` that is not empty.
+// Adds one band to the coverage. `states` is the band, and `occupied` has a set bit for each of its cells that is not
+// empty.
 void add_coverage(const Coverage& coverage, const Band& states, const Band& occupied, const Context& context);
 
-void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& board, bool grid, const Recall& recall,
-           const Context& context);
+// Turns the coverage into pixels. They are coloured by age or activity if `change_map` has tiles, and otherwise by
+// state.
+void shade(Pixel* pixels, Where where, const Coverage& coverage, const Region& board, bool grid,
+           const ChangeMap& change_map, const Context& context);
 
 }  // namespace warpscope::life

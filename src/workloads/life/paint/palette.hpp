@@ -28,14 +28,15 @@ HOST_DEVICE constexpr Colour state_colour(int state, int states) {
 
 HOST_DEVICE constexpr Colour unwatched_colour() { return hex_colour(0x6b7285); }
 
-// By the share of generations with a change: from slate, for a cell at rest, through ember to pale gold.
+// The colour for the share of generations in which a cell changed: slate for a cell at rest, through orange to pale
+// gold.
 HOST_DEVICE constexpr Colour activity_colour(float share) {
   if (share < 0.15F) return mix(hex_colour(0x4a56b0), hex_colour(0xc2459c), share / 0.15F);
   if (share < 0.4F) return mix(hex_colour(0xc2459c), hex_colour(0xff8a4a), (share - 0.15F) / 0.25F);
   return mix(hex_colour(0xff8a4a), hex_colour(0xfff3b8), (share - 0.4F) / 0.6F);
 }
 
-// The same for a cell that is empty now.
+// The dimmer form of activity_colour(), for a cell that is empty at present.
 HOST_DEVICE constexpr Colour trail_colour(float share) {
   return mix(dead_colour(), activity_colour(share), std::min(4 * share, 0.45F));
 }

@@ -13,7 +13,8 @@ using Word = std::uint64_t;
 
 Index words_across(const Region& region) { return divide_up(region.width, 64); }
 
-// The first column or row with a cell that is not empty, and in `error` the one after the last.
+// Finds the columns (if `across`) or the rows that have a cell that is not empty. The tally's `first` is the first of
+// them. Its `error`, which keeps a maximum, is one past the last.
 Tally ends_of(const Band& band, bool across, Context& context) {
   return add_up(band.where, words_across(band.region), band.region.height, context,
                 [=] HOST_DEVICE(Index word, Index y) {
@@ -42,7 +43,7 @@ std::int64_t count_live(const Band& band, Context& context) {
 }
 
 Region extent_of(const Band& band, Context& context) {
-  // A tally keeps one least number and one greatest, so each axis takes a sum.
+  // A tally keeps only one minimum and one maximum, so each axis needs its own reduction.
   const Tally columns = ends_of(band, true, context);
   if (columns.first == Tally::none) return {};
   const Tally rows = ends_of(band, false, context);
@@ -59,14 +60,15 @@ void draw_line(const MutableBand& band, Point from, Point to, int state, const C
   for_each(band.where, words_across(band.region), band.region.height, context, [=] HOST_DEVICE(Index word, Index row) {
     const Index down = band.region.y + row - from.y;
     if (down < 0 || down > run.y) return;
-    // No sum follows the product, so no fused multiply-add can make the device round unlike the host.
+    // No addition follows the product, so the device cannot use a fused multiply-add and round differently from the
+    // host.
     const auto across = [=](Index half_rows) { return double(run.x) * double(half_rows) / double(2 * run.y); };
     Index begin = left;
     Index end = right + 1;
-    if (right - left < run.y) {  // steep: the nearest cell
+    if (right - left < run.y) {  // a steep line sets only the nearest cell of this row
       begin = from.x + llround(across(2 * down));
       end = begin + 1;
-    } else if (run.y > 0) {  // shallow: the cells whose centres it passes while it is in this row
+    } else if (run.y > 0) {  // a shallow line sets each cell whose centre it passes while it is in this row
       const Index enters = from.x + Index(ceil(across(2 * down - 1)));
       const Index leaves = from.x + Index(ceil(across(2 * down + 1)));
       begin = std::max(std::min(enters, leaves), begin);

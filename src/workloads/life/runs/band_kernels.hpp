@@ -5,7 +5,7 @@
 #include "workloads/life/model/pattern.hpp"
 #include "workloads/life/model/soup.hpp"
 
-// Work on one band of cells, done on the side where the band is.
+// Operations on one band of cells. Each runs on the host or the device, wherever the band is.
 namespace warpscope::life {
 
 void fill_with_soup(const MutableBand& band, const Soup& soup, const Context& context);
@@ -19,13 +19,16 @@ Region extent_of(const Band& band, Context& context);
 // Sets the cells of the band that lie on a straight line, both ends included.
 void draw_line(const MutableBand& band, Point from, Point to, int state, const Context& context);
 
-// Copies between bands of one size, of bits or of bytes. A cell in a state from `states` up becomes empty.
+// Copies between two bands of the same size, each of bits or of bytes. A cell whose state is `states` or higher becomes
+// empty.
 void convert(const MutableBand& to, const Band& from, int states, const Context& context);
 
-// The band as `type`, with empty cells up to the end of its last word: itself, or else a copy in `scratch`.
+// Returns the band as `type`, padded with empty cells to the end of its last word. If the band is not in that form
+// already, the result is a copy in `scratch`.
 Band in_whole_words(const Band& band, ElementType type, Scratch& scratch, const Context& context);
 
-// The band itself, or else the cells that are not empty, in `scratch`.
+// Returns a band of bits unchanged. For a band of bytes, it returns a bit for each cell, in `scratch`, set if the cell
+// is not empty.
 Band as_bits(const Band& band, Scratch& scratch, const Context& context);
 
 }  // namespace warpscope::life

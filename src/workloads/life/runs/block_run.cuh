@@ -12,7 +12,7 @@ inline Parameter board_block_knob() {
                     {"8x8", "8x32", "16x16", "32x4", "32x8", "32x32", "64x2", "64x4", "128x1", "128x2", "256x1"});
 }
 
-// Implementation::refusal, for one whose point is not the rule.
+// The Implementation::refusal of those implementations that show a technique, and support only Life-like rules.
 inline std::string unless_life_like(const Problem& problem) {
   return std::holds_alternative<CountRule>(as_life(problem).rule) ? "" : "runs only Life-like rules, such as B3/S23";
 }

@@ -34,7 +34,7 @@ Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
     const std::int64_t items_a_row = std::int64_t{width()} * depth_;
     const std::int64_t affordable = (max_items - progress.items) / items_a_row;
     const std::int64_t wanted = std::min<std::int64_t>(height() - next_row_, row_limit(depth_));
-    // Whole passes are more efficient, so only a slice's first is ever cut.
+    // A pass over all the rows is more efficient, so only the first pass of a slice is ever cut short.
     if (affordable < wanted && progress.items > 0) break;
 
     const auto rows = static_cast<int>(std::clamp<std::int64_t>(affordable, 1, wanted));
@@ -66,9 +66,9 @@ void BoardRun::write(std::size_t /*field*/, const Band& band) {
     Band part = band;
     part.region = region;
     part.data += (region.y - band.region.y) * band.pitch + row_bytes(band.type, region.x - band.region.x);
-    const MutableBand own = converted_.band(where(), element(), region);
-    convert(own, part, states_of(problem().rule), context());
-    store(own.view());
+    const MutableBand converted = converted_.band(where(), element(), region);
+    convert(converted, part, states_of(problem().rule), context());
+    store(converted.view());
   }
 }
 

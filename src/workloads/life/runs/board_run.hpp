@@ -11,15 +11,16 @@
 
 namespace warpscope::life {
 
-// Some rows of the board, taken `depth` generations on from the front board to the back one.
+// A pass advances some rows of the board by `depth` generations. It reads the front board and writes the back board.
 struct Pass : RowRange {
   int depth;
   Rule rule;         // for the first generation, the third, and so on
-  Rule second_rule;  // the same, unless the background flashes: see stored_rule()
+  Rule second_rule;  // for the other generations; it differs only if the background flashes: see stored_rule()
 };
 
-// What all Life implementations share: two boards, and the cutting of generations into passes that fit a slice. The
-// boards swap only when a generation is whole, so the front one can be read at any time.
+// The base of the implementations that store the whole board (all but the sparse ones). It alternates between a front
+// and a back board, and cuts generations into passes that fit a slice. The boards swap only when every row has been
+// computed, so the front board can be read at any time.
 class BoardRun : public LifeRun {
  public:
   BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
@@ -27,7 +28,8 @@ class BoardRun : public LifeRun {
   Progress advance(std::int64_t target, std::int64_t max_items) override;
   [[nodiscard]] Region bounds(std::size_t /*field*/) const final { return {0, 0, width(), height()}; }
   void write(std::size_t field, const Band& band) final;
-  // A rule of another layout needs a new run.
+  // Returns false if the board's size, or the rule's states, range or family, change: the memory layout depends on
+  // them.
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
 
   [[nodiscard]] Decomposition decomposition() const final;
@@ -39,12 +41,13 @@ class BoardRun : public LifeRun {
   [[nodiscard]] virtual int depth_for(std::int64_t /*remaining*/) const { return 1; }
   // The most rows that one call of compute() can take.
   [[nodiscard]] virtual std::int64_t row_limit(int /*depth*/) const { return longest_side; }
-  // False while the pass must wait for something in the background.
+  // Returns false while the pass must wait for something in the background, such as the compiler.
   virtual bool ready(const Pass& /*pass*/) { return true; }
   virtual void compute(const Pass& pass) = 0;
-  // The band is of the field's type, and holds only states of the rule.
+  // Writes a band to the front board. The band has the field's type, and holds only states that the rule has.
   virtual void store(const Band& band) = 0;
-  // Who computes which cell in a whole pass of this depth, and where the cells lie.
+  // These two say which thread computes each cell in a whole pass of this depth, and how the cells are laid out in
+  // memory.
   [[nodiscard]] virtual Decomposition decompose(int depth) const = 0;
   [[nodiscard]] virtual Storage storage() const = 0;
 
@@ -53,7 +56,7 @@ class BoardRun : public LifeRun {
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }
   [[nodiscard]] Size size() const { return problem().board.size; }
   [[nodiscard]] Edge edge() const { return problem().board.edge; }
-  // Of the latest pass, or of a full one if there was none with these knobs.
+  // The depth of the latest slice's first pass, or the full depth if no pass has run with these knobs.
   [[nodiscard]] int latest_depth() const { return depth_for(remaining_); }
   [[nodiscard]] int front_index() const { return front_; }
   [[nodiscard]] int back_index() const { return 1 - front_; }
@@ -63,9 +66,10 @@ class BoardRun : public LifeRun {
   std::array<Rule, 2> rules_;  // for even and odd generations
   Scratch converted_;
   int front_ = 0;
-  int next_row_ = 0;  // of the pass under way
+  int next_row_ = 0;  // the first row of the back board that is still to be computed
   int depth_ = 1;
-  std::int64_t remaining_ = std::numeric_limits<std::int64_t>::max();  // when the latest slice began its first pass
+  // The generations that were left to do when the latest slice began its first pass.
+  std::int64_t remaining_ = std::numeric_limits<std::int64_t>::max();
 };
 
 }  // namespace warpscope::life

@@ -11,7 +11,7 @@ namespace warpscope::life {
 class ByteRun : public BoardRun {
  public:
   enum class Rows {
-    dense,    // each straight after the last
+    dense,    // each row follows the previous one with no padding
     pitched,  // from cudaMallocPitch
   };
 
@@ -19,10 +19,10 @@ class ByteRun : public BoardRun {
 
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
 
-  // Of a kernel that takes each cell one generation on, with next_cell().
+  // The cost of a kernel that advances each cell by one generation with next_cell().
   [[nodiscard]] Cost cost() const override;
 
-  // Implementation::memory_bytes.
+  // For use as Implementation::memory_bytes.
   template <Rows rows, int boards = 2>
   static double memory_bytes(const Problem& problem) {
     const Size size = as_life(problem).board.size;

@@ -16,7 +16,7 @@ std::vector<Region> bands_over(const Region& region, const Run& run) {
   return cut_into_bands(whole_words(region, run), element_of(run));
 }
 
-// The band is on the host.
+// Writes the pattern's cells into a band, which must be on the host.
 void add_pattern(const MutableBand& band, const Pattern& pattern, Point origin, int states) {
   const Region region = band.region;
   const auto add = [&](const CellRun& run) {
@@ -42,7 +42,8 @@ void for_each_row(const Run& run, const Region& region, Context& context,
   for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
     end = std::find_if(first + 1, parts.end(),
                        [&](const Region& part) { return part.y != first->y || part.height == 1; });
-    // Bands side by side take turns, so all but the last need memory of their own.
+    // Bands that lie side by side are visited alternately, row by row, so they must all be in memory together. All but
+    // the last therefore get scratch memory of their own.
     std::vector<Scratch> kept(end - first - 1);
     std::vector<Band> shelf;
     for (Scratch& scratch : kept) {
@@ -60,8 +61,8 @@ void for_each_row(const Run& run, const Region& region, Context& context,
 }  // namespace
 
 ElementType element_of(const Run& run) {
-  const auto* own = dynamic_cast<const LifeRun*>(&run);
-  return own != nullptr ? own->problem().fields.front().type : ElementType::bit();
+  const auto* life_run = dynamic_cast<const LifeRun*>(&run);
+  return life_run != nullptr ? life_run->problem().fields.front().type : ElementType::bit();
 }
 
 Region whole_words(const Region& region, const Region& board) {
@@ -113,8 +114,8 @@ void write_start(const LifeProblem& problem, Run& run, Context& context) {
 }
 
 std::int64_t population(const Run& run, Context& context) {
-  const auto* own = dynamic_cast<const LifeRun*>(&run);
-  return own != nullptr ? own->population() : count_population(run, context);
+  const auto* life_run = dynamic_cast<const LifeRun*>(&run);
+  return life_run != nullptr ? life_run->population() : count_population(run, context);
 }
 
 std::int64_t count_population(const Run& run, Context& context) {

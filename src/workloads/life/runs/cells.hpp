@@ -12,25 +12,26 @@ namespace warpscope::life {
 // Bits for a rule of two states, and bytes for one of more.
 ElementType element_of(const Run& run);
 
-// Widens a region to whole words, within the board, as a band of bits must be.
+// Widens a region to whole words of 64 cells, as a band of bits requires, and clips it to the board.
 Region whole_words(const Region& region, const Region& board);
-// The same for the run's board, which sets no limit if it grows.
+// The same for the run's board. The region is not clipped if the board grows.
 Region whole_words(const Region& region, const Run& run);
 
-// Bands of whole words, beyond which `region` has only empty cells.
+// Returns bands of whole words that cover every cell of `region` that is not empty.
 std::vector<Region> occupied_bands(const Region& region, const Run& run);
 
-// The soup is made on the run's side. The pattern lies on top of it.
+// Writes the first generation: the soup, which is generated where the run is, and then the pattern on top of it.
 void write_start(const LifeProblem& problem, Run& run, Context& context);
 
-// The cells that are not empty. The first asks the run, which may have counted already.
+// Both count the cells that are not empty. population() asks the run, which may know the number already, and
+// count_population() reads the cells.
 std::int64_t population(const Run& run, Context& context);
 std::int64_t count_population(const Run& run, Context& context);
 
-// 0 beyond the board.
+// Returns 0 for a cell beyond the board.
 int state_at(const Run& run, Point cell, Context& context);
 
-// What lies beyond a board with edges is left out.
+// Any part of the line that lies beyond the board's edges is left out.
 void draw_line(Run& run, Point from, Point to, int state, Context& context);
 
 // Brings the rows of `region` to the host, and calls visit(x, y, cells) for each word with a cell that is not empty, in
@@ -38,8 +39,8 @@ void draw_line(Run& run, Point from, Point to, int state, Context& context);
 void for_each_word(const Run& run, const Region& region, Context& context,
                    const std::function<void(std::int64_t, std::int64_t, std::uint64_t)>& visit);
 
-// Calls visit(start, length, state) for the stretches of one state above 0 in `region`, in reading order. A stretch may
-// come in pieces.
+// Calls visit(start, length, state) for each horizontal run of cells in `region` that share a state above 0, in reading
+// order. One such run may be split over several calls.
 void for_each_run(const Run& run, const Region& region, Context& context,
                   const std::function<void(Point, std::int64_t, int)>& visit);
 

@@ -30,7 +30,7 @@ Decomposition in_tiles(Size board, Size threads, Size tile, int depth) {
     const Region part = cell_round(cell, written);
     const Region staged =
         intersect(with_halo(part, depth, depth), with_halo({0, 0, board.width, board.height}, depth, depth));
-    // A thread takes a share of the tile's rows, in every column that is a block's width from its last.
+    // A thread takes a range of the tile's rows, in columns that are one block's width apart.
     const std::int64_t share = divide_up(staged.height, threads.height);
     const Point in_tile{cell.x - staged.x, cell.y - staged.y};
     const Size warp{std::min(threads.width, warp_threads), share * divide_up(warp_threads, threads.width)};
@@ -82,7 +82,7 @@ Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int reside
     const std::int64_t lanes = std::int64_t{multiprocessors} * blocks * warps_a_block * strip_words + 2;
     const std::int64_t bands = std::max<std::int64_t>(lanes / (strips.words() + 2), 1);
     const std::int64_t band_rows = round_up(divide_up(strips.board.height, bands), batch);
-    // More warps hide each other's waits, but each spends about `depth` rows filling its pipeline.
+    // More warps hide more latency, but each warp spends about `depth` rows on filling its pipeline.
     constexpr double waits = 0.25;
     const double time = (blocks + waits) * static_cast<double>(band_rows + strips.depth);
     if (time >= least_time) continue;
@@ -98,7 +98,7 @@ Decomposition in_strips(const Strips& strips) {
     const std::int64_t band = cell.y / strips.band_rows;
     const std::int64_t band_start = band * (strips.words() + 2);
     const std::int64_t slot = band_start + cell.x / word_cells;
-    // What the warps that take `words` together have of this band.
+    // The part of this band that belongs to the group of `words` words (a warp's or a block's) that has the cell.
     const auto share = [&](std::int64_t words) {
       return intersect({(slot / words * words - band_start) * word_cells, band * strips.band_rows, words * word_cells,
                         strips.band_rows},

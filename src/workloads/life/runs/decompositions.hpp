@@ -3,17 +3,17 @@
 #include "engine/model/decomposition.hpp"
 #include "engine/model/run.hpp"
 
-// How the kernels that fuse `depth` generations divide a board, and what one generation costs them.
+// The decompositions of the kernels that fuse `depth` generations into one launch, and their costs for one generation.
 namespace warpscope::life {
 
-// shared.cu. A tile includes its halo.
+// For impl/shared.cu. The size of a tile includes its halo.
 Decomposition in_tiles(Size board, Size threads, Size tile, int depth);
 Cost tiled_cost(Size board, Size tile, int depth);
 
-// shared_wide.cuh.
+// For impl/shared_wide.cuh.
 Cost wide_tile_cost(Size board, Size threads, int range);
 
-// tuned_kernel.cuh.
+// For impl/tuned_kernel.cuh. model/strip_shape.hpp explains the bands and strips.
 struct Strips {
   Size board;
   int word_cells;
@@ -24,7 +24,8 @@ struct Strips {
   [[nodiscard]] std::int64_t warps() const;
   [[nodiscard]] std::int64_t blocks() const;
 };
-// Bands that give each of the GPU's schedulers the same number of warps, and no more than it can hold.
+// Chooses `band_rows` so that each of the GPU's warp schedulers gets the same number of warps, and no more than can be
+// resident at once.
 Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int resident_blocks);
 Decomposition in_strips(const Strips& strips);
 Cost strip_cost(const Strips& strips, int planes, int gates);

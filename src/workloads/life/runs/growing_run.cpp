@@ -14,8 +14,9 @@
 namespace warpscope::life {
 namespace {
 
-// The generations between two looks at the cells' extent come in these, which the usual depths of fusing divide.
-constexpr std::int64_t stretch_unit = 48;
+// Where the margin allows, the number of generations between two checks of the cells' extent is a multiple of this. The
+// usual depths of a pass divide it, so no pass has to be shortened.
+constexpr std::int64_t check_interval_unit = 48;
 
 std::shared_ptr<const LifeProblem> with_dead_edges(const LifeProblem& problem, const Region& board) {
   auto bounded = std::make_shared<LifeProblem>(problem);
@@ -29,7 +30,7 @@ Region with_margin(const Region& cells, std::int64_t across, std::int64_t down) 
   return to_whole_words(widened(cells, across, down));
 }
 
-// Negative if the cells are not all on the board.
+// Returns the least distance from the cells to an edge of the board. It is negative if some cells are off the board.
 std::int64_t margin_of(const Region& cells, const Region& board) {
   return std::min(
       {cells.x - board.x, cells.y - board.y, board.right() - cells.right(), board.bottom() - cells.bottom()});
@@ -57,6 +58,7 @@ Decomposition moved_decomposition(Decomposition inner, Point by) {
   return result;
 }
 
+// Wraps a run on a board with dead edges, and replaces that inner run whenever the cells come near an edge.
 class GrowingRun final : public LifeRun {
  public:
   GrowingRun(Implementation dense, std::shared_ptr<const Problem> problem, Values knobs, Context& context)
@@ -72,7 +74,7 @@ class GrowingRun final : public LifeRun {
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     if (step() >= target) return {};
-    if (safe_steps_ == 0) look_ahead();
+    if (safe_steps_ == 0) plan_safe_steps();
     const double cells_an_item =
         static_cast<double>(board_.width) * static_cast<double>(board_.height) / problem().items_per_step;
     const std::int64_t from = step();
@@ -90,7 +92,7 @@ class GrowingRun final : public LifeRun {
     if (stored == region) return read_stored(region, scratch);
     const MutableBand band = scratch.band(where(), problem().fields[field].type, region);
     context().fill_with_zeros(band.where, band.data, band.pitch * region.height);
-    if (!stored.empty()) context().copy(part_of(band, stored), read_stored(stored, passing_));
+    if (!stored.empty()) context().copy(part_of(band, stored), read_stored(stored, read_scratch_));
     return band.view();
   }
 
@@ -108,7 +110,7 @@ class GrowingRun final : public LifeRun {
 
   bool clear(std::size_t field, const Region& room) override {
     const Region wanted = room.empty() ? problem().start : room;
-    if (!move_round(wanted, {}, -1)) {
+    if (!move_to_new_board(wanted, {}, -1)) {
       if (margin_of(wanted, board_) < 0) throw out_of_room(problem(), where(), step());
       wipe(*inner_, field, problem().fields[field].type, {}, context());
     }
@@ -131,7 +133,7 @@ class GrowingRun final : public LifeRun {
 
  private:
   [[nodiscard]] std::int64_t range() const { return range_of(problem().rule); }
-  [[nodiscard]] std::int64_t least_margin() const { return std::max(stretch_unit, 2 * range()); }
+  [[nodiscard]] std::int64_t least_margin() const { return std::max(check_interval_unit, 2 * range()); }
 
   [[nodiscard]] Band read_stored(const Region& region, Scratch& scratch) const {
     Band band = inner_->read(0, shifted(region, {-board_.x, -board_.y}), scratch);
@@ -147,30 +149,33 @@ class GrowingRun final : public LifeRun {
   [[nodiscard]] Region extent() const {
     Region box;
     for (const Region& region : cut_into_bands(board_, element_of(*this)))
-      box = box_round(box, extent_of(read_stored(region, passing_), context()));
+      box = box_round(box, extent_of(read_stored(region, read_scratch_), context()));
     return box;
   }
 
-  // Nothing travels further than the rule's range in a generation.
-  void look_ahead() {
+  // Works out how many generations can run before a cell could reach an edge, given that a pattern spreads by at most
+  // the rule's range in a generation. If the margin is small, it first tries to move to another board.
+  void plan_safe_steps() {
     const Region cells = extent();
     if (cells.empty()) {
       safe_steps_ = most_steps;
       return;
     }
-    if (const std::int64_t margin = margin_of(cells, board_); margin < least_margin()) move_round(cells, cells, margin);
+    if (const std::int64_t margin = margin_of(cells, board_); margin < least_margin())
+      move_to_new_board(cells, cells, margin);
     safe_steps_ = margin_of(cells, board_) / range();
     if (safe_steps_ == 0) throw out_of_room(problem(), where(), step());
-    if (safe_steps_ > stretch_unit) safe_steps_ -= safe_steps_ % stretch_unit;
+    if (safe_steps_ > check_interval_unit) safe_steps_ -= safe_steps_ % check_interval_unit;
   }
 
   void make_room(const Region& cells, const Region& kept) {
-    if (!move_round(cells, kept, -1)) throw out_of_room(problem(), where(), step());
+    if (!move_to_new_board(cells, kept, -1)) throw out_of_room(problem(), where(), step());
   }
 
-  // Takes the widest board round `cells` that fits, if it has more than the present margin. Only `kept` is copied.
-  bool move_round(const Region& cells, const Region& kept, std::int64_t present_margin) {
-    require_near(cells);
+  // Moves to the largest of three boards round `cells` that fits in memory and has a margin above `present_margin`.
+  // Only the region `kept` is copied to the new board. Returns false if the board stays as it is.
+  bool move_to_new_board(const Region& cells, const Region& kept, std::int64_t present_margin) {
+    require_within_coordinate_limit(cells);
     const std::int64_t least = least_margin();
     const auto ample = [least](std::int64_t side) { return least + std::max(least, side / 8); };
     const double held = inner_ ? dense_.memory_bytes(*with_dead_edges(problem(), board_)) : 0;
@@ -199,16 +204,16 @@ class GrowingRun final : public LifeRun {
       const MutableBand band = scratch->band(where(), element_of(*this), region);
       context().fill_with_zeros(band.where, band.data, band.pitch * region.height);
       if (const MutableBand part = part_of(band, to_whole_words(kept)); !part.region.empty())
-        context().copy(part, read_stored(part.region, passing_));
+        context().copy(part, read_stored(part.region, read_scratch_));
       store(run, board, band.view());
     }
   }
 
   Implementation dense_;
   std::unique_ptr<Run> inner_;
-  Region board_;
+  Region board_;  // where the inner run's board lies on the unbounded plane
   std::int64_t safe_steps_ = 0;
-  mutable Scratch passing_;
+  mutable Scratch read_scratch_;
   Scratch padded_;
 };
 

@@ -2,11 +2,11 @@
 
 #include "engine/model/implementation.hpp"
 
-// Any implementation on a growing board: it runs with dead edges, and moves to another board before a cell can reach
-// them.
+// Lets an implementation for boards with edges run a growing board. It runs on a board with dead edges, and the cells
+// are moved to another board before any of them can reach an edge.
 namespace warpscope::life {
 
-// `dense`, made able to run a growing board too. A problem with edges goes straight to `dense`.
+// Returns `dense`, wrapped so that it can also run a growing board. A problem with edges goes straight to `dense`.
 Implementation growing(const Implementation& dense);
 
 }  // namespace warpscope::life

@@ -11,7 +11,7 @@
 namespace warpscope::life {
 namespace {
 
-// The bands are on the host.
+// Copies each band of the region to the host, lets `change` edit it there, and writes it back.
 void change_bands(Run& run, const Region& region, Context& context,
                   const std::function<void(const MutableBand&)>& change) {
   BorrowedScratch scratch(context);
@@ -24,7 +24,7 @@ void change_bands(Run& run, const Region& region, Context& context,
   }
 }
 
-// `alive` gives the new cells of a word, by its place on the board.
+// alive(word, y) returns the new cells for a word, given its position on the board.
 template <class Alive>
 void replace_cells(Run& run, const Region& region, Context& context, const Alive& alive) {
   change_bands(run, region, context, [&](const MutableBand& band) {
@@ -41,7 +41,7 @@ void replace_cells(Run& run, const Region& region, Context& context, const Alive
 
 }  // namespace
 
-Region reach_of(const Region& region, const Run& run) {
+Region edited_words(const Region& region, const Run& run) {
   const Region words = whole_words(region, run);
   if (SavedRegions::fits({words}, element_of(run))) return words;
   throw BadInput(fmt::format("{}×{} cells take over {}, the most that one edit can change; take a smaller area",
@@ -55,11 +55,11 @@ Region on_board(const Region& region, const Run& run) {
 }
 
 Clip copy_region(const Run& run, const Region& region, Context& context) {
-  reach_of(region, run);
+  edited_words(region, run);
   Clip clip{{region.width, region.height}};
   std::int64_t cells = 0;
   for_each_run(run, region, context, [&](Point start, std::int64_t length, int state) {
-    require_few(cells += length);
+    require_within_clip_limit(cells += length);
     clip.runs.push_back(
         {static_cast<int>(start.x - region.x), static_cast<int>(start.y - region.y), static_cast<int>(length), state});
   });
@@ -71,7 +71,7 @@ void clear_region(Run& run, const Region& region, Context& context) {
 }
 
 void fill_region(Run& run, const Region& region, const Soup& soup, Context& context) {
-  // A soup's places are not negative.
+  // A soup's coordinates must not be negative, so they are taken relative to the region.
   replace_cells(run, region, context,
                 [&](std::int64_t word, std::int64_t y) { return soup.cells(word - (region.x >> 6), y - region.y); });
 }

@@ -7,10 +7,11 @@
 // Reading and changing a rectangle of a run's cells. What lies beyond the board's edges is left out.
 namespace warpscope::life {
 
-// The whole words that a change of the region rewrites. Throws BadInput if they are too many to undo.
-Region reach_of(const Region& region, const Run& run);
+// Returns the region widened to whole words, which is what an edit of it rewrites. Throws BadInput if that is too large
+// to save for undo.
+Region edited_words(const Region& region, const Run& run);
 
-// The part that is on the board.
+// Returns the part of the region that is on the board.
 Region on_board(const Region& region, const Run& run);
 
 // Throws BadInput if there are too many cells.
@@ -18,7 +19,8 @@ Clip copy_region(const Run& run, const Region& region, Context& context);
 
 void clear_region(Run& run, const Region& region, Context& context);
 void fill_region(Run& run, const Region& region, const Soup& soup, Context& context);
-// The clip's empty cells leave the board's as they are, and so do those in a state that the rule lacks.
+// Pastes the clip over the board. Where the clip's cell is empty, or in a state that the rule lacks, the board's cell
+// stays as it is.
 void add_clip(Run& run, const Clip& clip, Point corner, int states, Context& context);
 
 }  // namespace warpscope::life

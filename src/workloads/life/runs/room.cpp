@@ -8,7 +8,7 @@
 namespace warpscope::life {
 namespace {
 
-// What is left must be enough to paint the board and to save it.
+// Returns the free memory, less a reserve that is enough to paint the board and to save it.
 double free_to_grow(Where where) {
   constexpr double kept = 8.0 * band_limit_bytes;
   return (where == Where::host ? free_host_bytes() : gpu::free_device_bytes()) - kept;
@@ -36,7 +36,7 @@ void require_compact(const Region& region, const std::filesystem::path& path) {
                   path.string(), region.width, region.height));
 }
 
-void require_near(const Region& region) {
+void require_within_coordinate_limit(const Region& region) {
   if (region.empty() || std::max({-region.x, -region.y, region.right(), region.bottom()}) <= furthest_cell) return;
   throw OutOfRoom(fmt::format("a board grows to {} cells from where it began at most; save it, and open it again",
                               format_count(furthest_cell)));

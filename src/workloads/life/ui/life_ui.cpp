@@ -16,7 +16,7 @@
 namespace warpscope::life {
 namespace {
 
-// Call ImGui::EndPopup() if it is true.
+// Begins a popup that Esc closes. If it returns true, call ImGui::EndPopup().
 bool begin_popup(const char* name) {
   if (!ImGui::BeginPopup(name)) return false;
   if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::GetIO().WantTextInput) ImGui::CloseCurrentPopup();
@@ -174,7 +174,7 @@ std::vector<ui::KeyHelp> LifeUi::key_help() const {
           {"Ctrl+Shift+O", "Open the clipboard"}};
 }
 
-// From the bottom up.
+// The legends are listed from the bottom of the picture upwards.
 std::vector<ui::Legend> LifeUi::legends(const ui::Workspace& workspace) const {
   const std::string colouring = colouring_of(workspace.view.look);
   const bool far_out = workspace.view.scale < 1;

@@ -33,13 +33,13 @@ class LifeUi final : public ui::WorkloadUi {
   void draw_credits() const;
 
   std::vector<LibraryEntry> library_ = library();
-  std::weak_ptr<const Pattern> credited_;  // what the next two were made from
+  std::weak_ptr<const Pattern> credited_;  // the pattern that the next two members were made from
   Credits credits_;
   std::string comments_;
   bool asks_for_comments_ = false;
   Tools tools_;
   std::optional<RuleEditor> rule_editor_;  // made when it is first opened
-  std::optional<bool> watching_;           // what the session was last told
+  std::optional<bool> watching_;           // whether the session was last told to use ChangeWatchers
 };
 
 }  // namespace warpscope::life

@@ -29,7 +29,7 @@ bool switch_button(const std::string& id, const std::string& text, Share share, 
   return clicked;
 }
 
-// On the last item: the 3×3 block, and its letter below.
+// Draws a 3×3 block, with its letter below it, on top of the latest ImGui item.
 void draw_block_icon(unsigned block, char letter) {
   const float pitch = std::round(ui::em(0.4F));
   const float middle = std::round((ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2);
@@ -85,9 +85,9 @@ void RuleEditor::draw_text(const std::string& id, const std::string& text, const
 void RuleEditor::draw_presets() {
   std::vector<std::string> rules;
   std::vector<std::string> names;
-  for (const std::string& row : std::ranges::find(parameters(), "rule", &Parameter::name)->suggestions) {
-    rules.push_back(row.substr(0, row.find('\t')));
-    names.push_back(row.substr(row.find('\t') + 1));
+  for (const std::string& suggestion : std::ranges::find(parameters(), "rule", &Parameter::name)->suggestions) {
+    rules.push_back(suggestion.substr(0, suggestion.find('\t')));
+    names.push_back(suggestion.substr(suggestion.find('\t') + 1));
   }
   ui::row_label("Preset");
   const std::size_t current = std::ranges::find(rules, text_) - rules.begin();
@@ -96,10 +96,10 @@ void RuleEditor::draw_presets() {
 }
 
 void RuleEditor::draw_arrangements(const BlockRule& rule, unsigned centre, int count) {
-  const char side = centre == 0 ? 'B' : 'S';
+  const char half = centre == 0 ? 'B' : 'S';
   for (bool first = true; const RulePart& part : arrangements_.at(count)) {
     if (!std::exchange(first, false)) ImGui::SameLine(0, ui::em(0.12F));
-    const std::string name = fmt::format("{}{}{}", side, count, part.letter);
+    const std::string name = fmt::format("{}{}{}", half, count, part.letter);
     if (switch_button("rule/" + name, "", share_of(rule, part, centre), {ui::em(1.6F), ui::em(2.6F)},
                       name + ": this arrangement, with its turns and mirror images")) {
       result_ = to_text(toggled(rule, part, centre));
@@ -108,7 +108,7 @@ void RuleEditor::draw_arrangements(const BlockRule& rule, unsigned centre, int c
   }
 }
 
-void RuleEditor::draw_side(const BlockRule& rule, unsigned centre) {
+void RuleEditor::draw_half(const BlockRule& rule, unsigned centre) {
   const bool birth = centre == 0;
   ui::row_label(birth ? "Born" : "Survives");
   for (int count = 0; count <= std::popcount(neighbourhood_); ++count) {
@@ -142,8 +142,8 @@ void RuleEditor::draw_blocks(const BlockRule& rule) {
                                      {"Hexagonal", "Six neighbours: all but the north-east and the south-west"},
                                      {"Von Neumann", "The four neighbours that share a side"}},
                                     current);
-  draw_side(rule, 0);
-  draw_side(rule, BlockRule::centre);
+  draw_half(rule, 0);
+  draw_half(rule, BlockRule::centre);
   if (chosen && *chosen != current) {
     result_ = to_text(with_neighbourhood(rule, neighbourhood_, neighbourhoods.at(*chosen)));
     neighbourhood_ = neighbourhoods.at(*chosen);
@@ -193,7 +193,7 @@ std::optional<std::string> RuleEditor::draw(const Rule& rule) {
     spelled_ = rule;
     text_ = to_text(rule);
     map_ = larger != nullptr ? "" : write_map(as_blocks(rule));
-    // A rule such as B/S suits every neighbourhood, and then the chosen one stays.
+    // Find the neighbourhood that fits the rule. A rule such as B/S fits all of them, and then the user's choice stays.
     if (larger == nullptr && as_blocks(rule) != with_neighbourhood(as_blocks(rule), neighbourhood_, neighbourhood_)) {
       const auto* fitting = std::ranges::find_if(neighbourhoods, [blocks = as_blocks(rule)](unsigned each) {
         return blocks == with_neighbourhood(blocks, each, each);

@@ -15,27 +15,27 @@ class RuleEditor {
  public:
   RuleEditor();
 
-  // Returns the text of a new rule.
+  // Draws the editor. If the user has changed the rule, it returns the new rule's text.
   std::optional<std::string> draw(const Rule& rule);
 
  private:
   void draw_presets();
   void draw_blocks(const BlockRule& rule);
-  void draw_side(const BlockRule& rule, unsigned centre);
+  void draw_half(const BlockRule& rule, unsigned centre);
   void draw_arrangements(const BlockRule& rule, unsigned centre, int count);
   void draw_range(const RangeRule& rule);
   void draw_text(const std::string& id, const std::string& text, const char* tooltip);
-  // It gives the number once the user has settled on it.
+  // Returns the new number only when the user has finished changing it.
   std::optional<int> slider(const std::string& name, int value, int least, int most, const char* format,
                             const char* tooltip);
 
   std::array<std::vector<RulePart>, 9> arrangements_;  // by count
   unsigned neighbourhood_ = moore_cells;
-  std::array<int, 2> opened_count_{3, 2};  // whose arrangements show, for birth and for survival
-  std::optional<Rule> spelled_;            // what the next two were made from
+  std::array<int, 2> opened_count_{3, 2};  // the count whose arrangements show, for birth and survival
+  std::optional<Rule> spelled_;            // the rule that the next two members were made from
   std::string text_;
   std::string map_;
-  std::string held_;  // the slider or field that is being changed, and its draft
+  std::string held_;  // the id of the slider or text box that is being edited; the next two members hold its draft
   int held_number_ = 0;
   std::string held_text_;
   std::optional<std::string> result_;

@@ -19,7 +19,8 @@ Point cell_at(glm::dvec2 point) { return {std::llround(std::floor(point.x)), std
 
 bool typed(char character) { return ImGui::GetIO().InputQueueCharacters.contains(character); }
 
-// One character past the limit is enough for it to be refused.
+// Returns the clipboard's text, cut off one character past the limit, which is enough for read_clipboard() to refuse
+// it.
 std::string clipboard_text() {
   const char* text = ImGui::GetClipboardText();
   return text != nullptr ? std::string(std::string_view(text).substr(0, Clip::longest_text + 1)) : "";
@@ -106,7 +107,7 @@ void Tools::update(ui::Workspace& workspace) {
   follow_pattern(workspace);
 }
 
-// It ends when anything else moves the camera.
+// Keeps the live cells in view. Following ends when anything else moves the camera.
 void Tools::follow_pattern(ui::Workspace& workspace) {
   View& view = workspace.view;
   if (following_ && (following_->centre != view.centre || following_->scale != view.scale)) following_.reset();
@@ -241,7 +242,7 @@ void Tools::handle_keys(ui::Workspace& workspace) {
   if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
     post(workspace, [](Editor& editor, Session& session) {
       editor.escape();
-      if (!session.running()) session.set_running(false);  // drops the steps to a far generation
+      if (!session.running()) session.set_running(false);  // cancels the steps towards a distant generation
     });
   }
   for (const Command& command : commands(workspace)) {

@@ -9,7 +9,7 @@
 
 namespace warpscope::life {
 
-// The window's side of the editor: the mouse's tools, the Edit menu and their keys.
+// The user interface of the Editor: the mouse tools, the Edit menu and their keys.
 class Tools {
  public:
   void update(ui::Workspace& workspace);
@@ -39,7 +39,7 @@ class Tools {
   bool pasting_ = false;  // this drag puts the paste down
   bool asks_for_generation_ = false;
   std::string generation_;
-  std::optional<View> following_;  // the view as following the pattern last left it
+  std::optional<View> following_;  // while the camera follows the pattern, the view that this last set
   std::int64_t fitted_revision_ = -1;
   std::int64_t loads_ = 0;
 };

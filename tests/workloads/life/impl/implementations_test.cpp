@@ -139,7 +139,7 @@ TEST_P(LifeImplementations, ReachBeyondFourBillionCells) {
   }
 }
 
-// One row is then several bands.
+// The board is so wide that a single row is split into several bands.
 TEST_P(LifeImplementations, RunAVeryWideBoard) {
   const Folder folder;
   const std::string path =

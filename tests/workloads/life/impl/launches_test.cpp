@@ -1,4 +1,4 @@
-// What the overlay and the profile say of Life's kernels, against what is launched.
+// Checks what the overlay and the profile say about Life's kernels against the launches that really happen.
 
 #include <set>
 

@@ -50,9 +50,9 @@ TEST(LifeTuned, ConwaysPairsAreRightForEveryBlockOfTwelve) {
 
 TEST(LifeTuned, DealingPutsEvenAndOddCellsApart) {
   for (int cell = 0; cell < 64; ++cell) {
-    const Dealt dealt = deal(1ULL << cell);
-    EXPECT_EQ(cell % 2 == 0 ? dealt.even : dealt.odd, 1U << cell / 2);
-    EXPECT_EQ(gather(dealt), 1ULL << cell);
+    const Deinterleaved split = deinterleave(1ULL << cell);
+    EXPECT_EQ(cell % 2 == 0 ? split.even : split.odd, 1U << cell / 2);
+    EXPECT_EQ(interleave(split), 1ULL << cell);
   }
 }
 
@@ -119,7 +119,7 @@ TEST(LifeTuned, PlanesAgeAsStatesDo) {
   }(std::integer_sequence<int, 2, 3, 4, 5, 7, 21, 129, 256>());
 }
 
-// What tuned_wide.cu launches, one thread after another.
+// Does the work of the kernels in impl/tuned_wide.cu on the host, one thread after another.
 void run_sums(RangeJob job) {
   std::vector<RankedWord> ranked;
   for (int row = 0; row < job.ranked_rows(); ++row) {

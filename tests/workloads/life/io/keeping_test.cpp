@@ -54,7 +54,7 @@ class LifeKeeping : public ::testing::Test {
     return action + ", ";
   }
 
-  // With its place, generation, rule and board.
+  // Returns the board as a saved RLE file, which includes its position, generation, rule and edges.
   std::string saved(Session& saving) {
     saving.save(folder / "board.rle");
     return read_file(folder / "board.rle");

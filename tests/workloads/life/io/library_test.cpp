@@ -31,7 +31,7 @@ constexpr auto repeaters = std::to_array<Repeater>({{"glider", 5, 4, {1, 1}},
                                                     {"queen-bee-shuttle", 20, 30, {}},
                                                     {"twin-bees-shuttle", 28, 46, {}}});
 
-// A gun gains one glider a period, and the switch engine eight blocks.
+// A pattern that grows for ever. In each period, a gun adds one glider, and the switch engine adds eight blocks.
 struct Grower {
   const char* name;
   std::int64_t from;
@@ -42,7 +42,8 @@ struct Grower {
 constexpr auto growers =
     std::to_array<Grower>({{"glider-gun", 30, 30, 5}, {"simkin-gun", 240, 120, 5}, {"infinite-growth", 1500, 288, 32}});
 
-// The population holds from this generation on, and not from the one before.
+// A pattern that takes long to settle. Its population is constant from generation `lifespan` on, and from no earlier
+// one.
 struct Methuselah {
   const char* name;
   std::int64_t lifespan;
@@ -56,7 +57,8 @@ constexpr auto methuselahs = std::to_array<Methuselah>({{"r-pentomino", 1103, 11
                                                         {"b-heptomino", 148, 28, 128},
                                                         {"pi-heptomino", 173, 55, 128}});
 
-// The first two double and make eight copies. The other populations are those that bgolly gives.
+// A pattern under another rule. The first sample doubles, and the second makes eight copies of itself. The other
+// populations are those that bgolly gives.
 struct Sample {
   const char* name;
   const char* rule;

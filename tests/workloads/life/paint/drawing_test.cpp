@@ -34,7 +34,7 @@ TEST_P(LifeDrawing, CloseUpACellIsASquareBetweenGridLines) {
   EXPECT_EQ(std::ranges::count(runner.picture(view).pixels, to_pixel(live_colour())), 16 * 16);
 }
 
-// This board is two bands, and a pixel is no whole number of cells.
+// This board spans two bands, and a pixel does not cover a whole number of cells.
 TEST_P(LifeDrawing, FarOutAPixelShowsTheDensityOfItsCells) {
   for (const float density : {0.05F, 0.3F}) {
     const Runner runner = board({20000, 20000}, density);

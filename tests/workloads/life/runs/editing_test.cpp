@@ -45,7 +45,7 @@ class LifeEditing : public OnHostAndDevice {
     }
     return text.substr(text.find('\n') + 1, text.rfind('\n') - text.find('\n') - 1);
   }
-  // All that undo must bring back.
+  // Returns, as one text, all the state that undo must restore.
   std::string moment() {
     return std::to_string(session.baseline().step()) + ' ' + session.snapshot().problem->settings.text("rule") + ' ' +
            rows(session.baseline().bounds(0));
@@ -117,7 +117,7 @@ TEST_P(LifeEditing, ReachesAnywhereOnAGrowingBoard) {
   EXPECT_EQ(rows(far), "bo$bo$bo!");
   const Region grown = extent();
 
-  // Only the sparse pane has to move for a third state.
+  // Only the sparse pane has to change its implementation for a rule of three states.
   session.change({{"rule", "/2/3"}});
   session.change({{"edge", "dead"}});
   EXPECT_EQ(state_at(session.baseline(), {far.x + 1, far.y}, context), 0);
@@ -143,7 +143,7 @@ TEST_P(LifeEditing, CutsAndPastesWithStatesAndMargins) {
   EXPECT_EQ(text, "x = 6, y = 4, rule = 345/2/4\n$.ABC$2.A!\n");
   EXPECT_EQ(rows({0, 0, 200, 40}), "!");
   editor.draw(session, {196, 38}, {196, 38}, true);
-  paste(text, {196, 38});  // it keeps the cell under its margin, and its last rows fall off
+  paste(text, {196, 38});  // the cell under the paste's empty margin stays, and its last rows are cut off
   EXPECT_EQ(rows({196, 38, 4, 2}), "A$.ABC!");
 }
 

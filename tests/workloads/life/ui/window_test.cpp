@@ -20,7 +20,7 @@ class LifeWindow : public WindowDriver {
   [[nodiscard]] double population() const { return pane(0).readings.series().at(0).back(); }
   [[nodiscard]] const std::string& setting(const char* name) const { return snapshot().problem->settings.text(name); }
 
-  // On the screen, in the second pane.
+  // Returns the position on the screen of a cell's middle, in the second pane.
   [[nodiscard]] glm::ivec2 middle_of(Point cell) const {
     return point_in("picture 1", {0, 0}) + glm::ivec2(workspace().view.to_pixel(glm::dvec2(cell.x, cell.y) + 0.5));
   }
