@@ -18,7 +18,7 @@ namespace {
 using Role = Parameter::Role;
 using Handler = std::function<void(const std::string&)>;
 
-// Every value is parsed by us, so that all errors read alike.
+// Adds a flag whose text goes to `handler`. CLI11 converts no value itself, so that all error messages have one style.
 CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type, const std::string& help,
                        const Handler& handler) {
   return command.add_option_function<std::string>(flag, handler, help)->type_name(type);
@@ -218,7 +218,7 @@ void check_timing_flags(const Request& request) {
   if (!request.frames && (request.race || !request.dragged.empty())) throw BadInput("--race and --drag need --frames");
 }
 
-// What can be refused before any file is read or the GPU is started.
+// Refuses the bad combinations of flags that show before any file is read or the GPU is started.
 void check_combination(Request& request) {
   check_timing_flags(request);
   if (request.command == Command::run && request.window_demanded) request.command = Command::window;

@@ -19,12 +19,12 @@
 namespace warpscope::cli {
 namespace {
 
-// One file, and what came of it.
+// One file with a user's kernel, and the results of compiling and checking it.
 struct CheckedFile {
   std::string file;
   user_code::Build build;
   user_code::CheckResult check_result;
-  // If it was not judged.
+  // If the kernel could not be checked, these give the exit status and the reason.
   ExitStatus obstacle = ExitStatus::done;
   std::string reason;
 
@@ -41,7 +41,8 @@ struct CheckedFile {
     return fault->kind == user_code::Fault::Kind::crashed ? "crashed" : "timed-out";
   }
 
-  // One file's failure must not cost the others their marks.
+  // Runs `action` unless an earlier one failed. An error is recorded and not thrown, so that the other files are still
+  // checked.
   void attempt(const std::function<void()>& action) {
     try {
       if (judged()) action();
@@ -65,7 +66,7 @@ void compile_all(std::vector<CheckedFile>& checked_files, const user_code::Contr
   });
 }
 
-// Each file has a new worker, so that none can spoil another's.
+// Each file gets a new worker process, so that one kernel's crash cannot affect the result of another.
 void judge(CheckedFile& checked, user_code::Checker& checker, double time_limit) {
   user_code::Worker worker;
   worker.wait_until_ready();
@@ -126,7 +127,7 @@ std::string result_row(const CheckedFile& checked) {
     cells[2] = check_result.findings.front().code;
     cells[3] = csv_text(check_result.failure().name);
     if (const auto& wrong = check_result.failure().first_wrong) {
-      // A lone number stays one, though a negative one starts as a formula does.
+      // A plain number is written as it is. csv_text() would take a negative one for a formula, and add an apostrophe.
       const auto number = [](const std::string& text) { return parse_real(text) ? text : csv_text(text); };
       cells[4] = csv_text(wrong->place());
       cells[5] = number(wrong->found);

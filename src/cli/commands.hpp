@@ -5,7 +5,7 @@
 #include "cli/request.hpp"
 #include "core/error.hpp"
 
-// Each is in the file of its name.
+// The program's commands. Each is defined in the file of the same name.
 namespace warpscope::cli {
 
 ExitStatus window_command(const Request& request, std::ostream& out);

@@ -13,8 +13,8 @@
 namespace warpscope::cli {
 namespace {
 
-// It counts the loading of the libraries too, which comes before main.
-double seconds_since_launch() {
+// It reads the start time from /proc, so that it includes the loading of shared libraries, which comes before main().
+double seconds_since_process_start() {
   constexpr int fields_before_start = 19;  // after the program's name, in proc_pid_stat(5)
   std::string line;
   std::getline(std::ifstream("/proc/self/stat"), line);
@@ -40,9 +40,9 @@ class FrameTimer {
     constexpr std::int64_t warm_up_steps = 5;
     const auto finished = [&] { return snapshot().panes.front().step == snapshot().problem->last_step; };
     frame();
-    report["first_frame_ms"] = std::round(1e3 * seconds_since_launch());
+    report["first_frame_ms"] = std::round(1e3 * seconds_since_process_start());
     run_while([&] { return workspace().pictures_shown() == 0; });
-    report["first_picture_ms"] = std::round(1e3 * seconds_since_launch());
+    report["first_picture_ms"] = std::round(1e3 * seconds_since_process_start());
     run_while([&] { return !workspace().loaded() || (steps_done() < warm_up_steps && !finished()); });
   }
 
@@ -97,7 +97,8 @@ class FrameTimer {
     return snapshot().panes.front().step - snapshot().problem->first_step;
   }
 
-  // The seconds from when a frame is due until it has been shown, with any wait for a race's sample.
+  // Draws one frame. Returns the seconds from when it was due until it was shown, including any wait for a race's
+  // timing sample.
   double frame() {
     shell_.wait();
     const Stopwatch stopwatch;
@@ -106,7 +107,7 @@ class FrameTimer {
     return stopwatch.seconds();
   }
 
-  // Never empty.
+  // Draws frames while the condition holds, and returns the seconds of each. If it drew none, it returns a single 0.
   std::vector<double> run_while(const std::function<bool()>& condition) {
     std::vector<double> seconds;
     while (condition() && !window_.closing() && !shell_.asleep()) seconds.push_back(frame());

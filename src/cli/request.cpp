@@ -13,8 +13,9 @@
 namespace warpscope::cli {
 namespace {
 
-// "2:depth=8" is for the second alone, and loses its "2:".
-std::span<Candidate> take_address(std::string& setting, std::span<Candidate> candidates) {
+// Returns the candidates that a --knob setting applies to. "2:depth=8" applies only to the second, and its "2:" is
+// removed from `setting`. A setting with no such prefix applies to all.
+std::span<Candidate> take_pane_prefix(std::string& setting, std::span<Candidate> candidates) {
   const std::size_t colon = setting.find(':');
   const auto number = colon < setting.find('=') ? parse_integer(setting.substr(0, colon)) : std::nullopt;
   if (!number) return candidates;
@@ -54,7 +55,7 @@ std::vector<Candidate> with_knobs(const Request& request, const std::vector<cons
   for (const Implementation* implementation : implementations) candidates.push_back({implementation});
 
   for (std::string setting : request.knobs) {
-    const std::span<Candidate> addressed = take_address(setting, candidates);
+    const std::span<Candidate> addressed = take_pane_prefix(setting, candidates);
     const auto [name, text] = split_setting(setting, "knob");
     std::set<std::string, std::less<>> known;
     for (Candidate& candidate : addressed) {

@@ -16,35 +16,35 @@ enum class Command { help, window, run, verify, bench, check, doctor };
 struct Request {
   Command command = Command::window;
   std::string help;
-  WorkloadList workloads;            // all that the program has
-  std::optional<std::size_t> named;  // the one that the command is for
+  WorkloadList workloads;            // all the workloads that the program has
+  std::optional<std::size_t> named;  // the index of the workload that the command is for
   Values values;
 
   std::vector<std::string> implementations;
   std::vector<std::string> knobs;                // NAME=VALUE, or PANE:NAME=VALUE
   std::map<const Output*, std::string> outputs;  // the paths that a workload's command saves to
-  std::string out;                               // of `bench` or `check`
+  std::string out;                               // the --out file of `bench` or `check`
   std::string screenshot;
   std::string clip;
   bool json = false;
   bool sweep = false;
 
-  std::vector<std::string> kernels;  // the user's own, to check or to open
+  std::vector<std::string> kernels;  // the files of the user's kernels, to check or to open
   std::string example;
   std::optional<double> time_limit;
 
-  bool window_demanded = false;  // then having no display is an error
+  bool window_demanded = false;  // --window or --frames was given, so having no display is an error
   std::optional<render::DisplayPath> display_path;
   std::optional<Size> window_size;
   std::optional<std::int64_t> frames;
-  bool race = false;            // after the frames
-  std::vector<Values> dragged;  // the changes to make in turn after that
-  Values shown;                 // --show
-  Values look;
-  ui::Document document;  // a scene or a report to open
+  bool race = false;            // --race: time a race after the frames
+  std::vector<Values> dragged;  // --drag: the changes to make in turn after that
+  Values shown;                 // --show: the window's settings
+  Values look;                  // --look: the picture's settings
+  ui::Document document;        // a scene or a report to open
 
   [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)]; }
-  // The named one, or else all.
+  // The workload that the command names, or all of them if it names none.
   [[nodiscard]] std::vector<const Workload*> selected() const;
 };
 

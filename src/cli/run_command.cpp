@@ -19,7 +19,8 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   const Workload& workload = request.workload();
   for (const auto& [output, path] : request.outputs) output->check_name(path);
 
-  // Starting CUDA takes a noticeable time, so the input is read meanwhile. A CPU implementation need not pay it.
+  // Starting CUDA takes a noticeable time, so the input is read meanwhile. For a CPU implementation CUDA is not started
+  // at all.
   const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
   const bool wants_gpu = name == "auto" || workload.implementation(name).where == Where::device;
   auto probe = std::async(std::launch::async,

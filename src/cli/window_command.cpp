@@ -48,7 +48,7 @@ std::string unused_picture_name(const Workload& workload) {
   return name;
 }
 
-// What the window would have shown: the race, and a picture.
+// The fallback when there is no display: it races the implementations as `bench` does, and saves a picture.
 ExitStatus race_in_terminal(const Request& request, const ui::Startup& startup, const gpu::Probe& probe,
                             std::ostream& out) {
   constexpr std::int64_t steps_to_take_shape = 200;
@@ -96,12 +96,13 @@ void run_window(const Request& request, ui::Shell& shell, render::Window& window
   }
 }
 
-// The title is all that can still be shown, since the desktop draws it.
-[[noreturn]] void abandon_window(ui::Shell& shell, render::Window& window, bool watched) {
+// Saves what it can after the display is lost, and exits. The message goes in the title bar, which still works because
+// the desktop draws it. If `interactive`, it first waits for the user to close the window.
+[[noreturn]] void abandon_window(ui::Shell& shell, render::Window& window, bool interactive) {
   const bool kept = shell.rescue();
   window.set_title(fmt::format("The graphics driver has stopped drawing. Start again{} - Warpscope",
                                kept ? "; your scenes are under File > Open recent" : ""));
-  while (watched && !window.closing()) window.wait_for_event();
+  while (interactive && !window.closing()) window.wait_for_event();
   // A driver in this state can hang as its resources are released.
   std::fflush(nullptr);
   std::_Exit(static_cast<int>(ExitStatus::machine));
@@ -110,7 +111,8 @@ void run_window(const Request& request, ui::Shell& shell, render::Window& window
 }  // namespace
 
 ExitStatus window_command(const Request& request, std::ostream& out) {
-  // CUDA and OpenGL each take tenths of a second to start, so they start together. Bad input shows no window.
+  // CUDA and OpenGL each take tenths of a second to start, so they start in parallel. The window stays hidden until the
+  // input has been read, so that bad input shows none.
   gpu::Probe probe;
   auto planning = std::async(std::launch::async, [&] {
     probe = render::probe_for(request.display_path);

@@ -21,7 +21,8 @@ Child::Child(std::vector<std::string> command, const std::map<int, int>& descrip
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
 
-  // Ours may have the very numbers that the child's are to get, so they go by way of higher ones.
+  // One of our descriptors may have a number that the child is to get, and dup2() would then overwrite it too early. So
+  // each is first copied to a higher number.
   std::map<int, Descriptor> copies;
   for (const auto& [theirs, ours] : descriptors)
     copies.emplace(theirs, fcntl(ours, F_DUPFD_CLOEXEC, highest_descriptor + 1));

@@ -39,20 +39,23 @@ class Descriptor {
   int number_ = -1;
 };
 
-// A process in a group of its own, which is killed with this object.
+// A child process in a process group of its own. Destroying this object kills the whole group, unless the child has
+// been seen to end.
 class Child {
  public:
   static constexpr int highest_descriptor = 4;
 
-  // `descriptors` maps the child's numbers to ours. Throws std::system_error if the program cannot be started.
+  // Starts `command`, whose first word is looked up in PATH. In `descriptors`, each key is a descriptor number in the
+  // child, at most highest_descriptor, and its value is the descriptor of this process that the child gets under that
+  // number. Throws std::system_error if the program cannot be started.
   Child(std::vector<std::string> command, const std::map<int, int>& descriptors);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { end(); }
 
-  // Its wait status, once it has ended.
+  // The status from waitpid(), or nothing while the child is still running. It does not block.
   std::optional<int> status();
-  // Kills it if it has not ended, and returns its wait status.
+  // Kills the child's process group if the child has not ended, and returns the status from waitpid().
   int end();
 
  private:

@@ -22,6 +22,7 @@ HOST_DEVICE constexpr Colour hex_colour(std::uint32_t rgb) {
           static_cast<float>(rgb & 255) / 255};
 }
 
+// Linear interpolation: a `share` of 0 gives `from`, and 1 gives `to`.
 HOST_DEVICE constexpr Colour mix(Colour from, Colour to, float share) {
   return {from.red + (to.red - from.red) * share, from.green + (to.green - from.green) * share,
           from.blue + (to.blue - from.blue) * share};

@@ -11,7 +11,8 @@ struct ElementType {
   enum class Kind : char { bit, boolean = 'b', integer = 'i', unsigned_integer = 'u', real = 'f', complex = 'c' };
 
   Kind kind = Kind::real;
-  int bytes = 4;  // of a whole element, so of both parts of a complex number. 0 for a bit
+  // The size of a whole element, which for a complex number includes both parts. It is 0 for a bit.
+  int bytes = 4;
 
   HOST_DEVICE static constexpr ElementType bit() { return {Kind::bit, 0}; }
   HOST_DEVICE static constexpr ElementType u8() { return {Kind::unsigned_integer, 1}; }

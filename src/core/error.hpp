@@ -8,13 +8,14 @@ namespace warpscope {
 
 enum class ExitStatus { done = 0, difference = 1, bad_input = 2, machine = 3 };
 
-// An error's text is one line for the user: where, the cause, and what to do.
+// The user's input is at fault: a file, a flag or a value. As with MachineError, the text is one line for the user,
+// which says where the fault is, what caused it, and what to do.
 class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The request is sound, but this machine cannot do it, or a write failed.
+// The request is valid, but this machine cannot carry it out, or a write failed.
 class MachineError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -25,7 +26,7 @@ std::string describe(const std::exception& error);
 
 ExitStatus exit_status_of(const std::exception& error);
 
-// Prints a line on stderr, behind the program's name.
+// Prints a line on stderr, after the prefix "warpscope: ".
 void tell_user(const std::string& line) noexcept;
 
 }  // namespace warpscope

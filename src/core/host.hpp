@@ -8,7 +8,7 @@ namespace warpscope {
 
 std::string processor_name();
 
-// The threads that parallel work uses. It follows the process's affinity.
+// The number of threads that parallel work uses. It follows the process's CPU affinity.
 int host_threads();
 
 // Bytes that can be allocated without swapping.
@@ -18,7 +18,7 @@ double free_host_bytes();
 void parallel_ranges(std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& body);
 
-// Calls both, on two threads if one is free.
+// Calls both functions, at the same time if a second thread is free, and waits for both.
 void in_parallel(const std::function<void()>& first, const std::function<void()>& second);
 
 }  // namespace warpscope

@@ -20,7 +20,7 @@ HOST_DEVICE constexpr std::uint64_t low_bits(std::int64_t count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
-// A word with bits `begin` up to, but without, `end` set. Both may lie outside the word.
+// A word whose bits in [begin, end) are set. Either limit may lie outside 0..64.
 HOST_DEVICE constexpr std::uint64_t bit_range(std::int64_t begin, std::int64_t end) {
   return low_bits(end) & ~low_bits(begin);
 }

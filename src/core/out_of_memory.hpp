@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-// Something smaller may still run.
+// There is not enough host or device memory. It has a type of its own because the caller may go on with a smaller job.
 class OutOfMemory : public MachineError {
  public:
   using MachineError::MachineError;

@@ -33,7 +33,7 @@ class RandomStream {
     return scramble(key_ + counter);
   }
 
-  // From 0 up to, but without, 1.
+  // These two are uniform in [0, 1).
   [[nodiscard]] HOST_DEVICE constexpr float uniform_float(std::uint64_t counter) const {
     return static_cast<float>(static_cast<unsigned>(bits(counter) >> 40)) * 0x1p-24F;
   }
@@ -54,7 +54,7 @@ class RandomSequence {
   bool one_in(std::uint64_t count) { return bits() % count == 0; }
   double uniform() { return stream_.uniform_double(next_++); }
 
-  // Nearly normal, as the sum of four uniform numbers.
+  // Approximately normal, with mean 0 and standard deviation 1. It is the scaled sum of four uniform numbers.
   double normal() {
     const std::uint64_t word = bits();
     const auto sum = static_cast<int>((word & 65535) + (word >> 16 & 65535) + (word >> 32 & 65535) + (word >> 48));

@@ -4,14 +4,14 @@
 
 namespace warpscope {
 
-// Wall-clock time since it was made.
+// Measures the wall-clock time since its construction. Assign {} to restart it.
 class Stopwatch {
  public:
-  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(SteadyClock::now() - start_).count(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  using SteadyClock = std::chrono::steady_clock;
+  SteadyClock::time_point start_ = SteadyClock::now();
 };
 
 }  // namespace warpscope

@@ -22,7 +22,7 @@ std::string one_line(std::string_view text);
 // A user's text for an error message: in quotes, and cut if it is long.
 std::string quote(std::string_view text);
 
-// Empty unless the whole text is one finite number.
+// These two return nothing unless the whole text, apart from blanks around it, is one finite number.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
 

@@ -5,8 +5,8 @@
 
 namespace warpscope {
 
-// Returns the seconds since some fixed moment. Code that decides by the time takes one, so that a test can give its
-// own.
+// A function that returns the seconds since some fixed moment. Code whose decisions depend on the time takes a
+// WallClock, so that a test can pass in a fake one.
 using WallClock = std::function<double()>;
 
 inline double steady_seconds() {

@@ -2,7 +2,7 @@
 
 namespace warpscope::gpu {
 
-// The kinds of instruction whose rates differ on a card.
+// The kinds of arithmetic instruction, each of which has its own peak rate on a GPU.
 enum class Arithmetic {
   logic,  // bitwise logic, comparisons, min and max
   fp32,   // a fused multiply-add counts as one

@@ -10,7 +10,8 @@
 namespace warpscope::gpu {
 namespace {
 
-// Jobs are sized before they start, so another program has most likely taken the memory since.
+// A job's memory is checked before it starts. So if an allocation fails, another program has most likely taken the
+// memory since, and the message says so.
 void check_allocation(cudaError_t status, std::int64_t bytes) {
   if (status != cudaErrorMemoryAllocation) {
     check(status, "allocating memory");

@@ -11,13 +11,14 @@ namespace warpscope::gpu {
 // Uninitialised device memory.
 class Buffer {
  public:
-  // cudaMallocPitch rounds a row up to no more than a multiple of this.
+  // An upper bound on the alignment to which cudaMallocPitch pads a row, for estimating memory before allocating it.
   static constexpr std::int64_t pitch_alignment = 512;
 
   Buffer() = default;
   explicit Buffer(std::int64_t bytes);
 
-  // Rows from cudaMallocPitch, each padded so that it starts where a warp's loads coalesce.
+  // Allocates `rows` rows with cudaMallocPitch, which pads each so that a warp's loads from its start coalesce. pitch()
+  // is then the number of bytes from one row to the next.
   static Buffer pitched(std::int64_t row_bytes, std::int64_t rows);
 
   template <class T = std::byte>
@@ -51,7 +52,8 @@ class PinnedBuffer {
   std::unique_ptr<void, Freer> memory_;
 };
 
-// These only enqueue their work. A copy's ends may each be on the host or on the device.
+// These three only enqueue their work in `stream`. A copy's source and destination may each be on the host or the
+// device.
 void fill(void* memory, int byte, std::int64_t bytes, const Stream& stream);
 void copy(void* to, const void* from, std::int64_t bytes, const Stream& stream);
 void copy_rows(void* to, std::int64_t to_pitch, const void* from, std::int64_t from_pitch, std::int64_t row_bytes,

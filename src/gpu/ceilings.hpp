@@ -8,7 +8,7 @@
 
 namespace warpscope::gpu {
 
-// The rates that no kernel on this card can pass.
+// This GPU's measured peak rates, which no kernel can exceed. They are the roof of the roofline plot.
 struct Ceilings {
   double copy_bytes_per_second = 0;  // device to device, bytes read plus bytes written
   double logic_per_second = 0;       // LOP3, the three-input logic instruction, counted for each thread
@@ -21,7 +21,8 @@ struct Ceilings {
   }
 };
 
-// Calls `between_samples`, if it is given, whenever the GPU may be used for something else.
+// Measures the peak rates with device-to-device copies and the kernels of test_kernels.cu. If `between_samples` is
+// given, it is called before each timed sample, when the GPU may be used for something else.
 Ceilings measure_ceilings(const Device& device, const Stream& stream,
                           const std::function<void()>& between_samples = {});
 

@@ -12,14 +12,15 @@ namespace warpscope::gpu {
 bool lost() {
   const cudaError_t status = cudaStreamQuery(nullptr);
   static_cast<void>(cudaGetLastError());
-  // A query has nothing of its own to fail at, so any other answer is an earlier kernel's error.
+  // The query itself can fail only for lack of a driver or a device, so any other error is the sticky error of an
+  // earlier kernel.
   return status != cudaSuccess && status != cudaErrorNotReady && status != cudaErrorInsufficientDriver &&
          status != cudaErrorNoDevice;
 }
 
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  // Otherwise the next launch would be blamed for this error too.
+  // Clear the error, or the next launch would be blamed for it too.
   static_cast<void>(cudaGetLastError());
   const std::string cause =
       fmt::format("CUDA failed while {}: {} ({})", action, cudaGetErrorString(status), cudaGetErrorName(status));
@@ -31,7 +32,7 @@ void check(cudaError_t status, const char* action) {
 void check_release(cudaError_t status, const char* action) noexcept {
   if (status == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());
-  if (lost()) return;  // which has been said, and has released everything
+  if (lost()) return;  // that fatal error has been reported already, and it released every resource
   std::fprintf(stderr, "warpscope: CUDA failed while %s: %s\n", action, cudaGetErrorString(status));
 }
 

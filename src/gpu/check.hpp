@@ -4,7 +4,7 @@
 
 namespace warpscope::gpu {
 
-// Throws MachineError unless `status` is success. `action` completes "while ...".
+// Throws MachineError unless `status` is cudaSuccess. `action` completes the message "CUDA failed while ...".
 void check(cudaError_t status, const char* action);
 
 // Call after every kernel launch.

@@ -22,8 +22,8 @@ struct ProgramDestroyer {
 };
 using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer>;
 
-// The program and its headers get absolute names. NVRTC would put the working folder before any other in its line
-// information, which it then cannot assemble if that path has a quotation mark.
+// The program and its headers get absolute names. In its line information NVRTC would put the working folder in front
+// of a relative name, and it cannot assemble the result if that folder's path has a quotation mark.
 Program create_program(const KernelText& source) {
   std::list<std::string> placed;
   std::vector<const char*> names;
@@ -76,7 +76,7 @@ Compiled compile_text(const KernelText& source, int compute_capability) {
   const nvrtcResult status = nvrtcCompileProgram(created, static_cast<int>(options.size()), options.data());
   if (status != NVRTC_ERROR_COMPILATION) check_nvrtc(status);
   Compiled result{.log = fetch(created, nvrtcGetProgramLogSize, nvrtcGetProgramLog)};
-  result.log.pop_back();  // its zero byte
+  result.log.pop_back();  // NVRTC counts the terminating zero byte
   if (status != NVRTC_SUCCESS) return result;
 
   const char* symbol = "";

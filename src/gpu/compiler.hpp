@@ -9,10 +9,12 @@ namespace warpscope::gpu {
 // One instance of a kernel template in an embedded source file.
 struct KernelSource {
   EmbeddedFiles files;
-  std::string file;      // from the project's root. It may include others of `files`, but no standard header.
+  // A path from the project's root. The file may include others of `files`, but no standard header.
+  std::string file;
   std::string instance;  // such as "warpscope::life::step<8, true>"
 };
 
+// A kernel's machine code, and its mangled name in that code.
 struct Cubin {
   std::string code;
   std::string symbol;

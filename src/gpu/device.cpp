@@ -13,7 +13,7 @@ namespace {
 
 constexpr int oldest_capability = 75;
 
-// Finds a card that has no driver, which CUDA cannot tell from no card.
+// Looks for an NVIDIA card on the PCI bus. CUDA alone cannot tell a card without a driver from no card at all.
 bool nvidia_card_on_bus() {
   std::error_code no_bus;
   for (const auto& card : std::filesystem::directory_iterator("/sys/bus/pci/devices", no_bus)) {

@@ -16,14 +16,14 @@ struct Device {
   std::int64_t l2_bytes = 0;
 };
 
-// What came of trying to start CUDA.
+// The result of trying to start CUDA: a usable device, or the reason why there is none.
 struct Probe {
   std::optional<Device> device;
   bool present = false;    // there is an NVIDIA GPU or driver, usable or not
   int driver_version = 0;  // the newest CUDA that the driver runs: 13000 for 13.0, 0 with no driver
-  double free_bytes = 0;   // with CUDA started, and nothing of ours allocated
+  double free_bytes = 0;   // device memory free once CUDA had started, before any allocation of ours
   std::string problem;     // why there is no device
-  std::string advice;
+  std::string advice;      // what the user can do about that
 };
 
 // Starts CUDA on the first visible GPU and runs a kernel there. Any failure gives a probe without a device.

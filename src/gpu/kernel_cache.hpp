@@ -21,8 +21,9 @@ class Kernel {
 
   // The kernel must take one parameter, of the type that `argument` points to.
   void launch(std::int64_t blocks, int threads, void* argument, const Stream& stream) const;
-  // The same, but it is set up while the stream's last kernel ends. This needs compute capability 9.0, and a kernel
-  // that runs griddepcontrol.wait before it touches memory.
+  // Like launch(), but with programmatic dependent launch: the kernel is set up while the stream's previous kernel is
+  // still finishing. This needs compute capability 9.0, and a kernel that runs griddepcontrol.wait before it touches
+  // memory.
   void launch_early(std::int64_t blocks, int threads, void* argument, const Stream& stream) const;
 
  private:

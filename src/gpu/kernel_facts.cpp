@@ -11,7 +11,7 @@
 namespace warpscope::gpu {
 namespace {
 
-// The last name that is outside all brackets.
+// The last identifier in `text` that is outside all brackets.
 std::string last_name(std::string_view text) {
   std::string name;
   int depth = 0;
@@ -46,9 +46,9 @@ int device_attribute(cudaDeviceAttr which) {
   return value;
 }
 
-// The resource of which one more block would need the most.
+// Names what limits occupancy: the resource that one more resident block would overdraw the most.
 std::string scarcest(const KernelFacts& facts, std::int64_t warps) {
-  constexpr std::int64_t register_granule = 256;  // a warp's registers come in these
+  constexpr std::int64_t register_granule = 256;  // a warp's registers are allocated in multiples of this
   const double more = facts.resident_blocks + 1;
   const double registers = more *
                            static_cast<double>(warps * round_up(std::int64_t{32} * facts.registers, register_granule)) /

@@ -8,22 +8,22 @@
 
 namespace warpscope::gpu {
 
-// What the CUDA runtime says of one kernel, and how it was used.
+// What the CUDA runtime reports about one kernel, and how the kernel was launched.
 struct KernelFacts {
   std::string name;
-  int registers = 0;              // a thread
-  std::int64_t local_bytes = 0;   // a thread
-  std::int64_t shared_bytes = 0;  // a block, static and dynamic
-  std::int64_t threads = 0;       // a block
-  std::int64_t blocks = 0;        // of its largest launch
-  int resident_blocks = 0;        // that a multiprocessor can hold
-  double occupancy = 0;           // their warps, as a share of the most that it can hold
-  std::string occupancy_limit;    // "registers", "shared memory" or "block size"; empty if it is full
+  int registers = 0;              // per thread
+  std::int64_t local_bytes = 0;   // per thread
+  std::int64_t shared_bytes = 0;  // per block, static and dynamic
+  std::int64_t threads = 0;       // per block
+  std::int64_t blocks = 0;        // in its largest launch
+  int resident_blocks = 0;        // the blocks that one multiprocessor can hold at once
+  double occupancy = 0;           // the warps of those blocks, as a share of a multiprocessor's limit
+  std::string occupancy_limit;    // "registers", "shared memory" or "block size"; empty at full occupancy
   double launches = 0;
   double seconds_a_launch = 0;
 };
 
-// Fills in all but the last two.
+// Fills in everything except `launches` and `seconds_a_launch`, which only a trace knows.
 KernelFacts facts_of(const void* kernel, const LaunchShape& shape);
 
 // A demangled kernel's name without its scope, arguments and parameters. One that runs a lambda also names the function

@@ -9,7 +9,7 @@
 namespace warpscope::gpu {
 namespace {
 
-// The wrapped functions have the runtime's signatures, so a watch cannot be passed to them.
+// This is a global because the wrappers have the runtime's signatures, so a watch cannot be passed to them.
 thread_local const LaunchWatch* innermost = nullptr;
 
 template <class Call>
@@ -58,7 +58,8 @@ cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, size_t share
   return watched({.stream = stream, .kernel = kernel, .shape = shape}, launch);
 }
 
-// The runtime that is later asked about the kernel is this one, and it takes either form.
+// No conversion is needed here. The same CUDA runtime is later asked about the kernel, and it takes a function's
+// address as well as a cudaKernel_t.
 const void* kernel_of(const void* function) { return function; }
 
 // Copies and fills are wrapped as launches are. src/CMakeLists.txt lists the names.

@@ -8,6 +8,7 @@ struct CUstream_st;
 
 namespace warpscope::gpu {
 
+// The grid, the block and the dynamic shared memory of a kernel launch.
 struct LaunchShape {
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
@@ -17,7 +18,8 @@ struct LaunchShape {
   [[nodiscard]] std::int64_t threads() const { return std::int64_t{block[0]} * block[1] * block[2]; }
 };
 
-// A launch, a copy or a fill that goes into a stream.
+// A kernel launch, a copy or a fill that is enqueued in a stream. `kernel` and `shape` describe a launch. `to`, `from`
+// and `bytes` describe a copy, or a fill, whose `from` is null.
 struct Operation {
   enum class Kind { kernel, copy, fill };
 
@@ -30,20 +32,23 @@ struct Operation {
   std::int64_t bytes = 0;
 };
 
-// While it lives, it sees each operation that this thread enqueues, Thrust's own included. The linker routes the CUDA
-// runtime's calls through launch_watch.cpp, so an implementation needs no code for this.
+// While a LaunchWatch exists, it is told of each operation that its thread enqueues, including those of Thrust. The
+// linker routes the CUDA runtime's calls through launch_watch.cpp, so an implementation needs no code for this. Watches
+// may be nested, and then all of them are told.
 class LaunchWatch {
  public:
   using Callback = std::function<void(const Operation&)>;
 
-  // The callbacks must not enqueue operations.
+  // `before` is called just before an operation is enqueued, and `after` once that has succeeded. Neither may enqueue
+  // operations.
   explicit LaunchWatch(Callback before, Callback after = {});
-  // Keeps the shape of the latest kernel launch there.
+  // Stores the shape of each kernel launch in `latest`.
   explicit LaunchWatch(LaunchShape& latest);
   LaunchWatch(const LaunchWatch&) = delete;
   LaunchWatch& operator=(const LaunchWatch&) = delete;
   ~LaunchWatch();
 
+  // The wrappers of the runtime's calls use these two to notify this thread's watches.
   static void tell_before(const Operation& operation);
   static void tell_after(const Operation& operation);
 

@@ -3,13 +3,13 @@
 
 #include <cuda_runtime_api.h>
 
-// Stands between a program and the CUDA runtime's three launch calls, so that every launch can be seen, Thrust's too.
-// It is compiled into Warpscope by launch_watch.cpp, and into a user's host code by user_code/compile/glue.cpp.
+// Wraps the CUDA runtime's three launch calls, so that every launch can be observed, including those of Thrust. This
+// file is compiled into Warpscope by launch_watch.cpp, and into a user's host code by user_code/compile/glue.cpp.
 namespace warpscope::gpu {
 
-#pragma GCC visibility push(hidden)  // so that a user's library and the program each keep their own
+#pragma GCC visibility push(hidden)  // so that a user's library and the program each keep their own wrappers
 
-// The file that includes this one defines these two.
+// The file that includes this one must define the next two functions.
 //
 // watch_launch() calls `launch`, and returns its status. kernel_of() turns the address of a __global__ function into
 // whatever watch_launch() wants for a kernel.

@@ -37,10 +37,10 @@ class Event {
 
   void record(const Stream& stream) const;
 
-  // Waits on the host for what it last recorded.
+  // Blocks the host until the work before the last record() is done.
   void synchronize() const;
 
-  // Waits for this event. Both must be timing events.
+  // Waits for this event, and returns the time on the device from `start` to it. Both must be timing events.
   [[nodiscard]] double seconds_since(const Event& start) const;
 
  private:
@@ -53,7 +53,8 @@ class Event {
 // Times work on the device.
 class Timer {
  public:
-  // Calls `enqueue`, waits for what it put into `stream`, and returns the seconds that took there.
+  // Calls `enqueue`, waits for the work that it put into `stream`, and returns the seconds that the work took on the
+  // device.
   template <class Enqueue>
   [[nodiscard]] double time(const Stream& stream, const Enqueue& enqueue) const {
     start_.record(stream);

@@ -5,7 +5,7 @@
 namespace warpscope::gpu {
 namespace {
 
-constexpr int chains = 8;  // independent, so that latency does not limit the rate
+constexpr int chains = 8;  // independent dependency chains in each thread, so that latency does not limit the rate
 constexpr int rounds = 16384;
 
 __global__ void do_nothing() {}
@@ -50,7 +50,7 @@ cudaError_t run_empty_kernel() {
 double launch_arithmetic(Arithmetic kind, int multiprocessors, void* sink, cudaStream_t stream) {
   constexpr int threads = 1024;
   const int blocks = 2 * multiprocessors;
-  // Most cards have few units for doubles.
+  // Most GPUs have few double-precision units, so that kernel gets less work.
   const int count = kind == Arithmetic::fp64 ? rounds / 4 : rounds;
   if (kind == Arithmetic::logic) run_logic<<<blocks, threads, 0, stream>>>(static_cast<unsigned*>(sink));
   if (kind == Arithmetic::fp32) run_fma<<<blocks, threads, 0, stream>>>(static_cast<float*>(sink), 0.999F, count);

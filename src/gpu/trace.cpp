@@ -21,6 +21,7 @@ Span::Kind kind_of(const Operation& operation) {
   return on_device(operation.to) ? Span::Kind::on_device : Span::Kind::to_host;
 }
 
+// The index of `item` in `known`, to which it is appended if it is new.
 template <class T>
 std::size_t index_in(std::vector<T>& known, const T& item) {
   const auto index = static_cast<std::size_t>(std::ranges::find(known, item) - known.begin());
@@ -102,7 +103,7 @@ class Recorder {
     return bytes == 0 ? 0 : seconds * static_cast<double>(bytes_[kind]) / static_cast<double>(bytes);
   }
 
-  std::vector<Mark> marks_{Trace::most_spans};  // made beforehand, since that takes time
+  std::vector<Mark> marks_{Trace::most_spans};  // made beforehand, since creating events would disturb the timing
   Event origin_{Event::Purpose::timing};
   Event end_{Event::Purpose::timing};
   std::size_t seen_ = 0;

@@ -10,35 +10,39 @@
 
 namespace warpscope::gpu {
 
-// An operation, from when its stream came to it until it was done. A kernel may wait for room within that.
+// One operation on the timeline, from when its stream reached it until it was done. For a kernel, that includes any
+// wait for free multiprocessors.
 struct Span {
   enum class Kind { kernel, to_device, to_host, on_device };
 
   Kind kind = Kind::kernel;
   std::string name;
-  int lane = 0;      // its stream, in order of first use after the main one
-  double start = 0;  // in seconds
+  int lane = 0;      // its stream: 0 is the main one, and the others are numbered in order of first use
+  double start = 0;  // in seconds from the start of the trace
   double end = 0;
   std::int64_t bytes = 0;  // of a copy or a fill
 
+  // Whether it is a copy between the host and the device.
   [[nodiscard]] bool crosses() const { return kind == Kind::to_device || kind == Kind::to_host; }
 };
 
+// The timeline of a piece of GPU work, and facts about the kernels that it launched.
 struct Trace {
   static constexpr std::size_t most_spans = 256;
 
-  std::vector<Span> spans;           // the first ones, if there were more than that
-  std::vector<KernelFacts> kernels;  // with all their launches counted
+  std::vector<Span> spans;           // of the first most_spans operations only
+  std::vector<KernelFacts> kernels;  // these count every launch, with or without a span
   double seconds = 0;
   std::int64_t operations = 0;
 
-  // The time of the copies of one kind, scaled up by their bytes if some have no span.
+  // The total time of the copies in each direction. If some copies have no span, the time of the others is scaled up by
+  // bytes.
   double seconds_to_device = 0;
   double seconds_to_host = 0;
 };
 
-// Times each operation that `work` enqueues, with a CUDA event on either side of it. The work must end with all its
-// streams joined to `main`.
+// Times each operation that `work` enqueues, with a CUDA event before it and another after it. The work must end with
+// all its streams joined to `main`.
 Trace trace(const Stream& main, const std::function<void()>& work);
 
 }  // namespace warpscope::gpu

@@ -42,7 +42,7 @@ Display choose_display(const gpu::Probe& probe, std::optional<DisplayPath> force
     return {DisplayPath::interop, "kernels write into OpenGL's buffers"};
   } catch (const MachineError& error) {
     if (forced) throw;
-    // The error's advice is for a fault. This is none: the copy path works.
+    // The advice after the semicolon is cut off. It is meant for a fault, and falling back to the copy path is none.
     const std::string message = error.what();
     return {DisplayPath::copy, message.substr(0, message.rfind(';'))};
   }

@@ -16,12 +16,13 @@ enum class DisplayPath {
 };
 
 std::string_view name_of(DisplayPath path);
-// Empty for "auto". Throws BadInput.
+// Parses the value of --display-path. Returns nothing for "auto", and throws BadInput for an unknown name.
 std::optional<DisplayPath> parse_display_path(std::string_view name);
 
 // Starts CUDA, unless the `cpu` path is forced.
 gpu::Probe probe_for(std::optional<DisplayPath> forced);
 
+// The display path in use, and why it was chosen, in words for the user.
 struct Display {
   DisplayPath path = DisplayPath::cpu;
   std::string reason;

@@ -5,6 +5,7 @@
 
 namespace warpscope::render {
 
+// Owns an OpenGL buffer object. As in OpenGL, an object's "name" is its integer handle.
 class GlBuffer {
  public:
   explicit GlBuffer(std::int64_t bytes);
@@ -21,6 +22,7 @@ class GlBuffer {
   std::int64_t bytes_;
 };
 
+// Owns a 2D OpenGL texture, of RGBA pixels or of one float for each depth.
 class GlTexture {
  public:
   enum class Format { colour, depth };
@@ -32,6 +34,7 @@ class GlTexture {
 
   [[nodiscard]] unsigned name() const { return name_; }
   [[nodiscard]] bool empty() const { return size_.x == 0; }
+  // Resizes the texture to `size`, and fills it from `buffer`, starting `offset` bytes in.
   void load(glm::ivec2 size, const GlBuffer& buffer, std::int64_t offset);
 
  private:

@@ -13,7 +13,8 @@ class LineDrawer {
   LineDrawer& operator=(const LineDrawer&) = delete;
   ~LineDrawer();
 
-  // `buffer` is the OpenGL buffer with the canvas's memory. Its lines are read from there as vertices.
+  // `buffer` is the OpenGL buffer that holds the canvas's memory, from which the lines are read as vertices. `picture`
+  // is the texture to draw into, and `depths` is the texture that says where a line is hidden.
   void draw(const Canvas& canvas, unsigned buffer, unsigned picture, unsigned depths) const;
 
  private:
@@ -22,7 +23,7 @@ class LineDrawer {
   unsigned framebuffer_ = 0;
 };
 
-// The files of shaders/.
+// The files of the folder shaders/, which are built into the program.
 EmbeddedFiles embedded_shaders();
 
 }  // namespace warpscope::render

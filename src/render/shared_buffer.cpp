@@ -21,7 +21,8 @@ SharedBuffer::~SharedBuffer() {
 void* SharedBuffer::map() {
   gpu::check(cudaGraphicsMapResources(1, &resource_, idle_.get()), "mapping an OpenGL buffer");
   mapped_ = true;
-  // Mapping orders only this stream after OpenGL's last read, and the kernels run on another.
+  // Mapping makes only this stream wait for OpenGL's last read. The kernels run on another stream, so the host must
+  // wait here.
   idle_.synchronize();
   void* memory = nullptr;
   std::size_t size = 0;

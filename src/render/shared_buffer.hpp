@@ -16,12 +16,12 @@ class SharedBuffer {
   SharedBuffer& operator=(const SharedBuffer&) = delete;
   ~SharedBuffer();
 
-  // Any stream may use the pointer. Its kernels must have completed before unmap().
+  // Returns a device pointer to the buffer. Any stream may use it, but its kernels must have completed before unmap().
   void* map();
   void unmap();
 
  private:
-  gpu::Stream idle_;  // mapping on a busy stream would make the window wait for its kernels
+  gpu::Stream idle_;  // used only for mapping: a busy stream would make the window wait for its kernels
   cudaGraphicsResource* resource_ = nullptr;
   bool mapped_ = false;
 };

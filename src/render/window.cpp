@@ -37,18 +37,18 @@ GLFWwindow* create_window(glm::ivec2 size, bool visible) {
   throw NoWindow(fmt::format("the display has no OpenGL 3.3 driver ({})", last_glfw_error()));
 }
 
-// It goes with the context.
-GLuint create_patch() {
+// Creates a framebuffer of one pixel. It is never deleted, since it is freed with the OpenGL context.
+GLuint create_test_framebuffer() {
   GLuint pixel = 0;
   glGenRenderbuffers(1, &pixel);
   glBindRenderbuffer(GL_RENDERBUFFER, pixel);
   glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
-  GLuint patch = 0;
-  glGenFramebuffers(1, &patch);
-  glBindFramebuffer(GL_FRAMEBUFFER, patch);
+  GLuint framebuffer = 0;
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixel);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  return patch;
+  return framebuffer;
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ Window::Window(const Options& options) {
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
     throw NoWindow("the display's OpenGL driver did not load");
   }
-  test_patch_ = create_patch();
+  test_framebuffer_ = create_test_framebuffer();
   glfwSwapInterval(1);
   glfwSetWindowSizeLimits(handle(), 800, 500, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(handle(), this);
@@ -141,7 +141,7 @@ std::vector<std::string> Window::take_dropped_files() { return std::exchange(dro
 
 void Window::pace() {
   std::this_thread::sleep_until(next_frame_);
-  next_frame_ = std::max(next_frame_ + frame_period_, Clock::now());
+  next_frame_ = std::max(next_frame_ + frame_period_, SteadyClock::now());
 }
 
 void Window::poll_events() { glfwPollEvents(); }
@@ -154,25 +154,26 @@ void Window::clear() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-// Not every driver reports a lost context, and the window's own pixels are undefined where it is covered.
-void Window::require_drawing() {
-  // Full channels come back exact, and a new colour shows that it is not the last answer again.
+// Detects a lost context by clearing a test pixel and reading it back, since not every driver reports the loss. The
+// pixel is off screen, because the window's own pixels are undefined where another window covers them.
+void Window::require_live_context() {
+  // Channels of 0 and 255 are read back exactly. The colour alternates, so that a stale pixel cannot pass the test.
   constexpr Pixel red = 0xff0000ff;
   constexpr Pixel green = 0xff00ff00;
   test_colour_ = test_colour_ == red ? green : red;
-  glBindFramebuffer(GL_FRAMEBUFFER, test_patch_);
+  glBindFramebuffer(GL_FRAMEBUFFER, test_framebuffer_);
   glClearColor(test_colour_ == red ? 1 : 0, test_colour_ == green ? 1 : 0, 0, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   Pixel found = 0;
   glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &found);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  next_test_ = Clock::now() + std::chrono::milliseconds(500);
+  next_test_ = SteadyClock::now() + std::chrono::milliseconds(500);
   if (found != test_colour_)
     throw DisplayLost("the graphics driver has stopped drawing; start again, with --display-path cpu if it recurs");
 }
 
 Image Window::read_frame() {
-  require_drawing();
+  require_live_context();
   glm::ivec2 size;
   glfwGetFramebufferSize(handle(), &size.x, &size.y);
   Image image(size.x, size.y);
@@ -185,7 +186,7 @@ Image Window::read_frame() {
 }
 
 void Window::present() {
-  if (Clock::now() >= next_test_) require_drawing();
+  if (SteadyClock::now() >= next_test_) require_live_context();
   glfwSwapBuffers(handle());
 }
 

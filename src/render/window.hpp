@@ -20,7 +20,7 @@ class NoWindow : public MachineError {
   using MachineError::MachineError;
 };
 
-// The driver has dropped the OpenGL context, which now takes every call and draws nothing.
+// The driver has lost the OpenGL context, which still accepts every call but draws nothing.
 class DisplayLost : public MachineError {
  public:
   using MachineError::MachineError;
@@ -46,18 +46,20 @@ class Window {
   void set_title(const std::string& title);
   [[nodiscard]] bool closing() const;
   void close();
-  // Takes back a request to close, and comes into sight.
+  // Cancels a request to close, and restores the window if it is minimised.
   void stay_open();
   void toggle_full_screen();
 
   // The files that were dropped on the window since the last call.
   std::vector<std::string> take_dropped_files();
 
-  // Sleeps until the screen can show another frame. Virtual screens do not make a swap wait.
+  // Sleeps until the screen can show another frame. This limits the frame rate on virtual screens, where swapping
+  // buffers does not wait for the vertical sync.
   void pace();
   void poll_events();
   void wait_for_event();
   void wait_for_event(double most_seconds);
+  // Ends a wait_for_event(). Any thread may call it.
   static void wake();
 
   void clear();
@@ -77,9 +79,9 @@ class Window {
   struct Destroyer {
     void operator()(GLFWwindow* window) const;
   };
-  using Clock = std::chrono::steady_clock;
+  using SteadyClock = std::chrono::steady_clock;
 
-  void require_drawing();
+  void require_live_context();
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroyer> window_;
@@ -87,11 +89,11 @@ class Window {
   glm::ivec2 windowed_corner_{0};
   glm::ivec2 windowed_size_{0};
   std::vector<std::string> dropped_;
-  Clock::duration frame_period_{};
-  Clock::time_point next_frame_;
-  unsigned test_patch_ = 0;  // a framebuffer of one pixel
+  SteadyClock::duration frame_period_{};
+  SteadyClock::time_point next_frame_;
+  unsigned test_framebuffer_ = 0;  // one pixel, for require_live_context()
   Pixel test_colour_ = 0;
-  Clock::time_point next_test_;
+  SteadyClock::time_point next_test_;
 };
 
 }  // namespace warpscope::render

@@ -36,10 +36,10 @@ TEST_P(Checking, AOneShotWorkloadRunsVerifiesAndRaces) {
 
   const Outcome raced = run({"bench", "ripple", "--size", "200x50", "--json"}, ripple);
   EXPECT_EQ(raced.status, 0);
-  const Json row = by_implementation(raced).at(right);
-  EXPECT_EQ(row.at("verified"), true);
-  EXPECT_EQ(row.at("unit"), "elements/s");
-  EXPECT_NEAR(row.at("throughput").get<double>() * row.at("median_ms").get<double>() / 1e3, 200 * 50, 1e-3);
+  const Json timing = by_implementation(raced).at(right);
+  EXPECT_EQ(timing.at("verified"), true);
+  EXPECT_EQ(timing.at("unit"), "elements/s");
+  EXPECT_NEAR(timing.at("throughput").get<double>() * timing.at("median_ms").get<double>() / 1e3, 200 * 50, 1e-3);
 }
 
 TEST_P(Checking, VerifyCatchesOneWrongElement) {
@@ -73,10 +73,10 @@ TEST_P(Checking, BenchTimesALifeJobAsAWholeAndSavesWhatItPrints) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(read_file(folder / "r.json"), outcome.out);
   EXPECT_NE(Json::parse(outcome.out).at("device"), "");
-  const Json row = by_implementation(outcome).at(right);
-  EXPECT_EQ(row.at("workload"), "life");
-  EXPECT_EQ(row.at("verified"), true);
-  EXPECT_NEAR(row.at("throughput").get<double>() * row.at("median_ms").get<double>() / 1e3, 200 * 100 * 6, 1e-3);
+  const Json timing = by_implementation(outcome).at(right);
+  EXPECT_EQ(timing.at("workload"), "life");
+  EXPECT_EQ(timing.at("verified"), true);
+  EXPECT_NEAR(timing.at("throughput").get<double>() * timing.at("median_ms").get<double>() / 1e3, 200 * 100 * 6, 1e-3);
 }
 
 TEST_P(Checking, BenchWritesTheFormatThatTheExtensionNamesWithItsSweeps) {

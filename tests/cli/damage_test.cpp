@@ -12,7 +12,7 @@ std::string damaged(std::string bytes, std::mt19937& random) {
   constexpr std::array pieces{"\n", "\r", "\"", ",",   ";",   "#",   " ",         "-",
                               "0",  "9",  "[",  "nan", "1e9", "1e-", "999999999", "\xff"};
   for (auto faults = 1 + random() % 3; faults > 0; --faults) {
-    // Headers are at the start, and decide the most.
+    // Half the faults go in the first 256 bytes, since a file's header has the most influence on a reader.
     const std::size_t at = random() % (std::min<std::size_t>(bytes.size(), random() % 2 == 0 ? 256 : 1 << 20) + 1);
     switch (random() % 5) {
       case 0: bytes.resize(at); break;
@@ -25,7 +25,7 @@ std::string damaged(std::string bytes, std::mt19937& random) {
   return bytes;
 }
 
-// Any other exception fails the test.
+// Whether the reader accepts the file. It may refuse with BadInput or MachineError; any other exception fails the test.
 bool is_read(const Reader& reader, const std::string& path) {
   try {
     reader.read(path);
@@ -66,7 +66,8 @@ void expect_refused(const std::vector<std::string>& arguments, const std::string
   EXPECT_THAT(outcome.err, ::testing::HasSubstr(cause));
 }
 
-// Each file has a fault near its top too, which a reader that parsed its way to the limit would name instead.
+// Each file also has a syntax error near its top. A reader that parsed the file before it checked the limit would
+// report that error instead.
 TEST(Limits, ALongTextIsRefusedBeforeItIsParsed) {
   const Folder folder;
   const auto mesh = [&](const char* name, const std::string& text) {

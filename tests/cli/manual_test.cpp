@@ -1,4 +1,4 @@
-// Runs the manual's command lines: those of Warpscope's own in the blocks marked `sh`.
+// Runs the Warpscope command lines in the documentation's code blocks that are marked `sh`.
 
 #include <fmt/format.h>
 
@@ -24,7 +24,8 @@ std::vector<std::string> commands_in(const std::filesystem::path& page) {
   return commands;
 }
 
-// The program stands in for ./run, and a window closes by itself.
+// Turns a documented command into a script. The built program replaces ./run, and --frames makes a window close by
+// itself.
 std::string script_for(std::string command, const Folder& folder, bool on_gpu) {
   static const std::regex opens_a_window(R"(--window\b(?!-)|^warpscope \S+\.\w+( |$))");
   command = std::regex_replace(command, std::regex(R"( +#.*|^\./run)"), "");
@@ -66,7 +67,7 @@ TEST_P(Manual, OtherPagesRun) {
   EXPECT_GE(count, 4);
 }
 
-// Synopses, and commands on a user's own files, cannot be run.
+// Synopses, and commands on a user's files, cannot be run, so their flags are checked against --help instead.
 TEST(ManualText, NamesOnlyFlagsThatExist) {
   static const std::regex command(
       R"(warpscope ((?:bench |check )?(?:life|rays|stack|genes|nearest)|bench|verify|doctor)\b([^`\n]*))");

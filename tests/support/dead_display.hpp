@@ -2,11 +2,11 @@
 
 namespace warpscope::test {
 
-// With this as its first argument, the tests' program is Warpscope, and its display dies after some frames.
+// Given this as its first argument, the test program acts as Warpscope, with a display that dies after some frames.
 constexpr const char* dying_display_flag = "--with-dying-display";
 
-// After that many more frames OpenGL takes every call, and clears and reads back nothing, as a lost context does. The
-// linker routes the swap through dead_display.cpp.
+// After `frames` more frames, OpenGL still accepts every call but clears and reads back nothing, like a lost context.
+// The linker routes glfwSwapBuffers() through dead_display.cpp, which counts the frames.
 void kill_display_after(int frames);
 
 }  // namespace warpscope::test

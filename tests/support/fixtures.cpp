@@ -10,7 +10,7 @@
 namespace warpscope::test {
 
 void skip_or_fail(const std::string& need, const std::string& reason) {
-  // GPU tests are picked out by name, so one without the word would never be run on a GPU.
+  // GPU tests are selected by name, so one without "Gpu" in its name would never be run on a GPU.
   const ::testing::TestInfo& test = *::testing::UnitTest::GetInstance()->current_test_info();
   if (need == "gpu") {
     ASSERT_THAT(std::string(test.test_suite_name()) + test.name(), ::testing::HasSubstr("Gpu"));

@@ -50,7 +50,7 @@ class OnHostAndDevice : public ::testing::TestWithParam<Where> {
   void SetUp() override;
 
   [[nodiscard]] static Where where() { return GetParam(); }
-  // Those of the workload's implementations that run on this side.
+  // The workload's implementations that run where this test does: on the host or on the device.
   [[nodiscard]] static std::vector<const Implementation*> implementations_of(const Workload& workload);
 
   Context context{where() == Where::device ? gpu::probe() : gpu::Probe{.problem = "this test leaves it off"}};

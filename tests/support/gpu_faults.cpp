@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t plenty = std::numeric_limits<std::int64_t>::max();
 
-// The wrapped functions have the runtime's signatures, so nothing can be passed to them.
+// These are globals because the wrappers have the runtime's signatures, so nothing can be passed to them.
 std::atomic<std::int64_t> allocations_left = plenty;
 std::atomic<std::int64_t> resources_held = 0;
 
@@ -29,7 +29,7 @@ bool FullCard::has_refused() const { return allocations_left < 0; }
 
 std::int64_t gpu_resources_held() { return resources_held; }
 
-// As in gpu/launch_watch.cpp. tests/CMakeLists.txt lists the names.
+// The calls are wrapped by the linker, as in src/gpu/launch_watch.cpp. tests/CMakeLists.txt lists their names.
 // NOLINTBEGIN(misc-use-internal-linkage)
 decltype(cudaFree) real_free asm("__real_cudaFree");
 decltype(cudaFree) wrap_free asm("__wrap_cudaFree");

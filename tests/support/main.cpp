@@ -7,7 +7,8 @@
 #include "user_code/worker/worker.hpp"
 #include "workloads/registry.hpp"
 
-// A user's kernel runs in a second process of whatever program it was given to, so here of this one.
+// A user's kernel runs in a worker, which is the running program started again. So the test program must be able to
+// serve as a worker too.
 int main(int argc, char** argv) {
   using namespace warpscope;
   if (user_code::asks_for_worker({argv + 1, argv + argc})) user_code::serve_as_worker();

@@ -27,7 +27,7 @@ std::string contents_of(const Path& path) {
   return bytes.str();
 }
 
-// The small files there whose names have `part` in them.
+// The contents of the small files in `folder` whose names contain `part`.
 std::vector<std::string> samples_in(const Path& folder, std::string_view part) {
   constexpr std::uintmax_t largest = 20'000;
   std::vector<std::string> samples;
@@ -52,7 +52,8 @@ auto opens(std::string_view name) {
   };
 }
 
-// For a file that goes with an input.
+// A reader for a file that is not the workload's input, but is named by `parameter`. `others` sets up the rest of the
+// problem.
 auto adds(std::string_view name, const char* parameter, const Values& others) {
   return [workload = shared_workload(name), parameter, others](const Path& path) {
     Values values = others;
@@ -86,7 +87,8 @@ Reader settings_reader(const SharedWorkload& workload) {
   return {workload->about().name + "-settings", "settings", samples, read};
 }
 
-// A scene may name any file, so its states are laid on a known scene's board and its own settings are not prepared.
+// A scene's settings may name any file, so they are not prepared. Its saved states are restored onto the board of a
+// known scene instead.
 Reader scene_reader(const Path& saved) {
   const auto read = [workloads = all_workloads(), known = saved / "scene-1.json"](const Path& path) {
     const Scene scene = read_scene(read_document(path), path, workloads, {&user_code::saved_kernel()});

@@ -11,7 +11,7 @@ namespace warpscope::test {
 struct Reader {
   std::string name;
   std::string file;  // a name to save the bytes under
-  // Sound inputs, and those in tests/fuzz/corpus/NAME, where the fuzzer's findings are kept.
+  // Valid inputs, and the inputs in tests/fuzz/corpus/NAME, where the fuzzer's findings are kept.
   std::vector<std::string> samples;
   // It may throw BadInput or MachineError, and nothing else.
   std::function<void(const std::filesystem::path&)> read;

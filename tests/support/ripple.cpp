@@ -89,7 +89,7 @@ class RippleRun final : public BaseRun<Problem> {
 };
 
 template <Where where, Method method>
-Implementation row(const char* name, int speed_rank) {
+Implementation ripple_implementation(const char* name, int speed_rank) {
   return {.name = name,
           .technique = "A cosine for each element",
           .where = where,
@@ -101,12 +101,13 @@ Implementation row(const char* name, int speed_rank) {
 }
 
 std::vector<Implementation> table(bool with_faults) {
-  std::vector implementations{row<Where::host, Method::reference>("reference", 0),
-                              row<Where::host, Method::loop>("cpu", 1), row<Where::device, Method::loop>("global", 2)};
+  std::vector implementations{ripple_implementation<Where::host, Method::reference>("reference", 0),
+                              ripple_implementation<Where::host, Method::loop>("cpu", 1),
+                              ripple_implementation<Where::device, Method::loop>("global", 2)};
   if (with_faults) {
-    implementations.push_back(row<Where::host, Method::too_high>("too-high", -1));
-    implementations.push_back(row<Where::host, Method::not_a_number>("not-a-number", -1));
-    implementations.push_back(row<Where::host, Method::wrong_when_wide>("wrong-when-wide", -1));
+    implementations.push_back(ripple_implementation<Where::host, Method::too_high>("too-high", -1));
+    implementations.push_back(ripple_implementation<Where::host, Method::not_a_number>("not-a-number", -1));
+    implementations.push_back(ripple_implementation<Where::host, Method::wrong_when_wide>("wrong-when-wide", -1));
   }
   return implementations;
 }

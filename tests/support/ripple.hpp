@@ -17,8 +17,8 @@ class RippleWorkload : public Workload {
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
 };
 
-// Adds three that are wrong at (0, 0) alone: `too-high` by twice the tolerance, `not-a-number`, and
-// `wrong-when-wide`, which only a field over 100 wide shows up.
+// Adds three implementations that are wrong only at (0, 0): `too-high` by twice the tolerance, `not-a-number`, and
+// `wrong-when-wide`, which is wrong only in a field over 100 wide.
 struct FaultyRippleWorkload : RippleWorkload {
   FaultyRippleWorkload() : RippleWorkload(true) {}
 };

@@ -76,7 +76,8 @@ bool WindowDriver::eventually(const std::function<bool()>& condition) {
 void WindowDriver::settle() {
   EXPECT_TRUE(eventually([&] { return !shell_->saw_input() && !shell_->busy() && !workspace().engine().opening(); }));
   if (workspace().racing()) return;
-  // The second command runs after the first one's snapshot is out.
+  // Two commands are posted in turn, because the second runs only after the snapshot that follows the first has been
+  // published.
   for (int i = 0; i < 2; ++i) {
     const auto reached = std::make_shared<std::atomic<bool>>(false);
     workspace().engine().post([reached](Session& /*session*/) { *reached = true; });

@@ -30,8 +30,8 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
 
   // Draws frames until the condition holds. False if it never does.
   [[nodiscard]] bool eventually(const std::function<bool()>& condition);
-  // Until the engine has done all that it was asked, and a paused session's pictures show it. It does not wait for a
-  // race.
+  // Draws frames until the engine has done all that it was asked, and a paused session's pictures show the result. It
+  // does not wait for a race.
   void settle();
   void finish_race();
 
@@ -47,7 +47,8 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
   void type(const std::string& text);
   void xdotool(std::vector<std::string> words);
 
-  // The whole window, or one named part of it.
+  // look() captures the whole window, and saves it under `name` if WARPSCOPE_SCREENSHOTS is set. look_at() captures the
+  // part that a landmark covers.
   Image look(const std::string& name = {});
   Image look_at(const std::string& landmark);
 

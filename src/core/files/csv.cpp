@@ -3,7 +3,8 @@
 namespace warpscope {
 namespace {
 
-// Apostrophes are looked past, so that text which starts with its own reads back whole.
+// Leading apostrophes are skipped. So the text '=1 gets a second apostrophe, and still has its first when it is read
+// back.
 bool looks_like_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
   return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;

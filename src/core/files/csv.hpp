@@ -5,10 +5,11 @@
 
 namespace warpscope {
 
-// Text as one cell. It is quoted if it must be, and an apostrophe goes before what a spreadsheet would run.
+// Formats text as one CSV cell, in quotes if it needs them. Text that a spreadsheet would run as a formula gets an
+// apostrophe in front.
 std::string csv_text(std::string_view text);
 
-// Takes that apostrophe off a cell that has been read.
+// Removes the apostrophe that csv_text() added, from a cell that has been read back.
 std::string_view without_apostrophe(std::string_view cell);
 
 }  // namespace warpscope

@@ -23,7 +23,7 @@ class EmbeddedFiles {
   // Null if there is no such file.
   [[nodiscard]] const EmbeddedFile* find(std::string_view name) const;
 
-  // The bytes of a file that the program itself names, and that must be there.
+  // The bytes of a file that must exist, because the program itself names it. Throws std::logic_error if it is missing.
   [[nodiscard]] std::string_view at(std::string_view name) const;
 
  private:

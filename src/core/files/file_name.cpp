@@ -8,7 +8,8 @@
 namespace warpscope {
 namespace {
 
-// Every run of digits gets its length in front, less its leading zeros, so that plain order is the natural one.
+// A key whose plain string order is the natural order of the names. Each number loses its leading zeros and gets its
+// digit count in front, so that a shorter number sorts before a longer one.
 std::string natural_key(std::string_view name) {
   constexpr std::string_view digits = "0123456789";
   std::string key;

@@ -7,10 +7,11 @@
 
 namespace warpscope {
 
-// With its dot, in lower case.
+// The path's extension in lower case, with its dot: ".png".
 inline std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
-// Numbers in names count as numbers, and case does not matter: frame2 comes before Frame10.
+// Whether `a` sorts before `b`, when numbers in names count as numbers and letter case is ignored: frame2 comes before
+// Frame10.
 bool in_natural_order(std::string_view a, std::string_view b);
 
 }  // namespace warpscope

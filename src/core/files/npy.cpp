@@ -29,7 +29,7 @@ BadInput error_in(const fs::path& path, std::string_view cause) {
   return BadInput{fmt::format("{}: {}", path.string(), cause)};
 }
 
-// Fewer bytes at the file's end.
+// Reads `count` bytes, or fewer if the file ends first.
 std::string take_bytes(std::ifstream& file, std::int64_t count) {
   std::string bytes(count, '\0');
   file.read(bytes.data(), count);
@@ -141,7 +141,8 @@ class DictionaryReader {
 };
 
 void require_data(const fs::path& path, const NpyHeader& header) {
-  // In floating point, and without the empty axes, so that no product of the lengths can overflow later.
+  // The size is computed in floating point, where it cannot overflow. An empty axis counts as 1, so that no product of
+  // some of the lengths can overflow later either.
   double declared = header.type.bytes;
   for (const std::int64_t length : header.shape) declared *= static_cast<double>(std::max<std::int64_t>(length, 1));
   if (declared > 0x1p62) throw error_in(path, "the shape is too large for any file; save the array again");

@@ -21,12 +21,14 @@ MachineError unwritable(const fs::path& path, int code = errno) {
                                   std::generic_category().message(code))};
 }
 
-// A file with no name goes when its process does, however that ends. NFS and FAT have no such files.
+// Prefers an unnamed file (O_TMPFILE), which disappears with the process even after a crash. NFS and FAT have no such
+// files, so there the file is created as `name`.
 std::FILE* open_temporary(const fs::path& name) {
   const int nameless = open((name.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   return nameless >= 0 ? fdopen(nameless, "wb") : std::fopen(name.c_str(), "wbxe");
 }
 
+// Links an unnamed temporary file into its folder as `name`. A file that has a name already is left as it is.
 bool give_name(int descriptor, const fs::path& name) {
   struct stat facts{};
   if (fstat(descriptor, &facts) != 0) return false;
@@ -41,7 +43,7 @@ void require_writable(const fs::path& path) {
   if (fs::is_directory(path, absent)) throw unwritable(path, EISDIR);
   const fs::path decides = fs::exists(path, absent) ? path : path.parent_path() / ".";
   if (access(decides.c_str(), W_OK) != 0) throw unwritable(path);
-  // An old file is replaced, not written into, so its folder has a say too.
+  // An existing file is replaced by renaming, so its folder must be writable too.
   if (fs::is_regular_file(path, absent) && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0)
     throw unwritable(path);
 }

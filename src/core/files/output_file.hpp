@@ -30,7 +30,8 @@ class OutputFile {
   std::unique_ptr<std::FILE, Closer> file_;
 };
 
-// Throws what writing `path` would, so that a long run does not end in a typing mistake.
+// Throws the error that writing `path` would throw. Call it before a long run, so that a mistyped path is found at the
+// start and not at the end.
 void require_writable(const std::filesystem::path& path);
 
 }  // namespace warpscope

@@ -7,10 +7,10 @@
 
 namespace warpscope {
 
-// Bytes as text: a zlib stream, in Base64.
+// Encodes bytes as text: they are compressed with zlib, and the result is written in Base64.
 std::string pack(std::span<const std::byte> bytes);
 
-// False unless the text unpacks to exactly that many bytes.
+// The reverse of pack(). Returns false unless the text decodes to exactly bytes.size() bytes.
 [[nodiscard]] bool unpack(std::string_view text, std::span<std::byte> bytes);
 
 }  // namespace warpscope

@@ -10,7 +10,7 @@
 namespace warpscope {
 
 void skim_lines(const std::filesystem::path& path, const std::stop_token& stop,
-                const std::function<void(std::string_view)>& count) {
+                const std::function<void(std::string_view)>& on_line) {
   std::error_code unreadable;
   if (!std::filesystem::is_regular_file(path, unreadable)) return;
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
@@ -23,10 +23,10 @@ void skim_lines(const std::filesystem::path& path, const std::stop_token& stop,
     rest = {buffer.get(), rest.size() + std::max(added, 0)};
     if (added <= 0) break;
     for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1)) {
-      count(rest.substr(0, end));
+      on_line(rest.substr(0, end));
     }
   }
-  if (file && gzeof(file.get()) != 0 && !rest.empty()) count(rest);
+  if (file && gzeof(file.get()) != 0 && !rest.empty()) on_line(rest);
 }
 
 }  // namespace warpscope

@@ -18,7 +18,8 @@ constexpr auto nowhere = std::string_view::npos;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// A # is also what a spreadsheet's errors begin with, and part of names such as "Spoke #".
+// Whether the # at `at` starts a comment. A spreadsheet's error values also begin with #, and column names such as
+// "Spoke #" contain one.
 bool starts_comment(std::string_view line, std::size_t at) {
   constexpr std::array<std::string_view, 6> errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
   const std::string_view rest = line.substr(at);
@@ -85,7 +86,7 @@ std::string_view without_sign(std::string_view text) {
   return text;
 }
 
-// "1,234" or "12,345,678"
+// Whether `mark` separates the digits into thousands, as in "1,234" or "12,345,678".
 bool is_grouped(std::string_view digits, char mark) {
   const std::size_t first = digits.find(mark);
   if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) return false;
@@ -123,7 +124,8 @@ bool is_all_numbers(const Cells& cells) { return cells.size() > 1 && std::ranges
 
 bool has_letters(std::string_view row) { return row.find_first_not_of("0123456789+-.eE\"\t;, ") != nowhere; }
 
-// Words alone, or a sentence with a number in it. One mistyped number does not make a title of its row.
+// Whether a row is a title: it has only words, or is a sentence with a number in it. A row of data with one mistyped
+// number is not a title.
 bool is_title(std::string_view row, char separator) {
   if (!has_letters(row) && std::ranges::any_of(row, is_digit)) return false;
   const Cells cells = split(row, separator);
@@ -182,7 +184,8 @@ double TableReader::number(std::size_t column) const {
   if (!value) {
     value = parse_with(text, ',');
   } else if (const std::string_view digits = without_sign(text); is_grouped(digits, ',') || is_grouped(digits, '.')) {
-    // "1,234" and "1.234" are numbers in both notations. Among decimal commas, a point may be a slip of the hand.
+    // "1,234" and "1.234" are numbers under either decimal mark. The first is refused if the table's mark is unknown.
+    // The second is refused in a table of decimal commas, where the point may be a typing mistake.
     const bool has_comma = digits.find(',') != nowhere;
     if (decimal_mark_ == (has_comma ? 0 : ',')) {
       throw refuse(
@@ -238,7 +241,8 @@ std::optional<TableReader::Row> TableReader::read_row() {
   return std::nullopt;
 }
 
-// The separator that yields the most numbers, and then the fewest words. Upper rows with letters may be titles.
+// Chooses the separator that yields the most numbers, and among equals the fewest words. Rows with letters in the upper
+// half are not scored, since they may be titles.
 void TableReader::choose_separator() {
   std::optional<std::pair<std::int64_t, std::int64_t>> best;
   for (const char separator : separators) {
@@ -262,7 +266,7 @@ void TableReader::take_header(const std::function<bool(const Cells&)>& is_header
   };
   const auto drop_through = [&](std::size_t row) {
     line_ = ahead_[row].line;
-    // A letter at the end keeps the empty cells there.
+    // split() drops empty cells at the end of a row, so a letter is appended to have them counted.
     if (!header_.empty() && separator_ != ' ') header_width_ = split(ahead_[row].text + 'x', separator_).size();
     ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(row) + 1);
   };

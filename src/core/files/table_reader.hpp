@@ -16,7 +16,8 @@ namespace warpscope {
 
 using Cells = std::vector<std::string>;
 
-// The first column with one of these lower-case names. Letter case and a unit in brackets, "Time (min)", don't count.
+// Finds the first column that has one of `names`, which must be in lower case. The header's letter case is ignored, and
+// so is a unit in brackets, as in "Time (min)".
 std::optional<std::size_t> find_column(const Cells& header, std::initializer_list<std::string_view> names);
 
 // Streams a table of numbers as people and spreadsheets save it. Cells are parted by commas, semicolons, tabs or runs
@@ -26,18 +27,19 @@ class TableReader {
  public:
   static constexpr std::size_t rows_examined = 200;
 
-  // `is_header` knows the header by its names, which tells it from a title, even in a comment. If it knows no row, the
-  // header is the row of words just above the numbers, if there is one.
+  // `is_header` recognises the header row by its column names. That tells the header from a title, and finds a header
+  // that is written as a comment. If it accepts no row, the header is the row of words just above the numbers, if there
+  // is one.
   explicit TableReader(TextReader text, const std::function<bool(const Cells&)>& is_header = {});
 
   [[nodiscard]] const Cells& header() const { return header_; }  // empty if there is none
-  // With the unnamed columns at its end, which header() leaves out.
+  // The number of the header's columns, including any unnamed ones at its end, which header() leaves out.
   [[nodiscard]] std::size_t header_width() const { return std::max(header_.size(), header_width_); }
 
   // Moves to the next row below the header. False at the end.
   bool next();
 
-  // Trimmed, without quotes. Empty cells are kept, but for those that end the row.
+  // The present row's cells, trimmed and without quotes. Empty cells are kept, except at the end of the row.
   [[nodiscard]] const Cells& cells() const { return cells_; }
   // Empty past the row's end.
   [[nodiscard]] std::string_view cell(std::size_t column) const;

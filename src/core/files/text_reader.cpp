@@ -40,7 +40,8 @@ std::string TextReader::rest_of_line() {
 void TextReader::rest_of_line(std::string& line) {
   line.clear();
   while (peek() != '\n' && peek() != end_of_file) {
-    // A short stretch, since the text may have none of one kind of line end.
+    // Only a short stretch is searched. A text may have no '\n' or no '\r' at all, and that search would otherwise
+    // cover the whole buffer for every line.
     std::string_view part = unread_.substr(0, 256);
     for (const char line_end : {'\n', '\r'}) part = part.substr(0, part.find(line_end));
     if (line.size() + part.size() > longest_line) throw error("this line is longer than the limit of 1 MiB");

@@ -40,9 +40,9 @@ class TextReader {
     return character;
   }
 
-  // Up to the line's end, which stays unread so that errors still name this line.
+  // Reads up to the end of the line. The line end itself stays unread, so that error() still names this line.
   std::string rest_of_line();
-  void rest_of_line(std::string& line);  // uses its memory again
+  void rest_of_line(std::string& line);  // the same, but it reuses the memory of `line`
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string place() const;                     // "name:line"

@@ -12,7 +12,7 @@
 namespace warpscope::ui {
 namespace {
 
-// Its user data is the line to go to, or 0.
+// The text box's callback. Its user data points to the line to move the cursor to, or to 0 for none.
 int move_cursor(ImGuiInputTextCallbackData* box) {
   int& line = *static_cast<int*>(box->UserData);
   if (line == 0) return 0;
@@ -34,7 +34,7 @@ void draw_tokens(ImDrawList& draw, ImVec2 place, const std::vector<Token>& line)
   }
 }
 
-// ImGui's box has one colour, so its own text is invisible and ours lies over it.
+// ImGui's text box can draw in only one colour. So its text is made invisible, and the coloured text is drawn over it.
 void draw_over(ImGuiWindow& box, float scroll_x, const std::string& text,
                std::span<const user_code::Message> messages) {
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
@@ -70,7 +70,7 @@ std::optional<std::string> CodeEditor::draw(const std::string& text, int edition
   ImGuiInputTextState* state = ImGui::GetInputTextState(id);
   const bool replaced = std::exchange(edition_, edition) != edition;
   if (replaced && state != nullptr) state->ReloadUserBufAndKeepSelection();
-  // In ImGui's box, Esc takes back all that was typed.
+  // In ImGui's text box, Esc would undo all that was typed, so here it only takes the focus away.
   if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
   if (wanted_line_ != 0 && ImGui::GetActiveID() != id) {
     ImGui::ActivateItemByID(id);

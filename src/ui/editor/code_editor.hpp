@@ -10,7 +10,7 @@
 
 namespace warpscope::ui {
 
-// A text box for CUDA C++, with colours, line numbers and the compiler's lines marked.
+// A text box for CUDA C++, with syntax colours and line numbers. It highlights the lines that have compiler messages.
 class CodeEditor {
  public:
   // Returns the new text if it was edited. A new `edition` means that the text was replaced from outside.

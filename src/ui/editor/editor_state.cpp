@@ -34,18 +34,18 @@ void EditorState::tell_of_draft(const std::filesystem::path& draft) {
 void EditorState::open(const std::string& name) {
   workspace_.notice.reset();
   if (!attempt([&] { tell_of_draft(document_.open(name)); })) return;
-  editing = wants_showing = true;
+  editing = show_requested = true;
   run();
 }
 
 void EditorState::save(const std::filesystem::path& path) {
   if (!attempt([&] { document_.save(path); })) return;
   workspace_.show({"Saved " + one_line(path.string())});
-  if (!held_) run();
+  if (!untrusted_) run();
 }
 
 void EditorState::run() {
-  held_ = false;
+  untrusted_ = false;
   user_code::Builder& builder =
       builder_ ? *builder_ : builder_.emplace(contract_, workspace_.probe(), render::Window::wake);
   builder.request(document_.source(), time_limit);
@@ -64,7 +64,7 @@ Values EditorState::as_knobs() const {
 
 bool EditorState::take_from(const Values& kernel) {
   if (!attempt([&] { tell_of_draft(document_.adopt(kernel.text("name"), kernel.text("source"))); })) return false;
-  editing = wants_showing = held_ = true;
+  editing = show_requested = untrusted_ = true;
   if (builder_) builder_->cancel();
   workspace_.engine().post([this](Session& /*session*/) {
     channel_->halt("It came from a scene. Read it in the Source tab, and press Run if you trust it.");

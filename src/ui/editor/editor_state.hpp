@@ -13,8 +13,9 @@ namespace warpscope::ui {
 
 class Workspace;
 
-// A tab's own kernel: its text, its way through the compiler and the check, and its row. The text never passes through
-// the engine or the GPU, so it can be saved whatever became of them. What fails here becomes a notice.
+// One user's kernel in a tab: its text, its progress through the compiler and the check, and the implementation that
+// runs it in a pane. The text never passes through the engine or the GPU, so it can be saved even after they have
+// failed. Errors here become notices, and are not thrown.
 class EditorState {
  public:
   EditorState(Workspace& workspace, const user_code::Contract& contract, std::string name);
@@ -25,29 +26,31 @@ class EditorState {
   [[nodiscard]] const KernelDocument& document() const { return document_; }
   [[nodiscard]] bool has_text() const { return document_.edition() > 0; }
   [[nodiscard]] const user_code::Builder::Status& status() const { return status_; }
-  // Whether the text came from a scene, and has not been run.
-  [[nodiscard]] bool held() const { return held_; }
+  // Whether the text came from a scene, and the user has not yet chosen to run it.
+  [[nodiscard]] bool untrusted() const { return untrusted_; }
   // Whether frames must keep coming though there is no input.
   [[nodiscard]] bool busy() const { return !draft_failed_ && document_.draft_is_behind(); }
 
-  // These three also run it.
+  // run() compiles the text, checks it and runs it in a pane. open() and save() call it too, except that save() does
+  // not run an untrusted text.
   void open(const std::string& name);
   void save(const std::filesystem::path& path);
   void run();
   void edit(std::string text);
-  void leave() { document_.leave(); }
+  void keep_draft_at_exit() { document_.keep_draft_at_exit(); }
 
-  // What a scene holds of it: the knobs of user_code::saved_kernel().
+  // The kernel's name and text as a scene stores them: as the knobs of user_code::saved_kernel().
   [[nodiscard]] Values as_knobs() const;
-  // Takes the text from such knobs, without running it. False if the present text could not be kept as a draft.
+  // The reverse of as_knobs(), which does not run the text. Returns false, and shows a notice, if the new text is
+  // refused or the present text could not be kept as a draft.
   bool take_from(const Values& kernel);
 
-  // Once a frame.
+  // Call it once a frame. It reloads a changed file, writes the draft, and installs a finished build.
   void update();
 
-  bool editing = false;  // the Source tab shows the editor
-  bool wants_showing = false;
-  int time_limit = static_cast<int>(user_code::usual_time_limit);
+  bool editing = false;                                            // the Source tab shows the editor
+  bool show_requested = false;                                     // asks the layout to switch to the Source tab
+  int time_limit = static_cast<int>(user_code::usual_time_limit);  // in seconds, for one launch
 
  private:
   bool attempt(const std::function<void()>& action);
@@ -67,8 +70,8 @@ class EditorState {
   Stopwatch since_draft_;
   bool draft_failed_ = false;  // the next edit tries again
   bool told_of_failed_draft_ = false;
-  bool held_ = false;
-  bool chooses_pane_ = false;
+  bool untrusted_ = false;
+  bool chooses_pane_ = false;  // make the kernel's pane the chosen one, as soon as a snapshot has it
 };
 
 }  // namespace warpscope::ui

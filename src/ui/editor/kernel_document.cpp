@@ -20,7 +20,7 @@ void write_whole(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-void KernelDocument::leave() noexcept {
+void KernelDocument::keep_draft_at_exit() noexcept {
   try {
     keep_draft();
     if (unsaved()) tell_user("your unsaved kernel is kept in " + draft_.string());

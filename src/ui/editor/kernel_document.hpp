@@ -8,37 +8,41 @@
 
 namespace warpscope::ui {
 
-// The text in the kernel editor, and its file. Text that is in no file is kept in a draft, in the user's state folder.
-// A call that throws leaves the text as it was.
+// The text in the kernel editor, and its file. Unsaved text is kept in a draft, a file in the user's state folder. A
+// call that throws leaves the text as it was.
 class KernelDocument {
  public:
   explicit KernelDocument(const user_code::Contract& contract) : contract_(contract) {}
   KernelDocument(const KernelDocument&) = delete;
   KernelDocument& operator=(const KernelDocument&) = delete;
-  ~KernelDocument() { leave(); }
+  ~KernelDocument() { keep_draft_at_exit(); }
 
-  [[nodiscard]] const user_code::Source& source() const { return source_; }  // with no name until something is opened
+  [[nodiscard]] const user_code::Source& source() const { return source_; }  // unnamed until something is opened
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }  // empty if it has none
   [[nodiscard]] bool unsaved() const { return source_.text != saved_; }
-  // Goes up whenever the text is replaced, and not edited.
+  // A counter that goes up whenever the whole text is replaced, but not when it is edited.
   [[nodiscard]] int edition() const { return edition_; }
 
-  // These three return the draft that keeps the text that they replace, if one was needed.
-  // A file, or "builtin:NAME".
+  // The next three functions replace the text. If the old text was unsaved, they return the path of the draft that
+  // keeps it, and otherwise an empty path.
+  //
+  // Opens a file, or the example that "builtin:NAME" names.
   std::filesystem::path open(const std::string& name);
-  // Text from a scene. It belongs to no file, whatever its name.
+  // Takes a text from a scene. It belongs to no file, whatever its name, so saving cannot overwrite a file of that
+  // name.
   std::filesystem::path adopt(const std::string& name, std::string text);
-  // Reads the file again. If it is as it was saved, nothing changes.
+  // Reads the file again. If the file still has the text that was last saved, nothing changes.
   std::filesystem::path reload();
 
   void edit(std::string text) { source_.text = std::move(text); }
   void save(const std::filesystem::path& path);
 
+  // Whether there are unsaved edits that the draft lacks. keep_draft() writes them.
   [[nodiscard]] bool draft_is_behind() const { return unsaved() && source_.text != drafted_; }
   void keep_draft();
-  // As the program ends: keeps any unsaved text, and says where on stderr.
-  void leave() noexcept;
-  // The workload's, newest first.
+  // Keeps any unsaved text as a draft, and says where on stderr. If that fails, it prints the text itself.
+  void keep_draft_at_exit() noexcept;
+  // This workload's drafts, newest first, without the draft of the present text.
   [[nodiscard]] std::vector<std::filesystem::path> drafts() const;
 
  private:

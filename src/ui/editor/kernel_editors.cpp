@@ -28,8 +28,8 @@ void KernelEditors::update() {
 
 bool KernelEditors::busy() const { return std::ranges::any_of(editors_, &EditorState::busy); }
 
-void KernelEditors::leave() {
-  for (EditorState& editor : editors_) editor.leave();
+void KernelEditors::keep_drafts_at_exit() {
+  for (EditorState& editor : editors_) editor.keep_draft_at_exit();
 }
 
 void KernelEditors::take_from(Scene& scene) {

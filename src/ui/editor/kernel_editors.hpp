@@ -16,16 +16,17 @@ class KernelEditors {
   // The editor that the Source tab shows: that of the last chosen pane that had a user's kernel.
   [[nodiscard]] EditorState& current() const { return *current_; }
 
-  // Once a frame, after Workspace::refresh().
+  // Call it once a frame, after Workspace::refresh().
   void update();
 
   // Whether frames must keep coming though there is no input.
   [[nodiscard]] bool busy() const;
 
   // Keeps any unsaved text as drafts, as the program ends.
-  void leave();
+  void keep_drafts_at_exit();
 
-  // Moves each kernel of a scene that was read into an editor, without running it, and points its panes at that editor.
+  // Moves each of a scene's kernels into an editor, without running it, and makes the scene's panes for that kernel use
+  // the editor's implementation.
   void take_from(Scene& scene);
 
   // The reverse: a function that puts the editors' present texts into a scene's panes. Any thread may call it.

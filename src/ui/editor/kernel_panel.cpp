@@ -15,7 +15,7 @@ using BuildPhase = user_code::Builder::Status::Phase;
 
 ColouredText headline_of(const EditorState& editor) {
   const user_code::Builder::Status& status = editor.status();
-  if (editor.held()) return {"From a scene, and not run: press Run if you trust it", colours::warning};
+  if (editor.untrusted()) return {"From a scene, and not run: press Run if you trust it", colours::warning};
   if (status.phase == BuildPhase::compiling) return {"Compiling…", colours::faint};
   if (status.build && status.build->failed()) {
     return {editor.channel().failure().empty() ? "It does not compile. The last kernel that did runs on"
@@ -49,7 +49,7 @@ int draw_messages(const std::vector<user_code::Message>& messages) {
   return clicked;
 }
 
-void draw_news(const EditorState& editor, CodeEditor& text_box) {
+void draw_diagnostics(const EditorState& editor, CodeEditor& text_box) {
   const user_code::Builder::Status& status = editor.status();
   const ColouredText headline = headline_of(editor);
   label(headline.text, headline.colour, Font::bold);
@@ -64,7 +64,7 @@ void draw_news(const EditorState& editor, CodeEditor& text_box) {
     paragraph("In its pane: " + failure, colours::bad);
   std::string printed = editor.channel().printed();
   if (printed.empty() && status.check_result) printed = status.check_result->printed().substr(0, 4096);
-  if (printed.empty() || editor.held()) return;
+  if (printed.empty() || editor.untrusted()) return;
   label("It printed:", colours::faint);
   label(printed, colours::text, Font::code);
   mark("printed");
@@ -101,11 +101,11 @@ void KernelPanel::draw_buttons(EditorState& editor) {
     editor.run();
   ImGui::SameLine();
   if (button("Save", "Save the text, and run it (Ctrl+S while typing)") || (typing && pressed_with_ctrl(ImGuiKey_S))) {
-    wants_file_ = editor.document().file().empty();
-    if (!wants_file_) editor.save(editor.document().file());
+    save_as_requested_ = editor.document().file().empty();
+    if (!save_as_requested_) editor.save(editor.document().file());
   }
   ImGui::SameLine();
-  if (button("Save as…", "Save the text in a new file, which any editor may then change")) wants_file_ = true;
+  if (button("Save as…", "Save the text in a new file, which any editor may then change")) save_as_requested_ = true;
   ImGui::SameLine();
   draw_open_list(editor);
   ImGui::SameLine();
@@ -138,7 +138,7 @@ void KernelPanel::draw(EditorState& editor) {
   ImGui::PopID();
   if (edited) editor.edit(std::move(*edited));
   ImGui::BeginChild("news");
-  draw_news(editor, text_box);
+  draw_diagnostics(editor, text_box);
   ImGui::EndChild();
 }
 

@@ -8,13 +8,14 @@ namespace warpscope::ui {
 
 class EditorState;
 
-// The editor of a tab's own kernel, with what the compiler, the check and the kernel have to say under it.
+// Draws the editor of a user's kernel. Under the text are the compiler's messages, the result of the check, and what
+// the kernel printed.
 class KernelPanel {
  public:
   void draw(EditorState& editor);
 
-  // Whether the user has asked for a file to save it in, since the last call.
-  bool take_wish_to_save_as() { return std::exchange(wants_file_, false); }
+  // Whether the user has asked for the Save as dialog since the last call.
+  bool take_save_as_request() { return std::exchange(save_as_requested_, false); }
 
  private:
   void draw_buttons(EditorState& editor);
@@ -22,7 +23,7 @@ class KernelPanel {
 
   std::map<const EditorState*, CodeEditor> text_boxes_;
   std::vector<std::filesystem::path> drafts_;
-  bool wants_file_ = false;
+  bool save_as_requested_ = false;
 };
 
 }  // namespace warpscope::ui

@@ -16,10 +16,10 @@ struct Document {
   std::optional<Scene> scene;
   std::shared_ptr<const Report> report;
   std::string name;
-  std::optional<std::size_t> workload;  // the scene's, or the report's first
+  std::optional<std::size_t> workload;  // the index of the scene's workload, or of the report's first
 };
 
-// Throws BadInput.
+// Reads the file, and tells from its contents whether it is a scene or a report. Throws BadInput.
 Document open_document(const std::string& path, const WorkloadList& workloads);
 
 }  // namespace warpscope::ui

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// No shell has seen a path that was typed here.
+// Expands a leading ~, since no shell has done that for a path typed in the dialog.
 std::string expand_home(std::string_view path) {
   const char* home = std::getenv("HOME");
   return (path == "~" || path.starts_with("~/")) && home != nullptr ? home + std::string(path.substr(1))

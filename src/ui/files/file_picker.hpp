@@ -14,18 +14,19 @@ namespace warpscope::ui {
 class FilePicker {
  public:
   struct Task {
-    std::string verb;
+    std::string verb;  // the label of the button that confirms
     bool writes = false;
-    std::string suggestion;               // a name
+    std::string suggestion;               // the file name to start with
     std::vector<std::string> extensions;  // of the files to list; empty for all. "/" lets a folder be chosen
-    // The file that writing would replace, if that is not the one named.
+    // Maps the chosen path to the file that would be overwritten, if the two differ, as they do for a clip's frames.
     std::filesystem::path (*replaced)(const std::filesystem::path&) = nullptr;
   };
 
   void begin(Task task);
-  // Returns the path once the user has settled on one. It ends on a line with room for one more button.
+  // Returns the path once the user has confirmed one. It leaves ImGui's cursor beside its last button, where the caller
+  // can add another.
   std::optional<std::string> draw(const std::vector<std::string>& recent);
-  // For the file system's answer, which only a later draw() takes.
+  // Whether it is waiting for the file system. Only a later draw() takes the answer, so frames must keep coming.
   [[nodiscard]] bool waiting() const { return pending_.valid() || confirming_.valid(); }
 
  private:

@@ -7,11 +7,11 @@
 
 namespace warpscope::ui {
 
-// Notices when a file is saved. It looks rather than waits to be told, since editors that save by renaming, network
-// folders and WSL2's drives all defeat inotify.
+// Notices when a file is saved. It polls the file's time and size, since inotify misses changes by editors that save by
+// renaming, in network folders, and on WSL2's drives.
 class FileWatch {
  public:
-  // `wake` is called, from another thread, at each change. The first look counts as one.
+  // `wake` is called, from another thread, at each change. The first poll counts as a change.
   FileWatch(std::filesystem::path path, std::function<void()> wake);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

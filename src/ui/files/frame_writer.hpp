@@ -16,7 +16,7 @@ class FrameWriter {
   // clip.png becomes clip-00001.png
   static std::filesystem::path numbered(const std::filesystem::path& path, int number);
 
-  // These two throw if the name will not do.
+  // These two throw if the name does not end in .png. start_clip() also throws if the place cannot be written.
   void take_screenshot(const std::filesystem::path& path);
   void start_clip(const std::filesystem::path& path);
   // Returns what to tell the user.
@@ -29,12 +29,12 @@ class FrameWriter {
     return !screenshot_.empty() || (recording() && new_picture);
   }
   void take(Image frame, bool new_picture);
-  // The panes should wait, so that a clip misses no step.
+  // Whether too many frames are waiting to be written. The panes should then wait, so that a clip misses no step.
   [[nodiscard]] bool behind() const;
   [[nodiscard]] bool writing() const { return !writing_.empty(); }
   [[nodiscard]] bool busy() const { return writing() || !screenshot_.empty(); }
 
-  // News of a write that has ended. A failure stops a clip.
+  // Returns the notice of a write that has ended, if there is one. A failed write stops the clip.
   std::optional<Notice> poll();
 
  private:

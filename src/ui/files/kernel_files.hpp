@@ -10,7 +10,8 @@ namespace warpscope::ui {
 // Whether a file's name ends in .cu.
 bool names_kernel(const std::string& path);
 
-// The workload whose kernel the file defines, or else `preferred`. Throws BadInput if it cannot be read.
+// The index of the workload whose kernel the file defines, or else `preferred`. Throws BadInput if the file cannot be
+// read.
 std::size_t kernel_owner(const WorkloadList& workloads, const std::string& path, std::size_t preferred);
 
 }  // namespace warpscope::ui

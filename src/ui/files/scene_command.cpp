@@ -59,7 +59,7 @@ std::vector<std::string> as_arguments(const Scene& scene) {
   words.emplace_back("--window");
   std::vector<std::string> names;
   names.reserve(scene.panes.size());
-  // A user's kernel goes by its file, and takes the last pane.
+  // A user's kernel is named by its file, with --kernel, which takes only one and puts it in the last pane.
   std::vector<Candidate> panes;
   std::string kernel;
   for (const Candidate& pane : scene.panes) {

@@ -7,22 +7,23 @@
 
 namespace warpscope::ui {
 
-// Something of the user's that an action could lose.
+// A piece of the user's work that an action could lose, such as the edits to a board.
 struct Work {
   std::string name;  // "your edits in Life"
-  // The answer may come from another thread. It comes after any saving that has been started.
+  // Asks whether the work is unsaved. The answer may come from another thread, and it comes only after any save that
+  // has been started.
   std::function<std::future<bool>()> unsaved;
-  // Saves it, or opens the dialog that does.
+  // Saves the work, or opens the dialog that does.
   std::function<void()> save;
 };
 
-// Holds an action back until each work that it would lose is saved or given up.
+// Holds an action back, and asks the user, until each piece of work that the action would lose is saved or discarded.
 class UnsavedGuard {
  public:
-  // It takes the place of an action that is still held.
+  // `action` replaces any action that is still held.
   void hold(std::function<void()> action, std::deque<Work> works);
 
-  // Once a frame, unless a dialog is open. It may run the action.
+  // Call it once a frame, unless a dialog is open. It runs the action once no unsaved work is left.
   void update();
   void draw();
 
@@ -32,7 +33,7 @@ class UnsavedGuard {
  private:
   std::function<void()> action_;
   std::deque<Work> works_;
-  std::future<bool> answer_;  // for the first of them
+  std::future<bool> answer_;  // whether works_.front() is unsaved
   bool asking_ = false;
 };
 

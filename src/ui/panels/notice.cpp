@@ -11,7 +11,7 @@ void draw_notice(Workspace& workspace, ImVec2 top_centre, float widest) {
   const Notice shown = opening ? Notice{"Reading the file…"} : *workspace.notice;
 
   ImGui::SetNextWindowPos(top_centre, ImGuiCond_Always, {0.5F, 0});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, shown.error ? colours::error_ground : colours::selected);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, shown.error ? colours::error_background : colours::selected);
   ImGui::Begin("notice", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoFocusOnAppearing);

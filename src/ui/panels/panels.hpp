@@ -5,9 +5,11 @@
 #include "render/display_path.hpp"
 #include "ui/workspace/workspace.hpp"
 
-// The panels that every workload shares. Each fills the ImGui window that is open, and lives in a file of its name.
+// The panels that every workload shares. Each fills the ImGui window that is open, and is defined in the file of the
+// same name.
 namespace warpscope::ui {
 
+// The playback controls in the menu bar: reset, run or pause, step, and speed.
 void draw_transport(Workspace& workspace);
 void draw_setup_panel(Workspace& workspace);
 void draw_notice(Workspace& workspace, ImVec2 top_centre, float widest);

@@ -34,7 +34,7 @@ void draw_curve(const ReadingLog& history, std::size_t reading, std::size_t pane
                    static_cast<int>(history.steps().size()));
 }
 
-// Neither axis gets so short that whole numbers would be ticked in fractions.
+// Each axis has a least range, so that its ticks fall on whole numbers.
 void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
   const auto first_step = static_cast<double>(snapshot.problem->first_step);
   double last_step = first_step + 50;
@@ -70,7 +70,8 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
 
   if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
   set_up_axes(snapshot, index);
-  // Panes that agree have one curve between them. The longest goes at the back.
+  // A pane that agrees with the baseline gets no curve of its own. The panes are drawn last to first, so that the
+  // baseline's curve is on top.
   for (std::size_t pane = snapshot.panes.size(); pane-- > 0;) {
     const PaneStatus& status = snapshot.panes[pane];
     if (!status.difference || status.difference->count != 0)

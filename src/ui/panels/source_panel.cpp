@@ -47,17 +47,17 @@ void SourcePanel::draw_code(const EmbeddedFiles& files, const std::string& path)
 
 void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std::size_t pane) {
   Column& column = columns_.at(side);
-  const Implementation* own = workspace.snapshot().panes[pane].candidate.implementation;
+  const Implementation* in_pane = workspace.snapshot().panes[pane].candidate.implementation;
   const std::vector<Implementation>& implementations = workspace.workload().about().implementations;
-  if (std::exchange(column.of_pane, own) != own)
-    column.shown = workspace.workload().lists(*own) ? own : &implementations.back();
+  if (std::exchange(column.of_pane, in_pane) != in_pane)
+    column.shown = workspace.workload().lists(*in_pane) ? in_pane : &implementations.back();
 
   std::vector<std::string> names;
   names.reserve(implementations.size());
   for (const Implementation& implementation : implementations)
     names.push_back(fmt::format("{}: {}", implementation.name, implementation.technique));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  ImGui::PushStyleColor(ImGuiCol_Text, column.shown == own ? colours::panes.at(pane) : colours::text);
+  ImGui::PushStyleColor(ImGuiCol_Text, column.shown == in_pane ? colours::panes.at(pane) : colours::text);
   const auto picked = choose(fmt::format("source {}", side), names, column.shown - implementations.data(),
                              "The implementation whose code shows here");
   ImGui::PopStyleColor();

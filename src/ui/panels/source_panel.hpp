@@ -9,8 +9,8 @@
 
 namespace warpscope::ui {
 
-// The code of two implementations side by side. They follow the baseline and the chosen pane until the user picks
-// others. Or else it is the editor of the user's own kernel.
+// The Source tab. It shows either the editor of a user's kernel, or the code of two implementations side by side. The
+// two columns follow the baseline and the chosen pane until the user picks other implementations.
 class SourcePanel {
  public:
   // `editor` is null if the workload takes no kernel of the user's.

@@ -26,7 +26,8 @@ const std::string& name_in_pane(const Snapshot& snapshot, std::size_t pane) {
   return snapshot.panes[pane].candidate.implementation->name;
 }
 
-// With all the digits that tell two values of its type apart.
+// One pane's value of a hovered element, with enough digits to tell any two values of its type apart. It is red if it
+// differs from the baseline's.
 ColouredText value_line(const Snapshot& snapshot, std::size_t pane, std::size_t probe, const std::string& lead) {
   const Field& field = snapshot.problem->fields[snapshot.probed[probe].field];
   const std::optional<double> value = snapshot.panes[pane].values[probe];
@@ -39,7 +40,7 @@ ColouredText value_line(const Snapshot& snapshot, std::size_t pane, std::size_t 
       differs ? colours::bad : colours::text};
 }
 
-// Outlines the hovered elements, and gives their values in one pane, or in all.
+// Outlines the hovered elements, and returns lines with their values: in the pane `only`, or else in every pane.
 std::vector<ColouredText> inspect(const Workspace& workspace, std::optional<std::size_t> only, const Screen& screen) {
   const Snapshot& snapshot = workspace.snapshot();
   std::vector<ColouredText> lines;
@@ -74,9 +75,11 @@ void ring_first_difference(const Workspace& workspace, std::size_t pane, const S
   draw.AddCircle(screen.at(*place), em(1.1F), to_pixel(wrong_colour()), 0, 2);
 }
 
-// The card keeps to the half that the cursor is not in.
-void finish(const Workspace& workspace, std::vector<ColouredText> lines, const std::vector<ColouredText>& work,
-            const std::string& caption, const std::vector<Legend>& legends, const Screen& screen) {
+// Draws the caption, the legends, and a card with `lines` and `work`. The card goes in the half of the picture that the
+// mouse is not in, and replaces a caption or legends that it would cover.
+void draw_annotations(const Workspace& workspace, std::vector<ColouredText> lines,
+                      const std::vector<ColouredText>& work, const std::string& caption,
+                      const std::vector<Legend>& legends, const Screen& screen) {
   lines.insert(lines.end(), work.begin(), work.end());
   const bool at_top = !workspace.hovered || workspace.view.to_pixel(*workspace.hovered).y > workspace.view.size.y / 2.0;
   if (lines.empty() || !at_top) draw_caption(caption, screen);
@@ -84,8 +87,10 @@ void finish(const Workspace& workspace, std::vector<ColouredText> lines, const s
   draw_card(lines, at_top, screen);
 }
 
-std::vector<ColouredText> draw_layer(const Workspace& workspace, std::size_t slot, std::size_t pane,
-                                     const Screen& screen) {
+// Draws one pane's picture with the workload's marks, and with its decomposition if that is shown. Returns the lines
+// that describe the decomposition.
+std::vector<ColouredText> draw_picture(const Workspace& workspace, std::size_t slot, std::size_t pane,
+                                       const Screen& screen) {
   draw_surface(workspace, slot, screen);
   if (!workspace.shows_diagram()) workspace.ui().draw_over(workspace, screen);
   return workspace.comparison.shows_work ? draw_work_overlay(workspace, pane, screen) : std::vector<ColouredText>{};
@@ -99,7 +104,8 @@ std::string caption_of(const Workspace& workspace) {
   return workspace.shows_diagram() ? "" : workspace.ui().caption(workspace);
 }
 
-// Returns where the divider is. It takes the mouse before the picture does, so it comes first.
+// Adds the wipe's draggable divider, and returns its x. Call it before add_picture(), so that the divider gets the
+// mouse first.
 float add_wipe_handle(Workspace& workspace, ImVec2 size) {
   double& wipe = workspace.comparison.wipe;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -149,7 +155,7 @@ void draw_map(const Workspace& workspace, const Screen& screen) {
   if (snapshot.panes[other].step == snapshot.panes.front().step) {
     caption = difference && difference->count + difference->strays == 0 ? "No element differs" : "";
   }
-  finish(workspace, inspect(workspace, std::nullopt, screen), {}, caption, legends, screen);
+  draw_annotations(workspace, inspect(workspace, std::nullopt, screen), {}, caption, legends, screen);
 }
 
 }  // namespace
@@ -157,10 +163,10 @@ void draw_map(const Workspace& workspace, const Screen& screen) {
 void draw_single(Workspace& workspace, std::size_t pane, ImVec2 size) {
   const Screen screen = add_picture(workspace, pane, size);
   const Clip clip(screen.area);
-  const std::vector<ColouredText> work = draw_layer(workspace, pane, pane, screen);
+  const std::vector<ColouredText> work = draw_picture(workspace, pane, pane, screen);
   ring_first_difference(workspace, pane, screen);
-  finish(workspace, inspect(workspace, pane, screen), work, pane == 0 ? caption_of(workspace) : "",
-         legends_of(workspace, pane + 1 == workspace.snapshot().panes.size()), screen);
+  draw_annotations(workspace, inspect(workspace, pane, screen), work, pane == 0 ? caption_of(workspace) : "",
+                   legends_of(workspace, pane + 1 == workspace.snapshot().panes.size()), screen);
 }
 
 void draw_pair(Workspace& workspace, ImVec2 size) {
@@ -180,11 +186,11 @@ void draw_pair(Workspace& workspace, ImVec2 size) {
   std::array<std::vector<ColouredText>, 2> work;
   {
     const Clip left({screen.area.min, {edge, screen.area.max.y}});
-    work[0] = draw_layer(workspace, 0, 0, screen);
+    work[0] = draw_picture(workspace, 0, 0, screen);
   }
   {
     const Clip right({{edge, screen.area.min.y}, screen.area.max});
-    work[1] = draw_layer(workspace, 1, other, screen);
+    work[1] = draw_picture(workspace, 1, other, screen);
   }
   ring_first_difference(workspace, other, screen);
 
@@ -200,7 +206,8 @@ void draw_pair(Workspace& workspace, ImVec2 size) {
                  {held ? name : fmt::format("{}; hold Q for {}", name, name_in_pane(workspace.snapshot(), other)),
                   colours::panes.at(shown)});
   }
-  finish(workspace, lines, work.at(on_other ? 1 : 0), caption_of(workspace), legends_of(workspace, true), screen);
+  draw_annotations(workspace, lines, work.at(on_other ? 1 : 0), caption_of(workspace), legends_of(workspace, true),
+                   screen);
 }
 
 }  // namespace warpscope::ui

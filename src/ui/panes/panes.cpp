@@ -65,7 +65,7 @@ struct Badge {
   std::string tooltip;
 };
 
-Badge standing(const Snapshot& snapshot, std::size_t index) {
+Badge badge_of(const Snapshot& snapshot, std::size_t index) {
   const PaneStatus& pane = snapshot.panes[index];
   if (!pane.failure.empty()) return {"not running", colours::bad, pane.failure};
   if (pane.waiting) return {"compiling…", colours::faint, "A kernel is being compiled for these settings"};
@@ -86,7 +86,7 @@ Badge standing(const Snapshot& snapshot, std::size_t index) {
 }
 
 void draw_header(Workspace& workspace, std::size_t index) {
-  const Badge badge = standing(workspace.snapshot(), index);
+  const Badge badge = badge_of(workspace.snapshot(), index);
   const float room =
       ImGui::GetContentRegionAvail().x - width_of(badge.text, Font::bold) - ImGui::GetStyle().ItemSpacing.x;
   ImGui::BeginDisabled(workspace.racing());

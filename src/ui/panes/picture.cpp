@@ -110,7 +110,7 @@ void draw_card(std::vector<ColouredText> lines, bool at_top, const Screen& scree
   const auto size_of = [widest](const ColouredText& line) {
     return ImGui::CalcTextSize(line.text.c_str(), nullptr, false, widest);
   };
-  // ImGui would break a number at its point.
+  // A line that is too wide is broken at its last space, since ImGui would wrap a number at its decimal point.
   for (ColouredText& line : lines) {
     const std::size_t space = line.text.rfind(' ');
     if (space != std::string::npos && ImGui::CalcTextSize(line.text.c_str()).x > widest) line.text[space] = '\n';

@@ -15,6 +15,7 @@ constexpr Pixel halo_colour = colours::rgb(0xff8f5e);
 constexpr Pixel read_colour = colours::good;
 constexpr std::size_t most_pieces = 6000;
 
+// Draws the parts of a decomposition. Its regions are in items, and `placement` says where the items lie in the world.
 class Painter {
  public:
   Painter(const Decomposition& decomposition, const Placement& placement, const Screen& screen, Pixel colour)
@@ -24,7 +25,7 @@ class Painter {
         colour_(colour),
         visible_(screen.visible(placement)) {}
 
-  // False if they are too small to tell apart.
+  // Draws the visible warps and blocks. Returns false if the blocks are too small or too many to draw.
   bool blocks() {
     constexpr double lowest_filled = 2;  // in pixels
     constexpr double lowest_outlined = 7;
@@ -53,7 +54,7 @@ class Painter {
     }
   }
 
-  // All the halos at once would cover the picture, so one block shows its own.
+  // Draws the halo of one block. All the halos at once would cover the picture.
   void halo(const Owner& owner) {
     if (owner.tile.empty()) return;
     const Region& tile = owner.tile;
@@ -103,7 +104,8 @@ class Painter {
     return std::min(height_of(region), screen_.unit(placement_).x * static_cast<double>(region.width));
   }
 
-  // Visits the owner of each visible piece of one kind, unless they would be too small or too many.
+  // Calls `visit` with the owner of each visible piece, where `kind` selects the pieces of blocks or of warps. Returns
+  // false, and visits none, if they are too many or under `lowest` pixels in size.
   template <class Visit>
   bool pieces(Region Owner::* kind, double lowest, const Visit& visit) {
     const std::optional<Point> centre = middle();
@@ -123,7 +125,7 @@ class Painter {
     return true;
   }
 
-  // Stops once there are too many.
+  // Appends the owner of each piece that touches `region`. It stops once there are more than most_pieces.
   void add_owners(const Region& region, Region Owner::* kind, std::vector<Owner>& owners) const {
     for (std::int64_t y = region.y, next_y = 0; y < region.bottom(); y = std::max(next_y, y + 1)) {
       next_y = region.bottom();

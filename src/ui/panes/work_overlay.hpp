@@ -6,10 +6,11 @@
 
 namespace warpscope::ui {
 
-// Draws how a pane divides its work over its picture. Returns the lines that say so, and who computes the hovered item.
+// Draws a pane's decomposition over its picture: blocks, warps, halos and streams. Returns lines of text that summarise
+// the decomposition, or say which block and thread compute the hovered item.
 std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::size_t pane, const Screen& screen);
 
-// The key to its colours, for a panel. Blocks have their pane's.
+// Draws the key to the overlay's colours, in a panel. Blocks are not listed, since they have their pane's colour.
 void draw_work_key();
 
 }  // namespace warpscope::ui

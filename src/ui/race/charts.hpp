@@ -13,7 +13,7 @@
 // What the Race panel's tabs share.
 namespace warpscope::ui {
 
-// Its pane's colour, if a pane shows it.
+// An implementation's colour in the charts: that of its pane if a pane shows it, and otherwise one of colours::others.
 Pixel colour_of(const Workspace& workspace, const std::string& implementation);
 
 // The least and the largest of some positive numbers.
@@ -23,10 +23,11 @@ struct Extent {
   void add(double value);
 };
 
-// A plot with two logarithmic axes, which leaves `below` free. Call ImPlot::EndPlot() if it returns true.
+// Begins a plot with two logarithmic axes, whose titles are `across` and `up`. It leaves a height of `below` free under
+// it. Call ImPlot::EndPlot() if it returns true.
 bool begin_log_plot(const char* id, const std::string& across, Extent x, const std::string& up, Extent y, float below);
 
-// A marker in the open plot. Returns whether the mouse is on it.
+// Draws a marker in the open plot. Returns whether the mouse is on it.
 bool draw_point(double x, double y, Pixel colour, float radius);
 
 }  // namespace warpscope::ui

@@ -12,9 +12,9 @@ namespace {
 
 using Cells = std::array<std::string, 5>;
 
-// Goes on from the line's first item, to the table's right edge.
+// Draws the right-aligned cells that follow the first item of a row, in a table that is `width` wide.
 void draw_cells(const Cells& cells, float width, Pixel colour) {
-  constexpr std::array right_edges{15.2F, 11.5F, 8.6F, 4.0F, 0.0F};  // from the table's
+  constexpr std::array right_edges{15.2F, 11.5F, 8.6F, 4.0F, 0.0F};  // in font heights from the table's right edge
   const float right = ImGui::GetCursorPosX() + width;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     ImGui::SameLine(right - em(right_edges.at(i)) - width_of(cells.at(i)));

@@ -42,7 +42,7 @@ void draw_cell(Workspace& workspace, const RaceResult& result, const Measurement
   const bool wrong = result.outcome == RaceResult::Outcome::wrong;
   const auto place = static_cast<float>(
       rates.most > rates.least ? (result.items_per_second - rates.least) / (rates.most - rates.least) : 1);
-  const Pixel untimed = wrong ? colours::error_ground : colours::field;
+  const Pixel untimed = wrong ? colours::error_background : colours::field;
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(min, max, result.timed() ? to_pixel(aurora(place)) : untimed, em(0.15F));
 
@@ -125,19 +125,19 @@ void KnobMap::draw_start(Workspace& workspace) {
   explain("Sweep the knobs", "Race the chosen pane's implementation with each setting. The panes wait meanwhile");
 }
 
-void KnobMap::draw(Workspace& workspace, const Report& report, bool own) {
+void KnobMap::draw(Workspace& workspace, const Report& report, bool measured_here) {
   const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;
   std::vector<const KnobSweep*> sweeps;
   std::vector<std::string> names;
   for (const KnobSweep& sweep : report.knob_sweeps) {
     if (sweep.measurement.workload != workspace.workload().about().name ||
-        (own && sweep.implementation != implementation.name))
+        (measured_here && sweep.implementation != implementation.name))
       continue;
     sweeps.push_back(&sweep);
     names.push_back(one_line(sweep.implementation));
   }
   if (sweeps.empty()) {
-    if (!own) {
+    if (!measured_here) {
       paragraph("This report has no sweep of this workload's knobs.");
     } else if (implementation.knobs.empty()) {
       paragraph(
@@ -153,7 +153,7 @@ void KnobMap::draw(Workspace& workspace, const Report& report, bool own) {
   const auto largest =
       std::ranges::max_element(sweeps, {}, [](auto* sweep) { return sweep->measurement.results.size(); });
   const std::size_t listed = listed_ < sweeps.size() ? listed_ : largest - sweeps.begin();
-  if (!own) {
+  if (!measured_here) {
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     listed_ = choose("swept", names, listed, "The implementation whose knobs were swept").value_or(listed);
   } else if (sweeps[listed]->measurement.settings != workspace.snapshot().problem->settings) {

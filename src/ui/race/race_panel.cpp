@@ -49,7 +49,7 @@ std::shared_ptr<const Report> RacePanel::shown(const Workspace& workspace) const
   return source_ == Source::shipped ? shipped_ : opened_;
 }
 
-RacePanel::Wish RacePanel::draw_source(const Workspace& workspace) {
+RacePanel::FileAction RacePanel::draw_source(const Workspace& workspace) {
   std::vector<std::string> sources{"This machine", "The report that comes with Warpscope"};
   if (opened_) sources.push_back(one_line(opened_name_));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - em(8.9F));
@@ -57,14 +57,15 @@ RacePanel::Wish RacePanel::draw_source(const Workspace& workspace) {
     source_ = static_cast<Source>(*source);
     if (source_ == Source::shipped) show_shipped();
   }
-  Wish wish = Wish::none;
+  FileAction file_action = FileAction::none;
   ImGui::SameLine();
-  if (button("Open…", "Open a JSON report of `warpscope bench`, from any machine", em(4))) wish = Wish::open_report;
+  if (button("Open…", "Open a JSON report of `warpscope bench`, from any machine", em(4)))
+    file_action = FileAction::open_report;
   ImGui::SameLine();
   const auto report = shown(workspace);
   ImGui::BeginDisabled(is_empty(*report));
   if (button("Save…", "Save these results as JSON, CSV or Markdown", ImGui::GetContentRegionAvail().x))
-    wish = Wish::save_report;
+    file_action = FileAction::save_report;
   ImGui::EndDisabled();
 
   const Machine& machine = report->machine;
@@ -77,7 +78,7 @@ RacePanel::Wish RacePanel::draw_source(const Workspace& workspace) {
               colours::warning);
   }
   if (!machine.cpu.empty()) explain("hardware", fmt::to_string(fmt::join(describe(machine), "\n")));
-  return wish;
+  return file_action;
 }
 
 void RacePanel::draw_tabs() {
@@ -129,14 +130,14 @@ const Measurement* RacePanel::draw_job(const Workspace& workspace, const Report&
 }
 
 void RacePanel::draw_tab(Workspace& workspace, const Report& report) {
-  const bool own = source_ == Source::here;
+  const bool measured_here = source_ == Source::here;
   const Workload::Description& about = workspace.workload().about();
-  const auto say_missing = [&](const char* own_text) {
+  const auto say_missing = [&](const char* prompt) {
     if (!workspace.racing())
-      paragraph(own ? own_text : fmt::format("This report has nothing of this kind for {}.", about.title));
+      paragraph(measured_here ? prompt : fmt::format("This report has nothing of this kind for {}.", about.title));
   };
   if (tab_ == Tab::knobs) {
-    knobs_.draw(workspace, report, own);
+    knobs_.draw(workspace, report, measured_here);
     return;
   }
   if (tab_ == Tab::sizes) {
@@ -146,8 +147,9 @@ void RacePanel::draw_tab(Workspace& workspace, const Report& report) {
     if (sweep != report.size_sweeps.end()) draw_sizes(workspace, *sweep, report.machine);
     return;
   }
-  if (tab_ != Tab::times && !(own ? workspace.probe().device : report.machine.gpu)) {
-    paragraph(fmt::format("This comes from a GPU, and {}.", own ? workspace.probe().problem : report.machine.no_gpu),
+  if (tab_ != Tab::times && !(measured_here ? workspace.probe().device : report.machine.gpu)) {
+    paragraph(fmt::format("This comes from a GPU, and {}.",
+                          measured_here ? workspace.probe().problem : report.machine.no_gpu),
               colours::text);
     return;
   }
@@ -164,9 +166,9 @@ void RacePanel::draw_tab(Workspace& workspace, const Report& report) {
   }
 }
 
-RacePanel::Wish RacePanel::draw(Workspace& workspace) {
-  if (!workspace.loaded()) return Wish::none;
-  const Wish wish = draw_source(workspace);
+RacePanel::FileAction RacePanel::draw(Workspace& workspace) {
+  if (!workspace.loaded()) return FileAction::none;
+  const FileAction file_action = draw_source(workspace);
   draw_tabs();
   if (workspace.racing()) {
     draw_progress(workspace);
@@ -181,7 +183,7 @@ RacePanel::Wish RacePanel::draw(Workspace& workspace) {
                        ImGui::GetContentRegionAvail().x)) {
     show_shipped();
   }
-  return wish;
+  return file_action;
 }
 
 }  // namespace warpscope::ui

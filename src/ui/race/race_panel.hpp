@@ -11,9 +11,10 @@ namespace warpscope::ui {
 // Starts races, and shows their report, or one from a file.
 class RacePanel {
  public:
-  enum class Wish { none, open_report, save_report };
+  // The file dialog that the user has asked for in this frame, which the shell then opens.
+  enum class FileAction { none, open_report, save_report };
 
-  [[nodiscard]] Wish draw(Workspace& workspace);
+  [[nodiscard]] FileAction draw(Workspace& workspace);
 
   void show(std::shared_ptr<const Report> report, std::string file);
   [[nodiscard]] std::shared_ptr<const Report> shown(const Workspace& workspace) const;
@@ -22,7 +23,7 @@ class RacePanel {
   enum class Source { here, shipped, file };
   enum class Tab { times, sizes, knobs, roofline, kernels, timeline };
 
-  Wish draw_source(const Workspace& workspace);
+  FileAction draw_source(const Workspace& workspace);
   void draw_tabs();
   void draw_start(Workspace& workspace);
   void show_shipped();

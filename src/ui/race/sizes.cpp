@@ -10,7 +10,7 @@
 namespace warpscope::ui {
 namespace {
 
-// Returns whether it leaves L2.
+// Draws one implementation's throughput over the sizes. Returns whether its data outgrows the L2 cache along the way.
 bool draw_curve(const std::string& name, Pixel colour, const SizeSweep& sweep, double l2_bytes, std::string& tooltip) {
   ImDrawList& draw = *ImPlot::GetPlotDrawList();
   const RaceResult* last = nullptr;

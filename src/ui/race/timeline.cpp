@@ -17,7 +17,7 @@ using SpanKind = gpu::Span::Kind;
 constexpr Pixel to_device_colour = colours::good;
 constexpr Pixel to_host_colour = colours::bad;
 
-// One implementation's spans on one clock.
+// One implementation's spans on one time axis, with its traces (upload, compute, download) laid end to end.
 struct Track {
   const RaceResult* result;
   const Profile* profile;
@@ -66,7 +66,7 @@ void draw_spans(const Track& track, double first_row, std::string& tooltip) {
     Pixel colour = span.kind == SpanKind::kernel ? track.colour : colours::faint;
     if (span.crosses()) colour = span.kind == SpanKind::to_device ? to_device_colour : to_host_colour;
     draw.AddRectFilled(min, max, colour);
-    // A copy of a few bytes would be lost without a mark.
+    // A copy of a few bytes is too narrow to see, so each copy to or from the host gets a triangle above it.
     const float middle = (min.x + max.x) / 2;
     if (span.crosses())
       draw.AddTriangleFilled({middle - em(0.2F), min.y - em(0.3F)}, {middle + em(0.2F), min.y - em(0.3F)},
@@ -141,19 +141,19 @@ void Timeline::draw(const Workspace& workspace, const Measurement& measurement) 
     if (!workspace.racing()) paragraph("No GPU implementation was profiled in this race.");
     return;
   }
-  // At first, the one with the most streams is set against the baseline.
+  // Until the user picks others, the tracks are the baseline and the implementation with the most streams.
   const auto widest = std::ranges::max_element(all.rbegin(), all.rend(), {},
                                                [](const Track& track) { return lanes_of(*track.profile); });
   const auto baseline = std::ranges::find(all, measurement.baseline(), &Track::result);
   const std::array<std::size_t, 2> usual{baseline == all.end() ? 0 : static_cast<std::size_t>(baseline - all.begin()),
                                          static_cast<std::size_t>(all.rend() - widest - 1)};
   std::vector<Track> tracks;
-  for (std::size_t side = 0; side < names_.size(); ++side) {
-    const auto named = static_cast<std::size_t>(std::ranges::find(names, names_.at(side)) - names.begin());
-    const std::size_t index = named < names.size() ? named : usual.at(side);
+  for (std::size_t slot = 0; slot < names_.size(); ++slot) {
+    const auto named = static_cast<std::size_t>(std::ranges::find(names, names_.at(slot)) - names.begin());
+    const std::size_t index = named < names.size() ? named : usual.at(slot);
     ImGui::SetNextItemWidth(em(7));
-    if (const auto picked = choose(fmt::format("track {}", side), names, index, "An implementation to show"))
-      names_.at(side) = names[*picked];
+    if (const auto picked = choose(fmt::format("track {}", slot), names, index, "An implementation to show"))
+      names_.at(slot) = names[*picked];
     ImGui::SameLine();
     Track& track = tracks.emplace_back(all[index]);
     if (with_transfers_) track.append(track.profile->upload);
@@ -168,10 +168,10 @@ void Timeline::draw(const Workspace& workspace, const Measurement& measurement) 
   draw_key({{"from the host", to_device_colour},
             {"to the host", to_host_colour},
             {"fill or copy on the device", colours::faint}});
-  for (std::size_t side = 0; side < tracks.size(); ++side) {
-    label(tracks[side].result->implementation, tracks[side].colour, Font::bold);
+  for (std::size_t slot = 0; slot < tracks.size(); ++slot) {
+    label(tracks[slot].result->implementation, tracks[slot].colour, Font::bold);
     ImGui::SameLine();
-    paragraph(summarise(tracks[side], tracks[1 - side], measurement), colours::text);
+    paragraph(summarise(tracks[slot], tracks[1 - slot], measurement), colours::text);
   }
   paragraph(
       "A bar runs from when its stream reached the operation until it was done, so a kernel may wait for room within "

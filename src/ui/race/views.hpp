@@ -8,7 +8,7 @@
 #include "engine/report/report.hpp"
 #include "ui/workspace/workspace.hpp"
 
-// The Race panel's tabs. Each fills the rest of the panel, and lives in a file of its name.
+// The Race panel's tabs. Each fills the rest of the panel, and is defined in the file of the same name.
 namespace warpscope::ui {
 
 void draw_times(const Workspace& workspace, const Measurement& measurement);
@@ -16,12 +16,14 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
 void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine);
 void draw_kernels(const Workspace& workspace, const Measurement& measurement, const Machine& machine);
 
+// A heat map of throughput over the values of one or two knobs. Clicking a cell applies its values to a pane.
 class KnobMap {
  public:
-  // The chosen pane's knobs to sweep, and the button that starts it.
+  // Draws the choice of which of the chosen pane's knobs to sweep, and the button that starts the sweep.
   void draw_start(Workspace& workspace);
-  // This machine's report shows the chosen pane's sweep. Another's has a list of them.
-  void draw(Workspace& workspace, const Report& report, bool own);
+  // If the report was measured here, this draws the sweep of the chosen pane's implementation. For any other report it
+  // offers a list of the sweeps.
+  void draw(Workspace& workspace, const Report& report, bool measured_here);
 
  private:
   const Implementation* implementation_ = nullptr;
@@ -29,6 +31,7 @@ class KnobMap {
   std::size_t listed_ = SIZE_MAX;  // at first, the largest sweep is shown
 };
 
+// Shows the kernels and copies of two implementations on one time axis, with a lane for each stream.
 class Timeline {
  public:
   void draw(const Workspace& workspace, const Measurement& measurement);

@@ -26,6 +26,7 @@ class Dialogs {
   void show(Kind kind, const Workspace& workspace);
   void close() { kind_.reset(); }
   [[nodiscard]] bool showing() const { return kind_.has_value(); }
+  // Whether the open dialog is waiting for the file system.
   [[nodiscard]] bool waiting() const { return showing() && kind_ != Kind::keys && picker_.waiting(); }
 
   std::optional<Choice> draw(const Workspace& workspace, const std::vector<std::string>& recent);

@@ -24,7 +24,7 @@ void WindowLayout::show_report(std::shared_ptr<const Report> report, std::string
   side_ = Side::race;
 }
 
-RacePanel::Wish WindowLayout::draw_side_tabs(Workspace& workspace, EditorState* editor) {
+RacePanel::FileAction WindowLayout::draw_side_tabs(Workspace& workspace, EditorState* editor) {
   const auto tab = segmented("side",
                              {{"Compare", "Where the panes differ, and their live speeds"},
                               {"Race", "Careful timings, and what limits each kernel"},
@@ -34,10 +34,10 @@ RacePanel::Wish WindowLayout::draw_side_tabs(Workspace& workspace, EditorState* 
   ImGui::Dummy({0, em(0.1F)});
   if (side_ == Side::compare) draw_compare_panel(workspace);
   if (side_ == Side::source) source_.draw(workspace, editor);
-  return side_ == Side::race ? race_.draw(workspace) : RacePanel::Wish::none;
+  return side_ == Side::race ? race_.draw(workspace) : RacePanel::FileAction::none;
 }
 
-RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
+RacePanel::FileAction WindowLayout::draw(Tab& tab, const render::Display& display) {
   Workspace& workspace = tab.workspace();
   const float gap = std::round(em(0.35F));
   const ImVec2 corner{gap, ImGui::GetCursorPosY() + gap};
@@ -45,11 +45,11 @@ RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
   const float status_top = ImGui::GetWindowHeight() - ImGui::GetFrameHeight() - gap / 2;
   const float height = std::max(std::floor(status_top) - corner.y, em(8));
 
-  const std::optional<float> own_plots = workspace.ui().plots_height();
-  const bool has_plot = own_plots || !workspace.workload().about().readings.empty();
-  float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), own_plots.value_or(8.5F)).first->second;
+  const std::optional<float> workload_plots = workspace.ui().plots_height();
+  const bool has_plot = workload_plots || !workspace.workload().about().readings.empty();
+  float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), workload_plots.value_or(8.5F)).first->second;
   EditorState* editor = tab.editor();
-  if (editor != nullptr && std::exchange(editor->wants_showing, false)) side_ = Side::source;
+  if (editor != nullptr && std::exchange(editor->show_requested, false)) side_ = Side::source;
   const bool editing = side_ == Side::source && editor != nullptr && editor->editing;
   float& side_ems = editing ? editor_width_ : side_widths_.at(static_cast<std::size_t>(side_));
   // Two columns of code need the Setup panel's room too, unless the window is very wide.
@@ -76,14 +76,14 @@ RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
   draw_panes(workspace);
   ImGui::EndChild();
 
-  // The narrow tab leaves the plot its full width.
+  // The Compare tab ends above the plot, which then has the full width. The other tabs take the full height.
   const bool tall_side = side_ != Side::compare;
   const float side_height = tall_side ? height : panes.y;
   ImGui::SetCursorPos({panes_corner.x + panes.x, corner.y});
   resize(side_ems, side, -splitter("side splitter", {gap, side_height}));
   ImGui::SetCursorPos({panes_corner.x + panes.x + gap, corner.y});
   begin_panel("side", {side, side_height});
-  const RacePanel::Wish wish = draw_side_tabs(workspace, editor);
+  const RacePanel::FileAction file_action = draw_side_tabs(workspace, editor);
   ImGui::EndChild();
 
   if (has_plot) {
@@ -92,7 +92,7 @@ RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
     resize(plot_ems, plot, -splitter("plot splitter", {plot_width, gap}));
     ImGui::SetCursorPos({panes_corner.x, corner.y + panes.y + gap});
     begin_panel("plot", {plot_width, plot}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (workspace.loaded() && own_plots) {
+    if (workspace.loaded() && workload_plots) {
       workspace.ui().draw_plots(workspace);
     } else if (workspace.loaded()) {
       draw_plot_panel(workspace);
@@ -107,7 +107,7 @@ RacePanel::Wish WindowLayout::draw(Tab& tab, const render::Display& display) {
   ImGui::EndChild();
 
   draw_notice(workspace, {panes_corner.x + panes.x / 2, corner.y + em(2.6F)}, panes.x - em(2));
-  return wish;
+  return file_action;
 }
 
 }  // namespace warpscope::ui

@@ -13,7 +13,7 @@ namespace warpscope::ui {
 // The fixed arrangement of the panels under the menu bar, with splitters between them.
 class WindowLayout {
  public:
-  [[nodiscard]] RacePanel::Wish draw(Tab& tab, const render::Display& display);
+  [[nodiscard]] RacePanel::FileAction draw(Tab& tab, const render::Display& display);
 
   void show_report(std::shared_ptr<const Report> report, std::string name);
   [[nodiscard]] const RacePanel& race_panel() const { return race_; }
@@ -22,7 +22,7 @@ class WindowLayout {
  private:
   enum class Side { compare, race, source };
 
-  RacePanel::Wish draw_side_tabs(Workspace& workspace, EditorState* editor);
+  RacePanel::FileAction draw_side_tabs(Workspace& workspace, EditorState* editor);
 
   // In font heights.
   float setup_width_ = 15.5F;

@@ -1,4 +1,4 @@
-// The shell's menus, its workload tabs and the transport beside them.
+// The shell's menu bar: the menus, the workloads' tabs, and the playback controls beside them.
 
 #include <algorithm>
 

@@ -23,8 +23,8 @@ using Kind = Dialogs::Kind;
 std::vector<std::string> all_extensions(const WorkloadList& workloads) {
   std::vector<std::string> extensions{".json", ".cu"};
   for (const auto& entry : workloads) {
-    const std::vector<std::string>& own = entry->about().extensions;
-    extensions.insert(extensions.end(), own.begin(), own.end());
+    const std::vector<std::string>& of_workload = entry->about().extensions;
+    extensions.insert(extensions.end(), of_workload.begin(), of_workload.end());
   }
   return extensions;
 }
@@ -51,7 +51,7 @@ void Shell::activate(const Startup& startup) {
     active_ = startup.workload;
     return;
   }
-  heed_lost_gpu();
+  check_for_lost_gpu();
   tabs_[startup.workload] = std::make_unique<Tab>(*workloads_[startup.workload], make_ui_, probe_, display_.path);
   active_ = startup.workload;
   tab().start(startup.problem, startup.scene);
@@ -65,7 +65,7 @@ void Shell::open_kernel(const std::string& name) {
 
 void Shell::open_files(const std::vector<std::string>& paths) {
   workspace().racer().cancel();
-  // Even telling which workload a file is for means reading it.
+  // All of this runs in the background, since even telling which workload a file is for means reading the file.
   document_ = in_background([paths, workloads = workloads_, active = active_]() -> Opened {
     std::error_code unreadable;
     const std::string found = std::filesystem::exists(paths.front(), unreadable) ? paths.front() : "";
@@ -108,8 +108,9 @@ void Shell::take_document() {
   });
 }
 
-// From then on the window is one without a GPU. The tabs that used it stand still, and new ones run on the CPU.
-void Shell::heed_lost_gpu() {
+// After a fatal CUDA error the window carries on as if there were no GPU. The tabs that used the GPU stand still, and
+// new ones run on the CPU.
+void Shell::check_for_lost_gpu() {
   if (!probe_.device || !gpu::lost()) return;
   probe_ = {.present = true, .problem = "the GPU has stopped after a fatal CUDA error"};
   display_ = {render::DisplayPath::cpu, probe_.problem};
@@ -238,7 +239,7 @@ void Shell::frame(Image* capture) {
   if (auto news = frames_.poll()) workspace().show(std::move(*news));
   const std::int64_t pictures = workspace().pictures_shown();
   tab().refresh();
-  if (const std::optional<Notice>& notice = workspace().notice; notice && notice->error) heed_lost_gpu();
+  if (const std::optional<Notice>& notice = workspace().notice; notice && notice->error) check_for_lost_gpu();
   const bool new_picture = workspace().pictures_shown() != pictures;
 
   const std::optional<Dialogs::Choice> choice = draw();
@@ -250,7 +251,8 @@ void Shell::frame(Image* capture) {
   window_.present();
   if (racing) window_.finish();
   racer.gpu_lock().end_frame();
-  if (choice) act_on(*choice);  // after this frame, which still has the dialog in it
+  // The choice is acted on last, so that a screenshot is taken of the next frame, which has no dialog in it.
+  if (choice) act_on(*choice);
   guard_unsaved();
 }
 
@@ -267,10 +269,11 @@ std::optional<Dialogs::Choice> Shell::draw() {
                    ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   ImGui::SetCursorPos({0, menu_bar_height_});
-  const RacePanel::Wish wish = layout_.draw(tab(), display_);
-  if (wish != RacePanel::Wish::none)
-    dialogs_.show(wish == RacePanel::Wish::open_report ? Kind::open_report : Kind::save_report, workspace());
-  if (layout_.kernel_panel().take_wish_to_save_as()) dialogs_.show(Kind::save_kernel, workspace());
+  const RacePanel::FileAction file_action = layout_.draw(tab(), display_);
+  if (file_action != RacePanel::FileAction::none)
+    dialogs_.show(file_action == RacePanel::FileAction::open_report ? Kind::open_report : Kind::save_report,
+                  workspace());
+  if (layout_.kernel_panel().take_save_as_request()) dialogs_.show(Kind::save_kernel, workspace());
   std::optional<Dialogs::Choice> choice = dialogs_.draw(workspace(), recent_.paths());
   if (workspace().loaded()) workspace().ui().draw_dialogs(workspace());
   guard_.draw();

@@ -21,13 +21,14 @@ namespace warpscope::ui {
 struct Startup {
   std::size_t workload = 0;
   std::shared_ptr<const Problem> problem;  // null for the workload's first preset
-  Scene scene;                             // with no panes for the usual ones
+  Scene scene;                             // if it has no panes, the default ones are opened
   std::shared_ptr<const Report> report;    // for the Race panel
   std::string report_name;
-  std::string kernel;  // the user's own, to open and run
+  std::string kernel;  // a user's kernel to open and run: a file, or "builtin:NAME"
 };
 
-// The whole interface: a tab for each workload, the menus, and the frame loop's two halves.
+// The whole interface: a tab for each workload, the menus and the dialogs. The frame loop calls wait() and frame() in
+// turn.
 class Shell {
  public:
   Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
@@ -37,16 +38,19 @@ class Shell {
   void wait();
   // Handles the input and draws. `capture` receives the frame, if it is given.
   void frame(Image* capture = nullptr);
-  // Turns to a workload's tab. The rest of `startup` counts only for a tab that has not been open yet.
+  // Switches to a workload's tab. The problem and the scene of `startup` are used only if that tab has not been opened
+  // yet.
   void activate(const Startup& startup);
   // Before the window closes: waits for the files that are still to be saved. Throws MachineError if one fails.
   void finish();
-  // When nothing can be drawn any more: keeps each tab's scene and kernel text as drafts, and says where on stderr. The
-  // scenes join the recent files. Returns whether all were kept.
+  // Call it when the display is lost. It saves each tab's scene and kernel text as drafts, says where on stderr, and
+  // adds the scenes to the recent files. Returns whether every scene was saved.
   bool rescue();
 
+  // Whether no frame is needed until the next event.
   [[nodiscard]] bool asleep() const;
-  // Whether a file is being read or written, beside what the workspace does.
+  // Whether the shell itself, apart from the workspace, is waiting for a file to be read or written, or for an answer
+  // about unsaved work.
   [[nodiscard]] bool busy() const {
     return document_.valid() || frames_.busy() || dialogs_.waiting() || (guard_.waiting() && !dialogs_.showing());
   }
@@ -59,7 +63,8 @@ class Shell {
   [[nodiscard]] const Landmarks& landmarks() const { return gui_.landmarks(); }
 
  private:
-  // A scene or a report, or else a kernel or the values that open an input, in the document's workload.
+  // What open_files() found in a file: a scene or a report, or else a user's kernel, or else an input, as the values
+  // that open it. In each case document.workload says which workload the file is for.
   struct Opened {
     Document document;
     std::optional<Values> values;
@@ -70,7 +75,7 @@ class Shell {
   void open_files(const std::vector<std::string>& paths);
   void open_kernel(const std::string& name);
   void take_document();
-  void heed_lost_gpu();
+  void check_for_lost_gpu();
   // What the action throws becomes a notice.
   void attempt(const std::function<void()>& action);
   void act_on(const Dialogs::Choice& choice);

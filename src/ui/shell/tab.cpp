@@ -14,7 +14,7 @@ void Tab::refresh() {
 }
 
 void Tab::keep_drafts() {
-  if (editors_) editors_->leave();
+  if (editors_) editors_->keep_drafts_at_exit();
 }
 
 void Tab::start(std::shared_ptr<const Problem> problem, Scene scene) {

@@ -17,7 +17,7 @@ class Tab {
   // Null if the workload takes no kernel of the user's.
   [[nodiscard]] EditorState* editor() const { return editors_ ? &editors_->current() : nullptr; }
 
-  // At the start of a frame.
+  // Call it at the start of a frame.
   void refresh();
 
   // Whether frames must keep coming though there is no input.
@@ -29,7 +29,7 @@ class Tab {
   // Loads the tab's first scene. A null `problem` stands for the workload's first preset.
   void start(std::shared_ptr<const Problem> problem, Scene scene);
 
-  // Without its edited states, which only the engine's thread can read.
+  // The present setup as a scene, with the user's kernels. Like Workspace::scene(), it lacks any edited state.
   [[nodiscard]] Scene scene() const;
   void save_scene(const std::string& path);
   void open_scene(Scene scene);

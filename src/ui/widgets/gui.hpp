@@ -9,12 +9,14 @@
 
 namespace warpscope::ui {
 
+// A rectangle in window coordinates, by its upper left and lower right corners.
 struct Rect {
   ImVec2 min;
   ImVec2 max;
 };
 
-// Where each named part of the interface was last drawn, so that a test can point the mouse at it.
+// A landmark is a name for a part of the interface, such as a button. This map says where each was last drawn, so that
+// a test can point the mouse at it.
 using Landmarks = std::map<std::string, Rect, std::less<>>;
 
 // Owns the contexts of ImGui and ImPlot on a window.
@@ -27,7 +29,7 @@ class Gui {
 
   void begin_frame();
   void end_frame();
-  // Whether this frame had input, or left some for the next.
+  // Whether this frame handled any input, or left some queued for the next frame.
   [[nodiscard]] bool saw_input() const;
 
   [[nodiscard]] const Landmarks& landmarks() const { return landmarks_; }
@@ -38,7 +40,7 @@ class Gui {
   float scale_ = 0;
 };
 
-// Notes the last item's place under this name.
+// Records the rectangle of the last ImGui item as the landmark `name`. explain() does this too, and adds a tooltip.
 void mark(const std::string& name);
 
 }  // namespace warpscope::ui

@@ -8,13 +8,15 @@
 namespace warpscope::ui {
 namespace {
 
-constexpr std::int64_t widest_slider = 1000;  // a live number that ranges wider slides logarithmically
+// A whole number with a wider range gets a text field, or a logarithmic slider if it is live.
+constexpr std::int64_t widest_slider = 1000;
 
 std::string with_unit(const std::string& text, const Parameter& parameter) {
   return parameter.unit.empty() ? text : text + " " + parameter.unit;
 }
 
-// The rows of an open drop-down list, each "value" or "value\tname".
+// Draws the rows of an open drop-down list, and ends the list. Each row is "value" or "value\tname". Returns the value
+// that was clicked.
 std::optional<std::string> pick(const Parameter& parameter, const std::vector<std::string>& rows,
                                 const Value& current) {
   std::optional<std::string> picked;

@@ -5,20 +5,26 @@
 #include <string_view>
 #include <vector>
 
-// The panel under the panes.
+// Lays out a workload's plots in the panel under the panes, at any width. Call it from WorkloadUi::draw_plots():
+//
+//   draw_plot_row({{"Values", 13, 1, [&] { draw_histogram(); }},
+//                  {"Profile", 15, 2, [&] { draw_profile(); }}});
 namespace warpscope::ui {
 
+// One plot, or one group of controls, in the row.
 struct PlotPart {
-  std::string name;
-  float least_ems;  // the narrowest at which nothing in it is cut
-  float share;      // of the room that is left over
-  std::function<void()> draw;
+  std::string name;            // unique in the row; the label of its button when the parts take turns
+  float least_ems;             // the least width at which nothing in it is cut off, in font heights
+  float share;                 // its weight when the spare width is shared out; 0 keeps it at its least width
+  std::function<void()> draw;  // fills the ImGui child window that is open
 };
 
-// Side by side if they fit. If not, one at a time beside a button for each, starting with the one of the largest share.
+// Draws the parts side by side if they all fit. Otherwise it shows one at a time, beside a column of buttons that
+// choose among them, and starts with the part that has the largest share.
 void draw_plot_row(const std::vector<PlotPart>& parts);
 
-// The detail is cut short if it would not leave `reserved` pixels of the line, and is then a tooltip too.
+// Draws a plot's title: `name` in bold, and then `detail` in faint text. `reserved` is the width in pixels to leave
+// free at the end of the line. A detail that does not fit is shortened, and its tooltip shows it whole.
 void plot_title(std::string_view name, std::string_view detail, float reserved = 0);
 
 }  // namespace warpscope::ui

@@ -29,7 +29,8 @@ Token::Kind kind_of_word(std::string_view word) {
   return keywords.find(spaced) != std::string_view::npos ? Token::Kind::keyword : Token::Kind::plain;
 }
 
-// The token that a line's rest starts with.
+// Returns the first token of `rest`, the unread part of a line. `in_comment` carries a block comment from one line to
+// the next.
 Token next_token(std::string_view rest, bool& in_comment) {
   if (in_comment || rest.starts_with("/*")) {
     const std::size_t end = rest.find("*/", in_comment ? 0 : 2);

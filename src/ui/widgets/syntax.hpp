@@ -7,13 +7,15 @@
 
 namespace warpscope::ui {
 
+// A stretch of one line of source code that has one colour.
 struct Token {
   enum class Kind { plain, keyword, cuda, literal, comment };
   std::string_view text;
   Kind kind = Kind::plain;
 };
 
-// Cuts CUDA C++ into lines of tokens, for colouring. A line's tokens hold all its text.
+// Splits CUDA C++ into lines of tokens, for syntax colouring. A line's tokens cover all its text, spaces included. They
+// point into `code`, which must outlive them.
 std::vector<std::vector<Token>> tokenise(std::string_view code);
 
 Pixel colour_of(Token::Kind kind);

@@ -5,7 +5,7 @@
 namespace warpscope::ui {
 namespace {
 
-// Signs go by the character typed, so that they work on any keyboard layout.
+// Punctuation keys are recognised by the character that they type, so that they work on any keyboard layout.
 void handle_character(Workspace& workspace, ImWchar character) {
   View& view = workspace.view;
   if (character == '+' || character == '=') workspace.scale_speed(2);
@@ -67,7 +67,7 @@ void draw_key_help(const Workspace& workspace) {
                                {"D", "The next view: panes, wipe, flip, difference"},
                                {"Q, held", "Show the other pane, in the flip view"},
                                {"W", "Show or hide how the work is divided"}};
-  for (KeyHelp& own : workspace.ui().key_help()) rows.push_back(std::move(own));
+  for (KeyHelp& extra : workspace.ui().key_help()) rows.push_back(std::move(extra));
   rows.insert(rows.end(), {{"Ctrl+O, or drop a file", "Open"},
                            {"Ctrl+S", "Save the first pane's result"},
                            {"Ctrl+E", "Save the scene"},

@@ -6,15 +6,16 @@
 
 namespace warpscope::ui {
 
-// Ctrl and this key, even if Ctrl came up again within the frame.
+// Whether `key` was pressed with Ctrl in this frame. It counts even if Ctrl was released again within the frame.
 bool pressed_with_ctrl(ImGuiKey key);
-// The same for Shift, whatever the key.
+// Whether Shift is down, or was released within this frame.
 bool shift_held();
 
-// The keys that run the panes and move the camera. They are Golly's.
+// Handles the keys that run the panes and move the camera, and then the workload's keys. The bindings follow those of
+// Golly, the Life simulator.
 void handle_run_keys(Workspace& workspace);
 
-// The table of all keys and mouse actions.
+// Draws the table of all keys and mouse actions.
 void draw_key_help(const Workspace& workspace);
 
 }  // namespace warpscope::ui

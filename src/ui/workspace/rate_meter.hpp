@@ -6,7 +6,7 @@
 
 namespace warpscope::ui {
 
-// How fast a counter rises, averaged long enough to be read.
+// Measures how fast a counter rises. The rate is averaged over half a second, so that it is steady enough to read.
 class RateMeter {
  public:
   void observe(std::int64_t count) {

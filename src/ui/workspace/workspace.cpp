@@ -30,9 +30,9 @@ void Workspace::refresh() {
   race_ = racer_.status();
   if (auto news = engine_.take_notice()) show(std::move(*news));
   if (notice && !notice->error && notice_age_.seconds() > good_news_seconds) notice.reset();
-  if (stranded() && !std::exchange(told_of_loss_, true)) show({notice.value_or(Notice{}).text, true});
-  // The buffers may have been too large for the free memory. Putting the message away tries them again.
-  if (display_failed_ && !notice && !stranded()) {
+  if (gpu_lost() && !std::exchange(told_of_loss_, true)) show({notice.value_or(Notice{}).text, true});
+  // The buffers may have been too large for the free memory. Once the user dismisses the error, they are tried again.
+  if (display_failed_ && !notice && !gpu_lost()) {
     display_failed_ = false;
     surfaces_.clear();
     painted_panes_.clear();
@@ -41,7 +41,7 @@ void Workspace::refresh() {
 
   if (snapshot_->loaded_scene != loaded_scene_) take_scene_view();
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
-  if (!stranded()) probe_hovered();
+  if (!gpu_lost()) probe_hovered();
   ui_->update(*this);
   const std::int64_t step = snapshot_->panes.front().step;
   if (snapshot_->running) {
@@ -53,7 +53,7 @@ void Workspace::refresh() {
   }
 }
 
-// A CUDA error that ends the pictures must not end the window.
+// A CUDA error here stops the pictures and becomes a notice. It must not close the window.
 void Workspace::take_pictures() {
   if (!lent_ || engine_.painting()) return;
   lent_ = false;
@@ -90,7 +90,7 @@ void Workspace::request_pictures() {
 }
 
 bool Workspace::up_to_date() const {
-  if (stranded()) return !lent_;
+  if (gpu_lost()) return !lent_;
   return !lent_ && view == painted_view_ && painted_panes_ == shown_panes() &&
          engine_.painted_revision() >= snapshot_->revision && !snapshot_->working;
 }
@@ -163,7 +163,8 @@ void Workspace::start_race(const Racer::Plan& plan) {
   race_ = racer_.status();
 }
 
-// A restart that shows the same thing, such as a new seed, leaves the camera alone.
+// The camera is reset only if the world's bounds or its opening view have changed. So a restart with a new seed, for
+// example, leaves the camera alone.
 void Workspace::resize_view(glm::ivec2 size) {
   const bool resized = std::exchange(view.size, size) != size;
   const std::pair framing{snapshot_->bounds, snapshot_->opening_view};
@@ -176,7 +177,8 @@ void Workspace::resize_view(glm::ivec2 size) {
     if (snapshot_->opening_view == snapshot_->bounds) fitted_view_ = view;
   }
   if (std::exchange(needs_limits_, false)) view.zoom(1, glm::dvec2(size) / 2.0, snapshot_->bounds);
-  // A view of the whole field stays one when the panes change size, or the field does.
+  // If the camera showed everything and has not been moved, it still shows everything after the panes are resized or
+  // the field grows.
   if ((resized || grew) && fitted_view_ && fitted_view_->centre == view.centre && fitted_view_->scale == view.scale)
     fit();
 }
@@ -229,7 +231,7 @@ std::future<bool> Workspace::has_unsaved_edits() {
 }
 
 void Workspace::show(Notice new_notice) {
-  if (stranded() && new_notice.error) {
+  if (gpu_lost() && new_notice.error) {
     new_notice.text.insert(0,
                            "The GPU has stopped after a fatal CUDA error. Save the scene with Ctrl+E, and start "
                            "Warpscope again. ");

@@ -1,4 +1,4 @@
-// A workspace to a scene, and back.
+// The part of Workspace that saves its state as a scene, and restores the window's settings from one.
 
 #include <algorithm>
 
@@ -50,7 +50,7 @@ Scene Workspace::scene() const { return with_view(scene_of(workload_, *snapshot_
 
 void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> complete) {
   const auto on_host = [](const PaneStatus& pane) { return pane.candidate.implementation->where == Where::host; };
-  const bool partial = stranded() && snapshot_->edited && std::ranges::none_of(snapshot_->panes, on_host);
+  const bool partial = gpu_lost() && snapshot_->edited && std::ranges::none_of(snapshot_->panes, on_host);
   engine_.post(
       [path, window = window_settings(), look = view.look, complete = std::move(complete)](Session& session) {
         check_scene_name(path);

@@ -136,7 +136,7 @@ TEST_P(Editing, EachKernelOfASceneGetsAnEditorAndIsSavedAgain) {
   ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
   EXPECT_THAT(workspace().added_implementations, ::testing::SizeIs(2));
   EXPECT_THAT(text(), HasSubstr("// first"));
-  if (!on_gpu()) return;  // without one, the kernels get no panes
+  if (!on_gpu()) return;  // without a GPU, the kernels get no panes
 
   workspace().chosen_pane = 2;
   settle();
@@ -164,7 +164,7 @@ TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
     type(scene);
     ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
     EXPECT_EQ(text(), kernel);
-    EXPECT_TRUE(editor().held());
+    EXPECT_TRUE(editor().untrusted());
     EXPECT_EQ(editor().status().build, nullptr);
     EXPECT_EQ(editor().document().file(), "");
     EXPECT_THAT(editor().channel().failure(), HasSubstr("from a scene"));
@@ -249,9 +249,9 @@ TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
     look("own-" + about.name);
 
     const auto measurement = std::make_shared<Measurement>();
-    workspace().engine().post([measurement, row = &editor().implementation()](Session& session) {
-      race(session.workload(), session.snapshot().problem, {{row}}, {.sampling_seconds = 0.1, .most_steps = 2},
-           session.context(), *measurement);
+    workspace().engine().post([measurement, implementation = &editor().implementation()](Session& session) {
+      race(session.workload(), session.snapshot().problem, {{implementation}},
+           {.sampling_seconds = 0.1, .most_steps = 2}, session.context(), *measurement);
     });
     settle();
     const RaceResult& result = measurement->results.at(0);
@@ -278,7 +278,7 @@ TEST_P(OwnPane, JoinsTheRaceAndTheRoofline) {
   }
 }
 
-// The error ruins its process for every later test, so this one goes on in another.
+// A fatal CUDA error would ruin the process for every later test, so this test runs itself again in a child process.
 TEST_P(OwnPane, TheTextIsSavedAfterAFatalErrorInTheWindow) {
   const auto save_after_error = [this] {
     open_life("builtin:starter");

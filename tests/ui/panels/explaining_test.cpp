@@ -16,7 +16,7 @@ std::int64_t count_of(const Image& image, Pixel colour) { return std::ranges::co
 
 class Explaining : public WindowDriver {
  protected:
-  // Paused at that step.
+  // Opens a workload paused at `step`, with the named implementations in its panes.
   void open_on(std::size_t workload, const Values& values, std::int64_t step,
                const std::vector<const char*>& names = {}) {
     const Workload& chosen = *workloads.at(workload);

@@ -26,15 +26,15 @@ class WindowFaults : public WindowDriver {
 
   void open_small_board() { open(workloads, paused_on(0, {{"size", Size{96, 64}}, {"soup", 0.4}})); }
 
-  // Without waiting for what the keys set off.
+  // Sends input with xdotool, without waiting for the work that the input starts.
   void send(std::vector<std::string> words) {
     words.insert(words.begin(), "xdotool");
     Process process(words);
     ASSERT_TRUE(eventually([&] { return !process.running() && !shell().saw_input(); }));
   }
 
-  // Runs this test again in a process of its own, and is false there.
-  bool passed_on() {
+  // Runs this test again in a child process, and returns true. In that child it returns false, and the test goes on.
+  bool ran_in_child_process() {
     if (std::getenv("WARPSCOPE_TEST_ALONE") != nullptr) return false;
     close();
     const auto& test = *::testing::UnitTest::GetInstance()->current_test_info();
@@ -61,7 +61,7 @@ TEST_P(WindowFaults, ResizingMinimisingAndSwitchingLeakNothing) {
     shell().activate(paused_on(index, workloads[index]->jobs().verify().front().values));
   glfwSetWindowSizeLimits(window().handle(), GLFW_DONT_CARE, GLFW_DONT_CARE, GLFW_DONT_CARE, GLFW_DONT_CARE);
 
-  // Each lap ends in the same state. A window of one pixel is the nearest that X comes to none.
+  // Each lap ends in the same state. A window of one pixel stands in for a minimised one, since X allows no size of 0.
   const auto lap = [&](int turns) {
     for (int turn = turns; turn-- > 0;) {
       shell().activate({turn % workloads.size()});
@@ -88,11 +88,13 @@ TEST_P(WindowFaults, ResizingMinimisingAndSwitchingLeakNothing) {
     }
     window().finish();
   };
-  // CUDA loads each kernel and grows its pools at first use, and NVRTC holds 20 MB while it compiles.
+  // The first lap is a warm-up: CUDA loads each kernel and grows its pools at first use, and NVRTC holds 20 MB while it
+  // compiles.
   lap(on_gpu() ? 1000 : 60);
   const std::int64_t held = gpu_resources_held();
   const std::int64_t heap = heap_bytes();
-  // Mesa draws slowly, and its own memory swings by some megabytes. Switching has a finer test with no window.
+  // Mesa draws slowly, and its memory use swings by some megabytes, so it gets a looser limit. Switching
+  // implementations has a stricter test that needs no window.
   const bool on_card = GetParam() == render::DisplayPath::interop;
   lap(on_gpu() ? 1000 : 300);
   EXPECT_LT(heap_bytes() - heap, on_card ? 1 << 20 : 8 << 20);
@@ -196,7 +198,7 @@ TEST_P(CardFaults, OutOfMemoryLeavesTheWindowWorkingAndSaysWhatWouldFit) {
 }
 
 TEST_P(CardFaults, AfterAFatalErrorTheSceneIsSavedAndOtherTabsRunOnTheCpu) {
-  if (passed_on()) return;
+  if (ran_in_child_process()) return;
   open_small_board();
   workspace().engine().post([](Session& session) {
     session.edit([problem = session.snapshot().problem](warpscope::Run& run, Context& context) {
