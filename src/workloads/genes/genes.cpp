@@ -72,7 +72,7 @@ std::shared_ptr<const Problem> GenesWorkload::adjust(const Problem& previous, co
   return make_problem(values, &as_genes(previous));
 }
 
-// A small network is opened to see an ensemble of it.
+// A network that is opened in the window gets more runs the smaller its file is, so that a small one shows an ensemble.
 Values GenesWorkload::values_to_open(const std::string& path) const {
   constexpr std::uintmax_t runs_times_bytes = 4'000'000;
   std::error_code unreadable;

@@ -48,8 +48,9 @@ std::vector<Job> bench_jobs(Where where) {
            with(ensemble("teams", runs), {{"time", 50.0}})}};
 }
 
-// Round each boundary: a vector, a warp and a block of runs; what fits in registers and in shared memory; lists that
-// are empty, and longer than a piece or a chunk; and a window of sources. No level may stray in any of them.
+// These jobs lie just either side of each boundary in the implementations: a vector, a warp and a block of runs; the
+// networks that fit in registers and in shared memory; lists that are empty, or longer than a piece or a chunk; and a
+// tile's window of sources. Every level must agree, so `strays` is 0.
 std::vector<Job> verify_jobs() {
   const std::vector<Values> cases = {
       for_steps(ensemble("toggle", 1, "r=3"), 7, 0.9),
@@ -89,7 +90,8 @@ Values small_job_like(const Problem& any_problem) {
   return problem.activation_only ? values : for_steps(values, 3, 0.1 / problem.constants.d);
 }
 
-// A generated network grows. Any other gets more runs, as far as the limit.
+// A single run of a generated network is swept over the number of genes. Any other problem is swept over the number of
+// runs, up to a limit on its size.
 std::vector<Job> size_sweep(const Problem& any_problem) {
   const GenesProblem& problem = as_genes(any_problem);
   Values values = problem.settings;

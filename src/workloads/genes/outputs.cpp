@@ -31,20 +31,20 @@ void save_result(const Problem& any_problem, const Run& run, const std::filesyst
   write_levels(ensemble, problem.activation_only ? ensemble.second_field() : ensemble.levels(), path, context);
 }
 
-// No run keeps its past, so the steps are computed again.
+// A run does not store its earlier steps, so they are computed again.
 void save_courses(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
   const GenesProblem& problem = as_genes(any_problem);
   if (problem.fit) {
-    write_courses(*static_cast<const FitRun&>(run).best_ensemble(), problem.fit->moments() - 1, path, context);
+    write_courses(*static_cast<const FitRun&>(run).best_ensemble(), problem.fit->time_points() - 1, path, context);
     return;
   }
-  const std::unique_ptr<EnsembleRun> again = static_cast<const EnsembleRun&>(run).twin(problem);
+  const std::unique_ptr<EnsembleRun> again = static_cast<const EnsembleRun&>(run).start_another(problem);
   again->draw_starts();
   again->set_step(0);
   write_courses(*again, problem.activation_only ? 0 : run.step(), path, context);
 }
 
-// Writes something of the ensemble as it stands. For a fit, that is the best candidate at the last measured time.
+// Calls `write` on the ensemble in its present state. For a fit, it uses the best solution at the last measured time.
 template <auto write>
 void save_of_ensemble(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
   const GenesProblem& problem = as_genes(any_problem);
@@ -53,7 +53,7 @@ void save_of_ensemble(const Problem& any_problem, const Run& run, const std::fil
     return;
   }
   const std::unique_ptr<EnsembleRun> best = static_cast<const FitRun&>(run).best_ensemble();
-  best->advance_to(problem.fit->moments() - 1);
+  best->advance_to(problem.fit->time_points() - 1);
   write(*best, path, context);
 }
 

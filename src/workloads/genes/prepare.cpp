@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "workloads/genes/io/census.hpp"
 #include "workloads/genes/io/courses_file.hpp"
 #include "workloads/genes/io/network_file.hpp"
+#include "workloads/genes/io/prescan.hpp"
 #include "workloads/genes/model/embedded.hpp"
 #include "workloads/genes/parameters.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 constexpr std::string_view builtin = "builtin:";
 constexpr std::string_view generated = "builtin:random";
 constexpr double level_tolerance = 5e-5;  // absolute and relative, so at most 1e-4 max(1, x) in all
-constexpr double longest_step = 1e4;      // in decay times, so that no slice goes on for long
+constexpr double longest_step = 1e4;      // in decay times (1/d), so that no slice takes long
 
 TextReader open_text(const std::string& name, std::string_view extension, const std::stop_token& stop) {
   if (!name.starts_with(builtin)) return TextReader(name, stop);
@@ -42,9 +42,9 @@ std::shared_ptr<const Network> load_network(const Values& values, const GenesPro
   if (name.empty()) throw BadInput("genes needs a network: give a file, or one such as builtin:toggle");
   if (name != generated) {
     if (unchanged(values, previous, {"network"})) return previous->network;
-    if (deserves_census(name)) {
+    if (needs_prescan(name)) {
       sample_edges(name);
-      take_census(TextReader(name, stop));
+      prescan_network(TextReader(name, stop));
     }
     return std::make_shared<const Network>(read_network(open_text(name, ".topo", stop)));
   }
@@ -75,7 +75,8 @@ std::vector<float> make_basal(const GenesProblem& problem) {
   return basal;
 }
 
-// All the genes of a small network. Of a large one, the chosen genes, some of their regulators, and some of theirs.
+// Returns all the genes of a small network. Of a large one it returns the chosen genes, and then some of their
+// regulators, breadth first. If those are too few, it goes on from the network's first genes.
 std::vector<int> genes_to_watch(const Network& network, std::vector<int> chosen) {
   constexpr std::size_t most_watched = 256;
   constexpr std::size_t neighbourhood = 24;
@@ -87,8 +88,8 @@ std::vector<int> genes_to_watch(const Network& network, std::vector<int> chosen)
     return watched;
   }
   const std::size_t wanted = std::clamp(chosen.size(), neighbourhood, most_watched);
-  for (int next = 0, stranger = 0; watched.size() < wanted; ++next) {
-    if (next == std::ssize(chosen)) chosen.push_back(stranger++);
+  for (int next = 0, next_filler = 0; watched.size() < wanted; ++next) {
+    if (next == std::ssize(chosen)) chosen.push_back(next_filler++);
     const int gene = chosen[next];
     if (std::ranges::count(watched, gene) > 0) continue;
     watched.push_back(gene);
@@ -115,7 +116,8 @@ void plan_steps(GenesProblem& problem, const GenesProblem* previous) {
   constexpr double shortest_time = 1e-20;
   if (problem.settings.has("time")) problem.end_time = problem.settings.real("time");
   problem.interval = interval_of(problem);
-  // A live change of d must not change what time a step is at, so it pins the interval.
+  // The automatic interval depends on d. A live change of d must not change the time of the steps already taken, so the
+  // interval is then fixed at its previous value.
   if (previous != nullptr && previous->interval > 0 && previous->interval != problem.interval &&
       previous->constants.d != problem.constants.d && problem.settings.text("interval") == "auto") {
     problem.interval = previous->interval;
@@ -135,7 +137,7 @@ std::vector<double> starts_of_fit(const GenesProblem& problem, const Courses& co
   std::vector<double> starts(courses.experiments.size() * genes);
   std::vector<int> counts(starts.size());
   for (const Observation& each : courses.observations) {
-    if (each.moment != 0) continue;
+    if (each.time_point != 0) continue;
     starts[each.experiment * genes + each.gene] += each.level;
     ++counts[each.experiment * genes + each.gene];
   }
@@ -159,7 +161,7 @@ void plan_fit(GenesProblem& problem, const GenesProblem* previous, const std::st
                          : std::make_shared<const Courses>(
                                read_courses(open_text(values.text("fit"), ".csv", stop), *problem.network)),
           .population = static_cast<int>(values.integer("population"))};
-  const double levels = static_cast<double>(fit.population) * fit.experiments() * fit.moments() * problem.genes();
+  const double levels = static_cast<double>(fit.population) * fit.experiments() * fit.time_points() * problem.genes();
   if (levels > most_levels) {
     throw BadInput(
         "--fit: population × runs × times × genes is over the limit of 134,217,728; give a smaller "
@@ -196,8 +198,9 @@ void check_size(const GenesProblem& problem) {
   }
 }
 
-// Near a basin's border rounding decides a run's fate, so a few levels may differ. Then the first step must still
-// agree in every run, if it is too short for rounding to grow.
+// Near the border of a basin of attraction, rounding decides which state a run settles in, so a share `strays` of the
+// levels may differ. To keep that from hiding a fault, a second field holds the levels after the first step. Those must
+// agree in every run, if the step is too short for rounding errors to grow.
 std::vector<Field> fields_of(const GenesProblem& problem, double strays) {
   const Field levels{"levels", ElementType::f32(), level_tolerance, level_tolerance};
   if (problem.activation_only) return {levels, {"activations", ElementType::f32(), 1e-6, 1e-4}};
@@ -211,7 +214,7 @@ std::vector<Field> fields_of(const GenesProblem& problem, double strays) {
           {"first step", ElementType::f32(), level_tolerance, level_tolerance, short_step ? 0 : strays}};
 }
 
-// The window has a control for each setting, so those that mean nothing to this problem go.
+// Removes the settings that have no effect on this problem, since the window shows a control for each setting.
 void drop_idle_settings(GenesProblem& problem, const Values& given) {
   const Values defaults = Values().with_defaults(parameters());
   const auto drop = [&](std::initializer_list<const char*> names, const char* reason) {
@@ -266,7 +269,8 @@ std::shared_ptr<const GenesProblem> make_problem(const Values& values, const Gen
   problem->weights = same_weights ? previous->weights : make_weights(network, constants.k);
   problem->basal = make_basal(*problem);
   problem->fields = fields_of(*problem, settings.real("strays"));
-  problem->items_per_step = static_cast<double>(problem->items()) * (problem->fit ? problem->fit->moments() - 1 : 1);
+  problem->items_per_step =
+      static_cast<double>(problem->items()) * (problem->fit ? problem->fit->time_points() - 1 : 1);
   problem->notes.push_back(fmt::format("{} gene{}, {} edge{}", format_count(network.genes()),
                                        network.genes() == 1 ? "" : "s", format_count(network.edges()),
                                        network.edges() == 1 ? "" : "s"));

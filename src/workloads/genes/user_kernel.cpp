@@ -21,7 +21,7 @@ void plain_activation(const int* first, const int* source, const float* weight, 
   }
 }
 
-// Each gives the length of a gene's list.
+// Each of these three returns the number of a gene's activators, for one kind of test network.
 int few_activators(int gene) { return 1 + static_cast<int>(8 * RandomStream(1).uniform_float(gene)); }
 int sometimes_none(int gene) {
   return gene % 7 == 3 || gene % 256 == 0 || gene % 256 == 255 ? 0 : few_activators(gene);
@@ -73,7 +73,8 @@ class UserActivationRun final : public user_code::UserRun<StageByStageRun> {
   UserActivationRun(std::shared_ptr<const Problem> problem, std::shared_ptr<user_code::Channel> channel,
                     Context& context)
       : UserRun(std::move(problem), std::move(channel), context) {
-    // Saving the time courses runs the problem again, and needs no activations.
+    // Saving the time courses starts a second run of the problem. That run computes no activations, so it can be the
+    // reference's.
     maker = [](std::shared_ptr<const Problem> again, const Values& knobs, Context& machine) {
       return std::unique_ptr<EnsembleRun>(
           static_cast<EnsembleRun*>(reference_implementation().start(std::move(again), knobs, machine).release()));

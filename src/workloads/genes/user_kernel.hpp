@@ -4,7 +4,7 @@
 
 namespace warpscope::genes {
 
-// The activation sum, as a user's own kernel.
+// The contract for a user's kernel that computes each gene's activation.
 user_code::Contract kernel_contract();
 
 }  // namespace warpscope::genes

@@ -8,17 +8,18 @@
 namespace warpscope::stack {
 namespace {
 
-Job generated(const char* scene, Size size, std::int64_t depth, const std::string& operation,
+Job generated(const char* generator, Size size, std::int64_t depth, const std::string& operation,
               const std::string& type = "float32", std::int64_t axis = 0) {
   const std::string layout = axis == 0 ? "" : fmt::format(" along axis {}", axis);
-  return {fmt::format("{} of {}×{}×{} {}{}", operation, size.width, size.height, depth, type, layout),
-          {{"generate", scene}, {"size", size}, {"depth", depth}, {"op", operation}, {"type", type}, {"axis", axis}}};
+  return {
+      fmt::format("{} of {}×{}×{} {}{}", operation, size.width, size.height, depth, type, layout),
+      {{"generate", generator}, {"size", size}, {"depth", depth}, {"op", operation}, {"type", type}, {"axis", axis}}};
 }
 
 Job named(const char* name, Job job) { return {name, std::move(job.values)}; }
 
-Job like(const StackProblem& problem, const char* scene, Size size) {
-  return generated(scene, size, problem.layout.depth, to_text(problem.operation), name_of(problem.type()),
+Job like(const StackProblem& problem, const char* generator, Size size) {
+  return generated(generator, size, problem.layout.depth, to_text(problem.operation), name_of(problem.type()),
                    problem.axis);
 }
 
@@ -48,7 +49,8 @@ std::vector<Job> bench_jobs(Where where) {
   return jobs;
 }
 
-// Every type, operation and axis, with depths on both sides of where an implementation changes its method.
+// These cover every type, operation and axis, with depths just below and just above those at which an implementation
+// changes its method.
 std::vector<Job> verify_jobs() {
   const auto awkward = [](auto... recipe) { return generated("awkward", recipe...); };
   return {awkward(Size{1, 1}, 1, "median"),
@@ -68,7 +70,7 @@ std::vector<Job> verify_jobs() {
 
 Values small_job_like(const Problem& any_problem) {
   const StackProblem& problem = as_stack(any_problem);
-  // An even width, if the real stack has one, takes the same wide loads.
+  // `tuned` uses wide loads when the stride is a multiple of 4, so the small job's is one too if the real stack's is.
   const Index width = problem.layout.stride % 4 == 0 ? 36 : 37;
   return like(problem, "awkward", {width, problem.layout.depth > 256 ? 2 : 9}).values;
 }

@@ -15,9 +15,9 @@ void save_result(const Problem& problem, const Run& run, const std::filesystem::
   if (run.step() == 0) throw BadInput("the result is not complete yet; let it run, and then save it");
   const auto fetch = [&](Index first, Index count, void* out) {
     const Index bytes = stack.result_type().bytes;
-    context.copy(source.home(), out, static_cast<const std::byte*>(source.result().values) + first * bytes,
+    context.copy(source.arrays_where(), out, static_cast<const std::byte*>(source.result().values) + first * bytes,
                  count * bytes);
-    context.finish(source.home());
+    context.finish(source.arrays_where());
   };
   const Result result{.type = stack.result_type(),
                       .shape = stack.result_shape(),

@@ -17,7 +17,6 @@ std::vector<std::string> type_names() {
 
 const std::vector<Parameter>& parameters() {
   using Role = Parameter::Role;
-  using Role = Parameter::Role;
   static const std::vector<Parameter> all = {
       {.name = "input",
        .label = "File",

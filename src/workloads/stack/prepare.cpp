@@ -21,7 +21,7 @@ constexpr std::array generator_parameters{"generate", "size", "depth", "type", "
 
 bool has_files(const Values& settings) { return !settings.text("input").empty(); }
 
-// Those that apply, each with a value.
+// Returns the settings that apply, with defaults filled in. Those of the generator are dropped if files are given.
 Values settings_from(const Values& given) {
   Values settings = given.with_defaults(parameters());
   const auto* const generating = std::ranges::find_if(generator_parameters, [&](auto name) { return given.has(name); });
@@ -58,8 +58,8 @@ std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const st
   return cube;
 }
 
-// Every implementation adds in double precision, so results differ by a rounding to their type, or where values cancel,
-// by a few roundings of a typical value.
+// Every implementation adds in double precision. So results differ only by one rounding to the result's type (the
+// relative tolerance) or, where values cancel, by a few roundings of a typical value (the absolute tolerance).
 Field result_field(const StackProblem& problem) {
   const ElementType type = problem.result_type();
   const bool wide = Operation{}.result_type(type).bytes == 8;
@@ -93,7 +93,8 @@ void add_remarks(StackProblem& problem) {
   if (has_files(problem.settings)) {
     problem.notes.push_back(fmt::format("{} {} values", to_text(problem.cube->shape), name_of(problem.type())));
   }
-  // The most sigmas from the median that a value can be, which needs the others in two groups.
+  // `furthest` is the most sigmas that any of `depth` values can lie from their median. That extreme is reached when
+  // the other values form two groups.
   const double level = std::floor(depth / 2) + 1;
   const double furthest = std::sqrt(depth * (level + 1) / level);
   if (problem.operation.kind == Operation::Kind::clipped && problem.operation.amount >= furthest) {

@@ -8,7 +8,7 @@
 // From the user's values and files to a problem.
 namespace warpscope::stack {
 
-// Keeps the cube of `previous`, if there is one and it would be the same.
+// `previous` may be null. Its cube is reused if the new settings would give the same one.
 std::shared_ptr<const StackProblem> make_problem(const Values& values, const StackProblem* previous,
                                                  const std::stop_token& stop);
 

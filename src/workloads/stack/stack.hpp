@@ -4,7 +4,7 @@
 
 namespace warpscope::stack {
 
-// What digest() holds once the result is complete: values from all over it.
+// What digest() returns once the result is complete: a sample of its values, for the histogram.
 using ResultSample = std::shared_ptr<const std::vector<double>>;
 
 // Sorting and combining an image stack along z, as the engine sees it.

@@ -35,7 +35,7 @@ user_code::Words numbers_of(const user_code::Shape& shape) {
 
 float as_drawn(float share) { return share; }
 
-// Five values in all, so most columns have ties.
+// Maps a random number to one of only five values, so that most columns have ties.
 float made_special(float share) {
   constexpr std::array values{-HUGE_VALF, -2.5F, 0.0F, 3e38F, HUGE_VALF};
   return values.at(static_cast<std::size_t>(share * values.size()));
@@ -65,7 +65,8 @@ std::vector<user_code::Case> frames_cases() {
   return cases;
 }
 
-// The kernel sorts the whole stack. The host keeps NaN from it, and makes the operation's result of its columns.
+// Runs a user's kernel, which sorts the whole stack and need not handle NaN. The host replaces each NaN by infinity
+// before the call, restores the NaNs afterwards, and computes the operation's result from the sorted columns.
 class UserStackRun final : public user_code::UserRun<StackRun> {
  public:
   UserStackRun(std::shared_ptr<const Problem> problem, std::shared_ptr<user_code::Channel> channel, Context& context)

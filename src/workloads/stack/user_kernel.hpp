@@ -4,7 +4,7 @@
 
 namespace warpscope::stack {
 
-// The sort along z, as a user's own kernel.
+// The contract for a user's kernel that sorts a stack along z.
 user_code::Contract kernel_contract();
 
 }  // namespace warpscope::stack

@@ -18,8 +18,8 @@ std::string npy_of(ElementType type, const stack::Shape& shape, const Numbers& n
 Numbers result_of(const Runner& runner, Context& context) {
   const stack::StackRun& run = stack::as_stack(runner.run());
   const Memory copy(Where::host, run.problem().result_bytes());
-  context.copy(run.home(), copy.data(), run.result().values, copy.bytes());
-  context.finish(run.home());
+  context.copy(run.arrays_where(), copy.data(), run.result().values, copy.bytes());
+  context.finish(run.arrays_where());
   return numbers_in(copy.data(), run.result().type, stack::count_of(run.problem().result_shape()));
 }
 

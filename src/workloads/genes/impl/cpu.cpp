@@ -1,5 +1,6 @@
-// Every thread, with the widest vectors that the processor has. In an ensemble each lane is a run, with its own
-// strides. In a large network with few runs, threads share out the genes, and a vector gathers along a list.
+// Uses every CPU thread, with the widest vectors that the processor has. In an ensemble, each vector lane integrates
+// one run, with its own substep sizes. In a large network with few runs, the threads share the genes, and a vector
+// gathers the levels along a list of edges.
 //
 // Highway compiles this file once for each instruction set, and chooses among them at run time.
 
@@ -37,7 +38,7 @@ HWY_INLINE Floats power(const Kinetics& kinetics, Floats base) {
   return result;
 }
 
-// As Kinetics::expression.
+// The vector form of Kinetics::expression.
 HWY_INLINE Floats expression(const Kinetics& kinetics, Floats activators, Floats inhibitors, float basal) {
   const Floats scale = all(1) / hn::Max(hn::Max(activators, inhibitors), all(1));
   const Floats one = power(kinetics, scale);
@@ -45,11 +46,12 @@ HWY_INLINE Floats expression(const Kinetics& kinetics, Floats activators, Floats
   return on / (one + on + power(kinetics, inhibitors * scale));
 }
 
-// One vector of runs, copied together so that all its steps stay in the nearest cache.
+// Integrates one vector of runs, with a run in each lane. Their weights and levels are first copied into one compact
+// buffer, so that they stay in the nearest cache through all the steps.
 class Lanes {
  public:
   explicit Lanes(const Integration& integration)
-      : pass_(integration),
+      : integration_(integration),
         model_(integration.model),
         memory_(
             hwy::AllocateAligned<Floats>(model_.first[model_.genes + model_.genes] + std::size_t{5} * model_.genes)),
@@ -64,29 +66,29 @@ class Lanes {
     for (int edge = 0; edge < model_.first[model_.genes + model_.genes]; ++edge)
       weight_[edge] = hn::LoadN(Tag(), model_.weights + model_.at(edge, first_run), runs);
     for (int gene = 0; gene < model_.genes; ++gene)
-      level_[gene] = hn::LoadN(Tag(), pass_.in + model_.at(gene, first_run), runs);
+      level_[gene] = hn::LoadN(Tag(), integration_.in + model_.at(gene, first_run), runs);
 
-    HWY_ALIGN float strides[hn::MaxLanes(Tag())] = {};
+    HWY_ALIGN float dts[hn::MaxLanes(Tag())] = {};
     HWY_ALIGN float errors[hn::MaxLanes(Tag())];
     int steps_left[hn::MaxLanes(Tag())];
-    std::fill_n(steps_left, runs, pass_.steps);
-    Clock* const clocks = pass_.clocks + first_run;
-    // A lane that has arrived takes strides of no length until the others have.
+    std::fill_n(steps_left, runs, integration_.steps);
+    SubstepController* const controllers = integration_.controllers + first_run;
+    // A lane that has finished its steps takes substeps of size 0 until the other lanes finish too.
     for (int busy = runs; busy > 0;) {
       for (int lane = 0; lane < runs; ++lane)
-        strides[lane] = steps_left[lane] > 0 ? clocks[lane].stride(pass_.pacing) : 0;
-      hn::Store(attempt(hn::Load(Tag(), strides)), Tag(), errors);
+        dts[lane] = steps_left[lane] > 0 ? controllers[lane].next_dt(integration_.limits) : 0;
+      hn::Store(attempt(hn::Load(Tag(), dts)), Tag(), errors);
       for (int lane = 0; lane < runs; ++lane) {
         if (steps_left[lane] == 0) continue;
-        clocks[lane].error = errors[lane];
-        clocks[lane].tick(pass_.pacing);
-        if (!clocks[lane].arrived(pass_.pacing)) continue;
-        clocks[lane].elapsed = 0;
+        controllers[lane].error = errors[lane];
+        controllers[lane].finish_attempt(integration_.limits);
+        if (!controllers[lane].at_step_end(integration_.limits)) continue;
+        controllers[lane].elapsed = 0;
         if (--steps_left[lane] == 0) --busy;
       }
     }
     for (int gene = 0; gene < model_.genes; ++gene)
-      hn::StoreN(level_[gene], Tag(), pass_.out + model_.at(gene, first_run), runs);
+      hn::StoreN(level_[gene], Tag(), integration_.out + model_.at(gene, first_run), runs);
   }
 
  private:
@@ -102,8 +104,9 @@ class Lanes {
     return hn::Max(total, all(0));
   }
 
-  // Moves the lanes whose error is small enough, and returns each lane's share of the tolerance.
-  Floats attempt(Floats stride) {
+  // Attempts one substep in every lane, and keeps the result in the lanes whose error is small enough. Returns each
+  // lane's error divided by the tolerance.
+  Floats attempt(Floats dt) {
     const Kinetics kinetics = model_.kinetics;
     const int genes = model_.genes;
     for (int gene = 0; gene < genes; ++gene) {
@@ -117,7 +120,7 @@ class Lanes {
         Floats change = all(0);
         if (basal >= 0) {
           const Floats made = all(kinetics.production) * expression(kinetics, sum(gene), sum(genes + gene), basal);
-          change = (made - all(kinetics.decay) * trial_[gene]) * stride;
+          change = (made - all(kinetics.decay) * trial_[gene]) * dt;
         }
         next_trial_[gene] = result_[gene] + all(weights.trial) * change;
         result_[gene] += all(weights.result) * change;
@@ -126,14 +129,14 @@ class Lanes {
     }
     Floats worst = all(0);
     for (int gene = 0; gene < genes; ++gene)
-      worst = hn::Max(worst, hn::Abs(error_[gene]) / (level_[gene] + all(pass_.pacing.small_level)));
-    worst /= all(Pacing::tolerance);
+      worst = hn::Max(worst, hn::Abs(error_[gene]) / (level_[gene] + all(integration_.limits.small_level)));
+    worst /= all(SubstepLimits::tolerance);
     for (int gene = 0; gene < genes; ++gene)
       level_[gene] = hn::IfThenElse(worst <= all(1), hn::Max(result_[gene], all(0)), level_[gene]);
     return worst;
   }
 
-  const Integration& pass_;
+  const Integration& integration_;
   const Model& model_;
   hwy::AlignedFreeUniquePtr<Floats[]> memory_;
   Floats* level_;
@@ -194,14 +197,14 @@ std::int64_t terms_of(const GenesProblem& problem) {
   return problem.network->edges() + std::int64_t{4} * problem.genes();
 }
 
-class LanesRun final : public WholeRun {
+class LanesRun final : public FusedRun {
  public:
   static bool suits(const GenesProblem& problem) {
     return terms_of(problem) < std::int64_t{4096} * std::min(problem.runs, 256);
   }
 
   LanesRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : WholeRun(std::move(problem), knobs, context, Where::host) {}
+      : FusedRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
   static constexpr int widest_vector = 16;

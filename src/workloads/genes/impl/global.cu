@@ -1,7 +1,7 @@
 // One thread for each gene of each run, and one launch for each Runge-Kutta stage, straight from global memory.
 //
-// In an ensemble a warp is one gene in 32 runs: its threads walk the same list, and every load is coalesced. In one
-// large network a warp is 32 genes, and waits for the one with the longest list.
+// In an ensemble, a warp computes one gene in 32 runs: its threads walk the same list of edges, and every load is
+// coalesced. In a single run of a large network, a warp computes 32 genes, and waits for the one with the longest list.
 
 #include "gpu/check.hpp"
 #include "workloads/genes/impl/implementations.hpp"

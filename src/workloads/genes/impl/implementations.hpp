@@ -6,7 +6,7 @@
 #include "engine/model/knobs.hpp"
 #include "workloads/genes/runs/fit_run.hpp"
 
-// Each is defined in the file of its name in impl/.
+// Each implementation is defined in the file of its name in impl/, except that thrust.cu also has thrust-cpu.
 namespace warpscope::genes {
 
 Implementation reference_implementation();
@@ -27,21 +27,22 @@ std::unique_ptr<EnsembleRun> make(std::shared_ptr<const Problem> problem, const 
   return std::make_unique<Derived>(std::move(problem), knobs, context);
 }
 
-// For an implementation with one kind of run for the problems that suit `Whole`, and another for the rest.
-template <class Whole, class ByStage>
+// For an implementation with two methods: a FusedRun for the problems that Fused::suits(), and a StageByStageRun for
+// the rest.
+template <class Fused, class ByStage>
 std::unique_ptr<EnsembleRun> make_either(std::shared_ptr<const Problem> problem, const Values& knobs,
                                          Context& context) {
-  const bool whole = !as_genes(*problem).activation_only && Whole::suits(as_genes(*problem));
-  return (whole ? make<Whole> : make<ByStage>)(std::move(problem), knobs, context);
+  const bool fused = !as_genes(*problem).activation_only && Fused::suits(as_genes(*problem));
+  return (fused ? make<Fused> : make<ByStage>)(std::move(problem), knobs, context);
 }
 
-template <class Whole, class ByStage>
+template <class Fused, class ByStage>
 double memory_of_either(const Problem& problem) {
-  const bool whole = !as_genes(problem).activation_only && Whole::suits(as_genes(problem));
-  return whole ? Whole::memory_bytes(problem) : ByStage::memory_bytes(problem);
+  const bool fused = !as_genes(problem).activation_only && Fused::suits(as_genes(problem));
+  return fused ? Fused::memory_bytes(problem) : ByStage::memory_bytes(problem);
 }
 
-// Implementation::start.
+// Turns a maker of ensembles into an Implementation::start, which also handles a fit.
 template <EnsembleRun::Maker maker>
 std::unique_ptr<Run> started(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
   return start_with(maker, std::move(problem), knobs, context);

@@ -1,6 +1,7 @@
-// The equations as they stand, one run after another, in double, by Dormand and Prince's method of order 5(4).
+// The reference: the equations written straight from their definition, and integrated one run after another, in double
+// precision, by Dormand and Prince's method of order 5(4).
 //
-// It shares neither its arithmetic nor its method with the others, and it holds its error far lower.
+// It shares neither its arithmetic nor its method with the other implementations, and its tolerance is far tighter.
 
 #include <algorithm>
 #include <array>
@@ -16,7 +17,7 @@ using ExactLevels = std::vector<double>;
 
 constexpr double tolerance = 1e-9;
 constexpr int stages = 7;
-// The last row is also the fifth-order result.
+// The Butcher tableau. Its last row also holds the weights of the fifth-order result.
 constexpr double tableau[stages][stages] = {{},
                                             {1. / 5},
                                             {3. / 40, 9. / 40},
@@ -27,10 +28,10 @@ constexpr double tableau[stages][stages] = {{},
 constexpr double fourth_order[stages] = {5179. / 57600,    0,           7571. / 16695, 393. / 640,
                                          -92097. / 339200, 187. / 2100, 1. / 40};
 
-class ReferenceRun final : public WholeRun {
+class ReferenceRun final : public FusedRun {
  public:
   ReferenceRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : WholeRun(std::move(problem), knobs, context, Where::host) {}
+      : FusedRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
   void integrate(const Integration& integration) override {
@@ -42,7 +43,7 @@ class ReferenceRun final : public WholeRun {
         second_field()[model.at(gene, run)] = static_cast<float>(std::pow(sum(model, gene, run, x), constants().n));
       }
       for (int step = 0; !problem().activation_only && step < integration.steps; ++step) {
-        advance_run(model, run, x, integration.clocks[run].proposal);
+        advance_run(model, run, x, integration.controllers[run].proposed_dt);
         for (int gene = 0; gene < model.genes; ++gene)
           x[gene] = integration.out[model.at(gene, run)] = static_cast<float>(std::max(x[gene], 0.0));
       }
@@ -58,7 +59,7 @@ class ReferenceRun final : public WholeRun {
     return std::max(total, 0.0);
   }
 
-  // Long doubles hold any power that the limits allow, and are needed only where a double overflows.
+  // `Real` is double, or long double if that overflows. A long double holds any power that the input limits allow.
   template <class Real>
   static Real expression(Real activators, Real inhibitors, Real basal, Real n) {
     const Real on = std::pow(activators, n) + basal;
@@ -80,13 +81,13 @@ class ReferenceRun final : public WholeRun {
     for (const GeneLevel& hold : problem().holds) rates[hold.gene] = 0;
   }
 
-  // Leaves the result in `trial_`, and returns its error over the tolerance.
-  double try_stride(const Model& model, int run, const ExactLevels& x, double stride) {
+  // Attempts a substep of size `dt`. Leaves the result in `trial_`, and returns its error divided by the tolerance.
+  double try_substep(const Model& model, int run, const ExactLevels& x, double dt) {
     for (int stage = 1; stage < stages; ++stage) {
       trial_ = x;
       for (int earlier = 0; earlier < stage; ++earlier) {
         for (int gene = 0; gene < model.genes; ++gene)
-          trial_[gene] += stride * tableau[stage][earlier] * rates_[earlier][gene];
+          trial_[gene] += dt * tableau[stage][earlier] * rates_[earlier][gene];
       }
       find_rates(model, run, trial_, rates_[stage]);
     }
@@ -94,23 +95,23 @@ class ReferenceRun final : public WholeRun {
     double worst = 0;
     for (int gene = 0; gene < model.genes; ++gene) {
       double lower = x[gene];
-      for (int stage = 0; stage < stages; ++stage) lower += stride * fourth_order[stage] * rates_[stage][gene];
+      for (int stage = 0; stage < stages; ++stage) lower += dt * fourth_order[stage] * rates_[stage][gene];
       worst = std::max(worst, std::abs(trial_[gene] - lower) / (tolerance * (usual + std::abs(x[gene]))));
     }
     return worst;
   }
 
-  void advance_run(const Model& model, int run, ExactLevels& x, float& proposal) {
+  void advance_run(const Model& model, int run, ExactLevels& x, float& proposed_dt) {
     find_rates(model, run, x, rates_.front());
     for (double left = problem().duration_of(step()); left > 0;) {
-      const double stride = std::min<double>(proposal, left);
-      const double error = try_stride(model, run, x, stride);
-      if (error > 1 || stride == proposal) {
-        proposal =
-            static_cast<float>(std::min(stride * std::clamp(0.9 * std::pow(error, -0.2), 0.2, 5.0), 2 / constants().d));
+      const double dt = std::min<double>(proposed_dt, left);
+      const double error = try_substep(model, run, x, dt);
+      if (error > 1 || dt == proposed_dt) {
+        proposed_dt =
+            static_cast<float>(std::min(dt * std::clamp(0.9 * std::pow(error, -0.2), 0.2, 5.0), 2 / constants().d));
       }
       if (error > 1) continue;
-      left -= stride;
+      left -= dt;
       x = trial_;
       rates_.front() = rates_.back();
     }
@@ -132,7 +133,7 @@ Implementation reference_implementation() {
           .sources = {"src/workloads/genes/impl/reference.cpp"},
           .memory_bytes =
               [](const Problem& problem) {
-                return WholeRun::memory_bytes(problem) + (stages + 2.0) * sizeof(double) * as_genes(problem).genes();
+                return FusedRun::memory_bytes(problem) + (stages + 2.0) * sizeof(double) * as_genes(problem).genes();
               },
           .start = started<make<ReferenceRun>>};
 }

@@ -1,7 +1,8 @@
 // Shared memory, in one of two ways.
 //
-// If the network is small, a block keeps up to 32 runs there through all the stages of all the steps of a launch.
-// If not, a block stages the edges of its genes, so that they are loaded coalesced however uneven the lists are.
+// If the network is small, a block keeps up to 32 runs in shared memory through all the stages of all the steps of a
+// launch. Otherwise, a block stages its genes' edges in shared memory, so that their loads are coalesced however uneven
+// the lists are.
 
 #include <bit>
 
@@ -11,7 +12,8 @@
 namespace warpscope::genes {
 namespace {
 
-// What a block keeps of one gene in one run. Five words are an odd stride, so neighbours fall in different banks.
+// What a block keeps of one gene in one run. Its size of five words is odd, so the cells of neighbouring threads fall
+// in different banks.
 struct Cell {
   float trial[2];  // a stage reads one and writes the other
   float level;
@@ -19,7 +21,7 @@ struct Cell {
   float error;
 };
 
-// threadIdx.x is the run, and threadIdx.y strides over the genes. Each thread has a copy of its run's clock.
+// threadIdx.x chooses the run, and threadIdx.y strides over the genes. Each thread has a copy of its run's controller.
 __global__ void step_runs(Integration integration) {
   extern __shared__ Cell cells[];
   __shared__ float worst[32];
@@ -32,14 +34,14 @@ __global__ void step_runs(Integration integration) {
       body(gene, cells[gene * blockDim.x + threadIdx.x]);
   };
 
-  Clock clock = real ? integration.clocks[run] : Clock{};
+  SubstepController controller = real ? integration.controllers[run] : SubstepController{};
   if (real)
     for_own_genes([&](int gene, Cell& cell) {
       cell = {{integration.in[model.at(gene, run)]}, integration.in[model.at(gene, run)]};
     });
   while (__syncthreads_or(steps_left > 0)) {
     if (threadIdx.y == 0) worst[threadIdx.x] = 0;
-    const float stride = clock.stride(integration.pacing);
+    const float dt = controller.next_dt(integration.limits);
 #pragma unroll
     for (int stage = 0; stage < stage_count; ++stage) {
       const float* trial = &cells[threadIdx.x].trial[stage % 2];
@@ -49,28 +51,31 @@ __global__ void step_runs(Integration integration) {
           if (stage == 0) cell.result = cell.level, cell.error = 0;
           const float rate = model.kinetics.rate(cell.trial[stage % 2], model.sum(gene, run, trial, pitch),
                                                  model.sum(model.genes + gene, run, trial, pitch), model.basal[gene]);
-          cell.trial[1 - stage % 2] = weights_of(stage).apply(rate, stride, cell.result, cell.error);
+          cell.trial[1 - stage % 2] = weights_of(stage).apply(rate, dt, cell.result, cell.error);
           if (stage + 1 == stage_count)
-            clock.error = larger(clock.error, integration.pacing.error_share(cell.error, cell.level));
+            controller.error = larger(controller.error, integration.limits.error_ratio(cell.error, cell.level));
         });
-      if (stage + 1 == stage_count) atomicMax(reinterpret_cast<int*>(&worst[threadIdx.x]), __float_as_int(clock.error));
+      if (stage + 1 == stage_count)
+        atomicMax(reinterpret_cast<int*>(&worst[threadIdx.x]), __float_as_int(controller.error));
       __syncthreads();
     }
     if (steps_left == 0) continue;
-    clock.error = worst[threadIdx.x];
-    for_own_genes(
-        [&](int, Cell& cell) { cell.trial[0] = cell.level = clock.accepts() ? larger(0, cell.result) : cell.level; });
-    clock.tick(integration.pacing);
-    if (clock.arrived(integration.pacing)) clock.elapsed = 0, --steps_left;
+    controller.error = worst[threadIdx.x];
+    for_own_genes([&](int, Cell& cell) {
+      cell.trial[0] = cell.level = controller.accepts() ? larger(0, cell.result) : cell.level;
+    });
+    controller.finish_attempt(integration.limits);
+    if (controller.at_step_end(integration.limits)) controller.elapsed = 0, --steps_left;
   }
   if (real) for_own_genes([&](int gene, Cell& cell) { integration.out[model.at(gene, run)] = cell.level; });
-  if (real && threadIdx.y == 0) integration.clocks[run] = clock;
+  if (real && threadIdx.y == 0) integration.controllers[run] = controller;
 }
 
 constexpr int chunk_edges = 2048;
 
-// The block's lists lie end to end. Chunk by chunk, all its threads multiply, and then each adds up its own list.
-// The warps also leave the total of every 32 products, so that the owner of a long list can take them 32 at a time.
+// Returns the weighted sum of the calling thread's list. The block's lists are contiguous, and are taken a chunk at a
+// time: all the threads compute the chunk's products, and then each thread adds up those of its own list. The warps
+// also store the total of every 32 products, so that a thread with a long list can add 32 at a time.
 __device__ float staged_sum(const Stage& stage, int first_list, int lists, int run) {
   __shared__ float products[chunk_edges];
   __shared__ float totals[chunk_edges / 32];
@@ -112,18 +117,19 @@ __global__ void step_staging_edges(Stage stage) {
   if (threadIdx.x < genes) stage.finish(first_gene + threadIdx.x, run, activators, inhibitors);
 }
 
-class ResidentRun final : public WholeRun {
+class ResidentRun final : public FusedRun {
  public:
-  // Every card gives a block 48 KiB without being asked.
+  // Every GPU gives a block 48 KiB of shared memory without being asked for more.
   static constexpr int most_cells = 47 * 1024 / sizeof(Cell);
-  // A thread walks a gene's edges alone, and a launch cannot end before its step does.
+  // The edges are limited to keep a launch short: one thread walks all of a gene's edges, and a launch cannot end in
+  // the middle of a step.
   static constexpr int most_edges = 8192;
   static bool suits(const GenesProblem& problem) {
     return problem.genes() <= most_cells && problem.network->edges() <= most_edges;
   }
 
   ResidentRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : WholeRun(std::move(problem), knobs, context, Where::device) {}
+      : FusedRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
   dim3 block() const {

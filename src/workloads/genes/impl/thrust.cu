@@ -2,8 +2,8 @@
 // both `thrust` and `thrust-cpu`.
 //
 // reduce_by_key adds up the ragged lists. Its keys and its terms are transform iterators, so neither is ever stored. It
-// gives nothing for an empty list, and later sums move up to fill the gap. So scatter puts each where its key says, in
-// an array that holds 0 for the empty lists.
+// writes nothing for an empty list, so the later sums move up in its output. scatter then puts each sum at the index
+// that its key gives, in an array that holds 0 for the empty lists.
 
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
@@ -20,7 +20,8 @@
 namespace warpscope::genes {
 namespace {
 
-// The terms are numbered list by list, and within a list run by run, so that those of one sum follow each other.
+// Decodes the number of a term, which is one edge's product in one run. The terms are numbered list by list, and within
+// a list run by run, so that the terms of one sum are consecutive.
 struct Term {
   int list;
   int run;
@@ -45,7 +46,8 @@ struct KeyOf {
   }
 };
 
-// Thrust groups the additions differently from call to call. In double, that does not show in a float.
+// The products are added in double, because Thrust groups the additions differently from call to call. The differences
+// then vanish when the sum is rounded to a float.
 struct ProductOf {
   Model model;
   const int* list_of_edge;
@@ -103,7 +105,7 @@ class ThrustRun final : public StageByStageRun {
     }
   }
 
-  // Thrust chooses the blocks, so the window shows those that it was seen to launch for the genes.
+  // Thrust chooses the blocks, so the window shows the shape that was recorded for its launch over the genes.
   Decomposition decompose() const override {
     if (place == Where::host)
       return undivided(problem().shape(), "TBB cuts the terms, and then the genes, into ranges");

@@ -15,13 +15,14 @@ class Tiler {
  public:
   Tiler(const Network& network, const Pieces& pieces) : network_(network), pieces_(pieces) {}
 
-  // Returns the edges before each tile, and their total.
+  // Divides the pieces into about `wanted` tiles of equal numbers of edges, each with at most `capacity` pieces.
+  // Returns the number of edges before each tile, followed by the total.
   std::vector<int> cut(Tiles& tiles, std::int64_t wanted, int capacity) const {
     std::vector<int> edges_before{0};
     tiles.first_piece = {0};
     for (int piece = 0, edges = 0; piece < pieces_.count(); ++piece) {
       const int list = pieces_.list[piece];
-      edges += static_cast<int>(divide_up(network_.length(list) - (piece - pieces_.first[list]), hands(list)));
+      edges += static_cast<int>(divide_up(network_.length(list) - (piece - pieces_.first[list]), pieces_of(list)));
       const bool has_its_share = edges * wanted >= std::ssize(edges_before) * network_.edges();
       if (!has_its_share && piece + 1 - tiles.first_piece.back() < capacity && piece + 1 < pieces_.count()) continue;
       tiles.first_piece.push_back(piece + 1);
@@ -30,7 +31,7 @@ class Tiler {
     return edges_before;
   }
 
-  // A counting sort by the source's cache line.
+  // Writes one tile's edges, ordered by the cache line of their source with a counting sort.
   void fill(Tiles& tiles, std::int64_t tile, int edges_before, std::span<const float> weights) const {
     const int first = tiles.first_piece[tile];
     const int end = tiles.first_piece[tile + 1];
@@ -60,12 +61,12 @@ class Tiler {
   }
 
  private:
-  [[nodiscard]] int hands(int list) const { return pieces_.first[list + 1] - pieces_.first[list]; }
+  [[nodiscard]] int pieces_of(int list) const { return pieces_.first[list + 1] - pieces_.first[list]; }
 
   template <class Body>
   void for_edges_of(int piece, const Body& body) const {
     const int list = pieces_.list[piece];
-    const int stride = hands(list);
+    const int stride = pieces_of(list);
     const int end = network_.first[list + 1];
     for (int edge = network_.first[list] + piece - pieces_.first[list]; edge < end; edge += stride) body(edge);
   }
@@ -88,7 +89,8 @@ Pieces cut_into_pieces(const Network& network, int longest) {
 Tiles make_tiles(const Network& network, const Pieces& pieces, std::span<const float> weights, int multiprocessors,
                  int capacity) {
   constexpr int fewest_edges = 4096;
-  // A tile with no hub has more pieces than the average, so there is room to spare.
+  // Tiles have equal numbers of edges, so a tile with no long list has more pieces than the average. The factor of 3/2
+  // leaves room for them.
   const std::int64_t waves = divide_up(pieces.count() * std::int64_t{3} / 2, std::int64_t{capacity} * multiprocessors);
   const Tiler tiler(network, pieces);
   Tiles tiles{.windows = static_cast<int>(divide_up(network.genes(), 1 << TileEdge::source_bits))};

@@ -11,36 +11,39 @@
 
 namespace warpscope::genes {
 
-// The lists, cut into pieces of bounded length. A list deals its edges to its pieces in turn, like cards.
+// The lists of edges, cut into pieces of bounded length. The pieces of a list are interleaved: if there are n, piece i
+// has the list's edges i, i + n, i + 2n and so on.
 struct Pieces {
-  std::vector<int> first;  // of each list's pieces, and the end of the last
-  std::vector<int> list;   // of each piece
+  std::vector<int> first;  // each list's first piece, followed by the number of pieces
+  std::vector<int> list;   // the list that each piece belongs to
 
   [[nodiscard]] int count() const { return first.back(); }
 };
 
 Pieces cut_into_pieces(const Network& network, int longest);
 
-// An edge in 8 bytes: its piece within the tile, its source within a window of the genes, and its weight.
+// An edge in 8 bytes: its piece within the tile, its source, and its weight. The source is counted within a window of
+// 2^18 consecutive genes, so that it shares one word with the piece.
 struct alignas(8) TileEdge {
   static constexpr int source_bits = 18;
   static constexpr int most_pieces = 1 << (32 - source_bits);
 
   unsigned place;
-  float share;  // of its piece's total weight
+  float share;  // the edge's weight divided by the total weight of its piece
 
   [[nodiscard]] HOST_DEVICE unsigned piece() const { return place >> source_bits; }
   [[nodiscard]] HOST_DEVICE unsigned source() const { return place & ((1U << source_bits) - 1); }
 };
 
-// Runs of pieces with equal numbers of edges, one for each block. A tile's edges are sorted by their source, so that a
-// warp's 32 levels come from a few cache lines rather than from 32.
+// A tile is the work of one block: consecutive pieces, with about the same number of edges in every tile. A tile's
+// edges are sorted by their source, so that the 32 levels that a warp loads come from a few cache lines rather than
+// from 32.
 struct Tiles {
   static constexpr int longest_piece = 1024;
 
   int windows = 0;
-  std::vector<int> first_piece;  // of each tile, and the end of the last
-  std::vector<int> first_edge;   // of each window of each tile, and the end of the last
+  std::vector<int> first_piece;  // each tile's first piece, followed by the number of pieces
+  std::vector<int> first_edge;   // the first edge of each window of each tile, followed by the number of edges
   std::vector<TileEdge> edges;
   std::vector<float> total_weight;  // of each piece
 
@@ -51,8 +54,9 @@ struct Tiles {
 Tiles make_tiles(const Network& network, const Pieces& pieces, std::span<const float> weights, int multiprocessors,
                  int capacity);
 
-// In that order a piece's terms come from all over the block, so they are added with atomics. Shared memory has those
-// for 32-bit integers only, and integers give the same sum in any order. So a term is two of them, with 51 bits in all.
+// A term of a piece's sum, in fixed point. Since the edges are sorted by source, a piece's terms come from threads all
+// over the block, and are added with atomics. Shared memory has native atomic addition only for 32-bit integers, and
+// integers also give the same sum in any order. So a term is split into two integers, with 51 bits in all.
 struct FixedPoint {
   static constexpr float largest = 0x1p30F;
   static constexpr float fine_steps = 0x1p21F;
@@ -60,7 +64,8 @@ struct FixedPoint {
   int coarse;
   int fine;
 
-  // `level` is scaled so that `largest` is beyond any that matters. A piece's shares add up to 1, so no sum overflows.
+  // The caller scales `level` so that any level that matters is below `largest`. The shares of a piece add up to 1, so
+  // no sum overflows.
   HOST_DEVICE static FixedPoint of(float share, float level) {
     const float term = share * fminf(fmaxf(level, -largest), largest);
     const float whole = rintf(term);

@@ -1,8 +1,9 @@
 // A small network stays in registers: see tuned_runs.cuh. A large one has its lists cut into pieces of bounded length,
-// so that no thread is left alone with a hub: one kernel sums the pieces, and another adds up each gene's.
+// so that no single thread has to sum the very long list of a hub gene. One kernel sums the pieces, and another adds up
+// each gene's pieces.
 //
-// For one large run the cost is in fetching the levels, since each of those 4 bytes moves a sector of 32 out of L2.
-// There a block takes a tile of edges in the order of their sources: see tiles.hpp.
+// In a single run of a large network, the cost is in fetching the levels, since each load of 4 bytes moves a 32-byte
+// sector out of L2. In that case a block takes a tile of edges that are sorted by their source: see tiles.hpp.
 
 #include "workloads/genes/impl/tuned.hpp"
 
@@ -17,11 +18,11 @@
 
 namespace warpscope::genes {
 
-// Nothing launches this. It puts the kernel before nvcc's warnings.
+// Nothing launches this instance. It makes nvcc compile the kernel, so that the build reports any warnings in it.
 template __global__ void step_in_registers<4, false, 2, 5, 6>(const __grid_constant__ RunsJob);
 
-// A level never rises above both its start and r/d, and with strides of at most 2/d a trial level stays within this
-// many times that.
+// A level never exceeds the larger of its start and r/d. With substeps of at most 2/d, the trial level of a Runge-Kutta
+// stage stays within this many times that bound.
 constexpr double trial_margin = 32;
 
 gpu::KernelSource register_kernel_source(const GenesProblem& problem, double ceiling) {
@@ -45,22 +46,23 @@ gpu::KernelSource register_kernel_source(const GenesProblem& problem, double cei
 
 namespace {
 
+// Returns a bound on every level of the ensemble, from its present state on.
 double ceiling_of(const EnsembleRun& run, Context& context) {
   const double now = largest_level({Where::device, context}, run.levels(), run.model().items());
   return std::max({now, run.problem().constants.full_level(), run.problem().usual_level()});
 }
 
-class RegisterRun final : public WholeRun {
+class RegisterRun final : public FusedRun {
  public:
-  // Past 255 values a thread spills to local memory, which is coalesced and still pays for a while. A few runs of a
-  // network that large are not worth its compiling.
+  // A thread that holds more than 255 values spills to local memory. Those accesses are coalesced, so this method is
+  // still worth using up to about 1024 values, but only if there are enough runs to repay the time to compile it.
   static bool suits(const GenesProblem& problem) {
     const std::int64_t values = 4 * std::int64_t{problem.genes()} + problem.network->edges();
     return values <= (problem.runs < 256 ? 256 : 4 * most_genes_in_registers);
   }
 
   RegisterRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : WholeRun(std::move(problem), knobs, context, Where::device) {}
+      : FusedRun(std::move(problem), knobs, context, Where::device) {}
 
  private:
   void state_changed() override {
@@ -74,13 +76,13 @@ class RegisterRun final : public WholeRun {
     return kernel_ != nullptr;
   }
 
-  // Small blocks fill a multiprocessor's registers more closely, and free them sooner.
+  // Small blocks leave fewer of a multiprocessor's registers unused, and release them sooner.
   static constexpr int block_threads = 64;
 
   void integrate(const Integration& integration) override {
     const Kinetics& kinetics = integration.model.kinetics;
-    RunsJob job{integration.pacing,  kinetics.exponent,      integration.steps,         integration.first_run,
-                integration.end_run, integration.model.runs, integration.model.weights, integration.clocks,
+    RunsJob job{integration.limits,  kinetics.exponent,      integration.steps,         integration.first_run,
+                integration.end_run, integration.model.runs, integration.model.weights, integration.controllers,
                 integration.in,      integration.out};
     for (int gene = 0; gene < integration.model.genes; ++gene) {
       const float basal = problem().basal[gene];
@@ -124,7 +126,7 @@ __global__ void __launch_bounds__(tile_threads)
       float level[edges_in_flight];
 #pragma unroll
       for (int i = 0; i < edges_in_flight; ++i) {
-        // Each edge is read once, and must not push the levels out of the caches.
+        // Each edge is read only once, so a streaming load keeps the edges from pushing the levels out of the caches.
         const int index = first + i * tile_threads;
         const uint2 words = index < end ? __ldcs(reinterpret_cast<const uint2*>(tiles.edges + index)) : uint2{};
         edge[i] = {words.x, __uint_as_float(words.y)};
@@ -146,7 +148,8 @@ __global__ void __launch_bounds__(tile_threads)
         FixedPoint{coarse[i], fine[i]}.value() * (tiles.total_weight[first_piece + i] / scale);
 }
 
-// With several runs, their levels lie side by side and fill the sectors already. A thread takes one piece of one run.
+// With several runs there are no tiles, because a gene's levels in those runs are adjacent and already fill the
+// sectors. A thread sums one piece in one run.
 __global__ void sum_pieces(Stage stage, const int* first_piece, const int* list_of_piece, int pieces,
                            float* piece_sums) {
   const Model& model = stage.model;
@@ -155,10 +158,10 @@ __global__ void sum_pieces(Stage stage, const int* first_piece, const int* list_
   const int run = item % model.runs;
   if (piece >= pieces || stage.idle(run)) return;
   const int list = list_of_piece[piece];
-  const int hands = first_piece[list + 1] - first_piece[list];
+  const int stride = first_piece[list + 1] - first_piece[list];
   float sum = 0;
 #pragma unroll 8
-  for (int edge = model.first[list] + piece - first_piece[list]; edge < model.first[list + 1]; edge += hands)
+  for (int edge = model.first[list] + piece - first_piece[list]; edge < model.first[list + 1]; edge += stride)
     sum += __ldcs(model.weights + model.at(edge, run)) * stage.trial[model.at(model.source[edge], run)];
   piece_sums[item] = sum;
 }
@@ -198,7 +201,7 @@ class PiecesRun final : public StageByStageRun {
            (problem.runs == 1 ? 8 * edges : 0);
   }
 
-  // The tiles hold the weights.
+  // The tiles hold a copy of the weights, so new weights need a new PiecesRun.
   bool retune(std::shared_ptr<const Problem> next, const Values& knobs) override {
     const bool same_weights =
         as_genes(*next).weights == problem().weights && as_genes(*next).constants.spread == problem().constants.spread;

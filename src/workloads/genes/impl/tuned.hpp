@@ -5,7 +5,8 @@
 
 namespace warpscope::genes {
 
-// The kernel of tuned_runs.cuh for this network, if no level is or will be above `ceiling`.
+// Returns the source of the kernel in tuned_runs.cuh, specialised for this network. No level may ever exceed `ceiling`,
+// which decides whether the kernel must guard against overflow.
 gpu::KernelSource register_kernel_source(const GenesProblem& problem, double ceiling);
 
 }  // namespace warpscope::genes

@@ -11,15 +11,16 @@ namespace warpscope::genes {
 
 constexpr int most_genes_in_registers = 256;
 
+// The kernel's argument: an Integration without the network, which is compiled in.
 struct RunsJob {
-  Pacing pacing;
+  SubstepLimits limits;
   float exponent;
   int steps;
   int first_run;
   int end_run;
   int runs;
   const float* weights;
-  Clock* clocks;
+  SubstepController* controllers;
   const float* in;
   float* out;
   // Instructions read these straight from the constant bank. A held gene has no production and no decay.
@@ -30,7 +31,8 @@ struct RunsJob {
   } gene[most_genes_in_registers];
 };
 
-// An edge is its list times `genes`, plus its source. Unless `may_overflow`, the powers are known to stay finite.
+// Each of `edges` encodes an edge as list × genes + source. If `may_overflow` is false, the powers are known to stay
+// finite, and a cheaper formula is used.
 template <int whole_exponent, bool may_overflow, int genes, int... edges>
 __global__ void step_in_registers(const __grid_constant__ RunsJob job) {
   constexpr int edge_count = sizeof...(edges);
@@ -45,11 +47,12 @@ __global__ void step_in_registers(const __grid_constant__ RunsJob job) {
   for (int edge = 0; edge < edge_count; ++edge) weight[edge] = job.weights[edge * job.runs + run];
 #pragma unroll
   for (int gene = 0; gene < genes; ++gene) level[gene] = job.in[gene * job.runs + run];
-  Clock clock = job.clocks[run];
+  SubstepController controller = job.controllers[run];
 
-  // One loop over attempts, rather than one for each step, so that a warp waits for its slowest run only once.
+  // One loop covers the attempts of all the steps. With a loop for each step, a warp would wait for its slowest run at
+  // the end of every step, rather than only once.
   for (int steps_left = job.steps; steps_left > 0;) {
-    const float stride = clock.stride(job.pacing);
+    const float dt = controller.next_dt(job.limits);
     float trial[genes];
     float result[genes];
     float error[genes];
@@ -68,22 +71,22 @@ __global__ void step_in_registers(const __grid_constant__ RunsJob job) {
         const float on = kinetics.power(sum[gene]) + basal;
         const float share = may_overflow ? kinetics.expression(sum[gene], sum[genes + gene], basal)
                                          : quotient(on, 1 + on + kinetics.power(sum[genes + gene]));
-        trial[gene] = weights.apply(production * share - decay * trial[gene], stride, result[gene], error[gene]);
+        trial[gene] = weights.apply(production * share - decay * trial[gene], dt, result[gene], error[gene]);
       }
     }
 
 #pragma unroll
     for (int gene = 0; gene < genes; ++gene)
-      clock.error = larger(clock.error, job.pacing.error_share(error[gene], level[gene]));
+      controller.error = larger(controller.error, job.limits.error_ratio(error[gene], level[gene]));
 #pragma unroll
-    for (int gene = 0; gene < genes; ++gene) level[gene] = clock.accepts() ? larger(0, result[gene]) : level[gene];
-    clock.tick(job.pacing);
-    if (clock.arrived(job.pacing)) clock.elapsed = 0, --steps_left;
+    for (int gene = 0; gene < genes; ++gene) level[gene] = controller.accepts() ? larger(0, result[gene]) : level[gene];
+    controller.finish_attempt(job.limits);
+    if (controller.at_step_end(job.limits)) controller.elapsed = 0, --steps_left;
   }
 
 #pragma unroll
   for (int gene = 0; gene < genes; ++gene) job.out[gene * job.runs + run] = level[gene];
-  job.clocks[run] = clock;
+  job.controllers[run] = controller;
 }
 
 }  // namespace warpscope::genes

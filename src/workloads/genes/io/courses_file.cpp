@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t most_measurements = 1'000'000;
 constexpr double largest_number = 1e9;
 
-// For each column, the gene of its name, or else the first of that name in other letter case. -1 if there is none.
+// Returns the gene that each column names, or -1 if there is none. If no name matches exactly, it takes the first that
+// differs only in letter case.
 std::vector<int> genes_named(const Cells& header, const Network& network) {
   std::unordered_map<std::string_view, int> exact;
   std::unordered_map<std::string, int> alike;
@@ -39,7 +40,7 @@ std::vector<int> genes_named(const Cells& header, const Network& network) {
 struct Columns {
   std::size_t time = 0;
   std::optional<std::size_t> run;
-  std::vector<int> genes;  // of each column, or -1
+  std::vector<int> genes;  // the gene that each column holds, or -1
 };
 
 Columns columns_of(const TableReader& table, const Network& network, std::vector<std::string>& warnings) {
@@ -47,16 +48,16 @@ Columns columns_of(const TableReader& table, const Network& network, std::vector
   const auto time = find_column(header, {"time"});
   if (!time) throw table.error("time courses need a header: `time` and then the genes, with `run` first if you like");
   Columns columns{*time, find_column(header, {"run"}), std::vector(header.size(), -1)};
-  // After the time, a column named Run is the gene of that name, if there is one.
+  // A column named "run" that comes after the time column is taken as a gene, if the network has a gene of that name.
   if (columns.run > time && genes_named({"run"}, network).front() >= 0) columns.run.reset();
 
   const std::vector<int> named = genes_named(header, network);
   std::vector<bool> taken(network.genes());
-  std::vector<std::string> strangers;
+  std::vector<std::string> unknown_columns;
   for (std::size_t column = 0; column < header.size(); ++column) {
     if (column == time || column == columns.run) continue;
     const int gene = named[column];
-    if (gene < 0) strangers.push_back(header[column]);
+    if (gene < 0) unknown_columns.push_back(header[column]);
     if (gene >= 0 && taken[gene])
       throw table.error(fmt::format("{} has two columns; give a replicate rows of its own", quote(header[column])));
     if (gene >= 0) taken[gene] = true;
@@ -66,10 +67,11 @@ Columns columns_of(const TableReader& table, const Network& network, std::vector
     throw table.error(fmt::format("no column is a gene of the network; name them as it does, such as {}",
                                   quote(network.names.front())));
   }
-  if (!strangers.empty()) {
-    warnings.push_back(fmt::format("{}: the column {}{} is not a gene of the network, and is not used", table.name(),
-                                   quote(strangers.front()),
-                                   strangers.size() > 1 ? fmt::format(", like {} more,", strangers.size() - 1) : ""));
+  if (!unknown_columns.empty()) {
+    warnings.push_back(
+        fmt::format("{}: the column {}{} is not a gene of the network, and is not used", table.name(),
+                    quote(unknown_columns.front()),
+                    unknown_columns.size() > 1 ? fmt::format(", like {} more,", unknown_columns.size() - 1) : ""));
   }
   return columns;
 }
@@ -85,8 +87,9 @@ double bounded_number(const TableReader& table, std::size_t column) {
   throw table.error(fmt::format("{} is beyond the limit of 10^9; use larger units", quote(table.cell(column))));
 }
 
-// `times` has one entry for each measurement, as the file gave it.
-void number_the_moments(Courses& courses, std::vector<double> times) {
+// Fills courses.times with the distinct times, each counted from its experiment's start, and gives each observation its
+// index among them. `times` has each observation's time as the file gave it.
+void number_time_points(Courses& courses, std::vector<double> times) {
   std::vector<double> starts(courses.experiments.size(), largest_number);
   for (std::size_t i = 0; const Observation& each : courses.observations)
     starts[each.experiment] = std::min(starts[each.experiment], times[i++]);
@@ -96,7 +99,7 @@ void number_the_moments(Courses& courses, std::vector<double> times) {
   std::ranges::sort(courses.times);
   courses.times.erase(std::ranges::unique(courses.times).begin(), courses.times.end());
   for (std::size_t i = 0; Observation& each : courses.observations)
-    each.moment = static_cast<int>(std::ranges::lower_bound(courses.times, times[i++]) - courses.times.begin());
+    each.time_point = static_cast<int>(std::ranges::lower_bound(courses.times, times[i++]) - courses.times.begin());
 }
 
 }  // namespace
@@ -124,7 +127,7 @@ Courses read_courses(TextReader text, const Network& network) {
     }
     if (times.size() > most_measurements) throw table.error("there are more measurements than the limit of 1,000,000");
   }
-  number_the_moments(courses, std::move(times));
+  number_time_points(courses, std::move(times));
   if (courses.times.size() < 2)
     throw BadInput(table.name() + ": no run has measurements at two times, so there is nothing to fit; add rows");
   return courses;

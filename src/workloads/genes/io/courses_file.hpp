@@ -6,7 +6,7 @@
 
 namespace warpscope::genes {
 
-// Throws BadInput.
+// Reads measured time courses from a table with a `time` column and a column for each measured gene. Throws BadInput.
 Courses read_courses(TextReader text, const Network& network);
 
 }  // namespace warpscope::genes

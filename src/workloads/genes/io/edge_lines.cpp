@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t longest_name = 256;
 
-// Each line chooses for itself, since real files have a header with tabs over rows with spaces.
+// The separator is chosen for each line, since some real files have a header with tabs above rows with spaces.
 char separator_of(std::string_view line) {
   const std::string_view before_quotes = trim(line.substr(0, line.find('"')));
   if (before_quotes.find('\t') != std::string_view::npos) return '\t';
@@ -35,7 +35,8 @@ char separator_of(std::string_view line) {
   return line.find('\t') == std::string_view::npos ? ' ' : '\t';
 }
 
-// The cells lie in `line`, which loses its quotes and separators. False if a quotation mark does not close.
+// Splits `line` in place, removing its quotes and separators, so the cells point into it. Returns false if a quotation
+// mark does not close.
 bool split(std::string& line, char separator, std::vector<std::string_view>& cells) {
   char* begin = line.data();
   char* end = begin;
@@ -75,7 +76,7 @@ struct EdgeColumns {
   std::size_t count = 4;
 };
 
-// Empty unless the line is a header. Columns that it does not name in a known way are in their usual places.
+// Returns the columns if the line is a header. A column whose heading is not recognised keeps its usual position.
 std::optional<EdgeColumns> columns_named_by(const Cells& cells) {
   const auto source = find_column(cells, {"source", "gene1", "from", "regulator", "tf"});
   const auto target = find_column(cells, {"target", "gene2", "to"});
@@ -97,7 +98,7 @@ struct Type {
   bool other_mechanism = false;
 };
 
-// RACIPE's 1 to 6, with DREAM's 0 for no edge.
+// Decodes a numeric type: RACIPE's 1 to 6, of which the odd ones activate, DREAM's 0 for no edge, or -1 to inhibit.
 std::optional<Type> type_numbered(double number) {
   if (number != std::round(number) || number < -1 || number > 6) return std::nullopt;
   const bool activates = std::lround(number) % 2 == 1;
@@ -127,7 +128,7 @@ class EdgeLineReader {
   }
 
  private:
-  // A few bad lines at the top are titles if a header follows them.
+  // Up to ten bad lines at the top are taken as titles if a header follows them. Otherwise the first is reported.
   void read_line_or_title() {
     constexpr int most_titles = 10;
     try {

@@ -9,17 +9,18 @@
 
 namespace warpscope::genes {
 
-// Is told of a file's genes and edges, in the file's order.
+// Receives a file's genes and edges, in the file's order.
 class EdgeSink {
  public:
   virtual ~EdgeSink() = default;
 
-  // The number by which edges are to name this gene. It is asked at every mention.
+  // Returns the number that edges will use for this gene. It is called every time that the file names a gene.
   virtual int gene(std::string_view name) = 0;
   virtual void add(const Edge& edge) = 0;
 };
 
-// Reads one edge a line, or Cytoscape's form if the reader's name ends in .sif. Returns the warnings. Throws BadInput.
+// Reads one edge from each line, or Cytoscape's format if the file's name ends in .sif. Returns the warnings. Throws
+// BadInput.
 std::vector<std::string> read_edge_lines(TextReader& text, EdgeSink& sink);
 
 }  // namespace warpscope::genes

@@ -10,8 +10,8 @@
 #include "core/files/file_name.hpp"
 #include "core/files/output_file.hpp"
 #include "core/text.hpp"
-#include "workloads/genes/io/census.hpp"
 #include "workloads/genes/io/edge_lines.hpp"
+#include "workloads/genes/io/prescan.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -72,7 +72,8 @@ void write_network(const Network& network, std::span<const double> weights, cons
     const std::string cell = csv_text(network.names[gene]);
     return cell.starts_with('#') ? '"' + cell + '"' : cell;
   };
-  // A line of type 0 brings in a gene that no edge would bring in at its place.
+  // A reader numbers the genes in the order in which they first appear. Where the edges alone would leave a gene out or
+  // give another order, a line of type 0 (no edge) names the gene.
   int named = 0;
   const auto name_genes_before = [&](int gene) {
     for (; named < gene; ++named) file.write(fmt::format("{1}{0}{1}{0}0\n", separator, name(named)));

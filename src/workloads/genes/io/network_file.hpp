@@ -8,7 +8,7 @@
 
 namespace warpscope::genes {
 
-// Throws BadInput.
+// Reads a network in any of the formats that read_edge_lines() takes. Throws BadInput.
 Network read_network(TextReader text);
 
 // Writes a file that reads back with the same genes in the same order, and with these weights.

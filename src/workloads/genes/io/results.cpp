@@ -13,14 +13,14 @@
 namespace warpscope::genes {
 namespace {
 
-// `before` is the columns before the genes', each with its comma.
+// `before` has the headings of the columns that precede the genes, each followed by a comma.
 void write_header(OutputFile& file, std::string before, const Network& network) {
   for (const std::string& name : network.names) before.append(csv_text(name)).push_back(',');
   before.back() = '\n';
   file.write(before);
 }
 
-// Printing the numbers takes far longer than computing them, so it is shared out.
+// Formatting the numbers takes far longer than computing them, so several threads share the rows.
 template <class Start, class Value>
 void write_rows(OutputFile& file, int runs, int genes, const Start& start_of, const Value& value_of) {
   const std::int64_t rows_a_task = divide_up(1 << 14, genes);
@@ -51,7 +51,7 @@ void write_levels(const EnsembleRun& run, const float* values, const std::filesy
   file.commit();
 }
 
-// In double, since a power can pass the range of a float while the levels are ordinary.
+// The activations are computed in double, since a power can overflow a float even when the levels are ordinary.
 void write_activations(const EnsembleRun& run, const std::filesystem::path& path, Context& context) {
   const Network& network = *run.problem().network;
   const Levels levels = download(run, run.levels(), context);

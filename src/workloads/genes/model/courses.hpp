@@ -5,9 +5,10 @@
 
 namespace warpscope::genes {
 
+// One measured level of one gene.
 struct Observation {
   int experiment = 0;
-  int moment = 0;  // indexes Courses::times
+  int time_point = 0;  // indexes Courses::times
   int gene = 0;
   double level = 0;
 };

@@ -6,8 +6,8 @@
 
 namespace warpscope::genes {
 
-// A table of random numbers for one purpose. They go by row and column, so that a run's own do not depend on how many
-// runs there are.
+// A counter-based table of random numbers for one purpose. A number depends only on its row and column, so the numbers
+// of one run do not depend on how many runs there are.
 class Draws {
  public:
   enum class Purpose { weights, starts, search, wiring };
@@ -19,7 +19,7 @@ class Draws {
     return stream_.bits((row << 32 | column) * 0x9e3779b97f4a7c15);
   }
 
-  // Between 0 and 1, and never either. It is exact in a float.
+  // Returns a number strictly between 0 and 1, which a float holds exactly.
   [[nodiscard]] HOST_DEVICE float uniform(std::uint64_t row, std::uint64_t column) const {
     return static_cast<float>(static_cast<unsigned>(bits(row, column) >> 40) | 1) * 0x1p-24F;
   }

@@ -8,7 +8,7 @@ namespace {
 
 double dot(const Direction& a, const Direction& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
-// False if nothing is left of it.
+// One Gram-Schmidt step. Returns false if `direction` lies in the span of the earlier ones, so that nothing is left.
 bool make_orthonormal(Direction& direction, std::span<const Direction> earlier) {
   const double before = std::sqrt(dot(direction, direction));
   for (const Direction& other : earlier) {
@@ -22,31 +22,33 @@ bool make_orthonormal(Direction& direction, std::span<const Direction> earlier) 
 }
 
 Direction times_covariance(const Levels& levels, std::span<const int> runs, const Direction& direction) {
-  std::vector<double> places = places_along(levels, runs, direction);
-  const double mean = std::reduce(places.begin(), places.end()) / static_cast<double>(places.size());
+  std::vector<double> positions = project_runs(levels, runs, direction);
+  const double mean = std::reduce(positions.begin(), positions.end()) / static_cast<double>(positions.size());
   Direction product(direction.size());
   for (std::size_t gene = 0; gene < product.size(); ++gene) {
     const std::span<const float> row = levels.row(gene);
-    for (std::size_t i = 0; i < runs.size(); ++i) product[gene] += (places[i] - mean) * (row[runs[i]] - row[runs[0]]);
+    for (std::size_t i = 0; i < runs.size(); ++i)
+      product[gene] += (positions[i] - mean) * (row[runs[i]] - row[runs[0]]);
   }
   return product;
 }
 
 }  // namespace
 
-std::vector<double> places_along(const Levels& levels, std::span<const int> runs, const Direction& direction) {
-  std::vector<double> places(runs.size());
+std::vector<double> project_runs(const Levels& levels, std::span<const int> runs, const Direction& direction) {
+  std::vector<double> positions(runs.size());
   for (std::size_t gene = 0; gene < direction.size(); ++gene) {
     const std::span<const float> row = levels.row(gene);
-    for (std::size_t i = 0; direction[gene] != 0 && i < runs.size(); ++i) places[i] += direction[gene] * row[runs[i]];
+    for (std::size_t i = 0; direction[gene] != 0 && i < runs.size(); ++i)
+      positions[i] += direction[gene] * row[runs[i]];
   }
-  return places;
+  return positions;
 }
 
 void refine_components(const Levels& levels, std::span<const int> runs, std::span<Direction> directions, int rounds) {
   for (std::size_t index = 0; index < directions.size(); ++index) {
     Direction& direction = directions[index];
-    // Irregular weights, since a symmetric network's components may be square to any regular ones.
+    // The first guess is irregular, since the components of a symmetric network may be orthogonal to any regular guess.
     while (std::ssize(direction) < levels.genes)
       direction.push_back(std::cos(static_cast<double>((direction.size() + index) * (direction.size() + 2))));
     make_orthonormal(direction, directions.first(index));

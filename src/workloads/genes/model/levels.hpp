@@ -10,7 +10,7 @@ namespace warpscope::genes {
 struct Levels {
   int genes = 0;
   int runs = 0;
-  std::vector<float> values;  // a row a gene
+  std::vector<float> values;  // a row for each gene, and a column for each run
 
   Levels() = default;
   Levels(int gene_count, int run_count)
@@ -23,11 +23,12 @@ struct Levels {
 
 using Direction = std::vector<double>;  // a weight for each gene
 
-// Each of these runs' places along a direction.
-std::vector<double> places_along(const Levels& levels, std::span<const int> runs, const Direction& direction);
+// Returns the dot product of `direction` with the levels of each of these runs.
+std::vector<double> project_runs(const Levels& levels, std::span<const int> runs, const Direction& direction);
 
-// Turns the directions towards the runs' first principal components, by so many rounds of power iteration. One that is
-// empty starts anew. Going on from earlier ones keeps their signs, and their order where the variances are alike.
+// Moves the directions towards the first principal components of these runs, by `rounds` rounds of power iteration. An
+// empty direction starts from a fixed guess. Passing in the previous frame's directions keeps their signs, and keeps
+// their order when the variances are alike.
 void refine_components(const Levels& levels, std::span<const int> runs, std::span<Direction> directions, int rounds);
 
 }  // namespace warpscope::genes

@@ -9,7 +9,8 @@ bool GenesProblem::runs_share_weights() const {
   return constants.spread == 1 || std::ranges::none_of(*weights, [](float weight) { return weight < 0; });
 }
 
-// The last step ends at the time that was asked for. The window may go on from there.
+// The last step may be shorter, so that it ends at the time that was asked for. The window can take full steps beyond
+// it.
 double GenesProblem::time_at(std::int64_t step) const {
   if (fit) return fit->courses->times.at(step);
   if (!end_time || !last_step || step < *last_step) return static_cast<double>(step) * interval;
@@ -26,7 +27,7 @@ Kinetics GenesProblem::kinetics() const {
           whole ? static_cast<int>(constants.n) : 0};
 }
 
-Pacing GenesProblem::pacing(std::int64_t step) const {
+SubstepLimits GenesProblem::substep_limits(std::int64_t step) const {
   return {static_cast<float>(duration_of(step)), static_cast<float>(2 / constants.d),
           static_cast<float>(0.1 * usual_level())};
 }

@@ -13,7 +13,8 @@ namespace warpscope::genes {
 
 constexpr double highest_level = 1e6;
 
-// What --set gives.
+// The constants that --set gives, named as in docs/genes.md: production r, decay d, Hill exponent n, leak e, and k, a
+// weight for every edge.
 struct Constants {
   static constexpr double usual_e = 0.3;
 
@@ -32,19 +33,21 @@ struct GeneLevel {
   double level = 0;
 };
 
-// An estimate of the weights. Each candidate of a generation is run once for each experiment.
+// The settings of a fit, which estimates the weights from measured time courses. Each candidate solution of a
+// generation is run once for each experiment.
 struct Fit {
   static constexpr double lightest = 1e-4;  // the range that the search keeps to
   static constexpr double heaviest = 1e4;
 
   std::shared_ptr<const Courses> courses;
   int population = 0;
-  // For each experiment, each gene's start. One that is negative was not measured, and is estimated with the weights.
+  // Each gene's starting level, for each experiment in turn. A negative start was not measured, and is estimated along
+  // with the weights.
   std::vector<double> starts;
-  int unknowns = 0;
+  int unknowns = 0;  // the weights, and the starts that were not measured
 
   [[nodiscard]] int experiments() const { return static_cast<int>(courses->experiments.size()); }
-  [[nodiscard]] int moments() const { return static_cast<int>(courses->times.size()); }
+  [[nodiscard]] int time_points() const { return static_cast<int>(courses->times.size()); }
 };
 
 struct GenesProblem : Problem {
@@ -59,22 +62,25 @@ struct GenesProblem : Problem {
   std::optional<double> end_time;
   std::optional<Fit> fit;
 
-  // Each edge's weight. One that is negative is drawn, as its magnitude times 1 to `spread`.
+  // Each edge's weight. A negative entry means that each run draws the weight: the entry's magnitude times a random
+  // factor from 1 to `spread`.
   std::shared_ptr<const std::vector<float>> weights;
   std::vector<float> basal;  // each gene's e^n, or -1 if it is held
   std::vector<int> watched;  // the genes that the window's panels show
 
   [[nodiscard]] int genes() const { return network->genes(); }
   [[nodiscard]] std::int64_t items() const { return std::int64_t{genes()} * runs; }
-  // Of the levels as a field: a row a gene, or with one run a single row.
+  // The size of the field of levels: a row for each gene and a column for each run, or a single row if there is one
+  // run.
   [[nodiscard]] Size shape() const { return runs == 1 ? Size{genes(), 1} : Size{runs, genes()}; }
   [[nodiscard]] bool runs_share_weights() const;
 
   [[nodiscard]] double time_at(std::int64_t step) const;
   [[nodiscard]] double duration_of(std::int64_t step) const;
   [[nodiscard]] Kinetics kinetics() const;
-  [[nodiscard]] Pacing pacing(std::int64_t step) const;
-  // Differences between levels are judged against this, or against the levels where they are higher.
+  [[nodiscard]] SubstepLimits substep_limits(std::int64_t step) const;
+  // The scale of a typical level: r/d, but at most 1. A difference is judged relative to this, or to the level itself
+  // if that is higher.
   [[nodiscard]] double usual_level() const;
 };
 

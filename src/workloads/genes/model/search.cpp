@@ -112,7 +112,8 @@ void Search::adapt_covariance(std::span<const std::size_t> ranking) {
   for (std::size_t rank = 0; rank < rank_weights_.size(); ++rank)
     add(from_steps * rank_weights_[rank], std::span(steps_).subspan(ranking[rank] * size_));
 
-  // The scale moves into sigma, so that neither can run away once the costs are only noise.
+  // The covariance is normalised and its scale is moved into sigma. Otherwise the two could drift without bound in
+  // opposite directions once the costs differ only by noise.
   double widest = 0;
   for (std::size_t i = 0; i < size_; ++i) widest = std::max(widest, matrix[i * size_ + i]);
   for (double& entry : matrix) entry /= widest;

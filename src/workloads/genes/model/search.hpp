@@ -7,28 +7,28 @@
 
 namespace warpscope::genes {
 
-// Minimises a function by CMA-ES, the evolution strategy that learns the covariance of its good steps. Weights that can
-// stand in for each other make long, narrow valleys, and that is what it is good at.
+// Minimises a function by CMA-ES, the evolution strategy that learns the covariance of its good steps. It suits a fit,
+// because weights that can compensate for each other give the cost long, narrow valleys.
 class Search {
  public:
   Search(const std::vector<double>& guess, int population, std::uint64_t seed);
 
-  // The candidates of this generation, one after another.
+  // Returns this generation's candidate solutions, end to end in one array.
   [[nodiscard]] std::span<const double> propose();
-  // Takes their costs, and moves to the next generation.
+  // Takes the cost of each candidate, and moves to the next generation.
   void learn(std::span<const double> costs);
 
   [[nodiscard]] std::int64_t generation() const { return static_cast<std::int64_t>(state_[generation_at]); }
-  // Before the first generation, the guess, whose cost is negative.
+  // The best solution so far. Before the first generation it is the guess, and best_cost() is negative.
   [[nodiscard]] std::span<const double> best() const { return std::span(state_).subspan(scalars, size_); }
   [[nodiscard]] double best_cost() const { return state_[cost_at]; }
 
-  // All that it carries from one generation to the next.
+  // Everything that the search carries from one generation to the next, as one array.
   [[nodiscard]] std::span<const double> state() const { return state_; }
   [[nodiscard]] std::span<double> state() { return state_; }
 
  private:
-  // The state is these three, then the best candidate, the mean, two paths, and the covariance.
+  // The state holds these three scalars, then the best solution, the mean, the two evolution paths, and the covariance.
   static constexpr std::size_t generation_at = 0;
   static constexpr std::size_t cost_at = 1;
   static constexpr std::size_t sigma_at = 2;
@@ -45,13 +45,13 @@ class Search {
   std::size_t size_;
   std::size_t population_;
   Draws draws_;
-  std::vector<double> rank_weights_;  // of the better half
-  double parents_;                    // their effective number
+  std::vector<double> rank_weights_;  // the recombination weights of the better half of a generation
+  double parents_;                    // the effective number of parents, usually written mu_eff
   std::vector<double> state_;
 
-  std::vector<double> factor_;   // Cholesky's, of the covariance
-  std::vector<double> normals_;  // of each candidate
-  std::vector<double> steps_;    // those times the factor
+  std::vector<double> factor_;   // the Cholesky factor of the covariance
+  std::vector<double> normals_;  // a standard normal vector for each candidate
+  std::vector<double> steps_;    // each of those vectors multiplied by the factor
   std::vector<double> candidates_;
 };
 

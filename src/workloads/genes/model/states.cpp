@@ -13,8 +13,9 @@ namespace {
 using Runs = std::vector<int>;
 using Groups = std::vector<Runs>;
 
-// Runs with the same weights settle on the same few points. They are parted wherever one gene's levels have a gap.
-Groups part_at_gaps(const Levels& levels, Runs runs, double usual) {
+// Runs with the same weights settle on the same few points. This splits them at the gaps in the levels of the first
+// gene that has any. Returns no groups if no gene has a gap.
+Groups split_at_gaps(const Levels& levels, Runs runs, double usual) {
   constexpr double widest_gap = 0.01;
   for (int gene = 0; gene < levels.genes; ++gene) {
     const auto level = [row = levels.row(gene)](int run) { return double{row[run]}; };
@@ -33,14 +34,15 @@ Groups part_at_gaps(const Levels& levels, Runs runs, double usual) {
   return {};
 }
 
-// The stretch of a histogram that most surely lies under a tenth of the peaks on both its sides. Asking for sureness
-// means that a small ensemble may miss a state, and does not invent one.
-std::optional<double> deepest_valley(const std::vector<double>& places, double narrowest) {
+// Looks in a histogram for a range of bins that is under a tenth as high as the peaks on both sides of it, and returns
+// the lowest point of the most significant such range. Since significance is required, a small ensemble may miss a
+// state, but does not invent one.
+std::optional<double> deepest_valley(const std::vector<double>& positions, double narrowest) {
   constexpr int bins = 24;
-  const auto [low, high] = std::ranges::minmax(places);
+  const auto [low, high] = std::ranges::minmax(positions);
   const double width = std::max(high - low, narrowest) / bins;
   std::array<double, bins> counts{};
-  for (const double place : places) ++counts.at(std::min(static_cast<int>((place - low) / width), bins - 1));
+  for (const double position : positions) ++counts.at(std::min(static_cast<int>((position - low) / width), bins - 1));
 
   std::optional<double> valley;
   double clearest = 2.5;  // standard deviations
@@ -57,16 +59,17 @@ std::optional<double> deepest_valley(const std::vector<double>& places, double n
   return valley;
 }
 
-// Runs with weights of their own settle in clouds. They are parted at a valley along their first principal component.
-Groups part_at_valley(const Levels& levels, const Runs& runs, double usual) {
+// Runs with different weights settle in clouds. This splits them in two at a valley of their density along the first
+// principal component. Returns no groups if there is no valley.
+Groups split_at_valley(const Levels& levels, const Runs& runs, double usual) {
   constexpr std::size_t enough_for_a_direction = 2048;
   std::array<Direction, 1> component;
   refine_components(levels, std::span(runs).first(std::min(runs.size(), enough_for_a_direction)), component, 12);
-  const std::vector<double> places = places_along(levels, runs, component.front());
-  const auto valley = deepest_valley(places, 0.5 * usual);
+  const std::vector<double> positions = project_runs(levels, runs, component.front());
+  const auto valley = deepest_valley(positions, 0.5 * usual);
   if (!valley) return {};
   Groups groups(2);
-  for (std::size_t i = 0; i < runs.size(); ++i) groups[places[i] < *valley ? 0 : 1].push_back(runs[i]);
+  for (std::size_t i = 0; i < runs.size(); ++i) groups[positions[i] < *valley ? 0 : 1].push_back(runs[i]);
   return groups;
 }
 
@@ -84,8 +87,8 @@ States find_states(const GenesProblem& problem, const Levels& levels, std::span<
   while (!open.empty()) {
     Runs runs = std::move(open.back());
     open.pop_back();
-    Groups parts = points ? part_at_gaps(levels, runs, problem.usual_level())
-                          : part_at_valley(levels, runs, problem.usual_level());
+    Groups parts = points ? split_at_gaps(levels, runs, problem.usual_level())
+                          : split_at_valley(levels, runs, problem.usual_level());
     if (parts.empty()) states.runs.push_back(std::move(runs));
     std::ranges::move(parts, std::back_inserter(open));
   }

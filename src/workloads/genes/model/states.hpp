@@ -10,11 +10,11 @@ namespace warpscope::genes {
 
 // The distinct steady states of some runs.
 struct States {
-  std::vector<std::vector<int>> runs;  // of each state, the commonest first
+  std::vector<std::vector<int>> runs;  // the runs in each state, the commonest state first
   std::int64_t unsettled = 0;
 };
 
-// `moving` is not 0 for each run that has not settled.
+// Groups the settled runs into states. moving[run] is non-zero for a run that has not settled.
 States find_states(const GenesProblem& problem, const Levels& levels, std::span<const float> moving);
 
 double median_level(const Levels& levels, std::span<const int> runs, int gene);

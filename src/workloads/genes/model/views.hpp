@@ -1,7 +1,8 @@
 #pragma once
 
-// What the kernels are given. Every array with a value for each run has the runs side by side, so that the threads of a
-// warp walk the same list of edges and their loads coalesce. With one run, that is a plain array of genes.
+// The arguments of the kernels. In every array that has a value for each run, the run is the fastest index, so that the
+// threads of a warp walk the same list of edges and their loads coalesce. With one run, such an array is simply indexed
+// by gene or by edge.
 
 #include <algorithm>
 #include <atomic>
@@ -10,12 +11,12 @@
 
 namespace warpscope::genes {
 
-// List g holds the activators of gene g, and list genes + g its inhibitors.
+// The network and its weights, in CSR form. List g holds the activators of gene g, and list genes + g its inhibitors.
 struct Model {
   int genes;
   int runs;
-  const int* first;      // of each list's edges, and the end of the last
-  const int* source;     // of each edge
+  const int* first;      // each list's first edge, followed by the number of edges
+  const int* source;     // the gene that each edge comes from
   const float* weights;  // of each edge, in each run
   const float* basal;    // of each gene
   Kinetics kinetics;
@@ -23,8 +24,8 @@ struct Model {
   [[nodiscard]] HOST_DEVICE int at(int row, int run) const { return row * runs + run; }
   [[nodiscard]] HOST_DEVICE int items() const { return genes * runs; }
 
-  // The run's levels are `pitch` apart. One float sum of a hub's 100,000 terms would lose two digits, so it goes in
-  // parts.
+  // Returns the weighted sum of one list in one run, whose levels are `pitch` floats apart. The terms are added in
+  // parts, since a single float sum of a hub gene's 100,000 terms would lose two digits.
   [[nodiscard]] HOST_DEVICE float sum(int list, int run, const float* levels, int pitch) const {
     constexpr int part_length = 256;
     float total = 0;
@@ -40,9 +41,9 @@ struct Model {
   }
 };
 
-HOST_DEVICE inline void raise_to(float& largest, float value) {
+HOST_DEVICE inline void atomic_max(float& largest, float value) {
 #ifdef __CUDA_ARCH__
-  // Floats that are not negative order as their bits do.
+  // Non-negative floats have the same order as their bits do when read as integers.
   if (value > largest) atomicMax(reinterpret_cast<int*>(&largest), __float_as_int(value));
 #else
   const std::atomic_ref shared(largest);
@@ -55,18 +56,20 @@ HOST_DEVICE inline void raise_to(float& largest, float value) {
 // One Runge-Kutta stage of every gene in every run. An implementation sums the lists over `trial`, and calls finish().
 struct Stage {
   Model model;
-  Pacing pacing;
+  SubstepLimits limits;
   int index;
   StageWeights weights;
-  Clock* clocks;
-  const float* levels;  // where the stride starts
+  SubstepController* controllers;
+  const float* levels;  // the levels at the start of the substep
   const float* trial;
   float* next_trial;
   float* result;
   float* error;
-  float* activations;  // if this is set, they are all that is wanted
+  float* activations;  // if this is set, finish() only stores the activations here, and nothing is integrated
 
-  [[nodiscard]] HOST_DEVICE bool idle(int run) const { return activations == nullptr && clocks[run].arrived(pacing); }
+  [[nodiscard]] HOST_DEVICE bool idle(int run) const {
+    return activations == nullptr && controllers[run].at_step_end(limits);
+  }
 
   HOST_DEVICE void finish(int gene, int run, float activators, float inhibitors) const {
     const int item = model.at(gene, run);
@@ -77,25 +80,25 @@ struct Stage {
     const float rate = model.kinetics.rate(trial[item], activators, inhibitors, model.basal[gene]);
     float result_so_far = index == 0 ? levels[item] : result[item];
     float error_so_far = index == 0 ? 0 : error[item];
-    const float next = weights.apply(rate, clocks[run].stride(pacing), result_so_far, error_so_far);
+    const float next = weights.apply(rate, controllers[run].next_dt(limits), result_so_far, error_so_far);
     result[item] = result_so_far;
     if (index + 1 < stage_count) {
       next_trial[item] = next;
       error[item] = error_so_far;
     } else {
-      raise_to(clocks[run].error, pacing.error_share(error_so_far, levels[item]));
+      atomic_max(controllers[run].error, limits.error_ratio(error_so_far, levels[item]));
     }
   }
 };
 
-// Some whole steps of some runs, for an implementation that takes each run through them in one go.
+// The work of one launch of a FusedRun: take the runs from `first_run` up to `end_run` through `steps` whole steps.
 struct Integration {
   Model model;
-  Pacing pacing;
+  SubstepLimits limits;
   int steps;
   int first_run;
   int end_run;
-  Clock* clocks;
+  SubstepController* controllers;
   const float* in;
   float* out;
 };

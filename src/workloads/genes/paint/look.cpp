@@ -68,11 +68,11 @@ Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels&
       direction.assign(sample.genes, 0);
       direction[chosen_genes(problem, look).at(axis)] = 1;
     }
-    auto [low, high] = std::ranges::minmax(places_along(sample, runs, direction));
+    auto [low, high] = std::ranges::minmax(project_runs(sample, runs, direction));
     const double margin = std::max(0.1 * (high - low), 0.25 * problem.usual_level());
     low = components ? low - margin : 0;
     high = components ? high + margin : std::max(1.25 * high, problem.usual_level());
-    // A range opens quickly and closes slowly.
+    // An axis's range widens quickly and narrows slowly.
     const auto ease = [&](double& end, double wanted, bool opens) {
       end = previous ? std::lerp(end, wanted, opens ? 0.3 : 0.03) : wanted;
     };

@@ -15,16 +15,16 @@ const std::vector<Parameter>& look_parameters();
 // What a pane shows.
 enum class Picture {
   cells,    // one run: a cell for each gene
-  density,  // an ensemble: its runs in a plane
-  courses,  // a fit: its candidates' courses over the measurements
+  density,  // an ensemble: the density of its runs, projected onto a plane
+  courses,  // a fit: the time courses of its candidates, with the measured levels
 };
 Picture picture_of(const GenesProblem& problem);
 
-// What the camera moves over. A plot is a square of that side.
+// The world is the grid of cells or, for a plot, a square whose side is `plot_side`.
 constexpr int plot_side = 4096;
 Region world_of(const GenesProblem& problem);
 
-// The places of two genes among the watched ones, across and up.
+// The genes on the horizontal and the vertical axis, as indices into GenesProblem::watched.
 std::array<int, 2> chosen_genes(const GenesProblem& problem, const Values& look);
 bool shows_components(const GenesProblem& problem, const Values& look);
 // The run, or in a fit the experiment, that the graph and the courses show, from 0.
@@ -37,15 +37,16 @@ struct Plane {
   std::array<double, 2> high{};
 };
 
-// A plane that suits a sample of the runs. From a `previous` one it moves only a little, so that the picture is calm.
+// Returns a plane that suits a sample of the runs. If there is a `previous` plane, the new one moves only a little from
+// it, so that the picture does not jump.
 Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels& sample,
                   const std::optional<Plane>& previous);
 
 std::string plane_text(const Plane& plane);
-// Empty if the look has none for this problem.
+// Reads the plane that plane_text() stored in the look. Empty if there is none, or if it does not fit this problem.
 std::optional<Plane> plane_in(const Values& look, const GenesProblem& problem);
 
-// A round distance for about five grid lines over that range.
+// Returns a round spacing that gives about five grid lines over `range`.
 double grid_spacing(double range);
 // The level at the top of the colour scale, and of a fit's picture.
 double top_level(const GenesProblem& problem);

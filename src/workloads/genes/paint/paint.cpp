@@ -9,7 +9,7 @@
 namespace warpscope::genes {
 namespace {
 
-// `low` and `high` go to those two pixels.
+// Returns the scale that maps `low` to `low_pixel` and `high` to `high_pixel`.
 Scale scale_between(double low, double high, double low_pixel, double high_pixel) {
   const double pixels_a_unit = (high_pixel - low_pixel) / (high - low);
   return {static_cast<float>(low_pixel - low * pixels_a_unit), static_cast<float>(pixels_a_unit)};
@@ -17,7 +17,8 @@ Scale scale_between(double low, double high, double low_pixel, double high_pixel
 
 Density empty_density(const View& view, const Canvas& canvas, const Plane& plane, Scratch& scratch,
                       const Context& context) {
-  // The axes have their own units, so the plot is stretched to fill a picture that is fitted to it.
+  // The two axes have unrelated units, so the plot need not stay square. It is stretched to fill the picture when the
+  // camera is fitted to the world.
   const glm::dvec2 size(view.size);
   const glm::dvec2 half = 0.48 * plot_side * size / std::min(size.x, size.y) * glm::dvec2(1, -1);
   const glm::dvec2 low = view.to_pixel(plot_side / 2.0 - half);
@@ -45,10 +46,10 @@ void paint_ensemble(const EnsembleRun& run, const View& view, const Canvas& canv
   const GenesProblem& problem = run.problem();
   std::optional<Plane> plane = plane_in(view.look, problem);
   if (!plane) plane = follow_runs(problem, view.look, take_sample(run, context).levels, {});
-  std::vector<Term> terms;
+  std::vector<ProjectionTerm> terms;
   for (std::size_t i = 0; i < problem.watched.size(); ++i) {
-    const Term term{problem.watched[i], static_cast<float>(plane->directions.front()[i]),
-                    static_cast<float>(plane->directions.back()[i])};
+    const ProjectionTerm term{problem.watched[i], static_cast<float>(plane->directions.front()[i]),
+                              static_cast<float>(plane->directions.back()[i])};
     if (term.across != 0 || term.up != 0 || terms.empty()) terms.push_back(term);
   }
   BorrowedScratch density_memory(context);
@@ -73,7 +74,7 @@ void paint_fit(const FitRun& run, const View& view, const Canvas& canvas, Contex
     count_courses(
         density,
         {run.courses() + std::int64_t{experiment} * fit.population, uploaded_to(times, canvas.where, scratch, context),
-         fit.moments(), problem.genes(), fit.population, problem.runs, problem.items()},
+         fit.time_points(), problem.genes(), fit.population, problem.runs, problem.items()},
         context);
   }
   shade(density, static_cast<float>(brightest_count(problem)), context);
@@ -81,7 +82,7 @@ void paint_fit(const FitRun& run, const View& view, const Canvas& canvas, Contex
   std::vector<Dot> dots;
   for (const Observation& each : fit.courses->observations) {
     if (each.experiment == experiment)
-      dots.push_back({times[each.moment], static_cast<float>(each.level), gene_colour(each.gene)});
+      dots.push_back({times[each.time_point], static_cast<float>(each.level), gene_colour(each.gene)});
   }
   draw_dots(density, uploaded_to(dots, canvas.where, second_scratch, context), static_cast<int>(dots.size()), context);
 }

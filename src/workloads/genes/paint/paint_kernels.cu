@@ -26,14 +26,14 @@ HOST_DEVICE void count_at(const Density& density, float across, float up) {
 #endif
 }
 
-// A bell whose middle is 1, so that a lone run is as bright as its count says. It is five pixels wide, and wider on a
-// large canvas, where the runs would otherwise fade to dust.
-struct Bell {
+// A Gaussian blur along one axis. Its peak is 1, so that a lone run keeps the brightness of a count of 1. It is five
+// pixels wide, and wider on a large canvas, where single runs would otherwise be too small to see.
+struct GaussianBlur {
   static constexpr int widest = 3;
   int reach;
   float heights[2 * widest + 1] = {};
 
-  explicit Bell(const Canvas& canvas) {
+  explicit GaussianBlur(const Canvas& canvas) {
     const int width = std::clamp((std::min(canvas.width, canvas.height) + 60) / 250, 1, int{widest});
     reach = 2 * width;
     for (int i = 0; i <= reach; ++i) heights[i] = std::pow(0.4F, float(i * i) / float(width * width));
@@ -78,7 +78,7 @@ void paint_cells(const Canvas& canvas, const float* levels, int genes, int colum
   });
 }
 
-void count_runs(const Density& density, const float* levels, int runs, const Term* terms, int term_count,
+void count_runs(const Density& density, const float* levels, int runs, const ProjectionTerm* terms, int term_count,
                 const Context& context) {
   for_each(density.canvas.where, runs, 1, context, [=] HOST_DEVICE(Index run, Index) {
     float across = 0;
@@ -95,28 +95,29 @@ void count_runs(const Density& density, const float* levels, int runs, const Ter
 void count_courses(const Density& density, const CandidateCourses& courses, const Context& context) {
   for_each(density.canvas.where, density.canvas.width, courses.genes, context, [=] HOST_DEVICE(Index x, Index gene) {
     const float time = density.across.scale.to_value(float(x) + 0.5F);
-    if (time < 0 || time >= courses.times[courses.moments - 1]) return;
-    int moment = 0;
-    while (courses.times[moment + 1] <= time) ++moment;
-    const float share = (time - courses.times[moment]) / (courses.times[moment + 1] - courses.times[moment]);
-    const float* before = courses.levels + moment * courses.moment_pitch + gene * courses.gene_pitch;
+    if (time < 0 || time >= courses.times[courses.time_points - 1]) return;
+    int time_point = 0;
+    while (courses.times[time_point + 1] <= time) ++time_point;
+    const float share =
+        (time - courses.times[time_point]) / (courses.times[time_point + 1] - courses.times[time_point]);
+    const float* before = courses.levels + time_point * courses.time_pitch + gene * courses.gene_pitch;
     for (int i = 0; i < courses.population; ++i)
-      count_at(density, time, before[i] + share * (before[courses.moment_pitch + i] - before[i]));
+      count_at(density, time, before[i] + share * (before[courses.time_pitch + i] - before[i]));
   });
 }
 
 void shade(const Density& density, float brightest, const Context& context) {
   const Canvas canvas = density.canvas;
-  const Bell bell(canvas);
+  const GaussianBlur gaussian(canvas);
   for_each(canvas.where, canvas.width, canvas.height, context, [=] HOST_DEVICE(Index x, Index y) {
-    density.blurred[y * canvas.width + x] = bell.blur(density.counts + y * canvas.width + x, x, canvas.width, 1);
+    density.blurred[y * canvas.width + x] = gaussian.blur(density.counts + y * canvas.width + x, x, canvas.width, 1);
   });
   const float range = std::log(brightest);
   for_each(canvas.where, canvas.width, canvas.height, context, [=] HOST_DEVICE(Index x, Index y) {
     Colour colour = beyond_colour();
     if (within(density.across, x) && within(density.up, y))
       colour = on_grid(density.across, x) || on_grid(density.up, y) ? grid_colour() : ground_colour();
-    const float count = bell.blur(density.blurred + y * canvas.width + x, y, canvas.height, canvas.width);
+    const float count = gaussian.blur(density.blurred + y * canvas.width + x, y, canvas.height, canvas.width);
     if (count > 0) colour = mix(colour, aurora(logf(count) / range), std::min(count, 1.0F));
     canvas.pixels()[y * canvas.width + x] = to_pixel(colour);
   });

@@ -3,10 +3,10 @@
 #include "engine/data/canvas.hpp"
 #include "engine/data/context.hpp"
 
-// The painters. Their arrays are on the canvas's side.
+// The loops that paint the pictures. Their arrays must be where the canvas is, on the host or the device.
 namespace warpscope::genes {
 
-// From a number to pixels, along one side of the picture.
+// A linear map from values to pixels, along one axis of the picture.
 struct Scale {
   float origin;
   float pixels_a_unit;
@@ -22,7 +22,7 @@ struct Axis {
   float grid;
 };
 
-// How many things fell on each pixel. `blurred` is room for as many floats.
+// A 2D histogram with a bin for each pixel. `blurred` is scratch memory, with a float for each pixel.
 struct Density {
   Canvas canvas;
   Axis across;
@@ -31,14 +31,14 @@ struct Density {
   float* blurred;
 };
 
-// One gene's part in a run's place.
-struct Term {
+// One gene's weights in the projection of a run onto the plot's two axes.
+struct ProjectionTerm {
   int gene;
   float across;
   float up;
 };
 
-// One gene's course in a fit's picture, at one measured time.
+// A measured level, drawn as a dot in a fit's picture.
 struct Dot {
   float time;
   float level;
@@ -47,23 +47,23 @@ struct Dot {
 
 // The candidates' courses of some genes in one experiment.
 struct CandidateCourses {
-  const float* levels;  // of the first candidate and gene at the first moment
+  const float* levels;  // points at the first candidate's first gene, at the first time point
   const float* times;
-  int moments;
+  int time_points;
   int genes;
   int population;
   std::int64_t gene_pitch;
-  std::int64_t moment_pitch;
+  std::int64_t time_pitch;
 };
 
-// A cell's colour runs from level 0 to `top`. The scales are from cells.
+// Paints a cell for each gene, with colours for the levels from 0 to `top`. The scales map cells to pixels.
 void paint_cells(const Canvas& canvas, const float* levels, int genes, int columns, Scale across, Scale down, float top,
                  const Context& context);
 
-void count_runs(const Density& density, const float* levels, int runs, const Term* terms, int term_count,
+void count_runs(const Density& density, const float* levels, int runs, const ProjectionTerm* terms, int term_count,
                 const Context& context);
 void count_courses(const Density& density, const CandidateCourses& courses, const Context& context);
-// The colour goes with the logarithm of the count, up to `brightest` on one pixel.
+// Blurs the counts and paints them on a log scale, which ends at a count of `brightest`.
 void shade(const Density& density, float brightest, const Context& context);
 void draw_dots(const Density& density, const Dot* dots, int count, const Context& context);
 

@@ -11,7 +11,7 @@
 namespace warpscope::genes {
 namespace {
 
-constexpr double longest_launch = 200;  // in decay times, and in steps
+constexpr double longest_launch = 200;  // the most steps, and the most decay times (1/d), that a launch covers
 
 constexpr std::int64_t float_bytes = sizeof(float);
 
@@ -31,7 +31,7 @@ Reads reads_of(const Network& network, int runs, Point item) {
 
 }  // namespace
 
-Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them) {
+Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool staged) {
   const Size shape = problem.shape();
   const auto owner = [=, one_run = problem.runs == 1](Point item) {
     const Region all{0, 0, shape.width, shape.height};
@@ -45,7 +45,7 @@ Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::in
                  Point{one_run ? 0 : item.x - part.x, gene % rows},
                  part,
                  intersect(warp, part),
-                 stages_them ? part : Region{}};
+                 staged ? part : Region{}};
   };
   return {.items = {0, 0, shape.width, shape.height},
           .summary = fmt::format("{} blocks of {}×{} threads, each with whole runs",
@@ -61,7 +61,7 @@ EnsembleRun::EnsembleRun(std::shared_ptr<const Problem> any_problem, Values knob
       weights_(where, float_bytes * std::max(problem().network->edges(), 1) * problem().runs),
       basal_(uploaded(problem().basal, where, context)),
       levels_{Memory(where, level_bytes()), Memory(where, level_bytes())},
-      clocks_(where, problem().runs * std::int64_t{sizeof(Clock)}) {
+      controllers_(where, problem().runs * std::int64_t{sizeof(SubstepController)}) {
   context.fill_with_zeros(where, levels_[front_].data(), level_bytes());
   if (problem().fields.size() > 1 && !problem().fit) second_field_ = Memory(where, level_bytes());
   draw_weights();
@@ -71,7 +71,7 @@ double EnsembleRun::memory_bytes(const Problem& any_problem) {
   const GenesProblem& problem = as_genes(any_problem);
   const double edges = problem.network->edges();
   const double genes = problem.genes();
-  const double copies_of_levels = 3 + (problem.fit ? 3 * problem.fit->moments() : 0);
+  const double copies_of_levels = 3 + (problem.fit ? 3 * problem.fit->time_points() : 0);
   return float_bytes * (2 * edges + 3 * genes + problem.runs * (edges + copies_of_levels * genes + 4));
 }
 
@@ -89,7 +89,7 @@ Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
     if (problem().activation_only) continue;
     front_ = 1 - front_;
     if (step() == 1 && second_field() != nullptr) context().copy(where(), second_field(), levels(), level_bytes());
-    // What is left of the slice would only cut the next step in two.
+    // Stop if the rest of the slice is less than a whole step, since using it would only cut the next step in two.
     if (max_items - progress.items < problem().items()) break;
   }
   return progress;
@@ -101,22 +101,25 @@ void EnsembleRun::advance_to(std::int64_t target) {
   }
 }
 
-// A run stops at the end of every step however many are fused, so that its result does not depend on the slices.
+// Returns how many steps of equal duration one launch may take. A run ends a substep at the end of every step, however
+// many steps are fused, so that its result does not depend on how the work is sliced.
 std::int64_t EnsembleRun::steps_to_fuse(std::int64_t target) const {
   const GenesProblem& genes = problem();
   if (genes.fit || genes.activation_only || step() == 0 || step() + 1 == genes.last_step) return 1;
   const std::int64_t last = genes.last_step.value_or(0);
-  if (step() < last && target >= last) target = genes.pacing(last - 1).duration == pacing().duration ? last : last - 1;
+  if (step() < last && target >= last)
+    target = genes.substep_limits(last - 1).duration == substep_limits().duration ? last : last - 1;
   const double most = std::clamp(longest_launch / (genes.interval * genes.constants.d), 1.0, longest_launch);
   return std::min(target - step(), static_cast<std::int64_t>(most));
 }
 
-void EnsembleRun::drop_partial_step() { reset_clocks(); }
+void EnsembleRun::drop_partial_step() { reset_controllers(); }
 
-void EnsembleRun::reset_clocks() {
+void EnsembleRun::reset_controllers() {
   items_done_ = 0;
   steps_counted_ = 0;
-  fill_clocks({where(), context()}, clocks(), problem().runs, {.proposal = 0.05F / problem().kinetics().decay});
+  fill_controllers({where(), context()}, controllers(), problem().runs,
+                   {.proposed_dt = 0.05F / problem().kinetics().decay});
 }
 
 Region EnsembleRun::bounds(std::size_t /*field*/) const {
@@ -150,7 +153,7 @@ bool EnsembleRun::retune(std::shared_ptr<const Problem> any_problem, const Value
     context().copy(where(), edge_weights_.data(), next.weights->data(), next.network->edges() * float_bytes);
   if (redraws) draw_weights();
   hold_genes();
-  reset_clocks();
+  reset_controllers();
   return true;
 }
 
@@ -172,7 +175,7 @@ Model EnsembleRun::model() const {
 
 double EnsembleRun::attempts_a_step() const {
   if (steps_counted_ == 0) return 1;
-  return count_attempts({where(), context()}, clocks(), problem().runs) / problem().runs /
+  return count_attempts({where(), context()}, controllers(), problem().runs) / problem().runs /
          static_cast<double>(steps_counted_);
 }
 
@@ -216,8 +219,8 @@ void EnsembleRun::restart_with(std::span<const float> weights, std::span<const f
   set_step(0);
 }
 
-EnsembleRun::Slice WholeRun::work(std::int64_t steps, std::int64_t max_items) {
-  // Fewer runs than this would leave lanes or multiprocessors idle, and take no less time.
+EnsembleRun::Slice FusedRun::work(std::int64_t steps, std::int64_t max_items) {
+  // A slice takes a multiple of `fewest_runs`. Fewer would leave lanes or multiprocessors idle, and take no less time.
   const int genes = problem().genes();
   const int size = genes + problem().network->edges();
   const bool large = size > 1024;
@@ -229,19 +232,21 @@ EnsembleRun::Slice WholeRun::work(std::int64_t steps, std::int64_t max_items) {
                              problem().runs - first_run);
   steps = runs == problem().runs ? std::clamp<std::int64_t>(max_items / problem().items(), 1, steps) : 1;
   const auto end_run = static_cast<int>(first_run + runs);
-  // A step that is too long for one launch is integrated in equal parts. A stride takes longer on a large network.
-  Pacing part = pacing();
+  // A step that is too long for one launch is integrated in equal parts. The parts are shorter for a large network,
+  // whose substeps take longer.
+  SubstepLimits part = substep_limits();
   const double longest = large ? longest_launch * 256 / size : longest_launch;
   const int parts =
       where() == Where::device ? static_cast<int>(std::ceil(part.duration * problem().constants.d / longest)) : 1;
   if (parts > 1) part.duration /= static_cast<float>(parts);
-  integrate({model(), part, static_cast<int>(steps), first_run, end_run, clocks(), levels(), next_levels()});
+  integrate({model(), part, static_cast<int>(steps), first_run, end_run, controllers(), levels(), next_levels()});
   for (int done = 1; done < parts; ++done)
-    integrate({model(), part, static_cast<int>(steps), first_run, end_run, clocks(), next_levels(), next_levels()});
+    integrate(
+        {model(), part, static_cast<int>(steps), first_run, end_run, controllers(), next_levels(), next_levels()});
   return {runs * genes * steps, end_run == problem().runs ? steps : 0};
 }
 
-Cost WholeRun::cost() const {
+Cost FusedRun::cost() const {
   return cost_with(0, static_cast<double>(float_bytes * (problem().network->edges() + 2 * problem().genes() + 8)),
                    "a run's weights and levels cross once a step, or less often if steps are fused");
 }
@@ -259,10 +264,10 @@ double StageByStageRun::memory_bytes(const Problem& problem) {
 
 Stage StageByStageRun::stage(int index) const {
   return {.model = model(),
-          .pacing = pacing(),
+          .limits = substep_limits(),
           .index = index,
           .weights = weights_of(index),
-          .clocks = clocks(),
+          .controllers = controllers(),
           .levels = next_levels(),
           .trial = index == 0 ? next_levels() : trials_.at(index % 2).data<float>(),
           .next_trial = trials_.at(1 - index % 2).data<float>(),
@@ -270,22 +275,23 @@ Stage StageByStageRun::stage(int index) const {
           .error = error_.data<float>()};
 }
 
-// One attempt at a stride. It counts for as many items as the slowest run's share of the step has grown.
+// Attempts one substep in every run. The progress that it reports is how much further the slowest run has got through
+// the step, as a share of the step's items.
 EnsembleRun::Slice StageByStageRun::work(std::int64_t /*steps*/, std::int64_t /*max_items*/) {
   const std::int64_t items = problem().items();
   if (problem().activation_only) {
     compute({.model = model(), .trial = levels(), .activations = second_field()});
     return {items, 1};
   }
-  const Side side{where(), context()};
+  const Executor executor{where(), context()};
   if (items_done() == 0) context().copy(where(), next_levels(), levels(), level_bytes());
   for (int index = 0; index < stage_count; ++index) compute(stage(index));
-  const double left = end_attempt(side, stage(0), next_levels());
+  const double left = end_attempt(executor, stage(0), next_levels());
   if (left > 0) {
-    const auto done = static_cast<std::int64_t>((1 - left / pacing().duration) * static_cast<double>(items));
+    const auto done = static_cast<std::int64_t>((1 - left / substep_limits().duration) * static_cast<double>(items));
     return {std::max<std::int64_t>(done - items_done(), 1), 0};
   }
-  rewind_clocks(side, clocks(), problem().runs);
+  rewind_controllers(executor, controllers(), problem().runs);
   return {std::max<std::int64_t>(items - items_done(), 1), 1};
 }
 

@@ -10,7 +10,7 @@
 
 namespace warpscope::genes {
 
-// An array on a run's side, made from one on the host.
+// Returns a copy of a host array, on the host or the device.
 template <class T>
 Memory uploaded(const std::vector<T>& values, Where where, const Context& context) {
   const auto bytes = static_cast<std::int64_t>(values.size() * sizeof(T));
@@ -20,10 +20,13 @@ Memory uploaded(const std::vector<T>& values, Where where, const Context& contex
   return memory;
 }
 
-// Blocks that each take all the genes of some runs, with `rows` threads striding over the genes of each.
-Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool stages_them);
+// The decomposition in which each block takes all the genes of `runs` runs, with `rows` threads striding over the genes
+// of each run.
+Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool staged);
 
-// What every implementation has: the network, each run's weights, its levels before and after a step, and its clock.
+// The base of every Genes implementation. One EnsembleRun, which is a Run of the engine, holds all the runs of an
+// ensemble (see model/model.hpp for the terms). It keeps the network, and each run's weights, its levels before and
+// after a step, and its controller.
 class EnsembleRun : public BaseRun<GenesProblem> {
  public:
   using Maker = std::unique_ptr<EnsembleRun> (*)(std::shared_ptr<const Problem>, const Values& knobs, Context&);
@@ -40,9 +43,10 @@ class EnsembleRun : public BaseRun<GenesProblem> {
 
   [[nodiscard]] Model model() const;
   [[nodiscard]] const float* levels() const { return levels_[front_].data<float>(); }
-  // Levels of a field that is not the first: the activations, or a copy of the first step's levels.
+  // The values of field 1: the activations, or a copy of the levels after the first step. Null if there is no such
+  // array.
   [[nodiscard]] float* second_field() const { return second_field_.data<float>(); }
-  // Attempts at a stride, for each run and step since the last restart or change.
+  // The mean number of attempts that a run has taken for a step, since the last restart or change.
   [[nodiscard]] double attempts_a_step() const;
 
   void draw_starts();
@@ -51,8 +55,8 @@ class EnsembleRun : public BaseRun<GenesProblem> {
 
   void advance_to(std::int64_t target);
 
-  // Another run of the same implementation, with the same knobs.
-  [[nodiscard]] std::unique_ptr<EnsembleRun> twin(const GenesProblem& other) const {
+  // Starts an ensemble for another problem, with the same implementation and knobs.
+  [[nodiscard]] std::unique_ptr<EnsembleRun> start_another(const GenesProblem& other) const {
     return maker(std::make_shared<const GenesProblem>(other), knobs(), context());
   }
   Maker maker = nullptr;
@@ -60,23 +64,25 @@ class EnsembleRun : public BaseRun<GenesProblem> {
  protected:
   struct Slice {
     std::int64_t items = 0;
-    std::int64_t steps = 0;  // that it completed, leaving their result in next_levels()
+    std::int64_t steps = 0;  // the steps that the slice completed, whose result is in next_levels()
   };
 
-  // Works on up to `steps` steps of one duration. It is called until they are complete, or the step is dropped.
+  // Computes one slice, of about `max_items`, of up to `steps` steps of equal duration. It is called again until a step
+  // is complete, or until the partial step is dropped.
   virtual Slice work(std::int64_t steps, std::int64_t max_items) = 0;
   [[nodiscard]] virtual Decomposition decompose() const = 0;
   // False while a kernel is being compiled.
   virtual bool ready() { return true; }
-  // The levels or the problem were changed from outside.
+  // Called when the levels or the problem have been changed from outside.
   virtual void state_changed() {}
 
   [[nodiscard]] float* next_levels() const { return levels_[1 - front_].data<float>(); }
-  [[nodiscard]] Clock* clocks() const { return clocks_.data<Clock>(); }
-  [[nodiscard]] Pacing pacing() const { return problem().pacing(step()); }
+  [[nodiscard]] SubstepController* controllers() const { return controllers_.data<SubstepController>(); }
+  [[nodiscard]] SubstepLimits substep_limits() const { return problem().substep_limits(step()); }
   [[nodiscard]] std::int64_t level_bytes() const { return problem().items() * std::int64_t{sizeof(float)}; }
   [[nodiscard]] std::int64_t items_done() const { return items_done_; }  // of the step under way
-  // The arithmetic of an average step, with so many bytes for each attempt and for each step, in one run.
+  // Returns the cost of an average step. The caller gives the bytes that one run moves for each attempt and for each
+  // step, and describes them in `traffic`.
   [[nodiscard]] Cost cost_with(double attempt_bytes, double step_bytes, std::string traffic) const;
 
  private:
@@ -85,7 +91,7 @@ class EnsembleRun : public BaseRun<GenesProblem> {
   [[nodiscard]] std::int64_t steps_to_fuse(std::int64_t target) const;
   void draw_weights();
   void hold_genes();
-  void reset_clocks();
+  void reset_controllers();
 
   Memory first_;
   Memory source_;
@@ -94,15 +100,16 @@ class EnsembleRun : public BaseRun<GenesProblem> {
   Memory basal_;
   std::array<Memory, 2> levels_;
   Memory second_field_;
-  Memory clocks_;
+  Memory controllers_;
 
   int front_ = 0;
   std::int64_t items_done_ = 0;
   std::int64_t steps_counted_ = 0;
 };
 
-// Takes each run through whole steps in one go. A slice is several steps of all the runs, or one step of some.
-class WholeRun : public EnsembleRun {
+// The base of the implementations that take each run through whole steps in one launch, with all the stages and
+// substeps fused. A slice is either several steps of all the runs, or one step of some of them.
+class FusedRun : public EnsembleRun {
  public:
   using EnsembleRun::EnsembleRun;
   [[nodiscard]] Cost cost() const override;
@@ -114,7 +121,8 @@ class WholeRun : public EnsembleRun {
   Slice work(std::int64_t steps, std::int64_t max_items) final;
 };
 
-// Takes all the genes of all the runs through one stage at a time, so that a run may be of any size.
+// The base of the implementations that compute one Runge-Kutta stage at a time, for all the genes of all the runs. The
+// stages are kept in the run's memory, so the network may be of any size.
 class StageByStageRun : public EnsembleRun {
  public:
   StageByStageRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);

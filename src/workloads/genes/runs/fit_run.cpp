@@ -10,7 +10,8 @@ double within_range(double logarithm) {
   return std::clamp(logarithm, std::log(Fit::lightest), std::log(Fit::heaviest));
 }
 
-// The weights that the network has, or the middle of their draws, and low levels for the starts that are unknown.
+// The first guess has the network's weights or, for those that would be drawn, the geometric middle of their range. An
+// unknown start is guessed at a quarter of r/d.
 Search new_search(const GenesProblem& problem, const Fit& fit) {
   std::vector<double> guess;
   for (const double weight : *problem.weights)
@@ -19,9 +20,10 @@ Search new_search(const GenesProblem& problem, const Fit& fit) {
   return {guess, fit.population, problem.seed};
 }
 
-// The weights and starts of the runs that try these candidates. A run is experiment × population + candidate.
-void spell_out(const GenesProblem& problem, const Fit& fit, std::span<const double> candidates,
-               std::span<float> weights, std::span<float> starts) {
+// Converts candidate solutions into the weights and starts of the runs that test them. A run's number is experiment ×
+// population + candidate.
+void decode_candidates(const GenesProblem& problem, const Fit& fit, std::span<const double> candidates,
+                       std::span<float> weights, std::span<float> starts) {
   const std::size_t population = candidates.size() / fit.unknowns;
   const std::size_t runs = population * fit.experiments();
   const std::size_t genes = problem.genes();
@@ -56,9 +58,9 @@ FitRun::FitRun(std::unique_ptr<EnsembleRun> ensemble, Context& context)
       first_residuals_(fit().population),
       weights_(problem().weights->size() * problem().runs),
       starts_(problem().items()),
-      courses_(where(), problem().items() * fit().moments() * std::int64_t{sizeof(float)}),
+      courses_(where(), problem().items() * fit().time_points() * std::int64_t{sizeof(float)}),
       next_courses_(where(), courses_.bytes()),
-      courses_on_host_(problem().items() * fit().moments()) {}
+      courses_on_host_(problem().items() * fit().time_points()) {}
 
 void FitRun::start_search() {
   search_ = new_search(problem(), fit());
@@ -71,26 +73,26 @@ Progress FitRun::advance(std::int64_t target, std::int64_t max_items) {
   Progress progress;
   while (step_ < target && progress.items < std::max<std::int64_t>(max_items, 1) && !progress.waiting) {
     if (!under_way_) begin_generation();
-    const std::int64_t moment = ensemble_->step() + 1;
+    const std::int64_t time_point = ensemble_->step() + 1;
     const Progress slice =
-        ensemble_->advance(moment, std::max(max_items - progress.items, std::min(max_items, problem().items())));
+        ensemble_->advance(time_point, std::max(max_items - progress.items, std::min(max_items, problem().items())));
     progress = {progress.items + slice.items, slice.waiting};
-    if (ensemble_->step() < moment) continue;
-    keep_moment();
-    if (moment + 1 == fit().moments()) end_generation();
+    if (ensemble_->step() < time_point) continue;
+    record_time_point();
+    if (time_point + 1 == fit().time_points()) end_generation();
   }
   return progress;
 }
 
 void FitRun::begin_generation() {
   candidates_ = search_.propose();
-  spell_out(problem(), fit(), candidates_, weights_, starts_);
+  decode_candidates(problem(), fit(), candidates_, weights_, starts_);
   ensemble_->restart_with(weights_, starts_);
-  keep_moment();
+  record_time_point();
   under_way_ = true;
 }
 
-void FitRun::keep_moment() {
+void FitRun::record_time_point() {
   const std::int64_t items = problem().items();
   context_.copy(where(), next_courses_.data<float>() + ensemble_->step() * items, ensemble_->levels(),
                 items * std::int64_t{sizeof(float)});
@@ -103,7 +105,7 @@ void FitRun::end_generation() {
   const std::vector<Observation>& observations = fit().courses->observations;
   std::vector<double> residuals(fit().population);
   for (const Observation& each : observations) {
-    const std::int64_t row = std::int64_t{each.moment} * problem().genes() + each.gene;
+    const std::int64_t row = std::int64_t{each.time_point} * problem().genes() + each.gene;
     const float* level = &courses_on_host_[(row * fit().experiments() + each.experiment) * residuals.size()];
     for (double& sum : residuals) {
       const double difference = *level++ - each.level;
@@ -111,7 +113,7 @@ void FitRun::end_generation() {
     }
   }
   for (const double* unknown = candidates_.data(); double& residual : residuals) {
-    // Beyond its range an unknown changes nothing, so a penalty leads the search back.
+    // An unknown is clamped to its range, so the cost is flat beyond it. A small penalty leads the search back.
     double beyond = 0;
     for (int i = 0; i < fit().unknowns; ++i, ++unknown) beyond += std::abs(*unknown - within_range(*unknown));
     residual = std::sqrt(residual / static_cast<double>(observations.size())) * (1 + 1e-3 * beyond);
@@ -146,7 +148,7 @@ void FitRun::write(std::size_t field, const Band& band) {
   under_way_ = false;
 }
 
-// What was learnt under other constants would mislead, so a change of them starts the search again.
+// What the search has learnt under other settings would mislead it, so a change of settings starts it again.
 bool FitRun::retune(std::shared_ptr<const Problem> next, const Values& knobs) {
   const bool changed = next->settings != problem().settings;
   if (!ensemble_->retune(std::move(next), knobs)) return false;
@@ -157,8 +159,8 @@ bool FitRun::retune(std::shared_ptr<const Problem> next, const Values& knobs) {
 
 Cost FitRun::cost() const {
   Cost cost = ensemble_->cost();
-  cost.bytes *= fit().moments() - 1;
-  cost.operations *= fit().moments() - 1;
+  cost.bytes *= fit().time_points() - 1;
+  cost.operations *= fit().time_points() - 1;
   cost.model = "for each measured time, " + cost.model;
   return cost;
 }
@@ -177,8 +179,8 @@ std::unique_ptr<EnsembleRun> FitRun::best_ensemble() const {
   fitted.weights = std::make_shared<const std::vector<float>>(best.begin(), best.end());
   std::vector<float> weights(best.size() * fitted.runs);
   std::vector<float> starts(fitted.items());
-  spell_out(fitted, fit(), search_.best(), weights, starts);
-  std::unique_ptr<EnsembleRun> ensemble = ensemble_->twin(fitted);
+  decode_candidates(fitted, fit(), search_.best(), weights, starts);
+  std::unique_ptr<EnsembleRun> ensemble = ensemble_->start_another(fitted);
   ensemble->restart_with(weights, starts);
   context_.finish(where());
   return ensemble;

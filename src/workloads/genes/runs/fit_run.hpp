@@ -5,8 +5,9 @@
 
 namespace warpscope::genes {
 
-// A search for the weights. One step is one generation: an ensemble, with a run for each candidate and experiment, is
-// taken through the measured times. The unknowns are logarithms.
+// Fits the weights to measured time courses. One step is one generation of the search: an ensemble, with a run for each
+// candidate solution and experiment, is integrated through the measured times. The search works on the logarithms of
+// the unknowns.
 class FitRun final : public Run {
  public:
   FitRun(std::unique_ptr<EnsembleRun> ensemble, Context& context);
@@ -26,20 +27,21 @@ class FitRun final : public Run {
 
   [[nodiscard]] const GenesProblem& problem() const { return ensemble_->problem(); }
   [[nodiscard]] const Fit& fit() const { return problem().fit.value(); }  // NOLINT(bugprone-unchecked-optional-access)
-  // The root of the mean squared difference from the measurements. Negative before the first generation.
+  // The best solution's root mean square difference from the measured levels. Negative before the first generation.
   [[nodiscard]] double residual() const { return search_.best_cost(); }
   [[nodiscard]] std::vector<double> best_weights() const;
-  // The best candidate at its first moment, with a run for each experiment.
+  // Returns a new ensemble that holds the best solution at time 0, with a run for each experiment.
   [[nodiscard]] std::unique_ptr<EnsembleRun> best_ensemble() const;
 
-  // The latest generation's levels on the run's side, by moment, gene, experiment and candidate. Null before the first.
+  // The latest generation's levels, in the run's memory, indexed by time point, gene, experiment and candidate. Null
+  // before the first generation.
   [[nodiscard]] const float* courses() const { return leader_ < 0 ? nullptr : courses_.data<float>(); }
-  // Those of its best candidate, by moment, gene and experiment.
+  // The levels of the latest generation's best candidate, indexed by time point, gene and experiment.
   [[nodiscard]] std::vector<float> leading_courses() const;
 
  private:
   void begin_generation();
-  void keep_moment();
+  void record_time_point();
   void end_generation();
   [[nodiscard]] std::span<const double> values(std::size_t field) const;
 
@@ -49,7 +51,7 @@ class FitRun final : public Run {
   std::vector<double> first_residuals_;
   std::int64_t step_ = 0;
   bool under_way_ = false;
-  int leader_ = -1;
+  int leader_ = -1;  // the best candidate of the latest generation
 
   std::span<const double> candidates_;
   std::vector<float> weights_;
@@ -59,7 +61,7 @@ class FitRun final : public Run {
   std::vector<float> courses_on_host_;
 };
 
-// The ensemble that `maker` makes, or for a fit, a search that drives it.
+// Returns the ensemble that `maker` makes or, for a fit, a FitRun that drives that ensemble.
 std::unique_ptr<Run> start_with(EnsembleRun::Maker maker, std::shared_ptr<const Problem> problem, const Values& knobs,
                                 Context& context);
 

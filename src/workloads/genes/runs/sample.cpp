@@ -53,7 +53,7 @@ Levels download(const EnsembleRun& run, const float* values, const Context& cont
 }
 
 std::vector<float> find_moving(const EnsembleRun& run, int runs, Context& context) {
-  constexpr double slowest = 1e-4;  // of a level, in one decay time
+  constexpr double slowest = 1e-4;  // a run has settled if no level changes by this fraction in a decay time
   BorrowedScratch scratch(context);
   auto* const flags = scratch->reserve<float>(run.where(), runs);
   context.fill_with_zeros(run.where(), flags, runs * word_bytes);

@@ -6,18 +6,18 @@
 #include "workloads/genes/model/levels.hpp"
 #include "workloads/genes/model/problem.hpp"
 
-// Results brought to the host.
+// Copies of a run's results on the host.
 namespace warpscope::genes {
 
 class EnsembleRun;
 
-// What the window's panels get of a run: its digest.
+// A run's digest: the small part of its state that the window's panels draw.
 struct Sample {
   std::int64_t step = 0;
-  Levels levels;              // of the watched genes, in the first runs. In a fit, none
-  std::vector<float> moving;  // for each of those runs. Empty if the network is too large to ask in every frame
+  Levels levels;              // of the watched genes, in the first runs. Empty in a fit
+  std::vector<float> moving;  // find_moving() of those runs. Empty if the network is too large to watch whole
 
-  // Of a fit.
+  // These are set only in a fit.
   double residual = -1;
   std::vector<double> weights;
   std::vector<float> courses;  // as FitRun::leading_courses
@@ -26,9 +26,9 @@ struct Sample {
 const GenesProblem& problem_of(const Run& run);
 Sample take_sample(const Run& run, Context& context);
 
-// `values` is one of the run's arrays of levels.
+// Copies `values`, which is one of the arrays of levels that `run` holds, to the host.
 Levels download(const EnsembleRun& run, const float* values, const Context& context);
-// For each of the first runs, 0 if it has settled.
+// Returns a flag for each of the first `runs` runs: 0 if it has settled, and 1 if it is still moving.
 std::vector<float> find_moving(const EnsembleRun& run, int runs, Context& context);
 
 }  // namespace warpscope::genes

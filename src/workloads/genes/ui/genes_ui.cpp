@@ -16,7 +16,8 @@
 namespace warpscope::genes {
 namespace {
 
-// The list is edited on the engine's thread, where it is never a frame out of date.
+// Changes one entry of the list setting `list`. The edit is made on the engine's thread, because the window's copy of
+// the list may be a frame out of date.
 void post_entry(ui::Workspace& workspace, const std::string& list, const std::string& name, const std::string& value) {
   workspace.notice.reset();
   workspace.engine().post_latest(list + " " + name, [=](Session& session) {
@@ -102,12 +103,13 @@ void GenesUi::update(ui::Workspace& workspace) {
   const bool moved_on = sample_ && sample->step != sample_->step;
   sample_ = sample;
   if (other_genes) graph_ = Graph(*problem_);
-  if (other_kind) trail_ = {};
-  trail_.record(*problem_, *sample);
+  if (other_kind) history_ = {};
+  history_.record(*problem_, *sample);
   states_ = sample->moving.empty() ? States{} : find_states(*problem_, sample->levels, sample->moving);
   if (picture_of(*problem_) != Picture::density) return;
 
-  // A plane that came with a scene is kept. Its runs come with it, so it is never at the first step.
+  // The plane is fitted afresh if there is none, or when the runs start again at step 0. A plane that was loaded from a
+  // scene is kept, because a scene also restores the runs, which are then past step 0.
   const std::optional<Plane> plane = plane_in(look, *problem_);
   if (!plane || (sample->step == 0 && (moved_on || previous != problem_) && previous)) {
     fit_plane(look);
@@ -142,8 +144,8 @@ void GenesUi::draw_setup(ui::Workspace& workspace) {
   draw_sliders(workspace, problem_->constants);
   if (picture_of(*problem_) == Picture::density) draw_axes(workspace);
   const std::optional<Fit>& fit = problem_->fit;
-  draw_run_choice(workspace.view.look, fit ? fit->experiments() : std::min(sample_->levels.runs, Trail::runs_kept),
-                  fit.has_value());
+  draw_run_choice(workspace.view.look,
+                  fit ? fit->experiments() : std::min(sample_->levels.runs, SampleHistory::runs_kept), fit.has_value());
 }
 
 void GenesUi::draw_plots(ui::Workspace& workspace) {
@@ -157,10 +159,10 @@ void GenesUi::draw_plots(ui::Workspace& workspace) {
   if (problem.fit) {
     ui::draw_plot_row({graph,
                        {"Levels", 14, 2, [&] { draw_fitted_courses(problem, *problem.fit, *sample_, look); }},
-                       {"Fit", 10, 0.3F, [&] { draw_residuals(trail_); }}});
+                       {"Fit", 10, 0.3F, [&] { draw_residuals(history_); }}});
   } else {
     ui::draw_plot_row({graph,
-                       {"Levels", 14, 2, [&] { draw_courses(problem, trail_, look); }},
+                       {"Levels", 14, 2, [&] { draw_courses(problem, history_, look); }},
                        {"States", 10, 0.3F, [&] { draw_states(problem, *sample_, states_); }}});
   }
 }

@@ -25,12 +25,12 @@ class GenesUi final : public ui::WorkloadUi {
   void draw_axes(ui::Workspace& workspace);
   void fit_plane(Values& look);
 
-  // Both are of the latest snapshot's first pane.
+  // The problem and the sample come from the first pane of the latest snapshot.
   std::shared_ptr<const GenesProblem> problem_;
   std::shared_ptr<const Sample> sample_;
   States states_;
   Graph graph_;
-  Trail trail_;
+  SampleHistory history_;
 };
 
 }  // namespace warpscope::genes

@@ -29,7 +29,8 @@ constexpr std::size_t most_in_a_ring = 8;
 
 Pixel faded(Pixel colour, double opacity) { return (colour & 0xffffff) | static_cast<Pixel>(255 * opacity) << 24; }
 
-// Springs leave a dense core, where names would overlap. This keeps their order, and spreads it over rows and columns.
+// A force-directed layout leaves a dense core, where names would overlap. This spreads the genes over rows and columns,
+// keeping their order from top to bottom and from left to right.
 void spread_evenly(std::vector<dvec2>& places) {
   const auto count = static_cast<int>(places.size());
   const auto rows = static_cast<int>(std::lround(std::sqrt(0.75 * count)));
@@ -61,22 +62,25 @@ void draw_head(dvec2 tip, dvec2 heading, double size, bool inhibits, Pixel colou
 }
 
 double level_of(const GenesProblem& problem, const Sample& sample, const Values& look, std::size_t place) {
-  if (!problem.fit) return sample.levels.row(place)[chosen_run(look, std::min(sample.levels.runs, Trail::runs_kept))];
+  if (!problem.fit)
+    return sample.levels.row(place)[chosen_run(look, std::min(sample.levels.runs, SampleHistory::runs_kept))];
   if (sample.courses.empty()) return 0;
   const int experiments = problem.fit->experiments();
-  const std::size_t last_moment = sample.courses.size() - static_cast<std::size_t>(problem.genes()) * experiments;
+  const std::size_t last_time_point = sample.courses.size() - static_cast<std::size_t>(problem.genes()) * experiments;
   return sample
-      .courses[last_moment + problem.watched[place] * std::int64_t{experiments} + chosen_run(look, experiments)];
+      .courses[last_time_point + problem.watched[place] * std::int64_t{experiments} + chosen_run(look, experiments)];
 }
 
-// The colours run to r/d, or in an ensemble, whose highest level is steady, to a round number just above that.
+// Returns the level at the top of the colour scale. It is top_level(), except in an ensemble: there the highest level
+// is steady enough to follow, so it is a round number just above that.
 double top_of_scale(const GenesProblem& problem, const Sample& sample) {
   if (picture_of(problem) != Picture::density) return top_level(problem);
   const double highest = std::max<double>(std::ranges::max(sample.levels.values), 0.1 * problem.usual_level());
   return grid_spacing(highest) * std::ceil(highest / grid_spacing(highest) - 1e-3);
 }
 
-// Where a gene's name goes from its centre: under it, or in a ring of a few, to the outside and clear of the edges.
+// Returns the offset of a gene's name from its centre. The name goes under the gene or, if a few genes are laid out in
+// a ring, outside the ring and clear of the edges.
 dvec2 name_offset(dvec2 place, bool in_ring, double radius, dvec2 size) {
   if (!in_ring) return {-size.x / 2, radius};
   return {place.x > 0.45 ? 1.4 * radius : -1.4 * radius - size.x, -size.y / 2};
@@ -108,7 +112,7 @@ std::optional<double> held_level(const GenesProblem& problem, int gene) {
   return hold == problem.holds.end() ? std::nullopt : std::optional(hold->level);
 }
 
-// Free, knocked out, held high, and round again.
+// Each click moves a gene on through a cycle: free, knocked out, held high.
 std::string next_hold(std::optional<double> held) {
   if (!held) return "off";
   return *held == 0 ? "high" : "";
@@ -131,7 +135,7 @@ Graph::Graph(const GenesProblem& problem) : places_(problem.watched.size()) {
   lay_out();
 }
 
-// Genes push each other apart, and edges pull them together, those that activate the harder.
+// Genes push each other apart, and edges pull them together. An activating edge pulls harder than an inhibiting one.
 std::vector<dvec2> Graph::forces(double spacing) const {
   std::vector<dvec2> result(places_.size());
   for (std::size_t i = 0; i < places_.size(); ++i) {

@@ -12,7 +12,7 @@ namespace warpscope::genes {
 // The watched genes and the edges among them, coloured by level.
 class Graph {
  public:
-  // An entry for --hold. With no value, the gene is let go.
+  // An entry for --hold. An empty value releases the gene.
   struct Hold {
     std::string gene;
     std::string value;

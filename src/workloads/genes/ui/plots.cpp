@@ -18,7 +18,7 @@ namespace warpscope::genes {
 namespace {
 
 namespace colours = ui::colours;
-constexpr std::size_t moments_kept = 400;
+constexpr std::size_t entries_kept = 400;
 constexpr int most_curves = 32;
 
 struct Curve {
@@ -48,7 +48,7 @@ void plot(const Curve& curve) {
   ImPlot::PlotLine("##curve", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()));
 }
 
-// The names in their colours, as far as they fit on one line.
+// Draws the legend: the genes' names in their colours, as many as fit on one line.
 void draw_key(const GenesProblem& problem, const std::vector<int>& places) {
   float room = ImGui::GetContentRegionAvail().x;
   for (bool first = true; const int place : places) {
@@ -96,17 +96,17 @@ std::string describe_state(const GenesProblem& problem, const Levels& levels, co
 
 }  // namespace
 
-void Trail::record(const GenesProblem& problem, const Sample& sample) {
-  while (!moments.empty() && moments.back().step >= sample.step) moments.pop_back();
+void SampleHistory::record(const GenesProblem& problem, const Sample& sample) {
+  while (!entries.empty() && entries.back().step >= sample.step) entries.pop_back();
   Levels levels(sample.levels.genes, std::min(sample.levels.runs, runs_kept));
   for (auto to = levels.values.begin(); const int gene : std::views::iota(0, levels.genes))
     to = std::copy_n(sample.levels.row(gene).begin(), levels.runs, to);
-  moments.push_back({sample.step, problem.fit ? 0 : problem.time_at(sample.step), sample.residual, std::move(levels)});
-  if (moments.size() > moments_kept) moments.pop_front();
+  entries.push_back({sample.step, problem.fit ? 0 : problem.time_at(sample.step), sample.residual, std::move(levels)});
+  if (entries.size() > entries_kept) entries.pop_front();
 }
 
-void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look) {
-  const int runs = trail.moments.back().levels.runs;
+void draw_courses(const GenesProblem& problem, const SampleHistory& history, Values& look) {
+  const int runs = history.entries.back().levels.runs;
   const bool many = runs > 1 && look.text("courses") == "runs";
   ui::plot_title("Level", "by time", runs > 1 ? ui::em(8.5F) : 0);
   if (runs > 1) {
@@ -128,13 +128,13 @@ void draw_courses(const GenesProblem& problem, const Trail& trail, Values& look)
   for (const int place : places) {
     for (int run = first_run; run < (many ? runs : first_run + 1); ++run) {
       Curve& curve = curves.emplace_back(gene_colour(place));
-      for (const Trail::Moment& moment : trail.moments) curve.add(moment.time, moment.levels.row(place)[run]);
+      for (const SampleHistory::Entry& entry : history.entries) curve.add(entry.time, entry.levels.row(place)[run]);
       highest = std::max(highest, std::ranges::max(curve.y));
     }
   }
   if (!begin_plot("courses")) return;
-  const double from = trail.moments.front().time;
-  const double span = std::max({trail.moments.back().time - from, 100 * problem.interval, 1e-30});
+  const double from = history.entries.front().time;
+  const double span = std::max({history.entries.back().time - from, 100 * problem.interval, 1e-30});
   ImPlot::SetupAxesLimits(from, from + 1.02 * span, -0.02 * highest, 1.08 * highest, ImPlotCond_Always);
   for (const Curve& curve : curves) plot(curve);
   end_plot("courses");
@@ -172,12 +172,13 @@ void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Samp
   for (const int place : places) {
     const int gene = problem.watched[place];
     Curve fitted{gene_colour(place)};
-    for (std::size_t moment = 0; !sample.courses.empty() && moment < times.size(); ++moment)
-      fitted.add(times[moment], sample.courses[(moment * problem.genes() + gene) * fit.experiments() + experiment]);
+    for (std::size_t time_point = 0; !sample.courses.empty() && time_point < times.size(); ++time_point)
+      fitted.add(times[time_point],
+                 sample.courses[(time_point * problem.genes() + gene) * fit.experiments() + experiment]);
     plot(fitted);
     Curve measured;
     for (const Observation& each : fit.courses->observations) {
-      if (each.gene == gene && each.experiment == experiment) measured.add(times[each.moment], each.level);
+      if (each.gene == gene && each.experiment == experiment) measured.add(times[each.time_point], each.level);
     }
     ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, ui::em(0.14F), ImColor(fitted.colour), 0);
     ImPlot::PlotScatter("##measured", measured.x.data(), measured.y.data(), static_cast<int>(measured.x.size()));
@@ -185,10 +186,10 @@ void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Samp
   end_plot("courses");
 }
 
-void draw_residuals(const Trail& trail) {
+void draw_residuals(const SampleHistory& history) {
   Curve curve{colours::accent};
-  for (const Trail::Moment& moment : trail.moments) {
-    if (moment.residual >= 0) curve.add(static_cast<double>(moment.step), std::max(moment.residual, 1e-12));
+  for (const SampleHistory::Entry& entry : history.entries) {
+    if (entry.residual >= 0) curve.add(static_cast<double>(entry.step), std::max(entry.residual, 1e-12));
   }
   ui::plot_title("Residual", curve.y.empty() ? "" : fmt::format("{:.3g}", curve.y.back()));
   ui::explain("residual",

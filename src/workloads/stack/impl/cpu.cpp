@@ -1,4 +1,5 @@
-// A tile of columns side by side in the cache, so that one vector minimum and maximum is a comparator of many columns.
+// Each CPU thread copies a tile of columns into its cache, interleaved so that a row of the tile holds the same z of
+// every column. One vector minimum and one vector maximum then apply a comparator to many columns at once.
 //
 // Highway compiles this file once for each instruction set, and chooses among them at run time.
 
@@ -52,11 +53,13 @@ void sort_tile(Key* tile, int depth) {
   }
 }
 
-// A whole tile of columns that lie side by side in the input. Its rows are plain loops, which the compiler vectorises.
+// Sorts a full tile of columns that are adjacent in the input. Each row is copied by a plain loop, which the compiler
+// vectorises.
 template <class Key, class Word>
 void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
-  constexpr int ahead = 4 * columns;  // the processor follows too few streams to foresee every frame's
+  // Each frame is a separate stream of addresses, and the hardware prefetcher cannot follow so many.
+  constexpr int ahead = 4 * columns;
   const ElementType type = batch.type;
   const ColumnLayout layout = batch.layout;
   for (Index z = 0; z < layout.depth; ++z) {
@@ -72,6 +75,7 @@ void sort_neighbours(const Batch& batch, Index start, Key* HWY_RESTRICT tile) {
   }
 }
 
+// Sorts columns that are not adjacent in the input, or too few to fill a tile. The last one is repeated as padding.
 template <class Key, class Word>
 void sort_scattered(const Batch& batch, Index first, int count, Key* HWY_RESTRICT tile) {
   constexpr int columns = tile_columns<Key>;
@@ -100,7 +104,7 @@ void sort_words(const Batch& batch, Index first, int count, void* tile) {
   }
 }
 
-// Leaves `count` columns from `first` on sorted in the tile, and for a sort in the result too.
+// Sorts `count` columns, from `first` on, into the tile. If the operation is `sort`, it also writes them to the result.
 void sort_columns(const Batch& batch, Index first, int count, void* tile) {
   if (batch.type.bytes == 1) sort_words<Key32, std::uint8_t>(batch, first, count, tile);
   if (batch.type.bytes == 2) sort_words<Key32, std::uint16_t>(batch, first, count, tile);

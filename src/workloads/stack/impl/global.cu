@@ -1,8 +1,8 @@
 // One thread for each column, which it sorts in place in global memory.
 //
-// The input must survive, so a thread first copies its column into a work array, where a warp's columns lie side by
-// side. A sorting network makes those threads compare the same places at the same time, so every access is coalesced.
-// A thread uses its work column again for its next pixel, which keeps short columns in the cache.
+// The input must not change, so a thread first copies its column into a work array, where the columns of a warp are
+// interleaved. In a sorting network all those threads compare the same places at the same time, so every access is
+// coalesced. A thread reuses its work column for its next pixel, which keeps short columns in the cache.
 
 #include "engine/model/knobs.hpp"
 #include "gpu/check.hpp"
@@ -53,7 +53,7 @@ class GlobalRun final : public StackRun {
 
   static constexpr Index largest_block = 512;
   const Index column_bytes_ = problem().layout.depth * key_bytes(problem().type());
-  // No more than the GPU runs at once.
+  // There is one work column for each thread, so there need be no more than the threads that the GPU runs at once.
   const Index work_columns_ = round_up(
       std::min({problem().pixels(), Index{2048} * context().device().multiprocessors, most_work_bytes / column_bytes_}),
       largest_block);

@@ -4,7 +4,8 @@
 
 #include "engine/model/implementation.hpp"
 
-// Each is defined in the file of its name in impl/.
+// Each implementation is defined in the file of its name in impl/, except that thrust.cu also has thrust-cpu and
+// per-pixel.
 namespace warpscope::stack {
 
 Implementation reference_implementation();

@@ -5,7 +5,7 @@
 // Every pixel pays for a launch and two trips over the bus, to sort a handful of values in one block while the rest of
 // the GPU idles. The loop over the pixels is the part that should be parallel.
 //
-// thrust.cu includes this file, so that the sort is compiled once.
+// thrust.cu includes this file, so that the thrust::sort that both implementations use is compiled only once.
 
 #include <fmt/format.h>
 #include <thrust/execution_policy.h>

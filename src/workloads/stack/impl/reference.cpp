@@ -1,4 +1,5 @@
-// The definitions, spelled out on one column at a time. It shares no arithmetic with the other implementations.
+// The reference: each operation written straight from its definition, for one column at a time. It shares no arithmetic
+// with the other implementations.
 
 #include <algorithm>
 #include <cmath>
@@ -42,7 +43,7 @@ double clipped_mean(Numbers sorted, double sigmas) {
   Numbers kept = sorted;
   double centre = 0;
   double sigma = 0;
-  // Rounding must not push out a value that is on a bound.
+  // The factor of 1 + 1e-9 keeps a value that lies exactly on a bound from being rejected through rounding.
   const auto outside = [&](double value) { return std::abs(value - centre) > sigmas * sigma * (1 + 1e-9); };
   for (int pass = 0; pass < 5 && !kept.empty(); ++pass) {
     centre = median(kept);

@@ -1,7 +1,8 @@
 // A block stages a tile of whole columns in shared memory, and sorts them there.
 //
-// Global memory is read once and written once, along whichever axis is contiguous. Short columns get a thread each.
-// Fewer long ones fit in a tile, so the threads along y share out the comparators of each layer of the network.
+// Global memory is read once and written once, along whichever axis is contiguous. A short column gets one thread. When
+// the columns are long, fewer of them fit in a tile, so several threads (along y) share the comparators of each layer
+// of the network.
 
 #include <fmt/format.h>
 
@@ -15,7 +16,8 @@
 namespace warpscope::stack {
 namespace {
 
-// Calls visit(column in the tile, its start, z) for each value, so that a warp touches neighbours in global memory.
+// Calls visit(column's number in the tile, column's start in the array, z) for each value of the tile. The order is
+// chosen so that the threads of a warp touch adjacent addresses in global memory.
 template <class Visit>
 __device__ void for_each_value(const Batch& batch, Index first, int columns, Visit visit) {
   const unsigned depth = batch.layout.depth;

@@ -1,7 +1,9 @@
-// Thrust algorithms, and no kernel of our own. The execution policy makes this one source `thrust` and `thrust-cpu`.
+// Thrust algorithms, and no kernel of our own. This one source is both `thrust` and `thrust-cpu`, which differ only in
+// the execution policy.
 //
-// Short columns take one for_each over the pixels, with a local array whose size is known at compile time. Long ones
-// take a segmented sort: with its column's number in the bits above each key, one sort of them all keeps them apart.
+// Short columns take one for_each over the pixels, with a local array whose size is known at compile time. Long columns
+// take a segmented sort: each key is tagged with its column's number in the bits above it, so that one sort of all the
+// keys leaves each column together and in order.
 
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
@@ -34,7 +36,8 @@ struct SortLocally {
   }
 };
 
-// A 64-bit key leaves no bits for the number. Thrust sorts these by merging, and plain integers by radix.
+// A tagged 64-bit key, which has no spare bits for the column's number. Thrust sorts these structs with a merge sort,
+// whereas tagged 32-bit keys are plain integers and get a radix sort.
 struct WideTagged {
   Key64 column;
   Key64 key;

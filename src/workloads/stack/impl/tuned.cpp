@@ -1,4 +1,4 @@
-// The host's side of `tuned`: the choice and launch of the kernel in tuned_kernel.cuh.
+// The host code of `tuned`, which chooses a variant of the kernel in tuned_kernel.cuh and launches it.
 
 #include "workloads/stack/impl/tuned.hpp"
 
@@ -26,7 +26,8 @@ TunedPlan::TunedPlan(ElementType input_type, ColumnLayout layout, Operation::Kin
     lanes = std::min(padded / room, 32);
     held = padded / lanes;
   }
-  // Without a tile, a load uses its 32-byte sectors well only if they hold a whole column, or as many of a warp's.
+  // Loading straight into registers uses the 32-byte sectors well only if a whole column fits in one sector (when z is
+  // contiguous), or if a warp's columns fill a sector (when frames are contiguous).
   const bool scattered = along_z ? depth * type.bytes > 32 : lanes > 1 && lanes > type.bytes;
   staged = knobs.text("tile") == "auto" ? scattered : knobs.text("tile") == "on";
   if (staged) return;
@@ -74,7 +75,7 @@ class TunedRun final : public StackRun {
   }
 
   [[nodiscard]] Index comparators() const override {
-    // A merge of 2^n lanes has n layers between lanes, and then those within each.
+    // A merge of 2^n lanes has n layers that compare between lanes, followed by the layers within each lane.
     const int merges = levels_for(plan_.lanes);
     const int layers = merges * (merges + 1) / 2 + merges * levels_for(plan_.held);
     return Index{plan_.lanes} * (comparators_to_sort(plan_.held) + layers * plan_.held / 2);

@@ -12,10 +12,10 @@ struct TunedPlan {
   Operation::Kind operation{};
   int depth = 0;
   bool along_z = false;  // z is contiguous
-  int threads = 0;       // of a block
-  int lanes = 1;         // that share a column
-  int held = 0;          // keys of a column in each of them
-  int width = 1;         // columns of a thread
+  int threads = 0;       // in a block
+  int lanes = 1;         // threads of a warp that share one column
+  int held = 0;          // keys of a column that each of those threads holds
+  int width = 1;         // columns for each thread
   bool staged = false;   // the values pass through shared memory
 
   TunedPlan(ElementType input_type, ColumnLayout layout, Operation::Kind kind, const Values& knobs);

@@ -1,11 +1,12 @@
 #pragma once
 
-// Columns in registers, from the load to the statistic. NVRTC compiles this for the type, the depth and the operation.
+// Keeps each column in registers, from the load to the statistic. NVRTC compiles this file for the element type, the
+// depth and the operation.
 //
 // A thread sorts a short column alone, with a network of exactly its length, and takes up to four neighbouring columns
-// so that its loads are wide. A long column is dealt out to several lanes of a warp: each sorts its share, and then
-// they merge their shares by shuffles. Where registers cannot be filled by coalesced loads, the values pass through a
-// tile.
+// so that its loads are wide. A long column is shared among several lanes of a warp: each lane sorts its share, and
+// then the lanes merge their shares by shuffles. When coalesced loads cannot fill the registers directly, the values
+// pass through a tile in shared memory.
 
 #include "workloads/stack/model/batch.hpp"
 
@@ -19,7 +20,7 @@ constexpr auto word_of() {
   if constexpr (bytes == 8) return Key64{};
 }
 
-// Neighbouring values, moved by one instruction.
+// Values of neighbouring columns, which one instruction loads or stores.
 template <int bytes, int width>
 struct alignas(bytes* width) Pack {
   decltype(word_of<bytes>()) words[width];
@@ -34,12 +35,15 @@ struct Plan {
   static constexpr Operation operation() { return {static_cast<Operation::Kind>(operation_)}; }
   static constexpr int bytes = bytes_, depth = depth_, threads = threads_, lanes = lanes_, held = held_, width = width_;
   static constexpr bool along_z = along_z_, staged = staged_;
-  // Left alone, the compiler gives a merge so many registers that too few warps run. 0 sets no limit.
+  // The minimum number of blocks on a multiprocessor, for __launch_bounds__; 0 sets no limit. Without a limit, the
+  // compiler gives a merging kernel so many registers that too few warps run at once.
   static constexpr int least_blocks = lanes > 1 && held == 64 && bytes <= 4 ? 512 / threads : 0;
 };
 
-// Lane l of a column's lanes holds the places from l × held on. An index that is not a constant moves an array out of
-// the registers into local memory, so only an `indexed` column uses one.
+// One thread's share of a column. Lane l of those that share the column holds the places from l × held on.
+//
+// Indexing an array by a variable moves it from registers to local memory. So `keys` is read in unrolled loops with
+// constant indices, unless `indexed` is set.
 template <class P, bool indexed = false>
 struct RegisterColumn {
   using Key = typename P::Key;
@@ -50,7 +54,8 @@ struct RegisterColumn {
 
   __device__ static int lane() { return threadIdx.x % P::lanes; }
   __device__ static int first_place() { return lane() * P::held; }
-  // Columns may take different branches, so a statistic's shuffles name only their own lanes.
+  // The mask of the lanes that share this column. The columns of a warp may take different branches in a statistic, so
+  // its shuffles must name only these lanes.
   __device__ static unsigned own_lanes() { return ~0U >> (32 - P::lanes) << (threadIdx.x % 32 - lane()); }
 
   __device__ Key key(int place) const {
@@ -83,8 +88,8 @@ struct RegisterColumn {
     return total;
   }
 
-  // Clipping goes over the keys many times. Unrolled over many keys, it would spill them anyway, and be slow to
-  // compile.
+  // Returns the bits of the operation's result. A long share is first copied to local memory, since unrolled code would
+  // spill its keys anyway and be slow to compile. Clipping goes over the keys many times, so its limit is lower.
   __device__ Key64 combined(Operation operation) const {
     if constexpr (P::held > (P::operation().kind == Operation::Kind::clipped ? 16 : 64)) {
       RegisterColumn<P, true> copy;
@@ -103,7 +108,8 @@ struct RegisterColumn {
     for (int half = 1; half < P::lanes; half *= 2) merge(half);
   }
 
-  // A bitonic merge of two sorted runs, each in `half` lanes. Its first layer meets the second run backwards.
+  // A bitonic merge of two sorted sequences, each held by `half` lanes. The first layer compares the first sequence
+  // with the second one reversed.
   __device__ void merge(int half) {
     const auto keep = [](bool upper, Key own, Key other) { return upper ? max(own, other) : min(own, other); };
     UNROLLED
@@ -123,6 +129,7 @@ struct RegisterColumn {
     merge_own<P::held / 2>();
   }
 
+  // The last layers of a merge, which compare keys within one thread.
   template <int apart>
   __device__ void merge_own() {
     if constexpr (P::lanes > 1 && apart > 0) {
@@ -133,7 +140,7 @@ struct RegisterColumn {
   }
 };
 
-// Whether a place is in the column and not padding, which is known at compile time if there is no padding.
+// Whether place `z` holds a value rather than padding. If the column needs no padding, this is true at compile time.
 template <class P>
 __device__ constexpr bool is_real_place(int z) {
   return P::lanes * P::held == P::depth || z < P::depth;
@@ -144,7 +151,7 @@ __device__ void sort_directly(const Batch& batch) {
   using Values = Pack<P::bytes, P::width>;
   using Key = typename P::Key;
   const Index column = (Index{blockIdx.x} * P::threads + threadIdx.x) / P::lanes * P::width;
-  // Spare threads work on the first column, since a merge needs its whole warp.
+  // Threads beyond the last column repeat the work of the first column, since a merge's shuffles need the whole warp.
   const bool wanted = column < batch.count;
   const int first_place = RegisterColumn<P>::first_place();
   const Index stride = batch.layout.stride / P::width;
@@ -182,23 +189,26 @@ __device__ void sort_directly(const Batch& batch) {
   }
 }
 
-// A row for each thread, with some of its keys: a block's registers hold more than shared memory does.
+// The staging buffer in shared memory, with a row for each thread. A block's registers hold more than its shared memory
+// does, so a row has room for only `length` of the thread's keys at a time.
 template <class P>
 struct Tile {
   static constexpr int columns = P::threads / P::lanes;
   static constexpr int most = (32 << 10) / P::threads / sizeof(typename P::Key);
   static constexpr int length = P::held < most ? P::held : most;
   static constexpr int pitch = length | 1;
-  static constexpr int skew = columns < 32 ? 32 / columns : 1;  // moves each warp's rows on to other banks
+  static constexpr int skew = columns < 32 ? 32 / columns : 1;  // shifts each warp's rows to other banks
 
   typename P::Key keys[P::threads * pitch + P::threads / 32 * skew];
 
   __device__ auto& at(unsigned thread, unsigned i) { return keys[thread * pitch + thread / 32 * skew + i]; }
 
-  // Calls visit(key, its column's start, z, whether it exists) for the keys from `done` on, in global memory's order.
+  // Calls visit(key in the tile, its column's start, z, whether that value exists) for the next `length` keys of each
+  // thread, from key `done` on. The keys are visited in the order of global memory, so that the accesses coalesce.
   template <class Visit>
   __device__ void walk(const Batch& batch, Index first, int done, Visit visit) {
-    // Read afresh, or the compiler would keep every address of the loads in registers until the stores.
+    // The thread's index is read with volatile asm on each call. Otherwise the compiler would keep all the addresses
+    // that it computed for the loads in registers, to use them again for the stores.
     unsigned thread;
     asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
     __builtin_assume(thread < P::threads);
@@ -259,7 +269,7 @@ __device__ void sort_through_tile(const Batch& batch) {
 
 template <class P>
 __global__ void __launch_bounds__(P::threads, P::least_blocks) sort_in_registers(Batch batch) {
-  // These hold the same already. As constants they remove every branch on them.
+  // The batch has these values already. Assigning them as constants lets the compiler remove every branch on them.
   batch.type = P::type();
   batch.layout.depth = P::depth;
   batch.operation.kind = P::operation().kind;

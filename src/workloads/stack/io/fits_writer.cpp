@@ -1,4 +1,5 @@
-// cfitsio writes only to a file that it names itself, or to memory. One primary image is a header and the values.
+// Writes FITS without cfitsio, which can write only to memory or to a file that it opens itself, and so not to an
+// OutputFile. A file with one primary image is just a header followed by the values.
 
 #include <fmt/format.h>
 
@@ -12,7 +13,8 @@ namespace {
 
 constexpr Index block_bytes = 2880;
 
-// FITS stores bytes unsigned and the wider integers signed. The other kinds are moved by half their range.
+// Returns BZERO. FITS stores bytes unsigned and wider integers signed, so the other types are offset by half their
+// range.
 Index zero_of(ElementType type) {
   if (type.bytes == 1) return type.kind == ElementType::Kind::integer ? -128 : 0;
   return type.kind == ElementType::Kind::unsigned_integer ? Index{1} << (8 * type.bytes - 1) : 0;

@@ -26,17 +26,19 @@ std::string Frames::describe() const {
                      channels == 1 ? "" : fmt::format(" with {} channels", channels));
 }
 
-BadInput Source::error(std::string_view cause) const { return BadInput{fmt::format("{}: {}", path.string(), cause)}; }
+BadInput InputFile::error(std::string_view cause) const {
+  return BadInput{fmt::format("{}: {}", path.string(), cause)};
+}
 
-BadInput Source::cut_off(std::string_view detail) const {
+BadInput InputFile::cut_off(std::string_view detail) const {
   return error(fmt::format("the file is cut off or damaged ({}); copy or save it again", detail));
 }
 
-void Source::check_stop() const {
+void InputFile::check_stop() const {
   if (stop.stop_requested()) throw error("reading was cancelled");
 }
 
-Frames Source::frames_of(ElementType type, const Shape& shape) const {
+Frames InputFile::frames_of(ElementType type, const Shape& shape) const {
   const auto refusal = [&](std::string_view advice) {
     return error(fmt::format("the array's shape is ({}); {}", to_text(shape), advice));
   };

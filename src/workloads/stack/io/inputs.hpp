@@ -7,7 +7,8 @@
 
 namespace warpscope::stack {
 
-// Joins the frames of some files and folders, whose names are one to a line. Throws BadInput, naming the file.
+// Reads files and folders, and joins their frames into one array. `names` has one path on each line. Throws BadInput,
+// naming the file at fault.
 Cube read_inputs(std::string_view names, const std::stop_token& stop);
 
 }  // namespace warpscope::stack

@@ -40,22 +40,22 @@ class Transposer {
 
 }  // namespace
 
-void read_npy(const Source& source) {
-  const NpyHeader header = read_npy_header(source.path);
+void read_npy(const InputFile& input) {
+  const NpyHeader header = read_npy_header(input.path);
   const ElementType type = header.type;
   if (std::ranges::find(all_types(), type) == all_types().end()) {
-    throw source.error(fmt::format("{} values cannot be stacked; save float32, float64 or integers of up to 32 bits",
-                                   name_of(header.type)));
+    throw input.error(fmt::format("{} values cannot be stacked; save float32, float64 or integers of up to 32 bits",
+                                  name_of(header.type)));
   }
-  std::byte* const array = source.place(source.frames_of(type, header.shape));
+  std::byte* const array = input.destination(input.frames_of(type, header.shape));
   if (array == nullptr) return;
 
   Transposer transposer(header.shape);
   const Memory piece(Where::host, piece_values * type.bytes);
   for (Index first = 0; first < header.count(); first += piece_values) {
-    source.check_stop();
+    input.check_stop();
     const Index count = std::min(piece_values, header.count() - first);
-    read_npy_elements(source.path, header, first, count,
+    read_npy_elements(input.path, header, first, count,
                       header.fortran_order ? piece.data() : array + first * type.bytes);
     if (!header.fortran_order) continue;
     with_type(type, [&]<class T>(T) { transposer.put(piece.data<T>(), count, reinterpret_cast<T*>(array)); });

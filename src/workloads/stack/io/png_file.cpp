@@ -1,4 +1,4 @@
-// libpng's error handler must not return. Ours throws, where C would jump.
+// libpng's error handler must not return. A C program would call longjmp there; this one throws.
 
 #include <fmt/format.h>
 #include <png.h>
@@ -46,9 +46,9 @@ class Codec {
   bool reads_;
 };
 
-// The stored numbers, with no gamma applied. A palette is looked up.
-void decode(const Source& source) {
-  std::ifstream file(source.path, std::ios::binary);
+// Reads the stored numbers, with no gamma applied. Palette indices are replaced by their colours.
+void decode(const InputFile& input) {
+  std::ifstream file(input.path, std::ios::binary);
   const Codec codec(true);
   png_set_read_fn(codec.png, &file, [](png_structp png, png_bytep bytes, std::size_t count) {
     std::ifstream& from = *static_cast<std::ifstream*>(png_get_io_ptr(png));
@@ -66,19 +66,19 @@ void decode(const Source& source) {
   png_read_update_info(codec.png, codec.info);
 
   const Frames frames =
-      source.frames_of({ElementType::Kind::unsigned_integer, png_get_bit_depth(codec.png, codec.info) / 8},
-                       {1, png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info),
-                        png_get_channels(codec.png, codec.info)});
-  auto* const array = reinterpret_cast<png_bytep>(source.place(frames));
+      input.frames_of({ElementType::Kind::unsigned_integer, png_get_bit_depth(codec.png, codec.info) / 8},
+                      {1, png_get_image_height(codec.png, codec.info), png_get_image_width(codec.png, codec.info),
+                       png_get_channels(codec.png, codec.info)});
+  auto* const array = reinterpret_cast<png_bytep>(input.destination(frames));
   if (array == nullptr) return;
   for (Index row = 0; row < passes * frames.rows; ++row) {
-    source.check_stop();
+    input.check_stop();
     png_read_row(codec.png, array + row % frames.rows * (frames.frame_bytes() / frames.rows), nullptr);
   }
   png_read_end(codec.png, nullptr);
 }
 
-// What a PNG's lowest and highest numbers stand for.
+// Maps values to a PNG's samples: `low` becomes 0, and `high` the largest number of `type`.
 struct Scale {
   ElementType type{ElementType::Kind::unsigned_integer, 2};
   double low = 0;
@@ -91,7 +91,8 @@ struct Scale {
   }
 };
 
-// A result keeps its numbers if the input could have been a PNG. Any other is stretched over 16 bits.
+// If the input is uint8 or uint16, which a PNG can hold, the result's values are written unscaled. Any other result is
+// stretched over the range of 16 bits.
 Scale scale_for(const Result& result, const std::filesystem::path& path) {
   if (result.input_type.kind == ElementType::Kind::unsigned_integer && result.input_type.bytes <= 2) {
     return {result.input_type, 0, Scale{result.input_type}.top()};
@@ -140,11 +141,11 @@ void encode(const Result& result, const Scale& scale, OutputFile& file) {
 
 }  // namespace
 
-void read_png(const Source& source) {
+void read_png(const InputFile& input) {
   try {
-    decode(source);
+    decode(input);
   } catch (const PngError& error) {
-    throw source.cut_off(error.what());
+    throw input.cut_off(error.what());
   }
 }
 

@@ -13,20 +13,21 @@
 namespace warpscope::stack {
 namespace {
 
-// Of a tile, or of a strip of one channel. It also bounds what libtiff allocates on a damaged file's word.
+// The most bytes that a tile, or a strip of one channel, may take. It also limits what libtiff allocates when a damaged
+// file claims a huge size.
 constexpr Index largest_buffer = Index{1} << 30;
 constexpr Index most_pages = 1 << 20;
 
 class TiffReader {
  public:
-  explicit TiffReader(const Source& source) : source_(source) {
+  explicit TiffReader(const InputFile& input) : input_(input) {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &complaint_);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &error_message_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_message, nullptr);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), largest_buffer);
-    // "m": a mapped file would count as memory a second time.
-    tiff_.reset(TIFFOpenExt(source.path.c_str(), "rm", options.get()));
+    // Mode "m" turns off memory mapping, since a mapped file would count towards the memory used beside its copy.
+    tiff_.reset(TIFFOpenExt(input.path.c_str(), "rm", options.get()));
     if (!tiff_) throw damaged();
   }
 
@@ -46,7 +47,7 @@ class TiffReader {
       frames.warning = fmt::format("its {} ImageJ channels are taken as frames; split them first", imagej("channels"));
     }
 
-    std::byte* const array = source_.place(frames);
+    std::byte* const array = input_.destination(frames);
     if (array == nullptr) return;
     if (frames.count > pages) {
       read_imagej(frames, array);
@@ -68,7 +69,7 @@ class TiffReader {
   }
 
   [[nodiscard]] BadInput damaged() const {
-    return source_.cut_off(complaint_.empty() ? "a page is short" : complaint_);
+    return input_.cut_off(error_message_.empty() ? "a page is short" : error_message_);
   }
 
   template <class T>
@@ -87,10 +88,10 @@ class TiffReader {
   void for_each_page(const std::function<void()>& visit) {
     if (TIFFSetDirectory(tiff_.get(), 0) == 0) throw damaged();
     for (Index seen = 1;; ++seen) {
-      source_.check_stop();
+      input_.check_stop();
       if ((field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) visit();
       if (TIFFLastDirectory(tiff_.get()) != 0) return;
-      if (seen == most_pages) throw source_.error("it has over a million pages; stack it in parts");
+      if (seen == most_pages) throw input_.error("it has over a million pages; stack it in parts");
       if (TIFFReadDirectory(tiff_.get()) == 0) throw damaged();
     }
   }
@@ -104,7 +105,7 @@ class TiffReader {
     const bool complex = format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP;
     if (!complex && bits % 8 == 0 && std::ranges::find(all_types(), type) != all_types().end()) return type;
     const std::string_view kind = type.real() ? "float" : "integer";
-    throw source_.error(
+    throw input_.error(
         fmt::format("{}-bit {} values cannot be stacked; save float32, float64 or integers of 8, 16 or 32 bits", bits,
                     complex ? "complex" : kind));
   }
@@ -112,18 +113,18 @@ class TiffReader {
   Frames describe_page() {
     const auto compression = field<std::uint16_t>(TIFFTAG_COMPRESSION);
     if (TIFFIsCODECConfigured(compression) == 0) {
-      throw source_.error(
+      throw input_.error(
           fmt::format("TIFF compression {} is unknown; save it plain, or with LZW or deflate", compression));
     }
     if (field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
-      if (compression != COMPRESSION_JPEG) throw source_.error("its colours are YCbCr; save it as RGB");
+      if (compression != COMPRESSION_JPEG) throw input_.error("its colours are YCbCr; save it as RGB");
       TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
     if (field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
-      throw source_.error("a page is a volume; save a page for each frame");
-    return source_.frames_of(page_type(),
-                             {1, field<std::uint32_t>(TIFFTAG_IMAGELENGTH), field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                              field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)});
+      throw input_.error("a page is a volume; save a page for each frame");
+    return input_.frames_of(page_type(),
+                            {1, field<std::uint32_t>(TIFFTAG_IMAGELENGTH), field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                             field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)});
   }
 
   Frames survey() {
@@ -131,19 +132,20 @@ class TiffReader {
     for_each_page([&] {
       const Frames page = describe_page();
       if (all.count > 0 && !page.alike(all)) {
-        throw source_.error(fmt::format("page {} is {}, but the first is {}; give frames of one size and type",
-                                        all.count + 1, page.describe(), all.describe()));
+        throw input_.error(fmt::format("page {} is {}, but the first is {}; give frames of one size and type",
+                                       all.count + 1, page.describe(), all.describe()));
       }
       require_whole_directory();
       const Index count = all.count + 1;
       all = page;
       all.count = count;
     });
-    if (all.count == 0) throw source_.error("it holds only thumbnails; give the full pictures");
-    return source_.frames_of(all.type, {all.count, all.rows, all.columns, all.channels});
+    if (all.count == 0) throw input_.error("it holds only thumbnails; give the full pictures");
+    return input_.frames_of(all.type, {all.count, all.rows, all.columns, all.channels});
   }
 
-  // libtiff takes a directory whose link to the next is cut off for the last one.
+  // If a file is cut off before a directory's link to the next one, libtiff reports that directory as the last and
+  // gives no error. So this checks that the whole directory is in the file.
   void require_whole_directory() {
     const bool big = TIFFIsBigTIFF(tiff_.get()) != 0;
     const Index count_bytes = big ? 8 : 2;
@@ -152,30 +154,30 @@ class TiffReader {
     raw_.seekg(start).read(reinterpret_cast<char*>(&entries), count_bytes);
     if (TIFFIsByteSwapped(tiff_.get()) != 0) swap_bytes(&entries, 1, static_cast<int>(count_bytes));
     if (start + count_bytes + (big ? 20 * entries + 8 : 12 * entries + 4) > file_bytes_) {
-      throw source_.cut_off("it ends inside a page's directory");
+      throw input_.cut_off("it ends inside a page's directory");
     }
   }
 
-  // ImageJ gives a large stack one directory, and puts all the frames behind the first.
+  // ImageJ writes only one directory for a large stack, and stores the other frames straight after the first.
   [[nodiscard]] Frames survey_imagej(const Frames& found, Index promised) const {
     const auto start = static_cast<Index>(TIFFGetStrileOffset(tiff_.get(), 0));
     const bool plain = field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE && TIFFIsTiled(tiff_.get()) == 0;
     const Index held =
         found.count == 1 && plain && start > 0 ? (file_bytes_ - start) / found.frame_bytes() : found.count;
-    if (held < promised) throw source_.cut_off(fmt::format("it has {} of its {} frames", held, promised));
-    return source_.frames_of(found.type, {promised, found.rows, found.columns, found.channels});
+    if (held < promised) throw input_.cut_off(fmt::format("it has {} of its {} frames", held, promised));
+    return input_.frames_of(found.type, {promised, found.rows, found.columns, found.channels});
   }
 
   void read_imagej(const Frames& frames, std::byte* array) {
     raw_.seekg(static_cast<Index>(TIFFGetStrileOffset(tiff_.get(), 0)));
     for (Index frame = 0; frame < frames.count; ++frame, array += frames.frame_bytes()) {
-      source_.check_stop();
+      input_.check_stop();
       if (!raw_.read(reinterpret_cast<char*>(array), frames.frame_bytes())) throw damaged();
       if (TIFFIsByteSwapped(tiff_.get()) != 0) swap_bytes(array, frames.frame_values(), frames.type.bytes);
     }
   }
 
-  // A page is blocks: tiles or strips, each with all the channels or with one.
+  // A page is stored in blocks, which are tiles or strips. Each block holds either all the channels or just one.
   void read_page(const Frames& frames, std::byte* page) {
     const bool tiled = TIFFIsTiled(tiff_.get()) != 0;
     const Index planes = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? frames.channels : 1;
@@ -187,7 +189,7 @@ class TiffReader {
     const Blocks blocks{tiled, width, height, point_bytes / planes, tiled || planes > 1};
     if (blocks.buffered) {
       if (height > largest_buffer / (width * blocks.point_bytes))
-        throw source_.error("a tile is over 1 GiB; save smaller ones");
+        throw input_.error("a tile is over 1 GiB; save smaller ones");
       scratch_.reserve(Where::host, width * height * blocks.point_bytes);
     }
 
@@ -208,41 +210,41 @@ class TiffReader {
     Index width;
     Index height;
     Index point_bytes;
-    bool buffered;  // its bytes do not lie together in the page
+    bool buffered;  // a block is not contiguous in the page, so it is decoded into a buffer and then copied
   };
-  struct Steps {
+  struct Strides {
     Index row;
     Index point;
   };
 
-  void read_block(const Blocks& blocks, std::uint32_t number, const Region& part, std::byte* corner, Steps steps) {
-    source_.check_stop();
+  void read_block(const Blocks& blocks, std::uint32_t number, const Region& part, std::byte* corner, Strides strides) {
+    input_.check_stop();
     const Index bytes = blocks.width * (blocks.tiled ? blocks.height : part.height) * blocks.point_bytes;
     std::byte* const block = blocks.buffered ? scratch_.reserve(Where::host, bytes) : corner;
     const auto decode = blocks.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-    // Where libtiff could not read an offset it has 0, and would decode the file's header.
+    // libtiff has 0 for an offset that it could not read, and would then decode the file's header as pixels.
     if (TIFFGetStrileOffset(tiff_.get(), number) == 0 || decode(tiff_.get(), number, block, bytes) != bytes)
       throw damaged();
     if (!blocks.buffered) return;
-    const Index run = blocks.point_bytes == steps.point ? part.width : 1;
+    const Index run = blocks.point_bytes == strides.point ? part.width : 1;
     for (Index y = 0; y < part.height; ++y) {
       for (Index x = 0; x < part.width; x += run) {
-        std::memcpy(corner + y * steps.row + x * steps.point, block + (y * blocks.width + x) * blocks.point_bytes,
+        std::memcpy(corner + y * strides.row + x * strides.point, block + (y * blocks.width + x) * blocks.point_bytes,
                     run * blocks.point_bytes);
       }
     }
   }
 
-  const Source& source_;
-  std::string complaint_;
+  const InputFile& input_;
+  std::string error_message_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
-  std::ifstream raw_{source_.path, std::ios::binary};
-  Index file_bytes_ = static_cast<Index>(std::filesystem::file_size(source_.path));
+  std::ifstream raw_{input_.path, std::ios::binary};
+  Index file_bytes_ = static_cast<Index>(std::filesystem::file_size(input_.path));
   Scratch scratch_;
 };
 
 }  // namespace
 
-void read_tiff(const Source& source) { TiffReader(source).read(); }
+void read_tiff(const InputFile& input) { TiffReader(input).read(); }
 
 }  // namespace warpscope::stack

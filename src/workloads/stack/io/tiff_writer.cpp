@@ -1,5 +1,5 @@
-// libtiff seeks back into what it has written, which an OutputFile cannot. A plain TIFF needs no seeking: here all the
-// directories come first, and then the pages without gaps, a strip each.
+// Writes TIFF without libtiff, which seeks back into what it has written; an OutputFile cannot seek. An uncompressed
+// TIFF needs no seeking: here all the directories come first, and then the pages without gaps, each as one strip.
 
 #include <tiff.h>
 
@@ -24,7 +24,8 @@ class TiffLayout {
  public:
   // `word` is the length of an offset: 4 bytes, or 8 in a BigTIFF.
   TiffLayout(Frames frames, Index word) : frames_(std::move(frames)), word_(word) {
-    // The length of a directory does not depend on the offsets in it, which are wrong until that length is known.
+    // The offsets in a directory depend on its length, but its length does not depend on them. So a trial directory,
+    // with wrong offsets, gives the length.
     const std::string trial = directory(0);
     directory_bytes_ = std::ssize(trial);
   }

@@ -1,13 +1,15 @@
 #pragma once
 
-// The columns that one launch works on, and a column in memory.
+// How columns lie in memory, and the batch of columns that one launch works on. A column is all the values of one pixel
+// along z, and a place is an index into a column.
 
 #include "workloads/stack/model/network.hpp"
 #include "workloads/stack/model/statistic.hpp"
 
 namespace warpscope::stack {
 
-// An array in C order is (the axes before z) × depth × (the axes after z). Pixels number all that is not z.
+// Where the columns lie in an array in C order, whose shape is (the axes before z) × depth × (the axes after z). A
+// pixel's number is its index in C order over all the axes but z.
 struct ColumnLayout {
   Index stride = 1;  // from one z to the next: a whole frame if frames are contiguous, and 1 if z is
   int depth = 1;
@@ -19,7 +21,7 @@ struct ColumnLayout {
   }
 };
 
-// Keys that are `stride` apart. `Stored` may have a tag in bits above the key's.
+// A column of keys in memory, `stride` elements apart. `Stored` may be wider than `Key`, with a tag in the upper bits.
 template <class Key, class Stored = Key>
 struct StoredColumn {
   Stored* keys;
@@ -38,16 +40,17 @@ struct StoredColumn {
   }
 };
 
+// The columns of `count` consecutive pixels, with the arrays and the operation. It is the argument of the kernels.
 struct Batch {
   const void* input = nullptr;
   void* result = nullptr;  // laid out as the input for a sort, or else one value for each pixel
   ElementType type;
   ColumnLayout layout;
   Operation operation;
-  Index first = 0;  // pixel
+  Index first = 0;  // the number of the first pixel
   Index count = 0;
 
-  // `column` counts from the batch's first.
+  // Where a column begins in the array. `column` is 0 for the batch's first pixel.
   [[nodiscard]] HOST_DEVICE Index start(Index column) const { return layout.start(first + column); }
 
   template <class Key>

@@ -21,7 +21,7 @@ const std::vector<ElementType>& all_types();
 
 constexpr int key_bytes(ElementType type) { return type.bytes == 8 ? 8 : 4; }
 
-// Calls `visit` with a value of the type's key.
+// Calls `visit` with a Key32 or a Key64, whichever is the key of `type`, so that a generic lambda can deduce it.
 template <class Visit>
 void with_key(ElementType type, const Visit& visit) {
   if (type.bytes == 8) {
@@ -31,7 +31,7 @@ void with_key(ElementType type, const Visit& visit) {
   }
 }
 
-// Calls `visit` with a value of the type itself.
+// Calls `visit` with a value of the C++ type that `type` describes.
 template <class Visit>
 void with_type(ElementType type, const Visit& visit) {
   if (type.real()) return type.bytes == 4 ? visit(float{}) : visit(double{});
@@ -46,13 +46,13 @@ struct Cube {
   ElementType type;
   Shape shape;
   Memory values;
-  std::vector<double> sample;  // of the finite values, sorted
+  std::vector<double> sample;  // a sorted random sample of the finite values
   std::vector<std::string> warnings;
 
-  // The values are not yet written. Throws MachineError if they do not fit.
+  // Allocates the values, and leaves them unwritten. Throws MachineError if they do not fit in memory.
   Cube(ElementType value_type, Shape lengths);
 
-  // Call it once the values are written.
+  // Fills `sample`. Call it after the values are written.
   void take_sample();
 };
 

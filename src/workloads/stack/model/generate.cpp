@@ -19,20 +19,20 @@ struct Range {
   [[nodiscard]] double at(double share) const { return low + (high - low) * share; }
 };
 
-// All of an integer type.
+// The range of generated values: the whole range of an integer type, or ±1000 for floating point.
 Range range_of(ElementType type) {
   if (type.real()) return {};
   const double low = -static_cast<double>(bias(type));
   return {low, low + std::ldexp(1, 8 * type.bytes) - 1};
 }
 
-// Columns of several kinds, each of which breaks some careless sort or sum.
+// Returns a value for a column of the given kind. Each kind is meant to break some careless sort or sum.
 double awkward_value(std::uint64_t kind, ElementType type, Range range, RandomSequence& random) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const double sign = random.one_in(2) ? 1 : -1;
   const double plain = range.at(random.uniform());
   switch (type.real() ? kind % 12 : kind % 5) {
-    case 0:  // ties, at the very top
+    case 0:  // ties at the top of the range
       return range.high - std::floor(3 * random.uniform());
     case 1:  // outliers
       return random.one_in(6) ? plain : range.at(0.6 + 0.01 * random.normal());
@@ -41,7 +41,7 @@ double awkward_value(std::uint64_t kind, ElementType type, Range range, RandomSe
     case 6: return random.one_in(30) ? plain : std::copysign(NAN, sign);
     case 7: return random.one_in(4) ? sign * infinity : plain;
     case 8: return sign * 0.0;
-    case 9:  // their sum is too large for a float32
+    case 9:  // values whose sum overflows a float32
       return 3e38 * random.uniform();
     default: return plain;
   }
@@ -51,16 +51,16 @@ class RowMaker {
  public:
   explicit RowMaker(const Recipe& recipe) : recipe_(recipe) {}
 
-  // Rows come frame by frame, from frame 0 on.
+  // Returns row `y` of frame `z`. For each row, call it with z = 0 first, which computes what the frames share.
   std::span<const double> row(Index y, int z) {
     RandomSequence random(RandomStream(recipe_.seed).substream(y).substream(z));
-    if (recipe_.scene == "sky") {
-      if (z == 0) sky_.shine(y, light_);
+    if (recipe_.generator == "sky") {
+      if (z == 0) sky_.true_light(y, light_);
       sky_.expose(y, z, light_, values_);
       if (recipe_.type.bytes == 1) {
         for (double& value : values_) value = range_.at(value / 4000);
       }
-    } else if (recipe_.scene == "noise") {
+    } else if (recipe_.generator == "noise") {
       for (double& value : values_) value = range_.at(random.uniform());
     } else {
       RandomSequence kinds(RandomStream(~recipe_.seed).substream(y).substream(0));
@@ -84,7 +84,7 @@ Cube generate(const Recipe& recipe, const std::stop_token& stop) {
   shape.insert(shape.begin() + recipe.axis, recipe.depth);
   Cube cube(recipe.type, shape);
   const ColumnLayout layout = layout_of(shape, recipe.axis);
-  const Index step = recipe.axis == 2 ? recipe.depth : 1;
+  const Index x_stride = recipe.axis == 2 ? recipe.depth : 1;
 
   parallel_ranges(recipe.size.height, (1 << 16) / (recipe.size.width * recipe.depth), [&](Index begin, Index end) {
     RowMaker maker(recipe);
@@ -94,7 +94,7 @@ Cube generate(const Recipe& recipe, const std::stop_token& stop) {
         const std::span<const double> row = maker.row(y, z);
         with_type(recipe.type, [&]<class T>(T) {
           T* const first = cube.values.data<T>() + layout.start(y * recipe.size.width) + z * layout.stride;
-          for (Index x = 0; x < recipe.size.width; ++x) first[x * step] = static_cast<T>(row[x]);
+          for (Index x = 0; x < recipe.size.width; ++x) first[x * x_stride] = static_cast<T>(row[x]);
         });
       }
     }

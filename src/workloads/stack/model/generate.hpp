@@ -7,11 +7,12 @@
 
 namespace warpscope::stack {
 
+// The settings of a generated stack.
 struct Recipe {
-  std::string scene;  // sky, noise or awkward
+  std::string generator;  // sky, noise or awkward
   Size size;
   int depth = 1;
-  int axis = 0;  // where z goes in the shape. The frames are the same wherever it is
+  int axis = 0;  // the position of z in the shape, which changes the layout but not the frames
   ElementType type;
   std::uint64_t seed = 0;
 };

@@ -3,7 +3,7 @@
 // Every value becomes an unsigned key that sorts as the value should, with NaN of either sign last. So one sort with
 // plain min and max serves all eight types, and changes no bit of any value.
 //
-// NVRTC reads this file, and has no standard headers.
+// NVRTC compiles this file too, so it must include no standard header.
 
 #include "core/element_type.hpp"
 
@@ -13,18 +13,18 @@ using Index = long;
 using Key32 = unsigned;       // for values of up to four bytes
 using Key64 = unsigned long;  // for float64
 
-// It fills a column up, and sorts behind all that is there.
+// The key that pads a column to a fixed length. No key is larger, so the padding sorts to the end.
 template <class Key>
 constexpr Key padding = ~Key{0};
 
 template <class Key>
 constexpr Key top_bit = Key{1} << (8 * sizeof(Key) - 1);
 
-// As many bit patterns of each sign are NaN.
+// The number of bit patterns of each sign that are NaN.
 template <class Key>
 constexpr Key nan_patterns = (Key{1} << (sizeof(Key) == 4 ? 23 : 52)) - 1;
 
-// What moves an integer type's lowest value to 0.
+// The offset that takes an integer type's lowest value to 0.
 HOST_DEVICE constexpr Key32 bias(ElementType type) {
   return type.kind == ElementType::Kind::integer ? 1U << (8 * type.bytes - 1) : 0;
 }
@@ -32,7 +32,8 @@ HOST_DEVICE constexpr Key32 bias(ElementType type) {
 template <class Key>
 HOST_DEVICE constexpr Key to_key(ElementType type, Key bits) {
   if (sizeof(Key) == 4 && !type.real()) return bits ^ bias(type);
-  // Flipping orders the floats, with the negative NaNs first. The subtraction wraps those round to the end.
+  // Flipping all the bits of a negative float, and the sign bit of a positive one, gives keys in the floats' order, but
+  // with the negative NaNs first. The subtraction wraps those NaNs round to the end.
   const Key negative = 0 - bits / top_bit<Key>;
   return (bits ^ (negative | top_bit<Key>)) - nan_patterns<Key>;
 }
@@ -45,7 +46,7 @@ HOST_DEVICE constexpr Key to_bits(ElementType type, Key key) {
   return flipped ^ (~positive | top_bit<Key>);
 }
 
-// Exact for every type.
+// Returns the value of a key. A double holds the values of every type exactly.
 template <class Key>
 HOST_DEVICE double to_number(ElementType type, Key key) {
   if constexpr (sizeof(Key) == 8) {

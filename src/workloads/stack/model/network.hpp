@@ -1,7 +1,7 @@
 #pragma once
 
-// Batcher's merge exchange: a sorting network for any number of keys. Which places it compares never depends on the
-// data, so the threads of a warp, or the lanes of a vector, stay together.
+// Batcher's merge exchange: a sorting network for any number of keys. The places that it compares never depend on the
+// data, so the threads of a warp, or the lanes of a vector, never diverge.
 
 #include "core/host_device.hpp"
 
@@ -28,22 +28,26 @@ HOST_DEVICE constexpr int levels_for(int count) {
   return levels;
 }
 
-// Comparators that share no place, and so may run at once. Each joins a place whose `bit` is `side` to the place
-// `distance` further on.
+// One layer of the network: comparators that share no place, and so may run at once. Each compares a place p for which
+// (p & bit) == bit_value with the place p + distance.
 struct Layer {
   int bit;
-  int side;
+  int bit_value;
   int distance;
 
   HOST_DEVICE constexpr Layer(int level, int round, int levels)
-      : bit(1 << level), side(round == levels ? 0 : bit), distance(round == levels ? bit : (1 << round) - bit) {}
+      : bit(1 << level), bit_value(round == levels ? 0 : bit), distance(round == levels ? bit : (1 << round) - bit) {}
 
-  // The lower place of a comparator. They are numbered from 0, in the order of these places.
-  [[nodiscard]] HOST_DEVICE constexpr int low(int comparator) const { return comparator + (comparator & -bit) + side; }
+  // Returns the lower of a comparator's two places. Comparators are numbered from 0, in the order of their lower
+  // places.
+  [[nodiscard]] HOST_DEVICE constexpr int low(int comparator) const {
+    return comparator + (comparator & -bit) + bit_value;
+  }
 
+  // How many comparators this layer has in a network for `count` keys.
   [[nodiscard]] HOST_DEVICE constexpr int comparators(int count) const {
     const int lows = count - distance;
-    const int in_last_run = (lows & (2 * bit - 1)) - side;
+    const int in_last_run = (lows & (2 * bit - 1)) - bit_value;
     const int clamped = in_last_run > bit ? bit : in_last_run;
     return (lows & -(2 * bit)) / 2 + (clamped > 0 ? clamped : 0);
   }
@@ -63,7 +67,7 @@ HOST_DEVICE constexpr int comparators_to_sort(int count) {
   return total;
 }
 
-// The same network with every place a constant, so that the keys can stay in registers.
+// The same network, unrolled so that every index is a constant and the keys can stay in registers.
 template <int count, class Key, int level = levels_for(count) - 1, int round = levels_for(count)>
 HOST_DEVICE inline void sort_registers(Key (&keys)[count]) {
   if constexpr (level >= 0) {

@@ -14,7 +14,7 @@ namespace {
 
 struct Form {
   std::string_view name;
-  std::string_view takes;  // empty if it takes no number
+  std::string_view takes;  // describes the operation's number, for messages; empty if it takes none
   bool (*allows)(double) = nullptr;
 };
 

@@ -14,7 +14,7 @@ struct StackProblem : Problem {
   int axis = 0;
   Operation operation;
   ColumnLayout layout;
-  // What is left of the shape without z. A pixel is one channel of one point of this picture.
+  // The shape without z, as a picture. A "pixel" is one channel of one point of this picture, and has one column.
   Size size;
   int channels = 1;
 

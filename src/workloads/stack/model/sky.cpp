@@ -28,7 +28,7 @@ double clouds(double x, double y, std::uint64_t seed) {
 
 }  // namespace
 
-// x and y count from the middle, in the frame's shorter sides.
+// x and y are measured from the centre of the frame, in units of its shorter side.
 double Sky::galaxy(double x, double y) const {
   const double along = 0.91 * x - 0.41 * y;
   const double across = (0.41 * x + 0.91 * y) / 0.6;
@@ -41,7 +41,7 @@ double Sky::galaxy(double x, double y) const {
   return core + 900 * std::exp(-radius / 0.2) * (1 - radius) * (0.2 + 2.6 * arm * arm * knots * knots + 0.4 * arm);
 }
 
-// Each cell of a grid has one star, whose light ends within the next cell.
+// The frame is divided into a grid with one star in each cell. A star's light reaches no further than the next cell.
 void Sky::add_stars(std::int64_t y, std::span<double> light) const {
   const double zoom = std::max(static_cast<double>(std::min(size_.width, size_.height)) / 500, 1.0);
   const auto cell = static_cast<std::int64_t>(22 * zoom);
@@ -62,7 +62,7 @@ void Sky::add_stars(std::int64_t y, std::span<double> light) const {
   }
 }
 
-void Sky::shine(std::int64_t y, std::span<double> light) const {
+void Sky::true_light(std::int64_t y, std::span<double> light) const {
   const double half_pixel = 0.5 / static_cast<double>(std::min(size_.width, size_.height));
   for (std::int64_t x = 0; x < size_.width; ++x) {
     light[x] = background + galaxy(static_cast<double>(2 * x - size_.width) * half_pixel,

@@ -7,14 +7,14 @@
 
 namespace warpscope::stack {
 
-// A galaxy among stars, as a camera counts it, from 0 to about 4000.
+// A synthetic picture of a galaxy among stars, in camera counts from 0 to about 4000.
 class Sky {
  public:
   Sky(Size size, std::uint64_t seed) : size_(size), seed_(seed) {}
 
-  // A row of what is really there.
-  void shine(std::int64_t y, std::span<double> light) const;
-  // That row in one frame: with noise, hot pixels and a satellite's trail.
+  // Computes row `y` of the sky's true brightness, which is the same in every frame.
+  void true_light(std::int64_t y, std::span<double> light) const;
+  // Computes what one frame records of that row: the light, with noise, hot pixels and a satellite's trail added.
   void expose(std::int64_t y, int frame, std::span<const double> light, std::span<double> counts) const;
 
  private:

@@ -1,8 +1,10 @@
 #pragma once
 
-// What each operation makes of a sorted column, in double precision. A column may be in any memory, or in the registers
-// of several threads. It has a `type` and a `depth`, gives `key(place)`, and adds up a function of the keys in a range
-// of places with `sum(begin, end, term)`.
+// Computes each operation's result from a sorted column, in double precision.
+//
+// The functions are templates, so that a column may be in any memory, or in the registers of several threads. A Column
+// has a `type` and a `depth`. Its `key(place)` returns one key, and its `sum(begin, end, term)` adds up term(key) over
+// a range of places.
 
 #ifndef __CUDACC_RTC__
 #include <cmath>
@@ -16,7 +18,7 @@ struct Operation {
   enum class Kind { sort, rank, median, mean, percentile, trimmed, clipped };
 
   Kind kind = Kind::median;
-  double amount = 0;  // the place, the percentage, the fraction or the sigmas
+  double amount = 0;  // the operation's number: a rank, a percentage, a fraction to trim, or sigmas
 
   [[nodiscard]] HOST_DEVICE constexpr bool sorts() const { return kind == Kind::sort; }
   [[nodiscard]] HOST_DEVICE constexpr bool needs_order() const { return kind != Kind::mean; }
@@ -28,7 +30,7 @@ struct Operation {
   }
 };
 
-// From `begin` up to, but without, `end`.
+// The half-open range of places from `begin` to `end`.
 struct Places {
   int begin = 0;
   int end = 0;
@@ -61,12 +63,12 @@ HOST_DEVICE double interpolate(const Column& column, double position) {
   const double share = position - place;
   const double below = number_at_place(column, place);
   if (share == 0) return below;
-  // Weights, and not a difference, so that an infinite end gives that infinity.
+  // A weighted sum gives infinity if one end is infinite, whereas below + share × (above - below) could give NaN.
   const double above = number_at_place(column, place + 1);
   return below == above ? below : below * (1 - share) + above * share;
 }
 
-// Where a median or a percentile lies among `count` values.
+// The place, which may be fractional, of a median or a percentile among `count` sorted values.
 HOST_DEVICE inline double position_of(Operation operation, int count) {
   return operation.kind == Operation::Kind::median ? 0.5 * (count - 1) : (count - 1) * operation.amount / 100;
 }
@@ -83,18 +85,20 @@ HOST_DEVICE Places within(const Column& column, Places among, double centre, dou
           among.end - sum_numbers(column, among, [=](double value) { return value - centre > reach ? 1 : 0; })};
 }
 
+// Sigma clipping. Returns the places that are kept, among the first `count`.
 template <class Column>
 HOST_DEVICE Places clip(const Column& column, int count, double sigmas) {
   constexpr int most_passes = 5;
   constexpr double largest_finite = 1.7976931348623157e308;
-  constexpr double slack = 1 + 1e-9;  // a value on a bound stays, however the sums were rounded
+  constexpr double slack = 1 + 1e-9;  // keeps a value that lies on a bound, however the sums were rounded
   const Places finite = within(column, {0, count}, 0, largest_finite);
   Places kept = finite;
   double centre = 0;
   double reach = largest_finite;
   for (int pass = 0; pass < most_passes && kept.count() > 0; ++pass) {
     centre = interpolate(column, 0.5 * (kept.begin + kept.end - 1));
-    // The mean is within one sigma of the median, so moments about the median lose no digits.
+    // The variance is computed from moments about the median. The mean is within one sigma of the median, so the
+    // subtraction loses no digits to cancellation.
     const double shift = sum_numbers(column, kept, [=](double value) { return value - centre; }) / kept.count();
     const double squares = sum_numbers(column, kept, [=](double value) { return (value - centre) * (value - centre); });
     reach = slack * sigmas * sqrt(squares / kept.count() - shift * shift);
@@ -105,7 +109,7 @@ HOST_DEVICE Places clip(const Column& column, int count, double sigmas) {
   return within(column, finite, centre, reach);
 }
 
-// For any operation but sort and rank. A mean needs no order in its column.
+// Computes any operation but sort and rank. The column must be sorted, except for a mean.
 template <class Column>
 HOST_DEVICE double statistic(const Column& column, Operation operation) {
   using Kind = Operation::Kind;
@@ -123,7 +127,7 @@ HOST_DEVICE double statistic(const Column& column, Operation operation) {
   return kept.count() == 0 ? no_number() : sum_numbers(column, kept, [](double value) { return value; }) / kept.count();
 }
 
-// The bits of the one value that an operation other than sort gives.
+// Reduces a column to one value, for any operation but sort. Returns the value's bits, in the result's type.
 template <class Column>
 HOST_DEVICE Key64 combine(const Column& column, Operation operation) {
   if (operation.kind == Operation::Kind::rank) {

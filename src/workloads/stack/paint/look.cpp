@@ -48,7 +48,7 @@ Look make_look(const View& view, const StackProblem& problem) {
   if (values.text("show") == "split") look.split = values.real("split");
   if (values.text("stretch") == "root") look.contrast.stretch = Contrast::Stretch::root;
   if (values.text("stretch") == "asinh") look.contrast.stretch = Contrast::Stretch::asinh;
-  // A colour picture is already made for the eye.
+  // A colour picture is already encoded for display, so by default it is not stretched again.
   if (problem.channels >= 3 && !view.look.has("stretch")) look.contrast.stretch = Contrast::Stretch::linear;
   return look;
 }

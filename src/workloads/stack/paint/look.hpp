@@ -8,7 +8,8 @@
 
 namespace warpscope::stack {
 
-// The range that holds nearly all of the input. The black and white points are shares of it, so they suit any stack.
+// The range that holds nearly all of the input's values. The look gives the black and white points as fractions of this
+// range, so that the same look suits any stack.
 struct Levels {
   double low = 0;
   double high = 1;
@@ -35,7 +36,7 @@ struct Contrast {
     return stretch == Stretch::root ? sqrtf(share) : asinhf(10 * share) / 2.99823F;
   }
 
-  // The aurora map, led in from black.
+  // The aurora colour map, with a fade from black below it; or else grey.
   [[nodiscard]] HOST_DEVICE Colour colour(float level) const {
     constexpr float dusk = 0.35F;
     if (grey) return {level, level, level};
@@ -43,12 +44,13 @@ struct Contrast {
   }
 };
 
+// What the picture shows, from the view's look parameters.
 struct Look {
   Contrast contrast;
   double split = 0;  // the share of the picture, from the left, that shows the input
   int frame = 0;
-  int rank = 0;  // of a sorted result
-  Point chosen{-1, -1};
+  int rank = 0;          // the place that is shown of a sorted result
+  Point chosen{-1, -1};  // the marked pixel, whose column is plotted
 };
 
 const std::vector<Parameter>& look_parameters();

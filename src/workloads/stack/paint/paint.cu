@@ -10,7 +10,7 @@ void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Co
   const StackProblem& problem = run.problem();
   const Look look = make_look(view, problem);
   const glm::dvec2 corner = view.to_field({0, 0});
-  const double most_samples = run.home() == Where::device ? 6 : 2;
+  const double most_samples = run.arrays_where() == Where::device ? 6 : 2;
   const Painter painter{.input = run.input(),
                         .result = run.result(),
                         .pixels_done = run.pixels_done(),
@@ -24,14 +24,16 @@ void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Co
                         .samples = static_cast<int>(std::clamp(std::ceil(1 / view.scale), 1.0, most_samples)),
                         .grid = view.grid && view.scale >= least_scale_for_grid};
 
-  // A stack that goes through the GPU in bands is painted where it stays.
-  const bool at_home = canvas.where == run.home();
+  // The picture is painted where the run's arrays are. If those are on the host while the canvas is on the device, as
+  // for a stack that goes through the GPU in bands, the picture is then copied over.
+  const bool paints_in_place = canvas.where == run.arrays_where();
   const int width = canvas.width;
   BorrowedScratch scratch(context);
-  Pixel* const pixels = at_home ? canvas.pixels() : scratch->reserve<Pixel>(run.home(), Index{width} * canvas.height);
-  for_each(run.home(), width, canvas.height, context,
+  Pixel* const pixels =
+      paints_in_place ? canvas.pixels() : scratch->reserve<Pixel>(run.arrays_where(), Index{width} * canvas.height);
+  for_each(run.arrays_where(), width, canvas.height, context,
            [=] HOST_DEVICE(Index x, Index y) { pixels[y * width + x] = to_pixel(painter(x, y)); });
-  if (!at_home) context.copy(Where::device, canvas.pixels(), pixels, canvas.bytes());
+  if (!paints_in_place) context.copy(Where::device, canvas.pixels(), pixels, canvas.bytes());
 }
 
 }  // namespace warpscope::stack

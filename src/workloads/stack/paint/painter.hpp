@@ -12,18 +12,18 @@ HOST_DEVICE constexpr Colour marker_colour() { return hex_colour(0xffb454); }
 
 // The colour of each pixel of a picture: an input frame on the left of the split, and the result on its right.
 struct Painter {
-  Planes input;
-  Planes result;
+  ColumnArray input;
+  ColumnArray result;
   Index pixels_done;
   Size size;
   int channels;
   Look look;
-  // The picture's corner in the stack, and the size of its pixels there.
+  // The picture's top left corner, and the size of one of its pixels, in the stack's coordinates.
   double left;
   double top;
   double pixel_size;
   int split_x;
-  int samples;  // along each side of a pixel
+  int samples;  // how many are averaged along each side of a pixel
   bool grid;
 
   HOST_DEVICE Colour operator()(Index x, Index y) const {
@@ -41,7 +41,7 @@ struct Painter {
     return x >= 0 && y >= 0 && x < static_cast<double>(size.width) && y < static_cast<double>(size.height);
   }
 
-  // A square round the chosen pixel.
+  // Whether a point is on the square outline round the chosen pixel.
   [[nodiscard]] HOST_DEVICE bool on_marker(double x, double y) const {
     const double away = fmax(fabs(x + pixel_size / 2 - 0.5 - static_cast<double>(look.chosen.x)),
                              fabs(y + pixel_size / 2 - 0.5 - static_cast<double>(look.chosen.y)));
@@ -56,9 +56,10 @@ struct Painter {
     return channels < 3 ? look.contrast.colour(first) : Colour{first, fmaxf(level(1), 0), fmaxf(level(2), 0)};
   }
 
-  // The mean over a pixel of the picture, or -1 if all there is NaN. The result is black until it is computed.
+  // The brightness of the mean of the samples in one pixel of the picture, or -1 if they are all NaN. A part of the
+  // result that is not computed yet is black.
   [[nodiscard]] HOST_DEVICE float brightness(double x, double y, int channel, bool of_input) const {
-    const double step = pixel_size / samples;
+    const double spacing = pixel_size / samples;
     double total = 0;
     int count = 0;
     for (int row = 0; row < samples; ++row) {
@@ -66,8 +67,8 @@ struct Painter {
         const auto clamped = [](double place, Index end) {
           return std::clamp<Index>(static_cast<Index>(place), 0, end - 1);
         };
-        const Index point =
-            clamped(y + (row + 0.5) * step, size.height) * size.width + clamped(x + (column + 0.5) * step, size.width);
+        const Index point = clamped(y + (row + 0.5) * spacing, size.height) * size.width +
+                            clamped(x + (column + 0.5) * spacing, size.width);
         const Index pixel = point * channels + channel;
         if (!of_input && pixel >= pixels_done) return 0;
         const double value = of_input ? input.at(pixel, look.frame) : result.at(pixel, look.rank);

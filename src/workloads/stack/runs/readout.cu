@@ -15,7 +15,7 @@ std::vector<T> fetch(Where from, const T* values, Index count, const Context& co
   return result;
 }
 
-// Where an element of the field is in the result's array.
+// Maps a point of the result's field to its index in the result's array.
 struct FieldPlaces {
   ColumnLayout layout;
   Size size;
@@ -34,7 +34,7 @@ struct FieldPlaces {
 }  // namespace
 
 void convert_result(const StackRun& run, const MutableBand& band, const Context& context) {
-  const Planes result = run.result();
+  const ColumnArray result = run.result();
   const FieldPlaces place(run);
   for_each(band.where, band.region.width, band.region.height, context, [=] HOST_DEVICE(Index x, Index y) {
     const double value = load_number(result.values, result.type, place(band.region.x + x, band.region.y + y));
@@ -62,16 +62,16 @@ void store_result(const StackRun& run, void* values, const Band& band, const Con
   });
 }
 
-// Fixed pieces in a fixed order give the same sum on either side.
+// The values are added in fixed pieces and in a fixed order, so that the host and the device give the same sum.
 Summary summarise_result(const StackRun& run, Context& context) {
   constexpr Index most_pieces = 1 << 16;
-  const Planes result = run.result();
+  const ColumnArray result = run.result();
   const Index count = run.problem().pixels() * result.layout.depth;
   const Index length = divide_up(count, most_pieces);
   const Index pieces = divide_up(count, length);
   BorrowedScratch scratch(context);
-  Summary* const parts = scratch->reserve<Summary>(run.home(), pieces);
-  for_each(run.home(), pieces, 1, context, [=] HOST_DEVICE(Index piece, Index) {
+  Summary* const parts = scratch->reserve<Summary>(run.arrays_where(), pieces);
+  for_each(run.arrays_where(), pieces, 1, context, [=] HOST_DEVICE(Index piece, Index) {
     Summary part;
     for (Index i = piece * length; i < count && i < (piece + 1) * length; ++i) {
       const double value = load_number(result.values, result.type, i);
@@ -82,22 +82,22 @@ Summary summarise_result(const StackRun& run, Context& context) {
     parts[piece] = part;
   });
   Summary all;
-  for (const Summary& part : fetch(run.home(), parts, pieces, context)) {
+  for (const Summary& part : fetch(run.arrays_where(), parts, pieces, context)) {
     all = {all.sum + part.sum, std::min(all.min, part.min), std::max(all.max, part.max), all.nans + part.nans};
   }
   return all;
 }
 
 std::vector<double> sample_result(const StackRun& run, Context& context) {
-  const Planes result = run.result();
+  const ColumnArray result = run.result();
   const Index count = run.problem().pixels() * result.layout.depth;
   const Index taken = std::min<Index>(count, 1 << 14);
   BorrowedScratch scratch(context);
-  double* const sample = scratch->reserve<double>(run.home(), taken);
-  for_each(run.home(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
+  double* const sample = scratch->reserve<double>(run.arrays_where(), taken);
+  for_each(run.arrays_where(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
     sample[i] = load_number(result.values, result.type, taken == count ? i : scramble(i) % count);
   });
-  return fetch(run.home(), sample, taken, context);
+  return fetch(run.arrays_where(), sample, taken, context);
 }
 
 }  // namespace warpscope::stack

@@ -4,14 +4,15 @@
 
 #include "workloads/stack/runs/stack_run.hpp"
 
-// What is made of a run's arrays, on the side where they are.
+// Converts, summarises and samples a run's result. The work is done where the arrays are, on the host or the device.
 namespace warpscope::stack {
 
-// From the result to a band at the run's home, and back. `values` is the result's memory.
+// These copy from the result to a band, and from a band to the result, converting the type and the layout. The band
+// must be at run.arrays_where(). `values` is a writable pointer to the result.
 void convert_result(const StackRun& run, const MutableBand& band, const Context& context);
 void store_result(const StackRun& run, void* values, const Band& band, const Context& context);
 
-// Of the finite values, but for the count of NaNs.
+// The sum and the range of the result's finite values, and the number of its NaNs.
 struct Summary {
   double sum = 0;
   double min = HUGE_VAL;
@@ -20,7 +21,7 @@ struct Summary {
 };
 Summary summarise_result(const StackRun& run, Context& context);
 
-// A few thousand values from all over the result.
+// Returns up to 16,384 values from all over the result.
 std::vector<double> sample_result(const StackRun& run, Context& context);
 
 }  // namespace warpscope::stack

@@ -8,8 +8,8 @@
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
-#include "workloads/stack/runs/conveyor.hpp"
 #include "workloads/stack/runs/readout.hpp"
+#include "workloads/stack/runs/transfer_pipeline.hpp"
 
 namespace warpscope::stack {
 namespace {
@@ -28,7 +28,8 @@ bool fits_on_device(const StackProblem& problem) { return shortage(Where::device
 
 bool wants_bands(const Values& knobs) { return knobs.has("input") && knobs.text("input") == "bands"; }
 
-// The same division, seen on a picture whose points are `channels` items each.
+// Converts a decomposition whose items are single channels into one over the picture's points, each of which has
+// `channels` items.
 Decomposition by_points(Decomposition decomposition, Index channels) {
   decomposition.items.width /= channels;
   if (!decomposition.owner) return decomposition;
@@ -46,19 +47,19 @@ Decomposition by_points(Decomposition decomposition, Index channels) {
 }  // namespace
 
 StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where,
-                   std::optional<Where> home)
-    : BaseRun(std::move(problem), std::move(knobs), context, where), home_(home.value_or(where)) {
-  if (home_ == Where::device && (wants_bands(this->knobs()) || !fits_on_device(this->problem()))) {
+                   std::optional<Where> arrays_where)
+    : BaseRun(std::move(problem), std::move(knobs), context, where), arrays_where_(arrays_where.value_or(where)) {
+  if (arrays_where_ == Where::device && (wants_bands(this->knobs()) || !fits_on_device(this->problem()))) {
     const std::string reason = shortage(Where::host, host_bytes(this->problem()));
     if (!reason.empty()) throw MachineError("the result " + reason);
-    home_ = Where::host;
-    conveyor_ =
-        std::make_unique<Conveyor>(this->problem().type(), this->problem().layout.depth, this->problem().pixels());
+    arrays_where_ = Where::host;
+    pipeline_ = std::make_unique<TransferPipeline>(this->problem().type(), this->problem().layout.depth,
+                                                   this->problem().pixels());
   }
-  // Fresh memory may hold another run's answer, which would hide a pixel that this one misses.
+  // Fresh memory may still hold another run's correct answer, which would hide a pixel that this run fails to write.
   constexpr int poison = 0x5a;
-  result_ = Memory(home_, this->problem().result_bytes());
-  if (home_ == Where::host) {
+  result_ = Memory(arrays_where_, this->problem().result_bytes());
+  if (arrays_where_ == Where::host) {
     parallel_ranges(result_.bytes(), 1 << 22,
                     [&](Index begin, Index end) { std::memset(result_.data() + begin, poison, end - begin); });
     return;
@@ -72,20 +73,21 @@ StackRun::StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context
 
 StackRun::~StackRun() = default;
 
-Planes StackRun::input() const {
-  return {home_ == Where::device ? input_.data() : problem().cube->values.data(), problem().type(), problem().layout};
+ColumnArray StackRun::input() const {
+  return {arrays_where_ == Where::device ? input_.data() : problem().cube->values.data(), problem().type(),
+          problem().layout};
 }
 
 Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
-  constexpr Index grain = 64;  // keeps vectors and tiles of columns whole
+  constexpr Index grain = 64;  // a slice is a multiple of this many pixels, so that vectors and tiles stay whole
   if (step() >= std::min<std::int64_t>(target, 1)) return {};
   if (!ready()) return {.waiting = true};
 
   const ColumnLayout layout = problem().layout;
   const Index count = std::min(std::max(max_items / layout.depth / grain * grain, grain), problem().pixels() - done_);
   const Batch batch{input().values, result_.data(), problem().type(), layout, problem().operation, done_, count};
-  if (conveyor_) {
-    conveyor_->carry(batch, context().stream(), [this](const Batch& band) { compute(band); });
+  if (pipeline_) {
+    pipeline_->process(batch, context().stream(), [this](const Batch& band) { compute(band); });
   } else {
     compute(batch);
   }
@@ -102,20 +104,20 @@ Region StackRun::bounds(std::size_t /*field*/) const {
 
 Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
   const ElementType element = problem().fields.front().type;
-  const Planes planes = result();
-  if (planes.type.real() && problem().channels == 1 && planes.layout.stride == problem().pixels()) {
+  const ColumnArray array = result();
+  if (array.type.real() && problem().channels == 1 && array.layout.stride == problem().pixels()) {
     const Index pitch = row_bytes(element, problem().size.width);
     const std::byte* corner = result_.data() + region.y * pitch + row_bytes(element, region.x);
-    return context().bring({home_, element, region, corner, pitch}, where(), scratch);
+    return context().bring({arrays_where_, element, region, corner, pitch}, where(), scratch);
   }
-  const MutableBand band = scratch.band(home_, element, region);
+  const MutableBand band = scratch.band(arrays_where_, element, region);
   convert_result(*this, band, context());
   return context().bring(band.view(), where(), scratch);
 }
 
 void StackRun::write(std::size_t /*field*/, const Band& band) {
   BorrowedScratch scratch(context());
-  store_result(*this, result_.data(), context().bring(band, home_, scratch), context());
+  store_result(*this, result_.data(), context().bring(band, arrays_where_, scratch), context());
 }
 
 bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
@@ -132,9 +134,9 @@ Decomposition StackRun::decomposition() const {
   const Size items{stack.size.width * stack.channels, stack.size.height};
   const auto in_bands = [&] {
     return undivided(items,
-                     fmt::format("bands of up to {} pixels, a launch each", format_count(conveyor_->band_pixels())));
+                     fmt::format("bands of up to {} pixels, a launch each", format_count(pipeline_->band_pixels())));
   };
-  Decomposition result = by_points(conveyor_ ? in_bands() : decompose(items), stack.channels);
+  Decomposition result = by_points(pipeline_ ? in_bands() : decompose(items), stack.channels);
 
   const Index bytes = stack.type().bytes;
   const std::string column = fmt::format("its column of {} values, {} bytes apart", format_count(stack.layout.depth),
@@ -160,7 +162,7 @@ Cost StackRun::cost() const {
 
 Cost segmented_sort_cost(const StackProblem& problem) {
   const int tagged_bytes = 2 * key_bytes(problem.type());
-  // A radix sort takes a pass for each byte. Merging the keys of one batch takes about a dozen.
+  // A radix sort (for 32-bit keys) takes one pass for each byte. A merge sort of one batch takes about a dozen.
   const int passes = problem.operation.needs_order() ? std::min(tagged_bytes, 12) : 0;
   return {
       input_bytes(problem) + static_cast<double>(problem.result_bytes()) +
@@ -176,7 +178,7 @@ double host_bytes(const Problem& problem) { return static_cast<double>(as_stack(
 double device_bytes(const Problem& problem) {
   const StackProblem& stack = as_stack(problem);
   if (fits_on_device(stack)) return resident_bytes(stack);
-  return 2.0 * Conveyor::slot_count * Conveyor::band_bytes + work_bytes(stack);
+  return 2.0 * TransferPipeline::slot_count * TransferPipeline::band_bytes + work_bytes(stack);
 }
 
 std::string refuse_deep_columns(const Problem& problem) {

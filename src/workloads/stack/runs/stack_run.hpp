@@ -10,13 +10,13 @@
 
 namespace warpscope::stack {
 
-class Conveyor;
+class TransferPipeline;
 
 // What an implementation may allocate on the device beside the input and the result.
 constexpr Index most_work_bytes = 256 << 20;
 
-// An array with a column for each pixel.
-struct Planes {
+// A view of the input or the result: an array with a column for each pixel.
+struct ColumnArray {
   const void* values = nullptr;
   ElementType type;
   ColumnLayout layout;
@@ -26,8 +26,11 @@ struct Planes {
   }
 };
 
-// All that the implementations have in common: the input and the result, and one step cut into slices of pixels.
-// The result's field is a plane for each place and channel.
+// The base of every Stack implementation. It holds the input and the result, and cuts the problem's single step into
+// slices of pixels, each of which it gives to compute().
+//
+// The result's field is a pile of pictures, one below the other: one for each place of a result's column and each
+// channel.
 class StackRun : public BaseRun<StackProblem> {
  public:
   ~StackRun() override;
@@ -42,50 +45,55 @@ class StackRun : public BaseRun<StackProblem> {
 
   [[nodiscard]] Index pixels_done() const { return done_; }
 
-  // Where these two are. That is the host for a run on the device that takes the stack in bands.
-  [[nodiscard]] Where home() const { return home_; }
-  [[nodiscard]] Planes input() const;
-  [[nodiscard]] Planes result() const { return {result_.data(), problem().result_type(), problem().result_layout()}; }
+  // Whether input() and result() are on the host or the device. They are on the host for a GPU run that takes the stack
+  // in bands.
+  [[nodiscard]] Where arrays_where() const { return arrays_where_; }
+  [[nodiscard]] ColumnArray input() const;
+  [[nodiscard]] ColumnArray result() const {
+    return {result_.data(), problem().result_type(), problem().result_layout()};
+  }
 
  protected:
-  // With a `home`, compute() gets the arrays there. Without one it gets them on its own side, whole or in bands.
+  // If `arrays_where` is given, the arrays are kept there and compute() gets them there. Otherwise compute() gets them
+  // in the run's memory, either whole or a band at a time.
   StackRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where,
-           std::optional<Where> home = {});
+           std::optional<Where> arrays_where = {});
 
   // False while a kernel is being compiled.
   virtual bool ready() { return true; }
   virtual void compute(const Batch& batch) = 0;
-  // The items are the pixels, with a row's channels side by side.
+  // Describes how the pixels are shared among threads. The items are pixels, with each point's channels adjacent in a
+  // row.
   [[nodiscard]] virtual Decomposition decompose(Size items) const = 0;
-  // For one column.
+  // How many comparators it takes to sort one column.
   [[nodiscard]] virtual Index comparators() const { return comparators_to_sort(this->problem().layout.depth); }
 
   [[nodiscard]] int threads() const { return knob("threads"); }
 
  private:
   void drop_partial_step() final;
-  Where home_;
+  Where arrays_where_;
   gpu::Buffer input_;
   Memory result_;
-  std::unique_ptr<Conveyor> conveyor_;
+  std::unique_ptr<TransferPipeline> pipeline_;
   Index done_ = 0;
 };
 
 inline const StackRun& as_stack(const Run& run) { return static_cast<const StackRun&>(run); }
 
-// For the rows of the table.
+// Parts that several implementations use in their Implementation.
 double host_bytes(const Problem& problem);
 double device_bytes(const Problem& problem);
 std::string refuse_deep_columns(const Problem& problem);
 Parameter input_knob();
 
-// Blocks that each take some columns that follow each other.
+// Describes a kernel whose blocks each take a tile of consecutive columns, for in_tiles().
 struct TileShape {
-  int columns = 0;
-  int warp_columns = 0;
-  int lanes = 1;  // threads along x for each column
-  int width = 1;  // columns for each thread
-  bool staged = false;
+  int columns = 0;       // in a block
+  int warp_columns = 0;  // in a warp
+  int lanes = 1;         // threads along x for each column
+  int width = 1;         // columns for each thread
+  bool staged = false;   // the tile passes through shared memory
 };
 Decomposition in_tiles(Size items, TileShape shape, const std::string& block);
 

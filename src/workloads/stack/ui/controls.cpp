@@ -16,7 +16,7 @@ void change_operation(ui::Workspace& workspace, Operation operation) {
                                  [text = to_text(operation)](Session& session) { session.change({{"op", text}}); });
 }
 
-// The options are those of the look's parameter, in their order.
+// Draws buttons for the look parameter `name`. `options` must be in the order of that parameter's choices.
 void draw_choice(ui::Workspace& workspace, const char* name, std::initializer_list<ui::Option> options,
                  std::size_t current) {
   const auto& choices = std::ranges::find(look_parameters(), name, &Parameter::name)->choices;
@@ -43,7 +43,8 @@ void draw_frame(ui::Workspace& workspace, const Look& look) {
   ui::explain("frame", "The input frame on show (, and .)");
 }
 
-// A sort has every rank to show. Any other operation gives way to the one rank.
+// A sorted result holds every rank, so the slider only chooses which one is shown. With any other operation, the slider
+// changes the operation to rank:K.
 void draw_rank(ui::Workspace& workspace, const Look& look) {
   const StackProblem& problem = problem_of(workspace);
   const Operation operation = problem.operation;

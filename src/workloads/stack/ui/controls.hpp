@@ -16,10 +16,10 @@ inline std::string look_text(const ui::Workspace& workspace, const char* name) {
   return workspace.view.look.with_defaults(look_parameters()).text(name);
 }
 
-// A value of the stack, in a few digits. Files do not say what their unit is.
+// Formats a value of the stack in a few digits. It has no unit, since the files do not give one.
 std::string format_value(double value);
 
-// The rows that choose what the pictures show, and the operation's number.
+// Draws the controls for what the pictures show, and the slider for the operation's number.
 void draw_controls(ui::Workspace& workspace);
 
 }  // namespace warpscope::stack

@@ -7,7 +7,7 @@
 
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workloads/stack/model/column_story.hpp"
+#include "workloads/stack/model/inspected_column.hpp"
 #include "workloads/stack/stack.hpp"
 #include "workloads/stack/ui/controls.hpp"
 
@@ -28,7 +28,7 @@ struct Points {
   [[nodiscard]] int count() const { return static_cast<int>(x.size()); }
 };
 
-// The heights are logarithms, from 0 for an empty bin to 1 for one that holds everything.
+// Returns a histogram on a log scale. The heights run from 0 for an empty bin to 1 for a bin that holds every value.
 Points count_in_bins(const std::vector<double>& values, double low, double high) {
   constexpr int bins = 80;
   constexpr double range = 5000;
@@ -66,13 +66,14 @@ void follow_with(std::string_view text, Pixel colour) {
   ui::label(text, colour);
 }
 
-// The frames on the left and the places on the right, with a gap between. Infinities go on the plot's edges.
-void plot_column(const ColumnStory& story, int frame) {
-  const auto depth = static_cast<double>(story.sorted.size());
+// Plots the column twice: in the order of the frames on the left, and sorted on the right. Infinities are drawn at the
+// plot's edges.
+void plot_column(const InspectedColumn& inspected, int frame) {
+  const auto depth = static_cast<double>(inspected.sorted.size());
   const double second = 1.15 * depth + 0.5;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
-  for (const ColumnStory::Entry& entry : story.sorted) {
+  for (const InspectedColumn::Entry& entry : inspected.sorted) {
     if (!std::isfinite(entry.value)) continue;
     low = std::min(low, entry.value);
     high = std::max(high, entry.value);
@@ -81,7 +82,7 @@ void plot_column(const ColumnStory& story, int frame) {
   const double margin = high > low ? 0.12 * (high - low) : std::max(0.1 * std::abs(low), 1.0);
 
   std::array<Points, 2> rejected_and_kept;
-  for (double place = 0; const ColumnStory::Entry& entry : story.sorted) {
+  for (double place = 0; const InspectedColumn::Entry& entry : inspected.sorted) {
     Points& points = rejected_and_kept.at(entry.kept ? 1 : 0);
     for (const double x : {static_cast<double>(entry.z), second + place++}) {
       if (!std::isnan(entry.value)) points.add(x, std::clamp(entry.value, low - 0.8 * margin, high + 0.8 * margin));
@@ -96,8 +97,8 @@ void plot_column(const ColumnStory& story, int frame) {
   ImPlot::SetupAxesLimits(-side, second + depth - 1 + side, low - margin, high + margin, ImPlotCond_Always);
   plot_rule((depth - 1 + second) / 2, colours::faint, ImPlotInfLinesFlags_None);
   plot_rule(frame, colours::pressed, ImPlotInfLinesFlags_None);
-  if (story.result && std::isfinite(*story.result))
-    plot_rule(*story.result, colours::selected, ImPlotInfLinesFlags_Horizontal);
+  if (inspected.result && std::isfinite(*inspected.result))
+    plot_rule(*inspected.result, colours::selected, ImPlotInfLinesFlags_Horizontal);
   const float size = ui::em(depth > 40 ? 0.08F : 0.18F);
   plot_dots(rejected_and_kept[0], colours::bad, ImPlotMarker_Cross, 1.3F * size);
   plot_dots(rejected_and_kept[1], colours::accent, ImPlotMarker_Circle, size);
@@ -158,15 +159,15 @@ void draw_column(const ui::Workspace& workspace) {
   const StackProblem& problem = problem_of(workspace);
   const Look look = look_of(workspace);
   if (!Region{0, 0, problem.size.width, problem.size.height}.contains(look.chosen)) return;
-  const ColumnStory story(problem, (look.chosen.y * problem.size.width + look.chosen.x) * problem.channels);
+  const InspectedColumn inspected(problem, (look.chosen.y * problem.size.width + look.chosen.x) * problem.channels);
 
   ui::label(fmt::format("({}, {})", look.chosen.x, look.chosen.y), colours::text, ui::Font::bold);
-  if (story.result) follow_with("gives " + format_value(*story.result), colours::accent);
-  const auto rejected = std::ranges::count(story.sorted, false, &ColumnStory::Entry::kept);
+  if (inspected.result) follow_with("gives " + format_value(*inspected.result), colours::accent);
+  const auto rejected = std::ranges::count(inspected.sorted, false, &InspectedColumn::Entry::kept);
   if (rejected > 0) follow_with(fmt::format("× {} left out", rejected), colours::bad);
 
   if (!ImPlot::BeginPlot("##column", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
-  plot_column(story, look.frame);
+  plot_column(inspected, look.frame);
   ImPlot::EndPlot();
   ui::explain("column", problem.channels > 1
                             ? "The first channel of the marked pixel. Click a picture to choose another"

@@ -8,17 +8,18 @@
 
 namespace warpscope::stack {
 
-// The values of the input and of the first pane's result, with the black and white points to drag.
+// Histograms of the input and of the first pane's result, with lines that the user drags to set the black and white
+// points.
 class Histogram {
  public:
   void draw(ui::Workspace& workspace);
 
  private:
-  // What is plotted. It holds still while a point is dragged.
+  // The range of values that is plotted. It does not change during a drag.
   double low_ = 0;
   double high_ = 1;
   bool dragging_ = false;
-  std::shared_ptr<const std::vector<double>> result_;  // the latest, which stays while the next is computed
+  std::shared_ptr<const std::vector<double>> result_;  // the latest sample, kept while the next result is computed
 };
 
 // The chosen pixel's column, before and after sorting.

@@ -6,17 +6,18 @@
 
 #include "ui/widgets/plot_row.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workloads/stack/model/column_story.hpp"
+#include "workloads/stack/model/inspected_column.hpp"
 #include "workloads/stack/ui/controls.hpp"
 
 namespace warpscope::stack {
 
 void StackUi::update(ui::Workspace& workspace) {
   Values& look = workspace.view.look;
-  // A saved picture shows the result alone, but the window opens on both, unless a scene has brought a look.
+  // By default a saved picture shows only the result. The window opens on the split view of input and result instead,
+  // unless a scene has set the look.
   if (look.entries().empty()) look.set("show", "split");
   choose_first_pixel(workspace);
-  turn_frames(workspace);
+  advance_frames(workspace);
   time_again(workspace);
 }
 
@@ -26,12 +27,12 @@ void StackUi::choose_first_pixel(ui::Workspace& workspace) {
   const bool new_cube = std::exchange(cube_, problem.cube).lock() != problem.cube;
   if (Region{0, 0, problem.size.width, problem.size.height}.contains(chosen) && !(new_cube && chosen == suggested_))
     return;
-  suggested_ = striking_point(problem);
+  suggested_ = point_with_outlier(problem);
   workspace.view.look.set("x", suggested_.x);
   workspace.view.look.set("y", suggested_.y);
 }
 
-void StackUi::turn_frames(ui::Workspace& workspace) {
+void StackUi::advance_frames(ui::Workspace& workspace) {
   constexpr double frames_a_second = 2.5;  // at the lowest speed
   Values& look = workspace.view.look;
   int turn = std::exchange(frames_asked_, 0);
@@ -45,8 +46,9 @@ void StackUi::turn_frames(ui::Workspace& workspace) {
   if (turn != 0) look.set("frame", std::int64_t{(look_of(workspace).frame + turn + depth) % depth});
 }
 
-// A stack is one step, and a first step also loads kernels and finds its slices, so its time can be far too long. Quick
-// panes do it a few more times, and show a warm median. That is one command, so that no picture shows them start over.
+// Repeats the computation a few times, so that the panes show a warm median time. A stack has only one step, and a
+// first step also loads the kernels and finds the size of its slices, so its time can be far too long. Only quick panes
+// are timed again. Each repeat is a single command to the engine, so that no picture shows the panes starting over.
 void StackUi::time_again(ui::Workspace& workspace) {
   constexpr int most_timings = 8;
   constexpr double quick_seconds = 0.15;

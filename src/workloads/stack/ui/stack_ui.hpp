@@ -23,20 +23,20 @@ class StackUi final : public ui::WorkloadUi {
 
  private:
   void choose_first_pixel(ui::Workspace& workspace);
-  void turn_frames(ui::Workspace& workspace);
+  void advance_frames(ui::Workspace& workspace);
   void time_again(ui::Workspace& workspace);
 
   Histogram histogram_;
   std::weak_ptr<const Cube> cube_;
-  Point suggested_{-1, -1};  // the pixel that was chosen for the user
+  Point suggested_{-1, -1};  // the pixel that choose_first_pixel() last chose
   bool playing_ = false;
   Stopwatch frame_age_;
-  int frames_asked_ = 0;  // by keys
-  std::string timed_;     // the panes and the settings that `timings_left_` counts for
+  int frames_asked_ = 0;  // how many frames the keys have asked to move by since the last update
+  std::string timed_;     // describes the settings and the panes that `timings_left_` applies to
   std::shared_ptr<std::atomic<int>> timings_left_;
   Stopwatch timing_age_;
   bool holds_split_ = false;
-  double travel_ = 0;  // of this drag, in pixels
+  double travel_ = 0;  // how far the present drag has moved, in pixels
 };
 
 }  // namespace warpscope::stack

@@ -149,7 +149,7 @@ TEST_P(GenesModel, TheToggleSwitchSplitsWithinOnePercentOfItsBifurcation) {
   EXPECT_EQ(states.at(0, "runs") + states.at(1, "runs"), 64);
 }
 
-// Between the last two rises through the mean.
+// Returns the time between the last two moments at which lacI rises through its mean.
 double period_of(const GeneTable& table) {
   double mean = 0;
   for (std::size_t row = table.rows.size() - 200; row < table.rows.size(); ++row) mean += table.at(row, "lacI") / 200;
@@ -174,7 +174,7 @@ TEST_P(GenesModel, TheRepressilatorRingsWithinOnePercentOfItsBifurcation) {
   EXPECT_EQ(report["unsettled"], 1);
   EXPECT_EQ(report["states"], 0);
 
-  // The period at onset is that of a small swing round the steady level, 1.189.
+  // At the bifurcation, the period is that of a small oscillation about the steady level, 1.189.
   const std::string small_swing = "--time 30 --interval 0.05 --start lacI=1.2,tetR=1.19,cI=1.18";
   EXPECT_NEAR(period_of(courses("builtin:repressilator", options(critical, small_swing.c_str()))),
               2 * std::numbers::pi / std::sqrt(3), 1e-3);
@@ -189,7 +189,7 @@ TEST_P(GenesModel, RealNetworksGiveTheirReferenceValues) {
     std::string starts;
     for (const std::string& gene : final_levels(real_network(name), "--time 0").header) starts += gene + "=1,";
     for (const Implementation* implementation : implementations_of(workload)) {
-      // With this many runs, `tuned` keeps even the larger network in its threads.
+      // With 256 runs, `tuned` uses its register kernel even for the larger network.
       const int runs = implementation->name == "tuned" ? 256 : 1;
       const GeneTable found = final_levels(
           real_network(name), fmt::format("--time 10 --runs {} --set r=3,e=1,k=1 --start {}", runs, starts),
@@ -384,17 +384,17 @@ TEST_P(GenesModel, EveryItemHasAnOwnerAndEveryReadyMadeJobPrepares) {
 
 TEST(GenesMethod, ItsWeightsMeetTheOrderConditions) {
   // On x' = x - x², a fourth-order step's error falls 32 times when its length is halved, and its estimate 16 times.
-  const auto errors_of = [](double stride) {
+  const auto errors_of = [](double dt) {
     double result = 0.2;
     double trial = result;
     double estimate = 0;
     for (int stage = 0; stage < stage_count; ++stage) {
-      const double change = stride * trial * (1 - trial);
+      const double change = dt * trial * (1 - trial);
       trial = result + weights_of(stage).trial * change;
       result += weights_of(stage).result * change;
       estimate += weights_of(stage).error * change;
     }
-    return std::pair(result - 1 / (1 + 4 * std::exp(-stride)), estimate);
+    return std::pair(result - 1 / (1 + 4 * std::exp(-dt)), estimate);
   };
   EXPECT_NEAR(std::log2(errors_of(0.8).first / errors_of(0.4).first), 5, 0.7);
   EXPECT_NEAR(std::log2(errors_of(0.4).second / errors_of(0.2).second), 4, 0.7);

@@ -4,9 +4,9 @@
 
 #include <random>
 
-#include "workloads/genes/io/census.hpp"
 #include "workloads/genes/io/courses_file.hpp"
 #include "workloads/genes/io/network_file.hpp"
+#include "workloads/genes/io/prescan.hpp"
 #include "workloads/genes/model/states.hpp"
 #include "workloads/genes/parameters.hpp"
 #include "workloads/genes/prepare.hpp"
@@ -48,7 +48,7 @@ TEST(GenesFiles, GenesMayHaveTheNamesOfColumns) {
   EXPECT_EQ(edges_of(network_of("A activates mode to\n", "n.sif")), "A>mode A>to");
 }
 
-TEST(GenesFiles, ACensusRefusesExactlyWhatIsPastALimit) {
+TEST(GenesFiles, APrescanRefusesExactlyWhatIsPastALimit) {
   std::mt19937 random(7);
   for (const int names : {3, 16, 17, 256, 5000, 100'000}) {
     std::string text = "Row,Type,Target,Source\n";
@@ -56,10 +56,12 @@ TEST(GenesFiles, ACensusRefusesExactlyWhatIsPastALimit) {
       text += fmt::format("{},+-,g{},\"g{}\"\n", row, random() % names, random() % names);
     const std::int64_t genes = network_of(text).genes();
     const std::int64_t edges = std::int64_t{4} * names;
-    const auto census = [&](NetworkLimits limits) { return [&text, limits] { take_census({"n.csv", text}, limits); }; };
-    EXPECT_NO_THROW(census({genes, edges})());
-    EXPECT_THAT(census({genes - 1, edges}), refuses_with("n.csv: there are more genes than the limit"));
-    EXPECT_THAT(census({genes, edges - 1}), refuses_with("n.csv: there are more edges than the limit"));
+    const auto prescan = [&](NetworkLimits limits) {
+      return [&text, limits] { prescan_network({"n.csv", text}, limits); };
+    };
+    EXPECT_NO_THROW(prescan({genes, edges})());
+    EXPECT_THAT(prescan({genes - 1, edges}), refuses_with("n.csv: there are more genes than the limit"));
+    EXPECT_THAT(prescan({genes, edges - 1}), refuses_with("n.csv: there are more edges than the limit"));
   }
 }
 
@@ -67,7 +69,7 @@ TEST(GenesFiles, SamplesRefuseTooManyEdgesAndNeverANetworkThatFits) {
   constexpr std::int64_t rows = 400'000;
   const Folder folder;
   std::mt19937 random(11);
-  // In runs of this length, half of the rows are no edge.
+  // Stretches of `run` rows alternate between edges and rows of type 0, so half of the rows are not edges.
   for (const std::int64_t run : {std::int64_t{1}, std::int64_t{2500}, rows / 2}) {
     std::string text = "Title\r\nRow,Type,Target,Source\r\n";
     for (std::int64_t row = 0; row < rows; ++row)
@@ -153,7 +155,7 @@ TEST(GenesFiles, CoursesReadTheSameHoweverTheyWereSaved) {
     std::vector<std::string> found;
     found.reserve(courses.observations.size());
     for (const Observation& each : courses.observations)
-      found.push_back(fmt::format("{} {} {} {}", courses.experiments[each.experiment], courses.times[each.moment],
+      found.push_back(fmt::format("{} {} {} {}", courses.experiments[each.experiment], courses.times[each.time_point],
                                   network.names[each.gene], each.level));
     EXPECT_THAT(found, ::testing::UnorderedElementsAre("x 0 A 1.5", "x 0.5 B 2", "y 0 A 3")) << text;
   }

@@ -10,7 +10,7 @@ using namespace genes;
 
 class GenesWindow : public WindowDriver {
  protected:
-  // In the usual panes, or in two of the fastest implementation.
+  // Opens the window with the usual panes or, if `fastest` is set, with two panes of the fastest implementation.
   void open_on(const Values& values, bool fastest = false) {
     const auto entry = std::make_shared<GenesWorkload>();
     const Candidate candidate{&entry->implementation(on_gpu() ? "tuned" : "cpu")};
@@ -31,7 +31,7 @@ class GenesWindow : public WindowDriver {
     });
   }
 
-  // The pixels of the second pane that are far brighter than its ground and its grid.
+  // Counts the pixels of the second pane that are far brighter than its background and its grid.
   [[nodiscard]] std::ptrdiff_t lit_pixels() {
     return std::ranges::count_if(look_at("picture 1").pixels, [](Pixel pixel) { return (pixel >> 16 & 255) > 120; });
   }

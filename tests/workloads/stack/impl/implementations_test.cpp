@@ -6,9 +6,9 @@
 #include "engine/model/availability.hpp"
 #include "workloads/stack/arrays.hpp"
 #include "workloads/stack/impl/tuned.hpp"
-#include "workloads/stack/model/column_story.hpp"
+#include "workloads/stack/model/inspected_column.hpp"
 #include "workloads/stack/paint/look.hpp"
-#include "workloads/stack/runs/conveyor.hpp"
+#include "workloads/stack/runs/transfer_pipeline.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -50,7 +50,7 @@ TEST(StackKeys, OrderFloatsWithEveryNanLastAndKeepTheirBits) {
   }
 }
 
-TEST(StackParcel, BandsOfEveryLayoutHoldTheirColumnsAndGoBack) {
+TEST(StackPixelRange, BandsOfEveryLayoutHoldTheirColumnsAndGoBack) {
   for (const ColumnLayout whole :
        {ColumnLayout{1, 4}, ColumnLayout{3, 4}, ColumnLayout{20, 4}, ColumnLayout{60, 4}, ColumnLayout{20, 1}}) {
     constexpr Index pixels = 60;
@@ -58,16 +58,16 @@ TEST(StackParcel, BandsOfEveryLayoutHoldTheirColumnsAndGoBack) {
     std::iota(array.begin(), array.end(), 1);
     std::vector<int> back(array.size());
     for (Index first = 0; first < pixels;) {
-      const Parcel parcel = Parcel::at(whole, first, std::min<Index>(16, pixels - first));
-      std::vector<int> band(parcel.count * whole.depth);
-      parcel.pack(array.data(), sizeof(int), band.data());
-      for (Index i = 0; i < parcel.count * whole.depth; ++i) {
+      const PixelRange range = PixelRange::at(whole, first, std::min<Index>(16, pixels - first));
+      std::vector<int> band(range.count * whole.depth);
+      range.pack(array.data(), sizeof(int), band.data());
+      for (Index i = 0; i < range.count * whole.depth; ++i) {
         const auto [column, z] = std::div(i, Index{whole.depth});
-        ASSERT_EQ(band.at(parcel.packed().start(column) + z * parcel.packed().stride),
+        ASSERT_EQ(band.at(range.packed().start(column) + z * range.packed().stride),
                   array.at(whole.start(first + column) + z * whole.stride));
       }
-      parcel.unpack(band.data(), sizeof(int), back.data());
-      first += parcel.count;
+      range.unpack(band.data(), sizeof(int), back.data());
+      first += range.count;
     }
     EXPECT_EQ(back, array);
   }
@@ -89,7 +89,7 @@ TEST(StackColumn, MarksWhatEachOperationLeavesOut) {
   const auto frames_kept = [&](const char* operation) {
     const auto problem = StackWorkload().prepare({{"input", path}, {"op", operation}}, {});
     std::vector<int> frames;
-    for (const ColumnStory::Entry& entry : ColumnStory(as_stack(*problem), 0).sorted) {
+    for (const InspectedColumn::Entry& entry : InspectedColumn(as_stack(*problem), 0).sorted) {
       if (entry.kept) frames.push_back(entry.z);
     }
     return frames;
@@ -105,7 +105,7 @@ class Stack : public OnHostAndDevice {
  protected:
   using Problems = std::vector<std::shared_ptr<const Problem>>;
 
-  // Compiles kernels side by side, which solve() would do one after another.
+  // Starts compiling a kernel in the background, so that several compile at once. solve() would compile them in turn.
   void request_kernel(const Problem& problem, const Values& knobs = {}) {
     if (where() == Where::host) return;
     const StackProblem& stack = as_stack(problem);
@@ -113,7 +113,8 @@ class Stack : public OnHostAndDevice {
     context.kernels().request(TunedPlan(stack.type(), stack.layout, stack.operation.kind, all).source());
   }
 
-  // Within the tolerance that the manual promises: a share of each column's own largest magnitude.
+  // Expects the reference's result, within the tolerance that docs/stack.md promises: a fraction of each column's
+  // largest magnitude.
   void expect_agreement(const Runner& tested) {
     const StackProblem& problem = as_stack(tested.problem());
     const auto again = workload.adjust(problem, problem.settings);
@@ -234,7 +235,7 @@ TEST_P(Stack, AComparisonNoticesOneWrongValue) {
 }
 
 TEST_P(Stack, TheMedianRemovesWhatTheMeanSmears) {
-  // How far the brightest pixel is above the darkest of its frames.
+  // Counts the pixels whose result is far above their darkest frame, as where a satellite's trail remains.
   const auto excess = [&](const char* operation) {
     const auto of = [&](const char* each) {
       const auto problem = workload.prepare({{"size", Size{160, 120}}, {"depth", std::int64_t{7}}, {"op", each}}, {});
@@ -288,7 +289,7 @@ TEST_P(StackOnDevice, BandsGiveTheSameResult) {
       const auto problem = workload.prepare(awkward({100, 12}, depth, operation, "uint16", axis), {});
       for (const char* name : {"global", "shared", "thrust", "tuned"}) {
         const Runner runner = solve(workload, {&workload.implementation(name), {{"input", "bands"}}}, problem, context);
-        EXPECT_EQ(as_stack(runner.run()).home(), Where::host);
+        EXPECT_EQ(as_stack(runner.run()).arrays_where(), Where::host);
         expect_agreement(runner);
       }
     }
@@ -301,7 +302,7 @@ TEST_P(StackOnDevice, AStackThatDoesNotFitGoesThroughInBands) {
   const gpu::Buffer taken(static_cast<Index>(gpu::free_device_bytes()) - (Index{600} << 20));
   const Runner banded = solve(workload, {&fastest(workload, *problem, context.probe())}, problem, context);
   EXPECT_EQ(banded.implementation().name, "tuned");
-  EXPECT_EQ(as_stack(banded.run()).home(), Where::host);
+  EXPECT_EQ(as_stack(banded.run()).arrays_where(), Where::host);
   EXPECT_EQ(disagreement(workload, whole, banded, context), "");
 }
 

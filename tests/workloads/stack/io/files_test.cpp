@@ -179,7 +179,7 @@ TEST_F(StackFiles, ScaledFitsDataGetsAFloatThatHoldsIt) {
   EXPECT_THAT([&] { return read("64", "BZERO", "0", "12345678"); }, refuses_with("64-bit integers"));
 }
 
-// A cut may leave out only what holds no value, such as padding.
+// A file that is cut short may be accepted only if the missing part holds no values, as with padding.
 TEST_F(StackFiles, AFileCutAnywhereIsRefusedOrWhole) {
   for (const std::string name : {"lzw_uint16.tif", "imagej_one_directory.tif", "bigtiff_tiled_deflate.tif",
                                  "other_size.png", "cube_in_extension.fits", "fortran_bigendian_z_last.npy"}) {

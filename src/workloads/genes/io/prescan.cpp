@@ -1,4 +1,4 @@
-#include "workloads/genes/io/census.hpp"
+#include "workloads/genes/io/prescan.hpp"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -22,7 +22,8 @@ BadInput too_many(const char* things, std::int64_t limit, const TextReader& text
                               things, format_count(limit))};
 }
 
-// On small pages, finding a random slot's page takes longer than reading the line that names it.
+// The hash table asks for huge pages. With small pages, the TLB miss on a random slot takes longer than parsing the
+// line that names the gene.
 std::vector<std::uint32_t> zeros_on_huge_pages(std::size_t count) {
   std::vector<std::uint32_t> words;
   words.reserve(count);
@@ -33,8 +34,8 @@ std::vector<std::uint32_t> zeros_on_huge_pages(std::size_t count) {
   return words;
 }
 
-// Counts the hashes that differ. The low bits choose a slot, and the high half is kept there. Two may pass for one, but
-// never one for two, so a file within the limits is never refused.
+// Counts distinct hashes. A hash's low bits choose a slot, which stores its high half. A collision can make the count
+// too low but never too high, so a file within the limits is never refused.
 class HashCounter {
  public:
   explicit HashCounter(std::int64_t limit)
@@ -63,10 +64,12 @@ class HashCounter {
   std::int64_t count_ = 0;
 };
 
-// One batch of names is counted on another thread while the next is read.
-class Census final : public EdgeSink {
+// Counts a file's genes and edges, and throws when either passes its limit. One batch of names is counted on another
+// thread while the next is read.
+class SizeCounter final : public EdgeSink {
  public:
-  Census(const TextReader& text, const NetworkLimits& limits) : text_(text), limits_(limits), names_(limits.genes) {}
+  SizeCounter(const TextReader& text, const NetworkLimits& limits)
+      : text_(text), limits_(limits), names_(limits.genes) {}
 
   int gene(std::string_view name) override {
     constexpr std::size_t batch_names = 1 << 17;
@@ -114,7 +117,7 @@ double edges_in(const std::filesystem::path& path, const std::string& lines) {
   return counter.edges;
 }
 
-// Those that lie wholly within these bytes.
+// Returns the lines that lie wholly within `count` bytes from offset `first`.
 std::string whole_lines(std::ifstream& file, std::int64_t first, std::int64_t count) {
   std::string text(count, ' ');
   file.seekg(first).read(text.data(), count);
@@ -132,7 +135,7 @@ void NetworkLimits::require_edges(std::int64_t count, const TextReader& text) co
   if (count > edges) throw too_many("edges", edges, text);
 }
 
-bool deserves_census(const std::filesystem::path& path) {
+bool needs_prescan(const std::filesystem::path& path) {
   std::error_code not_a_file;
   return std::filesystem::file_size(path, not_a_file) > most_genes && !not_a_file;
 }
@@ -149,7 +152,7 @@ void sample_edges(const std::filesystem::path& path, const NetworkLimits& limits
   double sum = 0;
   double sum_of_squares = 0;
   try {
-    // Each sample is read below the file's top, which has the header.
+    // Each sample is parsed with the top of the file put before it, since the header there says what the columns mean.
     const std::string top = whole_lines(file, 0, sample_bytes / 4);
     const double in_top = edges_in(path, top);
     for (std::int64_t index = 0; index < samples; ++index) {
@@ -159,19 +162,19 @@ void sample_edges(const std::filesystem::path& path, const NetworkLimits& limits
       sum_of_squares += edges * edges;
     }
   } catch (const BadInput&) {
-    return;  // the census can name the line
+    return;  // the full scan will report the fault, with its line number
   }
-  // Six standard errors and a hundredth below the mean, so that chance refuses no file within the limit.
+  // The estimate is lowered by six standard errors and by 1%, so that sampling error refuses no file within the limit.
   const double mean = sum / samples;
   const double error = std::sqrt(std::max(sum_of_squares / samples - mean * mean, 0.0) / samples);
   const double fewest = (0.99 * mean - 6 * error) * static_cast<double>(size) / sample_bytes;
   limits.require_edges(static_cast<std::int64_t>(fewest), TextReader(path.string(), ""));
 }
 
-void take_census(TextReader text, const NetworkLimits& limits) {
-  Census census(text, limits);
-  read_edge_lines(text, census);
-  census.finish();
+void prescan_network(TextReader text, const NetworkLimits& limits) {
+  SizeCounter counter(text, limits);
+  read_edge_lines(text, counter);
+  counter.finish();
 }
 
 }  // namespace warpscope::genes

@@ -1,4 +1,4 @@
-#include "workloads/stack/model/column_story.hpp"
+#include "workloads/stack/model/inspected_column.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +20,7 @@ Places places_used(const StoredColumn<Key64>& column, Operation operation) {
 
 }  // namespace
 
-ColumnStory::ColumnStory(const StackProblem& problem, Index pixel) {
+InspectedColumn::InspectedColumn(const StackProblem& problem, Index pixel) {
   // A double holds every value of every type.
   constexpr ElementType wide = ElementType::f64();
   const auto key_of = [=](const Entry& entry) { return to_key(wide, __builtin_bit_cast(Key64, entry.value)); };
@@ -39,14 +39,14 @@ ColumnStory::ColumnStory(const StackProblem& problem, Index pixel) {
   if (!problem.operation.sorts()) result = __builtin_bit_cast(double, combine(column, problem.operation));
 }
 
-Point striking_point(const StackProblem& problem) {
+Point point_with_outlier(const StackProblem& problem) {
   constexpr Index most_values = 1 << 16;
   const Index stride = divide_up(problem.size.height * problem.layout.depth, most_values);
   Point best{problem.size.width * 2 / 3, problem.size.height / 2};
   double furthest = 0;
   for (Index y = problem.size.height / 4; y < problem.size.height * 3 / 4; y += stride) {
-    const ColumnStory story(problem, (y * problem.size.width + best.x) * problem.channels);
-    const double off = story.sorted.back().value - story.sorted[story.sorted.size() / 2].value;
+    const InspectedColumn inspected(problem, (y * problem.size.width + best.x) * problem.channels);
+    const double off = inspected.sorted.back().value - inspected.sorted[inspected.sorted.size() / 2].value;
     if (!std::isfinite(off) || off <= furthest) continue;
     furthest = off;
     best.y = y;
