@@ -11,7 +11,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-// A name with no extension passes, since it may be a pipe or a device.
+// A name with no extension is accepted, since it may be a pipe or a device.
 void require_extension(const Path& path, std::string_view extension, std::string_view what) {
   if (!path.has_extension() || extension_of(path) == extension) return;
   throw BadInput(fmt::format("{}: {}; end the name in {}", path.string(), what, extension));

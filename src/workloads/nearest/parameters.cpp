@@ -12,7 +12,7 @@ namespace {
 
 using Role = Parameter::Role;
 
-// Within these, every squared distance that matters is a normal float.
+// The limits on an extent's sides. Within them, every squared distance that matters is a normal float.
 constexpr double shortest_side = 1e-9;
 constexpr double longest_side = 1e9;
 
@@ -38,7 +38,7 @@ double up_to_two_digits(double value) {
   return exponent < 0 ? std::ceil(value * power) / power : std::ceil(value / power) * power;
 }
 
-// Centred on the origin if the samples lie round it, as in k-space.
+// A square that holds all the samples. It is centred on the origin if they surround the origin, as in k-space.
 Extent square_round(const Samples& samples) {
   Extent box{samples.front(), samples.front()};
   for (const Sample& sample : samples) box.include(sample);

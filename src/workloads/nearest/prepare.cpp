@@ -20,7 +20,7 @@ constexpr double tolerance = 1e-6;
 
 bool is_pattern(std::string_view name) { return std::ranges::find(pattern_names, name) != pattern_names.end(); }
 
-// The parameters that apply, each with a value.
+// Fills in the defaults, and drops the parameters that do not apply to this source of samples.
 Values settings_of(const Values& given) {
   Values settings = given.with_defaults(parameters());
   for (const char* output : {"index", "weights"}) settings.erase(output);
@@ -75,26 +75,27 @@ void require_grid_point_in_disc(const NearestProblem& problem) {
                              problem.radius, std::hypot(closest.x, closest.y)));
 }
 
-std::vector<Spot> spots_of(const NearestProblem& problem) {
+std::vector<CentredPoint> centre_samples(const NearestProblem& problem) {
   const Extent& extent = problem.geometry.extent;
   const Sample centre = extent.centre();
   const double limit = furthest_in_extents * std::min(extent.width(), extent.height());
-  std::vector<Spot> spots;
-  spots.reserve(problem.samples->size());
+  std::vector<CentredPoint> centred_samples;
+  centred_samples.reserve(problem.samples->size());
   for (const Sample& sample : *problem.samples) {
     const Sample offset{sample.x - centre.x, sample.y - centre.y};
     if (std::max(std::abs(offset.x), std::abs(offset.y)) > limit) {
-      throw BadInput(
-          fmt::format("{}: sample {} at ({:g}, {:g}) is over {:g} times the extent's shorter side away from "
-                      "it; delete the sample, or check the extent",
-                      problem.settings.text("samples"), spots.size(), sample.x, sample.y, furthest_in_extents));
+      throw BadInput(fmt::format(
+          "{}: sample {} at ({:g}, {:g}) is over {:g} times the extent's shorter side away from "
+          "it; delete the sample, or check the extent",
+          problem.settings.text("samples"), centred_samples.size(), sample.x, sample.y, furthest_in_extents));
     }
-    spots.push_back({static_cast<float>(offset.x), static_cast<float>(offset.y)});
+    centred_samples.push_back({static_cast<float>(offset.x), static_cast<float>(offset.y)});
   }
-  return spots;
+  return centred_samples;
 }
 
-// Whether all coordinates are such small multiples of a power of two that a float holds every squared distance.
+// Whether every coordinate is a multiple of one power of two, and so small a multiple that a float holds every squared
+// distance exactly.
 bool nothing_is_rounded(const NearestProblem& problem) {
   constexpr double most_units = 1024;
   const GridGeometry& geometry = problem.geometry;
@@ -133,14 +134,14 @@ std::shared_ptr<const NearestProblem> assemble(Values settings, const std::share
   const auto problem = std::make_shared<NearestProblem>();
   problem->source = source;
   problem->samples = after_moves(source, settings);
-  // From the source, so that the picture stays still under a sample that is dragged.
+  // The extent and radius come from the samples before any move, so that the picture stays still while one is dragged.
   problem->geometry = {parse_extent(settings.text("extent"), *source), static_cast<int>(grid.width),
                        static_cast<int>(grid.height)};
   problem->radius = parse_radius(settings.text("radius"), *source);
   problem->batch = settings.integer("batch") > 0 ? settings.integer("batch") : std::ssize(*source);
   problem->settings = std::move(settings);
   require_grid_point_in_disc(*problem);
-  problem->spots = spots_of(*problem);
+  problem->centred_samples = centre_samples(*problem);
 
   const double absolute = tolerance * problem->geometry.extent.longer_side();
   problem->fields = {{"distance", ElementType::f32(), absolute, tolerance},

@@ -14,13 +14,13 @@
 namespace warpscope::nearest {
 namespace {
 
-constexpr double kernel_tolerance = 1e-5;  // of a squared distance
+constexpr double kernel_tolerance = 1e-5;  // the relative tolerance of a squared distance
 
-void plain_map(const Spot* samples, const float* column_x, const float* row_y, float* squared, int* nearest, int width,
-               int height, int count) {
+void plain_map(const CentredPoint* samples, const float* column_x, const float* row_y, float* squared, int* nearest,
+               int width, int height, int count) {
   parallel_ranges(std::int64_t{width} * height, 1 << 8, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t pixel = begin; pixel < end; ++pixel) {
-      const Spot point{column_x[pixel % width], row_y[pixel / width]};
+      const CentredPoint point{column_x[pixel % width], row_y[pixel / width]};
       Match best;
       for (int i = 0; i < count; ++i) best = nearer(best, {squared_distance(samples[i], point), i});
       squared[pixel] = best.squared;
@@ -29,17 +29,18 @@ void plain_map(const Spot* samples, const float* column_x, const float* row_y, f
   });
 }
 
+// Accepts an index other than the expected one if that sample is as near to the pixel, within the tolerance.
 bool is_equally_near(const user_code::Call& solved, const user_code::Array& output, std::int64_t pixel, double sample) {
   const user_code::Array& samples = solved.arrays[0];
   if (output.type != ElementType::i32() || sample < 0 || sample >= static_cast<double>(samples.shape.width))
     return false;
   const std::int64_t width = output.shape.width;
-  const Spot point{solved.arrays[1].as<float>()[pixel % width], solved.arrays[2].as<float>()[pixel / width]};
-  return squared_distance(samples.as<Spot>()[static_cast<int>(sample)], point) <=
+  const CentredPoint point{solved.arrays[1].as<float>()[pixel % width], solved.arrays[2].as<float>()[pixel / width]};
+  return squared_distance(samples.as<CentredPoint>()[static_cast<int>(sample)], point) <=
          solved.arrays[3].as<float>()[pixel] * (1 + kernel_tolerance);
 }
 
-// Grid points and samples lie on whole multiples of `unit`.
+// A test case in which the grid points and the samples lie on whole multiples of `unit`.
 user_code::Case samples_case(Size size, int count, const user_code::Variation& variation = {}, float unit = 1) {
   const auto lattice = [unit](std::int64_t length) {
     std::vector<float> places(length);
@@ -86,7 +87,7 @@ class UserMapRun final : public user_code::UserRun<MapRun> {
   using UserRun::UserRun;
 
  private:
-  [[nodiscard]] Cuts cuts(const Map& map) const override {
+  [[nodiscard]] ChunkLimits chunk_limits(const Map& map) const override {
     return {problem().geometry.pixels(), problem().geometry.pixels(), map.count, map.count};
   }
 
@@ -103,7 +104,7 @@ class UserMapRun final : public user_code::UserRun<MapRun> {
           user_code::input_of("row_y", std::move(row_y), {grid.height}),
           user_code::array_at("squared", map.squared, shape), user_code::array_at("nearest", map.index, shape)},
          user_code::words_of(grid.width, grid.height, map.count)});
-    // A number that is no sample's must not be looked up.
+    // The user's kernel may write an index that is out of range. It becomes -1, so that nothing looks it up.
     const auto is_out_of_range = [&](int index) { return index < 0 || index >= map.count; };
     std::replace_if(map.index, map.index + chunk.end_pixel, is_out_of_range, -1);
   }

@@ -4,7 +4,7 @@
 
 namespace warpscope::nearest {
 
-// The distance map, as a user's own kernel.
+// The contract for a user's kernel, which computes the distance map.
 user_code::Contract kernel_contract();
 
 }  // namespace warpscope::nearest

@@ -11,7 +11,7 @@ namespace {
 
 using std::numbers::pi;
 
-// Where `value` is in an evenly spaced list, if it is there.
+// The index of `value` in an evenly spaced list, or nothing if no entry is within `tolerance` of it.
 std::optional<std::int64_t> index_of(const std::vector<double>& values, double value, double tolerance) {
   const double place = values.size() == 1 ? 0 : std::round((value - values[0]) / (values[1] - values[0]));
   if (place < 0 || place >= static_cast<double>(values.size())) return std::nullopt;
@@ -43,7 +43,7 @@ std::vector<Expectation> expectations(const RaysProblem& problem, int channel) {
   for (std::size_t frequency = 0; frequency < problem.frequencies.size(); ++frequency) {
     std::optional<CrossSection> form;
     for (std::int64_t direction = 0; direction < problem.directions(); ++direction) {
-      // A sphere's series is long, and the same from every side.
+      // A sphere's series is slow to sum and the same from every direction, so it is summed once for each frequency.
       if (direction == 0 || problem.shape->name != "sphere") {
         form = closed_form(problem.shape->name, problem.dimensions, problem.frequencies[frequency],
                            problem.theta(direction), problem.phi(direction));
@@ -71,8 +71,9 @@ RangeProfile range_profile(const RaysProblem& problem, const Results& results, s
   constexpr int points = 400;
   const std::size_t count = problem.frequencies.size();
   const double step = problem.frequencies[1] - problem.frequencies[0];
-  // Further out, the profile repeats itself. Echoes of many bounces come from behind the target.
-  const double diagonal = problem.scene->mesh.diagonal();
+  // The profile repeats every c / (2 × step) metres, so no more than that is shown. The span may reach well behind the
+  // target, because echoes of many bounces seem to come from there.
+  const double diagonal = problem.geometry->mesh.diagonal();
   const double span = std::min(speed_of_light / (2 * std::abs(step)), 3 * diagonal);
   const double nearest = -std::min(span / 2, 0.75 * diagonal);
 

@@ -8,7 +8,8 @@
 // What is worked out from a sweep's results: their error against known values, and range profiles.
 namespace warpscope::rays {
 
-// A value that a result should be near: from the loaded curve or, with none loaded, from the shape's closed form.
+// A value that a result should be near. It comes from the reference curve if one is loaded, and otherwise from the
+// built-in shape's closed form.
 struct Expectation {
   std::int64_t direction = 0;
   std::size_t frequency = 0;
@@ -16,7 +17,8 @@ struct Expectation {
 };
 std::vector<Expectation> expectations(const RaysProblem& problem, int channel);
 
-// The mean difference in dB over those that are done, with both curves raised to 80 dB under the expected peak.
+// The mean absolute difference in dB between the results and the expected values, over the directions that are done.
+// Both curves are floored at 80 dB under the expected peak. Empty if there is nothing to compare.
 std::optional<double> mean_error_db(const Results& results, const std::vector<Expectation>& expected, int channel);
 
 struct RangeProfile {
@@ -24,7 +26,7 @@ struct RangeProfile {
   std::vector<double> dbsm;
 };
 
-// The inverse transform of a frequency sweep, under a Hann window.
+// The echo's strength against distance: the inverse Fourier transform of a frequency sweep, under a Hann window.
 RangeProfile range_profile(const RaysProblem& problem, const Results& results, std::int64_t direction, int channel);
 
 }  // namespace warpscope::rays

@@ -44,7 +44,8 @@ std::vector<Job> bench_jobs(Where where) {
 }
 
 std::vector<Job> verify_jobs() {
-  // On the fixed grids every ray hits, so one that is dropped or doubled shows. None of their counts fills a block.
+  // On the fixed grids every ray hits, so a ray that is dropped or traced twice changes the result. None of their ray
+  // counts is a multiple of a block's size.
   return {{"one ray", job("plate", "10GHz", "90", "0", fixed_grid(1, 0.003))},
           {"7×7 rays", job("plate", "10GHz", "88", "1", fixed_grid(7, 0.02))},
           {"33×33 rays", job("dihedral", "10GHz", "89", "3", fixed_grid(33, 0.1))},
@@ -66,7 +67,8 @@ Values small_job_like(const Problem& problem) {
              {{"coating", problem.settings.at("coating")}, {"diffraction", problem.settings.at("diffraction")}});
 }
 
-// The first direction, on finer and finer grids. The edge term does not grow with them, and is left out.
+// The problem's first direction, on finer and finer grids. Diffraction is off, because its cost does not grow with the
+// grid.
 std::vector<Job> size_sweep(const Problem& any_problem) {
   const RaysProblem& problem = as_rays(any_problem);
   std::vector<Job> jobs;

@@ -16,7 +16,7 @@
 namespace warpscope::rays {
 namespace {
 
-constexpr double ray_limit = 1e11;  // in one direction
+constexpr double ray_limit = 1e11;  // the most rays in one direction
 constexpr double piece_limit = 2e9;
 
 double metres_in(const std::string& unit) {
@@ -25,7 +25,8 @@ double metres_in(const std::string& unit) {
   return unit == "cm" ? 0.01 : 0.001;
 }
 
-// Drops the settings that do not apply to this kind of target, and refuses them if they were given.
+// Finds the built-in shape or the file that the settings name. Settings that do not apply to that kind of target are
+// dropped, or refused if the user gave them a value other than the default.
 void settle_target(RaysProblem& problem, const Values& given) {
   Values& settings = problem.settings;
   const std::string& target = settings.text("target");
@@ -57,7 +58,7 @@ void settle_target(RaysProblem& problem, const Values& given) {
   if (problem.shape->width_means.empty()) drop("width", "it has only a length");
 }
 
-std::shared_ptr<const Scene> load_scene(const RaysProblem& problem, const std::stop_token& stop) {
+std::shared_ptr<const TargetGeometry> load_geometry(const RaysProblem& problem, const std::stop_token& stop) {
   const Values& settings = problem.settings;
   const std::string& target = settings.text("target");
   RawMesh raw = problem.shape != nullptr ? make_shape(*problem.shape, problem.dimensions) : read_mesh(target, stop);
@@ -72,7 +73,7 @@ std::shared_ptr<const Scene> load_scene(const RaysProblem& problem, const std::s
     throw BadInput(fmt::format("{}: it is {:.3g} m across, and the limits are 1e-7 and 1e7; check its units", target,
                                mesh.diagonal()));
   }
-  return std::make_shared<const Scene>(build_scene(std::move(mesh), stop));
+  return std::make_shared<const TargetGeometry>(build_geometry(std::move(mesh), stop));
 }
 
 bool unchanged(const RaysProblem* previous, const Values& settings, std::initializer_list<const char*> names) {
@@ -84,7 +85,7 @@ bool unchanged(const RaysProblem* previous, const Values& settings, std::initial
 
 void settle_grid(RaysProblem& problem) {
   Values& settings = problem.settings;
-  const Mesh& mesh = problem.scene->mesh;
+  const Mesh& mesh = problem.geometry->mesh;
   problem.fixed_grid = static_cast<int>(settings.integer("grid"));
   const double side = settings.real("grid-side");
   if (problem.fixed_grid > 0) {
@@ -106,7 +107,7 @@ void settle_grid(RaysProblem& problem) {
   if (problem.fixed_grid == 0 && mesh.diagonal() / problem.pitch > 1e8) throw too_many("10^11 rays a direction");
   double total = 0;
   for (std::int64_t direction = 0; direction < problem.directions(); ++direction) {
-    const std::int64_t rays = problem.launch(direction).rays();
+    const std::int64_t rays = problem.ray_grid(direction).rays();
     problem.most_rays = std::max(problem.most_rays, rays);
     total += static_cast<double>(rays);
   }
@@ -120,7 +121,7 @@ void settle_grid(RaysProblem& problem) {
 }
 
 void describe(RaysProblem& problem) {
-  const Mesh& mesh = problem.scene->mesh;
+  const Mesh& mesh = problem.geometry->mesh;
   const glm::dvec3 size = mesh.size();
   const glm::dvec3 waves = size / problem.shortest_wavelength;
   problem.notes = {fmt::format("{:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z),
@@ -153,7 +154,8 @@ void describe(RaysProblem& problem) {
   }
 }
 
-// Implementations round their walks differently, so a few rays that pass within 10⁻⁷ of an edge take another path.
+// Implementations round differently as they walk the tree, so a few rays that pass within 10⁻⁷ of an edge take another
+// path. The tolerance is what that many rays could return.
 void set_tolerances(RaysProblem& problem) {
   const double diverging_rays = 2 + 0.03 * std::sqrt(static_cast<double>(problem.most_rays));
   const double one_ray = problem.pitch * problem.pitch / problem.shortest_wavelength;
@@ -187,9 +189,9 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
   }
   settle_target(*problem, values);
   const bool same_target = unchanged(previous, settings, {"target", "units", "up", "length", "width", "roll"});
-  problem->scene = same_target ? previous->scene : load_scene(*problem, stop);
+  problem->geometry = same_target ? previous->geometry : load_geometry(*problem, stop);
   if (fits_frequency) {
-    const double hertz = std::clamp(20 * speed_of_light / problem->scene->mesh.diagonal(), 1e3, 1e14);
+    const double hertz = std::clamp(20 * speed_of_light / problem->geometry->mesh.diagonal(), 1e3, 1e14);
     problem->settings.set("freq",
                           hertz < 1e9 ? fmt::format("{:.3g}MHz", hertz / 1e6) : fmt::format("{:.3g}GHz", hertz / 1e9));
     problem->frequencies = parse_frequencies(settings.text("freq"));

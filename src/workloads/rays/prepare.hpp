@@ -8,7 +8,8 @@
 // From the user's values and files to a problem.
 namespace warpscope::rays {
 
-// Takes the scene and the reference curve from `previous`, if there is one and they have not changed. Throws BadInput.
+// Reuses the geometry and the reference curve of `previous`, if it is not null and their settings have not changed.
+// Throws BadInput.
 std::shared_ptr<const RaysProblem> make_problem(const Values& values, const RaysProblem* previous,
                                                 const std::stop_token& stop);
 

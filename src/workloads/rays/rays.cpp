@@ -48,7 +48,8 @@ std::shared_ptr<const Problem> RaysWorkload::adjust(const Problem& previous, con
   return make_problem(values, &as_rays(previous), {});
 }
 
-// A file's units are not known yet, and at a fixed frequency the wrong ones could need too many rays to open it at all.
+// The frequency is fitted to the target's size. A file's units are not known yet, and at a fixed frequency the wrong
+// units could need so many rays that the file would be refused.
 Values RaysWorkload::values_to_open(const std::string& path) const {
   return {{"target", path}, {"freq", "auto"}, {"phi", "0:360:1"}};
 }
@@ -60,9 +61,9 @@ std::any RaysWorkload::digest(const Run& run, Context& /*context*/) const {
 void RaysWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
   const auto& sweep = static_cast<const SweepRun&>(run);
   const Look look = make_look(view, sweep.problem(), run.step());
-  const Shot shot = sweep.shot(sweep.problem().launch(look.direction));
-  paint_target(shot, look, canvas, context);
-  paint_rays(shot, look, canvas, context);
+  const TraceSetup setup = sweep.trace_setup(sweep.problem().ray_grid(look.direction));
+  paint_target(setup, look, canvas, context);
+  paint_rays(setup, look, canvas, context);
 }
 
 int RaysWorkload::line_count(const View& view) const { return rays::line_count(view); }
@@ -73,7 +74,7 @@ Region RaysWorkload::opening_view(const Problem& problem, const Run& /*run*/) co
 
 Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*context*/) const {
   const RaysProblem& rays = as_rays(problem);
-  const Mesh& mesh = rays.scene->mesh;
+  const Mesh& mesh = rays.geometry->mesh;
   const Results results = results_of(run);
   double rays_that_hit = 0;
   double hits = 0;

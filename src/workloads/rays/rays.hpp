@@ -13,7 +13,7 @@ class RaysWorkload : public Workload {
   [[nodiscard]] std::shared_ptr<const Problem> adjust(const Problem& previous, const Values& values) const override;
   [[nodiscard]] Values values_to_open(const std::string& path) const override;
 
-  // A std::shared_ptr<const Results>.
+  // The digest holds a std::shared_ptr<const Results>.
   [[nodiscard]] std::any digest(const Run& run, Context& context) const override;
   void paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const override;
   [[nodiscard]] int line_count(const View& view) const override;

@@ -13,7 +13,8 @@
 namespace warpscope::rays {
 namespace {
 
-constexpr std::int64_t most_user_rays = 1 << 20;  // in a direction, since the CPU walks the tree for them
+constexpr std::int64_t most_user_rays =
+    1 << 20;  // in one direction; the limit is low because the CPU walks the tree for them
 
 void plain_bounce(const Vec3f* origin, const Vec3f* direction, const Vec3f* corners, Vec3f* hit, Vec3f* reflected,
                   int rays) {
@@ -27,7 +28,7 @@ void plain_bounce(const Vec3f* origin, const Vec3f* direction, const Vec3f* corn
   }
 }
 
-// The kernel's five arrays.
+// The five arrays that the user's kernel takes.
 struct KernelBundle {
   explicit KernelBundle(std::int64_t rays)
       : origin(rays), direction(rays), corners(3 * rays), hit(rays), reflected(rays) {}
@@ -51,7 +52,8 @@ struct KernelBundle {
   std::vector<Vec3f> reflected;
 };
 
-// No triangle is a sliver and no ray grazes, so floats are good to a few millionths. `side` is 1 for the front.
+// A test case of random rays and triangles. No triangle is a sliver and no ray grazes its triangle, so results in float
+// are good to a few millionths. `side` is 1 for rays that meet the front of their triangles, and -1 for the back.
 user_code::Case bundle_case(std::int64_t rays, const user_code::Variation& variation = {}, float side = 1) {
   const auto bundle = std::make_shared<KernelBundle>(rays);
   for (std::int64_t i = 0; i < rays; ++i) {
@@ -87,8 +89,9 @@ std::vector<user_code::Case> bundle_cases() {
   return cases;
 }
 
-// A wavefront on the host, whose every bounce is the kernel's. The tree gives each ray its face. The kernel's point and
-// direction then give the mirror that the fields and the phase are taken from, so its mistakes show in the result.
+// A wavefront on the host, in which the user's kernel computes every bounce. The host walks the tree to find each ray's
+// face. The hit point and reflected direction that the kernel returns then define a plane, and the fields and the phase
+// are computed from that plane, so the kernel's mistakes show in the result.
 class UserBounceRun final : public user_code::UserRun<SummingRun> {
  public:
   using UserRun::UserRun;
@@ -99,10 +102,11 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
   }
 
  private:
+  // A ray that has hit the target, with the planes that it has bounced off, for replay at the other frequencies.
   struct Flight {
     Ray<Complex> ray;
     std::vector<Plane> mirrors;
-    int face = -1;  // that it meets next
+    int face = -1;  // the face that the ray meets next, or -1 once it has finished
   };
 
   [[nodiscard]] Decomposition decompose(Size grid) const override { return kernel().decomposition(grid); }
@@ -114,44 +118,45 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
     });
   }
 
-  static int next_face(const Ray<Complex>& ray, const Shot& shot) {
-    const int face = ray.bounces < shot.bounce_limit ? nearest_hit(shot.tree, ray.probe()).face : -1;
-    return face >= 0 && std::abs(dot(shot.tree.planes[face].normal, ray.direction)) > 1e-6 ? face : -1;
+  static int next_face(const Ray<Complex>& ray, const TraceSetup& setup) {
+    const int face = ray.bounces < setup.bounce_limit ? nearest_hit(setup.tree, ray.query()).face : -1;
+    return face >= 0 && std::abs(dot(setup.tree.planes[face].normal, ray.direction)) > 1e-6 ? face : -1;
   }
 
-  static bool bounce_off(const Plane& plane, Ray<Complex>& ray, Shot shot, int wave) {
-    shot.tree.planes = &plane;
-    return bounce(ray, 0, shot, shot.waves[wave]);
+  static bool bounce_off(const Plane& plane, Ray<Complex>& ray, TraceSetup setup, int wave) {
+    setup.tree.planes = &plane;
+    return bounce(ray, 0, setup, setup.waves[wave]);
   }
 
-  // False if the kernel is halted.
-  bool bounce_all(const std::vector<Flight*>& flights, const Shot& shot) {
+  // Bounces every ray once, with one call of the user's kernel. Returns false if the kernel has been halted.
+  bool bounce_all(const std::vector<Flight*>& flights, const TraceSetup& setup) {
     KernelBundle bundle(std::ssize(flights));
     for_all(flights.size(), [&](std::int64_t i) {
       bundle.origin[i] = flights[i]->ray.point.as<float>();
       bundle.direction[i] = flights[i]->ray.direction.as<float>();
-      std::ranges::copy(shot.tree.faces[flights[i]->face].corners, &bundle.corners[3 * i]);
+      std::ranges::copy(setup.tree.faces[flights[i]->face].corners, &bundle.corners[3 * i]);
     });
     if (!kernel().call(bundle.call())) return false;
     for_all(flights.size(), [&](std::int64_t i) {
       Flight& flight = *flights[i];
       const Vec3d normal = unit(bundle.reflected[i].as<double>() - bundle.direction[i].as<double>());
       const Plane plane{normal, dot(normal, bundle.hit[i].as<double>())};
-      const bool goes_on = std::isfinite(plane.offset) && bounce_off(plane, flight.ray, shot, 0);
-      if (goes_on && shot.wave_count > 1) flight.mirrors.push_back(plane);
-      flight.face = goes_on ? next_face(flight.ray, shot) : -1;
+      const bool goes_on = std::isfinite(plane.offset) && bounce_off(plane, flight.ray, setup, 0);
+      if (goes_on && setup.wave_count > 1) flight.mirrors.push_back(plane);
+      flight.face = goes_on ? next_face(flight.ray, setup) : -1;
     });
     return true;
   }
 
   void trace(const Tile& tile) override {
-    const Shot& shot = tile.shot;
+    const TraceSetup& setup = tile.setup;
     const auto launched = [&](std::int64_t number) {
       const auto index = static_cast<int>(number);
-      return launch_ray<Complex>(shot, index % shot.launch.columns, tile.first_row + index / shot.launch.columns);
+      return launch_ray<Complex>(setup, index % setup.ray_grid.columns,
+                                 tile.first_row + index / setup.ray_grid.columns);
     };
     std::vector<int> faces(tile.rays());
-    for_all(faces.size(), [&](std::int64_t i) { faces[i] = next_face(launched(i), shot); });
+    for_all(faces.size(), [&](std::int64_t i) { faces[i] = next_face(launched(i), setup); });
     std::vector<std::int64_t> numbers;
     for (std::int64_t i = 0; i < tile.rays(); ++i) {
       if (faces[i] >= 0) numbers.push_back(i);
@@ -160,16 +165,16 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
     std::vector<Flight*> live(numbers.size());
     for_all(live.size(),
             [&](std::int64_t i) { live[i] = &(flights[i] = {launched(numbers[i]), {}, faces[numbers[i]]}); });
-    while (!live.empty() && bounce_all(live, shot))
+    while (!live.empty() && bounce_all(live, setup))
       std::erase_if(live, [](const Flight* each) { return each->face < 0; });
 
-    for (int wave = 0; wave < shot.wave_count; ++wave) {
+    for (int wave = 0; wave < setup.wave_count; ++wave) {
       parallel_ranges(std::ssize(flights), 1 << 10, [&](std::int64_t begin, std::int64_t end) {
         Sums sums{};
         for (std::int64_t i = begin; i < end; ++i) {
           Ray<Complex> ray = wave == 0 ? flights[i].ray : launched(numbers[i]);
           for (std::size_t turn = 0; wave > 0 && turn < flights[i].mirrors.size(); ++turn)
-            bounce_off(flights[i].mirrors[turn], ray, shot, wave);
+            bounce_off(flights[i].mirrors[turn], ray, setup, wave);
           sums = sums + Sums::of(ray.returned, wave == 0 ? ray.bounces : 0);
         }
         sums.add_to(tile.sums[wave]);

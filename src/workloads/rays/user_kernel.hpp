@@ -4,7 +4,7 @@
 
 namespace warpscope::rays {
 
-// One bounce of a bundle of rays, as a user's own kernel.
+// The contract for a user's kernel, which computes one bounce of a bundle of rays.
 user_code::Contract kernel_contract();
 
 }  // namespace warpscope::rays

@@ -35,7 +35,7 @@ Numbers elements(const fs::path& path, const NpyHeader& header) {
   return {values.begin(), values.end()};
 }
 
-// An array, or the weights of a CSV.
+// The elements of an .npy array, or the weights in a CSV file.
 Numbers numbers_in(const fs::path& path) {
   if (path.extension() == ".npy") {
     const NpyHeader header = read_npy_header(path);
@@ -87,7 +87,7 @@ void expect_case(const Words& row, const Folder& folder) {
     const double tolerance = 1e-6 * (geometry.extent.longer_side() + distance);
     ASSERT_NEAR(std::sqrt(squared[pixel]), distance, tolerance) << pixel;
     if (index[pixel] == wanted_index[pixel]) continue;
-    // Only these two have ties that rounding decides.
+    // Only these two cases have ties that rounding decides.
     ASSERT_TRUE(row[0] == "radial" || row[0] == "spiral") << pixel;
     const Sample named = samples.at(std::llround(index[pixel]));
     ASSERT_NE(named, samples.at(std::llround(wanted_index[pixel]))) << pixel;
@@ -108,8 +108,8 @@ void expect_case(const Words& row, const Folder& folder) {
 
 class NearestCommand : public OnHostAndDevice {
  protected:
-  // Those that try every sample take minutes over a real trajectory on the host.
-  [[nodiscard]] std::vector<const Implementation*> quick_rows() const {
+  // On the host this is only `cpu`: the implementations that try every sample take minutes over a real trajectory.
+  [[nodiscard]] std::vector<const Implementation*> quick_implementations() const {
     return where() == Where::device ? implementations_of(workload) : std::vector{&workload.implementation("cpu")};
   }
 
@@ -140,7 +140,7 @@ TEST_P(NearestCommand, EveryCaseGivesItsValues) {
 // The values are those of SciPy's cKDTree and Voronoi.
 TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
   NEEDS_DATA(real);
-  for (const Implementation* implementation : quick_rows()) {
+  for (const Implementation* implementation : quick_implementations()) {
     SCOPED_TRACE(implementation->name);
     const Json report = report_of(real / "projection_coord.npy",
                                   "--grid 256x256 --extent -128:128,-128:128 --impl " + implementation->name);
@@ -157,8 +157,8 @@ TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
   EXPECT_NEAR(weights[255], 0.0041070080138329, 1e-13);  // by exact fractions, where SciPy is off by 1e-7
   EXPECT_NEAR(std::ranges::max(weights), 260.5216, 1e-4);
 
-  const Json round = report_of(real / "projection_coord.npy",
-                               "--grid 256x256 --extent -128:128 --radius 128 --impl " + quick_rows().back()->name);
+  const Json round = report_of(real / "projection_coord.npy", "--grid 256x256 --extent -128:128 --radius 128 --impl " +
+                                                                  quick_implementations().back()->name);
   EXPECT_NEAR(round["largest_gap"], 2.073694, 2.5e-4);
   weights = numbers_in(folder / "w.csv");
   EXPECT_NEAR(std::reduce(weights.begin(), weights.end()), std::numbers::pi * 128 * 128, 1e-5);
@@ -166,7 +166,7 @@ TEST_P(NearestCommand, ARealRadialScanGivesItsValues) {
 
 TEST_P(NearestCommand, ARealPropellerScanGivesItsValues) {
   NEEDS_DATA(real);
-  for (const Implementation* implementation : quick_rows()) {
+  for (const Implementation* implementation : quick_implementations()) {
     SCOPED_TRACE(implementation->name);
     const Json report = report_of(real / "om2D.npy", "--grid 256x256 --impl " + implementation->name);
     EXPECT_EQ(report["extent"], Json({-3.2, 3.2, -3.2, 3.2}));
@@ -181,7 +181,7 @@ TEST_P(NearestCommand, ARealPropellerScanGivesItsValues) {
 
 TEST_P(NearestCommand, TheRadiusCutsTheGapSearchAndTheCellsButNotTheMap) {
   const std::string input = folder.add("one.csv", "0.5,0.5\n");
-  const std::string options = "--grid 4x4 --extent -2:2,-2:2 --impl " + quick_rows().back()->name;
+  const std::string options = "--grid 4x4 --extent -2:2,-2:2 --impl " + quick_implementations().back()->name;
   const Json whole = report_of(input, options);
   EXPECT_EQ(whole["gap_x"], -1.5);
   EXPECT_NEAR(whole["largest_gap"], std::sqrt(8), 1e-6);

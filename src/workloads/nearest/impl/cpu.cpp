@@ -1,7 +1,7 @@
 // The search of `tuned`, on every thread, with vector lanes in place of a warp's.
 //
 // Highway compiles this file once for each instruction set, and chooses among them at run time. The loops over a node's
-// children are plain, and the compiler vectorises them for each.
+// children are plain C++, which the compiler vectorises for each instruction set.
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@
 #include "workloads/nearest/impl/tree.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
 
-// Vectors are capped at a tile's width of 8, so wider instruction sets would add only to the compile time.
+// Vectors are capped at 8 lanes, the width of the smallest tile, so wider instruction sets would only add compile time.
 #undef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
@@ -34,12 +34,13 @@ using Ints = hn::RebindToSigned<Floats>;
 
 constexpr int widest_tile = 32;
 
+// The search of the tree for one square tile of pixels.
 class TileSearch {
  public:
   // Pixels beyond the grid repeat its edge.
   TileSearch(const Tree& tree, const Grid& grid, int column, int row, int side)
       : tree_(tree),
-        sieve_(tile_box(grid, column, row, side, side)),
+        pruner_(tile_box(grid, column, row, side, side)),
         side_(side),
         rows_(std::min(side, grid.height - row)) {
     for (int i = 0; i < side; ++i) {
@@ -50,24 +51,24 @@ class TileSearch {
     std::fill_n(index_, side * rows_, -1);
   }
 
-  // The nearest child goes first, since what it finds may rule out the others.
+  // The nearest child is visited first, since the samples in it may rule out the other children.
   template <int Level>
   HWY_FLATTEN void visit(int node) {
     if constexpr (Level < 0) {
       try_leaf(node);
     } else {
-      const Box* const boxes = tree_.boxes[Level] + std::ptrdiff_t{node} * fan;
-      std::uint32_t votes[fan];
-      for (int i = 0; i < fan; ++i) votes[i] = vote(sieve_.squared_from_centre(boxes[i]), i);
+      const Box* const boxes = tree_.boxes[Level] + std::ptrdiff_t{node} * fan_out;
+      std::uint32_t votes[fan_out];
+      for (int i = 0; i < fan_out; ++i) votes[i] = vote(pruner_.squared_from_centre(boxes[i]), i);
       for (;;) {
         std::uint32_t least = done;
-        for (int i = 0; i < fan; ++i) {
-          votes[i] |= sieve_.passes(boxes[i]) ? 0 : done;
+        for (int i = 0; i < fan_out; ++i) {
+          votes[i] |= pruner_.passes(boxes[i]) ? 0 : done;
           least = std::min(least, votes[i]);
         }
         if (least == done) return;
-        votes[least % fan] = done;
-        visit<Level - 1>(node * fan + static_cast<int>(least % fan));
+        votes[least % fan_out] = done;
+        visit<Level - 1>(node * fan_out + static_cast<int>(least % fan_out));
       }
     }
   }
@@ -84,36 +85,39 @@ class TileSearch {
  private:
   static constexpr std::uint32_t done = ~0U;
 
-  // Floats that are not negative order as their bits do, so the least vote names a near child.
+  // Replaces the low bits of a squared distance by the child's number. Floats that are not negative have the same order
+  // as their bits, so the least vote names a child that is nearest, or very nearly so.
   static std::uint32_t vote(float squared, int child) {
-    return std::bit_cast<std::uint32_t>(squared) / fan * fan + child;
+    return std::bit_cast<std::uint32_t>(squared) / fan_out * fan_out + child;
   }
 
   void try_leaf(int leaf) {
-    const Spot* const spots = tree_.spots + std::ptrdiff_t{leaf} * fan;
+    const CentredPoint* const points = tree_.points + std::ptrdiff_t{leaf} * fan_out;
     std::uint32_t least = done;
-    for (int i = 0; i < fan; ++i) least = std::min(least, vote(sieve_.squared_from_centre({spots[i], spots[i]}), i));
-    sieve_.offer_anchor(spots[least % fan]);
+    for (int i = 0; i < fan_out; ++i)
+      least = std::min(least, vote(pruner_.squared_from_centre({points[i], points[i]}), i));
+    pruner_.offer_anchor(points[least % fan_out]);
 
     std::uint32_t passed = 0;
-    for (int i = 0; i < fan; ++i) passed |= (sieve_.passes({spots[i], spots[i]}) ? 1U : 0U) << i;
-    if (passed != 0) try_samples(spots, tree_.numbers + std::ptrdiff_t{leaf} * fan, passed);
+    for (int i = 0; i < fan_out; ++i) passed |= (pruner_.passes({points[i], points[i]}) ? 1U : 0U) << i;
+    if (passed != 0) try_samples(points, tree_.numbers + std::ptrdiff_t{leaf} * fan_out, passed);
   }
 
-  // As integers, a distance less 1 is below the best exactly if it was no more than that, which settles a tie.
-  void try_samples(const Spot* spots, const int* numbers, std::uint32_t passed) {
+  // Tries the samples whose bits are set in `passed` at every pixel. Distances are compared as integers. A sample with
+  // a lower number than the best so far has 1 taken off its distance for the comparison, so that it wins a tie.
+  void try_samples(const CentredPoint* points, const int* numbers, std::uint32_t passed) {
     const auto lanes = static_cast<int>(hn::Lanes(Floats()));
     auto furthest = hn::Zero(Floats());
     for (int i = 0; i < side_; i += lanes) {
-      hn::Vec<Floats> across[fan];
-      float ys[fan];
-      int own_numbers[fan];
+      hn::Vec<Floats> across[fan_out];
+      float ys[fan_out];
+      int own_numbers[fan_out];
       int count = 0;
       for (std::uint32_t left = passed; left != 0; left &= left - 1, ++count) {
         const int place = std::countr_zero(left);
-        const auto x = hn::Set(Floats(), spots[place].x) - hn::LoadU(Floats(), xs_ + i);
+        const auto x = hn::Set(Floats(), points[place].x) - hn::LoadU(Floats(), xs_ + i);
         across[count] = x * x;
-        ys[count] = spots[place].y;
+        ys[count] = points[place].y;
         own_numbers[count] = numbers[place];
       }
       for (int j = 0, at = i; j < rows_; ++j, at += side_) {
@@ -131,11 +135,11 @@ class TileSearch {
         furthest = hn::Max(furthest, hn::BitCast(Floats(), best));
       }
     }
-    sieve_.set_reach(hn::ReduceMax(Floats(), furthest));
+    pruner_.set_reach(hn::ReduceMax(Floats(), furthest));
   }
 
   const Tree& tree_;
-  Sieve sieve_;
+  TilePruner pruner_;
   int side_;
   int rows_;
   alignas(32) float xs_[widest_tile];
@@ -150,7 +154,7 @@ void search_tile(const Map& map, const Tree& tree, int column, int row, int side
   search.store(map, column, row);
 }
 
-HWY_FLATTEN void make_keys(const Spot* samples, Grid grid, std::int64_t count, std::uint32_t* keys) {
+HWY_FLATTEN void make_keys(const CentredPoint* samples, Grid grid, std::int64_t count, std::uint32_t* keys) {
   for (std::int64_t i = 0; i < count; ++i) keys[i] = curve_key(samples[i], grid);
 }
 
@@ -181,16 +185,16 @@ void sort_by_half(const std::uint32_t* keys, int half, NumberAt number_at, std::
 
 template <class Child>
 void enclose_level(const Tree& tree, int level, int count, const Child& child) {
-  parallel_ranges(Tree::boxes_at(level, count), samples_a_task / fan, [&](std::int64_t begin, std::int64_t end) {
+  parallel_ranges(Tree::boxes_at(level, count), samples_a_task / fan_out, [&](std::int64_t begin, std::int64_t end) {
     for (auto node = static_cast<int>(begin); node < end; ++node) {
       Box box;
-      for (int i = 0; i < fan; ++i) box = enclosing(box, child(node * fan + i));
+      for (int i = 0; i < fan_out; ++i) box = enclosing(box, child(node * fan_out + i));
       tree.boxes[level][node] = box;
     }
   });
 }
 
-// A larger tile shares the walk among more pixels, and makes each of them try more samples.
+// A larger tile shares one walk of the tree among more pixels, but makes each pixel try more samples.
 int tile_side(const Map& map) {
   const std::int64_t pixels_a_sample = std::int64_t{map.grid.width} * map.grid.height / map.count;
   if (pixels_a_sample < 4) return 8;
@@ -208,7 +212,7 @@ class CpuRun final : public MapRun {
   }
 
  private:
-  [[nodiscard]] Cuts cuts(const Map& map) const override {
+  [[nodiscard]] ChunkLimits chunk_limits(const Map& map) const override {
     return {std::int64_t{tile_side(map)} * map.grid.width, problem().geometry.pixels(), map.count, map.count};
   }
 

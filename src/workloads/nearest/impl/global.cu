@@ -14,7 +14,7 @@ __global__ void try_every_sample(Map map, Chunk chunk) {
   const int pixel = chunk.first_pixel + blockIdx.x * blockDim.x + threadIdx.x;
   if (pixel >= chunk.end_pixel) return;
 
-  const Spot point = map.grid.point(pixel);
+  const CentredPoint point = map.grid.point(pixel);
   Match best = chunk.so_far(map, pixel);
 #pragma unroll 8
   for (int i = chunk.first_sample; i < chunk.end_sample; ++i) {

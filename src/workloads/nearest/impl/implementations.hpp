@@ -4,7 +4,7 @@
 
 #include "engine/model/implementation.hpp"
 
-// Each is defined in the file of its name in impl/.
+// Each implementation is defined in the file of its name in impl/, except `thrust-cpu`, which is in impl/thrust.cu.
 namespace warpscope::nearest {
 
 Implementation reference_implementation();

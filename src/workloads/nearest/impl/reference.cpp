@@ -1,4 +1,4 @@
-// The definition, in double and in the user's own coordinates: every pixel tries every sample.
+// The definition of the map, in double and in the user's own coordinates: every pixel tries every sample.
 
 #include <cmath>
 

@@ -17,12 +17,12 @@ constexpr int group_samples = 16;
 constexpr int pixels_a_thread = 4;
 
 __global__ void __launch_bounds__(1024) try_tiles_of_samples(Map map, Chunk chunk) {
-  __shared__ Spot tile[tile_samples];
+  __shared__ CentredPoint tile[tile_samples];
 
   const int end = chunk.end_sample;
   const int own_pixel = chunk.first_pixel + blockIdx.x * blockDim.x * pixels_a_thread + threadIdx.x;
-  Spot points[pixels_a_thread];
-  Match best[pixels_a_thread];  // with the first sample of the best group
+  CentredPoint points[pixels_a_thread];
+  Match best[pixels_a_thread];  // each index is that of the first sample in the best group
   for (int p = 0; p < pixels_a_thread; ++p) points[p] = map.grid.point(own_pixel + p * blockDim.x);
 
   for (int first = chunk.first_sample; first < end; first += tile_samples) {

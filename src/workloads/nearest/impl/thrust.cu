@@ -21,9 +21,9 @@ namespace warpscope::nearest {
 namespace {
 
 struct DistanceFrom {
-  Spot point;
+  CentredPoint point;
 
-  __host__ __device__ Match operator()(thrust::tuple<Spot, int> sample) const {
+  __host__ __device__ Match operator()(thrust::tuple<CentredPoint, int> sample) const {
     return {squared_distance(thrust::get<0>(sample), point), thrust::get<1>(sample)};
   }
 };
@@ -39,7 +39,7 @@ struct NearestSample {
   __host__ __device__ thrust::tuple<float, int> operator()(int pixel) const {
     const auto numbered = thrust::make_zip_iterator(map.samples, thrust::counting_iterator<int>(0));
     const auto matches = thrust::make_transform_iterator(numbered, DistanceFrom{map.grid.point(pixel)});
-    // The pixels are parallel work enough, so each reduces in its own thread, and in the samples' order.
+    // The pixels give enough parallelism, so each pixel's reduction runs in one thread, in the samples' order.
     const Match best = thrust::reduce(thrust::seq, matches + chunk.first_sample, matches + chunk.end_sample,
                                       chunk.so_far(map, pixel), Nearer{});
     return {best.squared, best.index};

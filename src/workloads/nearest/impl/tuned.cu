@@ -17,35 +17,36 @@ namespace warpscope::nearest {
 namespace {
 
 constexpr unsigned all_lanes = ~0U;
-constexpr int block_warps = 4;  // their tiles lie side by side
-constexpr int block_threads = block_warps * fan;
+constexpr int block_warps = 4;  // the tiles of a block's warps lie side by side
+constexpr int block_threads = block_warps * fan_out;
 constexpr int lanes_across = 8;  // so that a row of lanes stores one whole sector
-constexpr int lanes_down = fan / lanes_across;
+constexpr int lanes_down = fan_out / lanes_across;
 constexpr int tallest_tile = 32;
 
-__device__ int lane() { return threadIdx.x % fan; }
+__device__ int lane() { return threadIdx.x % fan_out; }
 
 __device__ unsigned warp_min(unsigned value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_min_sync(all_lanes, value);
 #else
-  for (int offset = fan / 2; offset > 0; offset /= 2) value = min(value, __shfl_xor_sync(all_lanes, value, offset));
+  for (int offset = fan_out / 2; offset > 0; offset /= 2) value = min(value, __shfl_xor_sync(all_lanes, value, offset));
   return value;
 #endif
 }
 
-// Floats that are not negative order as their bits do, so one reduction finds a near lane and its number. The result
-// is `all_lanes` if no lane takes part.
+// Finds the lane with about the least `squared` among those that take part, in one reduction. Floats that are not
+// negative have the same order as their bits, so each lane replaces the low bits by its own number. The result modulo
+// 32 is the lane, or the result is `all_lanes` if no lane takes part.
 __device__ unsigned vote_for_nearest(bool takes_part, float squared) {
-  return warp_min(takes_part ? __float_as_uint(squared) / fan * fan + lane() : all_lanes);
+  return warp_min(takes_part ? __float_as_uint(squared) / fan_out * fan_out + lane() : all_lanes);
 }
 
-__device__ Spot from_lane(Spot spot, int source) {
-  return {__shfl_sync(all_lanes, spot.x, source), __shfl_sync(all_lanes, spot.y, source)};
+__device__ CentredPoint from_lane(CentredPoint point, int source) {
+  return {__shfl_sync(all_lanes, point.x, source), __shfl_sync(all_lanes, point.y, source)};
 }
 
 __device__ void store_enclosing(Box box, Box* parent) {
-  for (int offset = fan / 2; offset > 0; offset /= 2) {
+  for (int offset = fan_out / 2; offset > 0; offset /= 2) {
     box = enclosing(box, {from_lane(box.low, lane() ^ offset), from_lane(box.high, lane() ^ offset)});
   }
   if (lane() == 0) *parent = box;
@@ -60,12 +61,12 @@ __global__ void make_keys(Map map, std::uint32_t* keys, int* numbers) {
 
 __global__ void fill_leaves(Tree tree, Map map) {
   const int slot = blockIdx.x * blockDim.x + threadIdx.x;
-  store_enclosing(tree.fill_slot(slot, map), &tree.boxes[0][slot / fan]);
+  store_enclosing(tree.fill_slot(slot, map), &tree.boxes[0][slot / fan_out]);
 }
 
 __global__ void enclose_level(const __grid_constant__ Tree tree, int level, int count) {
   const int child = blockIdx.x * blockDim.x + threadIdx.x;
-  store_enclosing(tree.child(level, child, count), &tree.boxes[level][child / fan]);
+  store_enclosing(tree.child(level, child, count), &tree.boxes[level][child / fan_out]);
 }
 
 // One warp's search. A lane has `across` by `down` pixels, interleaved with those of the other lanes.
@@ -77,7 +78,7 @@ class TileSearch {
 
   // Pixels beyond the grid repeat its edge.
   __device__ TileSearch(const Grid& grid, int column, int row)
-      : sieve_(tile_box(grid, column, row, columns, rows)),
+      : pruner_(tile_box(grid, column, row, columns, rows)),
         column_(column + lane() % lanes_across),
         row_(row + lane() / lanes_across) {
     for (int i = 0; i < across; ++i) xs_[i] = grid.x(min(column_ + i * lanes_across, grid.width - 1));
@@ -85,21 +86,21 @@ class TileSearch {
     for (auto& each : best_) each = pack(FLT_MAX, -1);
   }
 
-  // The nearest child goes first, since what it finds may rule out the others. The levels unroll into nested loops, so
-  // the walk needs no stack.
+  // The nearest child is visited first, since the samples in it may rule out the other children. The levels unroll into
+  // nested loops, so the walk needs no stack.
   template <int level>
   __device__ __forceinline__ void visit(const Tree& tree, int node) {
     if constexpr (level < 0) {
       try_leaf(tree, node);
     } else {
-      const Box box = tree.boxes[level][node * fan + lane()];
-      const float squared = sieve_.squared_from_centre(box);
+      const Box box = tree.boxes[level][node * fan_out + lane()];
+      const float squared = pruner_.squared_from_centre(box);
       for (bool waiting = true;;) {
-        waiting &= sieve_.passes(box);
+        waiting &= pruner_.passes(box);
         const unsigned vote = vote_for_nearest(waiting, squared);
         if (vote == all_lanes) return;
-        waiting &= vote % fan != lane();
-        visit<level - 1>(tree, node * fan + vote % fan);
+        waiting &= vote % fan_out != lane();
+        visit<level - 1>(tree, node * fan_out + vote % fan_out);
         if (!__any_sync(all_lanes, waiting)) return;
       }
     }
@@ -116,21 +117,22 @@ class TileSearch {
   }
 
  private:
-  // Samples come in no order here. With the number below the distance, the least word also settles ties.
+  // Packs a match into one word, with the sample's number below the distance. Samples come in no fixed order here, and
+  // taking the least word gives a tie to the lowest number.
   __device__ static std::uint64_t pack(float squared, int number) {
     return std::uint64_t{__float_as_uint(squared)} << 32 | static_cast<unsigned>(number);
   }
 
   __device__ __forceinline__ void try_leaf(const Tree& tree, int leaf) {
-    const Spot own = tree.spots[leaf * fan + lane()];
-    const int own_number = tree.numbers[leaf * fan + lane()];
-    sieve_.offer_anchor(from_lane(own, vote_for_nearest(true, sieve_.squared_from_centre({own, own})) % fan));
+    const CentredPoint own = tree.points[leaf * fan_out + lane()];
+    const int own_number = tree.numbers[leaf * fan_out + lane()];
+    pruner_.offer_anchor(from_lane(own, vote_for_nearest(true, pruner_.squared_from_centre({own, own})) % fan_out));
 
-    unsigned passed = __ballot_sync(all_lanes, sieve_.passes({own, own}));
+    unsigned passed = __ballot_sync(all_lanes, pruner_.passes({own, own}));
     if (passed == 0) return;
     for (; passed != 0; passed &= passed - 1) {
       const int source = __ffs(passed) - 1;
-      const Spot sample = from_lane(own, source);
+      const CentredPoint sample = from_lane(own, source);
       const int number = __shfl_sync(all_lanes, own_number, source);
 #pragma unroll
       for (int p = 0; p < across * down; ++p) {
@@ -140,10 +142,10 @@ class TileSearch {
     }
     unsigned furthest = 0;
     for (const auto each : best_) furthest = max(furthest, static_cast<unsigned>(each >> 32));
-    sieve_.set_reach(__uint_as_float(~warp_min(~furthest)));
+    pruner_.set_reach(__uint_as_float(~warp_min(~furthest)));
   }
 
-  Sieve sieve_;
+  TilePruner pruner_;
   int column_;
   int row_;
   float xs_[across];
@@ -153,7 +155,7 @@ class TileSearch {
 
 template <class Search>
 __global__ void __launch_bounds__(block_threads) search_tiles(Map map, Tree tree, int first_row) {
-  const int column = (blockIdx.x * block_warps + threadIdx.x / fan) * Search::columns;
+  const int column = (blockIdx.x * block_warps + threadIdx.x / fan_out) * Search::columns;
   if (column >= map.grid.width) return;
   Search search(map.grid, column, first_row + blockIdx.y * Search::rows);
   search.template visit<box_levels - 1>(tree, 0);
@@ -162,7 +164,7 @@ __global__ void __launch_bounds__(block_threads) search_tiles(Map map, Tree tree
 
 struct TileKernel {
   Size tile;
-  int least_pixels_a_sample;  // from which `auto` takes it
+  int least_pixels_a_sample;  // `auto` chooses this kernel from this many pixels for each sample
   void (*kernel)(Map, Tree, int);
 };
 
@@ -172,7 +174,7 @@ constexpr TileKernel tile_kernel(int least_pixels_a_sample) {
   return {{Search::columns, Search::rows}, least_pixels_a_sample, search_tiles<Search>};
 }
 
-// A larger tile shares the walk among more pixels, and makes each of them try more samples.
+// A larger tile shares one walk of the tree among more pixels, but makes each pixel try more samples.
 constexpr TileKernel tile_kernels[] = {tile_kernel<4, 8>(1024), tile_kernel<4, 4>(256), tile_kernel<2, 4>(48),
                                        tile_kernel<1, 2>(0)};
 
@@ -194,7 +196,7 @@ class TunedRun final : public MapRun {
     const Size tile = chosen(map()).tile;
     const double tile_pixels = tile.width * tile.height;
     const double tried = std::min(std::pow(std::sqrt(mean_samples() * tile_pixels / pixels) + 2, 2), mean_samples());
-    return {8 * pixels + 100 * mean_samples(), pixels * (3 * tried + 10 * 30 * fan / tile_pixels),
+    return {8 * pixels + 100 * mean_samples(), pixels * (3 * tried + 10 * 30 * fan_out / tile_pixels),
             "Each pixel's distance and index are written, and a sample moves 100 bytes on its way into the tree. A "
             "tile tests 10 nodes, at 30 operations a lane. Its pixels try the samples in it and one ring of "
             "neighbours, as if evenly spread, at 3 operations each."};
@@ -233,8 +235,8 @@ class TunedRun final : public MapRun {
     sort_memory_ = sort_scratch_.reserve(Where::device, sort_bytes_);
   }
 
-  Cuts cuts(const Map& map) const override {
-    constexpr std::int64_t most_rows = 1 << 16;  // within a launch's limit on blocks down
+  ChunkLimits chunk_limits(const Map& map) const override {
+    constexpr std::int64_t most_rows = 1 << 16;  // keeps gridDim.y within its limit
     return {std::int64_t{tallest_tile} * map.grid.width, most_rows * map.grid.width, map.count, map.count};
   }
 
@@ -264,7 +266,7 @@ class TunedRun final : public MapRun {
     const auto owner = [=](Point pixel) {
       const std::int64_t warp = pixel.x % block.width / tile.width;
       return Owner{{pixel.x / block.width, pixel.y / block.height},
-                   Point{warp * fan + pixel.y % lanes_down * lanes_across + pixel.x % lanes_across, 0},
+                   Point{warp * fan_out + pixel.y % lanes_down * lanes_across + pixel.x % lanes_across, 0},
                    cell_round(pixel, block),
                    cell_round(pixel, tile)};
     };
@@ -280,7 +282,7 @@ class TunedRun final : public MapRun {
   Scratch keys_scratch_;
   Scratch sort_scratch_;
   std::byte* tree_memory_ = nullptr;
-  std::uint32_t* keys_ = nullptr;  // before the sort, and then after it
+  std::uint32_t* keys_ = nullptr;  // the unsorted keys, followed by the sorted ones
   int* numbers_ = nullptr;
   std::byte* sort_memory_ = nullptr;
   std::size_t sort_bytes_ = 0;

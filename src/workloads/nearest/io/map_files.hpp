@@ -4,12 +4,12 @@
 
 #include "workloads/nearest/runs/map_run.hpp"
 
-// What leaves a run. Each throws BadInput unless the run's map is complete.
+// The files and figures that are made from a run's map. Each function throws BadInput unless the map is complete.
 namespace warpscope::nearest {
 
 void write_squared_distances(const MapRun& run, const std::filesystem::path& path, Context& context);
 void write_indices(const MapRun& run, const std::filesystem::path& path, Context& context);
-// Of the samples in the run's map.
+// Writes the cell areas of the samples that the run's present map includes.
 void write_weights(const MapRun& run, const std::filesystem::path& path);
 
 struct Summary {
@@ -17,7 +17,7 @@ struct Summary {
   double mean = 0;
 };
 
-// Of the squared distances of the whole grid, whatever the radius.
+// The largest and the mean squared distance, over the whole grid whatever the radius.
 Summary summarise_map(const MapRun& run, Context& context);
 
 }  // namespace warpscope::nearest

@@ -43,7 +43,7 @@ double decode_half(const std::byte* bytes) {
   return bits >> 15 == 0 ? magnitude : -magnitude;
 }
 
-// For one coordinate. Null if there is none.
+// The function that decodes one coordinate of this kind and size, or null if the type is not supported.
 Decoder decoder_of(Kind kind, int bytes) {
   if (kind == Kind::boolean) return nullptr;
   if (kind == Kind::real || kind == Kind::complex) {
@@ -68,7 +68,7 @@ bool has_pairs(const NpyHeader& header) {
   return header.type.kind == Kind::complex || (!header.shape.empty() && header.shape.back() == 2);
 }
 
-// Where an element lies in the file, from its place in the order with the last index fastest.
+// Turns an element's index in C order, with the last index fastest, into its index in the file.
 std::int64_t place_in_file(const NpyHeader& header, std::int64_t element) {
   if (!header.fortran_order) return element;
   std::int64_t place = 0;
@@ -116,7 +116,7 @@ struct Columns {
   std::size_t y = 1;
 };
 
-// A table with both pairs of names is about k-space.
+// The columns named kx and ky, or else x and y. A table with both pairs of names is taken to be about k-space.
 std::optional<Columns> named_columns(const Cells& header) {
   const auto column = [&](std::string_view first_choice, std::string_view second_choice) {
     const auto found = find_column(header, {first_choice});
@@ -146,7 +146,8 @@ Sample sample_in_row(const TableReader& table, Columns columns) {
                     "or name them in a header",
                     count, count == 1 ? "" : "s"));
   }
-  // Decimal commas in a file parted by commas shift every column.
+  // A number beyond the header's last column suggests decimal commas in a comma-separated file, which would shift every
+  // column.
   if (!table.header().empty() && parse_real(table.cell(table.header_width()))) {
     throw table.error(
         fmt::format("this row has {} columns, and the header has {}; name them all, and write decimal "
@@ -156,7 +157,8 @@ Sample sample_in_row(const TableReader& table, Columns columns) {
   return {table.number(columns.x), table.number(columns.y)};
 }
 
-// From the first row of samples on, each line that is not blank or a comment must be another.
+// Counts lines quickly, to refuse a table with too many samples before it is parsed. From `first_line` on, every line
+// that is not blank or a comment must be a sample.
 void refuse_long_table(const std::filesystem::path& path, std::int64_t first_line, const std::stop_token& stop) {
   std::int64_t line = 0;
   std::int64_t rows = 0;
@@ -197,7 +199,7 @@ bool holds_samples(const std::filesystem::path& path) {
     if (is_npy(path)) return has_pairs(read_npy_header(path));
     TableReader table = open_table(path, {});
     if (const Cells& header = table.header(); !header.empty()) {
-      // A table of time, x and y may as well be a time course.
+      // A table of time, x and y is not claimed, because it could just as well be a time course for another workload.
       return named_columns(header) && (find_column(header, {"kx"}) || !find_column(header, {"time"}));
     }
     if (!table.next()) return false;

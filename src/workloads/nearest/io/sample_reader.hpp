@@ -10,7 +10,7 @@ namespace warpscope::nearest {
 // Reads an .npy array or a text table: at least one sample, all finite. Throws BadInput.
 Samples read_samples(const std::filesystem::path& path, const std::stop_token& stop = {});
 
-// Whether the start of the file clearly is one of those.
+// Whether the start of the file clearly shows that it holds samples, in a form that read_samples() takes.
 bool holds_samples(const std::filesystem::path& path);
 
 }  // namespace warpscope::nearest

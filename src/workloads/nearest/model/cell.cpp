@@ -13,10 +13,11 @@ double dot(Sample a, Sample b) { return a.x * b.x + a.y * b.y; }
 double cross(Sample a, Sample b) { return a.x * b.y - a.y * b.x; }
 double angle_between(Sample a, Sample b) { return std::atan2(cross(a, b), dot(a, b)); }
 
-// Above 0 if the point is nearer to the rival than to the site, which is at 0.
-double past_bisector(Sample point, Sample rival) { return dot(point * 2 - rival, rival); }
+// Positive if the point is nearer to the neighbour than to the site. Both arguments are relative to the site.
+double past_bisector(Sample point, Sample neighbour) { return dot(point * 2 - neighbour, neighbour); }
 
-// Each edge spans a signed triangle with the origin. Where the edge runs outside the disc, a sector takes its place.
+// The area of the part of a polygon that is inside the disc. It is a sum over the edges, each of which makes a signed
+// triangle with the origin. Where an edge runs outside the disc, a sector of the disc replaces the triangle.
 double area_in_disc(const std::vector<Sample>& corners, Sample site, double radius) {
   double triangles = 0;
   double angle = 0;
@@ -41,7 +42,7 @@ double area_in_disc(const std::vector<Sample>& corners, Sample site, double radi
     }
     from = to;
   }
-  // With no edge in the disc, the angles add up to a whole turn or to none.
+  // If no edge enters the disc, the angles add up to a whole turn if the polygon holds the disc, and otherwise to 0.
   if (!enters && angle < std::numbers::pi) return 0;
   return (triangles + radius * radius * angle) / 2;
 }
@@ -55,8 +56,9 @@ void Cell::reset(Sample site, const Extent& extent) {
   corners_ = {low, {high.x, low.y}, high, {low.x, high.y}};
 }
 
-// A rival that takes anything takes a corner, and the worst rival for a corner is the box's closest point.
-bool Cell::threatened_from(const Extent& box) const {
+// The cell is convex, so a neighbour that clips any of it clips a corner. For each corner, the point of the box that is
+// closest to that corner is the most likely to clip it.
+bool Cell::may_be_clipped_from(const Extent& box) const {
   const Sample low = box.low - site_;
   const Sample high = box.high - site_;
   return std::ranges::any_of(corners_, [&](Sample corner) {
@@ -64,15 +66,15 @@ bool Cell::threatened_from(const Extent& box) const {
   });
 }
 
-void Cell::yield_to(Sample rival) {
-  rival = rival - site_;
-  if (std::ranges::none_of(corners_, [&](Sample corner) { return past_bisector(corner, rival) > 0; })) return;
+void Cell::clip_by(Sample neighbour) {
+  neighbour = neighbour - site_;
+  if (std::ranges::none_of(corners_, [&](Sample corner) { return past_bisector(corner, neighbour) > 0; })) return;
   spare_.clear();
   Sample from = corners_.back();
   for (const Sample& to : corners_) {
-    const double before = past_bisector(from, rival);
-    const double after = past_bisector(to, rival);
-    // From the end that stays: the other may be far away.
+    const double before = past_bisector(from, neighbour);
+    const double after = past_bisector(to, neighbour);
+    // Interpolates from the end of the edge that is kept. The other end may be far away, which would cost precision.
     if (before < 0 && after > 0) spare_.push_back(from + (to - from) * (before / (before - after)));
     if (before > 0 && after < 0) spare_.push_back(to + (from - to) * (after / (after - before)));
     if (after <= 0) spare_.push_back(to);

@@ -4,16 +4,18 @@
 
 #include "core/host_device.hpp"
 
-// The arithmetic of every implementation but `reference`.
+// The float arithmetic and the data types that every implementation but `reference` computes with.
 namespace warpscope::nearest {
 
-// A position relative to the extent's centre.
-struct alignas(8) Spot {
+// A position relative to the extent's centre. Centring keeps a float's precision when the extent is far from the
+// origin.
+struct alignas(8) CentredPoint {
   float x;
   float y;
 };
 
-// The intrinsics stop the compiler from fusing in ways that differ between kernels, so that all agree to the bit.
+// The intrinsics stop the compiler from fusing multiplies and adds differently in different kernels, so that all the
+// GPU implementations agree to the bit.
 HOST_DEVICE inline float product(float a, float b) {
 #ifdef __CUDA_ARCH__
   return __fmul_rn(a, b);
@@ -31,7 +33,9 @@ HOST_DEVICE inline float squared_length(float x, float y) {
 }
 
 // Subtract, then square. The expanded form, |a|² + |b|² - 2a·b, would cancel most of a float's digits.
-HOST_DEVICE inline float squared_distance(Spot a, Spot b) { return squared_length(a.x - b.x, a.y - b.y); }
+HOST_DEVICE inline float squared_distance(CentredPoint a, CentredPoint b) {
+  return squared_length(a.x - b.x, a.y - b.y);
+}
 
 // The nearest sample so far.
 struct Match {
@@ -44,6 +48,7 @@ HOST_DEVICE inline Match nearer(Match earlier, Match later) {
   return later.squared < earlier.squared ? later : earlier;
 }
 
+// The grid of pixels. It gives the position of each pixel's centre, relative to the extent's centre.
 struct Grid {
   int width;
   int height;
@@ -57,13 +62,14 @@ struct Grid {
     return product(static_cast<float>(2 * row + 1 - height), step_y / 2);
   }
   // Pixels are numbered in reading order.
-  [[nodiscard]] HOST_DEVICE Spot point(int pixel) const { return {x(pixel % width), y(pixel / width)}; }
+  [[nodiscard]] HOST_DEVICE CentredPoint point(int pixel) const { return {x(pixel % width), y(pixel / width)}; }
 };
 
-// The input and the output of one map.
+// The input and the output of one distance map. `squared` and `index` have an entry for each pixel: the squared
+// distance to the nearest sample, and that sample's number.
 struct Map {
   Grid grid;
-  const Spot* samples;
+  const CentredPoint* samples;
   int count;
   float* squared;
   int* index;
@@ -74,7 +80,8 @@ struct Map {
   }
 };
 
-// One launch's share of a map. It goes on from what the earlier samples left in its pixels.
+// The part of a map that one launch computes: a range of pixels, which try a range of samples. If that range does not
+// start at sample 0, each pixel goes on from the match that the earlier chunks left in the map.
 struct Chunk {
   int first_pixel;
   int end_pixel;

@@ -15,7 +15,8 @@ namespace {
 
 using std::numbers::pi;
 
-// A point of the square from -1 to 1. Each index has its own, so a longer pattern begins as the shorter one does.
+// A random point of the square from -1 to 1. It depends only on the stream and the index, so a longer pattern begins
+// with the same points as a shorter one.
 Sample draw(std::uint64_t stream, std::int64_t index) {
   const RandomStream random(stream);
   return {2 * random.uniform_double(2 * index) - 1, 2 * random.uniform_double(2 * index + 1) - 1};
@@ -23,7 +24,8 @@ Sample draw(std::uint64_t stream, std::int64_t index) {
 
 Sample polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }
 
-// The position of a shot's nth sample, from -1 to 1.
+// Returns a function that gives the position of the nth sample of a shot, from -1 to 1. As in MRI, a shot is one spoke,
+// arm or line of the pattern.
 std::function<Sample(double, double)> trajectory(std::string_view name, const Values& values) {
   const auto shots = static_cast<double>(values.integer("shots"));
   const auto readout = static_cast<double>(values.integer("readout"));

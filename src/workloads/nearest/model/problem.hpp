@@ -8,22 +8,24 @@
 
 namespace warpscope::nearest {
 
-// A step is one whole map. There is one, or with a batch size one for each batch of samples.
+// A step is one whole distance map. A problem has a single map or, if the acquisition is played in batches, one for
+// each batch of samples.
 struct NearestProblem final : Problem {
-  // Samples that are equally near, within rounding, are both right. So the index is compared through its sample's
-  // distance, and itself only in a problem where nothing is rounded.
+  // If two samples are equally near, within rounding, either is a right answer. So implementations are compared on the
+  // distance to the sample that the index names, and on the index itself only in a problem where nothing is rounded.
   enum FieldIndex : std::size_t { distance, distance_by_index, index };
 
   std::shared_ptr<const Samples> source;   // as read or generated
   std::shared_ptr<const Samples> samples;  // after the user's moves
-  std::vector<Spot> spots;                 // the same from the extent's centre, where a float keeps their detail
+  // `samples` in float, relative to the extent's centre.
+  std::vector<CentredPoint> centred_samples;
   GridGeometry geometry;
   double radius = 0;
-  std::int64_t batch = 0;  // all the samples, if they come at once
+  std::int64_t batch = 0;  // the samples that each map adds; all of them, if the acquisition is not played
 
-  [[nodiscard]] std::int64_t count() const { return std::ssize(spots); }
+  [[nodiscard]] std::int64_t count() const { return std::ssize(centred_samples); }
   [[nodiscard]] std::int64_t maps() const { return divide_up(count(), batch); }
-  // The samples of a map, counted from 1.
+  // The number of samples in a map. Maps are numbered from 1.
   [[nodiscard]] int acquired(std::int64_t map) const { return static_cast<int>(std::min(map * batch, count())); }
   [[nodiscard]] Grid grid() const {
     return {geometry.width, geometry.height, static_cast<float>(geometry.extent.width() / geometry.width),

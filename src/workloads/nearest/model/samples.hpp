@@ -18,7 +18,7 @@ struct Sample {
 // In the order of acquisition.
 using Samples = std::vector<Sample>;
 
-// Every sample's number then fits a float.
+// With this limit, a float holds every sample's number exactly.
 constexpr std::int64_t most_samples = 1 << 24;
 
 // The rectangle that the grid covers.
@@ -46,7 +46,7 @@ struct GridGeometry {
 
   [[nodiscard]] HOST_DEVICE std::int64_t pixels() const { return std::int64_t{width} * height; }
 
-  // Columns and rows count from the extent's edge, so a pixel's grid point is half a pixel on.
+  // `column` and `row` are measured from the extent's edge, so a pixel's grid point is at its column and row plus 0.5.
   [[nodiscard]] HOST_DEVICE Sample position(double column, double row) const {
     return {extent.low.x + column * extent.width() / width, extent.low.y + row * extent.height() / height};
   }
@@ -58,7 +58,7 @@ struct GridGeometry {
   [[nodiscard]] double row_of(double y) const { return (y - extent.low.y) * height / extent.height(); }
 };
 
-// Discs lie round the origin. An infinite radius stands for no disc.
+// Whether the point is in the disc of this radius round the origin. An infinite radius stands for no disc.
 HOST_DEVICE inline bool in_disc(Sample point, double radius) {
   return point.x * point.x + point.y * point.y <= radius * radius;
 }

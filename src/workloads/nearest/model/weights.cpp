@@ -13,14 +13,14 @@
 namespace warpscope::nearest {
 namespace {
 
-// A distinct position, and its stretch of the samples in sorted order.
+// A distinct position, and the range of the sorted samples that lie at it.
 struct Site {
   Sample position;
   int first = 0;
   int count = 0;
 };
 
-// Node 1 is the root, and node n has the children 2n and 2n + 1, each with half of its sites.
+// A k-d tree of sites. Node 1 is the root, and node n has the children 2n and 2n + 1, each with half of its sites.
 class SiteTree {
  public:
   explicit SiteTree(std::vector<Site> sites)
@@ -36,16 +36,17 @@ class SiteTree {
 
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
 
-  // Near sites come first, since they shrink the cell until far ones are no threat.
+  // Clips the cell by all the sites that can affect it. Near sites come first, since they shrink the cell until far
+  // nodes can be skipped.
   void cut(Cell& cell, Sample position, std::vector<std::size_t>& stack) const {
     stack = {1};
     while (!stack.empty()) {
       const std::size_t node = stack.back();
       stack.pop_back();
-      if (!cell.threatened_from(boxes_[node])) continue;
+      if (!cell.may_be_clipped_from(boxes_[node])) continue;
       if (node >= leaves_) {
         const auto [begin, end] = stretch(node);
-        for (std::ptrdiff_t i = begin; i < end; ++i) cell.yield_to(sites_[i].position);
+        for (std::ptrdiff_t i = begin; i < end; ++i) cell.clip_by(sites_[i].position);
         continue;
       }
       const bool left_first = squared_gap(position, boxes_[2 * node]) <= squared_gap(position, boxes_[2 * node + 1]);

@@ -8,16 +8,17 @@
 
 namespace warpscope::nearest {
 
-// All that View::look holds.
+// The settings in View::look.
 const std::vector<Parameter>& look_parameters();
 
-// `share` is of the largest gap. The root gives the short distances, which most pixels have, more of the colours.
+// `share` is a distance divided by the largest gap. The square root gives more of the colours to the short distances,
+// which most pixels have.
 HOST_DEVICE inline Colour distance_colour(float share) {
   const float position = sqrtf(share);
   return mix(hex_colour(0x14122e), aurora(1.2F * position - 0.2F), std::min(position * 5, 1.0F));
 }
 
-// `share` is of the way through the acquisition.
+// `share` is a sample's number divided by the count of all samples.
 HOST_DEVICE inline Colour order_colour(float share) { return aurora(0.9F * share); }
 
 constexpr std::uint32_t gap_rgb = 0xd68cff;

@@ -8,18 +8,19 @@ namespace warpscope::nearest {
 namespace {
 
 constexpr std::uint32_t ground_rgb = 0x0d1019;
-constexpr int fine = 2;  // dots are marked on a mask with this many points along a pixel
+constexpr int mask_scale = 2;  // dots are marked on a mask that is this many times finer than the picture
 
 enum Mark : std::uint8_t { blank, dot, newest_dot };
 
-// An ellipse in the picture's pixels: a circle, where the grid's pixels are not square.
+// A circle in the samples' units, measured in the picture's pixels. It is an ellipse if the grid's pixels are not
+// square.
 struct Ring {
   double x = 0;
   double y = 0;
   double radius_x = 0;  // 0 for no ring
   double radius_y = 0;
 
-  // About how many pixels outside it a point lies.
+  // Roughly how many pixels outside the ring a point lies; negative inside it.
   [[nodiscard]] HOST_DEVICE float beyond(std::int64_t column, std::int64_t row) const {
     const double across = column + 0.5 - x;
     const double down = row + 0.5 - y;
@@ -33,23 +34,24 @@ struct Ring {
 
 HOST_DEVICE float coverage(float beyond_edge) { return std::clamp(0.5F - beyond_edge, 0.0F, 1.0F); }
 
-// Towards a dark blue, since the pale end of the colours would turn muddy.
+// Dims to shades of dark blue, since darkening the pale end of the colour scale would turn it muddy.
 HOST_DEVICE Colour dimmed(Colour colour) { return mix(hex_colour(0x10131e), hex_colour(0x1e2438), colour.green); }
 
-// With a dark rim, so that it shows on every colour.
+// Draws a ring's line over `under`. The line has a dark rim, so that it shows on every colour.
 HOST_DEVICE Colour stroke(Colour under, float beyond, std::uint32_t rgb) {
   if (fabsf(beyond) > 3) return under;
   const Colour rimmed = mix(under, hex_colour(ground_rgb), 0.7F * coverage(fabsf(beyond) - 2));
   return mix(rimmed, hex_colour(rgb), coverage(fabsf(beyond) - 1));
 }
 
+// Computes the colour of one pixel of the picture.
 struct Painter {
   Map map;
   std::int64_t pixels_done;
   std::int64_t all_samples;
   double left;  // the picture's corner, in the grid's pixels
   double top;
-  double step;  // of the grid's pixels in one of the picture's
+  double step;  // the width of a pixel of the picture, in the grid's pixels
   bool cells;
   bool grid_lines;
   float largest;
@@ -60,7 +62,7 @@ struct Painter {
   int mask_width = 0;
   float dot_opacity = 0;
 
-  // -1 off the grid.
+  // The grid's pixel under a point of the picture, or -1 if the point is off the grid.
   [[nodiscard]] HOST_DEVICE int pixel_under(double x, double y) const {
     const double column = left + x * step;
     const double row = top + y * step;
@@ -76,7 +78,8 @@ struct Painter {
     return pixel < pixels_done ? colour : mix(colour, hex_colour(ground_rgb), 0.6F);
   }
 
-  // A border runs through a pixel of the picture if its right or lower neighbour shows another cell, or grid pixel.
+  // How much to darken a pixel of the picture for a border. A border runs through it if its right or lower neighbour
+  // shows another cell or, with grid lines on, another pixel of the grid.
   [[nodiscard]] HOST_DEVICE float shade_of_borders(int pixel, double x, double y) const {
     if (!cells && !grid_lines) return 0;
     float shade = 0;
@@ -106,13 +109,13 @@ struct Painter {
   [[nodiscard]] HOST_DEVICE Colour with_dots(Colour colour, std::int64_t column, std::int64_t row) const {
     int dots = 0;
     int newest = 0;
-    for (int i = 0; i < fine * fine; ++i) {
-      const Mark mark = mask[(row * fine + i / fine) * mask_width + column * fine + i % fine];
+    for (int i = 0; i < mask_scale * mask_scale; ++i) {
+      const Mark mark = mask[(row * mask_scale + i / mask_scale) * mask_width + column * mask_scale + i % mask_scale];
       dots += mark == dot;
       newest += mark == newest_dot;
     }
-    colour = mix(colour, hex_colour(0xffffff), dot_opacity * dots / (fine * fine));
-    return mix(colour, hex_colour(newest_rgb), static_cast<float>(newest) / (fine * fine));
+    colour = mix(colour, hex_colour(0xffffff), dot_opacity * dots / (mask_scale * mask_scale));
+    return mix(colour, hex_colour(newest_rgb), static_cast<float>(newest) / (mask_scale * mask_scale));
   }
 
   [[nodiscard]] HOST_DEVICE Pixel operator()(std::int64_t column, std::int64_t row) const {
@@ -124,7 +127,8 @@ struct Painter {
   }
 };
 
-// Dots overlap, but all threads of a pass store the same mark.
+// Dots overlap, so threads may store to the same place. That is harmless, because all threads of one call of
+// mark_dots() store the same mark.
 HOST_DEVICE void set_mark(Mark* place, Mark mark) {
 #ifdef __CUDA_ARCH__
   *place = mark;
@@ -135,13 +139,13 @@ HOST_DEVICE void set_mark(Mark* place, Mark mark) {
 
 void mark_dots(const Map& map, int first, const View& view, double radius, Mark mark, Mark* mask, Where where,
                const Context& context) {
-  const glm::dvec2 middle = view.to_pixel({map.grid.width / 2.0, map.grid.height / 2.0}) * double{fine};
+  const glm::dvec2 middle = view.to_pixel({map.grid.width / 2.0, map.grid.height / 2.0}) * double{mask_scale};
   const double middle_x = middle.x;
   const double middle_y = middle.y;
-  const double scale = view.scale * fine;
-  const double width = view.size.x * fine;
-  const double height = view.size.y * fine;
-  const double reach = radius * fine;
+  const double scale = view.scale * mask_scale;
+  const double width = view.size.x * mask_scale;
+  const double height = view.size.y * mask_scale;
+  const double reach = radius * mask_scale;
   for_each(where, map.count - first, 1, context, [=] HOST_DEVICE(std::int64_t i, std::int64_t) {
     const double x = middle_x + map.samples[first + i].x * scale / map.grid.step_x - 0.5;
     const double y = middle_y + map.samples[first + i].y * scale / map.grid.step_y - 0.5;
@@ -159,7 +163,7 @@ void add_dots(Painter& painter, const MapRun& run, const View& view, Context& co
   const NearestProblem& problem = run.problem();
   const double spacing = view.scale * std::sqrt(problem.items_per_step / static_cast<double>(problem.count()));
   const double radius = std::clamp(spacing / 9, 0.6, 3.5);
-  const std::int64_t marks = std::int64_t{fine} * fine * view.size.x * view.size.y;
+  const std::int64_t marks = std::int64_t{mask_scale} * mask_scale * view.size.x * view.size.y;
   BorrowedScratch scratch(context);
   Mark* const mask = scratch->reserve<Mark>(run.where(), marks);
   context.fill_with_zeros(run.where(), mask, marks);
@@ -168,7 +172,7 @@ void add_dots(Painter& painter, const MapRun& run, const View& view, Context& co
     mark_dots(painter.map, painter.map.count - problem.batch, view, radius + 1, newest_dot, mask, run.where(), context);
   }
   painter.mask = mask;
-  painter.mask_width = fine * view.size.x;
+  painter.mask_width = mask_scale * view.size.x;
   painter.dot_opacity = std::clamp(spacing / 6, 0.12, 0.95);
 }
 

@@ -6,7 +6,7 @@
 
 namespace warpscope::nearest {
 
-// The run's own distances or cells, with the samples on top and the largest gap ringed.
+// Paints the distances or cells that this run computed, with the samples on top and a ring round the largest gap.
 void paint_map(const MapRun& run, const View& view, const Canvas& canvas, Context& context);
 
 }  // namespace warpscope::nearest

@@ -35,8 +35,8 @@ void store_distances(const Map& map, const Band& band, const Context& context) {
   });
 }
 
-// Floats that are not negative order as their bits do. With those inverted above the pixel's number, the least word is
-// the first of the furthest pixels.
+// Floats that are not negative have the same order as their bits. Each pixel makes a 64-bit word, with the inverted
+// bits of its squared distance above its own number. The least word then belongs to the first of the furthest pixels.
 Gap find_largest_gap(const MapRun& run, Context& context) {
   const float* const squared = run.map().squared;
   const GridGeometry geometry = run.problem().geometry;

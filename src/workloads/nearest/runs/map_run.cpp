@@ -25,10 +25,10 @@ MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& co
 }
 
 void MapRun::load_samples() {
-  samples_ = problem().spots.data();
+  samples_ = problem().centred_samples.data();
   if (where() == Where::host) return;
-  Spot* const copy = samples_copy_.reserve<Spot>(where(), problem().count());
-  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(Spot)}, context().stream());
+  CentredPoint* const copy = samples_copy_.reserve<CentredPoint>(where(), problem().count());
+  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(CentredPoint)}, context().stream());
   samples_ = copy;
 }
 
@@ -44,24 +44,24 @@ Map MapRun::map_numbered(std::int64_t number) const {
   return {problem().grid(), samples_, problem().acquired(number), squared_.data<float>(), index_.data<int>()};
 }
 
-// A GPU needs many pixels at once to be busy, so there a short chunk leaves out samples instead.
-MapRun::Cuts MapRun::cuts(const Map& map) const {
+// A GPU needs many pixels at once to be busy, so on the device a small chunk has fewer samples instead of fewer pixels.
+MapRun::ChunkLimits MapRun::chunk_limits(const Map& map) const {
   if (where() == Where::host) return {1, problem().geometry.pixels(), map.count, map.count};
-  constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // of a pixel and a sample, to keep a launch short
+  constexpr std::int64_t most_pairs = std::int64_t{1} << 36;  // pairs of a pixel and a sample; keeps a launch short
   return {1 << 20, most_pairs / map.count, 256, 1 << 16};
 }
 
 Chunk MapRun::plan_chunk(const Map& map, std::int64_t affordable) const {
-  const Cuts cut = cuts(map);
+  const ChunkLimits limits = chunk_limits(map);
   const std::int64_t left = problem().geometry.pixels() - next_.first_pixel;
-  const std::int64_t items = std::clamp<std::int64_t>(affordable, 1, std::min(cut.most_items, left));
+  const std::int64_t items = std::clamp<std::int64_t>(affordable, 1, std::min(limits.most_items, left));
   Chunk chunk = next_;
   if (chunk.first_sample == 0) {
-    const std::int64_t pixels = items == left ? left : std::max(items - items % cut.pixel_grain, cut.pixel_grain);
+    const std::int64_t pixels = items == left ? left : std::max(items - items % limits.pixel_grain, limits.pixel_grain);
     chunk.end_pixel = chunk.first_pixel + static_cast<int>(std::min(pixels, left));
   }
-  const auto samples =
-      std::clamp<std::int64_t>(divide_up(items * map.count, chunk.pixels()), cut.fewest_samples, cut.most_samples);
+  const auto samples = std::clamp<std::int64_t>(divide_up(items * map.count, chunk.pixels()), limits.fewest_samples,
+                                                limits.most_samples);
   chunk.end_sample = std::min(chunk.first_sample + static_cast<int>(samples), map.count);
   return chunk;
 }

@@ -10,14 +10,15 @@
 
 namespace warpscope::nearest {
 
-// The grid point in the disc that is furthest from every sample; of several, the first.
+// The grid point in the disc that is furthest from its nearest sample. A tie goes to the first pixel.
 struct Gap {
   double distance = 0;
   std::int64_t pixel = 0;
 };
 
-// What all implementations share: the samples on their side, the two arrays of the map, and the cutting of a map into
-// chunks. A map overwrites the last one in place, so a slow implementation is seen to refine its picture.
+// The base of all implementations. It holds the samples and the map's two arrays, on the host or the device, and cuts
+// each map into chunks. A map overwrites the last one in place, so the window shows a slow implementation refining its
+// picture.
 class MapRun : public BaseRun<NearestProblem> {
  public:
   MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
@@ -28,17 +29,18 @@ class MapRun : public BaseRun<NearestProblem> {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const final;
-  // Of trying every sample at every pixel.
+  // The default is the cost of trying every sample at every pixel.
   [[nodiscard]] Cost cost() const override;
 
-  // The map that is under way, or else the last one. Its pointers are into this run's side.
+  // The map that is under way, or else the last one. Its pointers are into the run's memory.
   [[nodiscard]] Map map() const { return map_numbered(complete() ? step() : step() + 1); }
   [[nodiscard]] bool complete() const { return step() > 0 && at_start(); }
-  // Those that this map has reached, if only with its first samples. The others hold an earlier map, or an index of -1.
+  // The number of pixels that the present map has reached, even if they have tried only some of its samples. The other
+  // pixels hold an earlier map, or an index of -1.
   [[nodiscard]] std::int64_t pixels_done() const {
     return complete() ? problem().geometry.pixels() : std::max(next_.first_pixel, next_.end_pixel);
   }
-  // Among the pixels that are done. With none, that of an earlier map.
+  // The largest gap among the pixels that are done. If none is done, the result is that of an earlier map.
   [[nodiscard]] Gap largest_gap() const;
 
   template <Where place>
@@ -48,21 +50,22 @@ class MapRun : public BaseRun<NearestProblem> {
   }
 
  protected:
-  // How a map may be cut into chunks. The last chunk of a map, or of its samples, takes what is left.
-  struct Cuts {
-    std::int64_t pixel_grain;  // a chunk has a multiple of this
-    std::int64_t most_items;   // pixels, times the share of the samples that they try
+  // How a map may be cut into chunks. The chunk that ends a map's pixels, or its samples, may be smaller than this
+  // allows.
+  struct ChunkLimits {
+    std::int64_t pixel_grain;  // a chunk's pixels are a multiple of this
+    std::int64_t most_items;   // a chunk's items are its pixels, times the share of the samples that it tries
     int fewest_samples;
     int most_samples;
   };
 
-  // Those of an implementation that tries every sample.
-  [[nodiscard]] virtual Cuts cuts(const Map& map) const;
+  // The default suits an implementation that tries every sample.
+  [[nodiscard]] virtual ChunkLimits chunk_limits(const Map& map) const;
   virtual void begin_map(const Map& /*map*/) {}
   virtual void compute(const Map& map, const Chunk& chunk) = 0;
   [[nodiscard]] virtual Decomposition decompose(Size grid) const = 0;
 
-  // The samples of an average map among those done.
+  // The mean number of samples in a map, over the maps that are done.
   [[nodiscard]] double mean_samples() const;
 
  private:
@@ -73,18 +76,19 @@ class MapRun : public BaseRun<NearestProblem> {
   [[nodiscard]] Chunk plan_chunk(const Map& map, std::int64_t affordable) const;
 
   Scratch samples_copy_;
-  const Spot* samples_ = nullptr;
+  const CentredPoint* samples_ = nullptr;
   Memory squared_;
   Memory index_;
 
-  Chunk next_{};  // where the next chunk starts. Its pixels are settled once it is past the first sample
+  // Where the next chunk starts. If it starts after sample 0, it must keep the same pixels, so `end_pixel` is set too.
+  Chunk next_{};
   mutable Gap gap_;
   mutable bool gap_is_current_ = false;
 };
 
 inline const MapRun& as_map_run(const Run& run) { return static_cast<const MapRun&>(run); }
 
-// For the kernels whose blocks are a line of threads.
+// The block size, for the kernels whose blocks are one-dimensional.
 inline Parameter pixel_block_knob() { return block_knob(256, {"32", "64", "128", "256", "512", "1024"}); }
 
 }  // namespace warpscope::nearest

@@ -26,7 +26,7 @@ glm::dvec2 on_grid(const NearestProblem& problem, std::int64_t number) {
   return {problem.geometry.column_of(sample.x), problem.geometry.row_of(sample.y)};
 }
 
-// -1 if none is close.
+// The number of the sample nearest to a point of the grid, or -1 if none is close to it on the screen.
 std::int64_t sample_at(const ui::Workspace& workspace, glm::dvec2 point) {
   const NearestProblem& problem = problem_of(workspace);
   double least = ui::em(0.5F) / workspace.view.scale;
@@ -40,7 +40,8 @@ std::int64_t sample_at(const ui::Workspace& workspace, glm::dvec2 point) {
   return found;
 }
 
-// To the decimal place that tells hundredths of a grid pixel apart, so that the move reads well as a flag.
+// The position in the user's units. It is rounded to about a hundredth of a grid pixel, so that the move is short
+// enough to read as a --move flag.
 Sample position_at(const GridGeometry& geometry, glm::dvec2 point) {
   const auto rounded = [](double value, double pixel) {
     const double power = std::pow(10.0, std::max(std::ceil(2 - std::log10(pixel)), 0.0));
@@ -71,7 +72,7 @@ void draw_acquisition_choice(ui::Workspace& workspace) {
 
 void NearestUi::update(ui::Workspace& workspace) {
   workspace.view.look = look_of(workspace);
-  weigher_.follow(workspace.snapshot().problem);
+  weight_worker_.follow(workspace.snapshot().problem);
 }
 
 void NearestUi::draw_setup(ui::Workspace& workspace) {
@@ -91,7 +92,7 @@ void NearestUi::draw_setup(ui::Workspace& workspace) {
 }
 
 void NearestUi::draw_plots(ui::Workspace& workspace) {
-  draw_pattern_plots(workspace, weigher_.latest(), look_of(workspace).integer("chosen"));
+  draw_pattern_plots(workspace, weight_worker_.latest(), look_of(workspace).integer("chosen"));
 }
 
 bool NearestUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
@@ -100,24 +101,25 @@ bool NearestUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   if (drag.starts) {
     const std::int64_t number = look_of(workspace).text("dots") == "on" ? sample_at(workspace, drag.point) : -1;
     workspace.view.look.set("chosen", number);
-    grip_.reset();
+    drag_state_.reset();
     if (number < 0) return false;
     const Moves moves = problem.settings.has("move") ? parse_moves(problem.settings.text("move")) : Moves();
-    grip_ = Grip{number, on_grid(problem, number) - drag.point, moves};
+    drag_state_ = DragState{number, on_grid(problem, number) - drag.point, moves};
   }
-  if (!grip_) return false;
+  if (!drag_state_) return false;
 
-  grip_->travel += glm::length(drag.moved);
-  grip_->unsent = grip_->unsent || (grip_->travel > longest_click && drag.moved != glm::dvec2(0));
-  // Each move starts the panes over, so a slow pane gets to finish the last one first.
+  drag_state_->travel += glm::length(drag.moved);
+  drag_state_->unsent = drag_state_->unsent || (drag_state_->travel > longest_click && drag.moved != glm::dvec2(0));
+  // Each move restarts the panes, so the next is sent only once they have finished the last, unless the drag is ending
+  // or an acquisition is being played.
   const Snapshot& snapshot = workspace.snapshot();
-  if (grip_->unsent && (drag.ends || !snapshot.working || problem.maps() > 1)) {
-    grip_->unsent = false;
-    grip_->moves[grip_->number] = position_at(problem.geometry, drag.point + grip_->offset);
+  if (drag_state_->unsent && (drag.ends || !snapshot.working || problem.maps() > 1)) {
+    drag_state_->unsent = false;
+    drag_state_->moves[drag_state_->number] = position_at(problem.geometry, drag.point + drag_state_->offset);
     workspace.engine().post_latest(
-        "move", [text = format_moves(grip_->moves)](Session& session) { session.change({{"move", text}}); });
+        "move", [text = format_moves(drag_state_->moves)](Session& session) { session.change({{"move", text}}); });
   }
-  if (drag.ends) grip_.reset();
+  if (drag.ends) drag_state_.reset();
   return true;
 }
 
@@ -137,9 +139,9 @@ std::string NearestUi::caption(const ui::Workspace& workspace) const {
   if (chosen < 0 || chosen >= shown) return text;
   const Sample sample = (*problem.samples)[chosen];
   text += fmt::format("\nsample {} at ({:.4g}, {:.4g})", chosen, sample.x, sample.y);
-  const Weighing& weighing = weigher_.latest();
-  if (weighing.problem != workspace.snapshot().problem || weighing.weights.empty()) return text;
-  return text + fmt::format("\nweight {:.4g} units²", weighing.weights[chosen]);
+  const WeightResult& result = weight_worker_.latest();
+  if (result.problem != workspace.snapshot().problem || result.weights.empty()) return text;
+  return text + fmt::format("\nweight {:.4g} units²", result.weights[chosen]);
 }
 
 std::vector<ui::Legend> NearestUi::legends(const ui::Workspace& workspace) const {

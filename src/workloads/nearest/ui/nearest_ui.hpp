@@ -4,10 +4,11 @@
 
 #include "ui/workspace/workload_ui.hpp"
 #include "workloads/nearest/parameters.hpp"
-#include "workloads/nearest/ui/weigher.hpp"
+#include "workloads/nearest/ui/weight_worker.hpp"
 
 namespace warpscope::nearest {
 
+// Nearest's part of the window: playing the acquisition, choosing and moving a sample, and the plots.
 class NearestUi final : public ui::WorkloadUi {
  public:
   void update(ui::Workspace& workspace) override;
@@ -22,8 +23,8 @@ class NearestUi final : public ui::WorkloadUi {
   [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
 
  private:
-  // A sample under the left button.
-  struct Grip {
+  // The state of a sample that is being dragged with the left button.
+  struct DragState {
     std::int64_t number = 0;
     glm::dvec2 offset;  // from the pointer to the sample, in the grid's pixels
     Moves moves;
@@ -31,8 +32,8 @@ class NearestUi final : public ui::WorkloadUi {
     bool unsent = false;
   };
 
-  std::optional<Grip> grip_;
-  Weigher weigher_;
+  std::optional<DragState> drag_state_;
+  WeightWorker weight_worker_;
 };
 
 }  // namespace warpscope::nearest

@@ -20,10 +20,9 @@ void scatter(const double* x, const double* y, std::size_t count, Pixel colour, 
   ImPlot::PlotScatter("##dots", x, y, static_cast<int>(count));
 }
 
-void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
-  const std::vector<double>& radii = weighing.plotted_radii;
-  const auto above =
-      std::ranges::count_if(weighing.plotted_weights, [&](double each) { return each > weighing.ceiling; });
+void draw_weights(const WeightResult& result, bool current, std::int64_t chosen) {
+  const std::vector<double>& radii = result.plotted_radii;
+  const auto above = std::ranges::count_if(result.plotted_weights, [&](double each) { return each > result.ceiling; });
   std::string detail = "in units², by radius in units";
   if (above > 0)
     detail += fmt::format("; {:.2g}% lie above", 100 * static_cast<double>(above) / static_cast<double>(radii.size()));
@@ -34,17 +33,17 @@ void draw_weights(const Weighing& weighing, bool current, std::int64_t chosen) {
   const double from = nearest < furthest / 2 || nearest == furthest ? 0 : nearest;
   const double to = furthest > 0 ? from + (furthest - from) * room_for_last_label : 1;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
-  ImPlot::SetupAxesLimits(from, to, 0, weighing.ceiling > 0 ? weighing.ceiling : 1, ImPlotCond_Always);
-  scatter(radii.data(), weighing.plotted_weights.data(), radii.size(), colours::accent, 0.13F);
-  if (chosen >= 0 && chosen < std::ssize(weighing.weights)) {
-    const Sample sample = (*as_nearest(*weighing.problem).samples)[chosen];
+  ImPlot::SetupAxesLimits(from, to, 0, result.ceiling > 0 ? result.ceiling : 1, ImPlotCond_Always);
+  scatter(radii.data(), result.plotted_weights.data(), radii.size(), colours::accent, 0.13F);
+  if (chosen >= 0 && chosen < std::ssize(result.weights)) {
+    const Sample sample = (*as_nearest(*result.problem).samples)[chosen];
     const double radius = std::hypot(sample.x, sample.y);
-    scatter(&radius, &weighing.weights[chosen], 1, colours::rgb(newest_rgb), 0.35F);
+    scatter(&radius, &result.weights[chosen], 1, colours::rgb(newest_rgb), 0.35F);
   }
   ImPlot::EndPlot();
   ui::explain("weight plot",
               fmt::format("The area of each sample's cell in the whole pattern, for {} of the {} samples",
-                          format_count(std::ssize(radii)), format_count(std::ssize(weighing.weights))));
+                          format_count(std::ssize(radii)), format_count(std::ssize(result.weights))));
 }
 
 void draw_gaps(const NearestProblem& problem, const ReadingLog& history) {
@@ -68,12 +67,12 @@ void draw_gaps(const NearestProblem& problem, const ReadingLog& history) {
 
 }  // namespace
 
-void draw_pattern_plots(const ui::Workspace& workspace, const Weighing& weighing, std::int64_t chosen) {
+void draw_pattern_plots(const ui::Workspace& workspace, const WeightResult& result, std::int64_t chosen) {
   const Snapshot& snapshot = workspace.snapshot();
   const NearestProblem& problem = as_nearest(*snapshot.problem);
   std::vector<ui::PlotPart> parts;
   if (problem.maps() > 1) parts.push_back({"Gap", 17, 1, [&] { draw_gaps(problem, snapshot.panes.front().readings); }});
-  parts.push_back({"Weight", 17, 1, [&] { draw_weights(weighing, weighing.problem == snapshot.problem, chosen); }});
+  parts.push_back({"Weight", 17, 1, [&] { draw_weights(result, result.problem == snapshot.problem, chosen); }});
   ui::draw_plot_row(parts);
 }
 

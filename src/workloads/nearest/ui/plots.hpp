@@ -1,11 +1,12 @@
 #pragma once
 
 #include "ui/workspace/workspace.hpp"
-#include "workloads/nearest/ui/weigher.hpp"
+#include "workloads/nearest/ui/weight_worker.hpp"
 
 namespace warpscope::nearest {
 
-// Weight against radius and, while an acquisition is played, the largest gap against the samples so far.
-void draw_pattern_plots(const ui::Workspace& workspace, const Weighing& weighing, std::int64_t chosen);
+// Plots weight against radius. While an acquisition is played, it also plots the largest gap against the number of
+// samples so far.
+void draw_pattern_plots(const ui::Workspace& workspace, const WeightResult& result, std::int64_t chosen);
 
 }  // namespace warpscope::nearest

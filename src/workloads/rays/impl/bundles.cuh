@@ -7,12 +7,14 @@
 
 #include "workloads/rays/model/ray.hpp"
 
-// Two layouts for the same bundle of rays. Each has the rays, and the face of each of their bounces.
+// Two memory layouts for a bundle: the rays that a wavefront traces together. Each layout stores the rays, and the face
+// that each ray hit at each bounce.
 namespace warpscope::rays {
 
 using BundledRay = Ray<Complex>;
 
-// A structure of arrays: a warp's loads of one member are neighbours, and a pass reads only the members that it needs.
+// A structure of arrays: a warp's loads of one member are coalesced, and an algorithm reads only the members that it
+// needs.
 struct ArraysBundle {
   Vec3d* point;
   Vec3d* direction;
@@ -62,7 +64,7 @@ struct ArraysBundle {
 // An array of structures: a warp's loads of one member lie a whole ray apart.
 struct StructuresBundle {
   BundledRay* rays;
-  int* faces;  // one ray's after another's
+  int* faces;  // the first ray's whole path, then the second's, and so on
   int path_length;
   static constexpr std::int64_t face_stride = 1;
 

@@ -29,10 +29,10 @@ struct Vectors {
 };
 
 template <class Get>
-HWY_INLINE Vectors gather(const Probe* probes, Get get) {
+HWY_INLINE Vectors gather(const RayQuery* queries, Get get) {
   alignas(64) float parts[3][lanes];
   for (int lane = 0; lane < lanes; ++lane) {
-    const Vec3f vector = get(probes[lane]);
+    const Vec3f vector = get(queries[lane]);
     parts[0][lane] = vector.x;
     parts[1][lane] = vector.y;
     parts[2][lane] = vector.z;
@@ -44,14 +44,14 @@ HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
 HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 HWY_INLINE Floats dot(const Vectors& a, Vec3f b) { return dot(a, {all(b.x), all(b.y), all(b.z)}); }
 
-// The arithmetic of Walker in tree.hpp, for a ray in each lane.
+// The box and face tests of Walker in model/tree.hpp, for one ray in each vector lane.
 struct Packet {
   Vectors direction;
   Vectors u1;
   Vectors u2;
   Vectors origin;
   Vectors inverse;
-  Vectors own;
+  Vectors projected_origin;
   Floats distance;
   Floats face;  // the bits of an int
 
@@ -69,13 +69,14 @@ struct Packet {
 
   HWY_INLINE void test(const Face& triangle, int index) {
     const auto& [a, b, c] = triangle.corners;
-    const Vectors x{dot(u1, a) - own.x, dot(u1, b) - own.x, dot(u1, c) - own.x};
-    const Vectors y{dot(u2, a) - own.y, dot(u2, b) - own.y, dot(u2, c) - own.y};
+    const Vectors x{dot(u1, a) - projected_origin.x, dot(u1, b) - projected_origin.x, dot(u1, c) - projected_origin.x};
+    const Vectors y{dot(u2, a) - projected_origin.y, dot(u2, b) - projected_origin.y, dot(u2, c) - projected_origin.y};
     const Vectors weights{x.y * y.z - x.z * y.y, x.z * y.x - x.x * y.z, x.x * y.y - x.y * y.x};
     const auto inside = hn::Or(hn::Min(hn::Min(weights.x, weights.y), weights.z) >= all(0),
                                hn::Max(hn::Max(weights.x, weights.y), weights.z) <= all(0));
     if (hn::AllFalse(Tag(), inside)) return;
-    const Vectors z{dot(direction, a) - own.z, dot(direction, b) - own.z, dot(direction, c) - own.z};
+    const Vectors z{dot(direction, a) - projected_origin.z, dot(direction, b) - projected_origin.z,
+                    dot(direction, c) - projected_origin.z};
     const Floats found = dot(weights, z) / (weights.x + weights.y + weights.z);
     const auto nearer = hn::And(inside, hn::And(found > all(0), found < distance));
     distance = hn::IfThenElse(nearer, found, distance);
@@ -83,15 +84,17 @@ struct Packet {
   }
 };
 
-// A lane with a negative reach is idle.
-HWY_INLINE void walk(const TreeView& tree, const Probe* probes, const float* reach, int* faces) {
-  Packet packet{gather(probes, [](const Probe& p) { return p.direction; }),
-                gather(probes, [](const Probe& p) { return p.u1; }),
-                gather(probes, [](const Probe& p) { return p.u2; }),
-                gather(probes, [](const Probe& p) { return p.origin; }), gather(probes, [](const Probe& p) {
+// Finds each lane's nearest face, or -1 for a miss. `reach` is how far each ray looks; a negative reach makes its lane
+// idle.
+HWY_INLINE void walk(const TreeView& tree, const RayQuery* queries, const float* reach, int* faces) {
+  Packet packet{gather(queries, [](const RayQuery& p) { return p.direction; }),
+                gather(queries, [](const RayQuery& p) { return p.u1; }),
+                gather(queries, [](const RayQuery& p) { return p.u2; }),
+                gather(queries, [](const RayQuery& p) { return p.origin; }), gather(queries, [](const RayQuery& p) {
                   return Vec3f{safe_inverse(p.direction.x), safe_inverse(p.direction.y), safe_inverse(p.direction.z)};
                 })};
-  packet.own = {dot(packet.origin, packet.u1), dot(packet.origin, packet.u2), dot(packet.origin, packet.direction)};
+  packet.projected_origin = {dot(packet.origin, packet.u1), dot(packet.origin, packet.u2),
+                             dot(packet.origin, packet.direction)};
   packet.distance = hn::LoadU(Tag(), reach);
   packet.face = all(hwy::BitCastScalar<float>(-1));
 
@@ -112,31 +115,31 @@ HWY_INLINE void walk(const TreeView& tree, const Probe* probes, const float* rea
   hn::StoreU(hn::BitCast(integers, packet.face), integers, faces);
 }
 
-// One packet: `lanes` rays of a row, from `first_column`.
-template <class Field>
-HWY_FLATTEN void trace_packet(const Shot& shot, int first_column, int row, Sums* sums) {
-  Ray<Field> rays[lanes];
-  Probe probes[lanes];
+// Traces one packet: `lanes` neighbouring rays of a row, starting at `first_column`.
+template <class Scalar>
+HWY_FLATTEN void trace_packet(const TraceSetup& setup, int first_column, int row, Sums* sums) {
+  Ray<Scalar> rays[lanes];
+  RayQuery queries[lanes];
   float reach[lanes];
   int paths[lanes][most_bounces];
   for (int lane = 0; lane < lanes; ++lane) {
-    rays[lane] = launch_ray<Field>(shot, first_column + lane, row);
-    probes[lane] = rays[lane].probe();
-    reach[lane] = first_column + lane < shot.launch.columns ? INFINITY : -1;
+    rays[lane] = launch_ray<Scalar>(setup, first_column + lane, row);
+    queries[lane] = rays[lane].query();
+    reach[lane] = first_column + lane < setup.ray_grid.columns ? INFINITY : -1;
   }
 
   bool any_left = true;
-  for (int pass = 0; pass < shot.bounce_limit && any_left; ++pass) {
+  for (int bounces_done = 0; bounces_done < setup.bounce_limit && any_left; ++bounces_done) {
     int faces[lanes];
-    walk(shot.tree, probes, reach, faces);
+    walk(setup.tree, queries, reach, faces);
     any_left = false;
     for (int lane = 0; lane < lanes; ++lane) {
-      if (faces[lane] < 0 || !bounce(rays[lane], faces[lane], shot, shot.waves[0])) {
+      if (faces[lane] < 0 || !bounce(rays[lane], faces[lane], setup, setup.waves[0])) {
         reach[lane] = -1;
         continue;
       }
-      paths[lane][pass] = faces[lane];
-      probes[lane] = rays[lane].probe();
+      paths[lane][bounces_done] = faces[lane];
+      queries[lane] = rays[lane].query();
       any_left = true;
     }
   }
@@ -145,15 +148,16 @@ HWY_FLATTEN void trace_packet(const Shot& shot, int first_column, int row, Sums*
     const int bounces = rays[lane].bounces;
     if (bounces == 0) continue;
     sums[0] = sums[0] + Sums::of(rays[lane].returned, bounces);
-    for (int wave = 1; wave < shot.wave_count; ++wave) {
-      sums[wave] = sums[wave] + Sums::of(replay<Field>(shot, wave, first_column + lane, row, paths[lane], bounces), 0);
+    for (int wave = 1; wave < setup.wave_count; ++wave) {
+      sums[wave] =
+          sums[wave] + Sums::of(replay<Scalar>(setup, wave, first_column + lane, row, paths[lane], bounces), 0);
     }
   }
 }
 
-void trace_row(const Shot& shot, int row, Sums* sums) {
-  const auto trace = shot.coating.present ? trace_packet<Complex> : trace_packet<float>;
-  for (int column = 0; column < shot.launch.columns; column += lanes) trace(shot, column, row, sums);
+void trace_row(const TraceSetup& setup, int row, Sums* sums) {
+  const auto trace = setup.coating.present ? trace_packet<Complex> : trace_packet<float>;
+  for (int column = 0; column < setup.ray_grid.columns; column += lanes) trace(setup, column, row, sums);
 }
 
 }  // namespace
@@ -181,11 +185,11 @@ class CpuRun final : public SummingRun {
 
   void trace(const Tile& tile) override {
     constexpr std::int64_t rays_worth_a_task = 1024;
-    const std::int64_t grain = divide_up(rays_worth_a_task, tile.shot.launch.columns);
+    const std::int64_t grain = divide_up(rays_worth_a_task, tile.setup.ray_grid.columns);
     parallel_ranges(tile.end_row - tile.first_row, grain, [&](std::int64_t begin, std::int64_t end) {
-      std::vector<Sums> sums(tile.shot.wave_count);
+      std::vector<Sums> sums(tile.setup.wave_count);
       for (std::int64_t row = tile.first_row + begin; row < tile.first_row + end; ++row) {
-        HWY_DYNAMIC_DISPATCH(trace_row)(tile.shot, static_cast<int>(row), sums.data());
+        HWY_DYNAMIC_DISPATCH(trace_row)(tile.setup, static_cast<int>(row), sums.data());
       }
       for (std::size_t wave = 0; wave < sums.size(); ++wave) sums[wave].add_to(tile.sums[wave]);
     });

@@ -1,7 +1,7 @@
-// One thread for each ray, which it follows to its end.
+// One thread for each ray, which it follows through all its bounces.
 //
-// The tree is read from global memory, and the walk's stack and the path's faces are local arrays, which live there
-// too. Each warp adds up its rays and makes one atomic addition.
+// The tree is read from global memory. The traversal stack and the path's faces are local arrays, which live in device
+// memory too. Each warp adds up its rays' sums before it adds them atomically to the total.
 
 #include "gpu/check.hpp"
 #include "workloads/rays/impl/implementations.hpp"
@@ -11,26 +11,26 @@
 namespace warpscope::rays {
 namespace {
 
-template <class Field>
+template <class Scalar>
 __global__ void trace_rays(Tile tile) {
-  const Shot& shot = tile.shot;
+  const TraceSetup& setup = tile.setup;
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
-  const int column = index % shot.launch.columns;
-  const int row = index / shot.launch.columns + tile.first_row;
+  const int column = index % setup.ray_grid.columns;
+  const int row = index / setup.ray_grid.columns + tile.first_row;
 
   int faces[most_bounces];
-  Ray<Field> ray = launch_ray<Field>(shot, column, row);
-  // A thread past the last ray stays, with nothing to add: the sum needs the whole warp.
+  Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
+  // A thread past the last ray must not return yet, because the sum needs the whole warp. It adds nothing.
   if (row < tile.end_row) {
     follow(
-        ray, shot, shot.waves[0], [&](const Probe& probe) { return nearest_hit(shot.tree, probe); },
+        ray, setup, setup.waves[0], [&](const RayQuery& query) { return nearest_hit(setup.tree, query); },
         [&](int face) { faces[ray.bounces - 1] = face; });
   }
   if (!__any_sync(~0U, ray.bounces > 0)) return;
 
   add_warp(tile.sums[0], Sums::of(ray.returned, ray.bounces));
-  for (int wave = 1; wave < shot.wave_count; ++wave) {
-    add_warp(tile.sums[wave], Sums::of(replay<Field>(shot, wave, column, row, faces, ray.bounces), 0));
+  for (int wave = 1; wave < setup.wave_count; ++wave) {
+    add_warp(tile.sums[wave], Sums::of(replay<Scalar>(setup, wave, column, row, faces, ray.bounces), 0));
   }
 }
 
@@ -42,7 +42,7 @@ class GlobalRun final : public GpuRun {
   Decomposition decompose(Size grid) const override { return in_line(grid, threads()); }
 
   void trace(const Tile& tile) override {
-    const auto kernel = tile.shot.coating.present ? trace_rays<Complex> : trace_rays<float>;
+    const auto kernel = tile.setup.coating.present ? trace_rays<Complex> : trace_rays<float>;
     kernel<<<divide_up(tile.rays(), threads()), threads(), 0, stream()>>>(tile);
     gpu::check_launch("launching trace_rays");
   }

@@ -4,7 +4,8 @@
 
 #include "engine/model/implementation.hpp"
 
-// Each is defined in impl/, in the file of its name or in wavefront.cu.
+// Each implementation is defined in the file of its name in impl/, except `thrust`, `thrust-cpu` and `aos`, which are
+// in impl/wavefront.cu.
 namespace warpscope::rays {
 
 Implementation reference_implementation();

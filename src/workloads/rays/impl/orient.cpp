@@ -12,23 +12,24 @@ namespace warpscope::rays {
 namespace {
 
 constexpr int faces_a_leaf = 2;
-constexpr int faces_sampled = 16;  // of each child, to choose the axes
-// Below this depth a node takes two whole levels of the scene's tree, so that a walk's stack is long enough.
-constexpr int deepest_by_choice = 16;
-static_assert((deepest_by_choice + (deepest_tree - deepest_by_choice) / 2 + 1) * (oriented_width - 1) < oriented_stack);
+constexpr int faces_sampled = 16;  // about this many faces of each child are looked at to choose a node's axes
+// Down to this depth a node splits its largest branch first. Deeper nodes take two whole levels of the binary tree,
+// which bounds the depth so that the traversal stack is long enough.
+constexpr int deepest_greedy = 16;
+static_assert((deepest_greedy + (deepest_tree - deepest_greedy) / 2 + 1) * (oriented_width - 1) < oriented_stack);
 
 using Frame = std::array<Vec3f, 3>;
 
-// The faces under one link of the scene's tree, or a part of a leaf's.
+// A range of faces: those under one link of the binary tree, or some of a leaf's.
 struct Branch {
   Link link = no_link;
   int first = 0;
   int count = 0;
-  float area = 0;  // of its upright box
-  int splits = 0;  // since its node
+  float area = 0;  // half the surface area of its axis-aligned box
+  int splits = 0;  // how often it has been split within the node being built
 };
 
-// A box in a frame.
+// A box along the three axes of a Frame.
 struct Limits {
   std::array<float, 3> low{INFINITY, INFINITY, INFINITY};
   std::array<float, 3> high{-INFINITY, -INFINITY, -INFINITY};
@@ -42,7 +43,8 @@ struct Limits {
   [[nodiscard]] float area() const { return length(0) * length(1) + length(1) * length(2) + length(2) * length(0); }
 };
 
-// The least that holds low..high.
+// Packs an interval. The half-length is rounded up, so the result holds low..high whatever bits the half-length adds to
+// the centre.
 Extent pack_extent(float low, float high) {
   constexpr std::uint32_t lower = 0xffff;
   const std::uint32_t centre = std::bit_cast<std::uint32_t>((low + high) / 2) & ~lower;
@@ -54,14 +56,14 @@ Extent pack_extent(float low, float high) {
 
 class Orienter {
  public:
-  Orienter(const Scene& scene, std::vector<OrientedNode>& nodes) : scene_(scene), nodes_(nodes) {}
+  Orienter(const TargetGeometry& geometry, std::vector<OrientedNode>& nodes) : geometry_(geometry), nodes_(nodes) {}
 
   // NOLINTBEGIN(misc-no-recursion): it goes no deeper than the tree
   Link build(const Branch& whole, int depth) {
     constexpr int worth_a_task = 1024;
     if (whole.count <= faces_a_leaf && depth > 0) return leaf_link(whole.first, whole.count);
     std::array<Branch, oriented_width> room;
-    const std::span<const Branch> branches = decompose(whole, depth < deepest_by_choice, room);
+    const std::span<const Branch> branches = choose_children(whole, depth < deepest_greedy, room);
     const Link link = used_++;
     std::array<Link, oriented_width> links{};
     const auto build_some = [&](std::int64_t begin, std::int64_t end) {
@@ -86,31 +88,32 @@ class Orienter {
     std::array<float, 2> areas{whole.area / 2, whole.area / 2};
     int middle = whole.first + whole.count / 2;
     if (whole.link >= 0) {
-      const Node& node = scene_.nodes[whole.link];
+      const Node& node = geometry_.nodes[whole.link];
       for (int i = 0; i < 2; ++i) {
         const auto [low, high] = node.boxes[i];
         links[i] = node.children[i];
         areas[i] = Limits{{low.x, low.y, low.z}, {high.x, high.y, high.z}}.area();
       }
       Link leftmost = links[1];
-      while (leftmost >= 0) leftmost = scene_.nodes[leftmost].children[0];
+      while (leftmost >= 0) leftmost = geometry_.nodes[leftmost].children[0];
       middle = first_face(leftmost);
     }
     return {{{links[0], whole.first, middle - whole.first, areas[0], whole.splits + 1},
              {links[1], middle, whole.first + whole.count - middle, areas[1], whole.splits + 1}}};
   }
 
-  // Splits the largest branch until the node is full. Leaves come last.
-  std::span<const Branch> decompose(const Branch& whole, bool by_choice,
-                                    std::array<Branch, oriented_width>& room) const {
-    const auto urge = [&](const Branch& branch) {
-      return std::tuple(branch.count > faces_a_leaf, branch.count > 1, by_choice ? 0 : -branch.splits, branch.area);
+  // Chooses a node's children, by splitting the largest branch until the node is full. A branch that is already small
+  // enough for a leaf is split last.
+  std::span<const Branch> choose_children(const Branch& whole, bool greedy,
+                                          std::array<Branch, oriented_width>& room) const {
+    const auto priority = [&](const Branch& branch) {
+      return std::tuple(branch.count > faces_a_leaf, branch.count > 1, greedy ? 0 : -branch.splits, branch.area);
     };
     room[0] = whole;
     room[0].splits = 0;
     std::size_t count = 1;
     for (; count < room.size(); ++count) {
-      Branch& largest = *std::ranges::max_element(std::span(room).first(count), {}, urge);
+      Branch& largest = *std::ranges::max_element(std::span(room).first(count), {}, priority);
       if (largest.count == 1) break;
       const std::array<Branch, 2> two = halves(largest);
       largest = two[0];
@@ -122,14 +125,15 @@ class Orienter {
   [[nodiscard]] Limits limits_of(const Branch& branch, const Frame& frame, int stride) const {
     Limits limits;
     for (int face = branch.first; face < branch.first + branch.count; face += stride) {
-      for (const Vec3f& corner : scene_.faces[face].corners) {
+      for (const Vec3f& corner : geometry_.faces[face].corners) {
         for (int axis = 0; axis < 3; ++axis) limits.add(axis, dot(corner, frame[axis]));
       }
     }
     return limits;
   }
 
-  // The scene's own axes, or the mean normal and a side of the middle face: whichever gives the smallest boxes.
+  // Chooses a node's axes: either x, y and z, or a frame made from the faces' mean normal and a side of the middle
+  // face, whichever gives its children the smallest boxes.
   [[nodiscard]] Frame best_frame(const Branch& whole, std::span<const Branch> branches) const {
     const auto area_in = [&](const Frame& frame) {
       float area = 0;
@@ -139,14 +143,14 @@ class Orienter {
     Vec3d normal{0, 0, 0};
     const int stride = 1 + whole.count / (faces_sampled * oriented_width);
     for (int face = whole.first; face < whole.first + whole.count; face += stride) {
-      const auto& [a, b, c] = scene_.faces[face].corners;
+      const auto& [a, b, c] = geometry_.faces[face].corners;
       const Vec3d own = cross((b - a).as<double>(), (c - a).as<double>());
       normal = dot(normal, own) < 0 ? normal - own : normal + own;
     }
 
     Frame best{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     float least = area_in(best);
-    const Face& middle = scene_.faces[whole.first + whole.count / 2];
+    const Face& middle = geometry_.faces[whole.first + whole.count / 2];
     for (int i = 0; i < 3; ++i) {
       const Vec3d across = cross(normal, (middle.corners[i] - middle.corners[(i + 1) % 3]).as<double>());
       if (dot(across, across) == 0) continue;
@@ -158,7 +162,7 @@ class Orienter {
 
   [[nodiscard]] OrientedNode make_node(const Frame& frame, std::span<const Branch> branches,
                                        const std::array<Link, oriented_width>& links) const {
-    // It covers the rounding of the walks, which are in float.
+    // The margin covers the rounding errors of traversal, which is done in float.
     const float margin = 1e-6F * diagonal_;
     std::array<Limits, oriented_width> boxes;
     Limits middles;
@@ -185,25 +189,26 @@ class Orienter {
     return node;
   }
 
-  const Scene& scene_;
+  const TargetGeometry& geometry_;
   std::vector<OrientedNode>& nodes_;
-  float diagonal_ = scene_.view().diagonal;
+  float diagonal_ = geometry_.view().diagonal;
   std::atomic<int> used_ = 0;
 };
 
 }  // namespace
 
-std::vector<OrientedNode> orient_tree(const Scene& scene) {
-  std::vector<OrientedNode> nodes(most_oriented_nodes(scene));
-  Orienter orienter(scene, nodes);
-  // The root of a lone leaf has it as both children.
-  const Node& root = scene.nodes.front();
-  orienter.build({root.children[0] == root.children[1] ? no_link : 0, 0, static_cast<int>(scene.faces.size())}, 0);
+std::vector<OrientedNode> orient_tree(const TargetGeometry& geometry) {
+  std::vector<OrientedNode> nodes(most_oriented_nodes(geometry));
+  Orienter orienter(geometry, nodes);
+  // A binary tree that is a single leaf has that leaf as both children of its root, so the root must not be split by
+  // its links.
+  const Node& root = geometry.nodes.front();
+  orienter.build({root.children[0] == root.children[1] ? no_link : 0, 0, static_cast<int>(geometry.faces.size())}, 0);
   nodes.resize(orienter.used());
   return nodes;
 }
 
 // Every node has three children or more, unless it is the root.
-std::size_t most_oriented_nodes(const Scene& scene) { return scene.faces.size() / 2 + 1; }
+std::size_t most_oriented_nodes(const TargetGeometry& geometry) { return geometry.faces.size() / 2 + 1; }
 
 }  // namespace warpscope::rays

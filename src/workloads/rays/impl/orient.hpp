@@ -3,14 +3,15 @@
 #include <vector>
 
 #include "workloads/rays/impl/oriented_tree.hpp"
-#include "workloads/rays/model/scene.hpp"
+#include "workloads/rays/model/target_geometry.hpp"
 
 namespace warpscope::rays {
 
-// Regroups the scene's tree in fours, and fits axes to each node. The root is the first, and the faces are the scene's.
-std::vector<OrientedNode> orient_tree(const Scene& scene);
+// Regroups the target's binary tree into nodes of four children, and fits axes to each node. The root is the first
+// node. Leaves refer to the target's own array of faces.
+std::vector<OrientedNode> orient_tree(const TargetGeometry& geometry);
 
-// No fewer than orient_tree makes.
-std::size_t most_oriented_nodes(const Scene& scene);
+// An upper bound on the number of nodes that orient_tree() makes.
+std::size_t most_oriented_nodes(const TargetGeometry& geometry);
 
 }  // namespace warpscope::rays

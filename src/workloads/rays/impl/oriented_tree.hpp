@@ -14,14 +14,14 @@ constexpr int oriented_stack = 128;
 
 HOST_DEVICE constexpr Link without_first_face(Link leaf) { return leaf - (leaf_capacity - 1); }
 
-// Where a point is along it: dot(along, point) - middle.
+// One axis of a node. A point's coordinate on it is dot(along, point) - middle.
 struct alignas(16) Axis {
   Vec3f along;
   float middle;
 };
 
-// A box along one axis. The whole word, read as a float, is its centre. Its lower 16 bits are also the upper ones of
-// its half-length.
+// A box's interval along one axis, packed into 32 bits. The whole word, read as a float, is the centre. The lower 16
+// bits, which hardly affect the centre, are the half-length as a bfloat16.
 struct Extent {
   std::uint32_t bits;
 
@@ -34,13 +34,15 @@ struct alignas(16) OrientedChild {
   Link link;
 };
 
-// One cache line.
+// A node fills exactly one 128-byte cache line.
 struct alignas(128) OrientedNode {
   Axis axes[3];
   OrientedChild children[oriented_width];  // in their order along the first axis
 };
 
-// Floats that are not negative order as their bits do, and Hopper compares three integers in one instruction.
+// Whether the ray's intervals along the three axes overlap somewhere between 0 and `reach`. Floats that are not
+// negative have the same order as their bits, and Hopper finds the largest or least of three integers in one
+// instruction.
 #ifdef __CUDA_ARCH__
 __device__ inline bool spans_meet(const float (&from)[3], const float (&to)[3], float reach) {
   const int entry = __vimax3_s32_relu(__float_as_int(from[0]), __float_as_int(from[1]), __float_as_int(from[2]));
@@ -58,9 +60,10 @@ HOST_DEVICE inline bool spans_meet(const float (&from)[3], const float (&to)[3],
 HOST_DEVICE inline float rough_inverse(float x) { return 1 / x; }
 #endif
 
+// Which children of a node a ray enters.
 struct Entered {
   bool children[oriented_width];
-  bool backwards;  // against their order
+  bool backwards;  // the ray meets them in the reverse of their stored order
 };
 
 template <bool thick>
@@ -88,7 +91,8 @@ HOST_DEVICE Entered children_entered(const OrientedNode& node, Vec3f origin, Vec
   return entered;
 }
 
-// Pushes them from the farthest to the nearest, and pops. The top of the stack stays in a register meanwhile.
+// Pushes the entered children from the farthest to the nearest, and then pops and returns the next link to visit. The
+// top of the stack stays in a register meanwhile.
 HOST_DEVICE inline Link push_children(const OrientedNode& node, const Entered& entered, Link*& top) {
   Link next = *top--;
   const auto push = [&](int i) {
@@ -104,20 +108,23 @@ HOST_DEVICE inline Link push_children(const OrientedNode& node, const Entered& e
   return next;
 }
 
-// Calls `visit` with each face whose box comes within `radius` of the ray, roughly from near to far. `visit` returns
-// how far along the ray the walk must still look: less than zero ends it. So does a thick ray's running out of
-// `patience`, which counts nodes and faces. False if the walk was ended.
+// Calls `visit` with each face whose box the ray enters, roughly from near to far. `visit` returns how far along the
+// ray the walk must still look.
+//
+// A `thick` ray is a beam: it enters every box that comes within `radius`. Its walk is abandoned, and the result is
+// false, if `visit` returns less than zero or if `visit_budget` runs out. Each node and each face takes one from it.
 template <bool thick, class Visit>
-HOST_DEVICE bool walk_oriented(const OrientedNode* nodes, Vec3f origin, Vec3f direction, float radius, int& patience,
-                               const Visit& visit) {
+HOST_DEVICE bool walk_oriented(const OrientedNode* nodes, Vec3f origin, Vec3f direction, float radius,
+                               int& visit_budget, const Visit& visit) {
   Link stack[oriented_stack];
   Link* top = stack;
   *top = no_link;
   float reach = INFINITY;
-  // A node and a face in each turn. Lanes that waited for each other at every leaf would lengthen the longest walks.
+  // Each iteration handles at most one node and one face. With an inner loop over nodes, a warp's lanes would wait for
+  // each other at every leaf, which would lengthen the longest walks.
   for (Link link = 0; link != no_link;) {
     if (link >= 0) {
-      if (thick && --patience < 0) return false;
+      if (thick && --visit_budget < 0) return false;
       const OrientedNode node = nodes[link];
       link = push_children(node, children_entered<thick>(node, origin, direction, radius, reach), top);
     }
@@ -125,15 +132,15 @@ HOST_DEVICE bool walk_oriented(const OrientedNode* nodes, Vec3f origin, Vec3f di
     const int face = first_face(link);
     link = face != last_face(link) ? without_first_face(link) : *top--;
     reach = visit(face);
-    if (thick && (reach < 0 || --patience < 0)) return false;
+    if (thick && (reach < 0 || --visit_budget < 0)) return false;
   }
   return true;
 }
 
-HOST_DEVICE inline Hit nearest_hit(const OrientedNode* nodes, const Face* faces, const Probe& probe) {
-  Walker walker(probe);
+HOST_DEVICE inline Hit nearest_hit(const OrientedNode* nodes, const Face* faces, const RayQuery& query) {
+  Walker walker(query);
   int unused = 0;
-  walk_oriented<false>(nodes, probe.origin, probe.direction, 0, unused, [&](int index) {
+  walk_oriented<false>(nodes, query.origin, query.direction, 0, unused, [&](int index) {
     const Face face = faces[index];
     walker.test(face, index);
     return walker.hit.distance;

@@ -3,8 +3,9 @@
 #include "workloads/rays/impl/oriented_tree.hpp"
 #include "workloads/rays/model/ray.hpp"
 
-// The rays of a patch of the launch grid are parallel, and those that hit one face are parallel after it too. So one
-// thread can walk the tree for them all, with a beam, and leave them only a few faces to test.
+// A patch is a rectangle of 8×4 neighbouring rays. They are parallel, and those that hit the same face are still
+// parallel after it. So one thread can survey the patch: it walks the tree once with a beam that holds all the rays,
+// and lists the few faces that they have to test.
 namespace warpscope::rays {
 
 constexpr int patch_width = 8;
@@ -15,26 +16,28 @@ struct alignas(64) Patch {
 
   int column;  // of its first ray
   int row;
-  short direction;  // among those of one launch
-  short count;      // of the faces; above `capacity` if they do not fit, and each ray must walk
-  // Each is twice the index of a face that a ray may hit first, plus one if nothing is in the way after it.
+  short direction;  // its index in the DirectionGroup
+  short count;      // of the faces; above `capacity` if the survey gave up, and each ray must walk the tree
+  // The faces that a ray may hit first. Each entry is twice the face's index, plus one if the rays that this face
+  // reflects are sure to hit nothing more.
   int faces[capacity];
 };
 
-// Parallel rays through a rectangle round an axis.
+// All the rays that are parallel to an axis and pass through a rectangle centred on it.
 struct Beam {
-  Probe axis;
+  RayQuery axis;
   float half_width;
   float half_height;
 
   enum class Overlap { none, part, whole };
   struct Seen {
     Overlap overlap;
-    float nearest;  // of the face's corners
+    float nearest;  // the least and greatest depth of the face's corners along the beam
     float farthest;
   };
 
-  // Walker::test, with room at each edge for the rectangle.
+  // Whether the face covers none, part or all of the beam. This is the test of Walker::test, with a margin at each edge
+  // for the size of the rectangle.
   [[nodiscard]] HOST_DEVICE Seen see(const Face& face) const {
     Vec3f corners[3];
     for (int i = 0; i < 3; ++i) {
@@ -42,7 +45,9 @@ struct Beam {
       corners[i] = {dot(offset, axis.u1), dot(offset, axis.u2), dot(offset, axis.direction)};
     }
     Box box{corners[0], corners[0]};
-    float least[2] = {INFINITY, INFINITY};  // of the edges' weights over the rectangle: at their lowest, and highest
+    // An edge's weight varies over the rectangle. These are the least and the greatest among the three edges: at index
+    // 0 of each edge's lowest weight, and at index 1 of its highest.
+    float least[2] = {INFINITY, INFINITY};
     float most[2] = {-INFINITY, -INFINITY};
     for (int i = 0; i < 3; ++i) {
       const Vec3f a = corners[i];
@@ -61,7 +66,8 @@ struct Beam {
     return {least[0] > 0 || most[1] < 0 ? Overlap::whole : Overlap::part, box.low.z, box.high.z};
   }
 
-  // The rays meet a plane within `spread` of the distance `middle`. A tenth of the height covers its rounding.
+  // All the beam's rays meet a plane within `spread` of the distance `middle`. The spread includes a tenth of
+  // `half_height`, to cover rounding.
   struct Crossing {
     float middle;
     float spread;
@@ -74,31 +80,32 @@ struct Beam {
   }
 
   template <class Visit>
-  HOST_DEVICE bool walk(const OrientedNode* nodes, int& patience, const Visit& visit) const {
+  HOST_DEVICE bool walk(const OrientedNode* nodes, int& visit_budget, const Visit& visit) const {
     return walk_oriented<true>(nodes, axis.origin, axis.direction,
-                               std::sqrt(half_width * half_width + half_height * half_height), patience, visit);
+                               std::sqrt(half_width * half_width + half_height * half_height), visit_budget, visit);
   }
 };
 
 // Whether every ray of the beam that this face reflects is sure to leave the target.
 HOST_DEVICE inline bool leaves_after(const Beam& beam, int index, const TreeView& tree, const OrientedNode* nodes,
-                                     int& patience) {
+                                     int& visit_budget) {
   constexpr float least_cosine = 0.01F;
   const Plane plane = tree.planes[index];
-  const Probe& in = beam.axis;
+  const RayQuery& in = beam.axis;
   const float facing = dot(plane.normal.as<float>(), in.direction);
   if (std::abs(facing) < least_cosine) return false;
   const Vec3f normal = plane.normal.as<float>() * (facing < 0 ? 1.0F : -1.0F);
   const auto offset = static_cast<float>(facing < 0 ? plane.offset : -plane.offset);
   const auto [middle, spread] = beam.cross(normal, offset);
 
-  // The beam's mirror image, from where its first ray meets the plane.
+  // The reflected beam is the mirror image of this one. It starts at the least distance at which any ray meets the
+  // plane.
   const Vec3f start = mirror(in.origin + in.direction * (middle - spread), normal) + normal * (2 * offset);
   const Beam out{{start, mirror(in.direction, normal), mirror(in.u1, normal), mirror(in.u2, normal)},
                  beam.half_width,
                  beam.half_height};
   const float below_every_ray = offset + lift / 2 * tree.diagonal;
-  return out.walk(nodes, patience, [&](int other) {
+  return out.walk(nodes, visit_budget, [&](int other) {
     const Face face = tree.faces[other];
     const auto height = [&](int corner) { return dot(normal, face.corners[corner]); };
     const bool clear = greater(greater(height(0), height(1)), height(2)) < below_every_ray ||
@@ -107,23 +114,24 @@ HOST_DEVICE inline bool leaves_after(const Beam& beam, int index, const TreeView
   });
 }
 
-// Lists the faces of a patch that has its place. True if its rays will probably have no walk to make. A beam that
-// runs along a wall would keep its whole launch waiting, so it gives up after `patience` nodes and faces.
-HOST_DEVICE inline bool survey(Patch& patch, const Shot& shot, const OrientedNode* nodes, int patience) {
-  const TreeView& tree = shot.tree;
+// Fills in the faces of a patch whose column and row are set. Returns true if its rays will probably not have to walk
+// the tree at all. A beam that runs along a wall would keep the whole launch waiting, so the survey gives up after
+// `visit_budget` nodes and faces.
+HOST_DEVICE inline bool survey(Patch& patch, const TraceSetup& setup, const OrientedNode* nodes, int visit_budget) {
+  const TreeView& tree = setup.tree;
   const Vec3d centre =
-      grid_point(shot.launch, patch.column + (patch_width - 1) / 2.0, patch.row + (patch_height - 1) / 2.0);
+      grid_point(setup.ray_grid, patch.column + (patch_width - 1) / 2.0, patch.row + (patch_height - 1) / 2.0);
   // The margin covers rounding, and the lifting of a ray off its face.
   const auto half = [&](int rays) {
-    return static_cast<float>((rays - 1) / 2.0 * shot.launch.pitch) + 2 * lift * tree.diagonal;
+    return static_cast<float>((rays - 1) / 2.0 * setup.ray_grid.pitch) + 2 * lift * tree.diagonal;
   };
-  const Beam beam{ray_through<float>(shot, centre).probe(), half(patch_width), half(patch_height)};
+  const Beam beam{ray_through<float>(setup, centre).query(), half(patch_width), half(patch_height)};
 
   int count = 0;
   float depths[Patch::capacity];
-  float reach = INFINITY;  // every ray has hit by there
-  float front = INFINITY;  // some probably have
-  const bool listed = beam.walk(nodes, patience, [&](int index) {
+  float reach = INFINITY;  // every ray has hit a face by this distance
+  float front = INFINITY;  // some rays have probably hit one by this distance
+  const bool listed = beam.walk(nodes, visit_budget, [&](int index) {
     const Face face = tree.faces[index];
     const Beam::Seen seen = beam.see(face);
     if (seen.overlap == Beam::Overlap::none) return reach;
@@ -150,27 +158,30 @@ HOST_DEVICE inline bool survey(Patch& patch, const Shot& shot, const OrientedNod
   patch.count = static_cast<short>(listed ? count : Patch::capacity + 1);
   if (!listed) return false;
 
-  // A single ray that goes on makes its whole warp walk, so the first face that is not clear ends the search.
+  // Marks the faces after which the rays leave the target. A single ray that goes on makes its whole warp walk the
+  // tree, so the search ends at the first face for which that cannot be shown.
   for (int i = 0; i < count; ++i) {
-    // Skipping here, and not with `continue`, keeps a warp's walks together.
+    // Faces that are probably hidden are skipped. An inner loop does that, because `continue` would put the lanes'
+    // walks out of step.
     while (i < count && depths[i] > front) ++i;
     if (i == count) break;
-    if (!leaves_after(beam, patch.faces[i] / 2, tree, nodes, patience)) return false;
+    if (!leaves_after(beam, patch.faces[i] / 2, tree, nodes, visit_budget)) return false;
     ++patch.faces[i];
   }
   return true;
 }
 
-// Finds one ray's hits in turn, for `follow`.
+// The `find` of follow() for one ray of a patch. The first hit comes from the patch's list if it has one. Later hits
+// walk the tree, unless the survey showed that there are none.
 class PatchFinder {
  public:
   HOST_DEVICE PatchFinder(const Patch& patch, const OrientedNode* nodes, const Face* faces)
       : patch_(patch), nodes_(nodes), faces_(faces), next_(patch.count <= Patch::capacity ? Next::list : Next::walk) {}
 
-  HOST_DEVICE Hit operator()(const Probe& probe) {
+  HOST_DEVICE Hit operator()(const RayQuery& query) {
     if (next_ == Next::nothing) return {};
-    if (next_ == Next::walk) return nearest_hit(nodes_, faces_, probe);
-    Walker walker(probe);
+    if (next_ == Next::walk) return nearest_hit(nodes_, faces_, query);
+    Walker walker(query);
     for (int i = 0; i < patch_.count; ++i) {
       const int entry = patch_.faces[i];
       const Face face = faces_[entry >> 1];

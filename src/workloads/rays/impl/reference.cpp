@@ -1,5 +1,5 @@
-// The formulas of docs/rays.md as they stand, all in double. It shares only the tree's boxes with the others, because
-// it is their check.
+// A direct transcription of the formulas in docs/rays.md, all in double. The other implementations are checked against
+// this one, so it shares only the tree's boxes with them.
 
 #include <algorithm>
 #include <complex>
@@ -50,19 +50,19 @@ bool meets(const Box& box, const dvec3& from, const dvec3& d, double reach) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the tree
-void search(const Scene& scene, Link link, const dvec3& from, const dvec3& d, Nearest& nearest) {
+void search(const TargetGeometry& geometry, Link link, const dvec3& from, const dvec3& d, Nearest& nearest) {
   if (link >= 0) {
-    const Node& node = scene.nodes[link];
+    const Node& node = geometry.nodes[link];
     for (const int child : {0, 1}) {
-      if (meets(node.boxes[child], from, d, nearest.distance)) search(scene, node.children[child], from, d, nearest);
+      if (meets(node.boxes[child], from, d, nearest.distance)) search(geometry, node.children[child], from, d, nearest);
     }
     return;
   }
   for (int face = first_face(link); face <= last_face(link); ++face) {
-    const Triangle& corners = scene.mesh.triangles[face];
-    const dvec3 a = scene.mesh.vertices[corners[0]];
-    const dvec3 ab = scene.mesh.vertices[corners[1]] - a;
-    const dvec3 ac = scene.mesh.vertices[corners[2]] - a;
+    const Triangle& corners = geometry.mesh.triangles[face];
+    const dvec3 a = geometry.mesh.vertices[corners[0]];
+    const dvec3 ab = geometry.mesh.vertices[corners[1]] - a;
+    const dvec3 ac = geometry.mesh.vertices[corners[2]] - a;
     const dvec3 normal = glm::cross(ab, ac);
     const double facing = glm::dot(normal, d);
     const dvec3 skew = glm::cross(a - from, d);
@@ -95,7 +95,8 @@ Phasor reflect(const Phasor& e, const dvec3& d, const dvec3& n, double k, const 
   return times(across * dot(a, e), a) + times(within * dot(glm::cross(a, d), e), glm::cross(a, glm::reflect(d, n)));
 }
 
-// f, g and x for one side of a wedge.
+// The fringe coefficients f, g and x for one face of a wedge. `n` is the exterior angle over π, `w` is the radar's
+// angle above the face, and `c` is the cosine of the angle between the ray and the edge.
 dvec3 fringe(double n, double w, double c) {
   const double lit = w < pi ? 1 : 0;
   double m = std::cos(w) - 2 * c * c / (1 - c * c);
@@ -128,30 +129,30 @@ class ReferenceRun final : public SweepRun {
 
   [[nodiscard]] Decomposition decompose(Size grid) const override { return undivided(grid, "one thread, row by row"); }
 
-  void begin_direction(const Launch& launch) override {
-    s_ = plain(launch.to_radar);
-    polarisations_ = {plain(launch.v), plain(launch.h)};
+  void begin_direction(const RayGrid& ray_grid) override {
+    s_ = plain(ray_grid.to_radar);
+    polarisations_ = {plain(ray_grid.v), plain(ray_grid.h)};
     amplitudes_.assign(problem().frequencies.size() * channels, 0);
     rays_that_hit_ = 0;
     hits_ = 0;
   }
 
-  void trace_rows(const Launch& launch, int first_row, int end_row) override {
+  void trace_rows(const RayGrid& ray_grid, int first_row, int end_row) override {
     for (int row = first_row; row < end_row; ++row) {
-      for (int column = 0; column < launch.columns; ++column) {
+      for (int column = 0; column < ray_grid.columns; ++column) {
         const std::vector<Bounce> path =
-            trace(launch.pitch * ((column - (launch.columns - 1) / 2.0) * plain(launch.u1) +
-                                  (row - (launch.rows - 1) / 2.0) * plain(launch.u2)));
+            trace(ray_grid.pitch * ((column - (ray_grid.columns - 1) / 2.0) * plain(ray_grid.u1) +
+                                    (row - (ray_grid.rows - 1) / 2.0) * plain(ray_grid.u2)));
         rays_that_hit_ += path.empty() ? 0 : 1;
         hits_ += static_cast<double>(path.size());
-        for (std::size_t f = 0; f < problem().frequencies.size(); ++f) add_path(launch, path, f);
+        for (std::size_t f = 0; f < problem().frequencies.size(); ++f) add_path(ray_grid, path, f);
       }
     }
   }
 
-  void end_direction(const Launch& /*launch*/, double* amplitudes, double* counts) override {
+  void end_direction(const RayGrid& /*ray_grid*/, double* amplitudes, double* counts) override {
     if (problem().diffraction) {
-      for (const Wedge& wedge : problem().scene->mesh.wedges) add_wedge(wedge);
+      for (const Wedge& wedge : problem().geometry->mesh.wedges) add_wedge(wedge);
     }
     for (const Number& amplitude : amplitudes_) {
       *amplitudes++ = amplitude.real();
@@ -163,12 +164,12 @@ class ReferenceRun final : public SweepRun {
 
   [[nodiscard]] Nearest cast(const dvec3& from, const dvec3& d) const {
     Nearest nearest;
-    search(*problem().scene, 0, from, d, nearest);
+    search(*problem().geometry, 0, from, d, nearest);
     return nearest;
   }
 
   [[nodiscard]] std::vector<Bounce> trace(dvec3 point) const {
-    const double diagonal = problem().scene->mesh.diagonal();
+    const double diagonal = problem().geometry->mesh.diagonal();
     std::vector<Bounce> path;
     dvec3 d = -s_;
     dvec3 from = point + diagonal * s_;
@@ -187,17 +188,17 @@ class ReferenceRun final : public SweepRun {
     return path;
   }
 
-  void add_path(const Launch& launch, const std::vector<Bounce>& path, std::size_t frequency) {
+  void add_path(const RayGrid& ray_grid, const std::vector<Bounce>& path, std::size_t frequency) {
     const double wavelength = speed_of_light / problem().frequencies[frequency];
     const double k = 2 * pi / wavelength;
     dvec3 d = -s_;
-    std::array sides{plain(launch.u1), plain(launch.u2)};
+    std::array sides{plain(ray_grid.u1), plain(ray_grid.u2)};
     std::array fields{Phasor{polarisations_[0]}, Phasor{polarisations_[1]}};
     for (const auto& [point, n, length] : path) {
-      Number weight = -j / wavelength * launch.pitch * launch.pitch / std::abs(glm::dot(n, d)) *
+      Number weight = -j / wavelength * ray_grid.pitch * ray_grid.pitch / std::abs(glm::dot(n, d)) *
                       std::exp(-j * k * (length - glm::dot(s_, point)));
       for (dvec3& u : sides) {
-        weight *= sin_over(k * launch.pitch * glm::dot(s_ - d, u - d * glm::dot(n, u) / glm::dot(n, d)) / 2);
+        weight *= sin_over(k * ray_grid.pitch * glm::dot(s_ - d, u - d * glm::dot(n, u) / glm::dot(n, d)) / 2);
         u = glm::reflect(u, n);
       }
       const dvec3 onward = glm::reflect(d, n);
@@ -242,7 +243,7 @@ class ReferenceRun final : public SweepRun {
     const std::array<double, channels> strength = wedge_strength(wedge);
     const int pieces = problem().pieces_of(wedge);
     const dvec3 piece = (wedge.to - wedge.from) / static_cast<double>(pieces);
-    const dvec3 lift = -1e-4 * problem().scene->mesh.diagonal() * glm::normalize(wedge.a1 + wedge.a2);
+    const dvec3 lift = -1e-4 * problem().geometry->mesh.diagonal() * glm::normalize(wedge.a1 + wedge.a2);
     for (int i = 0; i < pieces; ++i) {
       const dvec3 middle = wedge.from + (i + 0.5) * piece;
       if (!std::isinf(cast(middle + lift, s_).distance)) continue;

@@ -1,7 +1,7 @@
-// The walks' stacks and the partial sums in shared memory.
+// Like `global`, but with the traversal stacks and the partial sums in shared memory.
 //
-// A thread's stack entries lie a block's width apart, so it keeps to its own bank however deep its neighbours are. A
-// block stays for many rays, and adds its sums to global memory once, at its end.
+// A thread's stack entries lie a block's width apart, so each thread stays in its own bank, however deep its
+// neighbours' stacks are. A block loops over many rays, and adds its sums to global memory once, at its end.
 
 #include <algorithm>
 
@@ -15,31 +15,31 @@ namespace {
 
 constexpr int most_staged_waves = 128;  // further frequencies go straight to global memory
 
-template <class Field>
+template <class Scalar>
 __global__ void trace_staged(Tile tile, int staged_waves) {
   extern __shared__ Sums partial[];
   Link* const stack = reinterpret_cast<Link*>(partial + staged_waves) + threadIdx.x;
   for (int wave = threadIdx.x; wave < staged_waves; wave += blockDim.x) partial[wave] = {};
   __syncthreads();
 
-  const Shot& shot = tile.shot;
+  const TraceSetup& setup = tile.setup;
   for (unsigned first = blockIdx.x * blockDim.x; first < tile.rays(); first += gridDim.x * blockDim.x) {
-    const int column = (first + threadIdx.x) % shot.launch.columns;
-    const int row = (first + threadIdx.x) / shot.launch.columns + tile.first_row;
+    const int column = (first + threadIdx.x) % setup.ray_grid.columns;
+    const int row = (first + threadIdx.x) / setup.ray_grid.columns + tile.first_row;
     int faces[most_bounces];
-    Ray<Field> ray = launch_ray<Field>(shot, column, row);
+    Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
     if (row < tile.end_row) {
       follow(
-          ray, shot, shot.waves[0],
-          [&](const Probe& probe) { return nearest_hit(shot.tree, probe, stack, blockDim.x); },
+          ray, setup, setup.waves[0],
+          [&](const RayQuery& query) { return nearest_hit(setup.tree, query, stack, blockDim.x); },
           [&](int face) { faces[ray.bounces - 1] = face; });
     }
     if (!__any_sync(~0U, ray.bounces > 0)) continue;
 
     add_warp(partial[0], Sums::of(ray.returned, ray.bounces));
-    for (int wave = 1; wave < shot.wave_count; ++wave) {
+    for (int wave = 1; wave < setup.wave_count; ++wave) {
       add_warp(wave < staged_waves ? partial[wave] : tile.sums[wave],
-               Sums::of(replay<Field>(shot, wave, column, row, faces, ray.bounces), 0));
+               Sums::of(replay<Scalar>(setup, wave, column, row, faces, ray.bounces), 0));
     }
   }
 
@@ -59,9 +59,9 @@ class SharedRun final : public GpuRun {
   }
 
   void trace(const Tile& tile) override {
-    const int staged_waves = std::min(tile.shot.wave_count, most_staged_waves);
-    const std::size_t bytes = staged_waves * sizeof(Sums) + (problem().scene->depth + 1) * threads() * sizeof(Link);
-    const auto kernel = tile.shot.coating.present ? trace_staged<Complex> : trace_staged<float>;
+    const int staged_waves = std::min(tile.setup.wave_count, most_staged_waves);
+    const std::size_t bytes = staged_waves * sizeof(Sums) + (problem().geometry->depth + 1) * threads() * sizeof(Link);
+    const auto kernel = tile.setup.coating.present ? trace_staged<Complex> : trace_staged<float>;
     kernel<<<divide_up(tile.rays(), rays_a_thread * threads()), threads(), bytes, stream()>>>(tile, staged_waves);
     gpu::check_launch("launching trace_staged");
   }

@@ -1,8 +1,9 @@
-// Two kernels, over many directions at once, and a tree of oriented boxes.
+// Two kernels, which take many directions at once and walk a tree of oriented boxes.
 //
-// In the first, a thread surveys a patch of 8×4 rays with one beam, and queues it with the few faces that they can hit.
-// In the second, a warp draws a patch from the queue and gives each ray a lane, so one that meets a duct holds up no
-// block. Its sum stays in a register, and no ray is written anywhere unless more frequencies need its path.
+// In survey_patches, each thread walks the tree with one beam for a patch of 8×4 rays, and queues the patch with the
+// few faces that its rays can hit first. In trace_patches, each warp draws patches from the queue and gives each ray a
+// lane, so a patch with long paths, as in a duct, does not hold up a whole block. A warp's running sum stays in
+// registers, and no ray is written to memory unless further frequencies need its path.
 
 #include <algorithm>
 #include <climits>
@@ -24,18 +25,20 @@ struct Policy {
   static constexpr int patches_across_a_warp = 4;
   static constexpr int patches_across = 16;
   static constexpr int patches_down = 8;
-  // A launch of few patches waits for its slowest beam, and gains little from the rest.
-  static constexpr int patience = 96;
-  static constexpr int patience_of_few = 16;
+  // The nodes and faces that a beam may visit before it gives up. A launch of few patches takes as long as its slowest
+  // beam and gains little from thorough surveys, so it has a smaller budget.
+  static constexpr int visit_budget = 96;
+  static constexpr int small_visit_budget = 16;
   static constexpr int few_patches = 50'000;
   static constexpr int most_directions = 256;
   static constexpr unsigned quick_patches_a_draw = 4;
-  // Slices grow, and a queue that grew with each of them would be allocated again and again.
+  // The queue is allocated in large steps. Slices grow, and it would otherwise be reallocated for each of them.
   static constexpr int patches_allocated_together = 1 << 19;
 };
 
-// Patches whose rays must walk go at one end and are drawn first, so that the quick ones fill the gaps they leave.
-// Of those, the last to come goes first: a patch that took long to survey tends to take long to trace.
+// The surveyed patches. Slow ones, whose rays must walk the tree, are stored from the front of the array, and quick
+// ones from the back. The slow ones are drawn first, so that the quick ones fill the gaps at the end of the launch.
+// Among the slow ones the last to be added goes first: a patch that took long to survey tends to take long to trace.
 struct Queue {
   struct Counts {
     unsigned slow;
@@ -46,7 +49,8 @@ struct Queue {
   unsigned capacity;
   Counts* counts;
 
-  // Every lane of the warp must call it.
+  // Adds the patch unless it is empty, with one atomic for the warp's slow patches and one for its quick ones. Every
+  // lane of the warp must call this.
   __device__ void add(const Patch& patch, bool quick) const {
     const unsigned lane = threadIdx.x % 32;
     const unsigned alike = __match_any_sync(~0U, patch.count == 0 ? 2 : quick);
@@ -58,25 +62,27 @@ struct Queue {
   }
 };
 
-// The grid's x goes along the patches' rows and then down, from `first_row`, and its y over the directions.
-__global__ __launch_bounds__(Policy::threads) void survey_patches(Volley volley, const OrientedNode* __restrict__ nodes,
-                                                                  int first_row, int end_row, unsigned blocks_across,
-                                                                  int patience, Queue queue) {
+// blockIdx.x numbers the blocks of patches in reading order, starting at `first_row`. blockIdx.y is the direction.
+__global__ __launch_bounds__(Policy::threads) void survey_patches(DirectionGroup group,
+                                                                  const OrientedNode* __restrict__ nodes, int first_row,
+                                                                  int end_row, unsigned blocks_across, int visit_budget,
+                                                                  Queue queue) {
   constexpr int across = Policy::patches_across_a_warp;
   const int lane = threadIdx.x % 32;
-  const Shot& shot = volley.shots[blockIdx.y];
+  const TraceSetup& setup = group.setups[blockIdx.y];
   Patch patch;
   patch.direction = blockIdx.y;
   patch.column =
       (blockIdx.x % blocks_across * Policy::patches_across + threadIdx.x / 32 * across + lane % across) * patch_width;
   patch.row = (blockIdx.x / blocks_across * Policy::patches_down + lane / across) * patch_height + first_row;
   patch.count = 0;
-  const bool on_grid = patch.column < shot.launch.columns && patch.row < min(end_row, shot.launch.rows);
-  const bool quick = on_grid && survey(patch, shot, nodes, patience);
+  const bool on_grid = patch.column < setup.ray_grid.columns && patch.row < min(end_row, setup.ray_grid.rows);
+  const bool quick = on_grid && survey(patch, setup, nodes, visit_budget);
   queue.add(patch, quick);
 }
 
-// Part number `lane` of the patch's sums. A patch always has the same rays, so it may be added up in float.
+// Adds up a patch's rays across the warp, and returns part number `lane` of their Sums. A patch always has the same
+// rays in the same lanes, so adding them in float still gives the same result every time.
 __device__ Fixed patch_sum(const Returned& returned, int bounces) {
   float parts[Sums::size];
   for (int i = 0; i < channels; ++i) {
@@ -92,10 +98,10 @@ __device__ void add_part(Sums& total, Fixed part) {
   if (threadIdx.x % 32 < Sums::size && part != 0) atomicAdd(&total.part[threadIdx.x % 32], part);
 }
 
-// `resident` blocks must fit a multiprocessor, which caps the registers.
-template <class Field, bool one_frequency, int resident>
+// The compiler caps the registers so that `resident` blocks fit on a multiprocessor.
+template <class Scalar, bool one_frequency, int resident>
 __global__ __launch_bounds__(Policy::threads,
-                             resident) void trace_patches(Volley volley, const OrientedNode* __restrict__ nodes,
+                             resident) void trace_patches(DirectionGroup group, const OrientedNode* __restrict__ nodes,
                                                           const Face* __restrict__ faces, Queue queue) {
   const int lane = threadIdx.x % 32;
   const unsigned slow = queue.counts->slow;
@@ -104,7 +110,7 @@ __global__ __launch_bounds__(Policy::threads,
   int direction = 0;
   for (unsigned index = 0, end = 0;; ++index) {
     if (index == end) {
-      // Long draws spare the queue's counter, and short ones even out the load.
+      // Drawing several patches at once means fewer atomics on the counter, and drawing one evens out the load.
       const unsigned draw = index < slow ? 1 : Policy::quick_patches_a_draw;
       if (lane == 0) index = atomicAdd(&queue.counts->drawn, draw);
       index = __shfl_sync(~0U, index, 0);
@@ -114,33 +120,33 @@ __global__ __launch_bounds__(Policy::threads,
 
     const Patch& patch = queue.patches[index < slow ? slow - 1 - index : queue.capacity - 1 - (index - slow)];
     if (patch.direction != direction) {
-      add_part(*volley.surface_sums(direction), own_part);
+      add_part(*group.surface_sums(direction), own_part);
       own_part = 0;
       direction = patch.direction;
     }
-    const Shot& shot = volley.shots[direction];
+    const TraceSetup& setup = group.setups[direction];
     const int column = patch.column + lane % patch_width;
     const int row = patch.row + lane / patch_width;
     int path[one_frequency ? 1 : most_bounces];
-    Ray<Field> ray = launch_ray<Field>(shot, column, row);
-    if (column < shot.launch.columns && row < shot.launch.rows) {
-      follow(ray, shot, shot.waves[0], PatchFinder(patch, nodes, faces),
+    Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
+    if (column < setup.ray_grid.columns && row < setup.ray_grid.rows) {
+      follow(ray, setup, setup.waves[0], PatchFinder(patch, nodes, faces),
              [&](int face) { path[one_frequency ? 0 : ray.bounces - 1] = face; });
     }
     own_part += patch_sum(ray.returned, ray.bounces);
-    for (int wave = 1; !one_frequency && wave < volley.wave_count; ++wave) {
-      add_part(volley.surface_sums(direction)[wave],
-               patch_sum(replay<Field>(shot, wave, column, row, path, ray.bounces), 0));
+    for (int wave = 1; !one_frequency && wave < group.wave_count; ++wave) {
+      add_part(group.surface_sums(direction)[wave],
+               patch_sum(replay<Scalar>(setup, wave, column, row, path, ray.bounces), 0));
     }
   }
-  add_part(*volley.surface_sums(direction), own_part);
+  add_part(*group.surface_sums(direction), own_part);
 }
 
 class TunedRun final : public GpuRun {
  public:
   TunedRun(std::shared_ptr<const Problem> any_problem, const Values& knobs, Context& context)
       : GpuRun(std::move(any_problem), knobs, context) {
-    nodes_ = within_reach(orient_tree(*problem().scene), nodes_memory_);
+    nodes_ = in_run_memory(orient_tree(*problem().geometry), nodes_memory_);
   }
 
   static double memory_bytes(const Problem& problem) {
@@ -149,7 +155,7 @@ class TunedRun final : public GpuRun {
     const std::int64_t launched = std::min(together * rays.most_rays, largest_tile(rays));
     const double patches = round_up(divide_up(launched, warp_threads), Policy::patches_allocated_together);
     return SweepRun::memory_bytes<Where::device>(problem) + patches * sizeof(Patch) +
-           most_oriented_nodes(*rays.scene) * sizeof(OrientedNode);
+           most_oriented_nodes(*rays.geometry) * sizeof(OrientedNode);
   }
 
   Cost cost() const override {
@@ -160,7 +166,7 @@ class TunedRun final : public GpuRun {
     double first_hits = 0;
     for (std::int64_t done = 0; done < step(); ++done) first_hits += results.rays_that_hit(done) / step();
     const double hits = hits_a_direction();
-    const int levels = std::ceil(std::log2(problem().scene->faces.size() + 1.0) / 2);
+    const int levels = std::ceil(std::log2(problem().geometry->faces.size() + 1.0) / 2);
     const double a_walk = 2 * levels * a_node + 2 * a_face;
     return {SweepRun::cost().bytes + first_hits / warp_threads * 2 * sizeof(Patch),
             first_hits * (2 * a_face + 2 * a_walk / warp_threads) + (hits - first_hits) * a_walk +
@@ -182,20 +188,20 @@ class TunedRun final : public GpuRun {
     return {patch_height, std::min(int{Policy::most_directions}, INT_MAX / std::max(edge_pieces(), 1))};
   }
 
-  void trace(const Tile& tile) override { launch(volley(1), tile.first_row, tile.end_row); }
+  void trace(const Tile& tile) override { launch_kernels(direction_group(1), tile.first_row, tile.end_row); }
 
   void trace_directions(int count, double* rows) override {
-    const Volley together = volley(count);
+    const DirectionGroup together = direction_group(count);
     clear_sums(together);
-    launch(together, 0, INT_MAX);
+    launch_kernels(together, 0, INT_MAX);
     finish(together, rows);
   }
 
-  void launch(const Volley& volley, int first_row, int end_row) {
+  void launch_kernels(const DirectionGroup& group, int first_row, int end_row) {
     Size most;
     std::int64_t patches = 0;
-    for (int i = 0; i < volley.count; ++i) {
-      const Launch each = problem().launch(step() + i);
+    for (int i = 0; i < group.count; ++i) {
+      const RayGrid each = problem().ray_grid(step() + i);
       const Size own{divide_up(each.columns, patch_width),
                      divide_up(std::min(each.rows, end_row) - first_row, patch_height)};
       most = {std::max(most.width, own.width), std::max(most.height, own.height)};
@@ -206,13 +212,14 @@ class TunedRun final : public GpuRun {
     gpu::fill(counts_.data(), 0, counts_.bytes(), context().stream());
 
     const unsigned across = divide_up(most.width, Policy::patches_across);
-    const dim3 grid(across * divide_up(most.height, Policy::patches_down), volley.count);
-    const int patience = patches < Policy::few_patches ? Policy::patience_of_few : Policy::patience;
-    survey_patches<<<grid, Policy::threads, 0, stream()>>>(volley, nodes_, first_row, end_row, across, patience, queue);
+    const dim3 grid(across * divide_up(most.height, Policy::patches_down), group.count);
+    const int visit_budget = patches < Policy::few_patches ? Policy::small_visit_budget : Policy::visit_budget;
+    survey_patches<<<grid, Policy::threads, 0, stream()>>>(group, nodes_, first_row, end_row, across, visit_budget,
+                                                           queue);
     gpu::check_launch("launching survey_patches");
 
-    // Replaying a path, and complex fields, need all the registers that four blocks leave.
-    const bool plain = volley.wave_count == 1 && !problem().coating.present;
+    // Replaying a path and complex fields both need as many registers as a thread can have with four resident blocks.
+    const bool plain = group.wave_count == 1 && !problem().coating.present;
     const std::int64_t resident = plain ? knobs().integer("resident") : 4;
     auto kernel = problem().coating.present ? trace_patches<Complex, false, 4> : trace_patches<float, false, 4>;
     if (plain && resident == 4) kernel = trace_patches<float, true, 4>;
@@ -221,7 +228,7 @@ class TunedRun final : public GpuRun {
     if (plain && resident == 8) kernel = trace_patches<float, true, 8>;
     const unsigned blocks =
         std::min(divide_up(patches, Policy::threads / 32), resident * context().device().multiprocessors);
-    kernel<<<blocks, Policy::threads, 0, stream()>>>(volley, nodes_, shot({}).tree.faces, queue);
+    kernel<<<blocks, Policy::threads, 0, stream()>>>(group, nodes_, trace_setup({}).tree.faces, queue);
     gpu::check_launch("launching trace_patches");
   }
 

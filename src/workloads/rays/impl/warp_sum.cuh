@@ -4,8 +4,9 @@
 
 namespace warpscope::rays {
 
-// Adds up a warp's sums, and returns part number `lane` of the total in each of the first Sums::size lanes. At each
-// step a lane hands over half of the parts that it still has, which takes 12 shuffles instead of 50.
+// Adds up a warp's sums, and returns part number `lane` of the total in each of the first Sums::size lanes. In each
+// round a lane hands half of its remaining parts to its partner and keeps the other half. That takes 12 shuffles, where
+// reducing each part on its own would take 50.
 template <class Number>
 __device__ Number warp_sum(const Number (&own)[Sums::size]) {
   const int lane = threadIdx.x % 32;
@@ -27,7 +28,7 @@ __device__ Number warp_sum(const Number (&own)[Sums::size]) {
   return parts[0] + __shfl_xor_sync(~0U, parts[0], 16);
 }
 
-// Every lane of the warp must call it.
+// Adds a warp's sums atomically to `total`. Every lane of the warp must call this.
 __device__ inline void add_warp(Sums& total, const Sums& own) {
   const Fixed part = warp_sum(own.part);
   if (threadIdx.x % 32 < Sums::size && part != 0) atomicAdd(&total.part[threadIdx.x % 32], part);

@@ -1,7 +1,7 @@
 // A wavefront of Thrust algorithms: all rays make their first bounce, then those that are left their second, and so on.
 //
-// The policy says where it runs and the bundle how the rays are laid out, so this one source is `thrust`, `thrust-cpu`
-// and `aos`.
+// The execution policy says whether it runs on the host or the device, and the bundle's type says how the rays are laid
+// out. So this one source gives `thrust`, `thrust-cpu` and `aos`.
 
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
@@ -25,29 +25,29 @@ namespace {
 
 constexpr int finished = -1;
 
-// Thrust would inline a functor several times, and each copy could round differently. A ray's result would then depend
-// on its place in the batch, so those that compute are __noinline__.
+// The functors that compute are __noinline__. Thrust would otherwise inline each several times, each copy could round
+// differently, and a ray's result would depend on its place in the batch.
 
-// Some rays of a tile, numbered from 0.
+// Consecutive rays of a tile, numbered from 0. As a functor, it makes the ray of a given number.
 struct Batch {
-  Shot shot;
-  std::int64_t first;  // in the whole grid
+  TraceSetup setup;
+  std::int64_t first;  // the number of its first ray in the whole grid
 
-  HOST_DEVICE int column(int i) const { return (first + i) % shot.launch.columns; }
-  HOST_DEVICE int row(int i) const { return (first + i) / shot.launch.columns; }
-  HOST_DEVICE __noinline__ BundledRay operator()(int i) const { return launch_ray<Complex>(shot, column(i), row(i)); }
+  HOST_DEVICE int column(int i) const { return (first + i) % setup.ray_grid.columns; }
+  HOST_DEVICE int row(int i) const { return (first + i) / setup.ray_grid.columns; }
+  HOST_DEVICE __noinline__ BundledRay operator()(int i) const { return launch_ray<Complex>(setup, column(i), row(i)); }
 };
 
-// Returns the ray's number if it goes on.
+// Bounces one ray. Returns the ray's number if it goes on, and otherwise `finished`.
 template <class Bundle>
 struct Bounce {
-  Shot shot;
+  TraceSetup setup;
   Bundle bundle;
 
   HOST_DEVICE __noinline__ int operator()(int i) const {
     BundledRay ray = bundle.load(i);
-    const int face = nearest_hit(shot.tree, ray.probe()).face;
-    if (face < 0 || !bounce(ray, face, shot, shot.waves[0])) return finished;
+    const int face = nearest_hit(setup.tree, ray.query()).face;
+    if (face < 0 || !bounce(ray, face, setup, setup.waves[0])) return finished;
     bundle.path(i)[(ray.bounces - 1) * bundle.face_stride] = face;
     bundle.store(i, ray);
     return i;
@@ -67,24 +67,24 @@ struct Collect {
   HOST_DEVICE __noinline__ Sums operator()(int i) const {
     const BundledRay ray = bundle.load(i);
     if (wave == 0 || ray.bounces == 0) return Sums::of(ray.returned, ray.bounces);
-    return Sums::of(replay<Complex>(batch.shot, wave, batch.column(i), batch.row(i), bundle.path(i), ray.bounces,
+    return Sums::of(replay<Complex>(batch.setup, wave, batch.column(i), batch.row(i), bundle.path(i), ray.bounces,
                                     bundle.face_stride),
                     0);
   }
 };
 
-// `live` and `verdicts` have room for a number for each ray. `deliver` takes each frequency's total.
+// `live` and `verdicts` are scratch arrays with an int for each ray. `deliver` is called with each frequency's total.
 template <class Policy, class Bundle, class Deliver>
 void trace_batch(const Policy& policy, const Batch& batch, int count, const Bundle& bundle, int* live, int* verdicts,
                  const Deliver& deliver) {
   const thrust::counting_iterator<int> all(0);
   thrust::transform(policy, all, all + count, bundle.begin(), batch);
   int* live_end = thrust::copy(policy, all, all + count, live);
-  for (int pass = 0; pass < batch.shot.bounce_limit && live_end != live; ++pass) {
-    int* const verdicts_end = thrust::transform(policy, live, live_end, verdicts, Bounce<Bundle>{batch.shot, bundle});
+  for (int bounces_done = 0; bounces_done < batch.setup.bounce_limit && live_end != live; ++bounces_done) {
+    int* const verdicts_end = thrust::transform(policy, live, live_end, verdicts, Bounce<Bundle>{batch.setup, bundle});
     live_end = thrust::copy_if(policy, verdicts, verdicts_end, live, GoesOn{});
   }
-  for (int wave = 0; wave < batch.shot.wave_count; ++wave) {
+  for (int wave = 0; wave < batch.setup.wave_count; ++wave) {
     deliver(wave, thrust::transform_reduce(policy, all, all + count, Collect<Bundle>{batch, bundle, wave}, Sums{},
                                            cuda::std::plus<Sums>{}));
   }
@@ -120,7 +120,7 @@ class WavefrontRun final : public SummingRun {
   }
 
  private:
-  // Of the first algorithm. The later ones share out the rays that are left.
+  // Describes the first algorithm, which makes the rays. The later ones share out only the rays that are left.
   Decomposition decompose(Size grid) const override {
     if (place == Where::host) return undivided(grid, "TBB halves each batch of rays while threads are free");
     Decomposition result = as_launched(grid, first_launch_, first_count_);
@@ -132,13 +132,13 @@ class WavefrontRun final : public SummingRun {
 
   void trace(const Tile& tile) override {
     const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(place)), 64);
-    int* const live = memory_.reserve<int>(place, batch_bytes(capacity, tile.shot.bounce_limit) / sizeof(int));
+    int* const live = memory_.reserve<int>(place, batch_bytes(capacity, tile.setup.bounce_limit) / sizeof(int));
     int* const verdicts = live + capacity;
-    const Bundle bundle(reinterpret_cast<std::byte*>(verdicts + capacity), capacity, tile.shot.bounce_limit);
+    const Bundle bundle(reinterpret_cast<std::byte*>(verdicts + capacity), capacity, tile.setup.bounce_limit);
     const auto deliver = [&](int wave, const Sums& total) { add_total(place, tile.sums + wave, total, context()); };
 
     for (std::int64_t done = 0; done < tile.rays(); done += capacity) {
-      const Batch batch{tile.shot, std::int64_t{tile.first_row} * tile.shot.launch.columns + done};
+      const Batch batch{tile.setup, std::int64_t{tile.first_row} * tile.setup.ray_grid.columns + done};
       const int count = std::min<std::int64_t>(tile.rays() - done, capacity);
       if constexpr (place == Where::device) {
         bool seen = done > 0;

@@ -15,11 +15,12 @@
 namespace warpscope::rays {
 namespace {
 
-// Serves the vetted bytes under a name beside the real file, so that a glTF file's buffers are still found.
-class VettedFiles : public Assimp::IOSystem {
+// A file system for Assimp that serves the validated bytes under an alias in the real file's folder, so that a glTF
+// file's buffers are still found.
+class ValidatedFiles : public Assimp::IOSystem {
  public:
-  VettedFiles(const MeshFile& file, const Vetted& vetted)
-      : file_(file), vetted_(vetted), alias_(file.path.string() + "." + vetted.extension) {}
+  ValidatedFiles(const MeshFile& file, const ValidatedMesh& validated)
+      : file_(file), validated_(validated), alias_(file.path.string() + "." + validated.extension) {}
 
   [[nodiscard]] const std::string& alias() const { return alias_; }
 
@@ -32,14 +33,14 @@ class VettedFiles : public Assimp::IOSystem {
       std::error_code missing;
       return std::filesystem::is_regular_file(name, missing) ? disk_.Open(name, mode) : nullptr;
     }
-    if (!vetted_.bytes) return disk_.Open(file_.path.c_str(), mode);
-    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(vetted_.bytes->data()),
-                                      vetted_.bytes->size());
+    if (!validated_.bytes) return disk_.Open(file_.path.c_str(), mode);
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(validated_.bytes->data()),
+                                      validated_.bytes->size());
   }
 
  private:
   const MeshFile& file_;
-  const Vetted& vetted_;
+  const ValidatedMesh& validated_;
   std::string alias_;
   Assimp::DefaultIOSystem disk_;
 };
@@ -68,18 +69,18 @@ void add_instance(const MeshFile& file, const aiMesh& part, const Transform& tra
 
 }  // namespace
 
-RawMesh read_with_assimp(const MeshFile& file, Vetted vetted) {
+RawMesh read_with_assimp(const MeshFile& file, ValidatedMesh validated) {
   Assimp::Importer importer;
-  auto* files = new VettedFiles(file, vetted);  // the importer owns it
+  auto* files = new ValidatedFiles(file, validated);  // the importer owns it
   importer.SetIOHandler(files);
   const aiScene* scene = importer.ReadFile(files->alias(), aiProcess_Triangulate);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     throw file.error(fmt::format("it cannot be read: {}; export it again", one_line(trim(importer.GetErrorString()))));
   }
-  vetted.bytes.reset();
+  validated.bytes.reset();
 
   RawMesh mesh;
-  mesh.triangles.reserve(vetted.triangles);
+  mesh.triangles.reserve(validated.triangles);
   std::vector<std::pair<const aiNode*, Transform>> pending{{scene->mRootNode, Transform()}};
   while (!pending.empty()) {
     const aiNode& node = *pending.back().first;
@@ -90,8 +91,8 @@ RawMesh read_with_assimp(const MeshFile& file, Vetted vetted) {
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) pending.emplace_back(child, transform);
   }
-  // Assimp leaves such faces out and carries on.
-  if (vetted.count_is_exact && std::ssize(mesh.triangles) < vetted.triangles) {
+  // Assimp drops a face with a bad index and reports no error, so only the count shows it.
+  if (validated.count_is_exact && std::ssize(mesh.triangles) < validated.triangles) {
     throw file.error("a face names a vertex that does not exist; export the model again");
   }
   return mesh;

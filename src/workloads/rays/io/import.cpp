@@ -45,13 +45,13 @@ void refuse_other_content(const MeshFile& file, std::string_view extension) {
   if (start.starts_with("version https://git-lfs")) throw file.error("this is a Git LFS pointer; run 'git lfs pull'");
 }
 
-Vetted vet(const MeshFile& file) {
+ValidatedMesh validate(const MeshFile& file) {
   const std::string extension = extension_of(file.path);
   refuse_other_content(file, extension);
-  if (extension == ".stl") return vet_stl(file);
-  if (extension == ".obj") return vet_obj(file);
-  if (extension == ".ply") return vet_ply(file);
-  if (extension == ".gltf" || extension == ".glb") return vet_gltf(file);
+  if (extension == ".stl") return validate_stl(file);
+  if (extension == ".obj") return validate_obj(file);
+  if (extension == ".ply") return validate_ply(file);
+  if (extension == ".gltf" || extension == ".glb") return validate_gltf(file);
   if (extension.empty())
     throw file.error("its name does not give its format; end it in .stl, .obj, .ply, .gltf or .glb");
   throw file.error(fmt::format("{} files are not read; {}", quote(extension), what_to_export));
@@ -61,12 +61,13 @@ Vetted vet(const MeshFile& file) {
 
 RawMesh read_mesh(const std::filesystem::path& path, const std::stop_token& stop) {
   const MeshFile file = open_mesh_file(path, stop);
-  Vetted vetted = vet(file);
-  if (vetted.triangles == 0) throw file.error("it has no triangles; export the model's surfaces, not points or lines");
-  file.check_counts(vetted.triangles, 0);
-  file.check_memory(peak_bytes_per_triangle * static_cast<double>(vetted.triangles));
+  ValidatedMesh validated = validate(file);
+  if (validated.triangles == 0)
+    throw file.error("it has no triangles; export the model's surfaces, not points or lines");
+  file.check_counts(validated.triangles, 0);
+  file.check_memory(peak_bytes_per_triangle * static_cast<double>(validated.triangles));
   file.check_not_cancelled();
-  return read_with_assimp(file, std::move(vetted));
+  return read_with_assimp(file, std::move(validated));
 }
 
 }  // namespace warpscope::rays

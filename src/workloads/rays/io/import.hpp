@@ -8,7 +8,8 @@
 
 namespace warpscope::rays {
 
-// The files that are taken for meshes. The CAD formats among them get a message that says how to convert them.
+// The extensions of files that are opened as meshes. The CAD formats among them are refused, with a message that says
+// how to convert them.
 constexpr std::array mesh_extensions{".stl", ".obj", ".ply", ".gltf", ".glb", ".step", ".stp", ".iges", ".igs"};
 
 // Reads STL, OBJ, PLY, glTF or GLB in the file's own units and axes, with node transforms and instances applied.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "workloads/rays/io/vetting.hpp"
+#include "workloads/rays/io/validation.hpp"
 
 namespace warpscope::rays {
 

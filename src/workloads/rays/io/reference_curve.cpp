@@ -18,7 +18,8 @@ constexpr std::string_view known_forms =
 
 using Cells = std::vector<std::string>;
 
-// Quotes only protect separators. A blank as the separator stands for any run of blanks and tabs.
+// Quotes are dropped, and separators between them do not split. If the separator is a space, any run of spaces and tabs
+// splits.
 Cells split_cells(std::string_view line, char separator) {
   Cells cells(1);
   bool quoted = false;
@@ -62,9 +63,9 @@ class CurveParser {
       const std::string line = reader_.rest_of_line();
       if (line.find_first_not_of(" \t,;\"") == std::string::npos || trim(line).starts_with('#')) continue;
       if (!columns) {
-        columns = layout_of_header(line);
+        columns = columns_from_header(line);
         if (columns) continue;
-        columns = layout_of_bare_numbers(line);
+        columns = columns_from_bare_numbers(line);
       }
       if (columns) {
         read_row(line, *columns);
@@ -78,7 +79,7 @@ class CurveParser {
   }
 
  private:
-  [[nodiscard]] std::optional<CurveColumns> layout_of_header(const std::string& line) const {
+  [[nodiscard]] std::optional<CurveColumns> columns_from_header(const std::string& line) const {
     for (const char separator : {',', ';', '\t', ' '}) {
       const Cells names = split_cells(lower_case(line), separator);
       const auto column = [&](std::string_view name) -> std::optional<std::size_t> {
@@ -91,7 +92,7 @@ class CurveParser {
         if (const auto found = column(name)) return *found;
         throw reader_.error(fmt::format("the header has no column {}; {}", name, known_forms));
       };
-      // A title may mention one of the names.
+      // A header must have two of the known names, because a title line may mention one.
       const auto is_known = [](const std::string& name) {
         return name == "freq_hz" || name == "theta_deg" || name == "phi_deg" || name == "vv_dbsm" || name == "hh_dbsm";
       };
@@ -104,8 +105,9 @@ class CurveParser {
     return std::nullopt;
   }
 
-  // Two numbers make a row, so that a damaged first row is refused and not skipped as a title.
-  [[nodiscard]] std::optional<CurveColumns> layout_of_bare_numbers(const std::string& line) const {
+  // A line that starts with two numbers counts as a row, so that a damaged first row is refused and not skipped as a
+  // title.
+  [[nodiscard]] std::optional<CurveColumns> columns_from_bare_numbers(const std::string& line) const {
     for (const char separator : {';', ' ', ','}) {
       const Cells cells = split_cells(line, separator);
       if (cells.size() < 2 || !parse_cell(cells[0], separator) || !parse_cell(cells[1], separator)) continue;

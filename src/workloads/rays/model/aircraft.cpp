@@ -7,7 +7,7 @@
 
 #include "workloads/rays/model/loft.hpp"
 
-// Lengths here are shares of the aircraft's length. The nose is at x = 0.5.
+// Lengths in this file are fractions of the aircraft's length. The nose is at x = 0.5.
 namespace warpscope::rays {
 namespace {
 

@@ -20,7 +20,7 @@ double square(double value) { return value * value; }
 
 CrossSection co_polar(double sigma) { return {sigma, sigma, 0}; }
 
-// The direction of the radar as the shape sees it before its roll.
+// The unit vector towards the radar, in the frame of the shape before it is rolled.
 glm::dvec3 towards_radar(double theta, double phi, double roll) {
   const glm::dvec3 s{std::sin(theta) * std::cos(phi), std::sin(theta) * std::sin(phi), std::cos(theta)};
   return {s.x, s.y * std::cos(roll) + s.z * std::sin(roll), s.z * std::cos(roll) - s.y * std::sin(roll)};
@@ -30,9 +30,10 @@ bool looks_along(const glm::dvec3& s, const glm::dvec3& axis) {
   return glm::distance(s, glm::normalize(axis)) <= aim_tolerance;
 }
 
-// A sphere's cross-section over its outline's area, for x = kr.
+// A sphere's cross-section divided by the area of its outline, from the Mie series. `x` is the wavenumber times the
+// radius.
 double mie_efficiency(double x) {
-  // Outside this range the limits are good to a millionth, and the series would overflow or take long.
+  // Outside this range the limiting forms are good to a millionth, and the series would overflow or be slow.
   if (x < 1e-3) return 9 * square(square(x));
   if (x > 2e4) return 1;
   // The Riccati-Hankel function grows with its order, so the upward recurrence is stable.
@@ -50,7 +51,7 @@ double mie_efficiency(double x) {
   return std::norm(sum) / square(x);
 }
 
-// On the bisector, where the seam makes the angle of the roll with V.
+// A dihedral seen along its bisector. The roll is the angle between its seam and the V polarisation.
 CrossSection dihedral(const Dimensions& dimensions, double wavelength) {
   const double peak = 8 * pi * square(dimensions.length * dimensions.width / wavelength);
   const double half_phase = std::numbers::sqrt2 * pi * dimensions.length / wavelength;

@@ -5,28 +5,32 @@
 // What a sharp edge returns: Michaeli's fringe currents, to first order. docs/rays.md gives the formulas.
 namespace warpscope::rays {
 
+// A Wedge in the form that kernels use. It is cut into equal pieces, each of which the radar either sees or does not.
 struct Edge {
   Vec3d start;
-  Vec3d piece;      // from the start of one of its equal pieces to the next
-  Vec3d into_face;  // across the edge, in its first face
-  Vec3d normal;     // of that face, on the side away from the second
-  Vec3d outward;
+  Vec3d piece;      // the vector from the start of one piece to the start of the next
+  Vec3d into_face;  // a unit vector in the first face, at right angles to the edge
+  Vec3d normal;     // of the first face, pointing away from the second
+  Vec3d outward;    // a unit vector that points away from both faces
   double openness;  // the angle outside the wedge, over π
-  int first_piece;  // counted over all edges
+  int first_piece;  // the number of its first piece, counting through all edges
 };
 
+// The three fringe coefficients of one face, with the letters that impl/reference.cpp uses for them.
 struct Fringe {
   double along;   // f
   double across;  // g
   double mixed;   // x
 };
 
-// For one face of a wedge, lit from `angle` above it. `cosine` is that between the ray and the edge.
+// The coefficients of one face of a wedge. `angle` is the radar's angle above that face, and `cosine` is the cosine of
+// the angle between the ray and the edge.
 HOST_DEVICE inline Fringe fringe_of(double openness, double angle, double cosine) {
   const bool lit = angle < M_PI;
   const double cos_angle = std::cos(angle);
   double m = cos_angle - 2 * cosine * cosine / (1 - cosine * cosine);
-  // Where a face looks at the radar, two poles cancel. Stepping aside keeps their difference.
+  // Where the face looks straight at the radar, two poles cancel. Moving slightly off that point keeps their finite
+  // difference.
   if (lit && std::abs(cos_angle + m) < 1e-5) m = 1e-5 - cos_angle;
   const double q = cos_angle + m;
 
@@ -44,9 +48,9 @@ HOST_DEVICE inline Fringe fringe_of(double openness, double angle, double cosine
 }
 
 // Adds the amplitude that each channel gets from a metre of the edge. False if the edge returns nothing.
-HOST_DEVICE inline bool add_strength(const Edge& edge, const Launch& launch, double (&strength)[channels]) {
+HOST_DEVICE inline bool add_strength(const Edge& edge, const RayGrid& ray_grid, double (&strength)[channels]) {
   constexpr double slack = 1e-9;
-  const Vec3d s = launch.to_radar;
+  const Vec3d s = ray_grid.to_radar;
   double angle = std::atan2(dot(s, edge.normal), dot(s, edge.into_face));
   if (angle < -slack) angle += 2 * M_PI;
   const Vec3d tangent = cross(edge.into_face, edge.normal);
@@ -66,10 +70,10 @@ HOST_DEVICE inline bool add_strength(const Edge& edge, const Launch& launch, dou
             (first.mixed - second.mixed) * cosine * (p_t * q_h + p_h * q_t) / 2) /
            (2 * M_PI * sine_squared);
   };
-  strength[vv] += between(launch.v, launch.v);
-  strength[hh] += between(launch.h, launch.h);
-  strength[vh] += between(launch.v, launch.h);
-  strength[hv] += between(launch.h, launch.v);
+  strength[vv] += between(ray_grid.v, ray_grid.v);
+  strength[hh] += between(ray_grid.h, ray_grid.h);
+  strength[vh] += between(ray_grid.v, ray_grid.h);
+  strength[hv] += between(ray_grid.h, ray_grid.v);
   return true;
 }
 

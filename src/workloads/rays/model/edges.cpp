@@ -13,8 +13,9 @@ namespace {
 // A gentler crease is taken for the faceting of a smooth surface.
 constexpr double least_crease = 20 * std::numbers::pi / 180;
 
-// Calls `visit` with each group of the items 0..count that have equal keys, in rising order within the group.
-// A key's first part is a vertex. A counting sort on it leaves only a handful of items to compare.
+// Calls `visit` with each group of the items from 0 to count - 1 that have equal keys, in rising order within the
+// group. A key is a pair whose first part is a vertex's index. A counting sort on that part leaves only a handful of
+// items to compare.
 template <class KeyOf, class Visit>
 void for_each_group(std::size_t count, std::size_t vertices, const KeyOf& key_of, const Visit& visit) {
   std::vector<std::uint32_t> ends(vertices + 1);

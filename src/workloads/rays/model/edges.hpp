@@ -19,7 +19,8 @@ inline SideCorners corners_of(const std::vector<Triangle>& triangles, Side side)
   return {triangle[side % 3], triangle[(side + 1) % 3], triangle[(side + 2) % 3]};
 }
 
-// Edges with three or more faces are in neither list.
+// The edges of a mesh: open ones have one face, and shared ones two. Edges with three or more faces are in neither
+// list.
 struct Edges {
   std::vector<Side> open;  // in rising order
   std::vector<std::array<Side, 2>> shared;

@@ -9,7 +9,8 @@ namespace {
 
 using Chain = std::vector<std::uint32_t>;  // vertices in their order along a side
 
-// The ends of the open sides in a k-d tree. A grid would not do: one side may be a million times another's length.
+// A k-d tree of the vertices at the ends of open sides. A uniform grid would not do, because one side may be a million
+// times as long as another.
 class RimVertices {
  public:
   RimVertices(const RawMesh& mesh, std::span<const Side> open, double tolerance) : tolerance_(tolerance) {
@@ -25,7 +26,7 @@ class RimVertices {
     for (std::size_t node = 0; node < nodes_.size(); ++node) bound_and_split(node);
   }
 
-  // Those strictly between the two points.
+  // The vertices that lie on the segment, within the tolerance, in order from `from` to `to`. Its ends are left out.
   Chain between(const glm::dvec3& from, const glm::dvec3& to) {
     const glm::dvec3 step = to - from;
     found_.clear();
@@ -119,7 +120,7 @@ class RimVertices {
 void add_fan(std::uint32_t apex, std::uint32_t from, std::span<const std::uint32_t> between, std::uint32_t to,
              std::vector<Triangle>& pieces) {
   const auto add = [&](std::uint32_t next) {
-    // Near a sharp corner, one vertex can lie on both sides.
+    // Near a sharp corner, one vertex can lie on both of the sides that meet there, and would give an empty triangle.
     if (from != apex && next != apex) pieces.push_back({from, next, apex});
     from = next;
   };
@@ -127,8 +128,9 @@ void add_fan(std::uint32_t apex, std::uint32_t from, std::span<const std::uint32
   add(to);
 }
 
-// Fans a split side from the opposite corner. The fan's outer two triangles hold the other sides, and are fanned from
-// the first side's new vertices, so that no piece has its three corners in line.
+// Cuts a triangle into pieces at the vertices that `chains` lists for each side. One side that has such vertices is
+// fanned from the opposite corner. The fan's outer two triangles hold the other two sides, and are fanned in turn from
+// the first side's outermost new vertices, so that no piece has its three corners in line.
 std::vector<Triangle> split(Triangle triangle, std::array<Chain, 3> chains) {
   while (chains[0].empty()) {
     std::ranges::rotate(triangle, triangle.begin() + 1);

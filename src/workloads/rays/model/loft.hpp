@@ -12,7 +12,7 @@ using Ring = std::vector<glm::dvec3>;
 // The points centre + u cos(angle) + v sin(angle), at equal steps of the angle.
 Ring ellipse(const glm::dvec3& centre, const glm::dvec3& u, const glm::dvec3& v, int points);
 
-// Adds a skin over the rings. Apart from caps, they all have the same number of points.
+// Adds triangles that join each ring to the next. Apart from caps, the rings must have the same number of points.
 void loft(RawMesh& mesh, const std::vector<Ring>& rings);
 
 }  // namespace warpscope::rays

@@ -41,7 +41,7 @@ double area_of(const RawMesh& mesh, const Triangle& triangle) {
   return glm::length(glm::cross(mesh.vertices[triangle[1]] - corner, mesh.vertices[triangle[2]] - corner)) / 2;
 }
 
-// Drops the faces that are no higher than `tolerance` over their longest side.
+// Drops each face whose height above its longest side is no more than `tolerance`.
 void drop_thin_faces(RawMesh& mesh, double tolerance) {
   std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
     const auto squared_side = [&](int from, int to) {
@@ -82,13 +82,13 @@ Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& s
   check_corners(raw, source);
   const std::int64_t given = std::ssize(raw.triangles);
 
-  // First, so that a stray point far away does not set the scale.
+  // Faces without area go first, so that one with a corner far away does not enlarge the box and so the tolerance.
   drop_thin_faces(raw, 0);
   checkpoint();
   const MeshBounds given_box = centre(raw);
   const double tolerance = weld_share * glm::distance(given_box.min, given_box.max);
   weld(raw, tolerance, stop);
-  // A sliver's loss leaves a T-junction, which is mended below with the same tolerance.
+  // Dropping a sliver leaves a T-junction, which is mended below with the same tolerance.
   drop_thin_faces(raw, tolerance);
   drop_repeated_faces(raw);
   checkpoint();

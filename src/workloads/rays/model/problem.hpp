@@ -6,8 +6,8 @@
 
 #include "engine/model/run.hpp"
 #include "workloads/rays/model/ray.hpp"
-#include "workloads/rays/model/scene.hpp"
 #include "workloads/rays/model/shapes.hpp"
+#include "workloads/rays/model/target_geometry.hpp"
 
 namespace warpscope::rays {
 
@@ -22,11 +22,11 @@ struct ReferencePoint {
   std::optional<double> hh_dbsm;
 };
 
-// A step is one direction of the radar, at every frequency. φ changes fastest.
+// A sweep of the radar round a target. A step is one direction of the radar, at every frequency. φ changes fastest.
 struct RaysProblem : Problem {
   enum FieldIndex : std::size_t { amplitudes, rays_that_hit };
 
-  std::shared_ptr<const Scene> scene;
+  std::shared_ptr<const TargetGeometry> geometry;
   const Shape* shape = nullptr;  // null for a file
   Dimensions dimensions{};
   std::vector<double> frequencies;
@@ -35,7 +35,7 @@ struct RaysProblem : Problem {
   Coating coating;
   bool diffraction = true;
   int bounce_limit = 0;
-  double pitch = 0;
+  double pitch = 0;            // the distance between neighbouring rays, in metres
   int fixed_grid = 0;          // rays a side, or 0 for a grid that covers the outline
   std::int64_t most_rays = 0;  // in any one direction
   double shortest_wavelength = 0;
@@ -44,9 +44,9 @@ struct RaysProblem : Problem {
   [[nodiscard]] std::int64_t directions() const { return std::ssize(thetas) * std::ssize(phis); }
   [[nodiscard]] double theta(std::int64_t direction) const { return thetas[direction / std::ssize(phis)]; }
   [[nodiscard]] double phi(std::int64_t direction) const { return phis[direction % std::ssize(phis)]; }
-  [[nodiscard]] Launch launch(std::int64_t direction) const;
+  [[nodiscard]] RayGrid ray_grid(std::int64_t direction) const;
   [[nodiscard]] Wave wave(std::size_t frequency) const;
-  // An edge is cut into pieces of at most a quarter of a wavelength.
+  // The number of pieces that an edge is cut into, so that each is at most a quarter of the shortest wavelength.
   [[nodiscard]] int pieces_of(const Wedge& wedge) const;
 };
 

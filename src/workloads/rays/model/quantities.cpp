@@ -17,7 +17,7 @@ struct Unit {
   double factor;
 };
 
-// Longer suffixes first.
+// A suffix must come before any shorter one that it ends with, because the first match is taken.
 constexpr Unit hertz[] = {{"thz", 1e12}, {"ghz", 1e9}, {"mhz", 1e6}, {"khz", 1e3}, {"hz", 1}, {"", 1}};
 constexpr Unit degrees[] = {{"deg", 1}, {"°", 1}, {"", 1}};
 constexpr Unit metres[] = {{"mm", 1e-3}, {"cm", 1e-2}, {"in", 0.0254}, {"m", 1}};
@@ -66,7 +66,7 @@ std::vector<double> parse_range(std::string_view name, std::string_view text, st
   if (step == 0 || steps < 0) throw refusal("its step must lead from its start to its stop");
   if (!std::isless(steps, static_cast<double>(most_results)))
     throw refusal("it has over a million values; give a larger step");
-  // A stop that only rounding keeps from being a whole number of steps away still counts.
+  // The small addition keeps the stop value in the range when rounding leaves it just short of a whole step.
   std::vector<double> values(static_cast<std::size_t>(steps + 1e-6) + 1);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double value = start + static_cast<double>(i) * step;

@@ -6,7 +6,7 @@
 
 #include "workloads/rays/model/ray.hpp"
 
-// The texts of frequencies, angles and coatings. The parsers throw BadInput, naming the parameter.
+// Parsers for frequencies, angles and coatings. They throw BadInput, with a message that names the parameter.
 namespace warpscope::rays {
 
 constexpr std::size_t most_results = 1'000'000;  // directions times frequencies

@@ -5,21 +5,21 @@
 
 #include "workloads/rays/model/tree.hpp"
 
-// One tube of the shooting-and-bouncing-rays method: its launch, what it returns to the radar at a hit, and its bounce.
-// docs/rays.md gives the formulas.
+// The physics of one ray in the shooting-and-bouncing-rays method: how it starts, what it returns to the radar at a
+// hit, and how it bounces. Each ray stands for a tube with a square cross-section. docs/rays.md gives the formulas.
 namespace warpscope::rays {
 
 constexpr int most_bounces = 64;
-constexpr float lift = 1e-5F;  // of the diagonal: a reflected ray starts this far off its face
+constexpr float lift = 1e-5F;  // a reflected ray starts this fraction of the target's diagonal off its face
 
-// The square grid of rays for one direction of the radar.
-struct Launch {
+// The grid of parallel rays, with square cells, that is sent at the target from one direction of the radar.
+struct RayGrid {
   Vec3d to_radar;
   Vec3d v;  // the two polarisations, along θ and φ
   Vec3d h;
   Vec3d u1;  // the grid's axes
   Vec3d u2;
-  double pitch;  // a tube's area is its square
+  double pitch;  // the distance between neighbouring rays; a tube's area is its square
   int columns;
   int rows;
 
@@ -33,88 +33,92 @@ struct Coating {
   float thickness = 0;  // in metres, on metal; infinite for a solid
 };
 
-// What a frequency needs.
+// The constants of one frequency.
 struct Wave {
-  double per_metre;  // wavelengths
+  double per_metre;  // wavelengths in a metre
   float half_tube;   // k × pitch / 2
 };
 
-// Received on the first polarisation when the second is sent, in units of tube area over wavelength.
+// A pair of polarisations: the first letter is the one received, and the second the one sent.
 enum Channel { vv, hh, vh, hv, channels };
+// The amplitude that a ray has returned to the radar in each channel, in units of tube area over wavelength.
 struct Returned {
   Complex channel[channels];
 };
 
-// On metal the fields stay real, so `Field` is float. A coating makes it Complex.
-template <class Field>
+// `Scalar` is the type of the electric field's components. On metal they stay real, so float will do. A coating needs
+// Complex.
+template <class Scalar>
 struct Ray {
   Vec3d point;
   Vec3d direction;
-  double length;  // of its path, from the plane through the target's centre
-  Vec3f origin;   // the point, lifted off its face for the walk
+  double length;  // of the path so far, counted from the plane through the target's centre
+  Vec3f origin;   // where the next walk of the tree starts: the point, lifted off its face
   Vec3f u1;       // the sides of the tube
   Vec3f u2;
-  Vec3<Field> e_v;  // the field, when V was sent and when H was
-  Vec3<Field> e_h;
+  Vec3<Scalar> e_v;  // the electric field if V was sent, and if H was sent
+  Vec3<Scalar> e_h;
   Returned returned;
   int bounces;
 
-  [[nodiscard]] HOST_DEVICE Probe probe() const { return {origin, direction.as<float>(), u1, u2}; }
+  [[nodiscard]] HOST_DEVICE RayQuery query() const { return {origin, direction.as<float>(), u1, u2}; }
 };
 
-// All that a ray needs to know.
-struct Shot {
+// Everything that is needed to trace the rays of one direction. It is small enough to pass to a kernel by value.
+struct TraceSetup {
   TreeView tree;
-  Launch launch;
+  RayGrid ray_grid;
   Coating coating;
   int bounce_limit;
   const Wave* waves;
   int wave_count;
 };
 
-// The ray through a point of the plane across the target's centre.
-template <class Field>
-HOST_DEVICE Ray<Field> ray_through(const Shot& shot, Vec3d point) {
-  const Launch& launch = shot.launch;
-  const double clear = shot.tree.diagonal;
-  const Vec3d start = point + launch.to_radar * clear;
+// The ray that comes from the radar and passes through `point`, which lies in the plane through the target's centre
+// that faces the radar. The ray starts one diagonal before that plane, clear of the target.
+template <class Scalar>
+HOST_DEVICE Ray<Scalar> ray_through(const TraceSetup& setup, Vec3d point) {
+  const RayGrid& ray_grid = setup.ray_grid;
+  const double clear = setup.tree.diagonal;
+  const Vec3d start = point + ray_grid.to_radar * clear;
   return {start,
-          -launch.to_radar,
+          -ray_grid.to_radar,
           -clear,
           start.as<float>(),
-          launch.u1.as<float>(),
-          launch.u2.as<float>(),
-          launch.v.as<float>().as<Field>(),
-          launch.h.as<float>().as<Field>(),
+          ray_grid.u1.as<float>(),
+          ray_grid.u2.as<float>(),
+          ray_grid.v.as<float>().as<Scalar>(),
+          ray_grid.h.as<float>().as<Scalar>(),
           {},
           0};
 }
 
-HOST_DEVICE inline Vec3d grid_point(const Launch& launch, double column, double row) {
-  return launch.u1 * ((column + 0.5 - 0.5 * launch.columns) * launch.pitch) +
-         launch.u2 * ((row + 0.5 - 0.5 * launch.rows) * launch.pitch);
+HOST_DEVICE inline Vec3d grid_point(const RayGrid& ray_grid, double column, double row) {
+  return ray_grid.u1 * ((column + 0.5 - 0.5 * ray_grid.columns) * ray_grid.pitch) +
+         ray_grid.u2 * ((row + 0.5 - 0.5 * ray_grid.rows) * ray_grid.pitch);
 }
 
-template <class Field>
-HOST_DEVICE Ray<Field> launch_ray(const Shot& shot, int column, int row) {
-  return ray_through<Field>(shot, grid_point(shot.launch, column, row));
+template <class Scalar>
+HOST_DEVICE Ray<Scalar> launch_ray(const TraceSetup& setup, int column, int row) {
+  return ray_through<Scalar>(setup, grid_point(setup.ray_grid, column, row));
 }
 
-// The reflection of the field across the plane of incidence, and in it.
+// The reflection coefficients for the field at right angles to the plane of incidence, and for the field within it.
 struct Reflection {
   Complex across;
   Complex within;
 };
 
 HOST_DEVICE inline Reflection reflection_of(const Coating& coating, const Wave& wave, float cosine) {
-  // The square root whose imaginary part is not positive.
+  // z is the square root of εμ - sin²θ whose imaginary part is not positive.
   const Complex square = coating.epsilon * coating.mu + Complex(cosine * cosine - 1);
   const float larger = std::sqrt((std::sqrt(squared(square)) + std::abs(square.re)) / 2);
   const float smaller = std::abs(square.im) / (2 * larger);
   const Complex root = square.re >= 0 ? Complex(larger, -smaller) : Complex(smaller, -larger);
   const Complex z = square.im > 0 ? Complex(-root.re, root.im) : root;
 
-  // j tan(kzτ) is (1 - echo) / (1 + echo), which neither overflows in a lossy coat nor has poles in a lossless one.
+  // For a coat of thickness τ, j tan(kzτ) is computed as (1 - echo) / (1 + echo), with echo = exp(-2jkzτ). That form
+  // neither overflows in a lossy coat nor has poles in a lossless one.
   Complex echo = 0;
   if (!std::isinf(coating.thickness)) {
     const double turns = 2 * wave.per_metre * coating.thickness;
@@ -134,11 +138,11 @@ struct Incidence {
   float cosine;
 };
 
-// Each of these two reflects the field `e`, and returns the surface current that radiates.
-template <class Field>
-HOST_DEVICE Vec3<Field> reflect_on_metal(Vec3<Field>& e, const Incidence& at) {
-  const Field normal_part = dot(at.normal, e);
-  const Vec3<Field> current = at.direction * normal_part + e * at.cosine;
+// This function and the next reflect the field `e` in place, and return the surface current that radiates.
+template <class Scalar>
+HOST_DEVICE Vec3<Scalar> reflect_on_metal(Vec3<Scalar>& e, const Incidence& at) {
+  const Scalar normal_part = dot(at.normal, e);
+  const Vec3<Scalar> current = at.direction * normal_part + e * at.cosine;
   e = at.normal * (2.0F * normal_part) - e;
   return current;
 }
@@ -157,10 +161,11 @@ HOST_DEVICE inline Vec3<Complex> reflect_on_coating(Vec3<Complex>& e, const Inci
   return current * 0.5F;
 }
 
-// Moves the ray to a face, adds what it returns from there, and reflects it. False if it only grazes the face.
-template <class Field>
-HOST_DEVICE bool bounce(Ray<Field>& ray, int face, const Shot& shot, const Wave& wave) {
-  const Plane plane = shot.tree.planes[face];
+// Moves the ray to a face, adds what that hit returns to the radar, and reflects the ray. Returns false, and leaves the
+// ray as it was, if it only grazes the face.
+template <class Scalar>
+HOST_DEVICE bool bounce(Ray<Scalar>& ray, int face, const TraceSetup& setup, const Wave& wave) {
+  const Plane plane = setup.tree.planes[face];
   const double facing = dot(plane.normal, ray.direction);
   if (std::abs(facing) < 1e-6) return false;
   const double distance = (plane.offset - dot(plane.normal, ray.point)) / facing;
@@ -169,13 +174,13 @@ HOST_DEVICE bool bounce(Ray<Field>& ray, int face, const Shot& shot, const Wave&
 
   const Incidence at{plane.normal.as<float>() * (facing < 0 ? 1.0F : -1.0F), ray.direction.template as<float>(),
                      static_cast<float>(std::abs(facing))};
-  const Vec3f to_radar = shot.launch.to_radar.as<float>();
-  Vec3<Field> current_v;
-  Vec3<Field> current_h;
-  const bool coated = std::is_same_v<Field, Complex> && shot.coating.present;
-  if constexpr (std::is_same_v<Field, Complex>) {
+  const Vec3f to_radar = setup.ray_grid.to_radar.as<float>();
+  Vec3<Scalar> current_v;
+  Vec3<Scalar> current_h;
+  const bool coated = std::is_same_v<Scalar, Complex> && setup.coating.present;
+  if constexpr (std::is_same_v<Scalar, Complex>) {
     if (coated) {
-      const Reflection reflection = reflection_of(shot.coating, wave, at.cosine);
+      const Reflection reflection = reflection_of(setup.coating, wave, at.cosine);
       current_v = reflect_on_coating(ray.e_v, at, reflection, to_radar);
       current_h = reflect_on_coating(ray.e_h, at, reflection, to_radar);
     }
@@ -191,40 +196,42 @@ HOST_DEVICE bool bounce(Ray<Field>& ray, int face, const Shot& shot, const Wave&
   const auto pattern = [&](Vec3f side) {
     return sinc(wave.half_tube * (dot(turn, side) + dot(turn, at.direction) * dot(at.normal, side) * stretch));
   };
-  const Complex delay = phasor((ray.length - dot(shot.launch.to_radar, ray.point)) * wave.per_metre);
+  const Complex delay = phasor((ray.length - dot(setup.ray_grid.to_radar, ray.point)) * wave.per_metre);
   const Complex weight = Complex(-delay.im, -delay.re) * (stretch * pattern(ray.u1) * pattern(ray.u2));
-  const auto add = [&](Channel channel, const Vec3d& receiver, const Vec3<Field>& current) {
+  const auto add = [&](Channel channel, const Vec3d& receiver, const Vec3<Scalar>& current) {
     ray.returned.channel[channel] = ray.returned.channel[channel] + weight * dot(receiver.as<float>(), current);
   };
-  add(vv, shot.launch.v, current_v);
-  add(hh, shot.launch.h, current_h);
-  add(vh, shot.launch.v, current_h);
-  add(hv, shot.launch.h, current_v);
+  add(vv, setup.ray_grid.v, current_v);
+  add(hh, setup.ray_grid.h, current_h);
+  add(vh, setup.ray_grid.v, current_h);
+  add(hv, setup.ray_grid.h, current_v);
 
   ray.direction = ray.direction - plane.normal * (2 * facing);
-  ray.origin = ray.point.template as<float>() + at.normal * (lift * shot.tree.diagonal);
+  ray.origin = ray.point.template as<float>() + at.normal * (lift * setup.tree.diagonal);
   ray.u1 = mirror(ray.u1, at.normal);
   ray.u2 = mirror(ray.u2, at.normal);
   ++ray.bounces;
   return true;
 }
 
-// Follows a ray to its end. `find` walks the tree, and `note` is told each face after its bounce.
-template <class Field, class Find, class Note>
-HOST_DEVICE void follow(Ray<Field>& ray, const Shot& shot, const Wave& wave, Find find, const Note& note) {
-  while (ray.bounces < shot.bounce_limit) {
-    const int face = find(ray.probe()).face;
-    if (face < 0 || !bounce(ray, face, shot, wave)) return;
+// Bounces a ray until it leaves the target or reaches the bounce limit. `find` takes a RayQuery and returns its nearest
+// Hit. `note` is called with each face, after the bounce off it.
+template <class Scalar, class Find, class Note>
+HOST_DEVICE void follow(Ray<Scalar>& ray, const TraceSetup& setup, const Wave& wave, Find find, const Note& note) {
+  while (ray.bounces < setup.bounce_limit) {
+    const int face = find(ray.query()).face;
+    if (face < 0 || !bounce(ray, face, setup, wave)) return;
     note(face);
   }
 }
 
-// The path is the same at every frequency, so the others only go over its faces again, `stride` apart.
-template <class Field>
-HOST_DEVICE Returned replay(const Shot& shot, int wave, int column, int row, const int* faces, int count,
+// What a ray returns at another frequency. Its path is the same at every frequency, so this bounces it off the `count`
+// faces that were recorded, without walking the tree. The entries of `faces` lie `stride` apart.
+template <class Scalar>
+HOST_DEVICE Returned replay(const TraceSetup& setup, int wave, int column, int row, const int* faces, int count,
                             std::int64_t stride = 1) {
-  Ray<Field> ray = launch_ray<Field>(shot, column, row);
-  for (int i = 0; i < count; ++i) bounce(ray, faces[i * stride], shot, shot.waves[wave]);
+  Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
+  for (int i = 0; i < count; ++i) bounce(ray, faces[i * stride], setup, setup.waves[wave]);
   return ray.returned;
 }
 

@@ -10,7 +10,7 @@ namespace warpscope::rays {
 
 using Fixed = unsigned long long;  // in two's complement, as CUDA's atomics need
 
-// A step is as fine as a float near 1, and leaves room for 5 × 10¹¹ rays in phase.
+// The resolution, 2⁻²⁴, is as fine as a float's near 1, and a sum has room for 5 × 10¹¹ rays in phase.
 constexpr float fixed_one = 1 << 24;
 
 HOST_DEVICE inline Fixed to_fixed(float value) { return static_cast<Fixed>(std::llrint(value * fixed_one)); }
@@ -26,7 +26,8 @@ HOST_DEVICE inline void add_atomically(Fixed& sum, Fixed value) {
 #endif
 }
 
-// For one frequency: the real and imaginary part of each channel, then the rays that hit, and their hits.
+// The totals for one frequency: the real and imaginary part of each channel, then the number of rays that hit the
+// target, and then the number of their hits.
 struct Sums {
   static constexpr int amplitude_parts = 2 * channels;
   static constexpr int size = amplitude_parts + 2;
@@ -54,15 +55,16 @@ struct Sums {
   }
 };
 
-// Some whole rows of the launch grid. What they return is added to `sums`, one for each frequency.
+// Some whole rows of a direction's grid of rays. What they return is added to `sums`, which has an entry for each
+// frequency.
 struct Tile {
-  Shot shot;
+  TraceSetup setup;
   int first_row;
   int end_row;
   Sums* sums;
 
   [[nodiscard]] HOST_DEVICE std::int64_t rays() const {
-    return std::int64_t{shot.launch.columns} * (end_row - first_row);
+    return std::int64_t{setup.ray_grid.columns} * (end_row - first_row);
   }
 };
 

@@ -4,10 +4,10 @@
 
 #include "workloads/rays/model/vectors.hpp"
 
-// The bounding-volume tree that every implementation shares, and one ray's walk through it.
+// The bounding-volume tree (BVH) that every implementation shares, and one ray's traversal of it, called a walk.
 namespace warpscope::rays {
 
-// A link is a node's index or, if negative, a leaf of one to four faces.
+// A link is a node's index or, if negative, a leaf. A leaf packs its first face and its count of one to four faces.
 using Link = int;
 constexpr int leaf_capacity = 4;
 constexpr Link no_link = INT_MIN;
@@ -22,7 +22,7 @@ struct Box {
   Vec3f high;
 };
 
-// It holds its children's boxes, so one cache line decides where to go next.
+// A node holds its children's boxes, so reading one cache line is enough to decide where to go next.
 struct alignas(64) Node {
   Box boxes[2];
   Link children[2];
@@ -45,26 +45,28 @@ struct TreeView {
   float diagonal;  // of the bounding box
 };
 
-// A ray as the walk sees it. `u1` and `u2` are unit vectors across it and across each other.
-struct Probe {
+// The part of a ray that a walk of the tree needs. `u1` and `u2` are unit vectors at right angles to the ray and to
+// each other.
+struct RayQuery {
   Vec3f origin;
   Vec3f direction;
   Vec3f u1;
   Vec3f u2;
 };
 
-HOST_DEVICE inline Probe probe_along(Vec3f origin, Vec3f direction) {
+HOST_DEVICE inline RayQuery query_along(Vec3f origin, Vec3f direction) {
   const Vec3f across = any_across(direction);
   return {origin, direction, across, cross(direction, across)};
 }
 
 struct Hit {
-  int face = -1;  // for a miss
+  int face = -1;  // -1 for a miss
   float distance = INFINITY;
 };
 
-// The face test leaves no crack only if a corner rounds alike in every face that has it, and an edge's area alike from
-// both sides. So the compiler may not choose what to fuse.
+// The face test is watertight only if a corner is rounded the same way in every face that shares it, and an edge's
+// signed area the same way in both of its faces. So these functions fix which operations are fused, instead of leaving
+// that to the compiler.
 #ifdef __CUDA_ARCH__
 __device__ inline float project(Vec3f p, Vec3f u, float less) {
   return fmaf(p.x, u.x, fmaf(p.y, u.y, fmaf(p.z, u.z, -less)));
@@ -81,15 +83,17 @@ HOST_DEVICE inline float greater(float a, float b) { return a > b ? a : b; }
 
 HOST_DEVICE inline float safe_inverse(float x) { return 1 / (std::abs(x) > 1e-20F ? x : 1e-20F); }
 
+// The box and face tests of one ray, and its nearest hit so far.
 class Walker {
  public:
-  HOST_DEVICE explicit Walker(const Probe& probe)
-      : probe_(probe),
-        inverse_{safe_inverse(probe.direction.x), safe_inverse(probe.direction.y), safe_inverse(probe.direction.z)},
-        scaled_{probe.origin.x * inverse_.x, probe.origin.y * inverse_.y, probe.origin.z * inverse_.z},
-        own_{dot(probe.origin, probe.u1), dot(probe.origin, probe.u2), dot(probe.origin, probe.direction)} {}
+  HOST_DEVICE explicit Walker(const RayQuery& query)
+      : query_(query),
+        inverse_{safe_inverse(query.direction.x), safe_inverse(query.direction.y), safe_inverse(query.direction.z)},
+        scaled_{query.origin.x * inverse_.x, query.origin.y * inverse_.y, query.origin.z * inverse_.z},
+        projected_origin_{dot(query.origin, query.u1), dot(query.origin, query.u2),
+                          dot(query.origin, query.direction)} {}
 
-  // Whether the ray is in the box before its nearest hit so far, and from what distance.
+  // Whether the ray enters the box before its nearest hit so far. `entry` is set to the distance at which it enters.
   HOST_DEVICE bool enters(const Box& box, float& entry) const {
     const Vec3f a{box.low.x * inverse_.x - scaled_.x, box.low.y * inverse_.y - scaled_.y,
                   box.low.z * inverse_.z - scaled_.z};
@@ -99,19 +103,20 @@ class Walker {
     return entry <= lesser(lesser(greater(a.x, b.x), greater(a.y, b.y)), lesser(greater(a.z, b.z), hit.distance));
   }
 
-  // Seen along the ray, the ray is a point, which is inside if it is on the same side of all three edges. No threshold
-  // is involved, so the size of a face does not matter.
+  // Tests a face, and records it in `hit` if it is the nearest so far. Seen along its direction, the ray is a point,
+  // which is inside the face if it is on the same side of all three edges. No threshold is involved, so the size of the
+  // face does not matter.
   HOST_DEVICE void test(const Face& face, int index) {
     float x[3];
     float y[3];
     for (int i = 0; i < 3; ++i) {
-      x[i] = project(face.corners[i], probe_.u1, own_.x);
-      y[i] = project(face.corners[i], probe_.u2, own_.y);
+      x[i] = project(face.corners[i], query_.u1, projected_origin_.x);
+      y[i] = project(face.corners[i], query_.u2, projected_origin_.y);
     }
     const Vec3f weights{area(x[1], y[1], x[2], y[2]), area(x[2], y[2], x[0], y[0]), area(x[0], y[0], x[1], y[1])};
     if (lesser(lesser(weights.x, weights.y), weights.z) < 0 && greater(greater(weights.x, weights.y), weights.z) > 0)
       return;
-    const auto depth = [&](int i) { return project(face.corners[i], probe_.direction, own_.z); };
+    const auto depth = [&](int i) { return project(face.corners[i], query_.direction, projected_origin_.z); };
     const float distance = dot(weights, Vec3f{depth(0), depth(1), depth(2)}) / (weights.x + weights.y + weights.z);
     if (distance > 0 && distance < hit.distance) hit = {index, distance};
   }
@@ -119,16 +124,16 @@ class Walker {
   Hit hit;
 
  private:
-  Probe probe_;
+  RayQuery query_;
   Vec3f inverse_;
   Vec3f scaled_;
-  Vec3f own_;  // the origin, along u1, u2 and the ray
+  Vec3f projected_origin_;  // the origin's coordinates along u1, u2 and the ray
 };
 
-// Visits the nearer child first. The stack's entries lie `stride` apart, and there is room for the tree's depth plus
-// one.
-HOST_DEVICE inline Hit nearest_hit(const TreeView& tree, const Probe& probe, Link* stack, int stride) {
-  Walker walker(probe);
+// Walks the tree, nearer child first. The entries of `stack` lie `stride` apart, and it must have room for one more
+// entry than the tree's depth.
+HOST_DEVICE inline Hit nearest_hit(const TreeView& tree, const RayQuery& query, Link* stack, int stride) {
+  Walker walker(query);
   int top = 0;
   stack[0] = no_link;
   const auto pop = [&] { return stack[(top -= stride) + stride]; };
@@ -153,9 +158,9 @@ HOST_DEVICE inline Hit nearest_hit(const TreeView& tree, const Probe& probe, Lin
   return walker.hit;
 }
 
-HOST_DEVICE inline Hit nearest_hit(const TreeView& tree, const Probe& probe) {
+HOST_DEVICE inline Hit nearest_hit(const TreeView& tree, const RayQuery& query) {
   Link stack[deepest_tree + 1];
-  return nearest_hit(tree, probe, stack, 1);
+  return nearest_hit(tree, query, stack, 1);
 }
 
 }  // namespace warpscope::rays

@@ -87,7 +87,8 @@ HOST_DEVICE inline Vec3f any_across(Vec3f a) {
   return unit(cross(a, std::abs(a.x) < 0.6F ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}));
 }
 
-// The cosine and sine of so many turns. Whole turns come off in double, so a long path loses no phase.
+// The cosine and sine of an angle given in turns. Whole turns are removed in double, so a long path loses no accuracy
+// in its phase.
 HOST_DEVICE inline Complex phasor(double turns) {
   const auto angle = static_cast<float>(2 * (turns - std::rint(turns)));
 #ifdef __CUDA_ARCH__
@@ -104,7 +105,7 @@ HOST_DEVICE inline double sinc(double x) { return std::abs(x) < 1e-4 ? 1 : std::
 
 HOST_DEVICE inline float sinc(float x) {
 #ifdef __CUDA_ARCH__
-  // The fast sine is right to 10⁻⁶, which is too coarse to divide by a small x.
+  // The fast sine has an absolute error of 10⁻⁶, which is too large to divide by a small x. There a series is used.
   const float square = x * x;
   const float tail = 1.0F / 120 + square * (-1.0F / 5040 + square * (1.0F / 362880));
   return square < 1 ? 1 + square * (-1.0F / 6 + square * tail) : __fdividef(__sinf(x), x);

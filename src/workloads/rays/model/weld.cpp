@@ -39,7 +39,8 @@ class DistinctPoints {
   using Cell = std::array<std::int64_t, 3>;
 
   [[nodiscard]] Cell cell_of(const glm::dvec3& point) const {
-    // Rounding keeps the planes of symmetry, where many vertices lie, away from the cells' borders.
+    // Rounding to the nearest cell keeps the coordinate planes, where a symmetrical mesh has many vertices, away from
+    // the cells' borders.
     const auto along = [&](double value) {
       return static_cast<std::int64_t>(std::floor(value * cells_per_unit_ + 0.5));
     };

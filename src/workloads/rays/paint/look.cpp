@@ -21,18 +21,18 @@ Camera make_camera(const View& view, double yaw_degrees, double pitch_degrees, d
           static_cast<float>(metres_a_unit / view.scale)};
 }
 
-Sample make_sample(const Launch& launch, std::int64_t most) {
-  Sample sample{.stride = std::max(static_cast<int>(std::sqrt(static_cast<double>(launch.rays()) /
+Sample make_sample(const RayGrid& ray_grid, std::int64_t most) {
+  Sample sample{.stride = std::max(static_cast<int>(std::sqrt(static_cast<double>(ray_grid.rays()) /
                                                               static_cast<double>(std::max<std::int64_t>(most, 1)))),
                                    1)};
   if (most == 0) return sample;
   for (;; ++sample.stride) {
-    sample.columns = std::max(launch.columns / sample.stride, 1);
-    sample.rows = std::max(launch.rows / sample.stride, 1);
+    sample.columns = std::max(ray_grid.columns / sample.stride, 1);
+    sample.rows = std::max(ray_grid.rows / sample.stride, 1);
     if (sample.count() <= most) break;
   }
-  sample.first_column = (launch.columns - 1 - (sample.columns - 1) * sample.stride) / 2;
-  sample.first_row = (launch.rows - 1 - (sample.rows - 1) * sample.stride) / 2;
+  sample.first_column = (ray_grid.columns - 1 - (sample.columns - 1) * sample.stride) / 2;
+  sample.first_row = (ray_grid.rows - 1 - (sample.rows - 1) * sample.stride) / 2;
   return sample;
 }
 
@@ -88,9 +88,9 @@ Look make_look(const View& view, const RaysProblem& problem, std::int64_t direct
   const std::int64_t wanted = values.integer("direction") >= 0 ? values.integer("direction") : directions_done - 1;
   const std::int64_t direction = std::clamp<std::int64_t>(wanted, 0, problem.directions() - 1);
   const int filter = index_in("filter", values);
-  return {.camera = make_camera(view, values.real("yaw"), values.real("pitch"), problem.scene->mesh.diagonal()),
+  return {.camera = make_camera(view, values.real("yaw"), values.real("pitch"), problem.geometry->mesh.diagonal()),
           .direction = direction,
-          .sample = make_sample(problem.launch(direction), values.integer("drawn")),
+          .sample = make_sample(problem.ray_grid(direction), values.integer("drawn")),
           .colouring = static_cast<Colouring>(index_in("colour", values)),
           .fewest_bounces = std::max(filter, 1),
           .most_bounces = filter == 0 || filter == 4 ? most_bounces : filter,
@@ -101,7 +101,7 @@ Look make_look(const View& view, const RaysProblem& problem, std::int64_t direct
 
 Region close_up(const RaysProblem& problem) {
   const Camera camera = make_look({}, problem, 0).camera;
-  const Mesh& mesh = problem.scene->mesh;
+  const Mesh& mesh = problem.geometry->mesh;
   const auto half = [&](Vec3f axis) {
     const Vec3f reach{std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)};
     return std::llround(diagonal_units * std::max(dot(reach, to_vec(mesh.size())) / mesh.diagonal() / 2, 0.25));

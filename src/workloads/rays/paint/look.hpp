@@ -10,10 +10,10 @@
 // How the picture is made: its camera, and which rays it draws in which colours. None of it changes a result.
 namespace warpscope::rays {
 
-// The camera has no perspective, so it pans and zooms over a plane like any other. The target's diagonal spans this
-// many of that plane's units.
+// The camera is orthographic, so it pans and zooms over a flat world as in the other workloads. The target's diagonal
+// spans this many world units.
 constexpr double diagonal_units = 1000;
-constexpr Region world_bounds{-680, -680, 1360, 1360};  // with the radar's orbit
+constexpr Region world_bounds{-680, -680, 1360, 1360};  // large enough for the radar's orbit
 
 struct Camera {
   Vec3f right;
@@ -29,7 +29,7 @@ struct Camera {
   }
 };
 
-// Every `stride`th ray of the grid, both ways.
+// The rays that are drawn: every `stride`th ray of the grid, in both rows and columns.
 struct Sample {
   int stride;
   int columns;
@@ -52,26 +52,27 @@ struct Look {
   int fewest_bounces;  // of the rays that are drawn
   int most_bounces;
   bool shows_sources;
-  float wavefront;  // how far along the paths it is, from 0 to 1; negative for none
-  int chosen;       // in the sample; negative for none
+  float wavefront;  // how far the animated pulse is along the paths, from 0 to 1; negative for none
+  int chosen;       // the selected ray's index in the sample; negative for none
 };
 
-// The settings in View::look. Those with a label have a control.
+// The settings in View::look. Those with a label get a control in the window.
 const std::vector<Parameter>& look_parameters();
 
 // The target's bounding box in the world, as the camera first sees it.
 Region close_up(const RaysProblem& problem);
 
-// With no direction among the settings, it is the last of `directions_done`.
+// If the view's settings name no direction, the look shows the last one that is done.
 Look make_look(const View& view, const RaysProblem& problem, std::int64_t directions_done);
 
 constexpr int most_drawn = 1000;
 constexpr int guide_lines = 72;  // the radar and its orbit
 constexpr int drawn_bounces = 12;
-constexpr int lines_a_ray = drawn_bounces + 2;  // with the way out, and the wavefront
+constexpr int lines_a_ray = drawn_bounces + 2;  // two more for the leg that leaves the target, and for the pulse
 int line_count(const View& view);
 
-// In diagonals: from where a ray is drawn, how far after its last bounce, and the length of the longest colour.
+// Lengths in target diagonals: how far from the target's centre a drawn ray starts, how far it goes on after its last
+// bounce, and the path length at the end of the colour scale.
 constexpr float way_in = 0.62F;
 constexpr float way_out = 0.3F;
 constexpr float longest_path = 2;
@@ -82,13 +83,13 @@ HOST_DEVICE inline Colour bounce_colour(int bounces) {
   return hex_colour(colours[std::min(bounces, 4)]);
 }
 
-// Its ends meet, and its lightness is even.
+// A cyclic colour scale of even lightness.
 HOST_DEVICE inline Colour phase_colour(float turns) {
   const auto part = [turns](float offset) { return 0.65F + 0.3F * std::cos(6.2831853F * (turns + offset)); };
   return {part(0), part(0.67F), part(0.33F)};
 }
 
-// For a surface: from dark red through orange to pale yellow.
+// The colour scale for sources on the surface: from dark red through orange to pale yellow.
 HOST_DEVICE inline Colour ember(float place) {
   return place < 0.6F ? mix(hex_colour(0x6e2350), hex_colour(0xf2742e), place / 0.6F)
                       : mix(hex_colour(0xf2742e), hex_colour(0xfff0b0), (place - 0.6F) / 0.4F);

@@ -4,13 +4,14 @@
 #include "engine/data/context.hpp"
 #include "workloads/rays/paint/look.hpp"
 
-// The shot's pointers are on the canvas's side.
+// The setup's pointers must be in the same memory as the canvas, on the host or the device.
 namespace warpscope::rays {
 
-// Casts the target's colour and depth through its own tree, so that a huge mesh costs hardly more than a small one.
-void paint_target(const Shot& shot, const Look& look, const Canvas& canvas, Context& context);
+// Paints the target's colour and depth by casting a ray through its tree for each pixel, so that a huge mesh costs
+// hardly more than a small one.
+void paint_target(const TraceSetup& setup, const Look& look, const Canvas& canvas, Context& context);
 
 // Traces the sample of rays, and writes their paths as the canvas's lines.
-void paint_rays(const Shot& shot, const Look& look, const Canvas& canvas, const Context& context);
+void paint_rays(const TraceSetup& setup, const Look& look, const Canvas& canvas, const Context& context);
 
 }  // namespace warpscope::rays

@@ -11,16 +11,16 @@ HOST_DEVICE Line::End end_at(const Camera& camera, Vec3f point, Colour colour, f
   return {place.x, place.y, place.z, (to_pixel(colour) & 0xffffff) | Pixel(255 * opacity) << 24};
 }
 
-// The circle that the radar goes round on, and a pointer from it to the target.
-HOST_DEVICE Line guide_line(const Shot& shot, const Camera& camera, int index) {
+// One line of the guides: the radar's horn, which points at the target, and the circle that the radar moves on.
+HOST_DEVICE Line guide_line(const TraceSetup& setup, const Camera& camera, int index) {
   constexpr int pointer_lines = 8;
-  const Vec3f to_radar = shot.launch.to_radar.as<float>();
-  const float radius = way_in * shot.tree.diagonal;
+  const Vec3f to_radar = setup.ray_grid.to_radar.as<float>();
+  const float radius = way_in * setup.tree.diagonal;
   if (index < pointer_lines) {
     const auto corner = [&](int i) {
       const Complex turn = phasor(i / 4.0 + 0.125);
       return to_radar * radius +
-             (shot.launch.v * double(turn.re) + shot.launch.h * double(turn.im)).as<float>() * (0.05F * radius);
+             (setup.ray_grid.v * double(turn.re) + setup.ray_grid.h * double(turn.im)).as<float>() * (0.05F * radius);
     };
     const Vec3f other = index < 4 ? corner(index + 1) : to_radar * (1.1F * radius);
     return {end_at(camera, corner(index), {1, 1, 1}, 1), end_at(camera, other, {1, 1, 1}, 1)};
@@ -46,7 +46,7 @@ struct Path {
   }
 };
 
-// At the start of `leg` or, with `point` one higher, at its end.
+// The colour at one end of a leg of the path. `point` is `leg` for its start, and `leg + 1` for its end.
 HOST_DEVICE Colour colour_on(const Look& look, const Ray<Complex>& ray, const Path& path, int leg, int point) {
   const Complex returned = ray.returned.channel[vv];
   switch (look.colouring) {
@@ -57,18 +57,18 @@ HOST_DEVICE Colour colour_on(const Look& look, const Ray<Complex>& ray, const Pa
   }
 }
 
-HOST_DEVICE void write_ray(const Shot& shot, const Look& look, int index, Line* lines) {
-  const float diagonal = shot.tree.diagonal;
-  Ray<Complex> ray = launch_ray<Complex>(shot, look.sample.column(index), look.sample.row(index));
+HOST_DEVICE void write_ray(const TraceSetup& setup, const Look& look, int index, Line* lines) {
+  const float diagonal = setup.tree.diagonal;
+  Ray<Complex> ray = launch_ray<Complex>(setup, look.sample.column(index), look.sample.row(index));
   Path path;
   path.add(ray.point + ray.direction * double((1 - way_in) * diagonal), diagonal);
   follow(
-      ray, shot, shot.waves[0], [&](const Probe& probe) { return nearest_hit(shot.tree, probe); },
+      ray, setup, setup.waves[0], [&](const RayQuery& query) { return nearest_hit(setup.tree, query); },
       [&](int) {
         if (ray.bounces <= drawn_bounces) path.add(ray.point, diagonal);
       });
   if (ray.bounces < look.fewest_bounces || ray.bounces > look.most_bounces) return;
-  const bool leaves = ray.bounces <= drawn_bounces && ray.bounces < shot.bounce_limit;
+  const bool leaves = ray.bounces <= drawn_bounces && ray.bounces < setup.bounce_limit;
   if (leaves) path.add(ray.point + ray.direction * double(way_out * diagonal), diagonal);
 
   const bool chosen = index == look.chosen;
@@ -97,17 +97,18 @@ HOST_DEVICE void write_ray(const Shot& shot, const Look& look, int index, Line* 
 
 }  // namespace
 
-void paint_rays(const Shot& shot, const Look& look, const Canvas& canvas, const Context& context) {
+void paint_rays(const TraceSetup& setup, const Look& look, const Canvas& canvas, const Context& context) {
   context.fill_with_zeros(canvas.where, canvas.lines(), canvas.line_count * Index{sizeof(Line)});
-  // These few rays have little in common, so in one warp they would wait for each other at every node.
+  // Each ray gets a warp to itself on the device. The rays take different paths through the tree, so in one warp they
+  // would wait for each other at every node.
   const Index threads_a_ray = canvas.where == Where::device ? 32 : 1;
   for_each(canvas.where, threads_a_ray, guide_lines + look.sample.count(), context,
            [=] HOST_DEVICE(Index thread, Index index) {
              if (thread != 0) return;
              if (index < guide_lines) {
-               canvas.lines()[index] = guide_line(shot, look.camera, int(index));
+               canvas.lines()[index] = guide_line(setup, look.camera, int(index));
              } else {
-               write_ray(shot, look, int(index - guide_lines),
+               write_ray(setup, look, int(index - guide_lines),
                          canvas.lines() + guide_lines + (index - guide_lines) * lines_a_ray);
              }
            });

@@ -6,52 +6,54 @@ namespace {
 
 using Index = std::int64_t;
 
+// What the camera sees at one point of the picture.
 struct Seen {
   Colour colour;
   float depth;
   Vec3f normal;    // zero for the background
-  float strength;  // of the source there
+  float strength;  // from source_strength(), or negative if there is none
 };
 
-// What a tube 1.5 wavelengths wide returns if it enters at this point, from 0 to 1 on a scale of decibels. So wide a
-// tube returns little unless its path leads back to the radar. Negative if the point is in shadow.
-HOST_DEVICE float source_strength(const Shot& shot, Vec3f point) {
+// How much a tube 1.5 wavelengths wide returns to the radar if it first hits the target at this point, from 0 to 1 on a
+// scale of decibels. So wide a tube returns little unless its path leads back to the radar. The result is negative if
+// the point is in shadow.
+HOST_DEVICE float source_strength(const TraceSetup& setup, Vec3f point) {
   constexpr int bounces_followed = 6;
-  const Vec3d to_radar = shot.launch.to_radar;
+  const Vec3d to_radar = setup.ray_grid.to_radar;
   const Vec3d there = point.as<double>();
-  Ray<Complex> ray = ray_through<Complex>(shot, there - to_radar * dot(there, to_radar));
-  const Wave wide{shot.waves[0].per_metre, 1.5F * float(M_PI)};
-  while (ray.bounces < std::min(shot.bounce_limit, int{bounces_followed})) {
-    const int face = nearest_hit(shot.tree, ray.probe()).face;
-    if (face < 0 || !bounce(ray, face, shot, wide)) break;
-    if (ray.bounces == 1 && dot(ray.point - there, to_radar) > 2e-3 * shot.tree.diagonal) return -1;
+  Ray<Complex> ray = ray_through<Complex>(setup, there - to_radar * dot(there, to_radar));
+  const Wave wide{setup.waves[0].per_metre, 1.5F * float(M_PI)};
+  while (ray.bounces < std::min(setup.bounce_limit, int{bounces_followed})) {
+    const int face = nearest_hit(setup.tree, ray.query()).face;
+    if (face < 0 || !bounce(ray, face, setup, wide)) break;
+    if (ray.bounces == 1 && dot(ray.point - there, to_radar) > 2e-3 * setup.tree.diagonal) return -1;
   }
   const float power = (squared(ray.returned.channel[vv]) + squared(ray.returned.channel[hv]));
   return std::clamp(1 + 10 * log10f(power + 1e-20F) / (decibels_shown / 2), 0.0F, 1.0F);
 }
 
-// `strength_at` takes a point that faces the radar, and its depth.
+// `strength_at` is called with a point that faces the radar and that point's depth, and returns its source strength.
 template <class Strength>
-HOST_DEVICE Seen look_at(const Shot& shot, const Look& look, float x, float y, float height,
+HOST_DEVICE Seen look_at(const TraceSetup& setup, const Look& look, float x, float y, float height,
                          const Strength& strength_at) {
   const Camera& camera = look.camera;
-  const float diagonal = shot.tree.diagonal;
+  const float diagonal = setup.tree.diagonal;
   const Vec3f origin = camera.right * (camera.left + x * camera.metres_a_pixel) +
                        camera.down * (camera.top + y * camera.metres_a_pixel) - camera.forward * diagonal;
-  const Hit hit = nearest_hit(shot.tree, {origin, camera.forward, camera.right, camera.down});
+  const Hit hit = nearest_hit(setup.tree, {origin, camera.forward, camera.right, camera.down});
   if (hit.face < 0) return {mix(hex_colour(0x121829), hex_colour(0x080a11), y / height), INFINITY, {}, -1};
 
-  Vec3f normal = shot.tree.planes[hit.face].normal.as<float>();
+  Vec3f normal = setup.tree.planes[hit.face].normal.as<float>();
   if (dot(normal, camera.forward) > 0) normal = -normal;
   const Vec3f lamp = unit(-camera.forward * 0.7F - camera.down * 0.8F - camera.right * 0.35F);
   const float gloss = powf(greater(dot(normal, unit(lamp - camera.forward)), 0), 30);
   const float light = 0.7F * greater(dot(normal, lamp), 0) - 0.2F * dot(normal, camera.forward) + 0.1F * gloss;
   Colour colour = mix(hex_colour(0x151a28), hex_colour(0x7f8ba6), light);
-  // A line that ends on a face must not be hidden by it.
+  // The depth is pushed back a little, so that a face does not hide a line that ends on it.
   const float depth = hit.distance - diagonal + 2 * camera.metres_a_pixel;
   float strength = -1;
   if (look.shows_sources) {
-    if (dot(normal, shot.launch.to_radar.as<float>()) > 0)
+    if (dot(normal, setup.ray_grid.to_radar.as<float>()) > 0)
       strength = strength_at(origin + camera.forward * hit.distance, depth);
     colour = strength < 0 ? mix(colour, {}, 0.35F)
                           : mix(colour, mix({}, ember(strength), 0.35F + 0.55F * light), lesser(2 * strength, 0.85F));
@@ -66,17 +68,17 @@ HOST_DEVICE bool edge_between(const Seen& a, const Seen& b, float metres_a_pixel
 
 }  // namespace
 
-void paint_target(const Shot& shot, const Look& look, const Canvas& canvas, Context& context) {
+void paint_target(const TraceSetup& setup, const Look& look, const Canvas& canvas, Context& context) {
   const int width = canvas.width;
   const int height = canvas.height;
   BorrowedScratch scratch(context);
   Seen* const seen = scratch->reserve<Seen>(canvas.where, Index{width} * height);
   for_each(canvas.where, width, height, context, [=] HOST_DEVICE(Index x, Index y) {
-    seen[y * width + x] = look_at(shot, look, float(x) + 0.5F, float(y) + 0.5F, float(height),
-                                  [&](Vec3f point, float) { return source_strength(shot, point); });
+    seen[y * width + x] = look_at(setup, look, float(x) + 0.5F, float(y) + 0.5F, float(height),
+                                  [&](Vec3f point, float) { return source_strength(setup, point); });
   });
 
-  // Only pixels on an outline or a crease take more samples.
+  // Antialiasing: only pixels on an outline or a crease take more samples.
   for_each(canvas.where, width, height, context, [=] HOST_DEVICE(Index x, Index y) {
     const Seen* here = seen + y * width + x;
     const int neighbours[] = {x > 0 ? -1 : 0, x + 1 < width ? 1 : 0, y > 0 ? -width : 0, y + 1 < height ? width : 0};
@@ -84,7 +86,8 @@ void paint_target(const Shot& shot, const Look& look, const Canvas& canvas, Cont
     for (const int offset : neighbours) {
       on_outline = on_outline || (offset != 0 && edge_between(*here, here[offset], look.camera.metres_a_pixel));
     }
-    // Tracing their sources too would take longer than the rest of the picture.
+    // The extra samples borrow the source strength of the nearby pixel that is closest in depth. Tracing their own
+    // would take longer than the rest of the picture.
     const auto strength_nearby = [&](Vec3f, float depth) {
       const Seen* likest = here;
       for (const int offset : neighbours) {
@@ -97,7 +100,7 @@ void paint_target(const Shot& shot, const Look& look, const Canvas& canvas, Cont
       constexpr float spots[4][2] = {{0.1F, 0.3F}, {0.7F, 0.1F}, {0.9F, 0.7F}, {0.3F, 0.9F}};
       for (int i = 0; i < 4; ++i) {
         const Seen more =
-            look_at(shot, look, float(x) + spots[i][0], float(y) + spots[i][1], float(height), strength_nearby);
+            look_at(setup, look, float(x) + spots[i][0], float(y) + spots[i][1], float(height), strength_nearby);
         colour = mix(colour, more.colour, 1.0F / float(i + 2));
       }
     }

@@ -15,18 +15,18 @@ double distance_to_leg(glm::dvec2 point, glm::dvec2 from, glm::dvec2 to) {
 
 std::vector<Ray<Complex>> record_of(const RaysProblem& problem, const Look& look, int index) {
   const Wave wave = problem.wave(0);
-  const Shot shot{
-      problem.scene->view(), problem.launch(look.direction), problem.coating, problem.bounce_limit, &wave, 1};
-  Ray<Complex> ray = launch_ray<Complex>(shot, look.sample.column(index), look.sample.row(index));
+  const TraceSetup setup{
+      problem.geometry->view(), problem.ray_grid(look.direction), problem.coating, problem.bounce_limit, &wave, 1};
+  Ray<Complex> ray = launch_ray<Complex>(setup, look.sample.column(index), look.sample.row(index));
   std::vector record{ray};
   follow(
-      ray, shot, wave, [&](const Probe& probe) { return nearest_hit(shot.tree, probe); },
+      ray, setup, wave, [&](const RayQuery& query) { return nearest_hit(setup.tree, query); },
       [&](int /*face*/) { record.push_back(ray); });
   return record;
 }
 
 int ray_at(const RaysProblem& problem, const Look& look, glm::dvec2 pixel) {
-  const double diagonal = problem.scene->mesh.diagonal();
+  const double diagonal = problem.geometry->mesh.diagonal();
   const auto ahead = [&](const Ray<Complex>& ray, double diagonals) {
     const Vec3f place = look.camera.to_picture((ray.point + ray.direction * (diagonals * diagonal)).as<float>());
     return glm::dvec2(place.x, place.y);

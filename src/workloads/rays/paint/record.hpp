@@ -8,7 +8,7 @@
 // Single rays of the drawn sample, traced on the host at the first frequency.
 namespace warpscope::rays {
 
-// The ray at its launch, and then after each bounce.
+// The record of one ray of the sample: its state at the start, and then after each bounce.
 std::vector<Ray<Complex>> record_of(const RaysProblem& problem, const Look& look, int index);
 
 // The drawn ray that passes nearest to a pixel, or -1 if none comes within a few pixels of it.

@@ -4,7 +4,8 @@
 #include "workloads/rays/model/edge.hpp"
 #include "workloads/rays/model/sums.hpp"
 
-// What is left to do for directions once their rays are traced. All pointers are on the side `where`.
+// The work that remains for a direction once its rays are traced. All pointers are into the memory of the host or the
+// device, as `where` says.
 namespace warpscope::rays {
 
 struct EdgeList {
@@ -13,9 +14,10 @@ struct EdgeList {
   int pieces;
 };
 
-// Directions that follow each other. Each has two sums for every frequency: the surface's, and then the edges'.
-struct Volley {
-  const Shot* shots;
+// Consecutive directions of the sweep that are worked on together. Each has a TraceSetup, and two Sums for every
+// frequency: first all those of the surface, and then all those of the edges.
+struct DirectionGroup {
+  const TraceSetup* setups;
   Sums* sums;
   int count;
   int wave_count;
@@ -28,10 +30,11 @@ struct Volley {
   }
 };
 
-// Adds each piece of edge that the radar sees, in units of the wavelength.
-void add_edge_term(Where where, const Volley& volley, const EdgeList& list, const Context& context);
+// Adds the diffraction of each piece of edge that the radar sees to the edge sums, in units of the wavelength.
+void add_edge_term(Where where, const DirectionGroup& group, const EdgeList& list, const Context& context);
 
-// Turns both sums into a row for each direction: the amplitudes in metres, and then the two counts.
-void write_amplitudes(Where where, const Volley& volley, double* rows, const Context& context);
+// Combines the surface and edge sums into a row of results for each direction: the amplitudes in metres, then the
+// number of rays that hit, and the number of their hits.
+void write_amplitudes(Where where, const DirectionGroup& group, double* rows, const Context& context);
 
 }  // namespace warpscope::rays

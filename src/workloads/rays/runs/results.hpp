@@ -10,10 +10,10 @@ namespace warpscope::rays {
 
 constexpr std::array<const char*, channels> channel_names{"vv", "hh", "vh", "hv"};
 
-// An exact null has no logarithm, so it reads as -300.
+// Decibels relative to a square metre. Zero has no logarithm, so it gives -300.
 double to_dbsm(double square_metres);
 
-// The directions of a sweep that are done, on the host.
+// A copy on the host of the results of the directions that are done.
 class Results {
  public:
   Results(std::vector<double> rows, std::size_t frequencies)

@@ -22,16 +22,16 @@ std::int64_t bytes_of(const std::vector<T>& items) {
 
 SweepRun::SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
     : BaseRun(std::move(problem), std::move(knobs), context, where) {
-  const Scene& scene = *this->problem().scene;
-  tree_ = scene.view();
+  const TargetGeometry& geometry = *this->problem().geometry;
+  tree_ = geometry.view();
   if (where == Where::device) {
-    scene_copy_ = Memory(where, static_cast<std::int64_t>(scene_bytes(scene)));
-    std::byte* next = scene_copy_.data();
+    geometry_copy_ = Memory(where, static_cast<std::int64_t>(geometry_bytes(geometry)));
+    std::byte* next = geometry_copy_.data();
     const auto upload = [&]<class T>(const std::vector<T>& items) {
       gpu::copy(next, items.data(), bytes_of(items), context.stream());
       return reinterpret_cast<const T*>(std::exchange(next, next + bytes_of(items)));
     };
-    tree_ = {upload(scene.nodes), upload(scene.faces), upload(scene.planes), tree_.diagonal};
+    tree_ = {upload(geometry.nodes), upload(geometry.faces), upload(geometry.planes), tree_.diagonal};
   }
   load_problem();
 }
@@ -40,11 +40,11 @@ double SweepRun::results_bytes(const RaysProblem& problem) {
   return static_cast<double>(problem.directions() * (amplitudes_a_row(problem) + counts_a_row)) * sizeof(double);
 }
 
-double SweepRun::scene_bytes(const Scene& scene) {
-  return static_cast<double>(bytes_of(scene.nodes) + bytes_of(scene.faces) + bytes_of(scene.planes));
+double SweepRun::geometry_bytes(const TargetGeometry& geometry) {
+  return static_cast<double>(bytes_of(geometry.nodes) + bytes_of(geometry.faces) + bytes_of(geometry.planes));
 }
 
-const void* SweepRun::within_reach(std::span<const std::byte> bytes, Scratch& copy) const {
+const void* SweepRun::in_run_memory(std::span<const std::byte> bytes, Scratch& copy) const {
   if (where() == Where::host || bytes.empty()) return bytes.data();
   std::byte* memory = copy.reserve(where(), std::ssize(bytes));
   gpu::copy(memory, bytes.data(), std::ssize(bytes), context().stream());
@@ -55,12 +55,12 @@ void SweepRun::load_problem() {
   waves_.clear();
   for (std::size_t frequency = 0; frequency < problem().frequencies.size(); ++frequency)
     waves_.push_back(problem().wave(frequency));
-  own_waves_ = within_reach(waves_, waves_copy_);
+  run_waves_ = in_run_memory(waves_, waves_copy_);
   results_ = results_memory_.reserve<double>(where(), problem().directions() * row_length());
 }
 
 bool SweepRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
-  if (as_rays(*problem).scene != this->problem().scene) return false;
+  if (as_rays(*problem).geometry != this->problem().geometry) return false;
   adopt(std::move(problem), knobs);
   set_step(0);
   load_problem();
@@ -68,11 +68,11 @@ bool SweepRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   return true;
 }
 
-Shot SweepRun::shot(const Launch& launch) const {
-  return {tree_, launch, problem().coating, problem().bounce_limit, own_waves_, static_cast<int>(waves_.size())};
+TraceSetup SweepRun::trace_setup(const RayGrid& ray_grid) const {
+  return {tree_, ray_grid, problem().coating, problem().bounce_limit, run_waves_, static_cast<int>(waves_.size())};
 }
 
-// It keeps a launch short, and its rays countable in 32 bits.
+// The limit keeps a kernel launch short, and lets its rays be counted in 32 bits.
 std::int64_t SweepRun::largest_tile(const RaysProblem& problem) {
   return (std::int64_t{1} << 26) / std::ssize(problem.frequencies);
 }
@@ -83,7 +83,7 @@ std::int64_t SweepRun::advance_together(std::int64_t target, std::int64_t most_r
   int count = 0;
   std::int64_t rays = 0;
   for (; count < most; ++count) {
-    const std::int64_t more = problem().launch(step() + count).rays();
+    const std::int64_t more = problem().ray_grid(step() + count).rays();
     if (rays + more > most_rays) break;
     rays += more;
   }
@@ -103,23 +103,23 @@ Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
       progress.items += rays;
       continue;
     }
-    const Launch launch = problem().launch(step());
+    const RayGrid ray_grid = problem().ray_grid(step());
     const auto rows_within = [&](std::int64_t rays) {
-      const std::int64_t left = launch.rows - next_row_;
-      const std::int64_t fit = rays / launch.columns;
+      const std::int64_t left = ray_grid.rows - next_row_;
+      const std::int64_t fit = rays / ray_grid.columns;
       return fit >= left ? left : std::min(std::max<std::int64_t>(fit - fit % least_rows, least_rows), left);
     };
     const std::int64_t wanted = rows_within(most_rays);
-    if (wanted * launch.columns > max_items - progress.items && progress.items > 0) break;
+    if (wanted * ray_grid.columns > max_items - progress.items && progress.items > 0) break;
 
     const auto rows = static_cast<int>(std::min(rows_within(max_items - progress.items), wanted));
-    if (next_row_ == 0) begin_direction(launch);
-    trace_rows(launch, next_row_, next_row_ + rows);
-    progress.items += std::int64_t{rows} * launch.columns;
-    next_row_ = (next_row_ + rows) % launch.rows;
+    if (next_row_ == 0) begin_direction(ray_grid);
+    trace_rows(ray_grid, next_row_, next_row_ + rows);
+    progress.items += std::int64_t{rows} * ray_grid.columns;
+    next_row_ = (next_row_ + rows) % ray_grid.rows;
     if (next_row_ != 0) continue;
     double* const row = results_ + step() * row_length();
-    end_direction(launch, row, row + amplitudes_a_row(problem()));
+    end_direction(ray_grid, row, row + amplitudes_a_row(problem()));
     complete_steps(1);
   }
   return progress;
@@ -147,8 +147,8 @@ Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*
 void SweepRun::write(std::size_t field, const Band& band) { context().copy(this->band(field, band.region), band); }
 
 Decomposition SweepRun::decomposition() const {
-  const Launch launch = problem().launch(std::max<std::int64_t>(step() - 1, 0));
-  Decomposition result = decompose({launch.columns, launch.rows});
+  const RayGrid ray_grid = problem().ray_grid(std::max<std::int64_t>(step() - 1, 0));
+  Decomposition result = decompose({ray_grid.columns, ray_grid.rows});
   result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
   if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
   return result;
@@ -165,11 +165,11 @@ Cost SweepRun::cost() const {
   constexpr double a_node = 24;
   constexpr double a_leaf = 60;
   constexpr double a_bounce = 200;
-  const Scene& scene = *problem().scene;
-  const double levels = std::ceil(std::log2(static_cast<double>(scene.nodes.size() + 1)));
+  const TargetGeometry& geometry = *problem().geometry;
+  const double levels = std::ceil(std::log2(static_cast<double>(geometry.nodes.size() + 1)));
   const double a_walk = levels * a_node + a_leaf;
   const double a_hit = 2 * a_walk + a_bounce * static_cast<double>(waves_.size());
-  return {scene_bytes(scene), problem().items_per_step * a_node + hits_a_direction() * a_hit,
+  return {geometry_bytes(geometry), problem().items_per_step * a_node + hits_a_direction() * a_hit,
           fmt::format("The scene is read once. A ray tests the root's boxes ({} operations). Each counted hit adds two "
                       "walks of {} nodes and a leaf ({}), and {} for each frequency.",
                       a_node, levels, a_leaf, a_bounce)};

@@ -9,79 +9,84 @@
 
 namespace warpscope::rays {
 
-// What all implementations share: the scene on their side, the results, and the cutting of a direction into tiles of
-// rows, so that memory does not grow with the number of rays.
+// The base of all implementations. It holds the target's geometry and the results, on the host or the device. It cuts
+// each direction's grid of rays into tiles of whole rows, so that memory does not grow with the number of rays.
 class SweepRun : public BaseRun<RaysProblem> {
  public:
   SweepRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
 
   Progress advance(std::int64_t target, std::int64_t max_items) final;
-  // A row for each direction that is done.
+  // A field has one row for each direction that is done.
   [[nodiscard]] Region bounds(std::size_t field) const final;
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
-  // Of the latest direction's grid of rays.
+  // Describes the grid of rays of the latest direction.
   [[nodiscard]] Decomposition decomposition() const final;
-  // Of a kernel that keeps a ray in registers.
+  // The default is the cost of a kernel that keeps each ray in registers.
   [[nodiscard]] Cost cost() const override;
 
-  // With pointers into this run's side.
-  [[nodiscard]] Shot shot(const Launch& launch) const;
-  // The directions that are done, on the host: for each, its amplitudes, then the rays that hit, and their hits.
+  // The setup's pointers are into the run's memory.
+  [[nodiscard]] TraceSetup trace_setup(const RayGrid& ray_grid) const;
+  // Copies the results to the host. Each direction that is done has a row: its amplitudes, then the number of rays that
+  // hit, and the number of their hits.
   [[nodiscard]] std::vector<double> download() const;
 
   template <Where place>
   static double memory_bytes(const Problem& problem) {
-    return results_bytes(as_rays(problem)) + (place == Where::device ? scene_bytes(*as_rays(problem).scene) : 0);
+    return results_bytes(as_rays(problem)) + (place == Where::device ? geometry_bytes(*as_rays(problem).geometry) : 0);
   }
 
  protected:
-  // A tile has a multiple of so many rows, unless it is a direction's last. Up to so many whole directions may be
-  // traced together.
+  // How an implementation wants its work cut up. A tile's height is a multiple of `rows`, unless it is a direction's
+  // last tile. Up to `directions` whole directions may be traced together.
   struct Grain {
     int rows = 1;
     int directions = 1;
   };
   [[nodiscard]] virtual Grain grain() const { return {}; }
-  // The next two or more directions, whole. They have a row of results each.
+  // Traces the next `count` directions, two or more, and writes a row of results for each. It is called only if grain()
+  // allows several directions.
   virtual void trace_directions(int /*count*/, double* /*rows*/) {}
 
-  virtual void begin_direction(const Launch& launch) = 0;
-  virtual void trace_rows(const Launch& launch, int first_row, int end_row) = 0;
-  // Writes the real and imaginary part of each channel at each frequency, and straight after them the two counts.
-  virtual void end_direction(const Launch& launch, double* amplitudes, double* counts) = 0;
+  virtual void begin_direction(const RayGrid& ray_grid) = 0;
+  virtual void trace_rows(const RayGrid& ray_grid, int first_row, int end_row) = 0;
+  // Writes the real and imaginary part of each channel at each frequency to `amplitudes`, and the numbers of rays that
+  // hit and of their hits to `counts`, which follows directly in memory.
+  virtual void end_direction(const RayGrid& ray_grid, double* amplitudes, double* counts) = 0;
   [[nodiscard]] virtual Decomposition decompose(Size grid) const = 0;
-  // After a new problem has come.
+  // Called after retune() has taken over a new problem.
   virtual void adopt_problem() {}
 
-  // The hits of an average direction among those done.
+  // The mean number of hits in a direction, over the directions that are done.
   [[nodiscard]] double hits_a_direction() const;
-  // The most rays of a tile, or of directions that are traced together.
+  // The most rays that a tile may have, or a group of directions that are traced together.
   [[nodiscard]] static std::int64_t largest_tile(const RaysProblem& problem);
 
-  // `items` where this run can read them: themselves on the host, or else a copy in `copy`.
+  // A pointer to `items` that this run can read. On the host that is the vector's own data. For the device, the items
+  // are uploaded into `copy`.
   template <class T>
-  const T* within_reach(const std::vector<T>& items, Scratch& copy) const {
-    return static_cast<const T*>(within_reach(std::as_bytes(std::span(items)), copy));
+  const T* in_run_memory(const std::vector<T>& items, Scratch& copy) const {
+    return static_cast<const T*>(in_run_memory(std::as_bytes(std::span(items)), copy));
   }
 
  private:
   void drop_partial_step() final;
   static double results_bytes(const RaysProblem& problem);
-  static double scene_bytes(const Scene& scene);
-  const void* within_reach(std::span<const std::byte> bytes, Scratch& copy) const;
+  static double geometry_bytes(const TargetGeometry& geometry);
+  const void* in_run_memory(std::span<const std::byte> bytes, Scratch& copy) const;
   void load_problem();
-  // Returns the rays traced: none unless two directions or more are within both limits.
+  // Traces as many whole directions together as `target` and `most_rays` allow, and returns the number of rays. Does
+  // nothing, and returns 0, if fewer than two directions fit.
   std::int64_t advance_together(std::int64_t target, std::int64_t most_rays);
   [[nodiscard]] std::int64_t row_length() const;
   [[nodiscard]] MutableBand band(std::size_t field, const Region& region) const;
 
   TreeView tree_{};
-  Memory scene_copy_;
+  Memory geometry_copy_;
   std::vector<Wave> waves_;
   Scratch waves_copy_;
-  const Wave* own_waves_ = nullptr;
+  const Wave* run_waves_ = nullptr;
   Scratch results_memory_;
   double* results_ = nullptr;
 

@@ -24,7 +24,8 @@ struct Curve {
   float weight = 1;
 };
 
-// The line through the results that is plotted: along φ, or else θ, or else frequency, through the direction on show.
+// The cut through the results that is plotted. It passes through the direction on show, and runs along φ if that is
+// swept, or else along θ, or else along frequency.
 struct Cut {
   std::string name;
   std::vector<double> places;
@@ -149,7 +150,7 @@ std::string describe_error(const Snapshot& snapshot, const std::vector<Expectati
   return loaded && expected.empty() ? "the loaded curve has none of these points" : "";
 }
 
-// The error goes at the line's end, or on the next if there is no room.
+// The error goes at the end of the title's line, or on the next line if there is no room.
 void draw_cut_title(const char* channel, const std::string& detail, const std::string& error) {
   const float width = error.empty() ? 0 : ui::width_of(error) + ui::em(0.6F);
   const bool beside = width + ui::em(8) < ImGui::GetContentRegionAvail().x;

@@ -15,12 +15,12 @@ class Plots {
   void draw(const ui::Workspace& workspace, const Look& look, int channel);
 
  private:
-  std::shared_ptr<const Problem> problem_;  // that the expectations are for
+  std::shared_ptr<const Problem> problem_;  // the problem that `expected_` belongs to
   int channel_ = 0;
   std::vector<Expectation> expected_;
 };
 
-// Null until that pane has any.
+// A pane's results, or null until it has some.
 const Results* results_in(const PaneStatus& pane);
 
 // The table of the chosen ray's bounces.

@@ -7,15 +7,15 @@
 
 namespace warpscope::rays {
 
-// Changes the problem while the user drags something. It runs with fewer rays meanwhile, and refines once they are
-// still.
+// Changes the problem while the user drags the radar or the frequency. The sweep uses fewer rays during the drag, and
+// returns to its full density once the mouse has been still for a moment.
 class RadarControl {
  public:
-  // The sweep keeps its span and step, and starts from here.
+  // Moves the start of the sweep to this direction. The sweep keeps its span and its step.
   void aim(ui::Workspace& workspace, double theta, double phi);
   void tune(ui::Workspace& workspace, double gigahertz);
 
-  // Once a frame.
+  // Call this once a frame. It restores the full density when the time has come.
   void update(ui::Workspace& workspace);
   [[nodiscard]] bool rough() const { return full_density_.has_value(); }
 

@@ -19,13 +19,13 @@ Look look_of(const ui::Workspace& workspace) { return make_look(workspace.view, 
 
 int channel_of(const ui::Workspace& workspace) { return static_cast<int>(workspace.view.look.integer("channel")); }
 
-// Then the radar stays where it is drawn.
+// While the radar is held, it stays at the direction on show instead of following the sweep.
 bool holding(const ui::Workspace& workspace) { return workspace.view.look.text("radar") == "hold"; }
 void hold(ui::Workspace& workspace, bool held) { workspace.view.look.set("radar", held ? "hold" : "sweep"); }
 
 void choose_ray(ui::Workspace& workspace, int index) { workspace.view.look.set("chosen", std::int64_t{index}); }
 
-// Enough for about the same number to hit, whether the target fills its outline or not.
+// How many rays to sample so that about `wanted_hits` of them hit, however much of the grid the target fills.
 std::int64_t rays_to_draw(const ui::Workspace& workspace) {
   constexpr int wanted_hits = 64;
   const Look look = make_look({}, problem_of(workspace), problem_of(workspace).directions() / 2);
@@ -41,7 +41,7 @@ void RaysUi::update(ui::Workspace& workspace) {
   constexpr double pulse_seconds = 2.5;
   const Snapshot& snapshot = workspace.snapshot();
   const RaysProblem& problem = problem_of(workspace);
-  // A scene's look stays as it came.
+  // A look that came from a saved scene is kept: counting the first problem as already seen skips the reset below.
   if (!problem_ && !workspace.view.look.entries().empty()) problem_ = snapshot.problem;
   Values& look = workspace.view.look = workspace.view.look.with_defaults(look_parameters());
   if (problem_ != snapshot.problem) {
@@ -54,7 +54,7 @@ void RaysUi::update(ui::Workspace& workspace) {
   }
   radar_.update(workspace);
 
-  // The radar follows the sweep as it is computed, and then goes over it again.
+  // The radar on show follows the sweep while it is computed, and then replays it in a loop.
   const std::int64_t done = snapshot.panes.front().step;
   std::int64_t direction = look.integer("direction");
   if (!holding(workspace) && done < problem.directions()) direction = done - 1;
@@ -126,20 +126,20 @@ void RaysUi::draw_plots(ui::Workspace& workspace) { plots_.draw(workspace, look_
 void RaysUi::start_drag(const ui::Workspace& workspace, glm::dvec2 pixel) {
   const RaysProblem& problem = problem_of(workspace);
   const Look look = look_of(workspace);
-  const Vec3d radar = problem.launch(look.direction).to_radar * (1.05 * way_in * problem.scene->mesh.diagonal());
+  const Vec3d radar = problem.ray_grid(look.direction).to_radar * (1.05 * way_in * problem.geometry->mesh.diagonal());
   const Vec3f place = look.camera.to_picture(radar.as<float>());
-  grip_ = {.on_radar = moves_radar_ || glm::distance(pixel, glm::dvec2(place.x, place.y)) < ui::em(1.2F),
-           .theta = problem.theta(look.direction),
-           .phi = problem.phi(look.direction),
-           .phi_sign = place.z > 0 ? -1.0 : 1.0};
+  drag_state_ = {.on_radar = moves_radar_ || glm::distance(pixel, glm::dvec2(place.x, place.y)) < ui::em(1.2F),
+                 .theta = problem.theta(look.direction),
+                 .phi = problem.phi(look.direction),
+                 .phi_sign = place.z > 0 ? -1.0 : 1.0};
 }
 
 bool RaysUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   constexpr double longest_click = 4;  // in pixels
   const glm::dvec2 pixel = workspace.view.to_pixel(drag.point);
   if (drag.starts) start_drag(workspace, pixel);
-  grip_.travel += glm::length(drag.moved);
-  if (grip_.travel <= longest_click) {
+  drag_state_.travel += glm::length(drag.moved);
+  if (drag_state_.travel <= longest_click) {
     if (!drag.ends) return true;
     const int index = ray_at(problem_of(workspace), look_of(workspace), pixel);
     if (index >= 0) hold(workspace, true);
@@ -149,12 +149,12 @@ bool RaysUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
   if (drag.moved == glm::dvec2(0)) return true;
 
   const glm::dvec2 turn = drag.moved * degrees_a_pixel;
-  if (grip_.on_radar) {
-    grip_.theta = std::clamp(grip_.theta + turn.y, 0.0, 180.0);
-    grip_.phi += grip_.phi_sign * turn.x;
+  if (drag_state_.on_radar) {
+    drag_state_.theta = std::clamp(drag_state_.theta + turn.y, 0.0, 180.0);
+    drag_state_.phi += drag_state_.phi_sign * turn.x;
     hold(workspace, true);
     workspace.view.look.set("direction", std::int64_t{0});
-    radar_.aim(workspace, grip_.theta, grip_.phi);
+    radar_.aim(workspace, drag_state_.theta, drag_state_.phi);
   } else {
     Values& look = workspace.view.look;
     look.set("yaw", std::remainder(look.real("yaw") - turn.x, 360));
@@ -176,13 +176,13 @@ std::string RaysUi::caption(const ui::Workspace& workspace) const {
   if (results != nullptr && look.direction < results->directions())
     text += fmt::format(": {:.1f} dBsm", results->dbsm(look.direction, 0, channel_of(workspace)));
   text += fmt::format("\n{} of {} rays, less those that miss", format_count(look.sample.count()),
-                      format_count(problem.launch(look.direction).rays()));
+                      format_count(problem.ray_grid(look.direction).rays()));
   return radar_.rough() ? text + "\nfewer rays while you drag" : text;
 }
 
 std::vector<ui::Legend> RaysUi::legends(const ui::Workspace& workspace) const {
   const Look look = look_of(workspace);
-  const std::string longest = fmt::format("{:.2g} m", longest_path * problem_of(workspace).scene->mesh.diagonal());
+  const std::string longest = fmt::format("{:.2g} m", longest_path * problem_of(workspace).geometry->mesh.diagonal());
   const std::array<ui::Legend, 4> by_colouring{{
       {"Bounces", "0", "4+", [](float place) { return bounce_colour(static_cast<int>(place * 5)); }},
       {"Path", "0", longest, aurora},

@@ -22,7 +22,8 @@ class RaysUi final : public ui::WorkloadUi {
   [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
 
  private:
-  struct Grip {
+  // The state of a drag with the left button, which moves either the radar or the camera.
+  struct DragState {
     bool on_radar = false;
     double theta = 0;
     double phi = 0;
@@ -35,7 +36,7 @@ class RaysUi final : public ui::WorkloadUi {
 
   RadarControl radar_;
   Plots plots_;
-  Grip grip_;
+  DragState drag_state_;
   bool moves_radar_ = false;
   std::shared_ptr<const Problem> problem_;
 };

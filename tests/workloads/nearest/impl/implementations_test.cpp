@@ -23,7 +23,7 @@ class NearestRuns : public OnHostAndDevice {
     return solve(workload, candidate, workload.prepare(values, {}), context);
   }
 
-  // The bits of both arrays.
+  // The bits of the map's squared distances and indices.
   std::vector<int> bits_of(const Runner& runner) {
     const Map map = as_map_run(runner.run()).map();
     const Region whole = runner.run().bounds(0);

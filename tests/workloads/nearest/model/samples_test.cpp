@@ -170,7 +170,7 @@ TEST(NearestWeights, TheTreeLeavesOutNoRivalAndTheCellsTileTheDisc) {
     for (std::size_t i = 0; i < samples.size(); ++i) {
       Cell cell;
       cell.reset(samples[i], square);
-      for (const Sample& rival : samples) cell.yield_to(rival);
+      for (const Sample& neighbour : samples) cell.clip_by(neighbour);
       EXPECT_NEAR(weights[i] * static_cast<double>(std::ranges::count(samples, samples[i])), cell.area(0.9), 1e-13);
     }
   }

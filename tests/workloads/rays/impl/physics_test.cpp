@@ -222,7 +222,7 @@ TEST_P(RaysPhysics, ALargeGridGivesTheSameInOneSliceAsInMany) {
   }
 }
 
-// More directions than go to a run's side, or are traced, at once.
+// The sweep has more directions than are copied to a run's memory at once, or traced in one launch.
 TEST_P(RaysPhysics, ALongSweepGivesWhatEachDirectionGivesAlone) {
   Values values{{"target", "trihedral"}, {"freq", "3GHz"}, {"theta", "60"}, {"phi", "0:75:0.125"}};
   const Results sweep = compute(values);

@@ -48,7 +48,7 @@ TEST(RaysClosedForm, DihedralTurnsThePolarisation) {
   const CrossSection rolled = form("dihedral", {3, 2, 45}, 90, 0);
   EXPECT_NEAR(rolled.vh, peak, 1e-9);
   EXPECT_LT(rolled.vv, peak / 100);
-  // Here X = pi/2, so W = (1 + j) 2/pi.
+  // At this size the half-phase is pi/4, so the closed form's term for single bounces is (1 + j) 2/pi.
   const double side = 1 / (4 * std::numbers::sqrt2);
   const CrossSection upright = form("dihedral", {side, 1 / side}, 90, 360);
   EXPECT_NEAR(upright.vv / (8 * pi), std::pow(2 / pi - 1, 2) + 4 / (pi * pi), 1e-12);

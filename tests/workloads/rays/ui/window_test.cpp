@@ -28,7 +28,7 @@ class RaysWindow : public WindowDriver {
     click(control + "/" + choice);
   }
 
-  // The pixels of the second pane that have about the colour of rays after so many bounces.
+  // Counts the second pane's pixels that have about the colour of a ray after this many bounces.
   [[nodiscard]] std::ptrdiff_t pixels_after(int bounces) {
     const Colour wanted = bounce_colour(bounces);
     const Vec3f hue = unit(Vec3f{wanted.red, wanted.green, wanted.blue});
@@ -117,7 +117,7 @@ TEST_P(RaysWindow, ParametersActLiveAndABadOneLeavesTheResult) {
   type("3GHz:6GHz:100MHz");
   EXPECT_TRUE(shell().landmarks().contains("range profile"));
   click("length", {0.6, 0.5});
-  EXPECT_GT(problem().scene->mesh.size().y, 0.35);
+  EXPECT_GT(problem().geometry->mesh.size().y, 0.35);
   EXPECT_TRUE(panes_agree());
   look("rays-profile");
 }

@@ -9,20 +9,21 @@
 
 #include "core/files/text_reader.hpp"
 
-// Assimp trusts its input: a damaged file can crash it, take all the memory, or load in part without a word. So each
-// format is vetted first, and Assimp gets only what has passed.
+// Assimp trusts its input: a damaged file can crash it, take all the memory, or load in part with no error. So each
+// format is validated first, and Assimp gets only what has passed.
 namespace warpscope::rays {
 
 inline constexpr std::int64_t most_triangles = 10'000'000;
 inline constexpr std::int64_t most_vertices = 3 * most_triangles;
 inline constexpr std::int64_t most_corners = 10'000;  // of one polygon, whose triangulation takes quadratic time
 
+// A mesh file that is being read, with the checks that all formats share. Each check throws if it fails.
 struct MeshFile {
   std::filesystem::path path;
   std::int64_t size = 0;
   std::stop_token stop;
 
-  // Fewer than `count` bytes at the end of the file.
+  // Reads `count` bytes from `offset`, or fewer if the file ends first.
   [[nodiscard]] std::string bytes(std::int64_t offset, std::int64_t count) const;
   [[nodiscard]] BadInput error(std::string_view cause) const;  // "path: cause"
   void check_counts(std::int64_t triangles, std::int64_t vertices) const;
@@ -30,19 +31,20 @@ struct MeshFile {
   void check_not_cancelled() const;
 };
 
-struct Vetted {
+// What validation has found out about a file, for read_with_assimp().
+struct ValidatedMesh {
   std::string extension;             // tells Assimp the format
   std::optional<std::string> bytes;  // a tidy copy to read in place of the file
   std::int64_t triangles = 0;
-  bool count_is_exact = true;  // not so with polygons, which lose their straight corners
+  bool count_is_exact = true;  // false for polygons, whose triangulation drops corners that lie in line
 };
 
 bool is_binary_stl(const MeshFile& file);
 
-Vetted vet_stl(const MeshFile& file);
-Vetted vet_obj(const MeshFile& file);
-Vetted vet_ply(const MeshFile& file);
-Vetted vet_gltf(const MeshFile& file);  // GLB too
+ValidatedMesh validate_stl(const MeshFile& file);
+ValidatedMesh validate_obj(const MeshFile& file);
+ValidatedMesh validate_ply(const MeshFile& file);
+ValidatedMesh validate_gltf(const MeshFile& file);  // GLB too
 
 // Takes the first word off the text. Empty if there is none.
 std::string_view take_word(std::string_view& text);

@@ -1,4 +1,4 @@
-#include "workloads/nearest/ui/weigher.hpp"
+#include "workloads/nearest/ui/weight_worker.hpp"
 
 #include <cmath>
 
@@ -10,11 +10,11 @@
 namespace warpscope::nearest {
 namespace {
 
-Weighing weigh(const std::shared_ptr<const Problem>& problem, const std::stop_token& stop) {
+WeightResult compute_weights(const std::shared_ptr<const Problem>& problem, const std::stop_token& stop) {
   constexpr std::int64_t most_plotted = 2500;
   const NearestProblem& nearest = as_nearest(*problem);
-  Weighing result{problem, cell_weights(*nearest.samples, nearest.geometry.extent, nearest.radius, stop)};
-  // A fixed stride could meet every shot at the same radius.
+  WeightResult result{problem, cell_weights(*nearest.samples, nearest.geometry.extent, nearest.radius, stop)};
+  // Takes one sample at random from each stride. A fixed offset could meet every shot at the same radius.
   const std::int64_t stride = divide_up(nearest.count(), most_plotted);
   for (std::int64_t first = 0; first < nearest.count(); first += stride) {
     const std::size_t i = first + scramble(first) % std::min(stride, nearest.count() - first);
@@ -29,18 +29,18 @@ Weighing weigh(const std::shared_ptr<const Problem>& problem, const std::stop_to
 
 }  // namespace
 
-// A weighing is never cut short for a newer problem: while a slider moves, none would ever finish.
-void Weigher::follow(const std::shared_ptr<const Problem>& problem) {
+// A computation is never cancelled for a newer problem, because then none would finish while a slider moves.
+void WeightWorker::follow(const std::shared_ptr<const Problem>& problem) {
   if (coming_.valid()) {
     if (coming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
     latest_ = coming_.get();
   }
   if (latest_.problem == problem) return;
-  std::promise<Weighing> promise;
+  std::promise<WeightResult> promise;
   coming_ = promise.get_future();
   thread_ = std::jthread([problem, promise = std::move(promise)](const std::stop_token& stop) mutable {
     try {
-      promise.set_value(weigh(problem, stop));
+      promise.set_value(compute_weights(problem, stop));
     } catch (const std::bad_alloc&) {
       promise.set_value({problem});
     }

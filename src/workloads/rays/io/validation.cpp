@@ -1,4 +1,4 @@
-#include "workloads/rays/io/vetting.hpp"
+#include "workloads/rays/io/validation.hpp"
 
 #include <fmt/format.h>
 

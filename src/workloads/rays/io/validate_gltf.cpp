@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "workloads/rays/io/vetting.hpp"
+#include "workloads/rays/io/validation.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -35,7 +35,7 @@ std::string json_in_glb(const MeshFile& file) {
   return file.bytes(header_bytes, little_endian_at(header, 12));
 }
 
-// Assimp's parser follows JSON by recursion too.
+// Assimp's JSON parser is recursive, so deep nesting would overflow the stack.
 void check_nesting(const MeshFile& file, const GltfJson& document) {
   std::vector<std::pair<const GltfJson*, int>> pending{{&document, 1}};
   while (!pending.empty()) {
@@ -117,7 +117,7 @@ std::int64_t triangles_in_scene(const MeshFile& file, const GltfJson& document) 
 
 }  // namespace
 
-Vetted vet_gltf(const MeshFile& file) {
+ValidatedMesh validate_gltf(const MeshFile& file) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const bool binary = file.bytes(0, 4) == "glTF";
   file.check_memory(static_cast<double>(file.size) * (binary ? 1 : 4));

@@ -1,4 +1,4 @@
-#include "workloads/rays/model/scene.hpp"
+#include "workloads/rays/model/target_geometry.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,9 +12,10 @@ namespace warpscope::rays {
 namespace {
 
 constexpr int bin_count = 16;
-// Below this depth the ranges are halved, so that even ten million faces in one place fit the walks' stacks.
+// From this depth on, a node's faces are simply split in half, so that even ten million faces in one place give a tree
+// that is shallow enough for the traversal stacks.
 constexpr int deepest_by_area = deepest_tree - 26;
-constexpr float node_cost = 1;  // in face tests
+constexpr float node_cost = 1;  // the cost of visiting a node, in face tests
 
 constexpr Box empty_box{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
@@ -137,7 +138,7 @@ class Builder {
 };
 
 std::vector<Item> make_items(const Mesh& mesh) {
-  // The margin covers the rounding of the walks, which are in float.
+  // Each box gets a margin that covers the rounding errors of traversal, which is done in float.
   const auto margin = static_cast<float>(1e-6 * mesh.diagonal());
   const Vec3f pad{margin, margin, margin};
   std::vector<Item> items(mesh.triangles.size());
@@ -155,33 +156,33 @@ std::vector<Item> make_items(const Mesh& mesh) {
 
 }  // namespace
 
-Scene build_scene(Mesh mesh, const std::stop_token& stop) {
-  Scene scene;
+TargetGeometry build_geometry(Mesh mesh, const std::stop_token& stop) {
+  TargetGeometry geometry;
   std::vector<Item> items = make_items(mesh);
-  scene.nodes.resize(items.size());
-  Builder builder(items, scene.nodes, stop);
+  geometry.nodes.resize(items.size());
+  Builder builder(items, geometry.nodes, stop);
   const Builder::Subtree root = builder.build(items, 0);
-  // A walk starts at a node, so a lone leaf becomes both children of one.
-  if (root.link < 0) scene.nodes[0] = {{root.box, root.box}, {root.link, root.link}};
-  scene.nodes.resize(std::max(builder.used(), 1));
-  scene.depth = std::max(root.depth, 1);
+  // A walk must start at a node, so a tree that is a single leaf gets a root with that leaf as both children.
+  if (root.link < 0) geometry.nodes[0] = {{root.box, root.box}, {root.link, root.link}};
+  geometry.nodes.resize(std::max(builder.used(), 1));
+  geometry.depth = std::max(root.depth, 1);
 
   std::vector<Triangle> ordered;
   ordered.reserve(items.size());
-  scene.faces.reserve(items.size());
-  scene.planes.reserve(items.size());
+  geometry.faces.reserve(items.size());
+  geometry.planes.reserve(items.size());
   for (const Item& item : items) {
     const Triangle& triangle = ordered.emplace_back(mesh.triangles[item.triangle]);
     const Vec3d a = to_vec(mesh.vertices[triangle[0]]);
     const Vec3d b = to_vec(mesh.vertices[triangle[1]]);
     const Vec3d c = to_vec(mesh.vertices[triangle[2]]);
     const Vec3d normal = unit(cross(b - a, c - a));
-    scene.faces.push_back({{a.as<float>(), b.as<float>(), c.as<float>()}});
-    scene.planes.push_back({normal, dot(normal, a)});
+    geometry.faces.push_back({{a.as<float>(), b.as<float>(), c.as<float>()}});
+    geometry.planes.push_back({normal, dot(normal, a)});
   }
   mesh.triangles = std::move(ordered);
-  scene.mesh = std::move(mesh);
-  return scene;
+  geometry.mesh = std::move(mesh);
+  return geometry;
 }
 
 }  // namespace warpscope::rays

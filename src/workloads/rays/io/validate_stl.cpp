@@ -4,7 +4,7 @@
 
 #include "core/files/skim.hpp"
 #include "core/text.hpp"
-#include "workloads/rays/io/vetting.hpp"
+#include "workloads/rays/io/validation.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -15,12 +15,12 @@ constexpr std::int64_t facet_bytes = 50;
 
 std::int64_t declared_facets(const MeshFile& file) { return little_endian_at(file.bytes(title_bytes, 4), 0); }
 
-// Checks the text, and copies it in the binary form, which is a fifth of the size and has only one spelling.
+// Validates a text STL and copies it in the binary form, which is a fifth of the size and has no variants of syntax.
 class TextStl {
  public:
   explicit TextStl(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
 
-  Vetted vet() && {
+  ValidatedMesh validate() && {
     skim_lines(file_.path, file_.stop, [this, facets = std::int64_t{0}](std::string_view line) mutable {
       if (line.ends_with('\r')) line.remove_suffix(1);
       if (line.ends_with("endfacet")) file_.check_counts(++facets, 0);
@@ -82,15 +82,15 @@ class TextStl {
 
 }  // namespace
 
-// By size, since many binary files start with the word "solid" too.
+// The test is the file's size, since many binary files start with the word "solid" too.
 bool is_binary_stl(const MeshFile& file) {
   return file.size >= header_bytes && file.size == header_bytes + facet_bytes * declared_facets(file);
 }
 
-Vetted vet_stl(const MeshFile& file) {
+ValidatedMesh validate_stl(const MeshFile& file) {
   if (is_binary_stl(file)) return {"stl", std::nullopt, declared_facets(file)};
-  // The count's top byte is zero in any binary file within the limit, and text has no zero bytes.
-  if (file.bytes(0, header_bytes + facet_bytes).find('\0') == std::string::npos) return TextStl(file).vet();
+  // Text has no zero bytes, whereas the top byte of the count is zero in any binary file within the triangle limit.
+  if (file.bytes(0, header_bytes + facet_bytes).find('\0') == std::string::npos) return TextStl(file).validate();
   if (file.size < header_bytes) throw file.error("this binary STL is cut short inside its header; export it again");
   const std::int64_t facets = declared_facets(file);
   const std::int64_t expected = header_bytes + facet_bytes * facets;

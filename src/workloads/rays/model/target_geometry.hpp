@@ -8,8 +8,8 @@
 
 namespace warpscope::rays {
 
-// A target that is ready to be traced.
-struct Scene {
+// A target that is ready to be traced: its cleaned mesh, and the bounding-volume tree over its faces.
+struct TargetGeometry {
   Mesh mesh;  // its triangles are in the order of `faces`
   std::vector<Node> nodes;
   std::vector<Face> faces;
@@ -22,7 +22,7 @@ struct Scene {
 };
 
 // Builds the tree by the surface-area heuristic.
-Scene build_scene(Mesh mesh, const std::stop_token& stop = {});
+TargetGeometry build_geometry(Mesh mesh, const std::stop_token& stop = {});
 
 inline Vec3d to_vec(const glm::dvec3& a) { return {a.x, a.y, a.z}; }
 

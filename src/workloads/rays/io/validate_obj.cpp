@@ -2,7 +2,7 @@
 
 #include "core/files/skim.hpp"
 #include "core/text.hpp"
-#include "workloads/rays/io/vetting.hpp"
+#include "workloads/rays/io/validation.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -30,7 +30,7 @@ class Obj {
  public:
   explicit Obj(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
 
-  Vetted vet() && {
+  ValidatedMesh validate() && {
     for (; reader_.peek() != TextReader::end_of_file; reader_.get()) {
       const std::string line = read_statement();
       const std::string_view whole = line;
@@ -58,7 +58,8 @@ class Obj {
   }
 
  private:
-  // A backslash continues a line. Comments and names are let alone, since they may end in a Windows path.
+  // Reads a line, and any further lines that a backslash joins to it. Comments and names are not joined, since they may
+  // end in a Windows path.
   std::string read_statement() {
     std::string line(trim(reader_.rest_of_line()));
     while (line.ends_with('\\') && (line.starts_with('v') || line.starts_with('f'))) {
@@ -88,7 +89,7 @@ class Obj {
       if (index < 1) {
         throw reader_.error(fmt::format("a face names vertex {}, which does not exist; export it again", quote(word)));
       }
-      // Its vertex may come later in the file.
+      // The vertex may be defined later in the file, so the highest index is checked at the end.
       if (index > vertices_ && index > highest_index_) {
         highest_index_ = index;
         highest_place_ = reader_.place();
@@ -119,9 +120,9 @@ class Obj {
 
 }  // namespace
 
-Vetted vet_obj(const MeshFile& file) {
+ValidatedMesh validate_obj(const MeshFile& file) {
   refuse_large_obj(file);
-  return Obj(file).vet();
+  return Obj(file).validate();
 }
 
 }  // namespace warpscope::rays

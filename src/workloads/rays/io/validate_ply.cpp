@@ -20,7 +20,7 @@ class PlyValues {
   PlyValues(const MeshFile& file, TextReader& reader, const PlyHeader& header)
       : file_(file), reader_(reader), format_(header.format), offset_(header.body_offset) {}
 
-  // Not a number, if the text is not a finite one.
+  // Returns NaN for text that is not a finite number.
   double next(PlyType type) { return is_text() ? next_in_text() : next_in_binary(type); }
 
   // In text, a record with a value too many or too few would shift all that follow.
@@ -92,7 +92,7 @@ class Ply {
  public:
   explicit Ply(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
 
-  Vetted vet() && {
+  ValidatedMesh validate() && {
     if (header_.count_of("tristrips") > 0) throw file_.error("triangle strips are not read; export plain faces");
     for (const PlyElement& element : header_.elements) {
       for (std::int64_t record = 0; record < element.count; ++record) {
@@ -174,6 +174,6 @@ class Ply {
 
 }  // namespace
 
-Vetted vet_ply(const MeshFile& file) { return Ply(file).vet(); }
+ValidatedMesh validate_ply(const MeshFile& file) { return Ply(file).validate(); }
 
 }  // namespace warpscope::rays
