@@ -41,7 +41,8 @@ void add_job(const Request& request, const Workload& workload, const Job& job, b
       if (implementation.where == Where::host || context.has_gpu()) implementations.push_back(&implementation);
     }
   } else {
-    rules.patience = std::numeric_limits<double>::infinity();  // what was asked for by name is worth any wait
+    rules.longest_sample_seconds =
+        std::numeric_limits<double>::infinity();  // what was asked for by name is worth any wait
   }
   if (job.name.empty()) announce(*problem);
   const std::vector<Candidate> candidates = with_knobs(request, implementations);

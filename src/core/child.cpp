@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 
-namespace warpscope::user_code {
+namespace warpscope {
 
 Descriptor::Descriptor(int number) : number_(number) {
   if (number < 0) throw MachineError("cannot open a file or a pipe: " + std::generic_category().message(errno));
@@ -53,4 +53,4 @@ int Child::end() {
   return status_.emplace(found);
 }
 
-}  // namespace warpscope::user_code
+}  // namespace warpscope

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace warpscope::user_code {
+namespace warpscope {
 
 // Thrown by a wait whose stop token was set.
 class Cancelled : public std::runtime_error {
@@ -63,4 +63,4 @@ class Child {
   std::optional<int> status_;
 };
 
-}  // namespace warpscope::user_code
+}  // namespace warpscope

@@ -23,7 +23,7 @@ struct Span {
   std::int64_t bytes = 0;  // of a copy or a fill
 
   // Whether it is a copy between the host and the device.
-  [[nodiscard]] bool crosses() const { return kind == Kind::to_device || kind == Kind::to_host; }
+  [[nodiscard]] bool is_transfer() const { return kind == Kind::to_device || kind == Kind::to_host; }
 };
 
 // The timeline of a piece of GPU work, and facts about the kernels that it launched.

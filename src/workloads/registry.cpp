@@ -16,11 +16,11 @@ namespace warpscope {
 // A file that two of them recognise goes to the later, so one that looks inside a file comes after those that do not.
 const WorkloadList& all_workloads() {
   static const WorkloadList workloads{
-      std::make_shared<user_code::Offering<life::LifeWorkload, life::kernel_contract>>(),
-      std::make_shared<user_code::Offering<rays::RaysWorkload, rays::kernel_contract>>(),
-      std::make_shared<user_code::Offering<stack::StackWorkload, stack::kernel_contract>>(),
-      std::make_shared<user_code::Offering<genes::GenesWorkload, genes::kernel_contract>>(),
-      std::make_shared<user_code::Offering<nearest::NearestWorkload, nearest::kernel_contract>>(),
+      std::make_shared<user_code::WithUserKernels<life::LifeWorkload, life::kernel_contract>>(),
+      std::make_shared<user_code::WithUserKernels<rays::RaysWorkload, rays::kernel_contract>>(),
+      std::make_shared<user_code::WithUserKernels<stack::StackWorkload, stack::kernel_contract>>(),
+      std::make_shared<user_code::WithUserKernels<genes::GenesWorkload, genes::kernel_contract>>(),
+      std::make_shared<user_code::WithUserKernels<nearest::NearestWorkload, nearest::kernel_contract>>(),
   };
   return workloads;
 }

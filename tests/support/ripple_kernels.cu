@@ -11,8 +11,8 @@ void compute_ripple(const MutableBand& band, float wavelength, const Context& co
 }
 
 void paint_ripple(const Band& band, const View& view, const Canvas& canvas, const Context& context) {
-  const double left = view.to_field({0.5, 0.5}).x - double(band.region.x);
-  const double top = view.to_field({0.5, 0.5}).y - double(band.region.y);
+  const double left = view.to_world({0.5, 0.5}).x - double(band.region.x);
+  const double top = view.to_world({0.5, 0.5}).y - double(band.region.y);
   const double scale = view.scale;
   const int width = view.size.x;
   for_each(canvas.where, width, view.size.y, context, [=] HOST_DEVICE(std::int64_t x, std::int64_t y) {

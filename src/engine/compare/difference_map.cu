@@ -36,7 +36,7 @@ struct Bins {
 Bins bins_for(const Placement& placement, const View& view, Where where, Scratch& scratch, const Context& context) {
   const glm::dvec2 pixels = placement.unit * view.scale;
   const Size bin{std::llround(std::ceil(smallest_mark / pixels.x)), std::llround(std::ceil(smallest_mark / pixels.y))};
-  const Region seen = placement.between(view.to_field({0, 0}), view.to_field(view.size));
+  const Region seen = placement.between(view.to_world({0, 0}), view.to_world(view.size));
   if (seen.empty()) return {};
   const Point first{seen.x - (seen.x - placement.bounds.x) % bin.width,
                     seen.y - (seen.y - placement.bounds.y) % bin.height};
@@ -103,7 +103,7 @@ void draw_bins(const Bins& bins, const Placement& placement, const View& view, c
                Context& context) {
   BorrowedScratch scratch(context);
   const Band shares = context.bring(bins.shares.view(), canvas.where, scratch);
-  const glm::dvec2 first = placement.from_world(view.to_field({0.5, 0.5})) - glm::dvec2(bins.covered.x, bins.covered.y);
+  const glm::dvec2 first = placement.from_world(view.to_world({0.5, 0.5})) - glm::dvec2(bins.covered.x, bins.covered.y);
   const double left = first.x;
   const double top = first.y;
   const double across = 1 / (view.scale * placement.unit.x);

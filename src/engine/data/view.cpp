@@ -16,8 +16,8 @@ double fitting_scale(const View& view, const Region& bounds) {
 }  // namespace
 
 Region View::visible() const {
-  const glm::dvec2 first = to_field({0, 0});
-  const glm::dvec2 last = to_field(size);
+  const glm::dvec2 first = to_world({0, 0});
+  const glm::dvec2 last = to_world(size);
   const auto x = static_cast<std::int64_t>(std::floor(first.x));
   const auto y = static_cast<std::int64_t>(std::floor(first.y));
   return {x, y, static_cast<std::int64_t>(std::ceil(last.x)) - x, static_cast<std::int64_t>(std::ceil(last.y)) - y};
@@ -31,7 +31,7 @@ void View::fit(const Region& bounds) {
 }
 
 void View::zoom(double factor, glm::dvec2 pixel, const Region& bounds) {
-  const glm::dvec2 anchor = to_field(pixel);
+  const glm::dvec2 anchor = to_world(pixel);
   scale = std::clamp(scale * factor, fitting_scale(*this, bounds) / 4, largest_scale);
   pan(pixel - to_pixel(anchor), bounds);
 }

@@ -17,7 +17,7 @@ struct View {
   Values look;              // the workload's own settings that change the picture and not the result
   bool difference = false;  // the picture is a map of where two runs differ
 
-  [[nodiscard]] glm::dvec2 to_field(glm::dvec2 pixel) const {
+  [[nodiscard]] glm::dvec2 to_world(glm::dvec2 pixel) const {
     return centre + (pixel - glm::dvec2(size) / 2.0) / scale;
   }
   [[nodiscard]] glm::dvec2 to_pixel(glm::dvec2 point) const {

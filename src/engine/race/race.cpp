@@ -20,8 +20,8 @@ namespace {
 
 using Outcome = RaceResult::Outcome;
 
-constexpr double longest_estimate_to_try = 8;  // in multiples of RaceRules::patience
-constexpr double longest_cross_check = 20;     // in multiples of RaceRules::patience
+constexpr double longest_estimate_to_try = 8;  // in multiples of RaceRules::longest_sample_seconds
+constexpr double longest_cross_check = 20;     // in multiples of RaceRules::longest_sample_seconds
 constexpr double longest_second_opinion = 2;   // seconds
 // This is a whole number of launches for the usual numbers of steps that a kernel fuses into one launch.
 constexpr std::int64_t profiled_steps = 24;
@@ -109,7 +109,7 @@ class BenchmarkDriver {
     // in this way, because a small job does not bring a GPU up to speed.
     const double guess = small.seconds_per_step().value_or(0) / small_problem_->items_per_step *
                          problem_->items_per_step * static_cast<double>(job_steps());
-    if (result.where == Where::device || guess <= 20 * rules_.patience) return true;
+    if (result.where == Where::device || guess <= 20 * rules_.longest_sample_seconds) return true;
     skip_as_slow(result, guess);
     return false;
   }
@@ -117,12 +117,14 @@ class BenchmarkDriver {
   bool check_and_time(const Candidate& candidate, RaceResult& result) {
     Runner runner(workload_, candidate, problem_, context_);
     double step_seconds = estimate_step_seconds(runner);
-    const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.patience);
-    if (may_be_skipped && step_seconds * static_cast<double>(job_steps()) < longest_estimate_to_try * rules_.patience) {
+    const bool may_be_skipped = problem_->last_step && std::isfinite(rules_.longest_sample_seconds);
+    if (may_be_skipped &&
+        step_seconds * static_cast<double>(job_steps()) < longest_estimate_to_try * rules_.longest_sample_seconds) {
       step_seconds = try_whole_job(runner);
     }
     runner.require_no_failure();
-    if (const double seconds = step_seconds * static_cast<double>(job_steps()); seconds > rules_.patience) {
+    if (const double seconds = step_seconds * static_cast<double>(job_steps());
+        seconds > rules_.longest_sample_seconds) {
       skip_as_slow(result, seconds);
       return false;
     }
@@ -148,13 +150,14 @@ class BenchmarkDriver {
     return best;
   }
 
-  // Runs until the job ends or the patience runs out, and returns the mean seconds for a step. The start of a job says
-  // little about the rest: in Rays, for example, the first rays miss, and in Genes the first strides are the shortest.
+  // Runs until the job ends or has taken too long for a sample, and returns the mean seconds for a step. The start of a
+  // job says little about the rest: in Rays, for example, the first rays miss, and in Genes the first substeps are the
+  // shortest.
   double try_whole_job(Runner& runner) const {
     const std::int64_t target = problem_->first_step + job_steps();
     runner.rewind();
     Runner::Slice total;
-    while (runner.step() < target && total.seconds <= rules_.patience) {
+    while (runner.step() < target && total.seconds <= rules_.longest_sample_seconds) {
       const GpuLock::Guard turn = take_turn();
       const Runner::Slice slice = runner.advance(target, turn_seconds());
       if (slice.items > 0) total = {total.items + slice.items, total.seconds + slice.seconds};
@@ -207,7 +210,7 @@ class BenchmarkDriver {
     // A candidate that has already disagreed with one implementation is not worth a long wait for a second opinion.
     const double wait = cross_check.step_seconds * static_cast<double>(steps);
     if (result.outcome == Outcome::wrong && wait > longest_second_opinion) return true;
-    if (wait > longest_cross_check * rules_.patience) {
+    if (wait > longest_cross_check * rules_.longest_sample_seconds) {
       result.note = fmt::format("checking it against {} would take about {}", other.name, format_duration(wait));
       return true;
     }

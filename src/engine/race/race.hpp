@@ -15,7 +15,7 @@ namespace warpscope {
 
 // How thorough a race is, and how it cooperates with its caller.
 struct RaceRules {
-  double patience = 1;                               // seconds; a candidate with a longer sample is skipped
+  double longest_sample_seconds = 1;                 // a candidate with a longer sample is skipped
   double sample_seconds = 0.02;                      // the length to aim for: far above timer and launch overheads
   double sampling_seconds = usual_sampling_seconds;  // after this long, sampling stops once it has five samples
   double cross_check_seconds = 1;                    // the time allowed for cross-checking an evolving state

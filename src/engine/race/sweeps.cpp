@@ -10,7 +10,7 @@ namespace warpscope {
 namespace {
 
 RaceRules short_race_rules(RaceRules rules, double sample_seconds) {
-  rules.patience = 0.25;
+  rules.longest_sample_seconds = 0.25;
   rules.sample_seconds = sample_seconds;
   rules.sampling_seconds = 5 * sample_seconds;
   rules.cross_check_seconds = 0.01;

@@ -164,7 +164,7 @@ void PaneSet::refresh() {
     pane.decomposition = pane.runner.run().decomposition();
     watch(pane);
   }
-  read_probed();
+  read_inspected();
 }
 
 void PaneSet::take_readings(bool comparing) {
@@ -180,15 +180,15 @@ bool PaneSet::any_differs() const {
   return std::ranges::any_of(panes_, [](const Pane& pane) { return pane.difference && pane.difference->count != 0; });
 }
 
-void PaneSet::probe(std::vector<ElementAt> elements) {
-  probed_ = std::move(elements);
-  read_probed();
+void PaneSet::inspect(std::vector<ElementAt> elements) {
+  inspected_ = std::move(elements);
+  read_inspected();
 }
 
-void PaneSet::read_probed() {
+void PaneSet::read_inspected() {
   for (Pane& pane : panes_) {
     pane.values.clear();
-    for (const ElementAt& element : probed_)
+    for (const ElementAt& element : inspected_)
       pane.values.push_back(value_of(element, *problem_, pane.runner.run(), context_));
   }
 }
@@ -197,7 +197,7 @@ void PaneSet::describe(Snapshot& snapshot) const {
   snapshot.revision = revision_;
   snapshot.problem = problem_;
   snapshot.opening_view = opening_view_;
-  snapshot.probed = probed_;
+  snapshot.inspected = inspected_;
   if (empty()) return;
   snapshot.bounds = workload_.world(baseline().run());
   snapshot.placements = placements();

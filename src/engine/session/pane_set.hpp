@@ -87,8 +87,8 @@ class PaneSet {
   // for the scheduler to reach.
   void level_with(std::size_t leader);
 
-  // Call this after any change. It updates each pane's digest, decomposition, watcher and probed values, and clears its
-  // difference.
+  // Call this after any change. It updates each pane's digest, decomposition, watcher and inspected values, and clears
+  // its difference.
   void refresh();
 
   // Takes the panes' readings, and compares each with the baseline if `comparing`.
@@ -96,7 +96,7 @@ class PaneSet {
   [[nodiscard]] bool any_differs() const;
 
   // Chooses the elements whose values every later snapshot includes.
-  void probe(std::vector<ElementAt> elements);
+  void inspect(std::vector<ElementAt> elements);
 
   // Fills in the panes' part of a snapshot.
   void describe(Snapshot& snapshot) const;
@@ -123,7 +123,7 @@ class PaneSet {
  private:
   // A new pane for `candidate` that takes over from `leader`.
   [[nodiscard]] Pane follow(const Pane& leader, const Candidate& candidate) const;
-  void read_probed();
+  void read_inspected();
   [[nodiscard]] std::vector<Placement> placements() const;
   void paint_map(const View& view, const Canvas& canvas, const Pane& first, const Pane& second);
 
@@ -132,7 +132,7 @@ class PaneSet {
   WallClock clock_;
   std::shared_ptr<const Problem> problem_;
   std::vector<Pane> panes_;
-  std::vector<ElementAt> probed_;
+  std::vector<ElementAt> inspected_;
   std::int64_t revision_ = 0;
 
   Region opening_view_;

@@ -87,7 +87,7 @@ class Session {
   void work();
 
   // See PaneSet. After paint(), a running session starts on its next round.
-  void probe(std::vector<ElementAt> elements) { panes_.probe(std::move(elements)); }
+  void inspect(std::vector<ElementAt> elements) { panes_.inspect(std::move(elements)); }
   void set_watchers(WatcherMaker make) { panes_.set_watchers(std::move(make)); }
   void paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown = {});
 

@@ -27,7 +27,7 @@ struct PaneStatus {
   ReadingLog readings;
   std::any digest;  // see Workload::digest()
   Decomposition decomposition;
-  std::vector<std::optional<double>> values;  // of the probed elements
+  std::vector<std::optional<double>> values;  // of the inspected elements
   std::string failure;                        // see Run::failure()
 };
 
@@ -52,7 +52,7 @@ struct Snapshot {
   std::optional<std::int64_t> paused_by_difference;  // the step at which a difference paused the session
   bool edited = false;                               // running from the settings would not reproduce this state
   std::vector<Placement> placements;                 // of the baseline's fields
-  std::vector<ElementAt> probed;                     // the elements whose values are in PaneStatus::values
+  std::vector<ElementAt> inspected;                  // the elements whose values are in PaneStatus::values
   std::shared_ptr<const Scene> loaded_scene;         // the window settings and look of the last scene loaded
   std::int64_t loads = 0;                            // goes up with each problem that is started
   bool unsaved = false;                              // the state has edits that have not been saved

@@ -84,15 +84,15 @@ void EditorState::follow_file() {
   }
 }
 
-void EditorState::install(const user_code::Builder::Delivery& delivery) {
+void EditorState::install(const user_code::Builder::CompiledKernel& compiled) {
   const std::string reason =
       workspace_.loaded() ? refusal(implementation_, *workspace_.snapshot().problem, workspace_.probe()) : "";
   workspace_.racer().cancel();
   workspace_.engine().post(
-      [this, delivery, limit = time_limit](Session& session) {
-        channel_->connect(delivery.worker);
+      [this, compiled, limit = time_limit](Session& session) {
+        channel_->connect(compiled.worker);
         user_code::LaunchHandle(channel_).attempt(
-            [&](user_code::Launcher&) { delivery.worker->load(delivery.build->binary, limit); });
+            [&](user_code::Launcher&) { compiled.worker->load(compiled.build->binary, limit); });
         user_code::show_in_pane(implementation_, contract_, session);
       },
       reason.empty() ? "" : fmt::format("Your kernel {}, so this is a new setup", reason));
@@ -116,7 +116,7 @@ void EditorState::update() {
   keep_draft();
   if (!builder_) return;
   status_ = builder_->status();
-  if (const auto delivery = builder_->take_delivery()) install(*delivery);
+  if (const auto compiled = builder_->take_compiled()) install(*compiled);
 
   const std::vector<PaneStatus>& panes = workspace_.snapshot().panes;
   const auto pane =

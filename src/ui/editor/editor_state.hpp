@@ -57,7 +57,7 @@ class EditorState {
   void tell_of_draft(const std::filesystem::path& draft);
   void follow_file();
   void keep_draft();
-  void install(const user_code::Builder::Delivery& delivery);
+  void install(const user_code::Builder::CompiledKernel& compiled);
 
   Workspace& workspace_;
   const user_code::Contract& contract_;

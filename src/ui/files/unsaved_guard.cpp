@@ -6,7 +6,7 @@
 
 namespace warpscope::ui {
 
-void UnsavedGuard::hold(std::function<void()> action, std::deque<Work> works) {
+void UnsavedGuard::hold(std::function<void()> action, std::deque<UnsavedWork> works) {
   action_ = std::move(action);
   works_ = std::move(works);
   answer_ = {};

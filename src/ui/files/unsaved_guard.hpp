@@ -8,7 +8,7 @@
 namespace warpscope::ui {
 
 // A piece of the user's work that an action could lose, such as the edits to a board.
-struct Work {
+struct UnsavedWork {
   std::string name;  // "your edits in Life"
   // Asks whether the work is unsaved. The answer may come from another thread, and it comes only after any save that
   // has been started.
@@ -21,7 +21,7 @@ struct Work {
 class UnsavedGuard {
  public:
   // `action` replaces any action that is still held.
-  void hold(std::function<void()> action, std::deque<Work> works);
+  void hold(std::function<void()> action, std::deque<UnsavedWork> works);
 
   // Call it once a frame, unless a dialog is open. It runs the action once no unsaved work is left.
   void update();
@@ -32,7 +32,7 @@ class UnsavedGuard {
 
  private:
   std::function<void()> action_;
-  std::deque<Work> works_;
+  std::deque<UnsavedWork> works_;
   std::future<bool> answer_;  // whether works_.front() is unsaved
   bool asking_ = false;
 };

@@ -29,7 +29,7 @@ const std::string& name_in_pane(const Snapshot& snapshot, std::size_t pane) {
 // One pane's value of a hovered element, with enough digits to tell any two values of its type apart. It is red if it
 // differs from the baseline's.
 ColouredText value_line(const Snapshot& snapshot, std::size_t pane, std::size_t probe, const std::string& lead) {
-  const Field& field = snapshot.problem->fields[snapshot.probed[probe].field];
+  const Field& field = snapshot.problem->fields[snapshot.inspected[probe].field];
   const std::optional<double> value = snapshot.panes[pane].values[probe];
   const std::optional<double> baseline = snapshot.panes.front().values[probe];
   if (!value) return {lead + "not computed yet", colours::faint};
@@ -44,8 +44,8 @@ ColouredText value_line(const Snapshot& snapshot, std::size_t pane, std::size_t 
 std::vector<ColouredText> inspect(const Workspace& workspace, std::optional<std::size_t> only, const Screen& screen) {
   const Snapshot& snapshot = workspace.snapshot();
   std::vector<ColouredText> lines;
-  for (std::size_t probe = 0; workspace.hovered && probe < snapshot.probed.size(); ++probe) {
-    const auto& [field, at] = snapshot.probed[probe];
+  for (std::size_t probe = 0; workspace.hovered && probe < snapshot.inspected.size(); ++probe) {
+    const auto& [field, at] = snapshot.inspected[probe];
     if (field >= snapshot.placements.size() || snapshot.placements[field].bounds.empty()) continue;
     const Placement& placement = snapshot.placements[field];
     const glm::dvec2 centre = to_glm(screen.at(placement.centre_of(at)));

@@ -17,11 +17,11 @@ void handle_mouse(Workspace& workspace, std::size_t pane, glm::dvec2 corner, dou
 
   if (ImGui::IsItemHovered()) {
     if (io.MouseWheel != 0) view.zoom(std::exp2(io.MouseWheel / notches_to_double), pixel, bounds);
-    workspace.cursor = view.to_field(pixel);
+    workspace.cursor = view.to_world(pixel);
   }
   if (ImGui::IsItemActivated() && !workspace.shows_pair()) workspace.chosen_pane = pane;
   if ((!ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) || !ImGui::IsMousePosValid()) return;
-  const Drag drag{.point = view.to_field(pixel),
+  const Drag drag{.point = view.to_world(pixel),
                   .moved = ImGui::IsItemActivated() ? glm::dvec2(0) : to_glm(io.MouseDelta) * density,
                   .starts = ImGui::IsMouseClicked(ImGuiMouseButton_Left),
                   .ends = ImGui::IsMouseReleased(ImGuiMouseButton_Left)};
@@ -81,7 +81,7 @@ void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& sc
   // The last picture goes where the camera now sees it, so the view follows the mouse however slow the painting is.
   const View& painted = workspace.painted_view();
   const auto on_screen = [&](glm::dvec2 pixel) {
-    return to_imgui(to_glm(screen.area.min) + workspace.view.to_pixel(painted.to_field(pixel)) / screen.density);
+    return to_imgui(to_glm(screen.area.min) + workspace.view.to_pixel(painted.to_world(pixel)) / screen.density);
   };
   ImGui::GetWindowDrawList()->AddImage(ImTextureID{surface->texture()}, on_screen({0, 0}), on_screen(painted.size));
 }

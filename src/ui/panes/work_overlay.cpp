@@ -205,6 +205,6 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
   return lines;
 }
 
-void draw_work_key() { draw_key({{"warp", colours::faint}, {"halo", halo_colour}, {"read", read_colour}}); }
+void draw_work_key() { draw_colour_key({{"warp", colours::faint}, {"halo", halo_colour}, {"read", read_colour}}); }
 
 }  // namespace warpscope::ui

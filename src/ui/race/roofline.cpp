@@ -48,7 +48,7 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
     across.add(point.operations_a_byte);
     up.add(point.operations_per_second);
   }
-  draw_key(key);
+  draw_colour_key(key);
   if (begin_log_plot("##roofline", "operations a byte, by the model", across, "operations/s, by the model", up,
                      em(11))) {
     ImPlot::PushPlotClipRect();

@@ -80,7 +80,7 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
   }
   for (const std::string& fault : faults) paragraph(fault, colours::bad);
   if (key.empty()) return;
-  draw_key(key);
+  draw_colour_key(key);
 
   const Measurement& first = sweep.measurements.front();
   const std::string items =

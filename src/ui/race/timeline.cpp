@@ -54,7 +54,7 @@ std::string describe_span(const gpu::Span& span) {
   if (span.kind == SpanKind::kernel) return fmt::format("{}: {}", span.name, time);
   const char* way = span.kind == SpanKind::to_device ? "from the host" : "to the host";
   return fmt::format("{} of {} {}: {}", span.name, format_bytes(static_cast<double>(span.bytes)),
-                     span.crosses() ? way : "on the device", time);
+                     span.is_transfer() ? way : "on the device", time);
 }
 
 void draw_spans(const Track& track, double first_row, std::string& tooltip) {
@@ -64,11 +64,11 @@ void draw_spans(const Track& track, double first_row, std::string& tooltip) {
     ImVec2 max = ImPlot::PlotToPixels(1e3 * span.end, first_row + track.row_of(span.lane) + 0.36);
     max.x = std::max(max.x - 1, min.x + 1);
     Pixel colour = span.kind == SpanKind::kernel ? track.colour : colours::faint;
-    if (span.crosses()) colour = span.kind == SpanKind::to_device ? to_device_colour : to_host_colour;
+    if (span.is_transfer()) colour = span.kind == SpanKind::to_device ? to_device_colour : to_host_colour;
     draw.AddRectFilled(min, max, colour);
     // A copy of a few bytes is too narrow to see, so each copy to or from the host gets a triangle above it.
     const float middle = (min.x + max.x) / 2;
-    if (span.crosses())
+    if (span.is_transfer())
       draw.AddTriangleFilled({middle - em(0.2F), min.y - em(0.3F)}, {middle + em(0.2F), min.y - em(0.3F)},
                              {middle, min.y}, colour);
     if (ImPlot::IsPlotHovered() && ImGui::IsMouseHoveringRect({min.x - 1, min.y}, {max.x + 1, max.y}))
@@ -117,7 +117,7 @@ std::string summarise(const Track& track, const Track& other, const Measurement&
   std::string text = fmt::format("{} {}{} in {} operations", track.profile->steps, measurement.step_name,
                                  track.profile->steps == 1 ? "" : "s", format_count(trace.operations));
   if (trace.operations > std::ssize(trace.spans)) text += fmt::format(" (the first {} are drawn)", trace.spans.size());
-  const auto crossings = std::ranges::count_if(trace.spans, &gpu::Span::crosses);
+  const auto crossings = std::ranges::count_if(trace.spans, &gpu::Span::is_transfer);
   if (crossings > 0) text += fmt::format(", with {} copies to or from the host among those drawn", crossings);
   if (track.lanes.size() <= 1) return text + ", all on one stream.";
   return text +
@@ -165,9 +165,9 @@ void Timeline::draw(const Workspace& workspace, const Measurement& measurement) 
 
   const double seconds = std::max({tracks[0].seconds, tracks[1].seconds, 1e-6});
   draw_lanes(tracks, seconds, std::exchange(fitted_seconds_, seconds) != seconds);
-  draw_key({{"from the host", to_device_colour},
-            {"to the host", to_host_colour},
-            {"fill or copy on the device", colours::faint}});
+  draw_colour_key({{"from the host", to_device_colour},
+                   {"to the host", to_host_colour},
+                   {"fill or copy on the device", colours::faint}});
   for (std::size_t slot = 0; slot < tracks.size(); ++slot) {
     label(tracks[slot].result->implementation, tracks[slot].colour, Font::bold);
     ImGui::SameLine();

@@ -137,7 +137,7 @@ void draw_times(const Workspace& workspace, const Measurement& measurement) {
   draw_scale(axis, height * static_cast<float>(measurement.results.size()));
   for (const RaceResult& result : measurement.results) draw_row(workspace, result, measurement, axis, height);
   if (std::ranges::any_of(measurement.results, [](const RaceResult& result) { return result.download_seconds > 0; })) {
-    draw_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
+    draw_colour_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
     say_what_copying_costs(measurement);
   }
 }

@@ -172,7 +172,7 @@ void Shell::act_on(const Dialogs::Choice& choice) {
   if (choice.kind == Kind::save_scene && names_document(path)) recent_.add(path);
 }
 
-Work Shell::edits_in(std::size_t index) {
+UnsavedWork Shell::edits_in(std::size_t index) {
   return {"your edits in " + workloads_[index]->about().title,
           [this, index] { return tabs_[index]->workspace().has_unsaved_edits(); },
           [this, index] {
@@ -182,7 +182,7 @@ Work Shell::edits_in(std::size_t index) {
 }
 
 void Shell::quit() {
-  std::deque<Work> works;
+  std::deque<UnsavedWork> works;
   for (std::size_t index = 0; index < tabs_.size(); ++index) {
     if (tabs_[index] && workloads_[index]->stepping().keeps_state()) works.push_back(edits_in(index));
   }

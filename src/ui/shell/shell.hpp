@@ -79,7 +79,7 @@ class Shell {
   // What the action throws becomes a notice.
   void attempt(const std::function<void()>& action);
   void act_on(const Dialogs::Choice& choice);
-  [[nodiscard]] Work edits_in(std::size_t index);
+  [[nodiscard]] UnsavedWork edits_in(std::size_t index);
   void quit();
   void guard_unsaved();
   void copy_command();

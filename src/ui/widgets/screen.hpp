@@ -29,7 +29,7 @@ struct Screen {
   }
   // The elements of a placed field that the picture shows.
   [[nodiscard]] Region visible(const Placement& placement) const {
-    return placement.between(view.to_field({0, 0}), view.to_field(view.size));
+    return placement.between(view.to_world({0, 0}), view.to_world(view.size));
   }
   // The size of one element of a placed field, in window coordinates.
   [[nodiscard]] glm::dvec2 unit(const Placement& placement) const { return placement.unit * view.scale / density; }

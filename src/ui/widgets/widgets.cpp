@@ -127,7 +127,7 @@ bool checkbox(const std::string& name, bool& on, std::string_view tooltip) {
   return clicked;
 }
 
-void draw_key(const std::vector<ColouredText>& entries) {
+void draw_colour_key(const std::vector<ColouredText>& entries) {
   const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
   for (const ColouredText& entry : entries) {
     if (&entry != &entries.front() && ImGui::GetItemRectMax().x + em(1.7F) + width_of(entry.text) < right)

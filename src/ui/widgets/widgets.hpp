@@ -75,7 +75,7 @@ struct ColouredText {
 };
 
 // Draws the colour key of a chart: each text after a dot of its colour, wrapped to the panel's width.
-void draw_key(const std::vector<ColouredText>& entries);
+void draw_colour_key(const std::vector<ColouredText>& entries);
 
 // Shows a tooltip at the mouse in this frame, whatever is hovered. It is for things that are no ImGui item, such as a
 // point in a plot.

@@ -41,7 +41,7 @@ void Workspace::refresh() {
 
   if (snapshot_->loaded_scene != loaded_scene_) take_scene_view();
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
-  if (!gpu_lost()) probe_hovered();
+  if (!gpu_lost()) inspect_hovered();
   ui_->update(*this);
   const std::int64_t step = snapshot_->panes.front().step;
   if (snapshot_->running) {
@@ -145,16 +145,16 @@ Placement Workspace::place_items_of(std::size_t pane) const {
                      snapshot_->opening_view);
 }
 
-void Workspace::probe_hovered() {
+void Workspace::inspect_hovered() {
   std::vector<ElementAt> elements;
   const bool shows_fields = view.difference || (workload_.about().world_is_field && !shows_diagram());
   for (std::size_t field = 0; hovered && shows_fields && field < snapshot_->placements.size(); ++field) {
     const std::int64_t plane = field == 0 ? workload_.shown_plane(*snapshot_->problem, view) : 0;
     if (const auto at = snapshot_->placements[field].element_at(*hovered, plane)) elements.push_back({field, *at});
   }
-  if (elements == probed_) return;
-  probed_ = elements;
-  engine_.post_latest("probe", [elements](Session& session) { session.probe(elements); });
+  if (elements == inspected_) return;
+  inspected_ = elements;
+  engine_.post_latest("probe", [elements](Session& session) { session.inspect(elements); });
 }
 
 void Workspace::start_race(const Racer::Plan& plan) {

@@ -143,7 +143,7 @@ class Workspace {
   void take_pictures();
   void take_scene_view();
   // Asks the session for the values of the elements under the mouse.
-  void probe_hovered();
+  void inspect_hovered();
   [[nodiscard]] std::vector<std::size_t> shown_panes() const;
   [[nodiscard]] Values window_settings() const;
 
@@ -160,7 +160,7 @@ class Workspace {
   bool needs_limits_ = false;          // the camera came from a scene, and has yet to be clamped to the world
   Stopwatch notice_age_;
   std::shared_ptr<const Scene> loaded_scene_;
-  std::vector<ElementAt> probed_;
+  std::vector<ElementAt> inspected_;
   std::function<void()> replacement_;
 
   std::deque<render::Surface> surfaces_;

@@ -30,7 +30,7 @@
 //             .start = start_run<UserScaleRun>};  // see user_code/live/user_implementation.hpp
 //   }
 //
-// The workload is then registered as an Offering, and needs a starter kernel in assets/kernels/scale/starter.cu.
+// The workload is then registered as an WithUserKernels, and needs a starter kernel in assets/kernels/scale/starter.cu.
 // src/workloads/stack/user_kernel.cpp is a complete example.
 namespace warpscope::user_code {
 
@@ -84,7 +84,7 @@ struct Contract {
   bool (*also_right)(const Call& solved, const Array& output, std::int64_t element, double value) = nullptr;
 
   // The settings that the window loads if the user's kernel cannot run the present problem.
-  Values showcase;
+  Values fallback_settings;
   // Optional. Returns why a kernel with this signature cannot run the problem, or an empty string if it can.
   std::string (*refusal)(const Problem&) = nullptr;
   // The device memory that a run of the problem allocates.
@@ -102,18 +102,19 @@ struct Contract {
 std::vector<Size> awkward_pictures();
 std::vector<std::int64_t> awkward_counts();
 
-// The base class through which contract_of() finds an Offering's contract, so that Workload need not know of contracts.
+// The base class through which contract_of() finds an WithUserKernels's contract, so that Workload need not know of
+// contracts.
 struct ContractHolder {
   Contract contract;
 };
 
 // The workload `Base`, made to accept users' kernels. List it in src/workloads/registry.cpp in place of `Base`:
 //
-//   std::make_shared<user_code::Offering<StackWorkload, kernel_contract>>()
+//   std::make_shared<user_code::WithUserKernels<StackWorkload, kernel_contract>>()
 template <class Base, Contract (*make_contract)()>
-class Offering final : public Base, public ContractHolder {  // NOLINT(misc-multiple-inheritance)
+class WithUserKernels final : public Base, public ContractHolder {  // NOLINT(misc-multiple-inheritance)
  public:
-  Offering() : ContractHolder{make_contract()} {}
+  WithUserKernels() : ContractHolder{make_contract()} {}
 };
 
 // The workload's contract, or null if the workload does not accept users' kernels.

@@ -25,7 +25,7 @@ void Builder::cancel() {
   stop_.request_stop();
   pending_.reset();
   status_ = {};
-  delivery_.reset();
+  compiled_.reset();
 }
 
 Builder::Status Builder::status() const {
@@ -33,9 +33,9 @@ Builder::Status Builder::status() const {
   return status_;
 }
 
-std::optional<Builder::Delivery> Builder::take_delivery() {
+std::optional<Builder::CompiledKernel> Builder::take_compiled() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(delivery_, std::nullopt);
+  return std::exchange(compiled_, std::nullopt);
 }
 
 void Builder::publish(const BuildRequest& build_request, const std::function<void()>& change) {
@@ -70,7 +70,7 @@ void Builder::compile_and_check(const BuildRequest& build_request, const std::st
   if (!probe_.device) throw MachineError("it cannot run here, because " + probe_.problem);
   if (fresh) worker_->wait_until_ready();
   publish(build_request, [&] {
-    delivery_ = {built, worker_};
+    compiled_ = {built, worker_};
     status_.phase = Status::Phase::checking;
   });
 

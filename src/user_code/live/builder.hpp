@@ -24,12 +24,12 @@ class Builder {
 
   // A kernel that has compiled, and a started worker to load it into. The worker may be the one that is still running
   // the previous kernel.
-  struct Delivery {
+  struct CompiledKernel {
     std::shared_ptr<const Build> build;
     std::shared_ptr<Worker> worker;
   };
 
-  // `wake` is called, from the builder's thread, whenever the status changes or a delivery is ready.
+  // `wake` is called, from the builder's thread, whenever the status changes or a compiled kernel is ready.
   Builder(const Contract& contract, gpu::Probe probe, std::function<void()> wake);
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
@@ -37,12 +37,12 @@ class Builder {
 
   // `time_limit` is the most seconds that a launch may take during the check.
   void request(Source source, double time_limit);
-  // Cancels the request in progress, and clears the status and any delivery that has not been taken.
+  // Cancels the request in progress, and clears the status and any compiled kernel that has not been taken.
   void cancel();
 
   [[nodiscard]] Status status() const;
   // Returns each compiled kernel once. It is ready before its check has finished.
-  std::optional<Delivery> take_delivery();
+  std::optional<CompiledKernel> take_compiled();
 
  private:
   struct BuildRequest {
@@ -69,7 +69,7 @@ class Builder {
   std::optional<BuildRequest> pending_;
   std::stop_source stop_;
   Status status_;
-  std::optional<Delivery> delivery_;
+  std::optional<CompiledKernel> compiled_;
   std::jthread thread_;
 };
 

@@ -6,7 +6,7 @@ void show_in_pane(const Implementation& implementation, const Contract& contract
   Snapshot snapshot = session.snapshot();
   if (snapshot.panes.empty() ||
       (implementation.refusal != nullptr && !implementation.refusal(*snapshot.problem).empty())) {
-    session.load(session.workload().prepare(contract.showcase, {}));
+    session.load(session.workload().prepare(contract.fallback_settings, {}));
     snapshot = session.snapshot();
   }
   // A problem with a last step starts over. Otherwise the new kernel would have to catch up with all the steps of the

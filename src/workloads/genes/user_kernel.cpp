@@ -110,7 +110,7 @@ user_code::Contract kernel_contract() {
           .solve = [](const user_code::Words& words) { user_code::call_with(plain_activation, words); },
           .cases = network_cases,
           .timed_case = [] { return network_case(1 << 21, sometimes_none); },
-          .showcase = {{"network", "builtin:random"}, {"genes", std::int64_t{1} << 16}, {"op", "activation"}},
+          .fallback_settings = {{"network", "builtin:random"}, {"genes", std::int64_t{1} << 16}, {"op", "activation"}},
           .refusal = [](const Problem& problem) -> std::string {
             const GenesProblem& genes = as_genes(problem);
             return genes.activation_only && genes.runs == 1 ? "" : "takes only `--op activation`, with one run";

@@ -7,7 +7,6 @@ namespace warpscope::life {
 
 const std::vector<Parameter>& parameters() {
   using Role = Parameter::Role;
-  using Role = Parameter::Role;
   static const std::vector<Parameter> all = {
       {.name = "pattern",
        .label = "Pattern",

@@ -197,7 +197,6 @@ std::shared_ptr<const Pattern> load_pattern(const Values& values, std::stop_toke
 std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::shared_ptr<const Pattern> pattern) {
   auto problem = std::make_shared<LifeProblem>();
   Values& settings = problem->settings = values.with_defaults(parameters());
-  settings.erase("population");
   if (pattern && !values.has("soup")) settings.set("soup", 0.0);
   problem->soup = make_soup(settings.real("soup"), settings.integer("seed"));
   problem->rule = choose_rule(values, pattern.get());

@@ -191,7 +191,7 @@ user_code::Contract kernel_contract() {
           .solve = [](const user_code::Words& words) { user_code::call_with(plain_step, words); },
           .cases = board_cases,
           .timed_case = [] { return board_case({{8192, 8192}}); },
-          .showcase = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
+          .fallback_settings = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
           .refusal = [](const Problem& problem) -> std::string {
             return kernel_settings(problem) ? "" : "takes only two-state Life-like rules without B0, on a fixed board";
           },

@@ -23,7 +23,6 @@ bool is_pattern(std::string_view name) { return std::ranges::find(pattern_names,
 // Fills in the defaults, and drops the parameters that do not apply to this source of samples.
 Values settings_of(const Values& given) {
   Values settings = given.with_defaults(parameters());
-  for (const char* output : {"index", "weights"}) settings.erase(output);
   if (trim(settings.text("move")).empty()) settings.erase("move");
   const std::string source = settings.text("samples");
   if (source.empty()) {

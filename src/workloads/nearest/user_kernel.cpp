@@ -127,7 +127,7 @@ user_code::Contract kernel_contract() {
           .cases = samples_cases,
           .timed_case = [] { return samples_case({1024, 1024}, 2048); },
           .also_right = is_equally_near,
-          .showcase = {{"samples", "radial"}},
+          .fallback_settings = {{"samples", "radial"}},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = user_code::start_run<UserMapRun>};
 }

@@ -186,24 +186,25 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
 }  // namespace
 
 user_code::Contract kernel_contract() {
-  return {.workload = "rays",
-          .files = embedded_files(),
-          .kernel = "bounce_rays",
-          .parameters =
-              "const float3* origin, const float3* direction, const float3* corners, float3* hit, float3* reflected, "
-              "int rays",
-          .sizes = "int rays",
-          .item = "ray",
-          .timed_part = "that of the bounces alone: the CPU walks the tree and does the physics",
-          .solve = [](const user_code::Words& words) { user_code::call_with(plain_bounce, words); },
-          .cases = bundle_cases,
-          .timed_case = [] { return bundle_case(1 << 21); },
-          .showcase = {{"target", "trihedral-square"}, {"freq", "16GHz"}, {"theta", "60"}, {"phi", "5:85:0.25"}},
-          .refusal = [](const Problem& problem) -> std::string {
-            return as_rays(problem).most_rays <= most_user_rays ? "" : "takes at most 1,048,576 rays a direction";
-          },
-          .memory_bytes = [](const Problem& problem) { return 84 * static_cast<double>(as_rays(problem).most_rays); },
-          .start = user_code::start_run<UserBounceRun>};
+  return {
+      .workload = "rays",
+      .files = embedded_files(),
+      .kernel = "bounce_rays",
+      .parameters =
+          "const float3* origin, const float3* direction, const float3* corners, float3* hit, float3* reflected, "
+          "int rays",
+      .sizes = "int rays",
+      .item = "ray",
+      .timed_part = "that of the bounces alone: the CPU walks the tree and does the physics",
+      .solve = [](const user_code::Words& words) { user_code::call_with(plain_bounce, words); },
+      .cases = bundle_cases,
+      .timed_case = [] { return bundle_case(1 << 21); },
+      .fallback_settings = {{"target", "trihedral-square"}, {"freq", "16GHz"}, {"theta", "60"}, {"phi", "5:85:0.25"}},
+      .refusal = [](const Problem& problem) -> std::string {
+        return as_rays(problem).most_rays <= most_user_rays ? "" : "takes at most 1,048,576 rays a direction";
+      },
+      .memory_bytes = [](const Problem& problem) { return 84 * static_cast<double>(as_rays(problem).most_rays); },
+      .start = user_code::start_run<UserBounceRun>};
 }
 
 }  // namespace warpscope::rays

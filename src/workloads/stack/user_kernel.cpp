@@ -132,7 +132,10 @@ user_code::Contract kernel_contract() {
           .solve = [](const user_code::Words& words) { user_code::call_with(plain_sort, words); },
           .cases = frames_cases,
           .timed_case = [] { return frames_case({2048, 2048}, 5); },
-          .showcase = {{"generate", "sky"}, {"size", Size{2000, 1000}}, {"depth", std::int64_t{7}}, {"op", "sort"}},
+          .fallback_settings = {{"generate", "sky"},
+                                {"size", Size{2000, 1000}},
+                                {"depth", std::int64_t{7}},
+                                {"op", "sort"}},
           .refusal = [](const Problem& problem) -> std::string {
             const StackProblem& stack = as_stack(problem);
             return stack.type() == ElementType::f32() && stack.axis == 0 ? ""

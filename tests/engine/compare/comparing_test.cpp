@@ -90,7 +90,7 @@ TEST_P(Comparing, OneWrongElementIsCountedPlacedMappedAndProbedInEveryWorkload) 
     EXPECT_GT(difference.largest.at(0).share, 1);
     expect_one_mark_at_the_difference(session);
 
-    session.probe({{0, planted}, {0, {bounds.right(), bounds.y}}});
+    session.inspect({{0, planted}, {0, {bounds.right(), bounds.y}}});
     const Snapshot after = session.snapshot();
     const Tolerance tolerance(before.problem->fields.front());
     EXPECT_EQ(tolerance.between(after.panes[1].values.at(0).value_or(0), after.panes[0].values.at(0).value_or(0)).error,

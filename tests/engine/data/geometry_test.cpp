@@ -31,11 +31,11 @@ TEST(View, ZoomKeepsThePointUnderTheCursor) {
   View view{.size = {640, 480}};
   view.fit(board);
   EXPECT_EQ(intersect(view.visible(), board), board);
-  const glm::dvec2 before = view.to_field({100, 200});
+  const glm::dvec2 before = view.to_world({100, 200});
   view.zoom(37, {100, 200}, board);
   EXPECT_DOUBLE_EQ(view.scale, 37 * 640.0 / 5000);
-  EXPECT_NEAR(view.to_field({100, 200}).x, before.x, 1e-9);
-  EXPECT_NEAR(view.to_field({100, 200}).y, before.y, 1e-9);
+  EXPECT_NEAR(view.to_world({100, 200}).x, before.x, 1e-9);
+  EXPECT_NEAR(view.to_world({100, 200}).y, before.y, 1e-9);
 }
 
 TEST(View, TheFieldCannotBePannedOutOfSight) {

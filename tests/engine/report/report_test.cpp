@@ -191,8 +191,8 @@ TEST(Races, AJobWhoseStartIsDeceptivelyCheapIsSkippedAllTheSame) {
       {{"target", "duct"}, {"freq", "1GHz:9GHz:0.1GHz"}, {"grid", std::int64_t{600}}, {"grid-side", 0.6}}, {});
   Context context{gpu::Probe{}};
   Measurement measurement;
-  race(rays, problem, {{&rays.reference()}}, {.patience = 0.1, .sample_seconds = 1e-3, .checks_small = false}, context,
-       measurement);
+  race(rays, problem, {{&rays.reference()}},
+       {.longest_sample_seconds = 0.1, .sample_seconds = 1e-3, .checks_small = false}, context, measurement);
   EXPECT_THAT(measurement.results.at(0).note, HasSubstr("a sample would take about"));
 }
 

@@ -186,11 +186,11 @@ TEST(KernelDocument, RefusesAScenesTextThatTheEditorCouldNotShowWhole) {
   EXPECT_EQ(document.edition(), 0);
 }
 
-class OwnPane : public Editing {};
-INSTANTIATE_TEST_SUITE_P(, OwnPane, ::testing::Values(render::DisplayPath::interop, render::DisplayPath::copy),
+class UserPane : public Editing {};
+INSTANTIATE_TEST_SUITE_P(, UserPane, ::testing::Values(render::DisplayPath::interop, render::DisplayPath::copy),
                          path_name);
 
-TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
+TEST_P(UserPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   open_life(folder.add("k.cu", life_that_first("if (threadIdx.x + threadIdx.y + blockIdx.x + blockIdx.y == 0) "
                                                "printf(\"%d wide\\n\", width);")));
   ASSERT_TRUE(runs_on_and_agrees());
@@ -223,7 +223,7 @@ TEST_P(OwnPane, TheWindowSurvivesATrapAWildAddressAndASpin) {
   EXPECT_TRUE(runs_on_and_agrees());
 }
 
-TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
+TEST_P(UserPane, EachStarterAgreesInItsPaneAndIsRaced) {
   open(workloads, {.kernel = folder.add("k.cu", changed_example("life", "starter"))});
   ASSERT_TRUE(built());
   ASSERT_TRUE(runs_on_and_agrees());
@@ -262,7 +262,7 @@ TEST_P(OwnPane, EachStarterAgreesInItsPaneAndIsRaced) {
   }
 }
 
-TEST_P(OwnPane, JoinsTheRaceAndTheRoofline) {
+TEST_P(UserPane, JoinsTheRaceAndTheRoofline) {
   open_life("builtin:tiled");
   ASSERT_TRUE(built());
   click("side/Race");
@@ -279,7 +279,7 @@ TEST_P(OwnPane, JoinsTheRaceAndTheRoofline) {
 }
 
 // A fatal CUDA error would ruin the process for every later test, so this test runs itself again in a child process.
-TEST_P(OwnPane, TheTextIsSavedAfterAFatalErrorInTheWindow) {
+TEST_P(UserPane, TheTextIsSavedAfterAFatalErrorInTheWindow) {
   const auto save_after_error = [this] {
     open_life("builtin:starter");
     ASSERT_TRUE(built());

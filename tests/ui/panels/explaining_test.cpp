@@ -60,7 +60,7 @@ TEST_P(Explaining, OneWrongCellIsFoundInEachView) {
   click("Go to first difference");
   EXPECT_EQ(workspace().view.centre, glm::dvec2(1203.5, 877.5));
   move_to(point_in("picture 0"));
-  ASSERT_THAT(snapshot().probed, ::testing::ElementsAre(ElementAt{0, {1203, 877}}));
+  ASSERT_THAT(snapshot().inspected, ::testing::ElementsAre(ElementAt{0, {1203, 877}}));
   EXPECT_NE(pane(1).values, pane(0).values);
   EXPECT_EQ(pane(2).values, pane(0).values);
   look("difference-close");
@@ -95,7 +95,7 @@ TEST_P(Explaining, AWorkloadWithAnotherPictureGetsItsFieldsAndItemsLaidOut) {
   click("Go to first difference");
   EXPECT_EQ(workspace().comparison.mode, ui::Comparison::Mode::difference);
   move_to(point_in("picture 0"));
-  EXPECT_THAT(snapshot().probed, ::testing::ElementsAre(ElementAt{0, {5, 31}}));
+  EXPECT_THAT(snapshot().inspected, ::testing::ElementsAre(ElementAt{0, {5, 31}}));
   press("f");
   EXPECT_GE(count_of(look_at("picture 0"), to_pixel(wrong_colour())), 16);
   look("rays-difference");
@@ -121,7 +121,7 @@ TEST_P(Explaining, EveryWorkloadsOpeningSceneHasEachViewAndACommand) {
     press("w");
     click("view/Diff");
     move_to(point_in("picture 0", {0.4, 0.6}));
-    EXPECT_FALSE(snapshot().probed.empty()) << about.name;
+    EXPECT_FALSE(snapshot().inspected.empty()) << about.name;
     look(about.name + "-opening-difference");
     EXPECT_NO_THROW(cli::parse_arguments(ui::as_arguments(shell().tab().scene()), workloads)) << about.name;
     EXPECT_EQ(notice(), "");

@@ -136,7 +136,7 @@ TEST(UserKernel, TwoRunInOneSessionAndAreBothRaced) {
   EXPECT_EQ(results.back().note, "It crashed: it trapped.");
 }
 
-TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheShowcase) {
+TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheFallback) {
   HostKernel host("genes");
   Session session(host.workload, host.context);
   session.load(host.workload.prepare({{"network", "builtin:toggle"}}, {}), {{&host.workload.reference()}});

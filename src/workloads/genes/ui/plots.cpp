@@ -49,7 +49,7 @@ void plot(const Curve& curve) {
 }
 
 // Draws the legend: the genes' names in their colours, as many as fit on one line.
-void draw_key(const GenesProblem& problem, const std::vector<int>& places) {
+void draw_colour_key(const GenesProblem& problem, const std::vector<int>& places) {
   float room = ImGui::GetContentRegionAvail().x;
   for (bool first = true; const int place : places) {
     const std::string& name = problem.network->names[problem.watched[place]];
@@ -120,7 +120,7 @@ void draw_courses(const GenesProblem& problem, const SampleHistory& history, Val
     if (choice) look.set("courses", *choice == 1 ? "runs" : "run");
   }
   const std::vector<int> places = many ? std::vector{chosen_genes(problem, look).front()} : first_places(problem);
-  draw_key(problem, places);
+  draw_colour_key(problem, places);
 
   std::vector<Curve> curves;
   double highest = 0.1 * problem.usual_level();
@@ -163,7 +163,7 @@ void draw_states(const GenesProblem& problem, const Sample& sample, const States
 void draw_fitted_courses(const GenesProblem& problem, const Fit& fit, const Sample& sample, const Values& look) {
   ui::plot_title("Level", "by time: the best candidate, and the measurements");
   const std::vector<int> places = first_places(problem);
-  draw_key(problem, places);
+  draw_colour_key(problem, places);
   if (!begin_plot("courses")) return;
   const std::vector<double>& times = fit.courses->times;
   const int experiment = chosen_run(look, fit.experiments());

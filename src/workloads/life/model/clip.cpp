@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/life/model/quadtree.hpp"
+#include "workloads/life/model/rule_text.hpp"
 
 namespace warpscope::life {
 namespace {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/integers.hpp"
+#include "engine/model/open_fields.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -12,14 +13,6 @@ namespace {
 Point corner_of_quarter(int quarter, int level) {
   const std::int64_t half = std::int64_t{1} << (level - 1);
   return {quarter % 2 * half, quarter / 2 * half};
-}
-
-Region moved(const Region& region, Point by) { return {region.x + by.x, region.y + by.y, region.width, region.height}; }
-
-Region enclose(const Region& a, const Region& b) {
-  if (a.empty() || b.empty()) return a.empty() ? b : a;
-  const Point first{std::min(a.x, b.x), std::min(a.y, b.y)};
-  return {first.x, first.y, std::max(a.right(), b.right()) - first.x, std::max(a.bottom(), b.bottom()) - first.y};
 }
 
 std::uint64_t row_of(std::uint64_t cells, std::int64_t y) { return cells >> (8 * y) & 0xff; }
@@ -31,7 +24,7 @@ void Quadtree::add_leaf(std::uint64_t cells) {
   for (int y = 0; y < 8; ++y) {
     const std::uint64_t row = row_of(cells, y);
     const int first = lowest_bit(row);
-    if (row != 0) node.extent = enclose(node.extent, {first, y, std::bit_width(row) - first, 1});
+    if (row != 0) node.extent = box_round(node.extent, {first, y, std::bit_width(row) - first, 1});
   }
   nodes_.push_back(node);
 }
@@ -41,7 +34,7 @@ void Quadtree::add_cells(const std::array<std::uint32_t, 4>& states) {
   for (int quarter = 0; quarter < 4; ++quarter) {
     if (states[quarter] == 0) continue;
     const Point cell = corner_of_quarter(quarter, 1);
-    node.extent = enclose(node.extent, {cell.x, cell.y, 1, 1});
+    node.extent = box_round(node.extent, {cell.x, cell.y, 1, 1});
     node.cells |= std::uint64_t{1} << (8 * cell.y + cell.x);
     node.has_higher_states = node.has_higher_states || states[quarter] > 1;
   }
@@ -54,7 +47,7 @@ void Quadtree::add_node(int level, const std::array<std::uint32_t, 4>& quarters)
     const Node& part = nodes_[quarters[quarter]];
     if (part.extent.empty()) continue;
     const Point corner = corner_of_quarter(quarter, level);
-    node.extent = enclose(node.extent, moved(part.extent, corner));
+    node.extent = box_round(node.extent, shifted(part.extent, corner));
     node.has_higher_states = node.has_higher_states || part.has_higher_states;
     if (level <= leaf_level) node.cells |= part.cells << (8 * corner.y + corner.x);
   }
@@ -66,7 +59,7 @@ void Quadtree::for_each_run(const Region& region, const std::function<void(const
   while (!pending.empty()) {
     const auto [node, corner] = pending.back();
     pending.pop_back();
-    const Region wanted = intersect(moved(node->extent, corner), region);
+    const Region wanted = intersect(shifted(node->extent, corner), region);
     if (wanted.empty()) continue;
     if (node->level > (node->has_higher_states ? 1 : leaf_level)) {
       for (int quarter = 0; quarter < 4; ++quarter) {

@@ -9,7 +9,7 @@ namespace warpscope::life {
 
 void paint_board(const Run& run, const View& view, const Canvas& canvas, Context& context,
                  const ChangeMap& change_map) {
-  const glm::dvec2 corner = view.to_field({0, 0});
+  const glm::dvec2 corner = view.to_world({0, 0});
   const std::int64_t pixels = std::int64_t{view.size.x} * view.size.y;
   const auto* life_run = dynamic_cast<const LifeRun*>(&run);
   const int states = life_run != nullptr && change_map.tiles == nullptr ? states_of(life_run->problem().rule) : 2;

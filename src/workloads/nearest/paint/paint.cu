@@ -192,7 +192,7 @@ void paint_map(const MapRun& run, const View& view, const Canvas& canvas, Contex
   const GridGeometry& geometry = problem.geometry;
   const Values look = view.look.with_defaults(look_parameters());
   const Gap gap = run.largest_gap();
-  const glm::dvec2 corner = view.to_field({0, 0});
+  const glm::dvec2 corner = view.to_world({0, 0});
   Painter painter{.map = run.map(),
                   .pixels_done = run.pixels_done(),
                   .all_samples = problem.count(),

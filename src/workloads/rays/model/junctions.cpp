@@ -34,7 +34,7 @@ class RimVertices {
     while (!pending_.empty()) {
       const Node& node = nodes_[pending_.back()];
       pending_.pop_back();
-      if (!crosses(node, from, step)) continue;
+      if (!is_transfer(node, from, step)) continue;
       if (node.children == 0) {
         search_leaf(node, from, to);
       } else {
@@ -84,7 +84,7 @@ class RimVertices {
     nodes_[index] = node;
   }
 
-  static bool crosses(const Node& node, const glm::dvec3& from, const glm::dvec3& step) {
+  static bool is_transfer(const Node& node, const glm::dvec3& from, const glm::dvec3& step) {
     double enter = 0;
     double leave = 1;
     for (int axis = 0; axis < 3; ++axis) {

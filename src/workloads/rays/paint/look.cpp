@@ -12,7 +12,7 @@ Camera make_camera(const View& view, double yaw_degrees, double pitch_degrees, d
   const Vec3d forward = -Vec3d{std::cos(pitch) * std::cos(yaw), std::cos(pitch) * std::sin(yaw), std::sin(pitch)};
   const Vec3d right{-std::sin(yaw), std::cos(yaw), 0};
   const double metres_a_unit = diagonal / diagonal_units;
-  const glm::dvec2 corner = view.to_field({0, 0}) * metres_a_unit;
+  const glm::dvec2 corner = view.to_world({0, 0}) * metres_a_unit;
   return {right.as<float>(),
           cross(forward, right).as<float>(),
           forward.as<float>(),

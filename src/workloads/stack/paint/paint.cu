@@ -9,7 +9,7 @@ void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Co
   constexpr double least_scale_for_grid = 12;
   const StackProblem& problem = run.problem();
   const Look look = make_look(view, problem);
-  const glm::dvec2 corner = view.to_field({0, 0});
+  const glm::dvec2 corner = view.to_world({0, 0});
   const double most_samples = run.arrays_where() == Where::device ? 6 : 2;
   const Painter painter{.input = run.input(),
                         .result = run.result(),
