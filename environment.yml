@@ -34,6 +34,7 @@ dependencies:
   - libpng=1.6
   - libtiff=4.7
   - openssl=3
+  - pugixml=1.15
   - zlib=1.3
   # Tests
   - gtest=1.17

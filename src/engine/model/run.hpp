@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <filesystem>
 
 #include "core/parameter.hpp"
 #include "engine/data/band.hpp"
@@ -45,6 +46,10 @@ struct Problem {
   // The value of every parameter that applies, those that a file supplied included. Scenes save these, so preparing
   // them must give the same problem again.
   Values settings;
+
+  // Every file that was read to make it; for a folder, the files in it that were used. No output may overwrite one,
+  // and a scene notices if one changes.
+  std::vector<std::filesystem::path> input_files;
 
   // Shown to the user before the run.
   std::vector<std::string> notes;

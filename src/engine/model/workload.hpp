@@ -56,6 +56,13 @@ struct Output {
   void (*check_name)(const std::filesystem::path& path) = [](const std::filesystem::path& /*path*/) {};
 
   std::function<void(const Problem&, const Run&, const std::filesystem::path&, Context&)> save;
+
+  // Throws BadInput if save() would refuse this problem's result in this file, as when the format cannot hold its
+  // type or its shape. It is asked once the input is read, and still before the run.
+  void (*check_result)(const Problem& problem, const std::filesystem::path& path) = nullptr;
+
+  // The file holds all that the input did, so it may replace the input: a pattern is carried on in its own file.
+  bool continues_input = false;
 };
 
 // A number that sums up a state, and that the window plots.
