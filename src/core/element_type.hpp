@@ -8,7 +8,7 @@ namespace warpscope {
 // The type of an array's elements: in a file, in a run's field, or among a kernel's arguments.
 struct ElementType {
   // The letters are NumPy's, which has none for `bit`.
-  enum class Kind : char { bit, boolean = 'b', integer = 'i', unsigned_integer = 'u', real = 'f', complex = 'c' };
+  enum class Kind : char { bit = 0, boolean = 'b', integer = 'i', unsigned_integer = 'u', real = 'f', complex = 'c' };
 
   Kind kind = Kind::real;
   // The size of a whole element, which for a complex number includes both parts. It is 0 for a bit.

@@ -9,6 +9,8 @@ namespace warpscope::gpu {
 
 #pragma GCC visibility push(hidden)  // so that a user's library and the program each keep their own wrappers
 
+// NOLINTBEGIN(misc-use-internal-linkage): the linker must see the wrappers
+
 // The file that includes this one must define the next two functions.
 //
 // watch_launch() calls `launch`, and returns its status. kernel_of() turns the address of a __global__ function into
@@ -26,6 +28,7 @@ cudaError_t real_launch(const void*, dim3, dim3, void**, size_t, cudaStream_t) a
 cudaError_t wrap_launch(const void*, dim3, dim3, void**, size_t, cudaStream_t) asm("__wrap_cudaLaunchKernel");
 cudaError_t real_launch_configured(const cudaLaunchConfig_t*, const void*, void**) asm("__real_cudaLaunchKernelExC");
 cudaError_t wrap_launch_configured(const cudaLaunchConfig_t*, const void*, void**) asm("__wrap_cudaLaunchKernelExC");
+// NOLINTEND(misc-use-internal-linkage)
 #pragma GCC visibility pop
 
 // NOLINTBEGIN(misc-definitions-in-headers): each program or library includes this file once

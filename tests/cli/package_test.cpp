@@ -11,8 +11,10 @@ namespace {
 TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
   namespace fs = std::filesystem;
   const fs::path build = fs::path(program_path()).parent_path();
-  if (!fs::exists(build / "cmake_install.cmake"))
-    return skip_or_fail("build", "the tests are not in their build folder");
+  if (!fs::exists(build / "cmake_install.cmake")) {
+    skip_or_fail("build", "the tests are not in their build folder");
+    return;
+  }
   const Folder folder;
   const Outcome installed = Process({"cmake", "--install", build, "--prefix", folder / "first"}).wait();
   ASSERT_EQ(installed.status, 0) << installed.err;

@@ -59,8 +59,10 @@ TEST(SavingDeathTest, CtrlCLeavesTheOldFileAndNothingElse) {
   EXPECT_EXIT(interrupted(), ::testing::KilledBySignal(SIGINT), "");
   EXPECT_EQ(read_file(path), "old");
   const int nameless = open(folder.path().c_str(), O_TMPFILE | O_WRONLY, 0600);
-  if (nameless < 0)
-    return skip_or_fail("tmpfile", "this file system has no nameless files, so the temporary one stays");
+  if (nameless < 0) {
+    skip_or_fail("tmpfile", "this file system has no nameless files, so the temporary one stays");
+    return;
+  }
   close(nameless);
   EXPECT_EQ(files_in(folder), 1);
 }
