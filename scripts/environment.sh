@@ -13,7 +13,7 @@ home_of() {
 
 # make_environment FILE PREFIX: installs FILE's packages into PREFIX, unless they are there.
 make_environment() {
-  local file=$1 prefix tool packages
+  local file=$1 prefix tool packages log
   prefix=$(home_of "$2")
   cmp -s "$file" "$prefix/installed.yml" && [[ $2 -ef $prefix ]] && return
   if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
@@ -28,7 +28,14 @@ make_environment() {
   rm -rf "$prefix" "$2"
   # The three tools read a file's channels differently, and agree on this form.
   mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$file")
-  "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
+  # The CUDA packages ask for a driver of their version if the machine has one. Building needs none, and the program
+  # says so itself if the driver is too old. --quiet would hide the reason of a failure, so the output is held back.
+  if ! log=$(CONDA_OVERRIDE_CUDA=13.0 "$tool" create --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "${packages[@]}" 2>&1); then
+    tail -n 40 <<<"$log" >&2
+    echo "run: ${tool##*/} could not install the packages of ${file##*/}; its last words are above" >&2
+    exit 3
+  fi
   [[ $prefix == "$2" ]] || ln -s "$prefix" "$2"
   cp "$file" "$prefix/installed.yml"
 }
