@@ -7,7 +7,7 @@ set_target_properties(warpscope PROPERTIES INSTALL_RPATH $ORIGIN/../${libraries}
 install(TARGETS warpscope DESTINATION bin)
 install(FILES warpscope.desktop DESTINATION share/applications)
 install(FILES warpscope.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES ../LICENSE ../README.md DESTINATION ${documents})
+install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION ${documents})
 install(DIRECTORY ../docs DESTINATION ${documents})
 
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" cuda_release ${CMAKE_CUDA_COMPILER_VERSION})

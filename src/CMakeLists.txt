@@ -24,7 +24,7 @@ embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code:
             ${CMAKE_CURRENT_SOURCE_DIR}/gpu/launch_wrappers.cuh)
 
 add_layer(render render)
-target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw)
+target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 embed_files(warpscope_render render/line_drawer.hpp warpscope::render::embedded_shaders ${shaders})
 

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
+#include "cli/output_checks.hpp"
 #include "cli/request.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -199,6 +200,7 @@ void open_in_window(Request& request, const std::string& file) {
   if (!std::filesystem::exists(file, unreadable)) {
     throw BadInput(fmt::format("{} is not a command or a file; see warpscope --help", quote(file)));
   }
+  request.opened_file = file;
   if (names_document(file)) {
     request.document = ui::open_document(file, request.workloads);
     request.named = request.document.workload;
@@ -271,6 +273,7 @@ Request parse_arguments(const std::vector<std::string>& arguments, const Workloa
   }
   if (!file.empty()) open_in_window(request, file);
   check_combination(request);
+  require_distinct_outputs(request);
   if (request.command == Command::run && !request.kernels.empty())
     throw BadInput("--kernel needs --window; `warpscope check` runs one without");
   return request;

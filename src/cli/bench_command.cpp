@@ -5,8 +5,8 @@
 #include <ostream>
 
 #include "cli/commands.hpp"
+#include "cli/output_checks.hpp"
 #include "cli/terminal.hpp"
-#include "core/files/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/race/sweeps.hpp"
@@ -30,6 +30,7 @@ void add_sweeps(const Workload& workload, const std::shared_ptr<const Problem>& 
 void add_job(const Request& request, const Workload& workload, const Job& job, bool sweeps, Context& context,
              Report& report) {
   const auto problem = workload.prepare(job.values, {});
+  require_safe_outputs(request, problem->input_files);
   if (problem->last_step == problem->first_step) throw BadInput("there is nothing to time in 0 steps; give 1 or more");
 
   ProgressLine progress;
@@ -84,10 +85,8 @@ bool any_wrong(const Report& report) {
 }  // namespace
 
 ExitStatus bench_command(const Request& request, std::ostream& out) {
-  if (!request.out.empty()) {
-    check_report_name(request.out);
-    require_writable(request.out);
-  }
+  if (!request.out.empty()) check_report_name(request.out);
+  require_safe_outputs(request, {});
   Context context(render::probe_for(request.display_path));
   Report report{this_machine(context.probe())};
   for (const Workload* workload : request.selected()) {

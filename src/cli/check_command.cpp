@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "cli/commands.hpp"
+#include "cli/output_checks.hpp"
 #include "cli/terminal.hpp"
 #include "core/files/csv.hpp"
 #include "core/files/file_name.hpp"
@@ -184,7 +185,7 @@ void tell_of_obstacles(const CheckedFile& checked, bool in_full) {
 void check_table_name(const Request& request) {
   if (extension_of(request.out) != ".csv")
     throw BadInput(request.out + ": marks are saved as CSV; end the name in .csv");
-  require_writable(request.out);
+  require_safe_outputs(request, {});
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "engine/data/context.hpp"
 #include "render/window.hpp"

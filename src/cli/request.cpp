@@ -73,7 +73,6 @@ std::vector<Candidate> with_knobs(const Request& request, const std::vector<cons
 }
 
 Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations) {
-  if (request.document.scene) return *request.document.scene;
   return {&request.workload(), request.values, with_knobs(request, implementations), request.shown, request.look};
 }
 

@@ -41,6 +41,7 @@ struct Request {
   std::vector<Values> dragged;  // --drag: the changes to make in turn after that
   Values shown;                 // --show: the window's settings
   Values look;                  // --look: the picture's settings
+  std::string opened_file;      // the FILE of `warpscope FILE`
   ui::Document document;        // a scene or a report to open
 
   [[nodiscard]] const Workload& workload() const { return *workloads[named.value_or(0)]; }

@@ -1,12 +1,16 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <future>
+#include <iostream>
+#include <new>
 #include <nlohmann/json.hpp>
-#include <ostream>
 
 #include "cli/commands.hpp"
+#include "cli/output_checks.hpp"
 #include "cli/terminal.hpp"
-#include "core/files/output_file.hpp"
+#include "core/files/destination.hpp"
+#include "core/files/file_name.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
@@ -14,6 +18,22 @@
 #include "engine/run/runner.hpp"
 
 namespace warpscope::cli {
+namespace {
+
+void save_output(const Output& output, const std::filesystem::path& path, const Runner& runner, Context& context) {
+  try {
+    output.save(runner.problem(), runner.run(), path, context);
+  } catch (const BadInput& error) {
+    if (output.fallback_extension.empty()) throw;
+    const std::filesystem::path instead = unused_name(path.parent_path() / path.stem(), output.fallback_extension);
+    output.save(runner.problem(), runner.run(), instead, context);
+    const std::string_view message = error.what();
+    throw MachineError(
+        fmt::format("{}; the result is in {} instead", message.substr(0, message.rfind(';')), instead.string()));
+  }
+}
+
+}  // namespace
 
 ExitStatus run_command(const Request& request, std::ostream& out) {
   const Workload& workload = request.workload();
@@ -30,8 +50,8 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
     throw BadInput(
         fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));
   }
-  for (const auto& [output, path] : request.outputs) require_writable(path);
-  if (!request.screenshot.empty()) require_writable(request.screenshot);
+  for (const auto& [output, path] : request.outputs) output->require_savable(*problem, path);
+  require_safe_outputs(request, problem->input_files);
 
   Context context(probe.get());
   const Implementation& chosen =
@@ -43,6 +63,12 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   runner.rewind();
   const std::int64_t steps = problem->last_step.value_or(problem->first_step) - problem->first_step;
   double seconds = 0;
+  const auto save_what_there_is = [&](const std::string& cause) {
+    const auto result = request.outputs.find(&workload.result_output());
+    if (result == request.outputs.end()) throw MachineError(cause);
+    save_output(*result->first, result->second, runner, context);
+    throw MachineError(fmt::format("{}; {} holds that {}", cause, result->second, workload.about().step_name));
+  };
   try {
     ProgressLine progress;
     seconds = runner.advance_to(problem->first_step + steps, [&] {
@@ -50,14 +76,18 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
                       fmt::format("{} {}", workload.about().step_name, format_count(runner.step())));
     });
   } catch (const OutOfRoom& error) {
-    const auto result = request.outputs.find(&workload.result_output());
-    if (result == request.outputs.end()) throw;
-    const auto& [output, path] = *result;
-    output->save(*problem, runner.run(), path, context);
-    throw MachineError(fmt::format("{}; {} holds that {}", error.what(), path, workload.about().step_name));
+    save_what_there_is(error.what());
+  } catch (const std::bad_alloc&) {
+    // Memory can go between asking what is free and allocating it, to another program or to a new thread.
+    if (!problem->unbounded) throw;
+    save_what_there_is(
+        fmt::format("the host memory ran out after {} {}", workload.about().step_name, format_count(runner.step())));
   }
 
-  for (const auto& [output, path] : request.outputs) output->save(*problem, runner.run(), path, context);
+  // Asked before the files are replaced. The summary must not end up inside a result that goes to standard output.
+  const bool result_on_stdout =
+      std::ranges::any_of(request.outputs, [](const auto& output) { return same_destination(output.second, "-"); });
+  for (const auto& [output, path] : request.outputs) save_output(*output, path, runner, context);
   if (!request.screenshot.empty()) write_png(runner.picture(), request.screenshot);
   Json report = workload.report(*problem, runner.run(), context);
   if (request.json) {
@@ -66,12 +96,13 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
     out << format_json(report);
     return ExitStatus::done;
   }
-  out << summarise(report) << '\n';
+  std::ostream& text = result_on_stdout ? std::cerr : out;
+  text << summarise(report) << '\n';
   if (seconds > 0) {
     const double rate = bounds_policy(*problem).rated_items(*problem) * static_cast<double>(steps) / seconds;
-    out << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
-                       hardware_name(context.probe(), chosen.where), format_prefixed(rate),
-                       bounds_policy(*problem).rate_unit(workload));
+    text << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
+                        hardware_name(context.probe(), chosen.where), format_prefixed(rate),
+                        bounds_policy(*problem).rate_unit(workload));
   }
   return ExitStatus::done;
 }

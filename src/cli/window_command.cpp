@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <future>
 #include <nlohmann/json.hpp>
 #include <ostream>
@@ -10,12 +9,16 @@
 
 #include "cli/commands.hpp"
 #include "cli/frame_timing.hpp"
+#include "cli/output_checks.hpp"
 #include "cli/terminal.hpp"
 #include "cli/workload_uis.hpp"
-#include "core/files/output_file.hpp"
+#include "core/end_signals.hpp"
+#include "core/files/file_name.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/run/verify.hpp"
+#include "engine/scene/scene_input.hpp"
+#include "render/x_server_watch.hpp"
 #include "ui/shell/shell.hpp"
 #include "user_code/contract/source.hpp"
 
@@ -28,9 +31,12 @@ ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
   const Values values = request.values.entries().empty()
                             ? workload.jobs().presets(probe.device ? Where::device : Where::host).front().values
                             : request.values;
-  ui::Startup startup{request.named.value_or(0), workload.prepare(values, {})};
+  std::optional<Scene> opened = request.document.scene;
+  if (opened) opened->settings = values;
+  ui::Startup startup{request.named.value_or(0), opened ? prepare_scene(*opened) : workload.prepare(values, {})};
   static_cast<void>(fastest(workload, *startup.problem, probe));  // throws if nothing can run
-  startup.scene = requested_scene(request, named_implementations(request, workload, *startup.problem, probe));
+  startup.scene =
+      opened ? *opened : requested_scene(request, named_implementations(request, workload, *startup.problem, probe));
   if (!request.kernels.empty()) {
     startup.kernel = request.kernels.front();
     if (const auto* contract = user_code::contract_of(workload))
@@ -39,13 +45,6 @@ ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
   startup.report = request.document.report;
   startup.report_name = request.document.name;
   return startup;
-}
-
-std::string unused_picture_name(const Workload& workload) {
-  std::string name = fmt::format("warpscope-{}.png", workload.about().name);
-  for (int number = 2; std::filesystem::exists(name); ++number)
-    name = fmt::format("warpscope-{}-{}.png", workload.about().name, number);
-  return name;
 }
 
 // The fallback when there is no display: it races the implementations as `bench` does, and saves a picture.
@@ -62,7 +61,9 @@ ExitStatus race_in_terminal(const Request& request, const ui::Startup& startup, 
   Runner runner(workload, {&fastest(workload, problem, probe)}, startup.problem, context);
   runner.rewind();
   runner.advance_to(problem.last_step.value_or(problem.first_step + steps_to_take_shape));
-  const std::string path = request.screenshot.empty() ? unused_picture_name(workload) : request.screenshot;
+  const std::string path = request.screenshot.empty()
+                               ? unused_name("warpscope-" + workload.about().name, ".png").string()
+                               : request.screenshot;
   write_png(runner.picture(), path);
   tell_user(
       fmt::format("saved a picture of {} {} as {}", workload.about().step_name, format_count(runner.step()), path));
@@ -76,7 +77,7 @@ void finish_clip(ui::FrameWriter& writer) {
   }
 }
 
-void run_window(const Request& request, ui::Shell& shell, render::Window& window, std::ostream& out) {
+void show_frames(const Request& request, ui::Shell& shell, render::Window& window, std::ostream& out) {
   if (!request.clip.empty()) shell.frame_writer().start_clip(request.clip);
   if (request.frames) {
     const Json report = time_frames(request, shell, window);
@@ -93,6 +94,16 @@ void run_window(const Request& request, ui::Shell& shell, render::Window& window
     Image image;
     shell.frame(&image);
     write_png(image, request.screenshot);
+  }
+}
+
+void run_window(const Request& request, ui::Shell& shell, render::Window& window, std::ostream& out) {
+  const EndSignals signals(render::Window::wake);
+  try {
+    show_frames(request, shell, window, out);
+  } catch (const ui::Interrupted&) {
+    shell.rescue(ui::Shell::Rescue::unsaved_tabs);
+    EndSignals::end_process();
   }
 }
 
@@ -128,7 +139,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     no_window = describe(error);
   }
   const ui::Startup startup = planning.get();
-  if (!request.screenshot.empty()) require_writable(request.screenshot);
+  require_safe_outputs(request, startup.problem->input_files);
   if (!window) {
     if (request.document.report || request.document.scene)
       throw MachineError(no_window + "; a scene or a report opens only in the window");
@@ -142,6 +153,11 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   ui::Shell shell(*window, request.workloads, make_workload_ui, probe,
                   render::choose_display(probe, request.display_path), startup);
   warn_of_unusable_gpu(probe);
+  if (!startup.scene.notice.empty()) tell_user(startup.scene.notice);
+  const render::XServerWatch x_server([&shell] {
+    shell.rescue(ui::Shell::Rescue::unsaved_tabs);
+    tell_user("the X server has gone, or has closed the window");
+  });
   try {
     run_window(request, shell, *window, out);
   } catch (const render::DisplayLost& error) {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <limits>
 
 #include "core/text.hpp"
 
@@ -28,11 +27,6 @@ std::string proc_entry(const char* path, std::string_view key) {
 std::string processor_name() { return proc_entry("/proc/cpuinfo", "model name"); }
 
 int host_threads() { return tbb::this_task_arena::max_concurrency(); }
-
-double free_host_bytes() {
-  const std::string entry = proc_entry("/proc/meminfo", "MemAvailable");
-  return 1024 * parse_real(entry.substr(0, entry.find(' '))).value_or(std::numeric_limits<double>::infinity());
-}
 
 void parallel_ranges(std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& body) {

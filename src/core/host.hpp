@@ -11,9 +11,6 @@ std::string processor_name();
 // The number of threads that parallel work uses. It follows the process's CPU affinity.
 int host_threads();
 
-// Bytes that can be allocated without swapping.
-double free_host_bytes();
-
 // Calls `body(begin, end)` for pieces of 0..count, in parallel. Pieces are at least about half of `grain` long.
 void parallel_ranges(std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& body);

@@ -60,7 +60,7 @@ TEST(Program, AnErrorIsOneLineWithItsCauseAndStatus) {
       {{"rays", "plate", "--freq", "900THz"}, 2, "10^11 rays"},
       {{"rays", "plate", "--units", "mm"}, 2, "does not apply"},
       {{"rays", "plate", "--coating", "4+1j,1,1mm"}, 2, "negative imaginary"},
-      {{"rays", "plate", "--out", "plate.stl"}, 2, "saved as CSV"},
+      {{"rays", "plate", "--out", "plate.stl"}, 2, "not saved as .stl"},
       {{"verify", "lief"}, 2, "lief"},
       {{"--display-path", "vulkan"}, 2, "one of auto, interop"},
       {{"life", "--steps", "1", "--out", "no/such/folder.rle"}, 3, "cannot write it"},

@@ -35,6 +35,10 @@ bool Process::running() {
   return id_ != 0;
 }
 
+void Process::send_signal(int number) const {
+  if (id_ != 0) kill(id_, number);
+}
+
 std::string Process::output_so_far() const { return read_file(folder_ / "out"); }
 
 Outcome Process::wait() {

@@ -18,6 +18,7 @@ class Process {
   ~Process();
 
   [[nodiscard]] bool running();
+  void send_signal(int number) const;
   [[nodiscard]] std::string output_so_far() const;
   Outcome wait();
 

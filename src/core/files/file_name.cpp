@@ -29,4 +29,11 @@ bool in_natural_order(std::string_view a, std::string_view b) {
   return std::pair(natural_key(a), a) < std::pair(natural_key(b), b);
 }
 
+std::filesystem::path unused_name(const std::filesystem::path& stem, std::string_view extension) {
+  std::string name = fmt::format("{}{}", stem.string(), extension);
+  for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(name)); ++number)
+    name = fmt::format("{}-{}{}", stem.string(), number, extension);
+  return name;
+}
+
 }  // namespace warpscope

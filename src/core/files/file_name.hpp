@@ -14,4 +14,7 @@ inline std::string extension_of(const std::filesystem::path& path) { return lowe
 // Frame10.
 bool in_natural_order(std::string_view a, std::string_view b);
 
+// The first of STEM.ext, STEM-2.ext, STEM-3.ext and so on that names no file.
+std::filesystem::path unused_name(const std::filesystem::path& stem, std::string_view extension);
+
 }  // namespace warpscope

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "core/error.hpp"
+#include "core/files/destination.hpp"
 
 namespace warpscope {
 namespace {
@@ -20,6 +21,9 @@ MachineError unwritable(const fs::path& path, int code = errno) {
   return MachineError{fmt::format("{}: cannot write it: {}; choose another place", path.string(),
                                   std::generic_category().message(code))};
 }
+
+// A pipe or a device is written directly. Anything else is written beside its place, and renamed.
+bool is_replaced(const fs::file_status& old) { return fs::is_regular_file(old) || !fs::exists(old); }
 
 // Prefers an unnamed file (O_TMPFILE), which disappears with the process even after a crash. NFS and FAT have no such
 // files, so there the file is created as `name`.
@@ -39,24 +43,35 @@ bool give_name(int descriptor, const fs::path& name) {
 }  // namespace
 
 void require_writable(const fs::path& path) {
-  std::error_code absent;
-  if (fs::is_directory(path, absent)) throw unwritable(path, EISDIR);
-  const fs::path decides = fs::exists(path, absent) ? path : path.parent_path() / ".";
-  if (access(decides.c_str(), W_OK) != 0) throw unwritable(path);
+  const auto [descriptor, file] = destination_of(path);
+  if (descriptor) {
+    const int flags = fcntl(*descriptor, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) throw unwritable(path, EBADF);
+    return;
+  }
+  std::error_code error;
+  const fs::file_status old = fs::status(file, error);
+  if (error && error != std::errc::no_such_file_or_directory) throw unwritable(path, error.value());
+  if (fs::is_directory(old)) throw unwritable(path, EISDIR);
+  if (fs::exists(old) && access(file.c_str(), W_OK) != 0) throw unwritable(path);
   // An existing file is replaced by renaming, so its folder must be writable too.
-  if (fs::is_regular_file(path, absent) && access(fs::canonical(path).parent_path().c_str(), W_OK) != 0)
-    throw unwritable(path);
+  if (is_replaced(old) && access(file.parent_path().c_str(), W_OK) != 0) throw unwritable(path);
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   require_writable(path_);
+  const Destination destination = destination_of(path_);
+  target_ = destination.file;
   std::error_code absent;
-  const fs::file_status old = fs::status(path_, absent);
-  if (fs::is_regular_file(old)) target_ = fs::canonical(path_);
-  if (fs::is_regular_file(old) || !fs::exists(old)) {
+  const fs::file_status old = fs::status(target_, absent);
+  if (destination.descriptor) {
+    file_.reset(fdopen(fcntl(*destination.descriptor, F_DUPFD_CLOEXEC, 0), "wb"));
+  } else if (is_replaced(old)) {
     temporary_ = target_.parent_path() / fmt::format(".warpscope-{:08x}.part", std::random_device{}());
+    file_.reset(open_temporary(temporary_));
+  } else {
+    file_.reset(std::fopen(target_.c_str(), "wbe"));
   }
-  file_.reset(temporary_.empty() ? std::fopen(path_.c_str(), "wbe") : open_temporary(temporary_));
   if (!file_) throw unwritable(path_);
   if (fs::is_regular_file(old)) fchmod(fileno(file_.get()), static_cast<mode_t>(old.permissions()));
 }

@@ -8,7 +8,7 @@
 namespace warpscope {
 
 // A file that is written whole or not at all: the bytes go to a temporary beside it, which commit() renames.
-// Failures throw MachineError.
+// A link is followed and kept. `-` is standard output. Failures throw MachineError.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -26,7 +26,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::filesystem::path target_;     // `path_` with links followed
-  std::filesystem::path temporary_;  // empty for a pipe or a device, which is written directly
+  std::filesystem::path temporary_;  // empty for an open stream, a pipe or a device, which is written directly
   std::unique_ptr<std::FILE, Closer> file_;
 };
 

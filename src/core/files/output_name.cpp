@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
 
 #include "core/error.hpp"
+#include "core/files/destination.hpp"
 #include "core/files/file_name.hpp"
 
 namespace warpscope {
@@ -21,7 +21,7 @@ constexpr std::string_view format_extensions =
     " .png .jpg .jpeg .gif .bmp .webp .svg .eps .tif .tiff .pbm .pgm .ppm .exr .fits .fit .fts .xisf .dcm"
     " .mp4 .avi .mov .mkv .webm"
     " .rle .cells .mc .lif .life .mcl .rule"
-    " .obj .stl .ply .off .gltf .glb .fbx .dae .3ds .3mf .step .stp .vtk"
+    " .obj .stl .ply .off .gltf .glb .fbx .dae .3ds .3mf .step .stp .iges .igs .vtk"
     " .topo .tpo .sif .sbml .graphml .gml .dot"
     " .cu .cuh .ptx .c .cpp .h .hpp .py ";
 
@@ -35,6 +35,16 @@ void require_format(const std::filesystem::path& path, std::initializer_list<std
   const std::span<const std::string_view> all(written);
   throw BadInput(fmt::format("{}: {} is not saved as {}; end the name in {}{}{}", path.string(), what, extension,
                              fmt::join(all.first(all.size() - 1), ", "), all.size() > 1 ? " or " : "", all.back()));
+}
+
+void require_not_input(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) {
+  for (const std::filesystem::path& input : inputs) {
+    // A terminal or a pipe holds nothing that could be lost.
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(input, absent) || !same_destination(path, "." / input)) continue;
+    throw BadInput(fmt::format("{}: saving there would overwrite {}; choose another name", path.string(),
+                               path == input ? "an input" : "the input " + input.string()));
+  }
 }
 
 }  // namespace warpscope

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 
 namespace warpscope {
@@ -12,5 +13,8 @@ namespace warpscope {
 //   require_format(path, {".csv"}, "a cross-section");    // o.npy: a cross-section is not saved as .npy; end the ...
 void require_format(const std::filesystem::path& path, std::initializer_list<std::string_view> written,
                     std::string_view what);
+
+// Throws BadInput if writing to `path` would overwrite one of the inputs.
+void require_not_input(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs);
 
 }  // namespace warpscope

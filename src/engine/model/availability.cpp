@@ -4,8 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/out_of_memory.hpp"
 #include "core/text.hpp"
 #include "engine/model/bounds_policy.hpp"
@@ -32,8 +33,9 @@ std::string refusal(const Implementation& implementation, const Problem& problem
 
 std::string shortage(Where where, double bytes, double reusable) {
   if (bytes == 0) return {};
-  // Bands and pictures pass through scratch memory, which is allocated later.
-  constexpr double kept_for_scratch = 3.0 * band_limit_bytes;
+  // Bands and pictures pass through scratch memory, which is allocated later. A small job has small bands, and must
+  // still run under a tight limit on the host's memory.
+  const double kept_for_scratch = std::min(3.0 * band_limit_bytes, where == Where::host ? 16 * bytes : HUGE_VAL);
   const double free = (where == Where::host ? free_host_bytes() : gpu::free_device_bytes()) + reusable;
   if (bytes + kept_for_scratch <= free) return {};
   const double room = std::max(free - kept_for_scratch, 0.0);

@@ -12,6 +12,7 @@
 #include "core/files/embedded.hpp"
 #include "core/parameter.hpp"
 #include "engine/model/implementation.hpp"
+#include "engine/model/output.hpp"
 #include "engine/model/run.hpp"
 #include "engine/model/stepping.hpp"
 #include "gpu/arithmetic.hpp"
@@ -47,22 +48,15 @@ struct JobLists {
   std::vector<Job> (*size_sweep)(const Problem& problem) = nullptr;
 };
 
-// A file that a run can be saved to. It becomes a flag of the workload's command, and a choice under File > Save.
-struct Output {
-  std::string flag = "out";  // without its dashes
-  std::string help = "Save the result";
+// How a scene stays true to its input files, which it names and does not copy. A workload needs this if its scenes hold
+// something that makes sense only with the same input, such as a level for each gene of a network.
+struct SceneInput {
+  // A digest of what was read from the files. Empty if the problem does not depend on any in that way.
+  std::string (*digest)(const Problem& problem) = nullptr;
 
-  // Throws BadInput if save() would refuse a file of this name. It is asked before the run. By default any will do.
-  void (*check_name)(const std::filesystem::path& path) = [](const std::filesystem::path& /*path*/) {};
-
-  std::function<void(const Problem&, const Run&, const std::filesystem::path&, Context&)> save;
-
-  // Throws BadInput if save() would refuse this problem's result in this file, as when the format cannot hold its
-  // type or its shape. It is asked once the input is read, and still before the run.
-  void (*check_result)(const Problem& problem, const std::filesystem::path& path) = nullptr;
-
-  // The file holds all that the input did, so it may replace the input: a pattern is carried on in its own file.
-  bool continues_input = false;
+  // Set this if a saved state is all that a run needs. It gives the settings that take the place of the input file, if
+  // that has changed or gone, for a run that starts at `first_step`.
+  Values (*stand_in)(const Problem& problem, std::int64_t first_step) = nullptr;
 };
 
 // A number that sums up a state, and that the window plots.
@@ -106,7 +100,8 @@ class Workload {
     std::vector<Implementation> implementations;  // `reference` comes first
     JobLists jobs;
     std::vector<Output> outputs;  // the result, with the flag `out`, comes first
-    EmbeddedFiles files;          // holds each implementation's `sources`
+    SceneInput scene_input;
+    EmbeddedFiles files;  // holds each implementation's `sources`
   };
 
   explicit Workload(Description description) : description_(std::move(description)) {}

@@ -22,6 +22,12 @@ struct Scene {
   Values look;                   // values for Workload::Description::look
   SavedState start;              // the state at the first step; empty unless it was edited
   SavedState state;              // the present state; empty if running from the start reproduces it
+
+  // These two come from the workload's SceneInput, and are empty if the scene does not need them.
+  std::string input_digest;
+  Values stand_in;
+
+  std::string notice;  // what to tell the user once the scene is open; it is not saved
 };
 
 // The window's settings that a scene saves: the camera, the pace, the step and the way that panes are compared.

@@ -73,6 +73,8 @@ void write_scene(const Scene& scene, const fs::path& path) {
     panes.push_back({{"impl", pane.implementation->name}, {"knobs", to_json(pane.knobs)}});
   Json document{{"format_version", 1}, {"workload", scene.workload->about().name}, {"settings", to_json(settings)},
                 {"panes", panes},      {"window", to_json(scene.window)},          {"look", to_json(scene.look)}};
+  if (!scene.input_digest.empty()) document["input_digest"] = scene.input_digest;
+  if (!scene.stand_in.entries().empty()) document["stand_in"] = to_json(scene.stand_in);
   if (!scene.start.empty()) document["start"] = state_json(scene.start);
   if (!scene.state.empty()) document["state"] = state_json(scene.state);
 
@@ -109,6 +111,8 @@ Scene read_scene(const Json& document, const fs::path& path, const WorkloadList&
     if (scene.panes.size() > most_panes) throw BadInput("it has more than four panes");
     scene.window = read_values(document, "window", window_parameters(), "window setting");
     scene.look = read_values(document, "look", workload.about().look, "look");
+    scene.input_digest = document.value("input_digest", "");
+    scene.stand_in = read_values(document, "stand_in", workload.about().parameters, "setting");
     scene.start = read_state(document, "start");
     scene.state = read_state(document, "state");
   });

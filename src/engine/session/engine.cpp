@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "engine/scene/scene_input.hpp"
 
 namespace warpscope {
 
@@ -27,35 +28,38 @@ void Engine::post_latest(const std::string& key, Command command) {
 }
 
 void Engine::open(const Values& values) {
-  prepare_then(values, [](Session& session, const auto& problem) { session.load(problem); });
+  prepare_then([this, values](const std::stop_token& stop) { return workload_.prepare(values, stop); },
+               [](Session& session, const auto& problem) { session.load(problem); });
 }
 
 void Engine::open_scene(Scene scene) {
   const auto kept = std::make_shared<Scene>(std::move(scene));
-  prepare_then(kept->settings,
+  kept->workload = &workload_;
+  prepare_then([kept](const std::stop_token& stop) { return prepare_scene(*kept, stop); },
                [kept](Session& session, const auto& problem) { session.load_scene(problem, std::move(*kept)); });
 }
 
-void Engine::prepare_then(const Values& values,
+void Engine::prepare_then(std::function<std::shared_ptr<const Problem>(const std::stop_token&)> prepare,
                           std::function<void(Session&, const std::shared_ptr<const Problem>&)> load) {
   cancel_opening();
   Opening& opening = openings_.emplace_back();
-  opening.thread = std::jthread([this, values, load = std::move(load), &opening](const std::stop_token& stop) {
-    std::shared_ptr<const Problem> problem;
-    std::exception_ptr error;
-    try {
-      problem = workload_.prepare(values, stop);
-    } catch (...) {
-      error = std::current_exception();
-    }
-    post([problem, error, stop, load](Session& session) {
-      if (stop.stop_requested()) return;
-      if (error) std::rethrow_exception(error);
-      load(session, problem);
-    });
-    opening.finished = true;
-    wake_();
-  });
+  opening.thread =
+      std::jthread([this, prepare = std::move(prepare), load = std::move(load), &opening](const std::stop_token& stop) {
+        std::shared_ptr<const Problem> problem;
+        std::exception_ptr error;
+        try {
+          problem = prepare(stop);
+        } catch (...) {
+          error = std::current_exception();
+        }
+        post([problem, error, stop, load](Session& session) {
+          if (stop.stop_requested()) return;
+          if (error) std::rethrow_exception(error);
+          load(session, problem);
+        });
+        opening.finished = true;
+        wake_();
+      });
 }
 
 bool Engine::opening() const {

@@ -21,6 +21,7 @@ namespace warpscope {
 struct Notice {
   std::string text;
   bool error = false;
+  bool lasts = error;  // it stays until it is dismissed
 };
 
 // Runs a session on a thread of its own, so that the window never waits on a kernel or a file. The window sends it
@@ -72,7 +73,8 @@ class Engine {
     std::jthread thread;
   };
 
-  void prepare_then(const Values& values, std::function<void(Session&, const std::shared_ptr<const Problem>&)> load);
+  void prepare_then(std::function<std::shared_ptr<const Problem>(const std::stop_token&)> prepare,
+                    std::function<void(Session&, const std::shared_ptr<const Problem>&)> load);
   void serve(const std::stop_token& stop);
   [[nodiscard]] bool time_to_paint() const;
   void attempt(const std::function<void()>& action, const std::string& done = {});

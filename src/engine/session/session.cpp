@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/files/file_name.hpp"
-#include "core/files/output_file.hpp"
 #include "core/text.hpp"
 
 namespace warpscope {
@@ -46,8 +45,7 @@ void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Ca
 void Session::save(const std::filesystem::path& path, const Output* output) {
   require_loaded();
   const Output& chosen = output != nullptr ? *output : workload().result_output();
-  chosen.check_name(path);
-  require_writable(path);
+  chosen.require_savable(*panes_.problem(), path);
   chosen.save(*panes_.problem(), panes_.baseline().run(), path, context());
   const bool opens_again = &chosen == &workload().result_output() && extension_of(path) != ".png";
   if (opens_again) mark_saved();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/scene/scene.hpp"
+#include "engine/session/absent_panes.hpp"
 #include "engine/session/edit_history.hpp"
 #include "engine/session/pane_set.hpp"
 #include "engine/session/scheduler.hpp"
@@ -32,8 +33,8 @@ class Session {
   // or opens the usual ones that fit.
   void load(const std::shared_ptr<const Problem>& problem, std::vector<Candidate> candidates = {});
 
-  // Loads a scene, leaving out any panes that cannot run on this machine. If the scene holds no state for its step, the
-  // panes run to that step.
+  // Loads a scene, leaving out any panes that cannot run on this machine; scene() gives them back. If the scene holds
+  // no state for its step, the panes run to that step.
   void load_scene(const std::shared_ptr<const Problem>& problem, Scene scene);
   [[nodiscard]] Scene scene();
 
@@ -102,6 +103,7 @@ class Session {
   EditHistory history_;
 
   std::shared_ptr<const Scene> loaded_scene_;
+  AbsentPanes absent_panes_;
   std::int64_t loads_ = 0;
   double painting_seconds_ = 0;
 };

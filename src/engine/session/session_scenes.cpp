@@ -1,9 +1,11 @@
 // Saving a session as a scene, and loading a scene into a session.
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/model/availability.hpp"
 #include "engine/scene/scene.hpp"
+#include "engine/scene/scene_input.hpp"
 #include "engine/session/session.hpp"
 #include "gpu/health.hpp"
 
@@ -70,13 +72,25 @@ Scene Session::scene() {
     result.state = save_state(*problem, baseline->run(), context());
     result.window.set("step", baseline->step());
   }
+  result.panes = absent_panes_.merged_with(result.panes, workload());
+  record_input(result, *problem);
   return result;
 }
 
 void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene scene) {
-  std::erase_if(scene.panes, [&](const Candidate& pane) {
-    return !refusal(*pane.implementation, *problem, context().probe()).empty();
-  });
+  AbsentPanes absent;
+  for (std::size_t place = 0; const Candidate& pane : std::exchange(scene.panes, {})) {
+    if (refusal(*pane.implementation, *problem, context().probe()).empty()) {
+      scene.panes.push_back(pane);
+    } else {
+      absent.by_place[place] = pane;
+    }
+    ++place;
+  }
+  if (scene.panes.empty()) {
+    scene.panes = panes_.usual_candidates(*problem);
+    if (!absent.by_place.empty()) absent.substitutes = scene.panes;
+  }
   if (!workload().stepping().keeps_state()) scene.start = scene.state = {};
 
   // Restore the states into a spare run first, so that a bad one is found before the present panes are given up.
@@ -86,7 +100,8 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
       if (!state->empty()) restore_state(*state, *problem, trial.run(), context());
     }
   }
-  load(problem, scene.panes.empty() ? panes_.usual_candidates(*problem) : scene.panes);
+  load(problem, scene.panes);
+  absent_panes_ = std::move(absent);
 
   const Values window = scene.window.with_defaults(window_parameters());
   const std::int64_t step = std::max(window.integer("step"), problem->first_step);
@@ -109,7 +124,7 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
   }
   history_.adopt_scene(has_state);
   panes_.forget_watched_steps();
-  loaded_scene_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look});
+  loaded_scene_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look, .notice = scene.notice});
   scheduler_.settle();
 }
 

@@ -53,7 +53,7 @@ struct Snapshot {
   bool edited = false;                               // running from the settings would not reproduce this state
   std::vector<Placement> placements;                 // of the baseline's fields
   std::vector<ElementAt> inspected;                  // the elements whose values are in PaneStatus::values
-  std::shared_ptr<const Scene> loaded_scene;         // the window settings and look of the last scene loaded
+  std::shared_ptr<const Scene> loaded_scene;         // the window settings, look and notice of the last scene loaded
   std::int64_t loads = 0;                            // goes up with each problem that is started
   bool unsaved = false;                              // the state has edits that have not been saved
   bool can_undo = false;

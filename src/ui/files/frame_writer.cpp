@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/files/destination.hpp"
 #include "core/files/file_name.hpp"
 #include "core/files/output_file.hpp"
+#include "core/files/output_name.hpp"
 #include "core/host.hpp"
 #include "core/text.hpp"
 
@@ -23,14 +25,29 @@ std::filesystem::path FrameWriter::numbered(const std::filesystem::path& path, i
   return path.parent_path() / fmt::format("{}-{:05}.png", path.stem().string(), number);
 }
 
-void FrameWriter::take_screenshot(const std::filesystem::path& path) {
+bool FrameWriter::is_frame_of(const std::filesystem::path& clip, const std::filesystem::path& file) {
+  const std::string stem = file.stem().string();
+  const std::optional<std::int64_t> number = parse_integer(stem.substr(stem.rfind('-') + 1));
+  return !clip.empty() && number > 0 && same_destination(numbered(clip, static_cast<int>(number.value_or(0))), file);
+}
+
+void FrameWriter::check_clip(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) {
   require_png(path);
+  require_writable(numbered(path, 1));
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator(path.parent_path() / ".", unlisted)) {
+    if (is_frame_of(path, entry.path())) require_not_input(entry.path(), inputs);
+  }
+}
+
+void FrameWriter::take_screenshot(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) {
+  require_png(path);
+  require_not_input(path, inputs);
   screenshot_ = path;
 }
 
-void FrameWriter::start_clip(const std::filesystem::path& path) {
-  require_png(path);
-  require_writable(numbered(path, 1));
+void FrameWriter::start_clip(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs) {
+  check_clip(path, inputs);
   clip_ = path;
   frames_ = 0;
 }

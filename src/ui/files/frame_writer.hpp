@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <future>
 #include <optional>
+#include <span>
 
 #include "core/files/image.hpp"
 #include "engine/session/engine.hpp"
@@ -15,10 +16,14 @@ class FrameWriter {
  public:
   // clip.png becomes clip-00001.png
   static std::filesystem::path numbered(const std::filesystem::path& path, int number);
+  // Whether recording a clip under that name could write to `file`.
+  static bool is_frame_of(const std::filesystem::path& clip, const std::filesystem::path& file);
+  // Throws if a clip cannot be recorded under this name, or if one of its frames would overwrite an input.
+  static void check_clip(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs);
 
   // These two throw if the name does not end in .png. start_clip() also throws if the place cannot be written.
-  void take_screenshot(const std::filesystem::path& path);
-  void start_clip(const std::filesystem::path& path);
+  void take_screenshot(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
+  void start_clip(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs = {});
   // Returns what to tell the user.
   Notice stop_clip();
   [[nodiscard]] bool recording() const { return !clip_.empty(); }

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
+#include "core/end_signals.hpp"
+#include "core/files/output_name.hpp"
 #include "core/text.hpp"
 #include "engine/report/report_text.hpp"
 #include "engine/scene/document.hpp"
@@ -44,6 +47,9 @@ Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker mak
   activate(startup);
   if (startup.report) layout_.show_report(startup.report, startup.report_name);
   if (!startup.kernel.empty()) open_kernel(startup.kernel);
+  if (probe_.present && !probe_.device)
+    workspace().show(
+        {.text = fmt::format("Running on the CPU, because {}; {}", probe_.problem, probe_.advice), .lasts = true});
 }
 
 void Shell::activate(const Startup& startup) {
@@ -122,13 +128,19 @@ void Shell::finish() {
   }
 }
 
-bool Shell::rescue() {
+bool Shell::rescue(Rescue which) {
+  turn_ = {};  // a race cannot stop while it waits for its turn
+  // Whatever ended the window may have ended the reader of stderr too.
+  std::signal(SIGPIPE, SIG_IGN);
   bool all_kept = true;
   for (const std::unique_ptr<Tab>& each : tabs_) {
     if (!each) continue;
     each->keep_drafts();
     if (!each->workspace().loaded()) continue;
     try {
+      if (which == Rescue::unsaved_tabs && !each->workspace().has_unsaved_edits().get()) continue;
+      // An earlier error must not be taken for a failure of this save.
+      static_cast<void>(each->workspace().engine().take_notice());
       const std::filesystem::path path = new_draft(each->workspace().workload().about().name, ".json");
       std::filesystem::create_directories(path.parent_path());
       each->save_scene(path);
@@ -154,6 +166,8 @@ void Shell::attempt(const std::function<void()>& action) {
 void Shell::act_on(const Dialogs::Choice& choice) {
   const std::string& path = choice.path;
   Engine& engine = workspace().engine();
+  std::vector<std::filesystem::path> inputs;
+  if (workspace().loaded()) inputs = workspace().snapshot().problem->input_files;
   switch (choice.kind) {
     case Kind::save:
       engine.post([choice](Session& session) { session.save(choice.path, choice.output); }, "Saved " + path);
@@ -161,12 +175,15 @@ void Shell::act_on(const Dialogs::Choice& choice) {
     case Kind::save_scene: tab().save_scene(path); break;
     case Kind::save_kernel: tab().editor()->save(path); break;
     case Kind::save_report:
-      engine.post([path, report = layout_.race_panel().shown(workspace())](
-                      Session& /*session*/) { save_report(*report, path); },
-                  "Saved " + path);
+      engine.post(
+          [path, inputs, report = layout_.race_panel().shown(workspace())](Session& /*session*/) {
+            require_not_input(path, inputs);
+            save_report(*report, path);
+          },
+          "Saved " + path);
       break;
-    case Kind::screenshot: attempt([&] { frames_.take_screenshot(path); }); break;
-    case Kind::clip: attempt([&] { frames_.start_clip(path); }); break;
+    case Kind::screenshot: attempt([&] { frames_.take_screenshot(path, inputs); }); break;
+    case Kind::clip: attempt([&] { frames_.start_clip(path, inputs); }); break;
     default: open_files({path});
   }
   if (choice.kind == Kind::save_scene && names_document(path)) recent_.add(path);
@@ -226,6 +243,7 @@ void Shell::wait() {
 }
 
 void Shell::frame(Image* capture) {
+  if (EndSignals::received()) throw Interrupted();
   window_.poll_events();
   if (window_.closing() && !may_close_) {
     window_.stay_open();
@@ -233,7 +251,8 @@ void Shell::frame(Image* capture) {
   }
   Racer& racer = workspace().racer();
   const bool racing = racer.status().racing;
-  const GpuLock::Guard turn = racing ? racer.gpu_lock().lock_for_drawing() : GpuLock::Guard();
+  if (racing) turn_ = racer.gpu_lock().lock_for_drawing();
+
   if (const auto dropped = window_.take_dropped_files(); !dropped.empty()) open_files(dropped);
   take_document();
   if (auto news = frames_.poll()) workspace().show(std::move(*news));
@@ -251,6 +270,7 @@ void Shell::frame(Image* capture) {
   window_.present();
   if (racing) window_.finish();
   racer.gpu_lock().end_frame();
+  turn_ = {};
   // The choice is acted on last, so that a screenshot is taken of the next frame, which has no dialog in it.
   if (choice) act_on(*choice);
   guard_unsaved();

@@ -17,6 +17,9 @@
 
 namespace warpscope::ui {
 
+// Thrown by Shell::frame() once a signal has asked the program to end. See EndSignals.
+class Interrupted : public std::exception {};
+
 // What the window opens on.
 struct Startup {
   std::size_t workload = 0;
@@ -36,16 +39,18 @@ class Shell {
 
   // Returns when the next frame is due. With nothing running and no input, that may be never.
   void wait();
-  // Handles the input and draws. `capture` receives the frame, if it is given.
+  // Handles the input and draws. `capture` receives the frame, if it is given. Throws Interrupted.
   void frame(Image* capture = nullptr);
   // Switches to a workload's tab. The problem and the scene of `startup` are used only if that tab has not been opened
   // yet.
   void activate(const Startup& startup);
   // Before the window closes: waits for the files that are still to be saved. Throws MachineError if one fails.
   void finish();
-  // Call it when the display is lost. It saves each tab's scene and kernel text as drafts, says where on stderr, and
-  // adds the scenes to the recent files. Returns whether every scene was saved.
-  bool rescue();
+  // Call it when the program must end without asking. It saves kernel text and the tabs' scenes as drafts, says where
+  // on stderr, and adds the scenes to the recent files. Returns whether every scene was saved. It uses neither the
+  // window nor OpenGL, and may be called in the middle of a frame.
+  enum class Rescue { every_tab, unsaved_tabs };
+  bool rescue(Rescue which = Rescue::every_tab);
 
   // Whether no frame is needed until the next event.
   [[nodiscard]] bool asleep() const;
@@ -106,6 +111,7 @@ class Shell {
   RecentFiles recent_;
   FrameWriter frames_;
   std::future<Opened> document_;
+  GpuLock::Guard turn_;  // held while a frame is drawn during a race
   Stopwatch quiet_;
   float menu_bar_height_ = 0;
   float transport_width_ = 0;

@@ -29,7 +29,7 @@ void Workspace::refresh() {
   snapshot_ = engine_.snapshot();
   race_ = racer_.status();
   if (auto news = engine_.take_notice()) show(std::move(*news));
-  if (notice && !notice->error && notice_age_.seconds() > good_news_seconds) notice.reset();
+  if (notice && !notice->lasts && notice_age_.seconds() > good_news_seconds) notice.reset();
   if (gpu_lost() && !std::exchange(told_of_loss_, true)) show({notice.value_or(Notice{}).text, true});
   // The buffers may have been too large for the free memory. Once the user dismisses the error, they are tried again.
   if (display_failed_ && !notice && !gpu_lost()) {
@@ -96,7 +96,7 @@ bool Workspace::up_to_date() const {
 }
 
 bool Workspace::busy() const {
-  return lent_ || racing() || engine_.opening() || ui_->animating() || (notice && !notice->error);
+  return lent_ || racing() || engine_.opening() || ui_->animating() || (notice && !notice->lasts);
 }
 
 void Workspace::finish() {

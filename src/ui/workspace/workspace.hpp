@@ -115,7 +115,7 @@ class Workspace {
   void scale_speed(double factor);
   // Loads an input file in the background, by way of replace().
   void open_file(const std::string& path);
-  // Shows a message over the panes. An error stays until it is dismissed, and any other goes after a few seconds.
+  // Shows a message over the panes. Unless it `lasts`, as an error does, it goes after a few seconds.
   void show(Notice new_notice);
 
   // Runs `action`, which starts the problem again and so loses any edits of its state. If the workload has a state to

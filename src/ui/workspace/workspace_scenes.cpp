@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/files/output_name.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "ui/workspace/workspace.hpp"
 
@@ -29,6 +30,7 @@ Values Workspace::window_settings() const {
 
 void Workspace::take_scene_view() {
   loaded_scene_ = snapshot_->loaded_scene;
+  if (!loaded_scene_->notice.empty()) show({.text = loaded_scene_->notice, .lasts = true});
   const Values& window = loaded_scene_->window;
   const auto& names = Comparison::mode_names;
   comparison = {static_cast<Comparison::Mode>(std::ranges::find(names, window.text("view")) - names.begin()),
@@ -54,6 +56,7 @@ void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> 
   engine_.post(
       [path, window = window_settings(), look = view.look, complete = std::move(complete)](Session& session) {
         check_scene_name(path);
+        if (const auto problem = session.snapshot().problem) require_not_input(path, problem->input_files);
         Scene scene = with_view(session.scene(), window, look);
         complete(scene);
         write_scene(scene, path);

@@ -12,6 +12,7 @@
 #include "workloads/life/parameters.hpp"
 #include "workloads/life/prepare.hpp"
 #include "workloads/life/runs/cells.hpp"
+#include "workloads/life/scene_input.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -41,6 +42,7 @@ LifeWorkload::LifeWorkload()
                 .implementations = implementations(),
                 .jobs = job_lists(),
                 .outputs = outputs(*this),
+                .scene_input = scene_input(),
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::stop_token stop) const {

@@ -21,6 +21,8 @@ constexpr std::int64_t open_ended_margin = 512;
 // On a growing board, an item of work is a fixed share of a generation, and a generation has this many. They are fine
 // enough for a slice to be only a few rows of a large board.
 constexpr double shares_a_generation = 1 << 16;
+// Under Larger than Life a slice may be a single cell, which can have a million neighbours.
+constexpr double shares_a_generation_with_range = 1LL << 32;
 
 const char* edge_name(Edge edge) { return edge == Edge::torus ? "torus" : "dead"; }
 
@@ -97,15 +99,16 @@ Point place(const Pattern& pattern, Size board) {
   return centred ? Point{board.width / 2 - declared.width / 2, board.height / 2 - declared.height / 2} : Point{};
 }
 
-std::optional<Point> given_place(const Values& given) {
-  if (!given.has("place") || given.text("place").empty()) return std::nullopt;
-  const std::string_view text = given.text("place");
+// Reads a setting of the form X,Y, whose parts must be within `limit` of 0.
+std::optional<Point> given_point(const Values& given, const char* name, std::int64_t limit) {
+  if (!given.has(name) || given.text(name).empty()) return std::nullopt;
+  const std::string_view text = given.text(name);
   const std::size_t comma = std::min(text.find(','), text.size());
   const auto x = parse_integer(text.substr(0, comma));
   const auto y = parse_integer(text.substr(std::min(comma + 1, text.size())));
-  const auto near = [](std::int64_t part) { return part > -(std::int64_t{1} << 40) && part < std::int64_t{1} << 40; };
+  const auto near = [limit](std::int64_t part) { return part > -limit && part < limit; };
   if (!x || !y || !near(*x) || !near(*y))
-    throw BadInput(fmt::format("place cannot be {}: give X,Y, such as 10,20", quote(text)));
+    throw BadInput(fmt::format("{} cannot be {}: give X,Y, such as 10,20", name, quote(text)));
   return Point{*x, *y};
 }
 
@@ -137,7 +140,7 @@ void surround_pattern(LifeProblem& problem, const Values& given) {
 void lay_out(LifeProblem& problem, const Values& given) {
   Values& settings = problem.settings;
   const Pattern* pattern = problem.pattern.get();
-  const std::optional<Point> placed = given_place(given);
+  const std::optional<Point> placed = given_point(given, "place", std::int64_t{1} << 40);
   if (!placed) settings.erase("place");
   if (const std::optional<Board> board = named_board(given, settings, pattern)) {
     problem.board = *board;
@@ -177,8 +180,19 @@ void allow_growth(LifeProblem& problem) {
         "a Larger than Life rule with B0 fills the plane at once, so its board cannot grow; give a size, and torus or "
         "dead edges");
   problem.settings.set("edge", "grow");
-  problem.items_per_step = shares_a_generation;
+  problem.items_per_step = range_of(problem.rule) > 1 ? shares_a_generation_with_range : shares_a_generation;
   if (problem.soup.threshold == 0) problem.idle_settings = {"size", "place", "seed"};
+}
+
+void set_first_generation_and_corner(LifeProblem& problem, const Values& given) {
+  problem.first_step = problem.pattern ? problem.pattern->generation : 0;
+  if (given.has("generation")) problem.first_step = given.integer("generation");
+  const std::optional<Point> corner = given_point(given, "corner", 2 * furthest);
+  if (corner && problem.unbounded) problem.corner = *corner;
+  for (const char* name : {"generation", "corner"}) {
+    if (!given.has(name)) problem.settings.erase(name);
+    problem.idle_settings.emplace_back(name);
+  }
 }
 
 }  // namespace
@@ -188,10 +202,15 @@ std::shared_ptr<const Pattern> load_pattern(const Values& values, std::stop_toke
   const std::string& name = values.text("pattern");
   std::error_code unreadable;
   const bool is_file = std::filesystem::exists(name, unreadable);
-  const auto read = [](TextReader reader) { return std::make_shared<const Pattern>(read_pattern(reader)); };
+  const auto read = [](TextReader reader, std::string file = {}) {
+    Pattern pattern = read_pattern(reader);
+    pattern.file = std::move(file);
+    return std::make_shared<const Pattern>(std::move(pattern));
+  };
   if (const auto text = library_text(name)) return read({name, *text});
   if (!is_file && name.starts_with(library_prefix)) throw not_in_library(name);
-  return read(!is_file && is_apgcode(name) ? TextReader(name, name) : TextReader(name, std::move(stop)));
+  if (!is_file && is_apgcode(name)) return read(TextReader(name, name));
+  return read(TextReader(name, std::move(stop)), name);
 }
 
 std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::shared_ptr<const Pattern> pattern) {
@@ -219,7 +238,8 @@ std::shared_ptr<const LifeProblem> make_problem(const Values& values, std::share
   // A pattern opens in one pane, unless it is from the library and on a board with edges: the presets use those to
   // compare implementations.
   problem->opens_alone = cells != nullptr && (problem->unbounded || !cells->source.starts_with(library_prefix));
-  problem->first_step = cells != nullptr ? cells->generation : 0;
+  if (cells != nullptr && !cells->file.empty()) problem->input_files = {cells->file};
+  set_first_generation_and_corner(*problem, values);
   if (values.has("steps")) {
     problem->last_step = problem->first_step + values.integer("steps");
     if (problem->last_step > furthest) {

@@ -1,21 +1,12 @@
 #include "workloads/rays/outputs.hpp"
 
-#include <algorithm>
-
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
-#include "workloads/rays/io/import.hpp"
+#include "core/files/output_name.hpp"
 #include "workloads/rays/io/results_file.hpp"
 
 namespace warpscope::rays {
 namespace {
 
-void check_output_name(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  if (std::ranges::count(mesh_extensions, extension) > 0 || extension == ".png" || extension == ".json") {
-    throw BadInput(path.string() + ": a cross-section is saved as CSV; end the name in .csv");
-  }
-}
+void check_output_name(const std::filesystem::path& path) { require_format(path, {".csv"}, "a cross-section"); }
 
 void save_cross_sections(const Problem& problem, const Run& run, const std::filesystem::path& path,
                          Context& /*context*/) {

@@ -58,11 +58,13 @@ void settle_target(RaysProblem& problem, const Values& given) {
   if (problem.shape->width_means.empty()) drop("width", "it has only a length");
 }
 
-std::shared_ptr<const TargetGeometry> load_geometry(const RaysProblem& problem, const std::stop_token& stop) {
+std::shared_ptr<const TargetGeometry> load_geometry(RaysProblem& problem, const std::stop_token& stop) {
   const Values& settings = problem.settings;
   const std::string& target = settings.text("target");
   RawMesh raw = problem.shape != nullptr ? make_shape(*problem.shape, problem.dimensions) : read_mesh(target, stop);
   if (problem.shape == nullptr) {
+    problem.input_files = std::move(raw.side_files);
+    problem.input_files.emplace_back(target);
     const double scale = metres_in(settings.text("units"));
     const bool y_up = settings.text("up") == "y";
     for (glm::dvec3& vertex : raw.vertices)
@@ -190,10 +192,15 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
   settle_target(*problem, values);
   const bool same_target = unchanged(previous, settings, {"target", "units", "up", "length", "width", "roll"});
   problem->geometry = same_target ? previous->geometry : load_geometry(*problem, stop);
+  if (same_target) {
+    problem->input_files = previous->input_files;
+    std::erase(problem->input_files, previous->settings.text("reference"));
+  }
+  if (problem->reference_curve) problem->input_files.emplace_back(settings.text("reference"));
   if (fits_frequency) {
-    const double hertz = std::clamp(20 * speed_of_light / problem->geometry->mesh.diagonal(), 1e3, 1e14);
-    problem->settings.set("freq",
-                          hertz < 1e9 ? fmt::format("{:.3g}MHz", hertz / 1e6) : fmt::format("{:.3g}GHz", hertz / 1e9));
+    const double fitted = std::clamp(20 * speed_of_light / problem->geometry->mesh.diagonal(), 1e3, 1e14);
+    problem->settings.set(
+        "freq", fitted < 1e9 ? fmt::format("{:.3g}MHz", fitted / 1e6) : fmt::format("{:.3g}GHz", fitted / 1e9));
     problem->frequencies = parse_frequencies(settings.text("freq"));
   }
   problem->shortest_wavelength = speed_of_light / std::ranges::max(problem->frequencies);

@@ -136,6 +136,9 @@ TEST_P(Editing, EachKernelOfASceneGetsAnEditorAndIsSavedAgain) {
   ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
   EXPECT_THAT(workspace().added_implementations, ::testing::SizeIs(2));
   EXPECT_THAT(text(), HasSubstr("// first"));
+  shell().tab().save_scene(folder / "s.json");
+  settle();
+  EXPECT_EQ(Json::parse(read_file(folder / "s.json")).at("panes"), panes);
   if (!on_gpu()) return;  // without a GPU, the kernels get no panes
 
   workspace().chosen_pane = 2;

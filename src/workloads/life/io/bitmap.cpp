@@ -10,7 +10,6 @@
 #include "workloads/life/io/writers.hpp"
 #include "workloads/life/paint/palette.hpp"
 #include "workloads/life/runs/cells.hpp"
-#include "workloads/life/runs/room.hpp"
 
 namespace warpscope::life {
 namespace {
@@ -87,11 +86,7 @@ class BitmapEncoder {
 void write_bitmap(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context) {
   Region shown = problem.unbounded ? live_extent(run, context) : run.bounds(0);
   if (shown.empty()) shown = {0, 0, 1, 1};
-  if (std::max(shown.width, shown.height) > PNG_USER_WIDTH_MAX) {
-    throw BadInput(fmt::format("{}: {}x{} cells pass a picture's limit of {} a side; save them as .rle", path.string(),
-                               shown.width, shown.height, format_count(PNG_USER_WIDTH_MAX)));
-  }
-  if (problem.unbounded) require_compact(shown, path);
+  require_format_holds(problem, shown, path);
   const Credits credits = credits_of(problem);
   std::string description;
   for (const std::string& comment : credits.comments) description += comment + '\n';

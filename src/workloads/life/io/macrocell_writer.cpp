@@ -97,11 +97,8 @@ class TreeEncoder {
 }  // namespace
 
 void write_macrocell(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context) {
-  if (std::holds_alternative<RangeRule>(problem.rule)) {
-    throw BadInput(
-        fmt::format("{}: Golly reads no macrocell of a Larger than Life rule; save it as .rle", path.string()));
-  }
   const Region extent = live_extent(run, context);
+  require_format_holds(problem, extent, path);
   require_within_file_limits(problem, run, extent, path);
   OutputFile file(path);
   file.write(fmt::format("[M2] (Warpscope)\n#R {}\n#G {}\n", rule_and_board(problem), run.step()));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 #include "workloads/life/model/rule_text.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_comment_bytes = 16 << 20;
 constexpr std::size_t most_comment_lines = 1'000'000;
-constexpr std::size_t items_between_memory_checks = 1 << 22;
+constexpr std::size_t items_between_memory_checks = 1 << 18;
 
 }  // namespace
 
@@ -83,7 +83,7 @@ int PatternBuilder::admit_state(int state) {
 }
 
 void PatternBuilder::require_memory(std::size_t items, std::size_t item_bytes) const {
-  if (items % items_between_memory_checks != 0) return;
+  if (items == 0 || items % items_between_memory_checks != 0) return;
   if (free_host_bytes() < static_cast<double>(4 * items_between_memory_checks * item_bytes)) {
     throw MachineError(text_.place() + ": the pattern does not fit in the free memory");
   }

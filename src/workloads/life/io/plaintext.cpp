@@ -9,13 +9,9 @@
 #include "workloads/life/io/readers.hpp"
 #include "workloads/life/io/writers.hpp"
 #include "workloads/life/runs/cells.hpp"
-#include "workloads/life/runs/room.hpp"
 
 namespace warpscope::life {
 namespace {
-
-// Golly cuts a longer line in two, and takes the rest for a new row.
-constexpr std::int64_t widest_row = 19'999;
 
 void read_comment(std::string_view line, PatternBuilder& builder) {
   const std::string_view value = line.substr(line.find(':') + 1);
@@ -78,16 +74,8 @@ Pattern read_plaintext(PatternText& text) {
 }
 
 void write_plaintext(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context) {
-  if (states_of(problem.rule) > 2) {
-    throw BadInput(fmt::format("{}: plaintext holds two states, and this rule has {}; save it as .rle", path.string(),
-                               states_of(problem.rule)));
-  }
   const Region extent = live_extent(run, context);
-  if (extent.width > widest_row) {
-    throw BadInput(fmt::format("{}: the pattern is {} cells wide, and Golly reads plaintext up to {}; save it as .rle",
-                               path.string(), format_count(extent.width), format_count(widest_row)));
-  }
-  if (problem.unbounded) require_compact(extent, path);
+  require_format_holds(problem, extent, path);
   OutputFile file(path);
   const Credits credits = credits_of(problem);
   file.write(fmt::format("!Name: {}\n", credits.name.empty() ? one_line(path.stem().string()) : credits.name));

@@ -6,6 +6,9 @@
 
 #include "core/error.hpp"
 #include "core/files/file_name.hpp"
+#include "core/files/output_name.hpp"
+#include "core/text.hpp"
+#include "workloads/life/runs/room.hpp"
 
 namespace warpscope::life {
 
@@ -14,14 +17,32 @@ Writer writer_for(const std::filesystem::path& path) {
   if (extension == ".cells") return write_plaintext;
   if (extension == ".mc") return write_macrocell;
   if (extension == ".png") return write_bitmap;
-  for (const char* other : {".lif", ".life", ".mcl", ".csv", ".json", ".gz"}) {
-    if (extension != other) continue;
-    throw BadInput(
-        fmt::format("{}: a board is saved as RLE, plaintext, macrocell or PNG, not as {}; end the name in "
-                    ".rle, .cells, .mc or .png",
-                    path.string(), other));
-  }
+  require_format(path, {".rle", ".cells", ".mc", ".png"}, "a board");
   return write_rle;
+}
+
+void require_format_holds(const LifeProblem& problem, const Region& extent, const std::filesystem::path& path) {
+  constexpr std::int64_t widest_plaintext =
+      19'999;  // Golly cuts a longer line in two, and takes the rest for a new row
+  constexpr std::int64_t largest_picture = 1'000'000;  // libpng's limit
+  const auto refuse = [&](const std::string& reason) {
+    throw BadInput(fmt::format("{}: {}; save it as .rle", path.string(), reason));
+  };
+  const std::string extension = extension_of(path);
+  if (extension == ".mc" && std::holds_alternative<RangeRule>(problem.rule))
+    refuse("Golly reads no macrocell of a Larger than Life rule");
+  if (extension == ".cells" && states_of(problem.rule) > 2)
+    refuse(fmt::format("plaintext holds two states, and this rule has {}", states_of(problem.rule)));
+  if (extension == ".cells" && extent.width > widest_plaintext) {
+    refuse(fmt::format("the pattern is {} cells wide, and Golly reads plaintext up to {}", format_count(extent.width),
+                       format_count(widest_plaintext)));
+  }
+  const Size picture = problem.unbounded ? Size{extent.width, extent.height} : problem.board.size;
+  if (extension == ".png" && std::max(picture.width, picture.height) > largest_picture) {
+    refuse(fmt::format("{} cells pass a picture's limit of {} a side", warpscope::to_text(picture),
+                       format_count(largest_picture)));
+  }
+  if (problem.unbounded && (extension == ".cells" || extension == ".png")) require_compact(extent, path);
 }
 
 void require_within_file_limits(const LifeProblem& problem, const Run& run, const Region& extent,

@@ -22,6 +22,9 @@ void write_plaintext(const LifeProblem& problem, const Run& run, const std::file
 // One pixel a cell.
 void write_bitmap(const LifeProblem& problem, const Run& run, const std::filesystem::path& path, Context& context);
 
+// Throws BadInput if the format that `path` names cannot hold the problem's rule, or live cells that cover `extent`.
+void require_format_holds(const LifeProblem& problem, const Region& extent, const std::filesystem::path& path);
+
 // Throws BadInput if the readers would refuse the run's generation, or the place of its live cells.
 void require_within_file_limits(const LifeProblem& problem, const Run& run, const Region& extent,
                                 const std::filesystem::path& path);

@@ -30,6 +30,7 @@ struct CellRun {
 // A pattern as its file gives it, before it is put on a board.
 struct Pattern {
   std::string source;                    // the file's name, for messages
+  std::string file;                      // empty for an apgcode or a pattern of the library
   std::deque<CellRun> runs;              // sorted by row, and relative to the pattern's top-left corner
   std::shared_ptr<const Quadtree> tree;  // replaces `runs` for a macrocell file, whose runs may be too many to list
   Region extent;                         // the bounding box of the live cells

@@ -2,26 +2,29 @@
 
 #include <fmt/format.h>
 
-#include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 
 namespace warpscope::life {
 namespace {
 
-// Returns the free memory, less a reserve that is enough to paint the board and to save it.
-double free_to_grow(Where where) {
+// Returns the free memory, less a reserve that is enough to paint the board and to save it. Under a tight limit on the
+// host's memory the board stays small, and so needs less of a reserve.
+double free_to_grow(double held, Where where) {
   constexpr double kept = 8.0 * band_limit_bytes;
-  return (where == Where::host ? free_host_bytes() : gpu::free_device_bytes()) - kept;
+  if (where == Where::device) return gpu::free_device_bytes() - kept;
+  const double free = free_host_bytes();
+  return free - std::min(kept, (free + held) / 2);
 }
 
 }  // namespace
 
 double room_beside(double held, const LifeProblem& problem, Where where) {
-  return std::min(problem.memory_limit - held, free_to_grow(where));
+  return std::min(problem.memory_limit - held, free_to_grow(held, where));
 }
 
 OutOfRoom out_of_room(const LifeProblem& problem, Where where, std::int64_t generation) {
-  const std::string limit = problem.memory_limit < free_to_grow(where)
+  const std::string limit = problem.memory_limit < free_to_grow(0, where)
                                 ? fmt::format("the {} that --memory allows", format_bytes(problem.memory_limit))
                                 : fmt::format("the free {} memory", where == Where::host ? "host" : "GPU");
   return OutOfRoom{fmt::format("the board outgrows {} at generation {}, and can be saved as it is", limit,

@@ -23,6 +23,7 @@ class ValidatedFiles : public Assimp::IOSystem {
       : file_(file), validated_(validated), alias_(file.path.string() + "." + validated.extension) {}
 
   [[nodiscard]] const std::string& alias() const { return alias_; }
+  [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
 
   bool Exists(const char* name) const override { return name == alias_ || disk_.Exists(name); }
   [[nodiscard]] char getOsSeparator() const override { return disk_.getOsSeparator(); }
@@ -31,7 +32,9 @@ class ValidatedFiles : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* name, const char* mode) override {
     if (name != alias_) {
       std::error_code missing;
-      return std::filesystem::is_regular_file(name, missing) ? disk_.Open(name, mode) : nullptr;
+      if (!std::filesystem::is_regular_file(name, missing)) return nullptr;
+      side_files_.emplace_back(name);
+      return disk_.Open(name, mode);
     }
     if (!validated_.bytes) return disk_.Open(file_.path.c_str(), mode);
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(validated_.bytes->data()),
@@ -43,6 +46,7 @@ class ValidatedFiles : public Assimp::IOSystem {
   const ValidatedMesh& validated_;
   std::string alias_;
   Assimp::DefaultIOSystem disk_;
+  std::vector<std::filesystem::path> side_files_;
 };
 
 using Transform = aiMatrix4x4t<double>;
@@ -79,7 +83,7 @@ RawMesh read_with_assimp(const MeshFile& file, ValidatedMesh validated) {
   }
   validated.bytes.reset();
 
-  RawMesh mesh;
+  RawMesh mesh{.side_files = files->side_files()};
   mesh.triangles.reserve(validated.triangles);
   std::vector<std::pair<const aiNode*, Transform>> pending{{scene->mRootNode, Transform()}};
   while (!pending.empty()) {

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <limits>
 
-#include "core/host.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 
 namespace warpscope::rays {

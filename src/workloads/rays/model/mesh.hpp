@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <glm/vec3.hpp>
 #include <stop_token>
 #include <string>
@@ -15,6 +16,7 @@ using Triangle = std::array<std::uint32_t, 3>;
 struct RawMesh {
   std::vector<glm::dvec3> vertices;
   std::vector<Triangle> triangles;
+  std::vector<std::filesystem::path> side_files;  // what the mesh's file named and was read too, such as glTF buffers
 };
 
 // A straight edge that diffracts: the rim of a sheet, or a crease between two faces.
