@@ -51,6 +51,8 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
   problem_ = std::move(problem);
   candidate_.knobs = all_knobs;
   forget_timings();
+  // An item may now cost hundreds of times as much, which on the host would make the next slice last for seconds.
+  if (run_->where() == Where::host) sizer_ = {};
   workload_->stepping().after_retune(*run_, *problem_);
 }
 

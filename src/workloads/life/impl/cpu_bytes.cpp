@@ -166,13 +166,15 @@ class CpuByteRun final : public ByteRun {
     return undivided(size(), "patches of " + warpscope::to_text(tile_size()) + " cells, which TBB hands out");
   }
 
+  [[nodiscard]] std::int64_t least_cells() const override { return 4 * tile_size().width; }
+
   void compute(const Pass& pass) override {
     const Size each = tile_size();
-    const Region all{0, pass.first_row, width(), pass.rows()};
+    const Region all{pass.first_column, pass.first_row, pass.end_column - pass.first_column, pass.rows()};
     const std::int64_t across = divide_up(all.width, each.width);
     parallel_ranges(across * divide_up(all.height, each.height), 1, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t i = begin; i < end; ++i) {
-        const Region part{i % across * each.width, all.y + i / across * each.height, each.width, each.height};
+        const Region part{all.x + i % across * each.width, all.y + i / across * each.height, each.width, each.height};
         HWY_DYNAMIC_DISPATCH(step_byte_tile)(front(), back(), intersect(part, all), pass.rule);
       }
     });

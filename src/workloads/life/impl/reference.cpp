@@ -78,16 +78,18 @@ class ReferenceRun final : public ByteRun {
     return undivided(size(), "one thread, row by row");
   }
 
+  [[nodiscard]] std::int64_t least_cells() const override { return least_cells_of_plain_loop(); }
+
   void compute(const Pass& pass) override {
     std::visit([&](const auto& rule) { compute_by(rule, pass); }, problem().rule);
   }
 
-  void compute_by(const auto& rule, const RowRange& rows) const {
+  void compute_by(const auto& rule, const Pass& pass) const {
     const Generation now{front(), space_lives(rule, step() % 2 == 1)};
     const bool next_space = space_lives(rule, step() % 2 == 0);
     const BoardView<Cell> out = back();
-    for (int y = rows.first_row; y < rows.end_row; ++y) {
-      for (int x = 0; x < out.width; ++x) {
+    for (int y = pass.first_row; y < pass.end_row; ++y) {
+      for (int x = pass.first_column; x < pass.end_column; ++x) {
         const int state = now.board.cells[y * now.board.pitch + x];
         const bool alive = state <= 1 && born_or_survives(rule, now, x, y) != next_space;
         const int older = state == 0 ? 0 : (state + 1) % rule.states;

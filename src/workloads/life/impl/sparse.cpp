@@ -38,7 +38,7 @@ class SparseGpuRun final : public SparseRun {
 
   // The warps stride over the list of due tiles, so any grid is correct, and an estimate of the list's length is
   // enough.
-  void launch(TilePass pass, std::int64_t likely_tiles) override {
+  void launch(TilePass pass, std::int64_t likely_tiles, Parts /*parts*/) override {
     const std::int64_t blocks = divide_up(2 * likely_tiles + 64, tile_threads / warp_threads);
     kernel_->launch(std::min(blocks, most_blocks_), tile_threads, &pass, context().stream());
   }

@@ -121,14 +121,18 @@ class SparseCpuRun final : public SparseRun {
     return true;
   }
 
-  void launch(TilePass pass, std::int64_t /*likely_tiles*/) override {
+  void launch(TilePass pass, std::int64_t /*likely_tiles*/, Parts parts) override {
     constexpr std::int64_t tiles_worth_a_task = 32;
     const Tiles& tiles = pass.tiles;
     if (!tiles.may_run(pass.number)) return;
-    tiles.begin_pass(pass.number);
-    parallel_ranges(tiles.status->due[pass.number % 3], tiles_worth_a_task, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t i = begin; i < end; ++i) step_tile(pass, TilePlace::of(tiles.keys[tiles.list(pass.number)[i]]));
-    });
+    if (parts.first == 0) tiles.begin_pass(pass.number);
+    const std::int64_t due = tiles.status->due[pass.number % 3];
+    const std::int64_t first = due * parts.first / parts_a_pass;
+    const unsigned* slots = tiles.list(pass.number) + first;
+    parallel_ranges(due * parts.end / parts_a_pass - first, tiles_worth_a_task,
+                    [&](std::int64_t begin, std::int64_t end) {
+                      for (std::int64_t i = begin; i < end; ++i) step_tile(pass, TilePlace::of(tiles.keys[slots[i]]));
+                    });
   }
 
   void step_window(TileWindow& window, const TilePass& pass, TilePlace place) const {

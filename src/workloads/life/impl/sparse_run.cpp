@@ -77,19 +77,23 @@ Progress SparseRun::advance(std::int64_t target, std::int64_t max_items) {
   if (step() >= target) return {};
   if (!ready()) return {.waiting = true};
   if (unbounded()) require_room_to_spread();
-  constexpr unsigned last_pass = 1U << 30;
-  if (store_.stalled() || store_.next_pass() > last_pass) renew_store();
-
   std::int64_t depth = std::min(depth_, target - step());
   if (flashes_ && depth > 1) depth -= depth % 2;
+  const Phase phase{static_cast<int>(depth), flashes_ ? static_cast<int>(step() % 2) : 0};
+
+  // A pass that cannot be continued has left the lists of due tiles half written, so it too needs a new table.
+  constexpr unsigned last_pass = 1U << 30;
+  if (store_.stalled() || store_.next_pass() > last_pass || (parts_done_ > 0 && last_phase_ != phase)) renew_store();
+
   const auto items_a_pass = static_cast<std::int64_t>(problem().items_per_step) * depth;
+  const std::int64_t items = std::min(max_items, most_items_a_slice);
   const std::int64_t most = flashes_ && depth == 1 ? 1 : (target - step()) / depth;
+  const std::int64_t items_before = items_a_pass * parts_done_ / parts_a_pass;
   const std::int64_t passes =
-      run_passes({static_cast<int>(depth), flashes_ ? static_cast<int>(step() % 2) : 0},
-                 std::clamp<std::int64_t>(std::min(max_items, most_items_a_slice) / items_a_pass, 1, most));
+      run_passes(phase, std::clamp<std::int64_t>(items / items_a_pass, 1, most), items * parts_a_pass / items_a_pass);
   complete_steps(passes * depth);
   work_.generations += static_cast<double>(passes * depth);
-  return {passes * items_a_pass};
+  return {std::max<std::int64_t>(passes * items_a_pass + items_a_pass * parts_done_ / parts_a_pass - items_before, 0)};
 }
 
 // Throws OutOfRoom before the pattern spreads so far that its saved file could not be opened again.
@@ -104,19 +108,30 @@ void SparseRun::require_room_to_spread() const {
                   format_count(longest_side), format_count(step())));
 }
 
-std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted) {
+std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted, std::int64_t most_parts) {
   constexpr std::int64_t longest_sleep = 4096;
   const bool repeats = std::exchange(last_phase_, phase) == phase;
-  if (repeats && store_.due() == 0) return std::min(wanted, longest_sleep);
+  if (repeats && parts_done_ == 0 && store_.due() == 0) return std::min(wanted, longest_sleep);
   if (!repeats) store_.wake_all(phase.depth);
 
   // The engine sizes a slice from the times of earlier slices, which may have had far fewer tiles. So the number of
   // tiles limits the batch too.
   const std::int64_t likely_tiles = repeats ? store_.due() : store_.stored();
   const std::int64_t most_tiles = where() == Where::device ? 1 << 23 : 1 << 16;
-  const std::int64_t passes = std::min({wanted, longest_batch, most_tiles / (likely_tiles + 1) + 1});
-  for (std::int64_t i = 0; i < passes; ++i)
-    launch({store_.tiles(), static_cast<unsigned>(store_.next_pass() + i), phase.depth, phase.parity}, likely_tiles);
+  const std::int64_t passes =
+      parts_done_ > 0 ? 1 : std::min({wanted, longest_batch, most_tiles / (likely_tiles + 1) + 1});
+  Parts parts{.first = parts_done_};
+  if (where() == Where::host) {
+    constexpr std::int64_t fewest_tiles = 2048;
+    const std::int64_t fewest_parts = divide_up(fewest_tiles * parts_a_pass, likely_tiles + 1);
+    parts.end = std::min(parts.first + std::max(most_parts, fewest_parts), parts_a_pass);
+  }
+  for (std::int64_t i = 0; i < passes; ++i) {
+    launch({store_.tiles(), static_cast<unsigned>(store_.next_pass() + i), phase.depth, phase.parity}, likely_tiles,
+           parts);
+  }
+  parts_done_ = parts.end % parts_a_pass;
+  if (parts_done_ > 0) return 0;
 
   const double stepped_before = store_.stepped();
   const std::int64_t done = store_.finish_passes(passes);
@@ -137,6 +152,7 @@ void SparseRun::renew_store() {
   fresh.adopt(store_);
   store_ = std::move(fresh);
   store_is_new_ = true;
+  parts_done_ = 0;
   last_phase_.reset();
 }
 
@@ -183,6 +199,7 @@ bool SparseRun::clear(std::size_t /*field*/, const Region& /*room*/) {
   if (store_.stored() > 0 || store_.stalled()) store_.clear();
   store_is_new_ = false;
   last_phase_.reset();
+  parts_done_ = 0;
   reached_ = {};
   occupied_.reset();
   work_ = {};

@@ -38,7 +38,14 @@ class SparseRun : public LifeRun {
  protected:
   // Returns false while passes must wait for something in the background, such as the compiler.
   virtual bool ready() = 0;
-  virtual void launch(TilePass pass, std::int64_t likely_tiles) = 0;
+  // The list of a pass's tiles is cut into this many equal parts. On the host, a slice may end between two of them,
+  // since a pass over a large board takes seconds there. The GPU is always given them all.
+  static constexpr std::int64_t parts_a_pass = 4096;
+  struct Parts {
+    std::int64_t first = 0;
+    std::int64_t end = parts_a_pass;
+  };
+  virtual void launch(TilePass pass, std::int64_t likely_tiles, Parts parts) = 0;
 
  private:
   // A pass may skip the sleeping tiles only if it has the same depth and parity as the previous pass.
@@ -50,7 +57,7 @@ class SparseRun : public LifeRun {
 
   void require_room_to_spread() const;
   void renew_store();
-  std::int64_t run_passes(Phase phase, std::int64_t wanted);
+  std::int64_t run_passes(Phase phase, std::int64_t wanted, std::int64_t most_parts);
   void note_change();
 
   std::int64_t depth_;
@@ -58,7 +65,8 @@ class SparseRun : public LifeRun {
   TileStore store_;
   bool store_is_new_ = false;  // no work has succeeded since it was made, so after a stall it must grow
   std::optional<Phase> last_phase_;
-  Region reached_;  // the bounding box of every tile that has been stored since the last clear()
+  std::int64_t parts_done_ = 0;  // of the pass that is under way
+  Region reached_;               // the bounding box of every tile that has been stored since the last clear()
   Scratch padded_;
   mutable std::optional<std::vector<Region>> occupied_;
   struct {

@@ -29,9 +29,10 @@ struct NextCell {
 
 template <class Policy>
 void step_rows(const Policy& policy, BoardView<const Cell> in, BoardView<Cell> out, const Pass& pass) {
-  const thrust::counting_iterator<unsigned> first(0);
+  const thrust::counting_iterator<unsigned> first(pass.first_column);
+  const thrust::counting_iterator<unsigned> last((pass.rows() - 1) * in.width + pass.end_column);
   const auto transform = [&]<class AnyRule>(const AnyRule& rule) {
-    thrust::transform(policy, first, first + pass.rows() * in.width, &out(0, pass.first_row),
+    thrust::transform(policy, first, last, &out(pass.first_column, pass.first_row),
                       NextCell<AnyRule>{in, pass.first_row, rule});
   };
   std::visit(transform, pass.rule);
@@ -47,6 +48,8 @@ class ThrustRun final : public ByteRun {
  private:
   // Keeps a cell's index within 32 bits, because a 32-bit division is several times faster than a 64-bit one.
   std::int64_t row_limit(int /*depth*/) const override { return std::numeric_limits<int>::max() / width(); }
+
+  std::int64_t least_cells() const override { return place == Where::host ? least_cells_of_plain_loop() : width(); }
 
   void compute(const Pass& pass) override {
     if constexpr (place == Where::device) {

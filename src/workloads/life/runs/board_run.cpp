@@ -23,29 +23,45 @@ auto layout_of(const LifeProblem& problem) {
 BoardRun::BoardRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
     : LifeRun(std::move(problem), std::move(knobs), context, where), rules_(stored_rules(this->problem().rule)) {}
 
-Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
-  if (step() + depth_ > target) next_row_ = 0;
+std::int64_t BoardRun::least_cells_of_plain_loop() const {
+  constexpr std::int64_t neighbours_a_pass = 1 << 20;
+  const std::int64_t side = std::int64_t{2} * range_of(problem().rule) + 1;
+  return std::max<std::int64_t>(neighbours_a_pass / (side * side), 1);
+}
 
-  if (next_row_ == 0 && step() < target) remaining_ = target - step();
+// As many whole rows as `max_items` allows, or else the least that the run can do.
+Pass BoardRun::next_pass(std::int64_t max_items) const {
+  const std::int64_t cells = std::max(max_items / depth_, least_cells());
+  const std::int64_t most_rows = std::min<std::int64_t>(height() - next_row_, row_limit(depth_));
+  const std::int64_t rows = next_column_ > 0 ? 1 : std::clamp<std::int64_t>(max_items / depth_ / width(), 1, most_rows);
+  return {{next_row_, next_row_ + static_cast<int>(rows)},
+          depth_,
+          rules_[step() % 2],
+          rules_[1 - step() % 2],
+          next_column_,
+          next_column_ + static_cast<int>(std::min<std::int64_t>(cells, width() - next_column_))};
+}
+
+Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
+  if (step() + depth_ > target) drop_partial_step();
+  if (at_start() && step() < target) remaining_ = target - step();
 
   Progress progress;
   while (step() < target) {
-    if (next_row_ == 0) depth_ = depth_for(target - step());
-    const std::int64_t items_a_row = std::int64_t{width()} * depth_;
-    const std::int64_t affordable = (max_items - progress.items) / items_a_row;
-    const std::int64_t wanted = std::min<std::int64_t>(height() - next_row_, row_limit(depth_));
+    if (at_start()) depth_ = depth_for(target - step());
     // A pass over all the rows is more efficient, so only the first pass of a slice is ever cut short.
-    if (affordable < wanted && progress.items > 0) break;
+    const Pass pass = next_pass(progress.items == 0 ? max_items : std::numeric_limits<std::int64_t>::max());
+    const std::int64_t items = std::int64_t{pass.rows()} * (pass.end_column - pass.first_column) * depth_;
+    if (progress.items > 0 && items > max_items - progress.items) break;
 
-    const auto rows = static_cast<int>(std::clamp<std::int64_t>(affordable, 1, wanted));
-    const Pass pass{{next_row_, next_row_ + rows}, depth_, rules_[step() % 2], rules_[1 - step() % 2]};
     progress.waiting = !ready(pass);
     if (progress.waiting) break;
     compute(pass);
-    progress.items += rows * items_a_row;
+    progress.items += items;
 
-    next_row_ = pass.end_row % height();
-    if (next_row_ == 0) {
+    next_column_ = pass.end_column % width();
+    if (next_column_ == 0) next_row_ = pass.end_row % height();
+    if (at_start()) {
       front_ = back_index();
       complete_steps(depth_);
     }
@@ -53,10 +69,10 @@ Progress BoardRun::advance(std::int64_t target, std::int64_t max_items) {
   return progress;
 }
 
-void BoardRun::drop_partial_step() { next_row_ = 0; }
+void BoardRun::drop_partial_step() { next_row_ = next_column_ = 0; }
 
 void BoardRun::write(std::size_t /*field*/, const Band& band) {
-  next_row_ = 0;
+  drop_partial_step();
   if (band.type == ElementType::bit() && element() == ElementType::bit()) {
     store(band);
     return;
@@ -77,7 +93,7 @@ bool BoardRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
   adopt(std::move(problem), knobs);
   rules_ = stored_rules(this->problem().rule);
   remaining_ = std::numeric_limits<std::int64_t>::max();
-  next_row_ = 0;
+  drop_partial_step();
   return true;
 }
 

@@ -16,6 +16,9 @@ struct Pass : RowRange {
   int depth;
   Rule rule;         // for the first generation, the third, and so on
   Rule second_rule;  // for the other generations; it differs only if the background flashes: see stored_rule()
+  // All the columns, unless the run has least_cells() and a slice is too short for a whole row.
+  int first_column;
+  int end_column;
 };
 
 // The base of the implementations that store the whole board (all but the sparse ones). It alternates between a front
@@ -41,6 +44,11 @@ class BoardRun : public LifeRun {
   [[nodiscard]] virtual int depth_for(std::int64_t /*remaining*/) const { return 1; }
   // The most rows that one call of compute() can take.
   [[nodiscard]] virtual std::int64_t row_limit(int /*depth*/) const { return longest_side; }
+  // The fewest cells that are worth a pass. A run that returns less than the width is given parts of a row, and must
+  // then heed the pass's columns. A host run needs that, because one row of a large range can take it many seconds.
+  [[nodiscard]] virtual std::int64_t least_cells() const { return width(); }
+  // The least_cells() of a loop that visits every neighbour of every cell.
+  [[nodiscard]] std::int64_t least_cells_of_plain_loop() const;
   // Returns false while the pass must wait for something in the background, such as the compiler.
   virtual bool ready(const Pass& /*pass*/) { return true; }
   virtual void compute(const Pass& pass) = 0;
@@ -63,10 +71,15 @@ class BoardRun : public LifeRun {
 
  private:
   void drop_partial_step() final;
+  [[nodiscard]] bool at_start() const { return next_row_ == 0 && next_column_ == 0; }
+  [[nodiscard]] Pass next_pass(std::int64_t max_items) const;
+
   std::array<Rule, 2> rules_;  // for even and odd generations
   Scratch converted_;
   int front_ = 0;
-  int next_row_ = 0;  // the first row of the back board that is still to be computed
+  // The first cell of the back board that is still to be computed.
+  int next_row_ = 0;
+  int next_column_ = 0;
   int depth_ = 1;
   // The generations that were left to do when the latest slice began its first pass.
   std::int64_t remaining_ = std::numeric_limits<std::int64_t>::max();
