@@ -73,7 +73,7 @@ std::vector<Job> size_sweep(const Problem& problem) {
   for (std::int64_t side = 16; side <= 8192; side *= 2) {
     Values values = played(problem.settings, 0);
     values.set("grid", Size{side, side});
-    values.erase("radius");  // a coarse grid may have no point in the disc
+    values.set("radius", "none");  // a coarse grid may have no point in the disc
     jobs.push_back({fmt::format("{0}x{0}", side), values});
   }
   return jobs;

@@ -1,21 +1,12 @@
 #include "workloads/nearest/outputs.hpp"
 
-#include <fmt/format.h>
-
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
+#include "core/files/output_name.hpp"
 #include "workloads/nearest/io/map_files.hpp"
 
 namespace warpscope::nearest {
 namespace {
 
 using Path = std::filesystem::path;
-
-// A name with no extension is accepted, since it may be a pipe or a device.
-void require_extension(const Path& path, std::string_view extension, std::string_view what) {
-  if (!path.has_extension() || extension_of(path) == extension) return;
-  throw BadInput(fmt::format("{}: {}; end the name in {}", path.string(), what, extension));
-}
 
 void save_distances(const Problem& /*problem*/, const Run& run, const Path& path, Context& context) {
   write_squared_distances(as_map_run(run), path, context);
@@ -33,13 +24,12 @@ void save_weights(const Problem& /*problem*/, const Run& run, const Path& path, 
 
 std::vector<Output> outputs() {
   return {
-      {.check_name =
-           [](const Path& path) { require_extension(path, ".npy", "squared distances are saved as a NumPy array"); },
+      {.check_name = [](const Path& path) { require_format(path, {".npy"}, "a distance map"); },
        .save = save_distances},
       {"index", "Save the number of each pixel's nearest sample, as .npy",
-       [](const Path& path) { require_extension(path, ".npy", "the index is saved as a NumPy array"); }, save_indices},
-      {"weights", "Save the area of each sample's cell, as CSV",
-       [](const Path& path) { require_extension(path, ".csv", "weights are saved as CSV"); }, save_weights}};
+       [](const Path& path) { require_format(path, {".npy"}, "the index"); }, save_indices},
+      {"weights", "Save the area of each sample's cell, as .csv, .tsv or .npy",
+       [](const Path& path) { require_format(path, {".csv", ".tsv", ".npy"}, "a list of weights"); }, save_weights}};
 }
 
 }  // namespace warpscope::nearest

@@ -40,8 +40,7 @@ double up_to_two_digits(double value) {
 
 // A square that holds all the samples. It is centred on the origin if they surround the origin, as in k-space.
 Extent square_round(const Samples& samples) {
-  Extent box{samples.front(), samples.front()};
-  for (const Sample& sample : samples) box.include(sample);
+  const Extent box = box_round(samples);
   const double slack = box.longer_side() / 8;
   const bool round_origin =
       std::max({box.low.x, box.low.y, -box.high.x, -box.high.y}) <= slack && std::min(box.low.x, box.low.y) < 0;
@@ -73,6 +72,11 @@ const std::vector<Parameter>& parameters() {
        .help = "An .npy or text file of positions, or a pattern: radial, golden-angle, spiral, cartesian or random",
        .initial = "",
        .role = Role::input},
+      {.name = "header",
+       .label = "Header",
+       .help = "Whether a table's first row of numbers is a header, like the 0,1 that pandas writes, and not a sample",
+       .initial = "auto",
+       .choices = {"auto", "yes", "no"}},
       {.name = "shots",
        .label = "Shots",
        .help = "A pattern's spokes, arms or lines",
@@ -134,10 +138,12 @@ const std::vector<Parameter>& parameters() {
        .suggestions = {"auto\tround the samples", "-0.5:0.5", "-3.1416:3.1416", "-128:128"}},
       {.name = "radius",
        .label = "Radius",
-       .help = "Cuts the cells and the gap search to a disc round the origin: a radius, auto or none",
-       .initial = "none",
+       .help =
+           "Where the cells and the gap search end: at the pattern's outline, at a disc round the origin (a radius, "
+           "or auto), or at the extent (none). The default is outline, or none if an extent is given",
+       .initial = "",
        .role = Role::live,
-       .suggestions = {"none\tthe whole extent", "auto\tto the furthest sample"}},
+       .suggestions = {"outline\tthe pattern's own", "auto\tto the furthest sample", "none\tthe whole extent"}},
       {.name = "batch",
        .label = "Batch",
        .help = "Plays the acquisition: each map has this many more samples than the last. 0 takes all at once",
@@ -170,7 +176,7 @@ Extent parse_extent(std::string_view text, const Samples& samples) {
 
 double parse_radius(std::string_view text, const Samples& samples) {
   const std::string word = lower_case(trim(text));
-  if (word == "none") return HUGE_VAL;
+  if (word == "none" || word == "outline") return HUGE_VAL;
   if (word == "auto") {
     double furthest = 0;
     for (const Sample& sample : samples) furthest = std::max(furthest, sample.x * sample.x + sample.y * sample.y);
@@ -178,7 +184,7 @@ double parse_radius(std::string_view text, const Samples& samples) {
   }
   const auto radius = parse_real(text);
   if (!radius || *radius <= 0)
-    throw BadInput(fmt::format("radius cannot be {}: give a number above 0, auto or none", quote(text)));
+    throw BadInput(fmt::format("radius cannot be {}: give a number above 0, outline, auto or none", quote(text)));
   return *radius;
 }
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "workloads/nearest/io/sample_reader.hpp"
+#include "workloads/nearest/model/outline.hpp"
 #include "workloads/nearest/model/patterns.hpp"
 #include "workloads/nearest/parameters.hpp"
 
@@ -20,10 +21,17 @@ constexpr double tolerance = 1e-6;
 
 bool is_pattern(std::string_view name) { return std::ranges::find(pattern_names, name) != pattern_names.end(); }
 
+bool is_set_to(const Values& settings, const char* name, std::string_view word) {
+  return settings.has(name) && lower_case(trim(settings.text(name))) == word;
+}
+
 // Fills in the defaults, and drops the parameters that do not apply to this source of samples.
 Values settings_of(const Values& given) {
   Values settings = given.with_defaults(parameters());
-  if (trim(settings.text("move")).empty()) settings.erase("move");
+  if (is_set_to(settings, "move", "")) settings.erase("move");
+  if (is_set_to(settings, "header", "auto")) settings.erase("header");
+  if (is_set_to(settings, "radius", ""))
+    settings.set("radius", is_set_to(settings, "extent", "auto") ? "outline" : "none");
   const std::string source = settings.text("samples");
   if (source.empty()) {
     throw BadInput(fmt::format("nearest needs samples: give a file, or one of {}", fmt::join(pattern_names, ", ")));
@@ -43,21 +51,25 @@ bool same_source(const Values& a, const Values& b) {
   const auto same = [&](const char* name) {
     return a.has(name) == b.has(name) && (!a.has(name) || a.at(name) == b.at(name));
   };
-  return same("samples") && std::ranges::all_of(pattern_parameters, same);
+  return same("samples") && same("header") && std::ranges::all_of(pattern_parameters, same);
 }
 
-std::shared_ptr<const Samples> load(const Values& settings, const std::stop_token& stop) {
+Trajectory load(const Values& settings, const std::stop_token& stop) {
   const std::string& source = settings.text("samples");
-  return std::make_shared<const Samples>(is_pattern(source) ? generate_pattern(source, settings)
-                                                            : read_samples(source, stop));
+  if (is_pattern(source))
+    return {generate_pattern(source, settings), {settings.integer("shots"), settings.integer("readout")}};
+  if (!settings.has("header")) return read_trajectory(source, NumberedRow::unknown, stop);
+  return read_trajectory(source, is_set_to(settings, "header", "yes") ? NumberedRow::header : NumberedRow::sample,
+                         stop);
 }
 
-std::shared_ptr<const Samples> after_moves(const std::shared_ptr<const Samples>& source, const Values& settings) {
-  if (!settings.has("move")) return source;
-  const auto moved = std::make_shared<Samples>(*source);
+std::shared_ptr<const Samples> after_moves(const std::shared_ptr<const Trajectory>& source, const Values& settings) {
+  if (!settings.has("move")) return {source, &source->samples};
+  const auto moved = std::make_shared<Samples>(source->samples);
   for (const auto& [number, to] : parse_moves(settings.text("move"))) {
     if (number < 0 || number >= std::ssize(*moved)) {
-      throw BadInput(fmt::format("move names sample {}; give one from 0 to {}", number, moved->size() - 1));
+      throw BadInput(
+          fmt::format("move names sample {}; give one from 0 to {}, or delete that move", number, moved->size() - 1));
     }
     (*moved)[number] = to;
   }
@@ -111,12 +123,14 @@ bool nothing_is_rounded(const NearestProblem& problem) {
 
 void add_notes(NearestProblem& problem) {
   const auto [low, high] = problem.geometry.extent;
-  if (lower_case(trim(problem.settings.text("extent"))) == "auto") {
+  problem.notes = problem.source->notes;
+  if (is_set_to(problem.settings, "extent", "auto")) {
     problem.notes.push_back(
         fmt::format("the extent is {:.10g}:{:.10g}, {:.10g}:{:.10g}", low.x, high.x, low.y, high.y));
   }
-  Extent box{problem.samples->front(), problem.samples->front()};
-  for (const Sample& sample : *problem.samples) box.include(sample);
+  if (problem.outlined && problem.outline.empty())
+    problem.notes.emplace_back("the pattern encloses no grid point, so the gap is sought in the whole extent");
+  const Extent box = box_round(*problem.samples);
   const bool apart = box.low.x > high.x || box.low.y > high.y || box.high.x < low.x || box.high.y < low.y;
   const bool tiny = problem.count() > 100 && box.longer_side() * 20 < problem.geometry.extent.longer_side();
   if (!apart && !tiny) return;
@@ -124,7 +138,8 @@ void add_notes(NearestProblem& problem) {
                                          box.high.x, box.low.y, box.high.y));
 }
 
-std::shared_ptr<const NearestProblem> assemble(Values settings, const std::shared_ptr<const Samples>& source) {
+std::shared_ptr<const NearestProblem> assemble(Values settings, const std::shared_ptr<const Trajectory>& source,
+                                               const std::stop_token& stop) {
   const Size grid = settings.size("grid");
   if (grid.width * grid.height > most_pixels) {
     throw BadInput(
@@ -134,13 +149,16 @@ std::shared_ptr<const NearestProblem> assemble(Values settings, const std::share
   problem->source = source;
   problem->samples = after_moves(source, settings);
   // The extent and radius come from the samples before any move, so that the picture stays still while one is dragged.
-  problem->geometry = {parse_extent(settings.text("extent"), *source), static_cast<int>(grid.width),
+  problem->geometry = {parse_extent(settings.text("extent"), source->samples), static_cast<int>(grid.width),
                        static_cast<int>(grid.height)};
-  problem->radius = parse_radius(settings.text("radius"), *source);
-  problem->batch = settings.integer("batch") > 0 ? settings.integer("batch") : std::ssize(*source);
+  problem->radius = parse_radius(settings.text("radius"), source->samples);
+  problem->outlined = is_set_to(settings, "radius", "outline");
+  problem->batch = settings.integer("batch") > 0 ? settings.integer("batch") : std::ssize(source->samples);
+  if (!is_pattern(settings.text("samples"))) problem->input_files = {settings.text("samples")};
   problem->settings = std::move(settings);
   require_grid_point_in_disc(*problem);
   problem->centred_samples = centre_samples(*problem);
+  if (problem->outlined) problem->outline = outline_table(*problem->samples, problem->geometry, stop);
 
   const double absolute = tolerance * problem->geometry.extent.longer_side();
   problem->fields = {{"distance", ElementType::f32(), absolute, tolerance},
@@ -156,7 +174,7 @@ std::shared_ptr<const NearestProblem> assemble(Values settings, const std::share
 
 std::shared_ptr<const NearestProblem> make_problem(const Values& values, const std::stop_token& stop) {
   const Values settings = settings_of(values);
-  return assemble(settings, load(settings, stop));
+  return assemble(settings, std::make_shared<const Trajectory>(load(settings, stop)), stop);
 }
 
 std::shared_ptr<const NearestProblem> change_problem(const NearestProblem& previous, Values values) {
@@ -164,9 +182,7 @@ std::shared_ptr<const NearestProblem> change_problem(const NearestProblem& previ
   if (values != previous.settings && values.at("batch") == previous.settings.at("batch")) {
     values.set("batch", std::int64_t{0});
   }
-  if (same_source(values, previous.settings)) return assemble(values, previous.source);
-  values.erase("move");
-  return make_problem(values, {});
+  return same_source(values, previous.settings) ? assemble(values, previous.source, {}) : make_problem(values, {});
 }
 
 }  // namespace warpscope::nearest

@@ -19,6 +19,7 @@ using ::testing::HasSubstr;
 using Numbers = std::vector<double>;
 using Words = std::vector<std::string>;
 
+fs::path faults() { return source_folder() / "tests/workloads/nearest/faults"; }
 fs::path cases() { return source_folder() / "tests/workloads/nearest/cases"; }
 
 Words split(const std::string& text, char separator) {
@@ -70,7 +71,7 @@ Outcome run_saving_all(const std::string& input, const std::string& options, con
 }
 
 void expect_case(const Words& row, const Folder& folder) {
-  const Samples samples = read_samples(cases() / row[1]);
+  const Samples samples = read_trajectory(cases() / row[1]).samples;
   const Size grid = std::get<Size>(Parameter{.initial = Size{}, .max = 9999}.parse(split(row[2], ' ')[1]));
   const GridGeometry geometry{parse_extent(split(row[2], ' ')[3], samples), static_cast<int>(grid.width),
                               static_cast<int>(grid.height)};
@@ -103,7 +104,7 @@ void expect_case(const Words& row, const Folder& folder) {
                 1e-5 * wanted_weights[i] + 1e-9 * geometry.extent.width() * geometry.extent.height())
         << i;
   }
-  EXPECT_EQ(read_samples(folder / "w.csv"), samples);
+  EXPECT_EQ(read_trajectory(folder / "w.csv").samples, samples);
 }
 
 class NearestCommand : public OnHostAndDevice {
@@ -168,7 +169,7 @@ TEST_P(NearestCommand, ARealPropellerScanGivesItsValues) {
   NEEDS_DATA(real);
   for (const Implementation* implementation : quick_implementations()) {
     SCOPED_TRACE(implementation->name);
-    const Json report = report_of(real / "om2D.npy", "--grid 256x256 --impl " + implementation->name);
+    const Json report = report_of(real / "om2D.npy", "--grid 256x256 --radius none --impl " + implementation->name);
     EXPECT_EQ(report["extent"], Json({-3.2, 3.2, -3.2, 3.2}));
     EXPECT_NEAR(report["largest_gap"], std::sqrt(1.900371), 7e-6);
     EXPECT_NEAR(report["mean_dist2"], 0.06726570, 1e-7);
@@ -191,6 +192,81 @@ TEST_P(NearestCommand, TheRadiusCutsTheGapSearchAndTheCellsButNotTheMap) {
   EXPECT_EQ(Json({disc["gap_x"], disc["gap_y"], disc["gap_column"], disc["gap_row"]}), Json({-0.5, -1.5, 1, 0}));
   EXPECT_EQ(disc["max_dist2"], 8);
   EXPECT_NEAR(numbers_in(folder / "w.csv").at(0), std::numbers::pi * 1.6 * 1.6, 1e-10);
+}
+
+TEST_P(NearestCommand, ByDefaultTheRimsOfRealScansGetWhatTheirInsidesPredict) {
+  NEEDS_DATA(real);
+  const std::string options = "--grid 256x256 --impl " + quick_implementations().back()->name;
+  EXPECT_NEAR(report_of(real / "projection_coord.npy", options)["largest_gap"], 2.07, 0.03);
+  Numbers weights = numbers_in(folder / "w.csv");
+  EXPECT_NEAR(weights[128], 1.047283, 1e-6);
+  for (std::size_t spoke = 0; spoke < 96; ++spoke)
+    EXPECT_NEAR(weights[spoke * 512], 128 * (256.0 / 511) * std::numbers::pi / 96, 2e-3);
+
+  const double step = 2 * std::numbers::pi / 256;  // of a blade's lattice
+  EXPECT_LT(report_of(real / "om2D.npy", options)["largest_gap"], step * 0.71);
+  EXPECT_NEAR(std::ranges::max(numbers_in(folder / "w.csv")) / (step * step), 1, 1e-3);
+}
+
+TEST_P(NearestCommand, ByDefaultTheCellsAndTheGapSearchEndAtTheOutline) {
+  const std::string options = "--grid 200x200 --impl " + quick_implementations().back()->name;
+  EXPECT_NEAR(report_of(faults() / "oblong.npy", options)["largest_gap"], 0.66, 0.05);
+  EXPECT_THAT(numbers_in(folder / "w.csv"), ::testing::Each(::testing::DoubleNear(1, 1e-9)));
+  EXPECT_NEAR(report_of(faults() / "rim.npy", options)["largest_gap"], 0.025, 0.001);
+  EXPECT_NEAR(std::ranges::max(numbers_in(folder / "w.csv")) / 0.00076699, 1, 0.01);
+  // Half the distance between two turns. In front of the last sample the convex hull would give twice that.
+  EXPECT_NEAR(report_of("spiral", "--shots 1 --readout 2000 --turns 10 " + options)["largest_gap"], 0.025, 0.003);
+}
+
+// Saves the weights under a name, and returns their path.
+fs::path saved_weights(const Folder& folder, const std::string& name, Words words) {
+  words.insert(words.begin(), "nearest");
+  words.insert(words.end(), {"--grid", "16x16", "--impl", "cpu", "--weights", folder / name});
+  const Outcome outcome = run(words);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return folder / name;
+}
+
+TEST(NearestFiles, BartsLayoutAndPandasHeaderGiveTheirSamples) {
+  const Folder folder;
+  const Samples bart =
+      read_trajectory(saved_weights(folder, "w.csv", {faults() / "bart.npy", "--radius", "auto"})).samples;
+  EXPECT_EQ(bart.size(), 128);
+  EXPECT_EQ(box_round(bart).low.y, -8);
+  EXPECT_EQ(box_round(bart).high.y, 7);
+
+  const fs::path path = saved_weights(folder, "w.csv", {faults() / "pandas_header.csv", "--radius", "auto"});
+  const Numbers weights = numbers_in(path);
+  EXPECT_EQ(weights.size(), 128);
+  EXPECT_EQ(read_trajectory(path).samples.front(), (Sample{-0.5, 0}));
+  EXPECT_NEAR(std::reduce(weights.begin(), weights.end()), std::numbers::pi / 4, 1e-7);
+
+  const std::string whole = folder.add("whole.csv", "0,1\n2,3\n");
+  EXPECT_EQ(numbers_in(saved_weights(folder, "w.csv", {whole, "--header", "yes"})).size(), 1);
+  EXPECT_EQ(numbers_in(saved_weights(folder, "w.csv", {whole, "--header", "no"})).size(), 2);
+}
+
+TEST(NearestFiles, FourAveragesShareTheirCellsEvenly) {
+  const Folder folder;
+  const Numbers weights = numbers_in(saved_weights(folder, "w.csv", {faults() / "repeats.npy", "--radius", "auto"}));
+  ASSERT_EQ(weights.size(), 768);
+  for (std::size_t i = 0; i < weights.size(); ++i) EXPECT_EQ(weights[i], weights[i % 192]) << i;
+}
+
+TEST(NearestFiles, AnArrayOfWeightsHasTheShapeOfTheTrajectory) {
+  const Folder folder;
+  const std::map<std::string, std::vector<std::int64_t>> shapes{{faults() / "bart.npy", {16, 8}},
+                                                                {cases() / "radial_fortran.npy", {6, 9}},
+                                                                {cases() / "spiral_one_arm.npy", {1, 60}},
+                                                                {faults() / "pandas_header.csv", {128}},
+                                                                {"spiral", {55, 64}}};
+  for (const auto& [input, shape] : shapes) {
+    const fs::path array = saved_weights(folder, "w.npy", {input});
+    EXPECT_EQ(read_npy_header(array).shape, shape) << input;
+    const fs::path table = saved_weights(folder, "w.tsv", {input});
+    EXPECT_TRUE(read_file(table).starts_with("x\ty\tweight\n"));
+    EXPECT_THAT(numbers_in(array), ::testing::Pointwise(::testing::DoubleNear(1e-10), numbers_in(table))) << input;
+  }
 }
 
 void expect_refusal(const std::string& input, const std::string& options, const std::string& words) {
@@ -223,10 +299,11 @@ TEST(NearestRefusals, BadOptionsAreNamed) {
   expect_refusal("radial", "--turns 2", "--turns shapes a spiral");
   expect_refusal("radial", "--shots 9000 --readout 9000", "pass the limit");
   expect_refusal(cases() / "pandas.csv", "--shots 2", "--shots shapes a built-in pattern");
+  expect_refusal(faults() / "kz.csv", "--json", "kz varies from -2 to 2, so the pattern is 3-D");
   expect_refusal("scan.mat", "--json", "save the samples as .npy or .csv");
   EXPECT_THAT(run({"nearest"}).err, HasSubstr("nearest needs samples"));
   EXPECT_THAT(run({"nearest", "radial", "--out", "d.csv"}).err, HasSubstr("end the name in .npy"));
-  EXPECT_THAT(run({"nearest", "radial", "--weights", "w.npy"}).err, HasSubstr("end the name in .csv"));
+  EXPECT_THAT(run({"nearest", "radial", "--weights", "w.xlsx"}).err, HasSubstr("end the name in .csv, .tsv or .npy"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "core/files/file_name.hpp"
 #include "core/files/npy.hpp"
 #include "core/files/output_file.hpp"
 #include "workloads/nearest/model/weights.hpp"
@@ -54,12 +55,21 @@ void write_indices(const MapRun& run, const std::filesystem::path& path, Context
 void write_weights(const MapRun& run, const std::filesystem::path& path) {
   require_complete(run);
   const NearestProblem& problem = run.problem();
-  const auto samples = std::span(*problem.samples).first(run.map().count);
-  const std::vector<double> weights = cell_weights(samples, problem.geometry.extent, problem.radius);
+  const std::vector<double> weights = weights_of(problem, run.map().count);
   OutputFile file(path);
-  file.write("x,y,weight\n");
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    file.write(fmt::format("{},{},{:.12g}\n", samples[i].x, samples[i].y, weights[i]));
+  if (extension_of(path) == ".npy") {
+    // An acquisition that is only part way through does not fill the trajectory's shape.
+    const bool whole = std::ssize(weights) == problem.count();
+    file.write(npy_header({ElementType::Kind::real, 8},
+                          whole ? problem.source->shape : std::vector<std::int64_t>{std::ssize(weights)}));
+    file.write({reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double)});
+  } else {
+    const char separator = extension_of(path) == ".tsv" ? '\t' : ',';
+    file.write(fmt::format("x{0}y{0}weight\n", separator));
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      const Sample sample = (*problem.samples)[i];
+      file.write(fmt::format("{1}{0}{2}{0}{3:.12g}\n", separator, sample.x, sample.y, weights[i]));
+    }
   }
   file.commit();
 }

@@ -1,30 +1,25 @@
 #include "workloads/nearest/model/cell.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "workloads/nearest/model/plane.hpp"
 
 namespace warpscope::nearest {
 namespace {
 
-Sample operator+(Sample a, Sample b) { return {a.x + b.x, a.y + b.y}; }
-Sample operator-(Sample a, Sample b) { return {a.x - b.x, a.y - b.y}; }
-Sample operator*(Sample a, double factor) { return {a.x * factor, a.y * factor}; }
-double dot(Sample a, Sample b) { return a.x * b.x + a.y * b.y; }
-double cross(Sample a, Sample b) { return a.x * b.y - a.y * b.x; }
 double angle_between(Sample a, Sample b) { return std::atan2(cross(a, b), dot(a, b)); }
 
-// Positive if the point is nearer to the neighbour than to the site. Both arguments are relative to the site.
-double past_bisector(Sample point, Sample neighbour) { return dot(point * 2 - neighbour, neighbour); }
-
 // The area of the part of a polygon that is inside the disc. It is a sum over the edges, each of which makes a signed
-// triangle with the origin. Where an edge runs outside the disc, a sector of the disc replaces the triangle.
-double area_in_disc(const std::vector<Sample>& corners, Sample site, double radius) {
+// triangle with the centre. Where an edge runs outside the disc, a sector of the disc replaces the triangle.
+double area_in_disc(const std::vector<Sample>& corners, Sample centre, double radius) {
   double triangles = 0;
   double angle = 0;
   bool enters = false;
-  Sample from = corners.back() + site;
+  Sample from = corners.back() - centre;
   for (const Sample& corner : corners) {
-    const Sample to = corner + site;
+    const Sample to = corner - centre;
     const Sample edge = to - from;
     const double length = dot(edge, edge);
     const double closest = -dot(from, edge) / length;
@@ -49,31 +44,32 @@ double area_in_disc(const std::vector<Sample>& corners, Sample site, double radi
 
 }  // namespace
 
-void Cell::reset(Sample site, const Extent& extent) {
-  site_ = site;
-  const Sample low = extent.low - site;
-  const Sample high = extent.high - site;
-  corners_ = {low, {high.x, low.y}, high, {low.x, high.y}};
+void Cell::reset(const Sites& sites, std::size_t vertex) {
+  corners_.clear();
+  sites.mesh.for_each_edge(vertex, [&](int edge) { corners_.push_back(sites.mesh.circumcentre(edge) * sites.unit); });
 }
 
-// The cell is convex, so a neighbour that clips any of it clips a corner. For each corner, the point of the box that is
-// closest to that corner is the most likely to clip it.
-bool Cell::may_be_clipped_from(const Extent& box) const {
-  const Sample low = box.low - site_;
-  const Sample high = box.high - site_;
-  return std::ranges::any_of(corners_, [&](Sample corner) {
-    return past_bisector(corner, {std::clamp(corner.x, low.x, high.x), std::clamp(corner.y, low.y, high.y)}) > 0;
-  });
+void Cell::reset(const Extent& box) {
+  corners_ = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
 }
 
-void Cell::clip_by(Sample neighbour) {
-  neighbour = neighbour - site_;
-  if (std::ranges::none_of(corners_, [&](Sample corner) { return past_bisector(corner, neighbour) > 0; })) return;
+void Cell::clip_to(const Extent& box) {
+  clip({1, 0}, box.high.x);
+  clip({0, 1}, box.high.y);
+  clip({-1, 0}, -box.low.x);
+  clip({0, -1}, -box.low.y);
+}
+
+void Cell::clip_by(Sample neighbour) { clip(neighbour, squared_norm(neighbour) / 2); }
+
+void Cell::clip(Sample outward, double limit) {
+  const auto past = [&](Sample corner) { return dot(corner, outward) - limit; };
+  if (std::ranges::none_of(corners_, [&](Sample corner) { return past(corner) > 0; })) return;
   spare_.clear();
   Sample from = corners_.back();
   for (const Sample& to : corners_) {
-    const double before = past_bisector(from, neighbour);
-    const double after = past_bisector(to, neighbour);
+    const double before = past(from);
+    const double after = past(to);
     // Interpolates from the end of the edge that is kept. The other end may be far away, which would cost precision.
     if (before < 0 && after > 0) spare_.push_back(from + (to - from) * (before / (before - after)));
     if (before > 0 && after < 0) spare_.push_back(to + (from - to) * (after / (after - before)));
@@ -83,10 +79,10 @@ void Cell::clip_by(Sample neighbour) {
   corners_.swap(spare_);
 }
 
-double Cell::area(double radius) const {
+double Cell::area(Sample centre, double radius) const {
   if (corners_.size() < 3) return 0;
-  if (!std::ranges::all_of(corners_, [&](Sample corner) { return in_disc(corner + site_, radius); })) {
-    return std::max(area_in_disc(corners_, site_, radius), 0.0);
+  if (!std::ranges::all_of(corners_, [&](Sample corner) { return in_disc(corner - centre, radius); })) {
+    return std::max(area_in_disc(corners_, centre, radius), 0.0);
   }
   double twice = 0;
   for (std::size_t i = 2; i < corners_.size(); ++i)

@@ -2,28 +2,29 @@
 
 #include <vector>
 
-#include "workloads/nearest/model/samples.hpp"
+#include "workloads/nearest/model/sites.hpp"
 
 namespace warpscope::nearest {
 
-// The Voronoi cell of one site, as a convex polygon that is clipped by its bisectors with neighbouring sites. The
-// corners are kept relative to the site, so a neighbour that is only a rounding error away still gives the right
-// bisector.
+// The Voronoi cell of one site, as a convex polygon. Every position is relative to the site, so that a small cell far
+// from the origin keeps its digits.
 class Cell {
  public:
-  // Starts a new cell for `site`, which covers the whole extent.
-  void reset(Sample site, const Extent& extent);
+  // Starts again as the whole cell of a vertex of the mesh.
+  void reset(const Sites& sites, std::size_t vertex);
+  // Starts again as a rectangle.
+  void reset(const Extent& box);
 
-  // Whether a neighbour anywhere in `box` could clip the cell.
-  [[nodiscard]] bool may_be_clipped_from(const Extent& box) const;
-  // Removes the part of the cell that is nearer to the neighbour than to the site.
+  // Removes the points whose dot product with `outward` is over `limit`.
+  void clip(Sample outward, double limit);
+  void clip_to(const Extent& box);
+  // Removes the points that are nearer to `neighbour` than to the site.
   void clip_by(Sample neighbour);
 
-  // The area of the part of the cell that is within `radius` of the origin.
-  [[nodiscard]] double area(double radius) const;
+  // The area of the part that is within `radius` of `centre`.
+  [[nodiscard]] double area(Sample centre, double radius) const;
 
  private:
-  Sample site_;
   std::vector<Sample> corners_;  // anticlockwise
   std::vector<Sample> spare_;
 };

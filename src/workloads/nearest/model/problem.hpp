@@ -4,7 +4,7 @@
 
 #include "engine/model/run.hpp"
 #include "workloads/nearest/model/distance.hpp"
-#include "workloads/nearest/model/samples.hpp"
+#include "workloads/nearest/model/trajectory.hpp"
 
 namespace warpscope::nearest {
 
@@ -15,13 +15,16 @@ struct NearestProblem final : Problem {
   // distance to the sample that the index names, and on the index itself only in a problem where nothing is rounded.
   enum FieldIndex : std::size_t { distance, distance_by_index, index };
 
-  std::shared_ptr<const Samples> source;   // as read or generated
+  std::shared_ptr<const Trajectory> source;
   std::shared_ptr<const Samples> samples;  // after the user's moves
   // `samples` in float, relative to the extent's centre.
   std::vector<CentredPoint> centred_samples;
   GridGeometry geometry;
+  // The cells and the gap search end at the pattern's outline, or else at the extent and the disc of this radius.
+  bool outlined = false;
   double radius = 0;
-  std::int64_t batch = 0;  // the samples that each map adds; all of them, if the acquisition is not played
+  std::vector<int> outline;  // the table of an OutlineMask, or empty if the gap search needs none
+  std::int64_t batch = 0;    // the samples that each map adds; all of them, if the acquisition is not played
 
   [[nodiscard]] std::int64_t count() const { return std::ssize(centred_samples); }
   [[nodiscard]] std::int64_t maps() const { return divide_up(count(), batch); }

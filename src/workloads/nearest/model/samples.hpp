@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/host_device.hpp"
@@ -37,6 +38,13 @@ struct Extent {
   }
   friend bool operator==(const Extent&, const Extent&) = default;
 };
+
+// The smallest extent that holds the samples, of which there must be at least one.
+inline Extent box_round(std::span<const Sample> samples) {
+  Extent box{samples.front(), samples.front()};
+  for (const Sample& sample : samples) box.include(sample);
+  return box;
+}
 
 // The pixels of the extent, in the user's units and at full precision.
 struct GridGeometry {

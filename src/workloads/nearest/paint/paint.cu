@@ -47,6 +47,7 @@ HOST_DEVICE Colour stroke(Colour under, float beyond, std::uint32_t rgb) {
 // Computes the colour of one pixel of the picture.
 struct Painter {
   Map map;
+  OutlineMask outline;
   std::int64_t pixels_done;
   std::int64_t all_samples;
   double left;  // the picture's corner, in the grid's pixels
@@ -73,8 +74,9 @@ struct Painter {
   [[nodiscard]] HOST_DEVICE Colour colour_of(int pixel) const {
     const int index = map.index[pixel];
     if (index < 0) return hex_colour(0x1b2030);
-    const Colour colour = cells ? order_colour(static_cast<float>(index) / all_samples)
-                                : distance_colour(sqrtf(map.squared[pixel]) / largest);
+    Colour colour = cells ? order_colour(static_cast<float>(index) / all_samples)
+                          : distance_colour(sqrtf(map.squared[pixel]) / largest);
+    if (!outline.contains(pixel, map.grid.width)) colour = dimmed(colour);
     return pixel < pixels_done ? colour : mix(colour, hex_colour(ground_rgb), 0.6F);
   }
 
@@ -194,6 +196,7 @@ void paint_map(const MapRun& run, const View& view, const Canvas& canvas, Contex
   const Gap gap = run.largest_gap();
   const glm::dvec2 corner = view.to_world({0, 0});
   Painter painter{.map = run.map(),
+                  .outline = run.outline(),
                   .pixels_done = run.pixels_done(),
                   .all_samples = problem.count(),
                   .left = corner.x,

@@ -41,10 +41,12 @@ Gap find_largest_gap(const MapRun& run, Context& context) {
   const float* const squared = run.map().squared;
   const GridGeometry geometry = run.problem().geometry;
   const double radius = run.problem().radius;
+  const OutlineMask outline = run.outline();
   const Tally least =
       add_up(run.where(), run.pixels_done(), 1, context, [=] HOST_DEVICE(std::int64_t pixel, std::int64_t) {
         Tally tally;
         if (radius < HUGE_VAL && !in_disc(geometry.grid_point(pixel), radius)) return tally;
+        if (!outline.contains(static_cast<int>(pixel), geometry.width)) return tally;
         std::uint32_t bits;
         memcpy(&bits, squared + pixel, sizeof bits);
         tally.first = Tally::Number{~bits} << 32 | static_cast<Tally::Number>(pixel);

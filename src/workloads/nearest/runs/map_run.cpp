@@ -10,6 +10,19 @@
 #include "workloads/nearest/runs/map_kernels.hpp"
 
 namespace warpscope::nearest {
+namespace {
+
+// The array itself for a run on the host, and a copy in `scratch` for one on the device. Null if the array is empty.
+template <class T>
+const T* place_for_run(const std::vector<T>& array, Scratch& scratch, Where where, const Context& context) {
+  if (array.empty()) return nullptr;
+  if (where == Where::host) return array.data();
+  T* const copy = scratch.reserve<T>(where, std::ssize(array));
+  gpu::copy(copy, array.data(), std::ssize(array) * std::int64_t{sizeof(T)}, context.stream());
+  return copy;
+}
+
+}  // namespace
 
 MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where)
     : BaseRun(std::move(problem), std::move(knobs), context, where),
@@ -21,22 +34,19 @@ MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& co
   } else {
     std::memset(index_.data(), 0xff, index_.bytes());
   }
-  load_samples();
+  load_problem();
 }
 
-void MapRun::load_samples() {
-  samples_ = problem().centred_samples.data();
-  if (where() == Where::host) return;
-  CentredPoint* const copy = samples_copy_.reserve<CentredPoint>(where(), problem().count());
-  gpu::copy(copy, samples_, problem().count() * std::int64_t{sizeof(CentredPoint)}, context().stream());
-  samples_ = copy;
+void MapRun::load_problem() {
+  samples_ = place_for_run(problem().centred_samples, samples_copy_, where(), context());
+  outline_ = {place_for_run(problem().outline, outline_copy_, where(), context())};
 }
 
 bool MapRun::retune(std::shared_ptr<const Problem> problem, const Values& knobs) {
   if (problem->settings.at("grid") != this->problem().settings.at("grid")) return false;
   adopt(std::move(problem), knobs);
   set_step(0);
-  load_samples();
+  load_problem();
   return true;
 }
 

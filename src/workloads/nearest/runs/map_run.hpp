@@ -6,11 +6,13 @@
 #include "engine/model/base_run.hpp"
 #include "engine/model/decomposition.hpp"
 #include "engine/model/knobs.hpp"
+#include "workloads/nearest/model/outline.hpp"
 #include "workloads/nearest/model/problem.hpp"
 
 namespace warpscope::nearest {
 
-// The grid point in the disc that is furthest from its nearest sample. A tie goes to the first pixel.
+// The grid point, within the outline or the disc, that is furthest from its nearest sample. A tie goes to the first
+// pixel.
 struct Gap {
   double distance = 0;
   std::int64_t pixel = 0;
@@ -42,6 +44,8 @@ class MapRun : public BaseRun<NearestProblem> {
   }
   // The largest gap among the pixels that are done. If none is done, the result is that of an earlier map.
   [[nodiscard]] Gap largest_gap() const;
+  // Its table is where the map is.
+  [[nodiscard]] OutlineMask outline() const { return outline_; }
 
   template <Where place>
   static double memory_bytes(const Problem& problem) {
@@ -71,12 +75,14 @@ class MapRun : public BaseRun<NearestProblem> {
  private:
   void drop_partial_step() final;
   [[nodiscard]] Map map_numbered(std::int64_t number) const;
-  void load_samples();
+  void load_problem();
   [[nodiscard]] bool at_start() const { return next_.first_pixel == 0 && next_.first_sample == 0; }
   [[nodiscard]] Chunk plan_chunk(const Map& map, std::int64_t affordable) const;
 
   Scratch samples_copy_;
   const CentredPoint* samples_ = nullptr;
+  Scratch outline_copy_;
+  OutlineMask outline_;
   Memory squared_;
   Memory index_;
 

@@ -13,7 +13,7 @@ namespace {
 WeightResult compute_weights(const std::shared_ptr<const Problem>& problem, const std::stop_token& stop) {
   constexpr std::int64_t most_plotted = 2500;
   const NearestProblem& nearest = as_nearest(*problem);
-  WeightResult result{problem, cell_weights(*nearest.samples, nearest.geometry.extent, nearest.radius, stop)};
+  WeightResult result{problem, weights_of(nearest, nearest.count(), stop)};
   // Takes one sample at random from each stride. A fixed offset could meet every shot at the same radius.
   const std::int64_t stride = divide_up(nearest.count(), most_plotted);
   for (std::int64_t first = 0; first < nearest.count(); first += stride) {

@@ -16,7 +16,7 @@ struct WeightResult {
   // An evenly spread subset of the samples, small enough to plot.
   std::vector<double> plotted_radii;
   std::vector<double> plotted_weights;
-  double ceiling = 0;  // the top of the plot, set low because huge cells at a pattern's rim would flatten the rest
+  double ceiling = 0;  // the top of the plot, set low because a few huge cells would flatten the rest
 };
 
 // Computes the weights of the problem on show, on a thread of its own. The result may lag behind the problem.

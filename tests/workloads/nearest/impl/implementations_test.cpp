@@ -179,6 +179,26 @@ TEST_P(NearestRuns, ThePictureShowsDistancesCellsSamplesAndTheGap) {
   EXPECT_NE(picture.at(95, 90), picture.at(5, 90));
 }
 
+TEST_P(NearestRuns, TheGapAndThePictureFollowTheOutlineThroughAChange) {
+  Values values{{"samples", "cartesian"},
+                {"shots", std::int64_t{4}},
+                {"readout", std::int64_t{4}},
+                {"grid", Size{100, 100}},
+                {"radius", "none"}};
+  Runner runner = solved({pruning()}, values);
+  View view{.size = {100, 100}};
+  view.fit(runner.run().bounds(0));
+  for (const std::string radius : {"outline", "none", "outline"}) {
+    values.set("radius", radius);
+    runner.retune(workload.prepare(values, {}), {});
+    runner.advance_to(1);
+    EXPECT_NEAR(as_map_run(runner.run()).largest_gap().distance, std::sqrt(2) * (radius == "none" ? 0.245 : 0.125),
+                1e-6);
+    const Pixel green = runner.picture(view).at(90, 90) >> 8 & 255;
+    EXPECT_EQ(green < 0x28, radius == "outline") << radius;
+  }
+}
+
 TEST_P(NearestRuns, EveryListedJobPrepares) {
   const auto first = workload.prepare(workload.jobs().presets(where()).front().values, {});
   for (const auto& jobs :

@@ -79,6 +79,41 @@ TEST_P(NearestWindow, AClickWeighsASampleAndADragMovesIt) {
   EXPECT_EQ(workspace().view.look.integer("chosen"), -1);
 }
 
+TEST_P(NearestWindow, MovedSamplesAreUnsavedEditsThatASceneKeeps) {
+  const Folder folder;
+  const auto unsaved = [&] {
+    settle();
+    EXPECT_EQ(snapshot().unsaved, workspace().has_unsaved_edits().get());
+    return snapshot().unsaved;
+  };
+  open_on_a_lattice();
+  EXPECT_FALSE(unsaved());
+  drag(1, on_screen({0, 0}), on_screen({-0.15, -0.2}));
+  finish();
+  EXPECT_TRUE(unsaved());
+  const Samples moved = *problem().samples;
+
+  // A map does not hold the moves.
+  workspace().engine().post([path = folder / "map.npy"](Session& session) { session.save(path); });
+  EXPECT_TRUE(unsaved());
+  workspace().open_file(folder.add("other.csv", "1,2\n"));
+  settle();
+  click("Cancel");
+  EXPECT_EQ(*problem().samples, moved);
+
+  press("ctrl+e");
+  type(folder / "moved.json");
+  drag(1, on_screen({0.25, 0.25}), on_screen({0.1, 0.1}));
+  finish();
+  EXPECT_NE(*problem().samples, moved);
+  press("ctrl+o");
+  type(folder / "moved.json");
+  ASSERT_TRUE(eventually([&] { return shell().landmarks().contains("Discard"); }));
+  click("Discard");
+  ASSERT_TRUE(eventually([&] { return *problem().samples == moved; }));
+  EXPECT_FALSE(unsaved());
+}
+
 TEST_P(NearestWindow, ItsControlsChangeThePictureAndPlayTheAcquisition) {
   open_on_a_lattice();
   const Image distances = look_at("picture 1");
