@@ -128,7 +128,7 @@ Sites find_sites(std::span<const Sample> samples, const Extent& extent, const st
   box.include(extent.low);
   box.include(extent.high);
   // The frame is at least eight times as wide as the box. With a power of two as the unit, scaling rounds nothing.
-  Sites sites{.unit = std::ldexp(8.0 / frame, std::ilogb(box.longer_side())),
+  Sites sites{.unit = std::ldexp(8 / static_cast<double>(frame), std::ilogb(box.longer_side())),
               .site_of = std::vector<int>(samples.size())};
   Vertices vertices = distinct_vertices(samples, box.centre(), sites);
   for (const std::int64_t x : {-frame, frame}) {
