@@ -23,6 +23,6 @@ endfunction()
 
 add_workload(life LIBRARIES PNG::PNG ASSETS patterns)
 add_workload(rays LIBRARIES assimp::assimp)
-add_workload(stack LIBRARIES CFITSIO::cfitsio PNG::PNG TIFF::TIFF)
+add_workload(stack LIBRARIES CFITSIO::cfitsio PNG::PNG pugixml::pugixml TIFF::TIFF)
 add_workload(genes ASSETS networks)
 add_workload(nearest)

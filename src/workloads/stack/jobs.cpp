@@ -29,7 +29,8 @@ std::vector<Job> presets(Where where) {
   return {named("A median removes the satellites", generated("sky", sky, 7, "median")),
           named("A mean does not", generated("sky", sky, 7, "mean")),
           named("Sorted, rank by rank", generated("sky", sky, 7, "sort")),
-          named("Sigma clipping, 16-bit", generated("sky", gpu ? sky : Size{300, 400}, 24, "clipped:2.5", "uint16")),
+          named("Robust clipping, 16-bit", generated("sky", gpu ? sky : Size{300, 400}, 24, "robust:3", "uint16")),
+          named("A maximum keeps every trail", generated("sky", sky, 7, "max")),
           named("Deep: 256 frames", generated("sky", gpu ? Size{800, 500} : Size{120, 160}, 256, "trimmed:0.1")),
           named("Stored with z contiguous", generated("sky", sky, 7, "median", "float32", 2)),
           named("NaN, infinities and ties", generated("awkward", {48, 32}, 9, "median")),
@@ -65,7 +66,14 @@ std::vector<Job> verify_jobs() {
           awkward(Size{29, 5}, 100, "clipped:2", "float32", 2),
           awkward(Size{35, 3}, 257, "sort", "int16"),
           awkward(Size{9, 8}, 1000, "mean"),
-          awkward(Size{7, 3}, 4096, "median")};
+          awkward(Size{7, 3}, 4096, "median"),
+          awkward(Size{36, 9}, 5, "robust:3", "uint16"),
+          awkward(Size{23, 6}, 24, "robust:2.5", "float64", 1),
+          awkward(Size{21, 5}, 130, "robust:2", "float32", 2),
+          awkward(Size{28, 7}, 6, "min", "int16"),
+          awkward(Size{33, 5}, 70, "max"),
+          awkward(Size{40, 3}, 7, "sum", "uint8", 1),
+          awkward(Size{17, 6}, 66, "std")};
 }
 
 Values small_job_like(const Problem& any_problem) {

@@ -1,6 +1,7 @@
 #include "workloads/stack/prepare.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -18,6 +19,7 @@ namespace warpscope::stack {
 namespace {
 
 constexpr std::array generator_parameters{"generate", "size", "depth", "type", "seed"};
+constexpr std::array file_parameters{"planes", "masters"};
 
 bool has_files(const Values& settings) { return !settings.text("input").empty(); }
 
@@ -29,6 +31,7 @@ Values settings_from(const Values& given) {
     if (generating == generator_parameters.end()) {
       throw BadInput("stack needs frames: give files or a folder, or --generate sky to try it out");
     }
+    for (const char* name : file_parameters) settings.erase(name);
   } else if (generating != generator_parameters.end()) {
     throw BadInput(fmt::format("--{} is for a generated stack; leave it out with files", *generating));
   } else {
@@ -45,6 +48,13 @@ bool same_cube(Values a, Values b) {
   return a == b;
 }
 
+ReadOptions read_options(const Values& settings) {
+  ReadOptions options{.includes_masters = settings.text("masters") == "include"};
+  if (settings.text("planes") == "frames") options.grouping = Grouping::frames;
+  if (settings.text("planes") == "apart") options.grouping = Grouping::apart;
+  return options;
+}
+
 std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const std::stop_token& stop) {
   const auto generated = [&] {
     const ElementType type = *std::ranges::find(all_types(), settings.text("type"), name_of);
@@ -52,9 +62,9 @@ std::shared_ptr<const Cube> make_cube(const Values& settings, int axis, const st
                      axis, type, static_cast<std::uint64_t>(settings.integer("seed"))},
                     stop);
   };
-  const auto cube =
-      std::make_shared<Cube>(has_files(settings) ? read_inputs(settings.text("input"), stop) : generated());
-  cube->take_sample();
+  const auto cube = std::make_shared<Cube>(
+      has_files(settings) ? read_inputs(settings.text("input"), stop, read_options(settings)) : generated());
+  cube->take_samples();
   return cube;
 }
 
@@ -70,12 +80,13 @@ Field result_field(const StackProblem& problem) {
     if (value != 0) magnitudes.push_back(std::abs(value));
   }
   field.tolerance = magnitudes.empty() ? 0 : 1e-13 * median(magnitudes);
+  if (problem.operation.kind == Operation::Kind::sum) field.tolerance *= problem.layout.depth;
   field.relative_tolerance = wide ? 5e-13 : 1e-6;
   return field;
 }
 
 void check_depth(const StackProblem& problem) {
-  const Index depth = problem.cube->shape.at(problem.axis);
+  const Index depth = problem.cube->shape.at(problem.z_axis());
   const std::string along = problem.axis == 0 ? "frames" : fmt::format("values along axis {}", problem.axis);
   if (depth > deepest_column) {
     throw BadInput(fmt::format("the stack has {} {}, and the most is {}; stack it in parts", format_count(depth), along,
@@ -87,19 +98,44 @@ void check_depth(const StackProblem& problem) {
   }
 }
 
-void add_remarks(StackProblem& problem) {
-  const double depth = problem.layout.depth;
-  problem.warnings = problem.cube->warnings;
-  if (has_files(problem.settings)) {
-    problem.notes.push_back(fmt::format("{} {} values", to_text(problem.cube->shape), name_of(problem.type())));
+// Returns a warning if there are too few frames for clipping to do its job, or else an empty text.
+std::string clipping_warning(Operation operation, double depth) {
+  const std::string name = to_text(operation);
+  if (operation.kind == Operation::Kind::robust && depth < 3) {
+    return fmt::format("{} cannot tell an outlier among {} values; it takes at least 3", name, depth);
   }
+  if (operation.kind != Operation::Kind::clipped) return {};
+  const char* const advice = depth < 3 ? "give more frames" : "use robust:3, or median";
   // `furthest` is the most sigmas that any of `depth` values can lie from their median. That extreme is reached when
   // the other values form two groups.
   const double level = std::floor(depth / 2) + 1;
   const double furthest = std::sqrt(depth * (level + 1) / level);
-  if (problem.operation.kind == Operation::Kind::clipped && problem.operation.amount >= furthest) {
-    problem.warnings.push_back(fmt::format("{} can reject nothing among {} values; give fewer sigmas, or use median",
-                                           to_text(problem.operation), depth));
+  if (operation.amount >= furthest)
+    return fmt::format("{} can reject nothing among {} values; {}", name, depth, advice);
+  // A lone outlier widens sigma itself. The larger it is, the nearer it comes to depth / √(depth - 1) sigmas.
+  if (operation.amount * std::sqrt(depth - 1) < depth) return {};
+  return fmt::format("one outlier among {} values can pass {} sigma however large it is, so {} leaves most in; {}",
+                     depth, operation.amount, name, advice);
+}
+
+void add_remarks(StackProblem& problem) {
+  const Cube& cube = *problem.cube;
+  if (has_files(problem.settings)) {
+    problem.notes.push_back(fmt::format("{} {} values", to_text(cube.shape), name_of(problem.type())));
+  }
+  std::vector<std::string> apart;
+  for (const auto& [name, length] : cube.planes.axes()) {
+    const bool chips = name == std::string_view("position") && !cube.metadata.ome;
+    apart.push_back(fmt::format("{} {}s", format_count(length), chips ? "extension" : name));
+  }
+  if (!apart.empty()) problem.notes.push_back(fmt::format("{} are kept apart", fmt::join(apart, " × ")));
+  problem.notes.insert(problem.notes.end(), cube.origin.notes.begin(), cube.origin.notes.end());
+  problem.warnings = cube.origin.warnings;
+  if (problem.layout.depth == 1 && problem.planes > 1) {
+    problem.warnings.emplace_back("each plane has only one frame; give --planes frames to stack the planes themselves");
+  }
+  if (std::string warning = clipping_warning(problem.operation, problem.layout.depth); !warning.empty()) {
+    problem.warnings.push_back(std::move(warning));
   }
 }
 
@@ -117,9 +153,12 @@ std::shared_ptr<const StackProblem> make_problem(const Values& values, const Sta
   const bool reuse = previous != nullptr && same_cube(previous->settings, settings);
   problem->cube = reuse ? previous->cube : make_cube(settings, problem->axis, stop);
   check_depth(*problem);
+  problem->input_files = problem->cube->origin.files;
 
-  Shape rest = problem->cube->shape;
-  problem->layout = layout_of(rest, problem->axis);
+  const Shape& shape = problem->cube->shape;
+  problem->layout = layout_of(shape, problem->z_axis());
+  problem->planes = problem->cube->planes.count();
+  Shape rest(shape.begin() + std::ssize(problem->cube->planes.axes()), shape.end());
   rest.erase(rest.begin() + problem->axis);
   problem->size = {rest[1], rest[0]};
   problem->channels = rest.size() > 2 ? static_cast<int>(rest[2]) : 1;

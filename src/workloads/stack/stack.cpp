@@ -52,7 +52,7 @@ std::shared_ptr<const Problem> StackWorkload::adjust(const Problem& previous, co
 
 std::any StackWorkload::digest(const Run& run, Context& context) const {
   if (run.step() == 0) return {};
-  return std::make_shared<const std::vector<double>>(sample_result(as_stack(run), context));
+  return std::make_shared<const ChannelSamples>(sample_result(as_stack(run), context));
 }
 
 void StackWorkload::paint(const Run& run, const View& view, const Canvas& canvas, Context& context) const {
@@ -65,24 +65,28 @@ Region StackWorkload::world(const Run& run) const {
 }
 
 std::int64_t StackWorkload::shown_plane(const Problem& problem, const View& view) const {
-  return Index{make_look(view, as_stack(problem)).rank} * as_stack(problem).channels;
+  const StackProblem& stack = as_stack(problem);
+  const Look look = make_look(view, stack);
+  return look.rank * stack.planes * stack.channels + look.layer * (stack.in_colour() ? stack.channels : 1);
 }
 
 Json StackWorkload::report(const Problem& problem, const Run& run, Context& context) const {
   const StackProblem& stack = as_stack(problem);
   const Summary summary = summarise_result(as_stack(run), context);
   const auto if_any = [&](double value) { return summary.min <= summary.max ? Json(value) : Json(); };
-  return {{"op", stack.settings.text("op")},
-          {"axis", stack.axis},
-          {"depth", stack.layout.depth},
-          {"input_shape", stack.cube->shape},
-          {"input_type", name_of(stack.type())},
-          {"shape", stack.result_shape()},
-          {"type", name_of(stack.result_type())},
-          {"min", if_any(summary.min)},
-          {"max", if_any(summary.max)},
-          {"sum", summary.sum},
-          {"nan_count", summary.nans}};
+  Json result = {{"op", stack.settings.text("op")},
+                 {"axis", stack.axis},
+                 {"depth", stack.layout.depth},
+                 {"input_shape", stack.cube->shape},
+                 {"input_type", name_of(stack.type())},
+                 {"shape", stack.result_shape()},
+                 {"type", name_of(stack.result_type())},
+                 {"min", if_any(summary.min)},
+                 {"max", if_any(summary.max)},
+                 {"sum", summary.sum},
+                 {"nan_count", summary.nans}};
+  for (const Planes::Axis& axis : stack.cube->planes.axes()) result["plane_axes"].push_back(axis.name);
+  return result;
 }
 
 }  // namespace warpscope::stack

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "engine/model/workload.hpp"
+#include "workloads/stack/model/cube.hpp"
 
 namespace warpscope::stack {
 
 // What digest() returns once the result is complete: a sample of its values, for the histogram.
-using ResultSample = std::shared_ptr<const std::vector<double>>;
+using ResultSample = std::shared_ptr<const ChannelSamples>;
 
 // Sorting and combining an image stack along z, as the engine sees it.
 class StackWorkload : public Workload {

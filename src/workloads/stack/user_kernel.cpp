@@ -138,6 +138,7 @@ user_code::Contract kernel_contract() {
                                 {"op", "sort"}},
           .refusal = [](const Problem& problem) -> std::string {
             const StackProblem& stack = as_stack(problem);
+            if (stack.planes > 1) return "takes only a stack of one plane";
             return stack.type() == ElementType::f32() && stack.axis == 0 ? ""
                                                                          : "takes only float32 frames, along axis 0";
           },

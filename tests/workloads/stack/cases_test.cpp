@@ -121,6 +121,18 @@ TEST_P(StackCases, CornersOfTheDefinitions) {
       {"clipped:2", {inf, NAN}, NAN},          // nothing is finite
       {"clipped:0.5", {1, 3}, NAN},            // nothing is within the bounds
       {"clipped:2.5", {0, 1e2, 1e4, 1e6, 1e8, 1e10, 1e12, 0, 0, 0, 0, 0, 0, 0}, 100.0 / 9},  // five passes, no more
+      {"robust:3", {10, 11, 12, 13, 5000}, 11.5},
+      {"robust:2", {-900, 10, 12, 14, 16, 19, NAN, inf}, 14.2},
+      {"robust:3", {7, 7, 7, 8, 9}, 7},  // most are equal, so the deviation is 0
+      {"robust:1", {1, 3}, 2},
+      {"min", {NAN, 4, -inf}, -inf},
+      {"max", {NAN, 4, 2}, 4},
+      {"max", {NAN, NAN}, NAN},
+      {"sum", {1, NAN, 2.5}, 3.5},
+      {"sum", {NAN}, NAN},
+      {"std", {2, 4, 4, 4, NAN, 5, 5, 7, 9}, 2},
+      {"std", {1e15 + 1, 1e15 + 3}, 1},  // a sum of squares would cancel
+      {"std", {1, inf}, NAN},
       {"median", {1, inf}, inf},
       {"median", {1.5e308, 1.5e308}, 1.5e308},
       {"median", {-inf, inf}, NAN},
@@ -174,6 +186,7 @@ TEST(StackCommand, RefusesBadRequests) {
       {{cube, "--op", "rank:1e30"}, "there is no rank"},
       {{cube, "--op", "percentile:100.1"}, "from 0 to 100"},
       {{cube, "--op", "clipped:0"}, "above 0"},
+      {{cube, "--op", "robust"}, "robust takes a number of sigmas"},
       {{cube, "--op", "clipped:nan"}, "above 0"},
       {{cube, "--out", folder / "a.jpg"}, "end the name in"},
       {{cube, "--op", "sort", "--out", folder / "a.png"}, "a PNG cannot hold an array of 5×2×3"},
@@ -212,7 +225,9 @@ TEST(StackProblem, WarnsOfAClipThatCanRejectNothing) {
     return StackWorkload().prepare({{"input", stack_case("nans.npy")}, {"op", operation}}, {})->warnings;
   };
   EXPECT_THAT(warnings("clipped:2.59"), ::testing::ElementsAre(HasSubstr("can reject nothing among 5")));
-  EXPECT_THAT(warnings("clipped:2.58"), ::testing::IsEmpty());
+  EXPECT_THAT(warnings("clipped:2.58"), ::testing::ElementsAre(HasSubstr("one outlier among 5")));
+  EXPECT_THAT(warnings("clipped:2.49"), ::testing::IsEmpty());
+  EXPECT_THAT(warnings("robust:5"), ::testing::IsEmpty());
 }
 
 TEST(StackProblem, ItsSettingsGiveItAgainAndAnOperationKeepsTheCube) {

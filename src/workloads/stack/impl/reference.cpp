@@ -16,8 +16,10 @@ namespace {
 using Numbers = std::vector<double>;
 using Kind = Operation::Kind;
 
+double total(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
 double mean(std::span<const double> values) {
-  return values.empty() ? NAN : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return values.empty() ? NAN : total(values) / static_cast<double>(values.size());
 }
 
 double median(const Numbers& sorted) {
@@ -38,7 +40,22 @@ double trimmed_mean(const Numbers& sorted, double fraction) {
   return mean(std::span(sorted).subspan(cut, sorted.size() - 2 * cut));
 }
 
-double clipped_mean(Numbers sorted, double sigmas) {
+double standard_deviation(const Numbers& values) {
+  const double average = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - average) * (value - average);
+  return std::sqrt(squares / static_cast<double>(values.size()));
+}
+
+double scaled_median_deviation(const Numbers& sorted) {
+  const double centre = median(sorted);
+  Numbers distances;
+  for (const double value : sorted) distances.push_back(std::abs(value - centre));
+  std::ranges::sort(distances);
+  return 1.4826 * median(distances);
+}
+
+double clipped_mean(Numbers sorted, double sigmas, double (*spread)(const Numbers&)) {
   std::erase_if(sorted, [](double value) { return std::isinf(value); });
   Numbers kept = sorted;
   double centre = 0;
@@ -47,10 +64,7 @@ double clipped_mean(Numbers sorted, double sigmas) {
   const auto outside = [&](double value) { return std::abs(value - centre) > sigmas * sigma * (1 + 1e-9); };
   for (int pass = 0; pass < 5 && !kept.empty(); ++pass) {
     centre = median(kept);
-    const double average = mean(kept);
-    double squares = 0;
-    for (const double value : kept) squares += (value - average) * (value - average);
-    sigma = std::sqrt(squares / static_cast<double>(kept.size()));
+    sigma = spread(kept);
     if (std::erase_if(kept, outside) == 0) break;
   }
   std::erase_if(sorted, outside);
@@ -63,7 +77,12 @@ double summarise(const Numbers& sorted, Operation operation) {
     case Kind::median: return median(sorted);
     case Kind::percentile: return percentile(sorted, operation.amount);
     case Kind::trimmed: return trimmed_mean(sorted, operation.amount);
-    case Kind::clipped: return clipped_mean(sorted, operation.amount);
+    case Kind::clipped: return clipped_mean(sorted, operation.amount, standard_deviation);
+    case Kind::robust: return clipped_mean(sorted, operation.amount, scaled_median_deviation);
+    case Kind::min: return sorted.front();
+    case Kind::max: return sorted.back();
+    case Kind::sum: return total(sorted);
+    case Kind::std: return standard_deviation(sorted);
     default: return mean(sorted);
   }
 }

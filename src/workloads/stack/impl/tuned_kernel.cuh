@@ -91,7 +91,7 @@ struct RegisterColumn {
   // Returns the bits of the operation's result. A long share is first copied to local memory, since unrolled code would
   // spill its keys anyway and be slow to compile. Clipping goes over the keys many times, so its limit is lower.
   __device__ Key64 combined(Operation operation) const {
-    if constexpr (P::held > (P::operation().kind == Operation::Kind::clipped ? 16 : 64)) {
+    if constexpr (P::held > (P::operation().clips() ? 16 : 64)) {
       RegisterColumn<P, true> copy;
       UNROLLED
       for (int i = 0; i < P::held; ++i) copy.keys[i] = keys[i];

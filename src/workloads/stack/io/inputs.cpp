@@ -1,109 +1,171 @@
 #include "workloads/stack/io/inputs.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <ranges>
+#include <optional>
+#include <set>
 
-#include "core/files/file_name.hpp"
 #include "core/host.hpp"
 #include "workloads/stack/io/formats.hpp"
+#include "workloads/stack/io/listing.hpp"
+#include "workloads/stack/io/shared_metadata.hpp"
 
 namespace warpscope::stack {
 namespace {
 
-namespace fs = std::filesystem;
-
-void require_readable(const fs::path& path) {
-  if (access(path.c_str(), R_OK) == 0) return;
-  throw InputFile{path}.error(
-      fmt::format("cannot read it: {}; check the name", std::generic_category().message(errno)));
+std::unique_ptr<FrameReader> open_input(const InputFile& input) {
+  input.check_stop();
+  const Format* format = format_to_read(input.path);
+  if (format == nullptr) throw input.error("the file changed while it was read; try again");
+  return format->open(input);
 }
 
-// Hidden files are left out, because macOS writes a hidden file with the same extension beside each picture.
-std::vector<fs::path> images_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    std::error_code broken_link;
-    if (entry.path().filename().string().starts_with('.') || !entry.is_regular_file(broken_link)) continue;
-    if (format_to_read(entry.path()) != nullptr) files.push_back(entry.path());
+// Reads the headers, and leaves out Stack's own results. Of the files, only the earliest generation is kept, so that
+// masters can be stacked on purpose, and the result of that is left out in its turn.
+std::vector<SurveyedFile> survey_files(Origin& origin, const std::stop_token& stop, const ReadOptions& options) {
+  std::vector<int> generations;
+  std::vector<std::optional<Contents>> contents;
+  for (const std::filesystem::path& path : origin.files) {
+    const InputFile input{path, stop, options.grouping, origin.files.size() == 1};
+    const auto reader = open_input(input);
+    generations.push_back(reader->generation());
+    // Opening a compressed file is slow, so a file that will surely be kept is surveyed now.
+    contents.push_back(generations.back() == 0 ? std::optional(reader->survey()) : std::nullopt);
   }
-  if (files.empty()) throw InputFile{folder}.error("the folder has no npy, TIFF, FITS or PNG files; give one that has");
-  std::ranges::sort(files, in_natural_order, [](const fs::path& file) { return file.filename().string(); });
-  return files;
-}
+  origin.generation = options.includes_masters ? std::ranges::max(generations) : std::ranges::min(generations);
+  const auto is_kept = [&](int generation) { return generation <= origin.generation; };
+  const bool alone = std::ranges::count_if(generations, is_kept) == 1;
 
-std::vector<fs::path> files_named(std::string_view names) {
-  std::vector<fs::path> files;
-  for (const auto line : std::views::split(names, '\n')) {
-    const fs::path path(line.begin(), line.end());
-    require_readable(path);
-    if (fs::is_directory(path)) {
-      std::ranges::move(images_in(path), std::back_inserter(files));
-    } else if (fs::is_regular_file(path)) {
-      files.push_back(path);
+  std::vector<SurveyedFile> files;
+  std::vector<std::filesystem::path> masters;
+  for (std::size_t i = 0; i < generations.size(); ++i) {
+    const InputFile input{origin.files[i], stop, options.grouping, alone};
+    if (!is_kept(generations[i])) {
+      masters.push_back(input.path);
+    } else if (std::optional<Contents>& known = contents[i]; known && alone == (generations.size() == 1)) {
+      files.push_back({input, std::move(*known)});
     } else {
-      throw InputFile{path}.error("this is not a plain file or a folder; save the frames to one first");
+      files.push_back({input, open_input(input)->survey()});
     }
   }
-  if (files.empty()) throw BadInput("the input has no name; give files or a folder");
+  if (!masters.empty()) {
+    origin.warnings.push_back(fmt::format(
+        "left out {}, which stack itself wrote; --masters include stacks such results too", name_some(masters)));
+  }
   return files;
 }
 
-void read(const InputFile& input) {
-  input.check_stop();
-  require_readable(input.path);
-  const Format* format = format_to_read(input.path);
-  if (format == nullptr) throw input.error("this is not an npy, TIFF, FITS or PNG file; convert it to one of those");
-  format->read(input);
+// Lists the files that were used, and passes on what the readers had to say. A remark that many files share is made
+// once.
+void collect_origin(const std::vector<SurveyedFile>& files, Origin& origin) {
+  origin.files.clear();
+  for (const SurveyedFile& file : files) origin.files.push_back(file.input.path);
+  std::set<std::string> remarks;
+  for (const auto& [input, contents] : files) {
+    for (const std::filesystem::path& other : contents.origin.files) {
+      if (std::ranges::count(origin.files, other) == 0) origin.files.push_back(other);
+    }
+    for (const std::string& note : contents.origin.notes) {
+      if (remarks.insert(note).second) origin.notes.push_back(note);
+    }
+    for (const std::string& warning : contents.origin.warnings) {
+      if (remarks.insert(warning).second) origin.warnings.push_back(input.path.string() + ": " + warning);
+    }
+  }
 }
 
-// Finds out what a file holds, without reading its values.
-Frames survey(const fs::path& path, const std::stop_token& stop) {
-  Frames found;
-  read({path, stop, [&](const Frames& frames) -> std::byte* {
-          found = frames;
-          return nullptr;
-        }});
-  return found;
+// The size and type of the stack's frames. If only some files have a mask, the others take the type that it requires.
+Frames common_form(const std::vector<SurveyedFile>& files) {
+  const auto unmasked = [](const Contents& contents) {
+    Frames frames = contents.frames;
+    frames.type = contents.unmasked_type;
+    return frames;
+  };
+  const Frames first = unmasked(files.front().contents);
+  Frames common = first;
+  for (const auto& [input, contents] : files) {
+    if (const Frames frames = unmasked(contents); !frames.alike(first)) {
+      throw input.error(
+          fmt::format("its frames are {}, but those of {} are {}; give frames of one size and type{}",
+                      frames.describe(), files.front().input.path.string(), first.describe(),
+                      frames.channels == first.channels ? "" : ", or --planes frames if none is in colour"));
+    }
+    if (contents.frames.type.real()) common.type = contents.frames.type;
+  }
+  return common;
+}
+
+void reverse_rows(std::byte* image, const Frames& form) {
+  const Index row_bytes = form.frame_bytes() / form.rows;
+  for (Index y = 0; y < form.rows / 2; ++y) {
+    std::swap_ranges(image + y * row_bytes, image + (y + 1) * row_bytes, image + (form.rows - 1 - y) * row_bytes);
+  }
+}
+
+// Reads images whose type is not that of `form`, which is floating point.
+void read_widened(FrameReader& reader, const Arrangement::Move& move, ElementType type, const Frames& form,
+                  std::byte* out) {
+  const Memory image(Where::host, form.frame_values() * type.bytes);
+  for (Index i = 0; i < move.count; ++i, out += form.frame_bytes()) {
+    reader.read(move.first_image + i, 1, image.data());
+    for (Index j = 0; j < form.frame_values(); ++j) {
+      const double value = load_number(image.data(), type, j);
+      if (form.type.bytes == 4) {
+        reinterpret_cast<float*>(out)[j] = static_cast<float>(value);
+      } else {
+        reinterpret_cast<double*>(out)[j] = value;
+      }
+    }
+  }
+}
+
+// `form` counts the frames of one plane.
+void read_values(const SurveyedFile& file, const std::vector<Arrangement::Move>& moves, bool flipped,
+                 const Frames& form, std::byte* array) {
+  const auto reader = open_input(file.input);
+  const Frames frames = reader->survey().frames;
+  if (!frames.alike(file.contents.frames) || frames.count != file.contents.frames.count) {
+    throw file.input.error("the file changed while it was read; try again");
+  }
+  for (const Arrangement::Move& move : moves) {
+    std::byte* const out = array + (move.plane * form.count + move.first_frame) * form.frame_bytes();
+    if (frames.type == form.type) {
+      reader->read(move.first_image, move.count, out);
+    } else {
+      read_widened(*reader, move, frames.type, form, out);
+    }
+    for (Index i = 0; flipped && i < move.count; ++i) reverse_rows(out + i * form.frame_bytes(), form);
+  }
 }
 
 }  // namespace
 
 // The headers are read first, so that the values can go straight to their places in one array.
-Cube read_inputs(std::string_view names, const std::stop_token& stop) {
-  const std::vector<fs::path> files = files_named(names);
-  const Frames first = survey(files.front(), stop);
-  std::vector<Index> starts{0, first.count};
-  for (const fs::path& file : files | std::views::drop(1)) {
-    const Frames frames = survey(file, stop);
-    if (!frames.alike(first)) {
-      throw InputFile{file}.error(
-          fmt::format("its frames are {}, but those of {} are {}; give frames of one size and type", frames.describe(),
-                      files.front().string(), first.describe()));
-    }
-    starts.push_back(starts.back() + frames.count);
-  }
+Cube read_inputs(std::string_view names, const std::stop_token& stop, const ReadOptions& options) {
+  Origin origin = list_inputs(names);
+  const std::vector<SurveyedFile> files = survey_files(origin, stop, options);
+  collect_origin(files, origin);
+  Frames form = common_form(files);
+  const Arrangement arrangement = arrange(files, options.grouping);
+  form.count = arrangement.frames;
+  SharedMetadata shared = share_metadata(files, arrangement, origin);
 
-  Shape shape{starts.back(), first.rows, first.columns};
-  if (first.channels > 1) shape.push_back(first.channels);
-  Cube cube(first.type, shape);
-  if (!first.warning.empty()) cube.warnings.push_back(files.front().string() + ": " + first.warning);
+  Shape shape;
+  for (const Planes::Axis& axis : arrangement.planes.axes()) shape.push_back(axis.length);
+  shape.insert(shape.end(), {form.count, form.rows, form.columns});
+  if (form.channels > 1) shape.push_back(form.channels);
+  Cube cube(form.type, shape);
+  cube.planes = arrangement.planes;
+  cube.metadata = std::move(shared.metadata);
+  cube.origin = std::move(origin);
 
   // Each reader allocates its own buffers, so only a few run at once, to limit the memory used.
   constexpr Index most_readers = 4;
   const Index readers = std::min(most_readers, std::ssize(files));
   parallel_ranges(readers, 1, [&](Index begin, Index end) {
     for (Index i = begin * std::ssize(files) / readers; i < end * std::ssize(files) / readers; ++i) {
-      const auto destination = [&](const Frames& frames) {
-        if (!frames.alike(first) || frames.count != starts[i + 1] - starts[i]) {
-          throw InputFile{files[i]}.error("the file changed while it was read; try again");
-        }
-        return cube.values.data() + starts[i] * first.frame_bytes();
-      };
-      read({files[i], stop, destination});
+      read_values(files[i], arrangement.moves[i], shared.flipped[i], form, cube.values.data());
     }
   });
   return cube;

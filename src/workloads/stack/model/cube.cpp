@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "core/random.hpp"
 #include "engine/model/availability.hpp"
 
 namespace warpscope::stack {
@@ -45,14 +44,27 @@ Cube::Cube(ElementType value_type, Shape lengths) : type(value_type), shape(std:
   values = Memory(Where::host, count_of(shape) * type.bytes);
 }
 
-void Cube::take_sample() {
-  constexpr Index most = 1 << 15;
+void Cube::take_samples() {
   const Index count = count_of(shape);
-  for (Index i = 0; i < std::min(count, most); ++i) {
-    const double value = load_number(values.data(), type, count <= most ? i : static_cast<Index>(scramble(i) % count));
-    if (std::isfinite(value)) sample.push_back(value);
-  }
+  const Index taken = std::min<Index>(count, 1 << 15);
+  for (Index i = 0; i < taken; ++i) sample.push_back(load_number(values.data(), type, sampled_index(i, taken, count)));
+  channel_samples = by_channel(sample, count);
+  std::erase_if(sample, [](double value) { return !std::isfinite(value); });
   std::ranges::sort(sample);
+}
+
+ChannelSamples Cube::by_channel(const std::vector<double>& taken, Index count) const {
+  const Index plane_values = count / planes.count();
+  const bool interleaved = shape.size() > planes.axes().size() + 3 && !is_colour(shape.back());
+  const Index point_channels = interleaved ? shape.back() : 1;
+  ChannelSamples samples(planes.channels * point_channels);
+  for (Index i = 0; i < std::ssize(taken); ++i) {
+    const Index index = sampled_index(i, std::ssize(taken), count);
+    const Index channel = index / plane_values % planes.channels * point_channels + index % point_channels;
+    if (std::isfinite(taken[i])) samples[channel].push_back(taken[i]);
+  }
+  for (std::vector<double>& each : samples) std::ranges::sort(each);
+  return samples;
 }
 
 }  // namespace warpscope::stack

@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "core/files/npy.hpp"
+#include "core/random.hpp"
 #include "engine/data/memory.hpp"
 #include "workloads/stack/model/batch.hpp"
+#include "workloads/stack/model/metadata.hpp"
 
 namespace warpscope::stack {
 
-// Lengths in C order: frames, rows and columns, and then channels if there is more than one.
+// Lengths in C order: the axes of the planes if there are several, then frames, rows and columns, and then channels if
+// a point has more than one.
 using Shape = std::vector<Index>;
 
 Index count_of(const Shape& shape);
@@ -18,6 +21,9 @@ std::string to_text(const Shape& shape);  // 5×256×256
 ColumnLayout layout_of(const Shape& shape, int axis);
 
 const std::vector<ElementType>& all_types();
+
+// Whether a point's channels are red, green and blue, perhaps with alpha.
+constexpr bool is_colour(Index channels) { return channels == 3 || channels == 4; }
 
 constexpr int key_bytes(ElementType type) { return type.bytes == 8 ? 8 : 4; }
 
@@ -41,19 +47,33 @@ void with_type(ElementType type, const Visit& visit) {
   return is_signed ? visit(std::int32_t{}) : visit(std::uint32_t{});
 }
 
+// The index of value `i` of a sample, which has `taken` of an array's `count` values.
+HOST_DEVICE inline Index sampled_index(Index i, Index taken, Index count) {
+  return taken == count ? i : static_cast<Index>(scramble(i) % count);
+}
+
+// A sorted sample of the finite values of each channel, since channels differ widely in brightness. The channels of a
+// colour picture share one.
+using ChannelSamples = std::vector<std::vector<double>>;
+
 // The whole input, on the host.
 struct Cube {
   ElementType type;
   Shape shape;
   Memory values;
   std::vector<double> sample;  // a sorted random sample of the finite values
-  std::vector<std::string> warnings;
+  ChannelSamples channel_samples;
+  Planes planes;
+  Metadata metadata;
+  Origin origin;
 
   // Allocates the values, and leaves them unwritten. Throws MachineError if they do not fit in memory.
   Cube(ElementType value_type, Shape lengths);
 
-  // Fills `sample`. Call it after the values are written.
-  void take_sample();
+  // Fills the samples. Call it after the values and `planes` are written.
+  void take_samples();
+  // Parts a sample of the input or of a result, which has `count` values in all.
+  [[nodiscard]] ChannelSamples by_channel(const std::vector<double>& taken, Index count) const;
 };
 
 }  // namespace warpscope::stack

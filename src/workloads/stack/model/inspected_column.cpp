@@ -10,10 +10,10 @@ using Kind = Operation::Kind;
 
 Places places_used(const StoredColumn<Key64>& column, Operation operation) {
   const int count = count_numbers(column);
-  if (operation.kind == Kind::rank) return {static_cast<int>(operation.amount), static_cast<int>(operation.amount) + 1};
+  if (operation.selects()) return {selected_place(column, operation), selected_place(column, operation) + 1};
   if (operation.kind == Kind::trimmed) return without_ends(count, operation.amount);
-  if (operation.kind == Kind::clipped) return clip(column, count, operation.amount);
-  if (operation.kind == Kind::sort || operation.kind == Kind::mean || count == 0) return {0, count};
+  if (operation.clips()) return clip(column, count, operation);
+  if (operation.sorts() || !operation.needs_order() || count == 0) return {0, count};
   const double position = position_of(operation, count);
   return {static_cast<int>(position), static_cast<int>(std::ceil(position)) + 1};
 }

@@ -19,7 +19,7 @@ struct Form {
 };
 
 // In the order of Operation::Kind.
-constexpr std::array<Form, 7> forms{{
+constexpr std::array<Form, 12> forms{{
     {"sort"},
     {"rank", "a whole number from 0, as in rank:2",
      [](double place) { return place >= 0 && place == std::floor(place); }},
@@ -28,6 +28,11 @@ constexpr std::array<Form, 7> forms{{
     {"percentile", "a number from 0 to 100, as in percentile:90", [](double part) { return part >= 0 && part <= 100; }},
     {"trimmed", "a fraction from 0 to below 0.5, as in trimmed:0.2", [](double cut) { return cut >= 0 && cut < 0.5; }},
     {"clipped", "a number of sigmas above 0, as in clipped:2.5", [](double sigmas) { return sigmas > 0; }},
+    {"robust", "a number of sigmas above 0, as in robust:3", [](double sigmas) { return sigmas > 0; }},
+    {"min"},
+    {"max"},
+    {"sum"},
+    {"std"},
 }};
 
 }  // namespace
@@ -39,7 +44,7 @@ Operation parse_operation(std::string_view text) {
   const std::size_t colon = text.find(':');
   const auto* const form = std::ranges::find(forms, lower_case(trim(text.substr(0, colon))), &Form::name);
   if (form == forms.end()) {
-    throw refusal("give sort, median, mean, rank:K, percentile:P, trimmed:FRACTION or clipped:SIGMAS");
+    throw refusal(fmt::format("give {}", operation_list));
   }
   const auto kind = static_cast<Operation::Kind>(form - forms.begin());
   if (form->takes.empty()) {

@@ -4,7 +4,7 @@ namespace warpscope::stack {
 
 Shape StackProblem::result_shape() const {
   Shape shape = cube->shape;
-  if (!operation.sorts()) shape.erase(shape.begin() + axis);
+  if (!operation.sorts()) shape.erase(shape.begin() + z_axis());
   return shape;
 }
 

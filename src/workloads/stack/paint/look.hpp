@@ -14,7 +14,7 @@ struct Levels {
   double low = 0;
   double high = 1;
 
-  explicit Levels(const Cube& cube);
+  explicit Levels(const std::vector<double>& sample);
 
   [[nodiscard]] double value_at(double share) const { return low + (high - low) * share; }
   [[nodiscard]] double share_of(double value) const { return (value - low) / (high - low); }
@@ -47,11 +47,20 @@ struct Contrast {
 // What the picture shows, from the view's look parameters.
 struct Look {
   Contrast contrast;
-  double split = 0;  // the share of the picture, from the left, that shows the input
+  Contrast result_contrast;  // differs for a sum and a standard deviation, which are not on the input's scale
+  double split = 0;          // the share of the picture, from the left, that shows the input
   int frame = 0;
-  int rank = 0;          // the place that is shown of a sorted result
-  Point chosen{-1, -1};  // the marked pixel, whose column is plotted
+  int rank = 0;  // the place that is shown of a sorted result
+  Index layer = 0;
+  Index first_pixel = 0;  // of that layer
+  Point chosen{-1, -1};   // the marked pixel, whose column is plotted
 };
+
+// A layer is what one picture can show: a whole plane if that is in colour, or else one channel of a plane.
+Index layer_count(const StackProblem& problem);
+std::string layer_name(const StackProblem& problem, Index layer);
+// Times and positions share their channel's sample, and so its contrast, which lets them be compared by eye.
+const std::vector<double>& sample_of_layer(const ChannelSamples& samples, Index layer);
 
 const std::vector<Parameter>& look_parameters();
 

@@ -16,6 +16,7 @@ void paint_stack(const StackRun& run, const View& view, const Canvas& canvas, Co
                         .pixels_done = run.pixels_done(),
                         .size = problem.size,
                         .channels = problem.channels,
+                        .in_colour = problem.in_colour(),
                         .look = look,
                         .left = corner.x,
                         .top = corner.y,

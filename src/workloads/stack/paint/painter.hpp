@@ -17,6 +17,7 @@ struct Painter {
   Index pixels_done;
   Size size;
   int channels;
+  bool in_colour;
   Look look;
   // The picture's top left corner, and the size of one of its pixels, in the stack's coordinates.
   double left;
@@ -53,7 +54,7 @@ struct Painter {
     const auto level = [&](int channel) { return brightness(x, y, channel, of_input); };
     const float first = level(0);
     if (first < 0) return nan_colour();
-    return channels < 3 ? look.contrast.colour(first) : Colour{first, fmaxf(level(1), 0), fmaxf(level(2), 0)};
+    return in_colour ? Colour{first, fmaxf(level(1), 0), fmaxf(level(2), 0)} : look.contrast.colour(first);
   }
 
   // The brightness of the mean of the samples in one pixel of the picture, or -1 if they are all NaN. A part of the
@@ -69,7 +70,7 @@ struct Painter {
         };
         const Index point = clamped(y + (row + 0.5) * spacing, size.height) * size.width +
                             clamped(x + (column + 0.5) * spacing, size.width);
-        const Index pixel = point * channels + channel;
+        const Index pixel = look.first_pixel + point * channels + channel;
         if (!of_input && pixel >= pixels_done) return 0;
         const double value = of_input ? input.at(pixel, look.frame) : result.at(pixel, look.rank);
         if (std::isnan(value)) continue;
@@ -77,7 +78,7 @@ struct Painter {
         ++count;
       }
     }
-    return count == 0 ? -1 : look.contrast.brightness(total / count);
+    return count == 0 ? -1 : (of_input ? look.contrast : look.result_contrast).brightness(total / count);
   }
 };
 

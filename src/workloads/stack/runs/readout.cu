@@ -1,6 +1,5 @@
 #include "workloads/stack/runs/readout.hpp"
 
-#include "core/random.hpp"
 #include "engine/compare/mismatch.hpp"
 #include "engine/data/for_each.cuh"
 
@@ -20,14 +19,19 @@ struct FieldPlaces {
   ColumnLayout layout;
   Size size;
   int channels;
+  Index planes;
 
   explicit FieldPlaces(const StackRun& run)
-      : layout(run.result().layout), size(run.problem().size), channels(run.problem().channels) {}
+      : layout(run.result().layout),
+        size(run.problem().size),
+        channels(run.problem().channels),
+        planes(run.problem().planes) {}
 
   HOST_DEVICE Index operator()(Index x, Index y) const {
-    const Index plane = y / size.height;
-    const Index point = y % size.height * size.width + x;
-    return layout.start(point * channels + plane % channels) + plane / channels * layout.stride;
+    const Index picture = y / size.height;
+    const Index plane = picture / channels % planes;
+    const Index point = (plane * size.height + y % size.height) * size.width + x;
+    return layout.start(point * channels + picture % channels) + picture / channels / planes * layout.stride;
   }
 };
 
@@ -88,16 +92,16 @@ Summary summarise_result(const StackRun& run, Context& context) {
   return all;
 }
 
-std::vector<double> sample_result(const StackRun& run, Context& context) {
+ChannelSamples sample_result(const StackRun& run, Context& context) {
   const ColumnArray result = run.result();
   const Index count = run.problem().pixels() * result.layout.depth;
   const Index taken = std::min<Index>(count, 1 << 14);
   BorrowedScratch scratch(context);
   double* const sample = scratch->reserve<double>(run.arrays_where(), taken);
   for_each(run.arrays_where(), taken, 1, context, [=] HOST_DEVICE(Index i, Index) {
-    sample[i] = load_number(result.values, result.type, taken == count ? i : scramble(i) % count);
+    sample[i] = load_number(result.values, result.type, sampled_index(i, taken, count));
   });
-  return fetch(run.arrays_where(), sample, taken, context);
+  return run.problem().cube->by_channel(fetch(run.arrays_where(), sample, taken, context), count);
 }
 
 }  // namespace warpscope::stack

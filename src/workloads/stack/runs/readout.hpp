@@ -22,6 +22,6 @@ struct Summary {
 Summary summarise_result(const StackRun& run, Context& context);
 
 // Returns up to 16,384 values from all over the result.
-std::vector<double> sample_result(const StackRun& run, Context& context);
+ChannelSamples sample_result(const StackRun& run, Context& context);
 
 }  // namespace warpscope::stack

@@ -99,7 +99,7 @@ Progress StackRun::advance(std::int64_t target, std::int64_t max_items) {
 void StackRun::drop_partial_step() { done_ = step() * problem().pixels(); }
 
 Region StackRun::bounds(std::size_t /*field*/) const {
-  return {0, 0, problem().size.width, problem().size.height * problem().channels * problem().result_layout().depth};
+  return {0, 0, problem().size.width, problem().pixels() / problem().size.width * problem().result_layout().depth};
 }
 
 Band StackRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch) const {
@@ -131,12 +131,13 @@ bool StackRun::retune(std::shared_ptr<const Problem> problem, const Values& knob
 
 Decomposition StackRun::decomposition() const {
   const StackProblem& stack = problem();
-  const Size items{stack.size.width * stack.channels, stack.size.height};
+  const Size items{stack.size.width * stack.channels, stack.size.height * stack.planes};
   const auto in_bands = [&] {
     return undivided(items,
                      fmt::format("bands of up to {} pixels, a launch each", format_count(pipeline_->band_pixels())));
   };
   Decomposition result = by_points(pipeline_ ? in_bands() : decompose(items), stack.channels);
+  result.items.height = stack.size.height;  // the overlay shows the first plane's share of the work
 
   const Index bytes = stack.type().bytes;
   const std::string column = fmt::format("its column of {} values, {} bytes apart", format_count(stack.layout.depth),

@@ -29,8 +29,8 @@ struct ColumnArray {
 // The base of every Stack implementation. It holds the input and the result, and cuts the problem's single step into
 // slices of pixels, each of which it gives to compute().
 //
-// The result's field is a pile of pictures, one below the other: one for each place of a result's column and each
-// channel.
+// The result's field is a pile of pictures, one below the other: one for each place of a result's column, each
+// plane and each channel.
 class StackRun : public BaseRun<StackProblem> {
  public:
   ~StackRun() override;

@@ -43,6 +43,17 @@ void draw_frame(ui::Workspace& workspace, const Look& look) {
   ui::explain("frame", "The input frame on show (, and .)");
 }
 
+void draw_layer(ui::Workspace& workspace, const Look& look) {
+  const auto count = static_cast<int>(layer_count(problem_of(workspace)));
+  int number = static_cast<int>(look.layer) + 1;
+  ui::row_label("Plane");
+  if (ImGui::SliderInt("##plane", &number, 1, count, fmt::format("%d of {}", count).c_str(),
+                       ImGuiSliderFlags_AlwaysClamp)) {
+    workspace.view.look.set("plane", std::int64_t{number - 1});
+  }
+  ui::explain("plane", "The channel, time, position or chip on show. Each is stacked apart from the others");
+}
+
 // A sorted result holds every rank, so the slider only chooses which one is shown. With any other operation, the slider
 // changes the operation to rank:K.
 void draw_rank(ui::Workspace& workspace, const Look& look) {
@@ -51,7 +62,8 @@ void draw_rank(ui::Workspace& workspace, const Look& look) {
   int rank = operation.sorts() ? look.rank : 0;
   if (operation.kind == Kind::rank) rank = static_cast<int>(operation.amount);
   ui::row_label("Rank");
-  if (ImGui::SliderInt("##rank", &rank, 0, problem.layout.depth - 1, operation.exact() ? "%d" : "slide to choose",
+  if (ImGui::SliderInt("##rank", &rank, 0, problem.layout.depth - 1,
+                       operation.sorts() || operation.kind == Kind::rank ? "%d" : "slide to choose",
                        ImGuiSliderFlags_AlwaysClamp)) {
     if (operation.sorts()) {
       workspace.view.look.set("rank", std::int64_t{rank});
@@ -90,6 +102,7 @@ void draw_controls(ui::Workspace& workspace) {
                {"Result", "What the operation makes of the frames"}},
               shown);
   draw_frame(workspace, look);
+  if (layer_count(problem_of(workspace)) > 1) draw_layer(workspace, look);
 
   switch (problem_of(workspace).operation.kind) {
     case Kind::percentile:
@@ -99,7 +112,9 @@ void draw_controls(ui::Workspace& workspace) {
       draw_amount(workspace, "Trim", 0, 0.49, "%.2f of each end", "The fraction of the values to cut from each end");
       break;
     case Kind::clipped:
-      draw_amount(workspace, "Clip at", 0.5, 5, "%.2f sigma", "Reject the values that are further from the median");
+    case Kind::robust:
+      draw_amount(workspace, "Clip at", 0.5, problem_of(workspace).operation.kind == Kind::robust ? 10 : 5,
+                  "%.2f sigma", "Reject the values that are further from the median");
       break;
     default: draw_rank(workspace, look);
   }
@@ -111,7 +126,7 @@ void draw_controls(ui::Workspace& workspace) {
                {"Asinh", "Linear for faint things, and logarithmic for bright ones"}},
               static_cast<std::size_t>(look.contrast.stretch));
   ui::row_label("Colours");
-  ImGui::BeginDisabled(problem_of(workspace).channels >= 3);
+  ImGui::BeginDisabled(problem_of(workspace).in_colour());
   draw_choice(workspace, "colours",
               {{"Night", "From black through blue to pale yellow. NaN is dark red"},
                {"Grey", "From black to white. NaN is dark red"}},

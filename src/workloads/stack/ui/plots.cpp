@@ -107,8 +107,9 @@ void plot_column(const InspectedColumn& inspected, int frame) {
 }  // namespace
 
 void Histogram::draw(ui::Workspace& workspace) {
-  const Cube& cube = *problem_of(workspace).cube;
-  const Levels levels(cube);
+  const Index layer = look_of(workspace).layer;
+  const std::vector<double>& input = sample_of_layer(problem_of(workspace).cube->channel_samples, layer);
+  const Levels levels(input);
   Values& look = workspace.view.look;
   const Contrast contrast = look_of(workspace).contrast;
   if (const auto* sample = std::any_cast<ResultSample>(&workspace.snapshot().panes.front().digest)) result_ = *sample;
@@ -137,8 +138,8 @@ void Histogram::draw(ui::Workspace& workspace) {
   }
   ImPlot::SetupAxes(nullptr, nullptr, plain_axis, plain_axis | ImPlotAxisFlags_NoDecorations);
   ImPlot::SetupAxesLimits(low_, high_, 0, 1, ImPlotCond_Always);
-  plot_bins(count_in_bins(cube.sample, low_, high_), colours::faint);
-  if (result_) plot_bins(count_in_bins(*result_, low_, high_), colours::accent);
+  plot_bins(count_in_bins(input, low_, high_), colours::faint);
+  if (result_) plot_bins(count_in_bins(sample_of_layer(*result_, layer), low_, high_), colours::accent);
 
   const double least_gap = 1e-3 * (high_ - low_);
   const auto drag_point = [&](int id, const char* name, double value, Pixel colour, double from, double to) {
@@ -159,7 +160,8 @@ void draw_column(const ui::Workspace& workspace) {
   const StackProblem& problem = problem_of(workspace);
   const Look look = look_of(workspace);
   if (!Region{0, 0, problem.size.width, problem.size.height}.contains(look.chosen)) return;
-  const InspectedColumn inspected(problem, (look.chosen.y * problem.size.width + look.chosen.x) * problem.channels);
+  const InspectedColumn inspected(
+      problem, look.first_pixel + (look.chosen.y * problem.size.width + look.chosen.x) * problem.channels);
 
   ui::label(fmt::format("({}, {})", look.chosen.x, look.chosen.y), colours::text, ui::Font::bold);
   if (inspected.result) follow_with("gives " + format_value(*inspected.result), colours::accent);
@@ -169,9 +171,8 @@ void draw_column(const ui::Workspace& workspace) {
   if (!ImPlot::BeginPlot("##column", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
   plot_column(inspected, look.frame);
   ImPlot::EndPlot();
-  ui::explain("column", problem.channels > 1
-                            ? "The first channel of the marked pixel. Click a picture to choose another"
-                            : "The column of the marked pixel. Click a picture to choose another");
+  ui::explain("column", problem.in_colour() ? "The red channel of the marked pixel. Click a picture to choose another"
+                                            : "The column of the marked pixel. Click a picture to choose another");
 }
 
 }  // namespace warpscope::stack

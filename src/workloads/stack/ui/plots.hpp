@@ -19,7 +19,7 @@ class Histogram {
   double low_ = 0;
   double high_ = 1;
   bool dragging_ = false;
-  std::shared_ptr<const std::vector<double>> result_;  // the latest sample, kept while the next result is computed
+  std::shared_ptr<const ChannelSamples> result_;  // the latest sample, kept while the next result is computed
 };
 
 // The chosen pixel's column, before and after sorting.

@@ -16,6 +16,7 @@ void StackUi::update(ui::Workspace& workspace) {
   // By default a saved picture shows only the result. The window opens on the split view of input and result instead,
   // unless a scene has set the look.
   if (look.entries().empty()) look.set("show", "split");
+  has_layers_ = layer_count(problem_of(workspace)) > 1;
   choose_first_pixel(workspace);
   advance_frames(workspace);
   time_again(workspace);
@@ -127,16 +128,21 @@ std::string StackUi::caption(const ui::Workspace& workspace) const {
       problem.operation.sorts() ? fmt::format("sorted, rank {}", look.rank) : problem.settings.text("op");
   const Snapshot& snapshot = workspace.snapshot();
   if (snapshot.panes.front().step == 0 && !snapshot.working) result += ": Space computes it";
-  if (look.split == 0 || look.split == 1) return look.split == 0 ? result : input;
-  return input + "  |  " + result;
+  const std::string layer = layer_count(problem) > 1 ? layer_name(problem, look.layer) + ": " : "";
+  if (look.split == 0 || look.split == 1) return layer + (look.split == 0 ? result : input);
+  return layer + input + "  |  " + result;
 }
 
 std::vector<ui::Legend> StackUi::legends(const ui::Workspace& workspace) const {
-  const Contrast contrast = look_of(workspace).contrast;
-  const auto colour = [contrast](float share) {
-    return contrast.colour(contrast.brightness(std::lerp(contrast.black, contrast.white, share)));
+  const auto legend = [](const char* name, Contrast contrast) {
+    const auto colour = [contrast](float share) {
+      return contrast.colour(contrast.brightness(std::lerp(contrast.black, contrast.white, share)));
+    };
+    return ui::Legend{name, format_value(contrast.black), format_value(contrast.white), colour};
   };
-  return {{"Value", format_value(contrast.black), format_value(contrast.white), colour}};
+  const Look look = look_of(workspace);
+  if (look.result_contrast.white == look.contrast.white) return {legend("Value", look.contrast)};
+  return {legend("Input", look.contrast), legend("Result", look.result_contrast)};
 }
 
 }  // namespace warpscope::stack

@@ -14,7 +14,7 @@ class StackUi final : public ui::WorkloadUi {
   void update(ui::Workspace& workspace) override;
   [[nodiscard]] bool animating() const override { return playing_; }
   void draw_plots(ui::Workspace& workspace) override;
-  [[nodiscard]] std::optional<float> plots_height() const override { return 10.4F; }
+  [[nodiscard]] std::optional<float> plots_height() const override { return has_layers_ ? 12.3F : 10.4F; }
   bool drag(const ui::Drag& drag, ui::Workspace& workspace) override;
   void handle_keys() override;
   [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
@@ -29,6 +29,7 @@ class StackUi final : public ui::WorkloadUi {
   Histogram histogram_;
   std::weak_ptr<const Cube> cube_;
   Point suggested_{-1, -1};  // the pixel that choose_first_pixel() last chose
+  bool has_layers_ = false;  // so the controls have one more row
   bool playing_ = false;
   Stopwatch frame_age_;
   int frames_asked_ = 0;  // how many frames the keys have asked to move by since the last update

@@ -80,7 +80,8 @@ TEST(StackTuned, PlansFitTheDepthAndTheirKernelsCompile) {
   EXPECT_EQ(TunedPlan({}, {1001, 5}, Operation::Kind::sort, knobs).width, 1);
   const TunedPlan deep({}, {1, 100}, Operation::Kind::median, knobs);
   EXPECT_TRUE(deep.staged && deep.lanes * deep.held == 128);
-  for (const TunedPlan& plan : {shallow, deep}) EXPECT_FALSE(gpu::compile(plan.source(), 75).code.empty());
+  const TunedPlan robust({}, {1, 100}, Operation::Kind::robust, knobs);
+  for (const TunedPlan& plan : {shallow, deep, robust}) EXPECT_FALSE(gpu::compile(plan.source(), 75).code.empty());
 }
 
 TEST(StackColumn, MarksWhatEachOperationLeavesOut) {
@@ -99,6 +100,9 @@ TEST(StackColumn, MarksWhatEachOperationLeavesOut) {
   EXPECT_THAT(frames_kept("mean"), ElementsAre(3, 0, 5, 4, 6, 1));
   EXPECT_THAT(frames_kept("trimmed:0.2"), ElementsAre(0, 5, 4, 6));
   EXPECT_THAT(frames_kept("clipped:2"), ElementsAre(3, 0, 5, 4, 6));
+  EXPECT_THAT(frames_kept("robust:3"), ElementsAre(3, 0, 5, 4, 6));
+  EXPECT_THAT(frames_kept("max"), ElementsAre(1));
+  EXPECT_THAT(frames_kept("std"), ElementsAre(3, 0, 5, 4, 6, 1));
 }
 
 class Stack : public OnHostAndDevice {
@@ -114,7 +118,7 @@ class Stack : public OnHostAndDevice {
   }
 
   // Expects the reference's result, within the tolerance that docs/stack.md promises: a fraction of each column's
-  // largest magnitude.
+  // largest magnitude, or for a sum, of Z times that.
   void expect_agreement(const Runner& tested) {
     const StackProblem& problem = as_stack(tested.problem());
     const auto again = workload.adjust(problem, problem.settings);
@@ -129,6 +133,7 @@ class Stack : public OnHostAndDevice {
         const double value = input[problem.layout.start(i) + z * problem.layout.stride];
         if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
       }
+      if (problem.operation.kind == Operation::Kind::sum) largest *= problem.layout.depth;
       ASSERT_NEAR(found[i], expected[i], share * largest)
           << "at " << i << " of " << to_text(problem.settings) << " by " << tested.implementation().name << " "
           << to_text(tested.candidate().knobs);
@@ -159,14 +164,16 @@ TEST_P(Stack, PassesVerify) {
 }
 
 TEST_P(Stack, EveryTypeTakesEveryOperation) {
-  const std::array operations{"sort", "rank:2", "median", "mean", "percentile:90", "trimmed:0.3", "clipped:1.5"};
-  const std::array depths{3, 6, 7, 13, 31, 40, 64, 70, 130, 300};
+  const std::array operations{"sort",        "rank:2",   "median", "mean", "percentile:90", "trimmed:0.3",
+                              "clipped:1.5", "robust:2", "min",    "max",  "sum",           "std"};
+  const std::array depths{3, 6, 7, 13, 31, 40, 64, 70, 130, 300, 16};
   Problems problems;
   for (const ElementType type : all_types()) {
     for (const char* operation : operations) {
       const auto turn = std::ssize(problems);
-      problems.push_back(workload.prepare(
-          awkward({35 + turn % 4, 4}, depths.at(turn % depths.size()), operation, name_of(type), turn % 3), {}));
+      problems.push_back(workload.prepare(awkward({35 + turn % 5, 4}, depths.at(turn % depths.size()), operation,
+                                                  name_of(type), (turn + turn / 12) % 3),
+                                          {}));
     }
   }
   expect_all_agree(problems);
@@ -179,6 +186,7 @@ TEST_P(Stack, LongColumnsSortInBothLayouts) {
       problems.push_back(workload.prepare(awkward({11, 2}, depth, "sort", "float32", axis), {}));
   }
   problems.push_back(workload.prepare(awkward({11, 2}, 4000, "clipped:2", "float64"), {}));
+  problems.push_back(workload.prepare(awkward({11, 2}, 1000, "robust:3"), {}));
   problems.push_back(workload.prepare(awkward({3, 2}, 5000, "median", "uint16"), {}));
   expect_all_agree(problems);
 }
@@ -204,6 +212,25 @@ TEST_P(Stack, ColourKeepsItsChannelsApart) {
   EXPECT_EQ(band.row<float>(0)[0], result[(4 * 8 + 5) * 3 + 2]);
   const Pixel pixel = runner.picture().at(512, 384);
   EXPECT_LT(pixel & 255, pixel >> 16 & 255);
+}
+
+TEST_P(Stack, PlanesAreStackedComparedAndShownApart) {
+  const std::string path = (source_folder() / "tests/workloads/stack/saved/time_and_z.tif").string();
+  Problems problems;
+  for (const std::int64_t axis : {0, 1, 2})
+    problems.push_back(workload.prepare({{"input", path}, {"op", axis == 1 ? "mean" : "sort"}, {"axis", axis}}, {}));
+  expect_all_agree(problems);
+
+  const Runner runner = solve(workload, {implementations_of(workload).back()}, problems.front(), context);
+  View view{
+      .size = {16, 12},
+      .look = {{"plane", std::int64_t{1}}, {"rank", std::int64_t{2}}, {"stretch", "linear"}, {"colours", "grey"}}};
+  view.fit({0, 0, 8, 6});
+  BorrowedScratch scratch(context);
+  const Index top = 6 * workload.shown_plane(runner.problem(), view);
+  EXPECT_EQ(context.bring(runner.run().read(0, {3, top + 4, 1, 1}, scratch), Where::host, scratch).row<float>(0)[0],
+            502);
+  EXPECT_EQ(runner.picture(view).at(8, 6), to_pixel({0.5, 0.5, 0.5}));
 }
 
 TEST_P(Stack, SlicesAndChangesOfOperationGiveTheSameResult) {
@@ -262,6 +289,17 @@ TEST_P(Stack, ThePictureShowsAFrameAndARankOnEitherSideOfTheSplit) {
     EXPECT_EQ(image.at(5, 5), to_pixel({1, 1, 1})) << implementation->name;
     EXPECT_EQ(image.at(15, 5), to_pixel({0.5, 0.5, 0.5})) << implementation->name;
     EXPECT_EQ(workload.shown_plane(*problem, view), 1);
+  }
+}
+
+TEST_P(Stack, ASumAndADeviationAreShownOnTheirOwnScales) {
+  const std::string path = folder.add("a.npy", npy_of({}, {2, 1, 2}, {100, 102, 108, 106}));
+  for (const char* operation : {"sum", "std"}) {
+    const auto problem = workload.prepare({{"input", path}, {"op", operation}}, {});
+    View view{.size = {20, 10}, .look = {{"stretch", "linear"}, {"colours", "grey"}}};
+    view.fit({0, 0, 2, 1});
+    const Image image = solve(workload, {implementations_of(workload).back()}, problem, context).picture(view);
+    EXPECT_EQ(image.at(15, 5), to_pixel({0.5, 0.5, 0.5})) << operation;
   }
 }
 

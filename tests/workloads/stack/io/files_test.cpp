@@ -5,6 +5,7 @@
 
 #include "core/files/image.hpp"
 #include "workloads/stack/arrays.hpp"
+#include "workloads/stack/io/fits_files.hpp"
 #include "workloads/stack/io/formats.hpp"
 
 namespace warpscope::test {
@@ -18,27 +19,6 @@ Numbers counting(std::size_t count) {
   Numbers numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
-}
-
-// A header of these keys and values, and the data, each padded to whole blocks.
-std::string fits_unit(const std::vector<std::pair<std::string, std::string>>& cards, std::string data = {}) {
-  std::string header;
-  for (const auto& [key, value] : cards) header += fmt::format("{:80}", fmt::format("{:8}= {:>20}", key, value));
-  data.resize(round_up(std::ssize(data), 2880));
-  return fmt::format("{:2880}", header + "END") + data;
-}
-
-std::string fits_extension(const std::string& name, const std::string& bytes) {
-  std::string unit = fits_unit({{"XTENSION", "'IMAGE   '"},
-                                {"BITPIX", "8"},
-                                {"NAXIS", "2"},
-                                {"NAXIS1", "2"},
-                                {"NAXIS2", "1"},
-                                {"PCOUNT", "0"},
-                                {"GCOUNT", "1"},
-                                {"EXTNAME", "'" + name + "'"}},
-                               bytes);
-  return unit.replace(10, 20, fmt::format("{:20}", "'IMAGE   '"));
 }
 
 struct TiffForm {
@@ -152,10 +132,10 @@ TEST_F(StackFiles, ReadsTiffInEveryForm) {
   }
 }
 
-TEST_F(StackFiles, FitsTakesTheExtensionsOfTheFirstName) {
+TEST_F(StackFiles, ALoneFitsFileGivesItsScienceExtensionsAsFrames) {
   const std::string primary = fits_unit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}});
-  const std::string whole =
-      primary + fits_extension("SCI", "\1\2") + fits_extension("ERR", "xx") + fits_extension("SCI", "\3\4");
+  const std::string whole = primary + fits_extension("SCI", {1, 2}, {1, 2}) + fits_extension("ERR", {1, 2}, {9, 9}) +
+                            fits_extension("SCI", {1, 2}, {3, 4});
   EXPECT_THAT(numbers_in(folder.add("a[1].fits", whole)), ElementsAre(1, 2, 3, 4));
   EXPECT_THAT(numbers_in(folder.add("padded.fits", whole + std::string(2880, '\0'))), ElementsAre(1, 2, 3, 4));
   expect_refusal(folder.add("empty.fits", primary), "holds no image");

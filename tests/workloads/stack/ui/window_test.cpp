@@ -118,6 +118,21 @@ TEST_P(StackWindow, TheHistogramSetsTheContrast) {
   EXPECT_EQ(current_look().contrast.white, white);
 }
 
+TEST_P(StackWindow, ASliderChoosesThePlane) {
+  open_on({{"input", (source_folder() / "tests/workloads/stack/saved/time_and_z.tif").string()}});
+  press("Return");
+  const double first = brightness();
+  click("plane", {0.97, 0.5});
+  EXPECT_EQ(current_look().layer, 2);
+  EXPECT_GT(brightness(), first + 50);
+  click("op suggestions");
+  click("op/robust:3");
+  wait_for_results();
+  EXPECT_EQ(problem().operation.kind, Operation::Kind::robust);
+  EXPECT_TRUE(panes_agree());
+  look("stack-planes");
+}
+
 TEST_P(StackWindow, OpensAFileWithNansInPlaceOfTheSky) {
   open_small("median");
   workspace().open_file(stack_case("nans.npy"));
