@@ -101,6 +101,9 @@ class Workload {
     JobLists jobs;
     std::vector<Output> outputs;  // the result, with the flag `out`, comes first
     SceneInput scene_input;
+    // A parameter that the window's tools edit, such as the list of samples that were moved by hand. The window guards
+    // it as it guards edits of a state. A problem's settings must lack it while there are no such edits.
+    std::string edited_setting;
     EmbeddedFiles files;  // holds each implementation's `sources`
   };
 
@@ -116,6 +119,9 @@ class Workload {
   [[nodiscard]] const Stepping& stepping() const { return *description_.stepping; }
   [[nodiscard]] const JobLists& jobs() const { return description_.jobs; }
   [[nodiscard]] const Output& result_output() const { return description_.outputs.front(); }
+
+  // Whether the window can hold work of the user's that is not saved.
+  [[nodiscard]] bool takes_edits() const { return stepping().keeps_state() || !description_.edited_setting.empty(); }
 
   // False for an implementation that was added to a pane from outside, such as a user's kernel.
   [[nodiscard]] bool lists(const Implementation& implementation) const;

@@ -108,7 +108,6 @@ void EditHistory::adopt_scene(bool edited_midway) {
 
 void EditHistory::describe(Snapshot& snapshot) const {
   snapshot.edited = edited_midway_ || start_edited();
-  snapshot.unsaved = unsaved();
   snapshot.can_undo = !records_.behind.empty();
   snapshot.can_redo = !records_.ahead.empty();
 }

@@ -15,6 +15,7 @@ Snapshot Session::snapshot() const {
   panes_.describe(result);
   scheduler_.describe(result);
   history_.describe(result);
+  result.unsaved = unsaved();
   return result;
 }
 
@@ -48,7 +49,19 @@ void Session::save(const std::filesystem::path& path, const Output* output) {
   chosen.require_savable(*panes_.problem(), path);
   chosen.save(*panes_.problem(), panes_.baseline().run(), path, context());
   const bool opens_again = &chosen == &workload().result_output() && extension_of(path) != ".png";
-  if (opens_again) mark_saved();
+  if (opens_again) history_.mark_saved();
+}
+
+bool Session::unsaved() const {
+  const std::string& name = workload().about().edited_setting;
+  if (!panes_.problem() || !panes_.problem()->settings.has(name)) return history_.unsaved();
+  return history_.unsaved() || !settings_in_scene_.has(name) ||
+         settings_in_scene_.at(name) != panes_.problem()->settings.at(name);
+}
+
+void Session::mark_scene_saved() {
+  history_.mark_saved();
+  settings_in_scene_ = panes_.problem()->settings;
 }
 
 void Session::change(const Values& changes) {

@@ -73,8 +73,11 @@ class Session {
 
   // See EditHistory.
   [[nodiscard]] std::int64_t latest_edit() const { return history_.latest_edit(); }
-  [[nodiscard]] bool unsaved() const { return history_.unsaved(); }
-  void mark_saved() { history_.mark_saved(); }
+
+  // Whether the state, or the workload's `edited_setting`, has edits that no file has. A saved result holds only the
+  // first kind, and a scene both.
+  [[nodiscard]] bool unsaved() const;
+  void mark_scene_saved();
 
   // See Scheduler.
   [[nodiscard]] const Pace& pace() const { return scheduler_.pace(); }
@@ -103,6 +106,7 @@ class Session {
   EditHistory history_;
 
   std::shared_ptr<const Scene> loaded_scene_;
+  Values settings_in_scene_;  // as a scene was last saved or opened with them
   AbsentPanes absent_panes_;
   std::int64_t loads_ = 0;
   double painting_seconds_ = 0;

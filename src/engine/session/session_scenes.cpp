@@ -123,6 +123,7 @@ void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene sc
     }
   }
   history_.adopt_scene(has_state);
+  settings_in_scene_ = problem->settings;
   panes_.forget_watched_steps();
   loaded_scene_ = std::make_shared<const Scene>(Scene{.window = window, .look = scene.look, .notice = scene.notice});
   scheduler_.settle();

@@ -55,7 +55,7 @@ struct Snapshot {
   std::vector<ElementAt> inspected;                  // the elements whose values are in PaneStatus::values
   std::shared_ptr<const Scene> loaded_scene;         // the window settings, look and notice of the last scene loaded
   std::int64_t loads = 0;                            // goes up with each problem that is started
-  bool unsaved = false;                              // the state has edits that have not been saved
+  bool unsaved = false;                              // see Session::unsaved()
   bool can_undo = false;
   bool can_redo = false;
   Overheads overheads;

@@ -46,7 +46,8 @@ void draw_parameters(Workspace& workspace) {
           session.change({{parameter.name, parameter.parse(text)}});
         });
       };
-      if (parameter.role == Parameter::Role::live) {
+      // Starting again loses an edited state, but keeps the other settings.
+      if (parameter.role == Parameter::Role::live || !workspace.workload().stepping().keeps_state()) {
         change();
       } else {
         workspace.replace(change);

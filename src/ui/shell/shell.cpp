@@ -194,14 +194,15 @@ UnsavedWork Shell::edits_in(std::size_t index) {
           [this, index] { return tabs_[index]->workspace().has_unsaved_edits(); },
           [this, index] {
             activate({index});
-            dialogs_.show(Kind::save, workspace());
+            // A result holds an edited state, but only a scene holds edited settings.
+            dialogs_.show(workspace().workload().stepping().keeps_state() ? Kind::save : Kind::save_scene, workspace());
           }};
 }
 
 void Shell::quit() {
   std::deque<UnsavedWork> works;
   for (std::size_t index = 0; index < tabs_.size(); ++index) {
-    if (tabs_[index] && workloads_[index]->stepping().keeps_state()) works.push_back(edits_in(index));
+    if (tabs_[index] && tabs_[index]->workspace().workload().takes_edits()) works.push_back(edits_in(index));
   }
   dialogs_.close();
   guard_.hold(

@@ -6,17 +6,8 @@
 #include <utility>
 
 #include "render/window.hpp"
-#include "ui/files/setting_edits.hpp"
 
 namespace warpscope::ui {
-namespace {
-
-std::shared_ptr<const Snapshot> marked_unsaved(Snapshot snapshot) {
-  snapshot.unsaved = true;
-  return std::make_shared<const Snapshot>(std::move(snapshot));
-}
-
-}  // namespace
 
 Workspace::Workspace(const Workload& workload, WorkloadUiMaker make_ui, const gpu::Probe& probe,
                      render::DisplayPath path)
@@ -48,12 +39,7 @@ void Workspace::refresh() {
   }
   if (!loaded()) return;
 
-  const bool new_scene = snapshot_->loaded_scene != loaded_scene_;
-  if (new_scene) take_scene_view();
-  if (const auto edits = SettingEditor::edits_of(*ui_)) {
-    if (new_scene) edits->mark_saved(snapshot_->problem->settings);
-    if (edits->unsaved(snapshot_->problem->settings)) snapshot_ = marked_unsaved(*snapshot_);
-  }
+  if (snapshot_->loaded_scene != loaded_scene_) take_scene_view();
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
   if (!gpu_lost()) inspect_hovered();
   ui_->update(*this);
@@ -229,7 +215,7 @@ void Workspace::open_file(const std::string& path) {
 }
 
 void Workspace::replace(std::function<void()> action) {
-  if (workload_.stepping().keeps_state() || SettingEditor::edits_of(*ui_)) {
+  if (workload_.takes_edits()) {
     replacement_ = std::move(action);
   } else {
     action();
@@ -240,10 +226,7 @@ std::future<bool> Workspace::has_unsaved_edits() {
   racer_.cancel();
   const auto answer = std::make_shared<std::promise<bool>>();
   std::future<bool> result = answer->get_future();
-  engine_.post([answer, edits = SettingEditor::edits_of(*ui_)](Session& session) {
-    const std::shared_ptr<const Problem> problem = edits ? session.snapshot().problem : nullptr;
-    answer->set_value(session.unsaved() || (problem && edits->unsaved(problem->settings)));
-  });
+  engine_.post([answer](Session& session) { answer->set_value(session.unsaved()); });
   return result;
 }
 

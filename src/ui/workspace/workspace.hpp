@@ -118,8 +118,8 @@ class Workspace {
   // Shows a message over the panes. Unless it `lasts`, as an error does, it goes after a few seconds.
   void show(Notice new_notice);
 
-  // Runs `action`, which starts the problem again and so loses any edits of its state. If the workload has a state to
-  // edit, the action is deferred: the shell collects it with take_replacement(), and first asks the user about any
+  // Runs `action`, which starts the problem again and so loses any edits of its state. If the workload takes
+  // edits, the action is deferred: the shell collects it with take_replacement(), and first asks the user about any
   // unsaved edits.
   void replace(std::function<void()> action);
   [[nodiscard]] std::function<void()> take_replacement() { return std::exchange(replacement_, {}); }

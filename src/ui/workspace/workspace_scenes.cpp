@@ -60,7 +60,7 @@ void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> 
         Scene scene = with_view(session.scene(), window, look);
         complete(scene);
         write_scene(scene, path);
-        session.mark_saved();
+        session.mark_scene_saved();
       },
       "Saved " + path + (partial ? ". Any edits after the first step were lost with the GPU's memory" : ""));
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/digest.hpp"
 #include "workloads/nearest/impl/implementations.hpp"
 #include "workloads/nearest/io/map_files.hpp"
 #include "workloads/nearest/io/sample_reader.hpp"
@@ -14,6 +15,17 @@
 #include "workloads/nearest/prepare.hpp"
 
 namespace warpscope::nearest {
+namespace {
+
+// A move names its sample by number, so it holds only for the file that it was made on.
+std::string digest_of_moved_file(const Problem& problem) {
+  if (problem.input_files.empty() || !problem.settings.has("move")) return {};
+  Digest digest;
+  for (const Sample& sample : as_nearest(problem).source->samples) digest.add(sample.x, sample.y);
+  return std::move(digest).finish();
+}
+
+}  // namespace
 
 NearestWorkload::NearestWorkload()
     : Workload({.name = "nearest",
@@ -31,6 +43,8 @@ NearestWorkload::NearestWorkload()
                 .implementations = implementations(),
                 .jobs = job_lists(),
                 .outputs = outputs(),
+                .scene_input = {.digest = digest_of_moved_file},
+                .edited_setting = "move",
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> NearestWorkload::prepare(const Values& values, std::stop_token stop) const {

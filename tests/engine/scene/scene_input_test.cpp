@@ -102,6 +102,38 @@ TEST_F(SceneInputs, ASceneWithNoBoardNeedsItsPattern) {
   EXPECT_THAT([&] { open(second); }, refuses_with("p.rle"));
 }
 
+TEST_F(SceneInputs, LevelsAreNeverGivenToOtherGenes) {
+  const Workload& genes = *all_workloads().at(3);
+  Session session(genes, context);
+  session.load(genes.prepare({{"network", folder.add("n.topo", "Source Target Type\nA B 2\nB C 1\n")}}, {}));
+  advance(session, 2);
+  session.edit([](warpscope::Run& /*run*/, Context& /*context*/) {});
+  write_scene(session.scene(), folder / "s.json");
+  static_cast<void>(folder.add("n.topo", "Source\tTarget\tType\r\nA\tB\t2\r\nB\tC\t1\r\n"));
+  EXPECT_EQ(open(session), "");
+  for (const char* edges : {"B C 1\nA B 2\n", "A B 1\nB C 1\n", "A B 2\nB D 1\n"}) {
+    static_cast<void>(folder.add("n.topo", std::string("Source Target Type\n") + edges));
+    EXPECT_THAT([&] { open(session); }, refuses_with("n.topo has changed since the scene was saved")) << edges;
+  }
+}
+
+TEST_F(SceneInputs, MovesAreNeverMadeOnOtherSamples) {
+  const Workload& nearest = *all_workloads().at(4);
+  Session session(nearest, context);
+  session.load(nearest.prepare({{"samples", folder.add("k.csv", "x,y\n0,0\n1,0\n0,2\n")}, {"grid", Size{8, 8}}}, {}));
+  write_scene(session.scene(), folder / "s.json");
+  static_cast<void>(folder.add("k.csv", "x,y\n0,2\n0,0\n1,0\n"));
+  EXPECT_EQ(open(session), "");
+
+  session.change({{"move", "1=0.5:0.5"}});
+  EXPECT_TRUE(session.unsaved());
+  write_scene(session.scene(), folder / "s.json");
+  EXPECT_EQ(open(session), "");
+  EXPECT_FALSE(session.unsaved());
+  static_cast<void>(folder.add("k.csv", "x,y\n0,0\n1,0\n0,2\n"));
+  EXPECT_THAT([&] { open(session); }, refuses_with("k.csv has changed"));
+}
+
 TEST_F(SceneInputs, PanesThatCannotRunHereAreSavedAgain) {
   const Values small{{"size", Size{20, 20}}};
   const Candidate kernel{&user_code::saved_kernel(), {{"name", "mine.cu"}, {"source", "// mine"}}};

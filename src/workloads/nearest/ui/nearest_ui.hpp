@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "ui/files/setting_edits.hpp"
 #include "ui/workspace/workload_ui.hpp"
 #include "workloads/nearest/parameters.hpp"
 #include "workloads/nearest/ui/weight_worker.hpp"
@@ -10,10 +9,8 @@
 namespace warpscope::nearest {
 
 // Nearest's part of the window: playing the acquisition, choosing and moving a sample, and the plots.
-class NearestUi final : public ui::WorkloadUi, public ui::SettingEditor {
+class NearestUi final : public ui::WorkloadUi {
  public:
-  NearestUi() : SettingEditor("move") {}
-
   void update(ui::Workspace& workspace) override;
   void draw_setup(ui::Workspace& workspace) override;
   void draw_plots(ui::Workspace& workspace) override;

@@ -114,6 +114,19 @@ TEST_P(NearestWindow, MovedSamplesAreUnsavedEditsThatASceneKeeps) {
   EXPECT_FALSE(unsaved());
 }
 
+TEST_P(NearestWindow, QuittingOffersToSaveMovedSamplesAsAScene) {
+  const Folder folder;
+  open_on_a_lattice();
+  drag(1, on_screen({0, 0}), on_screen({-0.15, -0.2}));
+  finish();
+  press("ctrl+q");
+  EXPECT_FALSE(window().closing());
+  click("Save");
+  type(folder / "moved.json");
+  EXPECT_THAT(read_file(folder / "moved.json"), HasSubstr(problem().settings.text("move")));
+  EXPECT_TRUE(window().closing());
+}
+
 TEST_P(NearestWindow, ItsControlsChangeThePictureAndPlayTheAcquisition) {
   open_on_a_lattice();
   const Image distances = look_at("picture 1");
