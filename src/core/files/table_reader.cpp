@@ -164,6 +164,7 @@ bool TableReader::next() {
   }
   split(ahead_.front().text, separator_, cells_);
   line_ = ahead_.front().line;
+  follows_blank_ = ahead_.front().follows_blank;
   ahead_.pop_front();
   return true;
 }
@@ -237,6 +238,7 @@ std::optional<TableReader::Row> TableReader::read_row() {
       return row;
     }
     if (found.comment != nowhere) row.comment_above = row.text.substr(found.comment + 1);
+    row.follows_blank |= found.comment == nowhere;
   }
   return std::nullopt;
 }

@@ -39,6 +39,9 @@ class TableReader {
   // Moves to the next row below the header. False at the end.
   bool next();
 
+  // Whether a blank line, or a row of empty cells, was skipped just above the present row.
+  [[nodiscard]] bool follows_blank() const { return follows_blank_; }
+
   // The present row's cells, trimmed and without quotes. Empty cells are kept, except at the end of the row.
   [[nodiscard]] const Cells& cells() const { return cells_; }
   // Empty past the row's end.
@@ -55,6 +58,7 @@ class TableReader {
     std::string text;
     std::int64_t line = 0;
     std::string comment_above;
+    bool follows_blank = false;
   };
 
   std::optional<Row> read_row();
@@ -71,6 +75,7 @@ class TableReader {
   std::size_t header_width_ = 0;
   Cells cells_;
   std::int64_t line_ = 1;
+  bool follows_blank_ = false;
 };
 
 }  // namespace warpscope

@@ -21,6 +21,13 @@ Numbers numbers_in(std::string_view text) {
   return numbers;
 }
 
+TEST(TableReader, TellsWhichRowsFollowABlankOne) {
+  TableReader table = open("x,y\n1,2\n\n3,4\n5,6\n,\n# note\n7,8\n# note\n9,10\n\n");
+  std::vector<bool> follows_blank;
+  while (table.next()) follows_blank.push_back(table.follows_blank());
+  EXPECT_THAT(follows_blank, ElementsAre(false, true, false, true, false));
+}
+
 TEST(TableReader, ReadsOneTableHoweverItWasSaved) {
   for (const char* text : {
            "x,y\n1.5,-2\n3,0.25\n",
