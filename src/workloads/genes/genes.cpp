@@ -22,6 +22,7 @@ namespace {
 void add_fit(Json& report, const FitRun& run) {
   const Network& network = *run.problem().network;
   report["generations"] = run.step();
+  report["experiments"] = run.fit().experiments();
   report["measurements"] = run.fit().courses->observations.size();
   report["residual"] = run.residual();
   const std::vector<double> weights = run.best_weights();
@@ -37,12 +38,21 @@ void add_fit(Json& report, const FitRun& run) {
 void add_states(Json& report, const EnsembleRun& run, Context& context) {
   const GenesProblem& problem = run.problem();
   const States states =
-      find_states(problem, download(run, run.levels(), context), find_moving(run, problem.runs, context));
+      StateFinder(problem).find(download(run, run.levels(), context), find_moving(run, problem.runs, context));
+  std::size_t unstable = 0;
+  Json shares = Json::array();
+  Json stability = Json::array();
+  for (const State& state : states.list) {
+    if (!state.stable) unstable += state.runs.size();
+    shares.push_back(static_cast<double>(state.runs.size()) / problem.runs);
+    stability.push_back(state.stable ? "stable" : "unstable");
+  }
   report["time"] = problem.time_at(run.step());
-  report["states"] = states.runs.size();
+  report["states"] = states.list.size();
   report["unsettled"] = states.unsettled;
-  report["shares"] = Json::array();
-  for (const auto& runs : states.runs) report["shares"].push_back(static_cast<double>(runs.size()) / problem.runs);
+  report["unstable"] = unstable;
+  report["shares"] = std::move(shares);
+  report["stability"] = std::move(stability);
 }
 
 }  // namespace

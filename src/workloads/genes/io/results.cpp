@@ -1,6 +1,7 @@
 #include "workloads/genes/io/results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -73,16 +74,17 @@ void write_activations(const EnsembleRun& run, const std::filesystem::path& path
 
 void write_states(const EnsembleRun& run, const std::filesystem::path& path, Context& context) {
   const Levels levels = download(run, run.levels(), context);
-  const States states = find_states(run.problem(), levels, find_moving(run, levels.runs, context));
-  const auto counted = [&](const auto& name, std::int64_t runs) {
+  const States states = StateFinder(run.problem()).find(levels, find_moving(run, levels.runs, context));
+  const auto counted = [&](std::string_view name, std::int64_t runs) {
     return fmt::format("{},{},{:.6g},", name, runs, static_cast<double>(runs) / levels.runs);
   };
   OutputFile file(path);
   write_header(file, "state,runs,share,", *run.problem().network);
-  write_rows(
-      file, static_cast<int>(states.runs.size()), levels.genes,
-      [&](int state) { return counted(state + 1, std::ssize(states.runs[state])); },
-      [&](int gene, int state) { return static_cast<float>(median_level(levels, states.runs[state], gene)); });
+  for (int number = 0; const State& state : states.list) {
+    file.write(fmt::format("{}{}\n",
+                           counted(state.stable ? fmt::to_string(++number) : "unstable", std::ssize(state.runs)),
+                           fmt::join(typical_levels(run.problem(), levels, state), ",")));
+  }
   file.write(counted("unsettled", states.unsettled) + std::string(levels.genes - 1, ',') + '\n');
   file.commit();
 }

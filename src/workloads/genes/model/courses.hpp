@@ -13,7 +13,7 @@ struct Observation {
   double level = 0;
 };
 
-// Measured time courses. Each value of the file's `run` column is an experiment, whose time counts from its first row.
+// Measured time courses. Each experiment's time counts from its earliest row.
 struct Courses {
   std::vector<std::string> experiments;
   std::vector<double> times;  // of all experiments, rising from 0

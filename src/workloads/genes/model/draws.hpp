@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "core/random.hpp"
@@ -27,5 +28,11 @@ class Draws {
  private:
   RandomStream stream_;
 };
+
+// Returns a run's weight for an entry of GenesProblem::weights. `octaves` is log2(spread), and `uniform` the run's
+// draw.
+HOST_DEVICE inline float drawn_weight(float entry, float octaves, float uniform) {
+  return entry >= 0 ? entry : -entry * exp2f(octaves * uniform);
+}
 
 }  // namespace warpscope::genes

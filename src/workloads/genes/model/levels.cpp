@@ -1,7 +1,10 @@
 #include "workloads/genes/model/levels.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "core/host.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -33,7 +36,37 @@ Direction times_covariance(const Levels& levels, std::span<const int> runs, cons
   return product;
 }
 
+float median_of(std::span<const float> row, const Runs& runs) {
+  std::vector<float> values(runs.size());
+  std::ranges::transform(runs, values.begin(), [&](int run) { return row[run]; });
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return values.size() % 2 == 1 ? *middle : std::midpoint(*std::max_element(values.begin(), middle), *middle);
+}
+
 }  // namespace
+
+std::vector<float> Levels::column(int run) const {
+  std::vector<float> levels(genes);
+  for (int gene = 0; gene < genes; ++gene) levels[gene] = row(gene)[run];
+  return levels;
+}
+
+std::vector<float> median_levels(const Levels& levels, const Runs& runs) {
+  constexpr std::int64_t levels_a_task = 1 << 16;
+  std::vector<float> medians(levels.genes);
+  parallel_ranges(levels.genes, levels_a_task / std::ssize(runs) + 1, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t gene = begin; gene < end; ++gene) medians[gene] = median_of(levels.row(gene), runs);
+  });
+  return medians;
+}
+
+float largest_difference(std::span<const float> a, std::span<const float> b, double usual) {
+  float largest = 0;
+  for (std::size_t gene = 0; gene < a.size(); ++gene)
+    largest = std::max(largest, std::abs(a[gene] - b[gene]) / std::max({static_cast<float>(usual), a[gene], b[gene]}));
+  return largest;
+}
 
 std::vector<double> project_runs(const Levels& levels, std::span<const int> runs, const Direction& direction) {
   std::vector<double> positions(runs.size());

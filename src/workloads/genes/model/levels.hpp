@@ -19,7 +19,17 @@ struct Levels {
   [[nodiscard]] std::span<const float> row(std::size_t gene) const {
     return std::span(values).subspan(gene * runs, runs);
   }
+  [[nodiscard]] std::span<float> row(std::size_t gene) { return std::span(values).subspan(gene * runs, runs); }
+  [[nodiscard]] std::vector<float> column(int run) const;
 };
+
+using Runs = std::vector<int>;  // the numbers of some runs
+
+std::vector<float> median_levels(const Levels& levels, const Runs& runs);
+
+// The largest difference of any gene, as a share of its level or of `usual` if that is higher.
+float largest_difference(std::span<const float> a, std::span<const float> b, double usual);
+constexpr float alike_levels = 0.05F;  // levels that differ by less count as those of one state
 
 using Direction = std::vector<double>;  // a weight for each gene
 

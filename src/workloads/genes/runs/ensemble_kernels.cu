@@ -10,8 +10,7 @@ void draw_weights(Executor executor, float* weights, const float* edge_weights, 
                   Draws draws) {
   const float octaves = float(std::log2(spread));
   for_each(executor.where, runs, edges, executor.context, [=] HOST_DEVICE(Index run, Index edge) {
-    const float weight = edge_weights[edge];
-    weights[edge * runs + run] = weight >= 0 ? weight : -weight * exp2f(octaves * draws.uniform(run, edge));
+    weights[edge * runs + run] = drawn_weight(edge_weights[edge], octaves, draws.uniform(run, edge));
   });
 }
 

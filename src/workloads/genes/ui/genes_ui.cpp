@@ -105,7 +105,8 @@ void GenesUi::update(ui::Workspace& workspace) {
   if (other_genes) graph_ = Graph(*problem_);
   if (other_kind) history_ = {};
   history_.record(*problem_, *sample);
-  states_ = sample->moving.empty() ? States{} : find_states(*problem_, sample->levels, sample->moving);
+  if (!finder_ || previous != problem_) finder_.emplace(*problem_);
+  states_ = sample->moving.empty() ? States{} : finder_->find(sample->levels, sample->moving);
   if (picture_of(*problem_) != Picture::density) return;
 
   // The plane is fitted afresh if there is none, or when the runs start again at step 0. A plane that was loaded from a

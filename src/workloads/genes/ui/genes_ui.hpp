@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "ui/workspace/workload_ui.hpp"
 #include "workloads/genes/model/states.hpp"
@@ -28,6 +29,7 @@ class GenesUi final : public ui::WorkloadUi {
   // The problem and the sample come from the first pane of the latest snapshot.
   std::shared_ptr<const GenesProblem> problem_;
   std::shared_ptr<const Sample> sample_;
+  std::optional<StateFinder> finder_;
   States states_;
   Graph graph_;
   SampleHistory history_;

@@ -86,11 +86,11 @@ void draw_share(const std::string& name, double share, Pixel colour, const std::
   ui::explain(name, tooltip);
 }
 
-std::string describe_state(const GenesProblem& problem, const Levels& levels, const std::vector<int>& runs) {
-  std::string text = "Median levels:";
+std::string describe_state(const GenesProblem& problem, const Levels& levels, const State& state) {
+  const std::vector<float> typical = typical_levels(problem, levels, state);
+  std::string text = state.stable ? "Typical levels:" : "The least disturbance would lead away from these levels:";
   for (const int gene : first_places(problem))
-    text += fmt::format("{} {} {:.3g}", gene == 0 ? "" : ",", problem.network->names[gene],
-                        median_level(levels, runs, gene));
+    text += fmt::format("{} {} {:.3g}", gene == 0 ? "" : ",", problem.network->names[gene], typical[gene]);
   return text;
 }
 
@@ -148,11 +148,24 @@ void draw_states(const GenesProblem& problem, const Sample& sample, const States
     return;
   }
   const double runs = sample.levels.runs;
-  for (std::size_t state = 0; state < std::min(states.runs.size(), most_shown); ++state) {
-    const std::string tooltip =
-        ImGui::IsWindowHovered() ? describe_state(problem, sample.levels, states.runs[state]) : "";
-    draw_share(fmt::format("state {}", state + 1), static_cast<double>(states.runs[state].size()) / runs,
-               colours::selected, tooltip);
+  // Each kind has a limit of its own, so that an unstable state is never hidden below the stable ones.
+  std::size_t stable = 0;
+  std::size_t unstable = 0;
+  std::size_t others = 0;
+  std::size_t runs_of_others = 0;
+  for (const State& state : states.list) {
+    if (++(state.stable ? stable : unstable) > most_shown) {
+      ++others;
+      runs_of_others += state.runs.size();
+      continue;
+    }
+    draw_share(state.stable ? fmt::format("state {}", stable) : "unstable",
+               static_cast<double>(state.runs.size()) / runs, state.stable ? colours::selected : colours::field,
+               ImGui::IsWindowHovered() ? describe_state(problem, sample.levels, state) : "");
+  }
+  if (others > 0) {
+    draw_share(fmt::format("{} more", format_count(static_cast<std::int64_t>(others))),
+               static_cast<double>(runs_of_others) / runs, colours::field, "Save the states to see them all");
   }
   draw_share("still moving", static_cast<double>(states.unsettled) / runs, colours::field,
              "Runs in which some level changes by over 0.01% in a decay time");

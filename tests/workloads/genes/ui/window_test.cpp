@@ -26,8 +26,8 @@ class GenesWindow : public WindowDriver {
 
   [[nodiscard]] bool settles_on(std::size_t count) {
     return eventually([&] {
-      const States states = find_states(problem(), sample().levels, sample().moving);
-      return states.unsettled < 10 && states.runs.size() == count;
+      const States states = StateFinder(problem()).find(sample().levels, sample().moving);
+      return states.unsettled < 10 && states.list.size() == count;
     });
   }
 
@@ -74,6 +74,14 @@ TEST_P(GenesWindow, ASliderSplitsTheToggleSwitchAndAClickKnocksAGeneOut) {
   EXPECT_EQ(sample().levels.row(0)[0], static_cast<float>(problem().constants.r));
   click("gene A");
   EXPECT_TRUE(problem().holds.empty());
+}
+
+TEST_P(GenesWindow, TheListOfStatesMarksAnUnstableOne) {
+  open_on({{"network", "builtin:toggle"}, {"set", "k=5"}, {"start", "A=0,B=0"}, {"interval", "3"}}, true);
+  ASSERT_TRUE(eventually([&] { return shows("unstable"); }));
+  EXPECT_FALSE(shows("state 1"));
+  click("gene A");
+  EXPECT_TRUE(eventually([&] { return shows("state 1") && !shows("unstable"); }));
 }
 
 TEST_P(GenesWindow, TheAxesAreComponentsOrChosenGenes) {
