@@ -1,9 +1,6 @@
 #include "workloads/genes/outputs.hpp"
 
-#include <fmt/format.h>
-
-#include "core/error.hpp"
-#include "core/files/file_name.hpp"
+#include "core/files/output_name.hpp"
 #include "workloads/genes/io/network_file.hpp"
 #include "workloads/genes/io/results.hpp"
 #include "workloads/genes/runs/fit_run.hpp"
@@ -11,14 +8,15 @@
 namespace warpscope::genes {
 namespace {
 
-void check_output_name(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  for (const char* other : {".png", ".json", ".npy", ".xlsx", ".xls", ".sif", ".gz"}) {
-    if (extension == other) {
-      throw BadInput(fmt::format("{}: genes does not write {}; end the name in .csv, or for a fit in .topo too",
-                                 path.string(), other));
-    }
-  }
+void check_table_name(const std::filesystem::path& path) { require_format(path, {".csv"}, "a table of genes"); }
+
+// The result is a network only in a fit, so until the problem is known, either kind of name will do.
+void check_network_name(const std::filesystem::path& path) {
+  require_format(path, {".csv", ".topo", ".tpo", ".tsv"}, "a table of genes or a fitted network");
+}
+
+void check_result_name(const Problem& problem, const std::filesystem::path& path) {
+  if (!as_genes(problem).fit) check_table_name(path);
 }
 
 void save_result(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
@@ -60,11 +58,11 @@ void save_of_ensemble(const Problem& any_problem, const Run& run, const std::fil
 }  // namespace
 
 std::vector<Output> outputs() {
-  return {{.check_name = check_output_name, .save = save_result},
-          {"courses", "Save the time courses as CSV", check_output_name, save_courses},
-          {"states", "Save the distinct steady states and their shares as CSV", check_output_name,
+  return {{.check_name = check_network_name, .save = save_result, .check_result = check_result_name},
+          {"courses", "Save the time courses as CSV", check_table_name, save_courses},
+          {"states", "Save the distinct steady states and their shares as CSV", check_table_name,
            save_of_ensemble<write_states>},
-          {"activations", "Save the final activations as CSV", check_output_name, save_of_ensemble<write_activations>}};
+          {"activations", "Save the final activations as CSV", check_table_name, save_of_ensemble<write_activations>}};
 }
 
 }  // namespace warpscope::genes

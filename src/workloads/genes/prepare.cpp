@@ -64,6 +64,28 @@ std::shared_ptr<const std::vector<float>> make_weights(const Network& network, s
   return std::make_shared<const std::vector<float>>(std::move(weights));
 }
 
+void warn_of_missing_weights(GenesProblem& problem) {
+  const Network& network = *problem.network;
+  const std::ptrdiff_t missing = std::ranges::count(network.given, Network::no_weight);
+  if (problem.constants.k || problem.fit || missing == 0 || missing == network.edges()) return;
+  const int first =
+      *std::ranges::find(network.file_order, Network::no_weight, [&](int edge) { return network.given[edge]; });
+  problem.warnings.push_back(
+      fmt::format("{} of {} edges, such as that from {} to {}, {} no weight, so each run draws one",
+                  format_count(missing), format_count(network.edges()), quote(network.names[network.source[first]]),
+                  quote(network.names[network.target(first)]), missing == 1 ? "has" : "have"));
+}
+
+std::vector<std::filesystem::path> files_read(const GenesProblem& problem) {
+  std::vector<std::filesystem::path> files;
+  const auto add = [&](const std::string& name) {
+    if (!name.starts_with(builtin)) files.emplace_back(name);
+  };
+  add(problem.settings.text("network"));
+  if (problem.fit) add(problem.settings.text("fit"));
+  return files;
+}
+
 std::vector<float> make_basal(const GenesProblem& problem) {
   const Constants& constants = problem.constants;
   const auto usual = static_cast<float>(std::pow(constants.e.value_or(Constants::usual_e), constants.n));
@@ -263,6 +285,8 @@ std::shared_ptr<const GenesProblem> make_problem(const Values& values, const Gen
     plan_fit(*problem, previous, stop);
   }
   check_size(*problem);
+  problem->input_files = files_read(*problem);
+  warn_of_missing_weights(*problem);
 
   const bool same_weights =
       previous != nullptr && previous->network == problem->network && previous->constants.k == constants.k;

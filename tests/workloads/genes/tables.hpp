@@ -43,4 +43,8 @@ inline std::string gene_case(const std::string& name) {
   return (source_folder() / "tests/workloads/genes/cases" / name).string();
 }
 
+inline std::string gene_fault(const std::string& name) {
+  return (source_folder() / "tests/workloads/genes/faults" / name).string();
+}
+
 }  // namespace warpscope::test

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "core/files/csv.hpp"
 #include "core/files/table_reader.hpp"
 #include "core/text.hpp"
+#include "workloads/genes/io/experiments.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -16,23 +19,61 @@ namespace {
 constexpr std::size_t most_measurements = 1'000'000;
 constexpr double largest_number = 1e9;
 
-// Returns the gene that each column names, or -1 if there is none. If no name matches exactly, it takes the first that
-// differs only in letter case.
-std::vector<int> genes_named(const Cells& header, const Network& network) {
+// The genes that a heading may name.
+struct Match {
+  int exact = -1;
+  std::vector<int> alike;  // genes whose names differ from it only in letter case, and that no heading names exactly
+};
+
+std::vector<Match> match_genes(const std::vector<std::string_view>& headings, const Network& network) {
   std::unordered_map<std::string_view, int> exact;
-  std::unordered_map<std::string, int> alike;
-  for (const std::string& cell : header) {
-    exact[without_apostrophe(cell)] = -1;
-    alike[lower_case(without_apostrophe(cell))] = -1;
+  std::unordered_map<std::string, std::vector<int>> alike;
+  for (const std::string_view heading : headings) {
+    exact[heading] = -1;
+    alike[lower_case(heading)] = {};
   }
-  for (int gene = network.genes() - 1; gene >= 0; --gene) {
-    if (const auto found = exact.find(network.names[gene]); found != exact.end()) found->second = gene;
-    if (const auto found = alike.find(lower_case(network.names[gene])); found != alike.end()) found->second = gene;
+  for (int gene = 0; gene < network.genes(); ++gene) {
+    if (const auto same = exact.find(network.names[gene]); same != exact.end()) {
+      same->second = gene;
+    } else if (const auto similar = alike.find(lower_case(network.names[gene])); similar != alike.end()) {
+      similar->second.push_back(gene);
+    }
   }
+  std::vector<Match> matches;
+  matches.reserve(headings.size());
+  for (const std::string_view heading : headings)
+    matches.push_back({exact[heading], exact[heading] < 0 ? alike[lower_case(heading)] : std::vector<int>{}});
+  return matches;
+}
+
+// Returns the gene that each heading names, or -1 if there is none.
+//
+// A first letter's case can tell genes apart: in the fly, Dl is Delta and dl is dorsal. So such a difference counts as
+// another spelling only if the whole header is spelt differently from the network.
+std::vector<int> genes_named(const std::vector<std::string_view>& headings, const Network& network,
+                             const TableReader& table, std::vector<std::string>& warnings) {
+  const std::vector<Match> matches = match_genes(headings, network);
+  const bool respelt = std::ranges::none_of(matches, [](const Match& each) { return each.exact >= 0; }) &&
+                       std::ranges::count_if(matches, [](const Match& each) { return !each.alike.empty(); }) > 1;
   std::vector<int> genes;
-  for (const std::string& cell : header) {
-    const int gene = exact[without_apostrophe(cell)];
-    genes.push_back(gene >= 0 ? gene : alike[lower_case(without_apostrophe(cell))]);
+  for (bool warned = false; const auto& [exact, alike] : matches) {
+    const std::string_view heading = headings[genes.size()];
+    genes.push_back(alike.empty() ? exact : alike.front());
+    if (alike.empty()) continue;
+    const std::string& name = network.names[alike.front()];
+    if (alike.size() > 1) {
+      throw table.error(fmt::format("the column {} may be the gene {} or {}; spell it as the network does",
+                                    quote(heading), quote(name), quote(network.names[alike.back()])));
+    }
+    if (!respelt && heading.substr(1) == std::string_view(name).substr(1)) {
+      throw table.error(fmt::format(
+          "the column {0} may be another gene than the network's {1}; rename it {1} if they are one, or else delete it",
+          quote(heading), quote(name)));
+    }
+    if (!std::exchange(warned, true)) {
+      warnings.push_back(
+          fmt::format("{}: the column {} is taken as the gene {}", table.name(), quote(heading), quote(name)));
+    }
   }
   return genes;
 }
@@ -47,21 +88,24 @@ Columns columns_of(const TableReader& table, const Network& network, std::vector
   const Cells& header = table.header();
   const auto time = find_column(header, {"time"});
   if (!time) throw table.error("time courses need a header: `time` and then the genes, with `run` first if you like");
-  Columns columns{*time, find_column(header, {"run"}), std::vector(header.size(), -1)};
+  std::optional<std::size_t> run = find_column(header, {"run", "experiment"});
   // A column named "run" that comes after the time column is taken as a gene, if the network has a gene of that name.
-  if (columns.run > time && genes_named({"run"}, network).front() >= 0) columns.run.reset();
+  if (run && *run > *time && std::ranges::count(network.names, lower_case(header[*run]), lower_case) > 0) run.reset();
 
-  const std::vector<int> named = genes_named(header, network);
+  std::vector<std::string_view> headings(header.size());
+  std::ranges::transform(header, headings.begin(), without_apostrophe);
+  headings[*time] = headings[run.value_or(*time)] = {};
+  const Columns columns{*time, run, genes_named(headings, network, table, warnings)};
+
   std::vector<bool> taken(network.genes());
   std::vector<std::string> unknown_columns;
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (column == time || column == columns.run) continue;
-    const int gene = named[column];
+    if (column == time || column == run) continue;
+    const int gene = columns.genes[column];
     if (gene < 0) unknown_columns.push_back(header[column]);
     if (gene >= 0 && taken[gene])
       throw table.error(fmt::format("{} has two columns; give a replicate rows of its own", quote(header[column])));
     if (gene >= 0) taken[gene] = true;
-    columns.genes[column] = gene;
   }
   if (std::ranges::max(columns.genes) < 0) {
     throw table.error(fmt::format("no column is a gene of the network; name them as it does, such as {}",
@@ -76,6 +120,41 @@ Columns columns_of(const TableReader& table, const Network& network, std::vector
   return columns;
 }
 
+// The values of the `run` column, in the order of their first appearance.
+class RunLabels {
+ public:
+  int number_of(const std::string& label, const TableReader& table) {
+    const auto [entry, is_new] = numbers_.try_emplace(plain_form(label), static_cast<int>(labels_.size()));
+    if (is_new) labels_.push_back(label);
+    if (labels_[entry->second] == label) return entry->second;
+    throw table.error(
+        fmt::format("the runs {} and {} look alike; spell them the same if they are one, or else rename one",
+                    quote(labels_[entry->second]), quote(label)));
+  }
+
+  [[nodiscard]] const std::vector<std::string>& all() const { return labels_; }
+
+ private:
+  // Leaves out letter case, and the spaces, hyphens and underscores that join a letter to what follows it.
+  static std::string plain_form(const std::string& label) {
+    std::string plain;
+    std::string gap;
+    for (const char letter : lower_case(label)) {
+      if (letter == ' ' || letter == '-' || letter == '_') {
+        gap += letter;
+        continue;
+      }
+      if (plain.empty() || std::isalpha(static_cast<unsigned char>(plain.back())) == 0) plain += gap;
+      plain += letter;
+      gap.clear();
+    }
+    return plain + gap;
+  }
+
+  std::map<std::string, int> numbers_;
+  std::vector<std::string> labels_;
+};
+
 bool is_missing(std::string_view cell) {
   const std::string word = lower_case(cell);
   return word.empty() || word == "na" || word == "nan" || word == "n/a" || word == "#n/a";
@@ -85,6 +164,19 @@ double bounded_number(const TableReader& table, std::size_t column) {
   const double number = table.number(column);
   if (std::abs(number) <= largest_number) return number;
   throw table.error(fmt::format("{} is beyond the limit of 10^9; use larger units", quote(table.cell(column))));
+}
+
+// Adds the present row's measurements to `courses`, and returns their genes. `genes` has the gene of each column.
+std::vector<int> read_levels(const TableReader& table, const std::vector<int>& genes, Courses& courses) {
+  std::vector<int> measured;
+  for (std::size_t column = 0; column < table.cells().size(); ++column) {
+    if (genes[column] < 0 || is_missing(table.cell(column))) continue;
+    courses.observations.push_back({0, 0, genes[column], bounded_number(table, column)});
+    measured.push_back(genes[column]);
+  }
+  if (courses.observations.size() > most_measurements)
+    throw table.error("there are more measurements than the limit of 1,000,000");
+  return measured;
 }
 
 // Fills courses.times with the distinct times, each counted from its experiment's start, and gives each observation its
@@ -109,23 +201,32 @@ Courses read_courses(TextReader text, const Network& network) {
                     [](const Cells& cells) { return cells.size() > 1 && find_column(cells, {"time"}); });
   Courses courses;
   const auto [time, run_column, genes] = columns_of(table, network, courses.warnings);
-  std::map<std::string, int> experiments;
-  std::vector<double> times;
+  RunLabels labels;
+  std::vector<CourseRow> rows;
   std::string run = "1";
-  while (table.next()) {
+  for (int block = 0; table.next();) {
+    // Files that were joined end to end repeat their header.
+    const bool is_header = table.cells() == table.header();
+    if (table.follows_blank() || is_header) ++block;
+    if (is_header) continue;
     if (table.cells().size() > genes.size())
       throw table.error("this row has more cells than the header; name every column, and use decimal points");
     // A spreadsheet may name a run on its first row only.
     if (run_column && !table.cell(*run_column).empty()) run = without_apostrophe(table.cell(*run_column));
-    const double now = bounded_number(table, time);
-    for (std::size_t column = 0; column < table.cells().size(); ++column) {
-      if (genes[column] < 0 || is_missing(table.cell(column))) continue;
-      const auto [entry, is_new] = experiments.try_emplace(run, experiments.size());
-      if (is_new) courses.experiments.push_back(run);
-      courses.observations.push_back({entry->second, 0, genes[column], bounded_number(table, column)});
-      times.push_back(now);
+    CourseRow row{table.line(), 0, block, bounded_number(table, time), read_levels(table, genes, courses)};
+    if (row.genes.empty()) continue;
+    if (run_column) row.label = labels.number_of(run, table);
+    rows.push_back(std::move(row));
+  }
+
+  Experiments experiments = part_experiments(rows, labels.all(), table.name());
+  courses.experiments = std::move(experiments.names);
+  std::vector<double> times;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t cell = 0; cell < rows[row].genes.size(); ++cell) {
+      courses.observations[times.size()].experiment = experiments.of_row[row];
+      times.push_back(rows[row].time);
     }
-    if (times.size() > most_measurements) throw table.error("there are more measurements than the limit of 1,000,000");
   }
   number_time_points(courses, std::move(times));
   if (courses.times.size() < 2)

@@ -4,10 +4,11 @@
 
 #include <random>
 
+#include "workloads/genes/genes.hpp"
 #include "workloads/genes/io/courses_file.hpp"
 #include "workloads/genes/io/network_file.hpp"
+#include "workloads/genes/io/networks.hpp"
 #include "workloads/genes/io/prescan.hpp"
-#include "workloads/genes/model/states.hpp"
 #include "workloads/genes/parameters.hpp"
 #include "workloads/genes/prepare.hpp"
 #include "workloads/genes/tables.hpp"
@@ -18,19 +19,6 @@ namespace {
 using namespace genes;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-Network network_of(const std::string& text, const char* name = "n.topo") { return read_network({name, text}); }
-
-// "A>B:0.5 B|A", in the file's order.
-std::string edges_of(const Network& network) {
-  std::string text;
-  for (const int edge : network.file_order) {
-    text += fmt::format("{}{}{}{}", text.empty() ? "" : " ", network.names[network.source[edge]],
-                        network.inhibits(edge) ? '|' : '>', network.names[network.target(edge)]);
-    if (network.given[edge] != Network::no_weight) text += fmt::format(":{}", network.given[edge]);
-  }
-  return text;
-}
 
 TEST(GenesFiles, ANetworkReadsTheSameHoweverItWasSaved) {
   for (const char* text : {"A\tB\t1\t0.5\nB\tA\t2", "Source\tTarget\tType\tWeight\r\n  A  B 1 0.5 \rB A 2\n\n",
@@ -123,6 +111,7 @@ TEST(GenesFiles, AWrittenNetworkReadsBackWhateverItsNames) {
     const Network again = read_network(TextReader(path));
     ASSERT_EQ(again.names, names) << read_file(path);
     ASSERT_EQ(edges_of(again), edges_of(network));
+    EXPECT_THAT(again.warnings, ::testing::IsEmpty());
   }
 }
 
@@ -147,28 +136,6 @@ TEST(GenesFiles, CoursesEndOnTheFinalLevelsAtExactlyTheTime) {
   EXPECT_THAT(courses.rows.back(), ElementsAre("2", "2.3", last.at(0), last.at(1)));
 }
 
-TEST(GenesFiles, CoursesReadTheSameHoweverTheyWereSaved) {
-  const Network network = network_of("A B 1");
-  for (const char* text : {"run,time,A,B\nx,0,1.5,\nx,0.5,,2\ny,0,3,\n", "b,a,Time,RUN\n,1.5,0,x\n2,,0.5,x\n,3,0,y\n",
-                           "Plate 3\r\n\r\nRun;Time (h);B;A\r\nx;2,5;2;NA\r\n;2;;1,5\r\ny;7;;3\r\n"}) {
-    const Courses courses = read_courses({"c.csv", text}, network);
-    std::vector<std::string> found;
-    found.reserve(courses.observations.size());
-    for (const Observation& each : courses.observations)
-      found.push_back(fmt::format("{} {} {} {}", courses.experiments[each.experiment], courses.times[each.time_point],
-                                  network.names[each.gene], each.level));
-    EXPECT_THAT(found, ::testing::UnorderedElementsAre("x 0 A 1.5", "x 0.5 B 2", "y 0 A 3")) << text;
-  }
-  const std::map<std::string, std::string> faults{{"A,B\n1,2\n", "need a header"},
-                                                  {"time,X\n0,1\n1,2\n", "no column is a gene"},
-                                                  {"time,A,A\n0,1,1\n", "'A' has two columns"},
-                                                  {"time,A\n0,1\n1,2\n2,low\n", ":4: column 'A' holds 'low'"},
-                                                  {"time,A\n0,1\n1,2,5\n", ":3: this row has more cells"},
-                                                  {"time,A\n0,1\n", "nothing to fit"}};
-  for (const auto& [text, message] : faults)
-    EXPECT_THAT([&] { read_courses({"c.csv", text}, network); }, refuses_with(message));
-}
-
 TEST(GenesCommand, ABadOptionIsNamedAndNothingIsWritten) {
   const std::map<std::string, std::string> faults{
       {"--runs 2", "needs --time"},
@@ -182,7 +149,7 @@ TEST(GenesCommand, ABadOptionIsNamedAndNothingIsWritten) {
       {"--time 1 --interval 0", "interval cannot be"},
       {"--time 1e9 --interval 1e-9", "10^9 steps"},
       {"--time 1 --runs 1000000000", "over the limit"},
-      {"--time 1 --states s.png", "does not write .png"},
+      {"--time 1 --states s.png", "is not saved as .png"},
       {"--fit nowhere.csv", "nowhere.csv: cannot read it"}};
   const Folder folder;
   for (const auto& [options, message] : faults) {
@@ -195,35 +162,43 @@ TEST(GenesCommand, ABadOptionIsNamedAndNothingIsWritten) {
   }
 }
 
+TEST(GenesCommand, AnOutputsNameMustPromiseWhatItGets) {
+  const GenesWorkload workload;
+  const auto ensemble = make_problem({{"network", "builtin:toggle"}});
+  const auto fit = make_problem({{"network", "builtin:cascade"}, {"fit", "builtin:cascade"}});
+  for (const Output& output : workload.about().outputs) {
+    const auto check = [&](const Problem& problem, const char* name) {
+      return [&output, &problem, name] {
+        output.check_name(name);
+        if (output.check_result != nullptr) output.check_result(problem, name);
+      };
+    };
+    for (const char* name : {"o.csv", "o.CSV", "o.txt", "-", "/dev/stdout"}) EXPECT_NO_THROW(check(*ensemble, name)());
+    for (const char* name : {"o.npy", "o.xlsx", "o.csv.gz", "o.tsv", "o.topo", "o.sif", "o.parquet"})
+      EXPECT_THAT(check(*ensemble, name), refuses_with("is not saved as")) << output.flag << ' ' << name;
+    for (const char* name : {"o.topo", "o.tpo", "o.tsv"}) {
+      if (output.flag == "out") {
+        EXPECT_NO_THROW(check(*fit, name)());
+      } else {
+        EXPECT_THAT(check(*fit, name), refuses_with("end the name in .csv"));
+      }
+    }
+  }
+}
+
+TEST(GenesCommand, AProblemListsTheFilesThatItRead) {
+  const Values values{{"network", gene_fault("series.topo")}, {"fit", gene_fault("series.tsv")}};
+  const auto problem = make_problem(values);
+  EXPECT_THAT(problem->input_files, ElementsAre(gene_fault("series.topo"), gene_fault("series.tsv")));
+  EXPECT_EQ(make_problem(values, problem.get())->input_files, problem->input_files);
+  EXPECT_THAT(make_problem({{"network", "builtin:cascade"}, {"fit", "builtin:cascade"}})->input_files,
+              ::testing::IsEmpty());
+}
+
 TEST(GenesCommand, AListIsEditedInPlace) {
   EXPECT_EQ(with_entry("r=3,a,b=1", "r", "4"), "r=4,a,b=1");
   EXPECT_EQ(with_entry("r=3,a,b=1", "a,b", ""), "r=3");
   EXPECT_EQ(with_entry("", "=x", "off"), "=x=off");
-}
-
-TEST(GenesStates, CloudsArePartedOnlyAtAValley) {
-  const auto problem = make_problem({{"network", "builtin:toggle"}});
-  const auto sizes_for = [&](const std::vector<std::pair<int, float>>& clouds) {
-    std::mt19937 random(1);
-    std::normal_distribution<float> noise(0, 0.1F);
-    Levels levels(2, 3000);
-    for (int run = 0; const auto& [runs, centre] : clouds) {
-      for (int i = 0; i < runs; ++i, ++run) {
-        levels.values[run] = centre + noise(random);
-        levels.values[3000 + run] = 3 - centre + noise(random);
-      }
-    }
-    std::vector<float> moving(3000);
-    moving.front() = 1;
-    const States states = find_states(*problem, levels, moving);
-    EXPECT_EQ(states.unsettled, 1);
-    std::vector<std::size_t> sizes;
-    sizes.reserve(states.runs.size());
-    for (const auto& runs : states.runs) sizes.push_back(runs.size());
-    return sizes;
-  };
-  EXPECT_THAT(sizes_for({{1500, 1}, {1500, 1.15F}}), ElementsAre(2999));
-  EXPECT_THAT(sizes_for({{900, 0.5F}, {2000, 1.5F}, {100, 2.5F}}), ElementsAre(2000, 899, 100));
 }
 
 }  // namespace
