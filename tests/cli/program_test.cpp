@@ -49,7 +49,7 @@ TEST(Program, AnErrorIsOneLineWithItsCauseAndStatus) {
       {{"life", "--steps", "1", "--rule", "B3/S23:T8", "--size", "9x9"}, 2, "name it once"},
       {{"life", "--steps", "1", "--impl", "fastest"}, 2, "give one of reference"},
       {{"life", "--steps", "1", "--impl", "cpu", "--knob", "depth=2"}, 2, "no knob 'depth'"},
-      {{"life", "--steps", "1", "--out", "board.lif"}, 2, "saved as RLE"},
+      {{"life", "--steps", "1", "--out", "board.lif"}, 2, "not saved as .lif"},
       {{"life", "--steps", "1", "absent.rle", "--json"}, 2, "absent.rle: cannot read it"},
       {{"life", "--steps", "1", "/dev/zero"}, 2, "not a pattern file"},
       {{"bench", "life", "--steps", "0"}, 2, "nothing to time"},

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/digest.hpp"
 #include "workloads/genes/impl/implementations.hpp"
 #include "workloads/genes/jobs.hpp"
 #include "workloads/genes/model/embedded.hpp"
@@ -55,6 +56,24 @@ void add_states(Json& report, const EnsembleRun& run, Context& context) {
   report["stability"] = std::move(stability);
 }
 
+// A saved state has a row for each gene, in the file's order, and a fit's state is a search against its measurements.
+std::string digest_of_files(const Problem& any_problem) {
+  const GenesProblem& problem = as_genes(any_problem);
+  if (problem.input_files.empty()) return {};
+  const Network& network = *problem.network;
+  Digest digest;
+  for (const std::string& name : network.names) digest.add(name);
+  for (const int edge : network.first) digest.add(edge);
+  for (const int gene : network.source) digest.add(gene);
+  for (const float weight : network.given) digest.add(weight);
+  if (problem.fit) {
+    for (const double time : problem.fit->courses->times) digest.add(time);
+    for (const auto& [experiment, time_point, gene, level] : problem.fit->courses->observations)
+      digest.add(experiment, time_point, gene, level);
+  }
+  return std::move(digest).finish();
+}
+
 }  // namespace
 
 GenesWorkload::GenesWorkload()
@@ -72,6 +91,7 @@ GenesWorkload::GenesWorkload()
                 .implementations = implementations(),
                 .jobs = job_lists(),
                 .outputs = outputs(),
+                .scene_input = {.digest = digest_of_files},
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> GenesWorkload::prepare(const Values& values, std::stop_token stop) const {

@@ -283,7 +283,12 @@ TEST(SavedSeeds, StillGiveTheSameInputs) {
   EXPECT_NEAR(figure({"stack", "--generate", "noise", "--size", "40x30", "--depth", "5", "--op", "mean"}, "/sum"),
               -24370.2807, 0.01);
   EXPECT_NEAR(figure({"nearest", "random", "--grid", "40x30"}, "/mean_dist2"), 8.785298078e-05, 1e-13);
-  EXPECT_EQ(figure({"genes", "builtin:toggle", "--runs", "200", "--time", "20"}, "/shares/0"), 0.52);
+  const Folder folder;
+  run({"genes", "builtin:toggle", "--runs", "3", "--time", "1", "--seed", "7", "--impl", "reference", "--out",
+       folder / "o.csv"});
+  const std::string levels = read_file(folder / "o.csv");
+  EXPECT_NEAR(std::stod(levels.substr(levels.find('\n'))), 0.4350785, 1e-6);
+  EXPECT_NEAR(std::stod(levels.substr(levels.rfind(',') + 1)), 0.3797317, 1e-6);
 }
 
 TEST_F(Scenes, WhatIsNoSceneIsRefusedWithItsCause) {

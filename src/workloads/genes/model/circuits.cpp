@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "workloads/genes/model/disjoint_sets.hpp"
+#include "core/disjoint_sets.hpp"
 
 namespace warpscope::genes {
 namespace {

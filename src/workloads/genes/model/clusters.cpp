@@ -8,9 +8,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/disjoint_sets.hpp"
 #include "core/host.hpp"
 #include "core/random.hpp"
-#include "workloads/genes/model/disjoint_sets.hpp"
 
 namespace warpscope::genes {
 namespace {

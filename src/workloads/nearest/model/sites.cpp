@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
+#include "core/disjoint_sets.hpp"
 #include "workloads/nearest/model/plane.hpp"
 
 namespace warpscope::nearest {
@@ -50,24 +50,6 @@ double pattern_size(const Sites& sites) {
   return size * sites.unit;
 }
 
-// Disjoint sets of sample numbers. A set is named by its lowest member.
-class Groups {
- public:
-  explicit Groups(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-  int find(int member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-  void join(int a, int b) {
-    const auto [first, second] = std::minmax({find(a), find(b)});
-    parents_[second] = first;
-  }
-
- private:
-  std::vector<int> parents_;
-};
-
 // The labels of the sites that an edge no longer than `reach` joins.
 std::vector<std::pair<int, int>> close_pairs(const Sites& sites, double reach) {
   const Triangulation& mesh = sites.mesh;
@@ -91,8 +73,8 @@ bool merge_rounded_sites(std::span<const Sample> samples, double finest, Sites& 
   const auto pairs = close_pairs(sites, isolation * coarsest);
   if (pairs.empty()) return false;
 
-  Groups groups(samples.size());
-  Groups merged(samples.size());
+  DisjointSets groups(static_cast<int>(samples.size()));
+  DisjointSets merged(static_cast<int>(samples.size()));
   std::vector<bool> too_wide;
   bool any = false;
   for (int level = static_cast<int>(std::log10(coarsest / finest)); level >= 0; --level) {
@@ -105,16 +87,16 @@ bool merge_rounded_sites(std::span<const Sample> samples, double finest, Sites& 
     }
     too_wide.assign(samples.size(), false);
     for (const auto& [a, b] : pairs) {
-      if (!within(b, groups.find(b), tolerance)) too_wide[groups.find(b)] = true;
-      if (!within(a, groups.find(a), tolerance)) too_wide[groups.find(a)] = true;
+      if (!within(b, groups.root_of(b), tolerance)) too_wide[groups.root_of(b)] = true;
+      if (!within(a, groups.root_of(a), tolerance)) too_wide[groups.root_of(a)] = true;
     }
     for (const auto& [a, b] : pairs) {
-      if (groups.find(a) != groups.find(b) || too_wide[groups.find(a)]) continue;
+      if (groups.root_of(a) != groups.root_of(b) || too_wide[groups.root_of(a)]) continue;
       merged.join(a, b);
       any = true;
     }
   }
-  for (int& site : sites.site_of) site = merged.find(site);
+  for (int& site : sites.site_of) site = merged.root_of(site);
   return any;
 }
 

@@ -124,7 +124,7 @@ TEST_F(LifeFormats, AreWrittenAsGollyReadsThem) {
             "$$$$$$$.......*$\n$$$$$$$**$\n$.......*$\n4 1 2 3 0\n");
   EXPECT_EQ(save(runner, "out.cells"), "!Name: Hook\n!Author: Me\n!Rule: B36/S23\n! Rule: B2/S\nOOO\n...\nO..\n");
   EXPECT_EQ(save(runner, "out.txt"), save(runner, "out.rle"));
-  EXPECT_THAT([&] { save(runner, "out.lif"); }, refuses_with("not as .lif"));
+  EXPECT_THAT([&] { save(runner, "out.lif"); }, refuses_with("not saved as .lif"));
   EXPECT_THAT([&] { save(open("20000o!"), "wide.cells"); }, refuses_with("20,000 cells wide"));
   EXPECT_THAT([&] { save(open("1000001o!"), "wide.png"); }, refuses_with("limit of 1,000,000"));
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
-namespace warpscope::genes {
+namespace warpscope {
 
-// Union-find over the numbers from 0 up to `count`.
+// Union-find over the numbers from 0 up to `count`. A set's root is its lowest member.
 class DisjointSets {
  public:
   explicit DisjointSets(int count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
@@ -15,10 +16,13 @@ class DisjointSets {
     return member;
   }
 
-  void join(int a, int b) { parents_[root_of(a)] = root_of(b); }
+  void join(int a, int b) {
+    const auto [lower, higher] = std::minmax({root_of(a), root_of(b)});
+    parents_[higher] = lower;
+  }
 
  private:
   std::vector<int> parents_;
 };
 
-}  // namespace warpscope::genes
+}  // namespace warpscope
