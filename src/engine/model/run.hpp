@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
-#include <filesystem>
 
 #include "core/parameter.hpp"
 #include "engine/data/band.hpp"

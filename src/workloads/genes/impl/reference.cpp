@@ -28,28 +28,45 @@ constexpr double tableau[stages][stages] = {{},
 constexpr double fourth_order[stages] = {5179. / 57600,    0,           7571. / 16695, 393. / 640,
                                          -92097. / 339200, 187. / 2100, 1. / 40};
 
-class ReferenceRun final : public FusedRun {
+class ReferenceRun final : public EnsembleRun {
  public:
   ReferenceRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
-      : FusedRun(std::move(problem), knobs, context, Where::host) {}
+      : EnsembleRun(std::move(problem), knobs, context, Where::host) {}
 
  private:
-  void integrate(const Integration& integration) override {
-    const Model& model = integration.model;
-    ExactLevels x(model.genes);
-    for (int run = integration.first_run; run < integration.end_run; ++run) {
-      for (int gene = 0; gene < model.genes; ++gene) x[gene] = integration.in[model.at(gene, run)];
-      for (int gene = 0; problem().activation_only && gene < model.genes; ++gene) {
-        second_field()[model.at(gene, run)] = static_cast<float>(std::pow(sum(model, gene, run, x), constants().n));
-      }
-      for (int step = 0; !problem().activation_only && step < integration.steps; ++step) {
-        advance_run(model, run, x, integration.controllers[run].proposed_dt);
-        for (int gene = 0; gene < model.genes; ++gene)
-          x[gene] = integration.out[model.at(gene, run)] = static_cast<float>(std::max(x[gene], 0.0));
-      }
+  // A call goes on with one run's step. That can take many seconds for a large network, so it may return after any
+  // stage.
+  Slice work(std::int64_t /*steps*/, std::int64_t /*max_items*/) override {
+    constexpr std::int64_t terms_a_call = 1 << 16;
+    const Model model = this->model();
+    if (items_done() == 0) begin_run(model, 0);
+    if (problem().activation_only) {
+      for (int gene = 0; gene < model.genes; ++gene)
+        second_field()[model.at(gene, run_)] = static_cast<float>(std::pow(sum(model, gene, run_, x_), constants().n));
+      left_ = 0;
     }
+    for (std::int64_t terms = 0; left_ > 0 && terms < terms_a_call; terms += model.genes + problem().network->edges())
+      take_stage(model);
+
+    const double runs_done = run_ + 1 - (left_ - dt_ * std::max(stage_ - 1, 0) / (stages - 1)) / duration();
+    const std::int64_t items = std::max<std::int64_t>(std::llround(runs_done * model.genes) - items_done(), 1);
+    if (left_ > 0) return {items, 0};
+    for (int gene = 0; !problem().activation_only && gene < model.genes; ++gene)
+      next_levels()[model.at(gene, run_)] = static_cast<float>(std::max(x_[gene], 0.0));
+    if (run_ + 1 == model.runs) return {items, 1};
+    begin_run(model, run_ + 1);
+    return {items, 0};
   }
 
+  void begin_run(const Model& model, int run) {
+    run_ = run;
+    x_.resize(model.genes);
+    for (int gene = 0; gene < model.genes; ++gene) x_[gene] = levels()[model.at(gene, run)];
+    left_ = duration();
+    stage_ = 0;
+  }
+
+  [[nodiscard]] double duration() const { return problem().activation_only ? 1 : problem().duration_of(step()); }
   [[nodiscard]] const Constants& constants() const { return problem().constants; }
 
   static double sum(const Model& model, int list, int run, const ExactLevels& x) {
@@ -81,46 +98,51 @@ class ReferenceRun final : public FusedRun {
     for (const GeneLevel& hold : problem().holds) rates[hold.gene] = 0;
   }
 
-  // Attempts a substep of size `dt`. Leaves the result in `trial_`, and returns its error divided by the tolerance.
-  double try_substep(const Model& model, int run, const ExactLevels& x, double dt) {
-    for (int stage = 1; stage < stages; ++stage) {
-      trial_ = x;
-      for (int earlier = 0; earlier < stage; ++earlier) {
-        for (int gene = 0; gene < model.genes; ++gene)
-          trial_[gene] += dt * tableau[stage][earlier] * rates_[earlier][gene];
-      }
-      find_rates(model, run, trial_, rates_[stage]);
+  // Evaluates the rates once. After a substep's last stage, it accepts the substep or rejects it.
+  void take_stage(const Model& model) {
+    float& proposed_dt = controllers()[run_].proposed_dt;
+    dt_ = std::min<double>(proposed_dt, left_);
+    trial_ = x_;
+    for (int earlier = 0; earlier < stage_; ++earlier) {
+      for (int gene = 0; gene < model.genes; ++gene)
+        trial_[gene] += dt_ * tableau[stage_][earlier] * rates_[earlier][gene];
     }
-    const double usual = problem().usual_level();
-    double worst = 0;
-    for (int gene = 0; gene < model.genes; ++gene) {
-      double lower = x[gene];
-      for (int stage = 0; stage < stages; ++stage) lower += dt * fourth_order[stage] * rates_[stage][gene];
-      worst = std::max(worst, std::abs(trial_[gene] - lower) / (tolerance * (usual + std::abs(x[gene]))));
+    find_rates(model, run_, trial_, rates_[stage_]);
+    if (++stage_ < stages) return;
+
+    stage_ = 1;  // the next substep's first rates are known already
+    const double error = error_of_trial();
+    if (error > 1 || dt_ == proposed_dt) {
+      proposed_dt =
+          static_cast<float>(std::min(dt_ * std::clamp(0.9 * std::pow(error, -0.2), 0.2, 5.0), 2 / constants().d));
     }
-    return worst;
+    if (error > 1) return;
+    left_ -= dt_;
+    x_ = trial_;
+    rates_.front() = rates_.back();
   }
 
-  void advance_run(const Model& model, int run, ExactLevels& x, float& proposed_dt) {
-    find_rates(model, run, x, rates_.front());
-    for (double left = problem().duration_of(step()); left > 0;) {
-      const double dt = std::min<double>(proposed_dt, left);
-      const double error = try_substep(model, run, x, dt);
-      if (error > 1 || dt == proposed_dt) {
-        proposed_dt =
-            static_cast<float>(std::min(dt * std::clamp(0.9 * std::pow(error, -0.2), 0.2, 5.0), 2 / constants().d));
-      }
-      if (error > 1) continue;
-      left -= dt;
-      x = trial_;
-      rates_.front() = rates_.back();
+  // The substep's error, divided by the tolerance.
+  [[nodiscard]] double error_of_trial() const {
+    const double usual = problem().usual_level();
+    double worst = 0;
+    for (std::size_t gene = 0; gene < x_.size(); ++gene) {
+      double lower = x_[gene];
+      for (int stage = 0; stage < stages; ++stage) lower += dt_ * fourth_order[stage] * rates_[stage][gene];
+      worst = std::max(worst, std::abs(trial_[gene] - lower) / (tolerance * (usual + std::abs(x_[gene]))));
     }
+    return worst;
   }
 
   [[nodiscard]] Decomposition decompose() const override {
     return undivided(problem().shape(), "one thread takes the runs in turn");
   }
 
+  int run_ = 0;
+  double left_ = 0;  // the time that this run has yet to cover in the present step
+  double dt_ = 0;    // the size of the substep under way
+  int stage_ = 0;    // the next stage of that substep
+  ExactLevels x_;
   ExactLevels trial_;
   std::array<ExactLevels, stages> rates_;
 };
@@ -133,7 +155,7 @@ Implementation reference_implementation() {
           .sources = {"src/workloads/genes/impl/reference.cpp"},
           .memory_bytes =
               [](const Problem& problem) {
-                return FusedRun::memory_bytes(problem) + (stages + 2.0) * sizeof(double) * as_genes(problem).genes();
+                return EnsembleRun::memory_bytes(problem) + (stages + 2.0) * sizeof(double) * as_genes(problem).genes();
               },
           .start = started<make<ReferenceRun>>};
 }

@@ -12,6 +12,7 @@ namespace warpscope::genes {
 namespace {
 
 constexpr double longest_launch = 200;  // the most steps, and the most decay times (1/d), that a launch covers
+constexpr int small_network = 1024;     // in genes and edges
 
 constexpr std::int64_t float_bytes = sizeof(float);
 
@@ -219,31 +220,44 @@ void EnsembleRun::restart_with(std::span<const float> weights, std::span<const f
   set_step(0);
 }
 
+// A step that is too long for one launch is integrated in equal parts. The parts are shorter for a large network, whose
+// substeps take longer.
+int FusedRun::parts_of_step() const {
+  const int size = problem().genes() + problem().network->edges();
+  const double on_device = size > small_network ? longest_launch * 256 / size : longest_launch;
+  const double longest = where() == Where::device ? on_device : longest_launch * small_network / size;
+  return std::max(static_cast<int>(std::ceil(substep_limits().duration * problem().constants.d / longest)), 1);
+}
+
 EnsembleRun::Slice FusedRun::work(std::int64_t steps, std::int64_t max_items) {
-  // A slice takes a multiple of `fewest_runs`. Fewer would leave lanes or multiprocessors idle, and take no less time.
   const int genes = problem().genes();
-  const int size = genes + problem().network->edges();
-  const bool large = size > 1024;
-  const std::int64_t fewest_on_device = large ? 256 : 8192;
-  const std::int64_t fewest_runs = where() == Where::device ? fewest_on_device : 16;
-  const auto first_run = static_cast<int>(items_done() / genes);
-  const std::int64_t runs =
-      std::min<std::int64_t>(round_up(std::clamp<std::int64_t>(max_items / genes, 1, problem().runs), fewest_runs),
-                             problem().runs - first_run);
-  steps = runs == problem().runs ? std::clamp<std::int64_t>(max_items / problem().items(), 1, steps) : 1;
-  const auto end_run = static_cast<int>(first_run + runs);
-  // A step that is too long for one launch is integrated in equal parts. The parts are shorter for a large network,
-  // whose substeps take longer.
+  if (items_done() == 0) end_run_ = parts_done_ = 0;
+  if (parts_done_ == 0) {
+    // A slice takes a multiple of `fewest_runs`. Fewer would leave lanes or multiprocessors idle, and take no less
+    // time.
+    const std::int64_t fewest_on_device = genes + problem().network->edges() > small_network ? 256 : 8192;
+    const std::int64_t fewest_runs = where() == Where::device ? fewest_on_device : 16;
+    const std::int64_t wanted = round_up(std::clamp<std::int64_t>(max_items / genes, 1, problem().runs), fewest_runs);
+    first_run_ = end_run_;
+    end_run_ = static_cast<int>(std::min<std::int64_t>(first_run_ + wanted, problem().runs));
+  }
+  const std::int64_t runs = end_run_ - first_run_;
+  const int parts = parts_of_step();
+  // The GPU's launches are all enqueued at once, but the host returns after each part.
+  const int end_part = where() == Where::device ? parts : parts_done_ + 1;
+  const bool whole = runs == problem().runs && end_part - parts_done_ == parts;
+  steps = whole ? std::clamp<std::int64_t>(max_items / problem().items(), 1, steps) : 1;
+
   SubstepLimits part = substep_limits();
-  const double longest = large ? longest_launch * 256 / size : longest_launch;
-  const int parts =
-      where() == Where::device ? static_cast<int>(std::ceil(part.duration * problem().constants.d / longest)) : 1;
-  if (parts > 1) part.duration /= static_cast<float>(parts);
-  integrate({model(), part, static_cast<int>(steps), first_run, end_run, controllers(), levels(), next_levels()});
-  for (int done = 1; done < parts; ++done)
-    integrate(
-        {model(), part, static_cast<int>(steps), first_run, end_run, controllers(), next_levels(), next_levels()});
-  return {runs * genes * steps, end_run == problem().runs ? steps : 0};
+  part.duration /= static_cast<float>(parts);
+  const std::int64_t items = runs * genes * steps;
+  const std::int64_t share = items * end_part / parts - items * parts_done_ / parts;
+  for (; parts_done_ < end_part; ++parts_done_) {
+    integrate({model(), part, static_cast<int>(steps), first_run_, end_run_, controllers(),
+               parts_done_ == 0 ? levels() : next_levels(), next_levels()});
+  }
+  parts_done_ %= parts;
+  return {std::max<std::int64_t>(share, 1), parts_done_ == 0 && end_run_ == problem().runs ? steps : 0};
 }
 
 Cost FusedRun::cost() const {

@@ -108,7 +108,8 @@ class EnsembleRun : public BaseRun<GenesProblem> {
 };
 
 // The base of the implementations that take each run through whole steps in one launch, with all the stages and
-// substeps fused. A slice is either several steps of all the runs, or one step of some of them.
+// substeps fused. A slice is either several steps of all the runs, or one step of some of them, or on the host a part
+// of that.
 class FusedRun : public EnsembleRun {
  public:
   using EnsembleRun::EnsembleRun;
@@ -119,6 +120,12 @@ class FusedRun : public EnsembleRun {
 
  private:
   Slice work(std::int64_t steps, std::int64_t max_items) final;
+  [[nodiscard]] int parts_of_step() const;
+
+  // The runs that are being taken through the present step, and how many of its parts they have done.
+  int first_run_ = 0;
+  int end_run_ = 0;
+  int parts_done_ = 0;
 };
 
 // The base of the implementations that compute one Runge-Kutta stage at a time, for all the genes of all the runs. The

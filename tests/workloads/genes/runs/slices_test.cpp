@@ -1,0 +1,38 @@
+// However large the network or long the step, the smallest slice on the host is a part of one run's step.
+
+#include "engine/compare/compare.hpp"
+#include "engine/run/runner.hpp"
+#include "support/fixtures.hpp"
+#include "workloads/genes/genes.hpp"
+
+namespace warpscope::test {
+namespace {
+
+TEST(GenesSlices, ALongStepOfALargeNetworkIsCutAndGivesTheSameLevels) {
+  const genes::GenesWorkload workload;
+  Context context{gpu::Probe{.problem = "this test leaves it off"}};
+  const auto problem = workload.prepare({{"network", "builtin:random"},
+                                         {"genes", std::int64_t{600}},
+                                         {"inhibitors", 0.0},
+                                         {"runs", std::int64_t{20}},
+                                         {"time", 30.0},
+                                         {"interval", "30"}},
+                                        {});
+  const auto start = [&](const char* name) {
+    Runner runner(workload, {&workload.implementation(name)}, problem, context);
+    runner.rewind();
+    return runner;
+  };
+  Runner whole = start("thrust-cpu");
+  whole.advance_to(1);
+  for (const auto& [name, runs_at_once] : {std::pair{"reference", 1}, {"cpu", 16}}) {
+    Runner runner = start(name);
+    EXPECT_LT(runner.advance_items(1, 0).items, 600 * runs_at_once) << name;
+    runner.rewind();
+    while (runner.step() < 1) runner.advance_items(1, 0);
+    EXPECT_EQ(compare(*problem, whole.run(), runner.run(), context).count, 0) << name;
+  }
+}
+
+}  // namespace
+}  // namespace warpscope::test
