@@ -83,6 +83,8 @@ Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
     const Slice slice = work(steps_to_fuse(target), max_items - progress.items);
     progress.items += slice.items;
     items_done_ += slice.items;
+    // A rejected substep takes time but counts as one item at most, so on the host it ends the slice.
+    if (slice.steps == 0 && slice.items == 1 && where() == Where::host) break;
     if (slice.steps == 0) continue;
     complete_steps(slice.steps);
     steps_counted_ += slice.steps;
@@ -298,13 +300,28 @@ EnsembleRun::Slice StageByStageRun::work(std::int64_t /*steps*/, std::int64_t /*
     return {items, 1};
   }
   const Executor executor{where(), context()};
-  if (items_done() == 0) context().copy(where(), next_levels(), levels(), level_bytes());
-  for (int index = 0; index < stage_count; ++index) compute(stage(index));
-  const double left = end_attempt(executor, stage(0), next_levels());
-  if (left > 0) {
-    const auto done = static_cast<std::int64_t>((1 - left / substep_limits().duration) * static_cast<double>(items));
-    return {std::max<std::int64_t>(done - items_done(), 1), 0};
+  const double duration = substep_limits().duration;
+  if (items_done() == 0) {
+    context().copy(where(), next_levels(), levels(), level_bytes());
+    next_stage_ = 0;
+    left_ = duration;
   }
+  const auto with_time_left = [&](double left) -> Slice {
+    const auto done = static_cast<std::int64_t>((1 - left / duration) * static_cast<double>(items));
+    return {std::max<std::int64_t>(done - items_done(), 1), 0};
+  };
+  // On the host, one stage of a large ensemble is long enough for a slice.
+  constexpr std::int64_t terms_a_slice = 1 << 22;
+  const bool pauses =
+      where() == Where::host && items + std::int64_t{problem().runs} * problem().network->edges() > terms_a_slice;
+  while (next_stage_ < stage_count) {
+    compute(stage(next_stage_++));
+    if (pauses && next_stage_ < stage_count)
+      return with_time_left(left_ - std::min<double>(controllers()->proposed_dt, left_) * next_stage_ / stage_count);
+  }
+  next_stage_ = 0;
+  left_ = end_attempt(executor, stage(0), next_levels());
+  if (left_ > 0) return with_time_left(left_);
   rewind_controllers(executor, controllers(), problem().runs);
   return {std::max<std::int64_t>(items - items_done(), 1), 1};
 }

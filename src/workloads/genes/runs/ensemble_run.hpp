@@ -146,6 +146,8 @@ class StageByStageRun : public EnsembleRun {
   std::array<Memory, 2> trials_;
   Memory result_;
   Memory error_;
+  int next_stage_ = 0;  // of the attempt under way
+  double left_ = 0;     // the time that the slowest run has yet to cover in this step
 };
 
 }  // namespace warpscope::genes

@@ -34,5 +34,20 @@ TEST(GenesSlices, ALongStepOfALargeNetworkIsCutAndGivesTheSameLevels) {
   }
 }
 
+TEST(GenesSlices, ALargeEnsemblePausesBetweenStages) {
+  const genes::GenesWorkload workload;
+  Context context{gpu::Probe{.problem = "this test leaves it off"}};
+  const auto problem = workload.prepare(
+      {{"network", "builtin:teams"}, {"runs", std::int64_t{50'000}}, {"time", 0.02}, {"interval", "0.02"}}, {});
+  Runner lanes(workload, {&workload.implementation("cpu")}, problem, context);
+  lanes.rewind();
+  lanes.advance_to(1);
+  Runner staged(workload, {&workload.implementation("thrust-cpu")}, problem, context);
+  staged.rewind();
+  EXPECT_LT(staged.advance_items(1, 0).items, problem->items_per_step / 2);
+  staged.advance_to(1);
+  EXPECT_EQ(compare(*problem, lanes.run(), staged.run(), context).count, 0);
+}
+
 }  // namespace
 }  // namespace warpscope::test
