@@ -141,6 +141,7 @@ Band EnsembleRun::read(std::size_t field, const Region& region, Scratch& /*scrat
 }
 
 void EnsembleRun::write(std::size_t field, const Band& band) {
+  if (items_done_ > 0) drop_partial_step();
   context().copy(band_of(field, band.region), band);
   if (field == 0) hold_genes();
 }

@@ -25,10 +25,16 @@ TEST(GenesSlices, ALongStepOfALargeNetworkIsCutAndGivesTheSameLevels) {
   };
   Runner whole = start("thrust-cpu");
   whole.advance_to(1);
+  const Runner fresh = start("cpu");
+  Scratch scratch;
   for (const auto& [name, runs_at_once] : {std::pair{"reference", 1}, {"cpu", 16}}) {
     Runner runner = start(name);
     EXPECT_LT(runner.advance_items(1, 0).items, 600 * runs_at_once) << name;
     runner.rewind();
+    // An edit in the middle of a step must not be passed over.
+    runner.run().write(0, whole.run().read(0, whole.run().bounds(0), scratch));
+    runner.advance_items(1, 0);
+    runner.run().write(0, fresh.run().read(0, fresh.run().bounds(0), scratch));
     while (runner.step() < 1) runner.advance_items(1, 0);
     EXPECT_EQ(compare(*problem, whole.run(), runner.run(), context).count, 0) << name;
   }
