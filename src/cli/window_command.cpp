@@ -97,13 +97,13 @@ void show_frames(const Request& request, ui::Shell& shell, render::Window& windo
   }
 }
 
-void run_window(const Request& request, ui::Shell& shell, render::Window& window, std::ostream& out) {
-  const EndSignals signals(render::Window::wake);
+void run_window(const Request& request, ui::Shell& shell, render::Window& window, EndSignals& signals,
+                std::ostream& out) {
+  const EndSignals::Hold hold(signals, render::Window::wake);
   try {
     show_frames(request, shell, window, out);
   } catch (const ui::Interrupted&) {
     shell.rescue(ui::Shell::Rescue::unsaved_tabs);
-    EndSignals::end_process();
   }
 }
 
@@ -122,6 +122,7 @@ void run_window(const Request& request, ui::Shell& shell, render::Window& window
 }  // namespace
 
 ExitStatus window_command(const Request& request, std::ostream& out) {
+  EndSignals signals;
   // CUDA and OpenGL each take tenths of a second to start, so they start in parallel. The window stays hidden until the
   // input has been read, so that bad input shows none.
   gpu::Probe probe;
@@ -159,7 +160,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     tell_user("the X server has gone, or has closed the window");
   });
   try {
-    run_window(request, shell, *window, out);
+    run_window(request, shell, *window, signals, out);
   } catch (const render::DisplayLost& error) {
     tell_user(describe(error));
     abandon_window(shell, *window, !request.frames);

@@ -32,7 +32,9 @@ Child::Child(std::vector<std::string> command, const std::map<int, int>& descrip
   for (const auto& [theirs, ours] : copies) posix_spawn_file_actions_adddup2(&files, ours.get(), theirs);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const sigset_t none_blocked{};  // the window blocks some: see EndSignals
+  posix_spawnattr_setsigmask(&attributes, &none_blocked);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   const int error = posix_spawnp(&id_, command.front().c_str(), &files, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);

@@ -47,7 +47,10 @@ RacePanel::FileAction WindowLayout::draw(Tab& tab, const render::Display& displa
 
   const std::optional<float> workload_plots = workspace.ui().plots_height();
   const bool has_plot = workload_plots || !workspace.workload().about().readings.empty();
-  float& plot_ems = plot_heights_.try_emplace(&workspace.workload(), workload_plots.value_or(8.5F)).first->second;
+  PlotHeight& plot_height = plot_heights_[&workspace.workload()];
+  const float asked_ems = workload_plots.value_or(8.5F);
+  plot_height.shown += asked_ems - std::exchange(plot_height.asked, asked_ems);
+  float& plot_ems = plot_height.shown;
   EditorState* editor = tab.editor();
   if (editor != nullptr && std::exchange(editor->show_requested, false)) side_ = Side::source;
   const bool editing = side_ == Side::source && editor != nullptr && editor->editing;

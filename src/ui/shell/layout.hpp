@@ -28,7 +28,11 @@ class WindowLayout {
   float setup_width_ = 15.5F;
   std::array<float, 3> side_widths_{13.5F, 30, 78};
   float editor_width_ = 46;
-  std::map<const Workload*, float> plot_heights_;
+  struct PlotHeight {
+    float asked = 0;  // by the workload, when it was last drawn
+    float shown = 0;  // the same, plus any dragging
+  };
+  std::map<const Workload*, PlotHeight> plot_heights_;
   Side side_ = Side::compare;
   RacePanel race_;
   SourcePanel source_;

@@ -77,7 +77,7 @@ class WorkloadUi {
   // hidden.
   virtual void draw_dialogs(Workspace& /*workspace*/) {}
   // Fills the panel under the panes, in place of the plot of the readings (see draw_plot_row()). It is called only if
-  // plots_height() returns a value, which is that panel's initial height in font heights.
+  // plots_height() returns a value, which is that panel's height in font heights, before the user drags it.
   virtual void draw_plots(Workspace& /*workspace*/) {}
   [[nodiscard]] virtual std::optional<float> plots_height() const { return std::nullopt; }
 

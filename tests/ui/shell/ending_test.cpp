@@ -85,6 +85,17 @@ TEST_P(Ending, WithNothingUnsavedASignalLeavesNoDraft) {
   EXPECT_FALSE(std::filesystem::exists(ui::drafts_folder()));
 }
 
+// NVRTC handles signals itself while it compiles, and this kernel takes it some seconds.
+TEST_P(Ending, ASignalDuringACompilationIsStillOurs) {
+  const Folder folder;
+  const std::string kernel = folder.add("slow.cu", R"(
+    template <int n, int k> constexpr int leaves = leaves<n - 1, 2 * k> + leaves<n - 1, 2 * k + 1>;
+    template <int k> constexpr int leaves<0, k> = 1;
+    static_assert(leaves<16, 1> > 0);)");
+  start({"life", "--size", "64x64", "--kernel", kernel});
+  EXPECT_EQ(end_with(SIGTERM).status, 128 + SIGTERM);
+}
+
 TEST_P(Ending, KernelTextIsKeptThoughNoSceneIsUnsaved) {
   open(all_workloads());
   shell().tab().editor()->edit("// typed a moment ago");
