@@ -12,6 +12,13 @@
 #include "workloads/life/impl/sparse_run.hpp"
 #include "workloads/life/model/circuit.hpp"
 
+// The loader chooses among the clones before ThreadSanitizer has started, and would crash in its code.
+#ifdef __SANITIZE_THREAD__
+#define FOR_EACH_VECTOR_WIDTH
+#else
+#define FOR_EACH_VECTOR_WIDTH [[gnu::target_clones("avx512f", "avx2", "default")]]
+#endif
+
 namespace warpscope::life {
 namespace {
 
@@ -43,7 +50,7 @@ inline unsigned west_of(const unsigned* word) { return *word << 1 | word[-window
 inline unsigned east_of(const unsigned* word) { return *word >> 1 | word[window_side] << 31; }
 inline unsigned majority(unsigned a, unsigned b, unsigned c) { return (a & b) | ((a ^ b) & c); }
 
-[[gnu::target_clones("avx512f", "avx2", "default")]] void step_conway_window(unsigned* cells) {
+FOR_EACH_VECTOR_WIDTH void step_conway_window(unsigned* cells) {
   PerWord ones;
   PerWord twos;
   for (int i = 0; i < window_words; ++i) {
@@ -67,7 +74,7 @@ inline void choose_column(unsigned* __restrict out, const unsigned* condition, c
 }
 
 // Each gate is applied to a whole column before the next gate, so interpreting the circuit costs next to nothing.
-[[gnu::target_clones("avx512f", "avx2", "default")]] void step_circuit_window(unsigned* cells, const Circuit& circuit) {
+FOR_EACH_VECTOR_WIDTH void step_circuit_window(unsigned* cells, const Circuit& circuit) {
   PerWord west;
   PerWord east;
   for (int i = 0; i < window_words; ++i) {
