@@ -57,3 +57,12 @@ function(add_layer name)
     target_precompile_headers(warpscope_${name} REUSE_FROM ${headers})
   endif()
 endfunction()
+
+# add_portable_layer(NAME FOLDER...): a layer that also goes into the runtime of users' programs. That library must load
+# beside any compiler's libstdc++, so these layers link nothing, and use only the headers of core and fmt.
+function(add_portable_layer name)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+  add_layer(${name} ${ARGN})
+  set_target_properties(warpscope_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_link_libraries(warpscope_${name} PRIVATE fmt::fmt-header-only)
+endfunction()

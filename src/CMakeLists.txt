@@ -1,6 +1,10 @@
 add_layer(core core core/files)
 target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PNG::PNG TBB::tbb ZLIB::ZLIB)
 
+add_portable_layer(ptx ptx)
+
+add_subdirectory(simulator)
+
 add_layer(gpu gpu)
 target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc CUDA::nvtx3)
 # These calls go through gpu/launch_watch.cpp and launch_wrappers.cuh.

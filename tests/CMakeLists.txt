@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
 add_executable(warpscope_tests ${sources})
 target_include_directories(warpscope_tests PRIVATE .)
-target_link_libraries(warpscope_tests PRIVATE warpscope_cli embree GTest::gmock_main OpenSSL::Crypto)
+target_link_libraries(warpscope_tests PRIVATE warpscope_cli warpscope_simulator embree GTest::gmock_main OpenSSL::Crypto)
 target_compile_definitions(warpscope_tests PRIVATE WARPSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                    WARPSCOPE_ENVIRONMENT="${WARPSCOPE_ENVIRONMENT}")
 target_precompile_headers(warpscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>"

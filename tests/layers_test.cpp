@@ -18,10 +18,14 @@ namespace fs = std::filesystem;
 // clang-format off
 constexpr auto folders = std::to_array<std::string_view>({
     "core", "core/files",
+    "ptx",
+    "simulator/model", "simulator/arithmetic", "simulator/memory", "simulator/program", "simulator/execution",
+    "simulator/messages", "simulator/runtime",
     "gpu",
     "engine/data", "engine/model", "engine/compare", "engine/run", "engine/scene", "engine/report", "engine/race",
     "engine/session",
     "user_code/contract", "user_code/compile", "user_code/worker", "user_code/check", "user_code/live",
+    "inspect",
     "render",
     "ui/widgets", "ui/files", "ui/workspace", "ui/editor", "ui/panes", "ui/panels", "ui/race", "ui/shell",
     "workloads/*/model", "workloads/*/runs", "workloads/*/paint", "workloads/*/impl", "workloads/*/io", "workloads/*",
@@ -59,6 +63,7 @@ bool may_see_cuda(const fs::path& file) {
   const std::string folder = folder_of(file);
   if (starts_with_any(folder, {"core", "ui", "cli"}) || folder == "workloads/*/ui") return false;
   if (file.extension() == ".cu" || file.extension() == ".cuh" || folder == "gpu") return true;
+  if (folder == "simulator/runtime") return true;
   return file.extension() == ".cpp" && (folder == "render" || folder == "user_code/worker");
 }
 

@@ -1,0 +1,11 @@
+add_portable_layer(simulator_model model)
+target_link_libraries(warpscope_simulator_model PUBLIC warpscope_ptx)
+
+add_portable_layer(arithmetic arithmetic)
+target_link_libraries(warpscope_arithmetic PUBLIC warpscope_simulator_model)
+
+add_portable_layer(simulator memory program execution)
+target_link_libraries(warpscope_simulator PUBLIC warpscope_arithmetic Threads::Threads)
+
+add_portable_layer(messages messages)
+target_link_libraries(warpscope_messages PUBLIC warpscope_simulator_model PRIVATE nlohmann_json::nlohmann_json)

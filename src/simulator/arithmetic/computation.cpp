@@ -1,0 +1,1 @@
+#include "simulator/arithmetic/computation.hpp"

@@ -1,0 +1,1 @@
+#include "simulator/execution/device.hpp"
