@@ -45,3 +45,4 @@ target_compile_definitions(warpscope_cli PRIVATE WARPSCOPE_VERSION="${PROJECT_VE
 
 add_executable(warpscope cli/main/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
+add_dependencies(warpscope warpscope_runtime)

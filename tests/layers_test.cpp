@@ -20,7 +20,7 @@ constexpr auto folders = std::to_array<std::string_view>({
     "core", "core/files",
     "ptx",
     "simulator/model", "simulator/arithmetic", "simulator/memory", "simulator/program", "simulator/execution",
-    "simulator/messages", "simulator/runtime",
+    "simulator/messages", "simulator/runtime", "simulator/runtime/calls",
     "gpu",
     "engine/data", "engine/model", "engine/compare", "engine/run", "engine/scene", "engine/report", "engine/race",
     "engine/session",
@@ -63,7 +63,7 @@ bool may_see_cuda(const fs::path& file) {
   const std::string folder = folder_of(file);
   if (starts_with_any(folder, {"core", "ui", "cli"}) || folder == "workloads/*/ui") return false;
   if (file.extension() == ".cu" || file.extension() == ".cuh" || folder == "gpu") return true;
-  if (folder == "simulator/runtime") return true;
+  if (folder.starts_with("simulator/runtime")) return true;
   return file.extension() == ".cpp" && (folder == "render" || folder == "user_code/worker");
 }
 

@@ -9,3 +9,16 @@ target_link_libraries(warpscope_simulator PUBLIC warpscope_arithmetic Threads::T
 
 add_portable_layer(messages messages)
 target_link_libraries(warpscope_messages PUBLIC warpscope_simulator_model PRIVATE nlohmann_json::nlohmann_json)
+
+# The CUDA runtime that `inspect` links users' programs with. It carries its own libstdc++ and exports only CUDA's calls,
+# so that it loads beside any compiler's.
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+set(runtime_exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
+add_library(warpscope_runtime SHARED ${runtime_sources})
+compile_together(warpscope_runtime ${runtime_sources})
+target_link_libraries(warpscope_runtime PRIVATE warpscope_simulator warpscope_messages fmt::fmt-header-only
+                                                $<COMPILE_ONLY:CUDA::cudart> ${CMAKE_DL_LIBS})
+target_link_options(warpscope_runtime PRIVATE -static-libstdc++ -static-libgcc
+                    LINKER:--no-undefined,--version-script=${runtime_exports})
+set_target_properties(warpscope_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                   LINK_DEPENDS ${runtime_exports})
