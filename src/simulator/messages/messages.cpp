@@ -31,7 +31,7 @@ auto fields(Is<LaunchReport> auto& l) {
 }
 auto fields(Is<LaunchTime> auto& t) { return std::tie(t.launch, t.milliseconds); }
 auto fields(Is<Progress> auto& p) { return std::tie(p.kernel, p.blocks_done, p.blocks); }
-auto fields(Is<Remark> auto& r) { return std::tie(r.text); }
+auto fields(Is<Remark> auto& r) { return std::tie(r.text, r.call); }
 
 // JSON's strings must be UTF-8, and a file's name need not be. So each byte travels as the character of its value.
 std::string bytes_as_characters(const std::string& bytes) {

@@ -18,7 +18,7 @@ constexpr int message_descriptor = 3;
 
 struct Settings {
   bool on_card = false;
-  std::string cudart;  // the path of NVIDIA's libcudart, for a card
+  std::string cudart;  // the path of NVIDIA's libcudart, for a card and for the texts of errors
   std::vector<std::string> library_folders;
   double seconds = 0;  // a launch that is still running this long after the start ends the program. 0 for no limit
   std::int64_t memory_bytes = 0;  // the simulated device's. More is refused, as on a card
@@ -59,8 +59,10 @@ struct Progress {
 // A remark for the user that is no fault, such as that the program asked the simulator for a time. Each is sent once.
 struct Remark {
   std::string text;
+  HostCall call = no_call;  // the line that it is about, if any, such as that of a crash
 };
 
+// A repeated finding comes in several messages, whose counts add up.
 // The runtime ends the program after a Refusal, and after a finding of the host's use of memory or of the time limit.
 using Message = std::variant<Backtrace, Finding, Refusal, LaunchReport, LaunchTime, Progress, Remark>;
 
