@@ -2,6 +2,8 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 list(FILTER sources EXCLUDE REGEX "/tests/fuzz/[^/]*$")
+# A folder named `programs` holds whole programs, which the tests hand to `warpscope inspect`.
+list(FILTER sources EXCLUDE REGEX "/tests/([a-z_]+/)+programs/")
 add_executable(warpscope_tests ${sources})
 target_include_directories(warpscope_tests PRIVATE .)
 target_link_libraries(warpscope_tests PRIVATE warpscope_cli warpscope_simulator embree GTest::gmock_main OpenSSL::Crypto)

@@ -164,7 +164,7 @@ TEST(Layers, FoldersAreSmallAndTheWorkloadsHaveTheSameOnes) {
 
 TEST(Layers, TestsMirrorTheSources) {
   for (const fs::path& file : code_under(source_folder() / "tests")) {
-    if (starts_with_any(file.string(), {"support/", "fuzz/"})) continue;
+    if (starts_with_any(file.string(), {"support/", "fuzz/"}) || std::ranges::count(file, "programs") > 0) continue;
     EXPECT_TRUE(fs::is_directory(source_folder() / "src" / file.parent_path())) << file;
   }
 }
