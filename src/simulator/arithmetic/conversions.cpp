@@ -1,0 +1,174 @@
+// cvt. One slow operation converts between any two types, and the common conversions have fast ones.
+
+#include "simulator/arithmetic/forms.hpp"
+#include "simulator/arithmetic/reals.hpp"
+
+namespace warpscope::simulator::arithmetic {
+namespace {
+
+using ptx::Type;
+
+// It holds every value of every type exactly.
+using Exact = long double;
+static_assert(std::numeric_limits<Exact>::digits >= 64);
+
+constexpr std::array number_types{Type::u8,  Type::u16, Type::u32, Type::u64, Type::s8, Type::s16,
+                                  Type::s32, Type::s64, Type::f16, Type::f32, Type::f64};
+
+int width_of(Type type) { return 8 * ptx::bytes_of(type); }
+s128 lowest_of(Type type) { return ptx::is_signed(type) ? -(s128{1} << (width_of(type) - 1)) : 0; }
+s128 highest_of(Type type) { return lowest_of(type) + (s128{1} << width_of(type)) - 1; }
+
+// The integer of `type` that has the same low bits.
+s128 wrapped(s128 value, Type type) {
+  return ((value - lowest_of(type)) & (highest_of(type) - lowest_of(type))) + lowest_of(type);
+}
+
+Exact exact_value(Options options, u64 bits) {
+  switch (options.source_type()) {
+    case Type::f16: return to_float(from_bits<Half>(bits));
+    case Type::f32: return flushed(options, from_bits<float>(bits));
+    case Type::f64: return from_bits<double>(bits);
+    default: return static_cast<Exact>(wrapped(bits, options.source_type()));
+  }
+}
+
+u64 integer_bits(Options options, Exact value) {
+  const Type type = options.result_type();
+  if (std::isnan(value)) {
+    const bool is_wide = options.source_type() == Type::f64 || width_of(type) == 64;
+    return is_wide ? static_cast<u64>(wrapped(s128{1} << (width_of(type) - 1), type)) : 0;
+  }
+  if (ptx::is_float(options.source_type()) || options.has(Options::saturate)) {
+    value = std::clamp(value, static_cast<Exact>(lowest_of(type)), static_cast<Exact>(highest_of(type)));
+  }
+  return static_cast<u64>(wrapped(static_cast<s128>(value), type));
+}
+
+u64 converted_bits(Options options, u64 bits) {
+  Exact value = exact_value(options, bits);
+  if (options.has(Options::to_integer)) value = std::rint(value);
+  if (!ptx::is_float(options.result_type())) return integer_bits(options, value);
+
+  value = saturated(options, value);
+  if (options.result_type() == Type::f16) return to_bits(to_half(static_cast<double>(value)));
+  if (options.result_type() == Type::f64) return to_bits(static_cast<double>(value));
+  const auto single = static_cast<float>(value);
+  // Only a double's NaN keeps its payload.
+  return to_bits(options.source_type() == Type::f64 ? flushed(options, single) : result<float>(options, single));
+}
+
+template <class To, class From>
+To convert_any(Options options, From bits) {
+  return static_cast<To>(converted_bits(options, bits));
+}
+
+// The modifiers that PTX allows.
+std::string modifiers_for(Type to, Type from) {
+  if (!ptx::is_float(to) && !ptx::is_float(from)) {
+    return lowest_of(to) <= lowest_of(from) && highest_of(from) <= highest_of(to) ? "" : "{,.sat}";
+  }
+  const std::string rest = to == Type::f32 || from == Type::f32 ? "{,.ftz}{,.sat}" : "{,.sat}";
+  if (!ptx::is_float(to)) return "{.rni,.rzi,.rmi,.rpi}" + rest;
+  if (to == from) return "{,.rni,.rzi,.rmi,.rpi}" + rest;
+  return ptx::is_float(from) && width_of(from) < width_of(to) ? rest : "{.rn,.rz,.rm,.rp}" + rest;
+}
+
+void add_general_conversion(Forms& forms, const Type& to, const Type& from) {
+  constexpr Compute by_width[2][2] = {
+      {LaneLoop<convert_any<u32, u32>>::on_active, LaneLoop<convert_any<u32, u64>>::on_active},
+      {LaneLoop<convert_any<u64, u32>>::on_active, LaneLoop<convert_any<u64, u64>>::on_active}};
+  Form form{.compute = by_width[width_of(to) / 64][width_of(from) / 64], .outputs = {&to, 1}, .inputs = {&from, 1}};
+  form.traits.options = Options::for_types(to, from);
+  const std::string types = suffix_of(to) + suffix_of(from);
+  forms.add("cvt" + modifiers_for(to, from) + types, form);
+}
+
+template <class To, class From>
+To cast(From value) {
+  return static_cast<To>(value);
+}
+
+template <class To, class... Froms>
+void add_integer_casts_to(Forms& forms) {
+  (forms.add<cast<To, Froms>>("cvt" + suffix_of(type_of<To>) + suffix_of(type_of<Froms>), moves_bits), ...);
+}
+
+template <class... Ts>
+void add_integer_casts(Forms& forms) {
+  (add_integer_casts_to<Ts, Ts...>(forms), ...);
+}
+
+constexpr auto nearest = [](auto a) { return std::rint(a); };
+constexpr auto truncated = [](auto a) { return std::trunc(a); };
+constexpr auto below = [](auto a) { return std::floor(a); };
+constexpr auto above = [](auto a) { return std::ceil(a); };
+constexpr auto unchanged = [](auto a) { return a; };
+
+template <auto round, class To, class From>
+To rounded_to(From value) {
+  const double whole = round(double{value});
+  constexpr double for_nan = std::same_as<From, double> ? static_cast<To>(1U << 31) : 0;
+  return static_cast<To>(std::clamp<double>(std::isnan(whole) ? for_nan : whole, std::numeric_limits<To>::min(),
+                                            std::numeric_limits<To>::max()));
+}
+
+template <auto round>
+float rounded_float(float value) {
+  return real<round>({}, value);
+}
+
+float widened_half(Half value) { return result<float>({}, to_float(value)); }
+Half narrowed_float(float value) { return to_half(value); }
+
+void add_fast_conversions(Forms& forms) {
+  add_integer_casts<u8, u16, u32, u64, s8, s16, s32, s64>(forms);
+  forms.add<cast<float, s32>>("cvt.rn.f32.s32");
+  forms.add<cast<float, u32>>("cvt.rn.f32.u32");
+  forms.add<cast<float, s16>>("cvt.rn.f32.s16");
+  forms.add<cast<float, u16>>("cvt.rn.f32.u16");
+  forms.add<cast<float, double>>("cvt.rn.f32.f64");
+  forms.add<cast<double, s32>>("cvt.rn.f64.s32");
+  forms.add<cast<double, u32>>("cvt.rn.f64.u32");
+  forms.add<cast<double, float>>("cvt.f64.f32");
+  forms.add<widened_half>("cvt.f32.f16");
+  forms.add<narrowed_float>("cvt.rn.f16.f32");
+  forms.add<rounded_to<truncated, s32, float>>("cvt.rzi{,.ftz}.s32.f32");
+  forms.add<rounded_to<truncated, u32, float>>("cvt.rzi{,.ftz}.u32.f32");
+  forms.add<rounded_to<nearest, s32, float>>("cvt.rni{,.ftz}.s32.f32");
+  forms.add<rounded_to<truncated, s32, double>>("cvt.rzi.s32.f64");
+  forms.add<rounded_to<nearest, s32, double>>("cvt.rni.s32.f64");
+  forms.add<rounded_float<nearest>>("cvt.rni.f32.f32");
+  forms.add<rounded_float<truncated>>("cvt.rzi.f32.f32");
+  forms.add<rounded_float<below>>("cvt.rmi.f32.f32");
+  forms.add<rounded_float<above>>("cvt.rpi.f32.f32");
+  forms.add<real<unchanged, float>>("cvt{,.ftz}.sat.f32.f32");
+}
+
+// Clamps a and b to `width` bits each, and puts them below what fits of c.
+template <int width, bool is_signed, class... C>
+u32 pack_clamped(s32 a, s32 b, C... c) {
+  constexpr s32 mask = (1 << width) - 1;
+  constexpr s32 lowest = is_signed ? -(1 << (width - 1)) : 0;
+  const auto field = [&](s32 value) { return to_bits(std::clamp(value, lowest, lowest + mask) & mask); };
+  return ((field(a) << width | field(b)) | ... | (c << 2 * width));
+}
+
+}  // namespace
+
+void add_conversion_forms(Forms& forms) {
+  add_fast_conversions(forms);
+  for (const Type& to : number_types) {
+    for (const Type& from : number_types) add_general_conversion(forms, to, from);
+  }
+  forms.add_scalar<pack_clamped<16, false>>("cvt.pack.sat.u16.s32");
+  forms.add_scalar<pack_clamped<16, true>>("cvt.pack.sat.s16.s32");
+  forms.add_scalar<pack_clamped<8, false, u32>>("cvt.pack.sat.u8.s32.b32");
+  forms.add_scalar<pack_clamped<8, true, u32>>("cvt.pack.sat.s8.s32.b32");
+  forms.add_scalar<pack_clamped<4, false, u32>>("cvt.pack.sat.u4.s32.b32");
+  forms.add_scalar<pack_clamped<4, true, u32>>("cvt.pack.sat.s4.s32.b32");
+  forms.add_scalar<pack_clamped<2, false, u32>>("cvt.pack.sat.u2.s32.b32");
+  forms.add_scalar<pack_clamped<2, true, u32>>("cvt.pack.sat.s2.s32.b32");
+}
+
+}  // namespace warpscope::simulator::arithmetic
