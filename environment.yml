@@ -13,6 +13,9 @@ dependencies:
   - gxx_linux-64=14
   - cmake=4
   - ninja=1
+  # Headers that users' programs include
+  - cuda-profiler-api=13.0
+  - libcurand-dev=10.4
   # The window. Later builds of ImGui do not solve with ImPlot.
   - imgui=1.92.3
   - implot=0.17

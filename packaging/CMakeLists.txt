@@ -5,6 +5,7 @@ find_path(WARPSCOPE_ENVIRONMENT conda-meta DOC "The conda environment whose libr
 
 set_target_properties(warpscope PROPERTIES INSTALL_RPATH $ORIGIN/../${libraries})
 install(TARGETS warpscope DESTINATION bin)
+install(TARGETS warpscope_runtime DESTINATION ${libraries})
 install(FILES warpscope.desktop DESTINATION share/applications)
 install(FILES warpscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION ${documents})

@@ -27,6 +27,9 @@ target_compile_definitions(warpscope_user_code PRIVATE WARPSCOPE_NVCC="${CMAKE_C
 embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code::embedded_glue
             ${CMAKE_CURRENT_SOURCE_DIR}/gpu/launch_wrappers.cuh)
 
+add_layer(inspect inspect)
+target_link_libraries(warpscope_inspect PUBLIC warpscope_user_code warpscope_messages)
+
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
@@ -40,7 +43,7 @@ embed_files(warpscope_ui ui/widgets/theme.hpp warpscope::ui::embedded_fonts
 add_subdirectory(workloads)
 
 add_layer(cli cli)
-target_link_libraries(warpscope_cli PUBLIC warpscope_workloads warpscope_workload_uis PRIVATE CLI11::CLI11)
+target_link_libraries(warpscope_cli PUBLIC warpscope_workloads warpscope_workload_uis warpscope_inspect PRIVATE CLI11::CLI11)
 target_compile_definitions(warpscope_cli PRIVATE WARPSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpscope cli/main/main.cpp)

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "engine/scene/document.hpp"
 #include "ui/files/kernel_files.hpp"
+#include "user_code/contract/source.hpp"
 
 namespace warpscope::cli {
 namespace {
@@ -193,6 +194,71 @@ void add_check_command(CLI::App& app, Request& request) {
   }
 }
 
+// "512M", "16G" or "1.5GiB". A bare number could mean either.
+std::int64_t parse_memory_limit(const std::string& text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::string unit = lower_case(trim(text.substr(digits)));
+  double mebibytes = parse_real(text.substr(0, digits)).value_or(0);
+  const auto is = [&](const std::string& letter) {
+    return unit == letter || unit == letter + "b" || unit == letter + "ib";
+  };
+  if (!is("m")) mebibytes *= is("g") ? 1024 : 0;
+  if (mebibytes < 16 || mebibytes > 0x1p24)
+    throw BadInput(fmt::format("memory-limit cannot be {}; give 16M or more, with its unit, as in 16G", quote(text)));
+  return static_cast<std::int64_t>(mebibytes * 0x1p20);
+}
+
+void add_inspect_command(CLI::App& app, Request& request) {
+  const Parameter seconds{.name = "time-limit", .initial = 0.0, .min = 1, .max = 1'000'000};
+  CLI::App& command = add_command(app, "inspect", "Run any CUDA program, and say on which line it is wrong or slow",
+                                  request, Command::inspect);
+  command.footer("The program's own arguments go after --, as in: warpscope inspect add.cu -- 1000");
+  command.add_option("sources", request.program.sources, "The program's .cu, .cpp and .c files")->type_name("FILE");
+  const auto add_repeated = [&](const char* flag, const char* type, const char* help, std::vector<std::string>& all) {
+    add_value(command, flag, type, help, [&all](const std::string& text) { all.push_back(text); })->trigger_on_parse();
+  };
+  add_repeated("-I", "DIR", "Look for headers there; may be repeated", request.program.include_folders);
+  add_repeated("-D", "NAME=VALUE", "Define a macro; may be repeated", request.program.definitions);
+  add_value(command, "--std", "c++17|c++20", "The language standard [c++17]", [&request](const std::string& text) {
+    if (text != "c++17" && text != "c++20") throw BadInput("--std takes c++17 or c++20, not " + quote(text));
+    request.program.standard = text;
+  });
+  add_value(command, "--on", "gpu|simulator", "Where to run it [gpu, if one works]",
+            [&request](const std::string& text) {
+              if (text != "gpu" && text != "simulator")
+                throw BadInput("--on takes gpu or simulator, not " + quote(text));
+              request.on_gpu = text == "gpu";
+            });
+  add_value(
+      command, "--time-limit", "SECONDS", fmt::format("Stop a run that takes longer [{}]", request.limits.seconds),
+      [&request, seconds](const std::string& text) { request.limits.seconds = std::get<double>(seconds.parse(text)); });
+  add_value(command, "--memory-limit", "SIZE",
+            fmt::format("Stop a run that takes more memory [{}G]", request.limits.memory_bytes >> 30),
+            [&request](const std::string& text) { request.limits.memory_bytes = parse_memory_limit(text); });
+  command.add_option("--each", request.submissions, "Build the program with each of these submissions in turn")
+      ->type_name("F.cu");
+  add_path(command, "--out", "F.csv", "With --each, save a row for each submission", request.out);
+  add_json(command, request);
+}
+
+// After `inspect`, all that follows -- is the inspected program's. Returns the words that are ours.
+std::vector<std::string> take_program_arguments(const std::vector<std::string>& arguments, Request& request) {
+  const auto command = std::ranges::find_if(arguments, [](const std::string& word) { return !word.starts_with('-'); });
+  const auto dashes = std::find(command, arguments.end(), "--");
+  if (dashes == arguments.end() || *command != "inspect") return arguments;
+  request.program_arguments.assign(dashes + 1, arguments.end());
+  return {arguments.begin(), dashes};
+}
+
+// The window takes kernels that are written for a workload. Any other file with a `main` is for `inspect`.
+void refuse_whole_program(const Request& request, const std::string& file) {
+  const user_code::Contract* contract = user_code::contract_of(request.workload());
+  if (contract == nullptr) return;
+  const std::string text = user_code::read_source(*contract, file).text;
+  if (user_code::is_whole_program(text) && !user_code::is_written_for(*contract, text))
+    throw BadInput(fmt::format("{0} is a whole program; run it with: warpscope inspect {0}", file));
+}
+
 void open_in_window(Request& request, const std::string& file) {
   if (request.command != Command::window)
     throw BadInput(fmt::format("{} was not expected; see warpscope --help", quote(file)));
@@ -209,6 +275,7 @@ void open_in_window(Request& request, const std::string& file) {
   }
   if (ui::names_kernel(file)) {
     request.named = ui::kernel_owner(request.workloads, file, 0);
+    refuse_whole_program(request, file);
     request.kernels = {file};
     return;
   }
@@ -260,10 +327,12 @@ Request parse_arguments(const std::vector<std::string>& arguments, const Workloa
   add_workload_commands(app, request);
   add_checking_commands(app, request);
   add_check_command(app, request);
+  add_inspect_command(app, request);
   add_json(add_command(app, "doctor", "Check the GPU, the driver and the display", request, Command::doctor), request);
 
+  const std::vector<std::string> ours = take_program_arguments(arguments, request);
   try {
-    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    app.parse(std::vector(ours.rbegin(), ours.rend()));
   } catch (const CLI::CallForHelp&) {
     return {.command = Command::help, .help = app.help()};
   } catch (const CLI::CallForVersion& version) {

@@ -13,6 +13,7 @@ ExitStatus run_command(const Request& request, std::ostream& out);
 ExitStatus verify_command(const Request& request, std::ostream& out);
 ExitStatus bench_command(const Request& request, std::ostream& out);
 ExitStatus check_command(const Request& request, std::ostream& out);
+ExitStatus inspect_command(const Request& request, std::ostream& out);
 ExitStatus doctor_command(const Request& request, std::ostream& out);
 
 }  // namespace warpscope::cli

@@ -15,6 +15,7 @@ ExitStatus dispatch(const Request& request, std::ostream& out) {
     case Command::verify: return verify_command(request, out);
     case Command::bench: return bench_command(request, out);
     case Command::check: return check_command(request, out);
+    case Command::inspect: return inspect_command(request, out);
     case Command::doctor: return doctor_command(request, out);
   }
   return ExitStatus::bad_input;

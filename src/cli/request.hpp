@@ -5,12 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "inspect/program.hpp"
 #include "render/display_path.hpp"
 #include "ui/files/documents.hpp"
 
 namespace warpscope::cli {
 
-enum class Command { help, window, run, verify, bench, check, doctor };
+enum class Command { help, window, run, verify, bench, check, inspect, doctor };
 
 // A command line, parsed. What was not given is empty.
 struct Request {
@@ -23,7 +24,7 @@ struct Request {
   std::vector<std::string> implementations;
   std::vector<std::string> knobs;                // NAME=VALUE, or PANE:NAME=VALUE
   std::map<const Output*, std::string> outputs;  // the paths that a workload's command saves to
-  std::string out;                               // the --out file of `bench` or `check`
+  std::string out;                               // the --out file of `bench`, `check` or `inspect`
   std::string screenshot;
   std::string clip;
   bool json = false;
@@ -32,6 +33,12 @@ struct Request {
   std::vector<std::string> kernels;  // the files of the user's kernels, to check or to open
   std::string example;
   std::optional<double> time_limit;
+
+  inspect::Program program;  // to inspect
+  std::vector<std::string> program_arguments;
+  std::vector<std::string> submissions;  // --each
+  std::optional<bool> on_gpu;            // --on
+  inspect::Limits limits;
 
   bool window_demanded = false;  // --window or --frames was given, so having no display is an error
   std::optional<render::DisplayPath> display_path;

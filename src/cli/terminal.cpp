@@ -6,29 +6,30 @@
 #include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace warpscope::cli {
 namespace {
 
 constexpr const char* erase_line = "\r\x1b[K";
 
-// UTF-8 continuation bytes take no room.
-std::size_t columns_of(const std::string& text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
-}
-
 }  // namespace
 
-ProgressLine::~ProgressLine() {
-  if (shown_) std::fputs(erase_line, stderr);
+void ProgressLine::erase() {
+  if (std::exchange(shown_, false)) std::fputs(erase_line, stderr);
 }
 
-void ProgressLine::update(double share, const std::string& activity) {
+void ProgressLine::update(std::optional<double> share, const std::string& activity) {
   constexpr double refresh_seconds = 0.1;
   if (since_shown_.seconds() < refresh_seconds || isatty(STDERR_FILENO) == 0) return;
-  fmt::print(stderr, "{}{:3.0f}%  {:.70}", erase_line, 100 * share, activity);
+  fmt::print(stderr, "{}{}{:.70}", erase_line, share ? fmt::format("{:3.0f}%  ", 100 * *share) : "", activity);
   since_shown_ = {};
   shown_ = true;
+}
+
+// UTF-8 continuation bytes take no room.
+std::size_t columns_of(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
 }
 
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/stopwatch.hpp"
@@ -14,14 +16,18 @@ class ProgressLine {
   ProgressLine() = default;
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
+  ~ProgressLine() { erase(); }
 
-  void update(double share, const std::string& activity);
+  void update(std::optional<double> share, const std::string& activity);
+  void erase();
 
  private:
   Stopwatch since_shown_;
   bool shown_ = false;
 };
+
+// How many columns a UTF-8 text takes.
+std::size_t columns_of(std::string_view text);
 
 // Lines of aligned columns. `alignment` has a '<' or a '>' for each column.
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);

@@ -34,7 +34,8 @@ Child::Child(std::vector<std::string> command, const std::map<int, int>& descrip
   posix_spawnattr_init(&attributes);
   const sigset_t none_blocked{};  // the window blocks some: see EndSignals
   posix_spawnattr_setsigmask(&attributes, &none_blocked);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  // A new session is a new process group too. A background group of our own session could not read the terminal.
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
   const int error = posix_spawnp(&id_, command.front().c_str(), &files, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "core/text.hpp"
 #include "gpu/text_compiler.hpp"
 #include "user_code/compile/bounds_check.hpp"
 #include "user_code/compile/glue.hpp"
+#include "user_code/compile/log.hpp"
 #include "user_code/compile/nvcc.hpp"
 
 namespace warpscope::user_code {
@@ -23,24 +23,10 @@ struct LogEntry {
   Message message;  // its line is 0 unless it is in the user's text
 };
 
-int number_starting(std::string_view text) {
-  int number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
-
-// Parses one line of a log: "your-kernel.cu(12): error: ..." from CUDA's front end, "your-kernel.cu:12:3: error: ..."
-// from the host compiler, or "ptxas error   : ...".
 std::optional<LogEntry> entry_in(std::string_view line) {
-  std::size_t marker = absent;
-  for (const char* word : {": error", ": catastrophic error", ": fatal error", ": warning", "ptxas error",
-                           "ptxas fatal", "nvcc fatal", "nvlink error"}) {
-    marker = std::min(marker, line.find(word));
-  }
-  const std::size_t colon = marker == absent ? absent : line.find(':', marker + 1);
-  if (colon == absent) return std::nullopt;
-  LogEntry entry{std::string(line.substr(0, marker)),
-                 {0, !line.substr(marker).starts_with(": warning"), std::string(trim(line.substr(colon + 1)))}};
+  const std::optional<LogLine> parsed = parse_log_line(line);
+  if (!parsed) return std::nullopt;
+  LogEntry entry{parsed->place, {0, parsed->error, parsed->text}};
   if (const std::size_t file = entry.place.find(user_part); file != absent) {
     const std::size_t after = file + std::string_view(user_part).size() + 1;
     entry.message.line = number_starting(entry.place.substr(std::min(after, entry.place.size())));
@@ -51,9 +37,7 @@ std::optional<LogEntry> entry_in(std::string_view line) {
 std::vector<LogEntry> entries_in(std::string_view log) {
   constexpr std::string_view cause = " at line ";
   std::vector<LogEntry> entries;
-  while (!log.empty()) {
-    const std::string_view line = log.substr(0, log.find('\n'));
-    log.remove_prefix(std::min(line.size() + 1, log.size()));
+  for (const std::string_view line : lines_of(log)) {
     if (!line.starts_with(' ')) {
       if (const auto entry = entry_in(line)) entries.push_back(*entry);
     } else if (!entries.empty() && entries.back().message.line == 0 && line.ends_with(user_part)) {
@@ -119,6 +103,12 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
     return gpu::compile_text(text, capability);
   };
 
+  if (is_whole_program(source.text) && !is_written_for(contract, source.text)) {
+    return {
+        .messages = {{line_with(source.text, "main"), true,
+                      fmt::format("this is a whole program, and does not define {}; run it with `warpscope inspect`",
+                                  host_code ? contract.host_function() : contract.kernel)}}};
+  }
   const gpu::Compiled whole = compile(host_code ? host_glue(contract) : device_glue(contract), contract.kernel);
   std::vector<LogEntry> entries = entries_in(whole.log);
   Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : with_bounds_checks(whole.ptx)}};

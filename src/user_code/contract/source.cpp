@@ -82,6 +82,8 @@ bool is_written_for(const Contract& contract, std::string_view text) {
   return line_with(text, contract.kernel) != 0 || line_with(text, contract.host_function()) != 0;
 }
 
+bool is_whole_program(std::string_view text) { return line_with(text, "main") != 0; }
+
 bool is_host_code(const Contract& contract, std::string_view text) {
   const std::string code = without_comments(text);
   return line_with(text, contract.host_function()) != 0 || code.find("<<<") != std::string::npos ||

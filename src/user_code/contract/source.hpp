@@ -38,6 +38,9 @@ int line_with(std::string_view text, std::string_view name);
 // Whether the text mentions the contract's kernel or its host function, and so seems to be meant for this workload.
 bool is_written_for(const Contract& contract, std::string_view text);
 
+// Whether the text has a `main`.
+bool is_whole_program(std::string_view text);
+
 // Whether the text has host code: the contract's host function, a <<< >>> launch, or a Thrust header. NVRTC compiles
 // only device code, so such a text needs nvcc.
 bool is_host_code(const Contract& contract, std::string_view text);

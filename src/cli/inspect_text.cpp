@@ -1,0 +1,294 @@
+#include "cli/inspect_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <sstream>
+
+#include "cli/terminal.hpp"
+#include "core/text.hpp"
+#include "inspect/costs.hpp"
+#include "inspect/marks.hpp"
+#include "inspect/names.hpp"
+
+namespace warpscope::cli {
+namespace {
+
+using inspect::LaunchGroup;
+
+// The terminal's own codes.
+enum class Ink { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", format_count(count), count == 1 ? one : many);
+}
+
+std::string cut_to(std::size_t columns, std::string text) {
+  if (columns_of(text) <= columns) return text;
+  while (!text.empty() && columns_of(text) > columns) text.pop_back();
+  // The last character makes room for the ellipsis.
+  while (!text.empty() && columns_of(text) == columns) text.pop_back();
+  return text + "…";
+}
+
+std::string paint(const TextStyle& style, Ink ink, const std::string& text) {
+  return style.coloured && ink != Ink::plain ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : text;
+}
+
+// Lays out the parts of a report within the terminal's width.
+class Page {
+ public:
+  explicit Page(const TextStyle& style) : style_(style) {}
+
+  [[nodiscard]] std::size_t columns() const { return style_.columns; }
+  [[nodiscard]] std::string in(Ink ink, const std::string& text) const { return paint(style_, ink, one_line(text)); }
+  [[nodiscard]] std::string text() && { return std::move(text_); }
+
+  void line(const std::string& text = {}) { text_ += text + '\n'; }
+
+  void heading(const std::string& title) {
+    line();
+    std::string rule;
+    for (std::size_t used = columns_of(title) + 4; used < columns(); ++used) rule += "─";
+    line(in(Ink::faint, "── ") + in(Ink::bold, title) + " " + in(Ink::faint, rule));
+  }
+
+  void paragraph(std::size_t indent, const std::string& text, Ink ink = Ink::plain) {
+    std::istringstream words(one_line(text));
+    std::string filled;
+    const auto flush = [&] { line(std::string(indent, ' ') + in(ink, std::exchange(filled, {}))); };
+    for (std::string word; words >> word;) {
+      if (!filled.empty() && indent + columns_of(filled) + 1 + columns_of(word) > columns()) flush();
+      filled += (filled.empty() ? "" : " ") + word;
+    }
+    if (!filled.empty()) flush();
+  }
+
+  // Each line of source after its name, with its note below it.
+  void quote(std::size_t indent, const std::vector<inspect::Place>& places, const std::vector<Ink>& inks) {
+    std::size_t name_columns = 0;
+    for (const inspect::Place& place : places) name_columns = std::max(name_columns, columns_of(place.name()));
+    // A long path gets a line of its own.
+    const bool beside = name_columns <= columns() / 3;
+    const std::size_t source_indent = indent + (beside ? name_columns + 2 : 2);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const inspect::Place& place = places[i];
+      if (i == 0 || place.name() != places[i - 1].name()) {
+        const std::string gap = beside ? std::string(name_columns + 2 - columns_of(place.name()), ' ')
+                                       : '\n' + std::string(source_indent, ' ');
+        line(std::string(indent, ' ') + in(Ink::cyan, place.name()) + gap +
+             in(Ink::bold, cut_to(columns() - source_indent, place.source)));
+      }
+      const std::size_t note_start = text_.size();
+      paragraph(source_indent + 2, place.note, inks[i]);
+      if (text_.size() > note_start) text_.replace(note_start + source_indent, 1, in(Ink::faint, "└"));
+    }
+  }
+
+ private:
+  TextStyle style_;
+  std::string text_;
+};
+
+void add_notes(Page& page, const std::string& title, const std::vector<inspect::Note>& notes, const char* form) {
+  if (notes.empty()) return;
+  page.heading(title);
+  for (const inspect::Note& note : notes) {
+    page.line();
+    page.paragraph(2, fmt::format(fmt::runtime(form), note.text));
+    if (note.place.known()) page.quote(4, {note.place}, {Ink::plain});
+  }
+}
+
+void add_findings(Page& page, const std::vector<inspect::Finding>& findings) {
+  constexpr std::size_t most_shown = 50;
+  if (findings.empty()) return;
+  page.heading(counted(std::ssize(findings), "finding", "findings"));
+  for (const inspect::Finding& finding : std::span(findings).first(std::min(findings.size(), most_shown))) {
+    std::string circumstances = finding.kernel.empty() ? "" : " in " + inspect::short_kernel_name(finding.kernel);
+    if (finding.count > 1) circumstances += ", " + counted(finding.count, "time", "times");
+    page.line();
+    page.line("  " + page.in(Ink::red, std::string(name_of(finding.code))) + page.in(Ink::plain, circumstances));
+    page.paragraph(4, finding.text);
+    if (!finding.places.empty()) page.line();
+    page.quote(4, finding.places, std::vector(finding.places.size(), Ink::yellow));
+  }
+  if (findings.size() > most_shown)
+    page.line(fmt::format("\n  --json has the other {}.", findings.size() - most_shown));
+}
+
+// The groups with the most work, in the order of their first launches.
+std::vector<const LaunchGroup*> busiest(const std::vector<LaunchGroup>& groups, std::size_t count) {
+  std::vector<const LaunchGroup*> chosen;
+  chosen.reserve(groups.size());
+  for (const LaunchGroup& group : groups) chosen.push_back(&group);
+  std::ranges::stable_sort(chosen, std::greater{},
+                           [](const LaunchGroup* group) { return inspect::work_of(group->counters); });
+  chosen.resize(std::min(chosen.size(), count));
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+std::string shape_text(const simulator::Extent& extent) {
+  if (extent.z != 1) return fmt::format("{}×{}×{}", extent.x, extent.y, extent.z);
+  return extent.y != 1 ? fmt::format("{}×{}", extent.x, extent.y) : std::to_string(extent.x);
+}
+
+std::string short_count(std::int64_t count) {
+  return count < 1'000'000 ? format_count(count) : format_prefixed(static_cast<double>(count));
+}
+
+struct LaunchColumn {
+  std::string title;
+  std::function<std::string(const LaunchGroup&)> cell;
+};
+
+// A column is left out if it would say the same in every row.
+std::vector<LaunchColumn> launch_columns(const std::vector<const LaunchGroup*>& groups) {
+  const auto any = [&](auto test) {
+    return std::ranges::any_of(groups, [&](const LaunchGroup* group) { return test(*group); });
+  };
+  const bool many_files = any([&](const LaunchGroup& group) { return group.place.file != groups.front()->place.file; });
+  std::vector<LaunchColumn> columns;
+  columns.push_back({"kernel", [](const LaunchGroup& group) { return inspect::short_kernel_name(group.kernel); }});
+  columns.push_back({"line", [=](const LaunchGroup& group) {
+                       if (!group.place.known()) return std::string("?");
+                       return many_files ? std::filesystem::path(group.place.name()).filename().string()
+                                         : std::to_string(group.place.line);
+                     }});
+  if (any([](const LaunchGroup& group) { return group.launches > 1; }))
+    columns.push_back({"launches", [](const LaunchGroup& group) { return short_count(group.launches); }});
+  columns.push_back(
+      {"grid", [](const LaunchGroup& group) { return shape_text(group.grid) + (group.shapes_differ ? "…" : ""); }});
+  columns.push_back({"block", [](const LaunchGroup& group) { return shape_text(group.block); }});
+  if (any([](const LaunchGroup& group) { return group.simulated_blocks != group.blocks; })) {
+    columns.push_back({"simulated", [](const LaunchGroup& group) {
+                         return group.simulated_blocks == group.blocks
+                                    ? "all"
+                                    : short_count(group.simulated_blocks) + " of " + short_count(group.blocks);
+                       }});
+  }
+  if (any([](const LaunchGroup& group) { return group.milliseconds.has_value(); })) {
+    columns.push_back({"time", [](const LaunchGroup& group) {
+                         return group.milliseconds ? format_duration(*group.milliseconds / 1e3) : "";
+                       }});
+  }
+  columns.push_back({"sectors", [](const LaunchGroup& group) {
+                       return short_count(group.counters.global_load_sectors + group.counters.global_store_sectors);
+                     }});
+  columns.push_back({"conflicts", [](const LaunchGroup& group) { return short_count(group.counters.bank_conflicts); }});
+  columns.push_back(
+      {"lanes", [](const LaunchGroup& group) { return fmt::format("{:.1f}", group.counters.active_lanes()); }});
+  return columns;
+}
+
+std::string launch_table(const std::vector<const LaunchGroup*>& groups, std::size_t page_columns) {
+  constexpr std::size_t narrowest_name = 16;
+  const std::vector<LaunchColumn> columns = launch_columns(groups);
+  std::vector<std::vector<std::string>> rows(groups.size() + 1);
+  std::size_t taken = 0;  // by all but the names
+  for (const LaunchColumn& column : columns) {
+    rows.front().push_back(column.title);
+    for (std::size_t i = 0; i < groups.size(); ++i) rows[i + 1].push_back(one_line(column.cell(*groups[i])));
+    std::size_t widest = 0;
+    for (const auto& row : rows) widest = std::max(widest, columns_of(row.back()));
+    taken += 2 + (&column == &columns.front() ? 0 : widest);
+  }
+  for (auto& row : rows) row.front() = cut_to(std::max(page_columns, taken + narrowest_name) - taken, row.front());
+  return format_table(rows, "<" + std::string(columns.size() - 1, '>'));
+}
+
+void add_launches(Page& page, const inspect::Report& report) {
+  constexpr std::size_t most_rows = 40;
+  if (report.groups.empty()) return;
+  page.heading(counted(report.launch_count, "launch", "launches"));
+  page.line();
+  const std::string table = launch_table(busiest(report.groups, most_rows), page.columns());
+  const std::size_t titles_end = table.find('\n');
+  page.line(page.in(Ink::faint, table.substr(0, titles_end)) + table.substr(titles_end));
+
+  const bool whole = std::ranges::all_of(
+      report.groups, [](const LaunchGroup& group) { return group.simulated_blocks == group.blocks; });
+  std::string legend = report.groups.size() > most_rows
+                           ? fmt::format("These are the busiest {} of {} rows. ", most_rows, report.groups.size())
+                           : "";
+  legend += whole ? "Every block was simulated. " : "The counts are of the simulated blocks alone. ";
+  legend +=
+      "A sector is 32 bytes of global memory, a conflict is an extra turn at shared memory, and lanes are how many of "
+      "a warp's 32 are active.";
+  page.paragraph(2, legend, Ink::faint);
+}
+
+void add_costliest_lines(Page& page, const inspect::Report& report) {
+  constexpr std::size_t most_groups = 20;
+  bool has_heading = false;
+  for (const LaunchGroup* group : busiest(report.groups, most_groups)) {
+    std::vector<inspect::Place> places;
+    std::vector<Ink> inks;
+    for (const inspect::CostlyLine& line : inspect::costliest_lines(*group)) {
+      places.push_back(line.place);
+      places.back().note = fmt::to_string(fmt::join(line.sentences, " "));
+      inks.push_back(line.is_wasteful ? Ink::yellow : Ink::plain);
+    }
+    if (places.empty()) continue;
+    if (!std::exchange(has_heading, true)) page.heading("Costliest lines");
+    page.line();
+    page.line("  " + page.in(Ink::plain, inspect::short_kernel_name(group->kernel)) +
+              page.in(Ink::faint, group->place.known() ? fmt::format(", launched on line {}", group->place.line) : ""));
+    page.quote(4, places, inks);
+  }
+}
+
+Ink ink_of(inspect::Verdict verdict) { return verdict == inspect::Verdict::passed ? Ink::green : Ink::red; }
+
+}  // namespace
+
+TextStyle style_of_terminal() {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return {};
+  return {size.ws_col == 0 ? 80 : std::clamp<std::size_t>(size.ws_col, 60, 120), std::getenv("NO_COLOR") == nullptr};
+}
+
+std::string report_text(const inspect::Report& report, const TextStyle& style) {
+  Page page(style);
+  add_findings(page, report.findings);
+  add_notes(page, "Not simulated", report.unsupported, "The program uses {}.");
+  add_notes(page, "Notes", report.remarks, "{}");
+  add_launches(page, report);
+  add_costliest_lines(page, report);
+
+  page.line();
+  std::string summary = report.ending();
+  if (report.status) {
+    const std::string where = report.card.empty() ? "in the simulator" : "on " + report.card;
+    const std::string findings =
+        report.findings.empty() ? "No finding" : counted(std::ssize(report.findings), "finding", "findings");
+    summary =
+        fmt::format("{} in {} {}. {}", findings, counted(report.launch_count, "launch", "launches"), where, summary);
+  }
+  page.paragraph(0, summary, ink_of(report.verdict));
+  return std::move(page).text();
+}
+
+std::string mark_text(const std::string& submission, std::size_t name_columns, const inspect::Report& report,
+                      const TextStyle& style) {
+  constexpr std::size_t verdict_columns = 15;
+  constexpr std::size_t narrowest_complaint = 30;
+  const inspect::Note complaint = inspect::main_complaint(report);
+  const std::string name = one_line(submission) + std::string(name_columns + 2 - columns_of(submission), ' ');
+  const std::string verdict(name_of(report.verdict));
+  if (complaint.text.empty()) return name + paint(style, ink_of(report.verdict), verdict) + '\n';
+  std::string place =
+      complaint.place.file == submission ? fmt::format("line {}", complaint.place.line) : complaint.place.name();
+  if (!place.empty()) place += ": ";
+  const std::size_t taken = name_columns + 2 + verdict_columns;
+  return name + paint(style, ink_of(report.verdict), fmt::format("{:{}}", verdict, verdict_columns)) +
+         cut_to(std::max(style.columns, taken + narrowest_complaint) - taken, one_line(place + complaint.text)) + '\n';
+}
+
+}  // namespace warpscope::cli

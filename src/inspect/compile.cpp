@@ -1,0 +1,134 @@
+#include "inspect/compile.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/digest.hpp"
+#include "core/text.hpp"
+#include "inspect/build_cache.hpp"
+#include "inspect/user_files.hpp"
+#include "user_code/compile/log.hpp"
+#include "user_code/compile/nvcc.hpp"
+
+namespace warpscope::inspect {
+namespace {
+
+// Host code is not optimised, as with bare nvcc, so each call keeps its line. -g1 gives lines and nothing more.
+std::vector<std::string> nvcc_flags(const Program& program, int compute_capability) {
+  // The simulator needs no machine code. But only the assembler finds some errors, such as too much shared memory.
+  const bool for_card = compute_capability != 0;
+  std::vector<std::string> flags{
+      "--std=" + program.standard,
+      fmt::format("-gencode=arch=compute_75,code=[sm_{},compute_75]", for_card ? compute_capability : 75),
+      "--extended-lambda",
+      "--expt-relaxed-constexpr",
+      "--generate-line-info",
+      "--no-compress",
+      "-Xcompiler=-g1,-fPIE"};
+  if (!for_card) flags.emplace_back("-Xptxas=-O0");
+  return flags;
+}
+
+// nvcc splits its own -I and -D at commas and hands them to a shell, so these go straight to the preprocessor.
+std::string preprocessor_flags(const Program& program) {
+  std::vector<std::string> flags;
+  for (const std::string& folder : program.include_folders) flags.insert(flags.end(), {"-I", folder});
+  for (const std::string& definition : program.definitions) flags.insert(flags.end(), {"-D", definition});
+  return response_file(flags);
+}
+
+// Whether nvcc and its shell take this name as it is.
+bool is_plain_name(const std::string& file) {
+  return !file.starts_with('-') &&
+         std::ranges::all_of(std::filesystem::absolute(file).native(), [](unsigned char letter) {
+           return std::isalnum(letter) != 0 ||
+                  std::string_view("/._+- ").find(static_cast<char>(letter)) != std::string_view::npos;
+         });
+}
+
+std::string include_line(const std::string& file) {
+  return fmt::format("#include \"{}\"\n", std::filesystem::absolute(file).string());
+}
+
+// The file to hand to nvcc: the user's own if that will do, and else one that includes the user's.
+std::string source_of(const Unit& unit, const std::string& submission, const std::string& stem,
+                      user_code::BuildFolder& folder) {
+  if (unit.files.size() == 1 && unit.submission == Unit::Submission::apart && is_plain_name(unit.files.front()))
+    return unit.files.front();
+  std::string text;
+  if (unit.submission != Unit::Submission::apart) {
+    const std::string header = folder.add(stem + "-submission.cuh", "#pragma once\n#define main main_of_submission\n" +
+                                                                        include_line(submission) + "#undef main\n");
+    text = fmt::format("#define {} \"{}\"\n", submission_macro, header);
+    if (unit.submission == Unit::Submission::first) text += include_line(header);
+  }
+  for (const std::string& file : unit.files) text += include_line(file);
+  return folder.add(stem + ".cu", text);
+}
+
+const char* nvcc_name_of(Language language) {
+  if (language == Language::cuda) return "cu";
+  return language == Language::cpp ? "c++" : "c";
+}
+
+// The files that a rule for `make` lists, except those that the build made. nvcc writes one on each line.
+std::vector<std::string> prerequisites(std::string_view rule, const std::filesystem::path& build_folder) {
+  std::vector<std::string> files;
+  rule.remove_prefix(std::min(rule.find(" : ") + 3, rule.size()));
+  for (std::string_view line : user_code::lines_of(rule)) {
+    if (line.ends_with(" \\")) line.remove_suffix(2);
+    std::string file(trim(line));
+    for (std::size_t at = 0; (at = file.find("\\ ", at)) != std::string::npos;) file.erase(at, 1);
+    if (!file.empty() && !is_under(file, build_folder)) files.push_back(file);
+  }
+  return files;
+}
+
+}  // namespace
+
+Compiled Compiler::compile(const Unit& unit, const std::stop_token& stop) {
+  const std::string stem = fmt::format("unit-{}", units_begun++);
+  std::vector<std::string> arguments = nvcc_flags(program, compute_capability);
+  const std::string preprocessing = preprocessor_flags(program);
+
+  Digest digest;
+  for (const std::string& part : {toolchain.identity, preprocessing, std::filesystem::current_path().string(),
+                                  unit.submission == Unit::Submission::apart ? "" : program.submission})
+    digest.add(part);
+  for (const std::string& argument : arguments) digest.add(argument);
+  for (const std::string& file : unit.files) digest.add(file);
+  digest.add(static_cast<int>(unit.submission));
+  const BuildCache::Recipe recipe{std::move(digest).finish(), program.include_folders, library_folders};
+  const BuildCache cache;
+  if (const auto entry = cache.find(recipe)) return {folder.add(stem + ".o", entry->object), entry->log};
+
+  // The PTX is kept, since the assembler's errors name its lines.
+  const std::string object = folder / (stem + ".o");
+  std::filesystem::create_directory(folder / stem);
+  arguments.insert(arguments.end(),
+                   {"-Xcompiler=@" + folder.add(stem + ".flags", preprocessing), "--keep", "--keep-dir", folder / stem,
+                    "-MD", "-MF", folder / (stem + ".d"), "-c", "-o", object, "-x",
+                    nvcc_name_of(language_of(unit.files.front())), source_of(unit, program.submission, stem, folder)});
+  const auto began = std::filesystem::file_time_type::clock::now();
+  const user_code::ToolResult nvcc = user_code::run_nvcc(folder, arguments, stop);
+  if (!nvcc.succeeded()) return {.log = nvcc.log};
+  cache.store(recipe, prerequisites(user_code::contents_of(folder / (stem + ".d")), folder.path()), began,
+              {user_code::contents_of(object), nvcc.log});
+  return {object, nvcc.log};
+}
+
+std::string response_file(const std::vector<std::string>& arguments) {
+  std::string text;
+  for (const std::string& argument : arguments) {
+    text += '"';
+    for (const char letter : argument)
+      text += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    text += "\"\n";
+  }
+  return text;
+}
+
+}  // namespace warpscope::inspect

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Names, as a person would say them.
+namespace warpscope::inspect {
+
+// A function's identifier alone: "fill" from "tools::fill<float>(float*)".
+std::string bare_name(std::string_view function);
+
+// A kernel's name. Those of Thrust and CUB lose their inner namespaces, and long template arguments are left out.
+std::string short_kernel_name(std::string_view kernel);
+
+// The array that a line of source allocates, such as "d_a" in `cudaMalloc(&d_a, bytes);`. Empty unless that is plain.
+std::string array_allocated_by(const std::string& source);
+
+}  // namespace warpscope::inspect

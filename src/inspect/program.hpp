@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/device.hpp"
+
+// What is to be inspected, and how.
+namespace warpscope::inspect {
+
+// Paths are as the user gave them, and the report spells them so.
+struct Program {
+  std::vector<std::string> sources;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;  // NAME or NAME=VALUE
+  std::string standard = "c++17";
+  std::string submission;  // if there is one, the sources are its harness
+};
+
+struct Limits {
+  double seconds = 60;
+  std::int64_t memory_bytes = std::int64_t{8} << 30;  // resident. It is also the size of the simulated device
+};
+
+struct Options {
+  std::vector<std::string> arguments;
+  std::optional<gpu::Device> card;  // without one, everything is simulated
+  Limits limits;
+  bool reads_input = false;  // the program gets our standard input, and otherwise an empty one
+};
+
+// Is told of an inspection as it goes, on the thread that runs it.
+struct Observer {
+  std::function<void(const std::string& activity, std::optional<double> share)> on_progress = [](auto&&...) {};
+  std::function<void(std::string_view)> on_compiler_log = [](auto) {};
+  std::function<void(std::string_view)> on_output = [](auto) {};  // the program's standard output
+  std::function<void(std::string_view)> on_errors = [](auto) {};  // and its standard error
+};
+
+}  // namespace warpscope::inspect
