@@ -16,6 +16,11 @@ template <class T> u32 population(T a) { return std::popcount(a); }
 template <class T> u32 leading_zeros(T a) { return std::countl_zero(a); }
 // clang-format on
 
+template <auto operation, class... Operands>
+Words<u64> on_words(Operands... operands) {
+  return {operation(operands.low...), operation(operands.high...)};
+}
+
 u32 look_up_bits(u32 a, u32 b, u32 c, u32 table) {
   const auto pick = [](u32 chooser, u32 one, u32 zero) { return (chooser & one) | (~chooser & zero); };
   const auto by_c = [&](int row) { return pick(c, 0 - (table >> (row + 1) & 1), 0 - (table >> row & 1)); };
@@ -32,6 +37,12 @@ template <class T>
 T shift_right(T a, u32 count) {
   const auto shifted = static_cast<T>(a >> std::min<u32>(count, bits_in<T> - 1));
   return std::is_signed_v<T> || count < bits_in<T> ? shifted : 0;
+}
+
+Words<u64> shift_words_left(Words<u64> a, u32 count) {
+  // A count that wraps round shifts everything out.
+  return {shift_left(a.low, count),
+          shift_left(a.high, count) | shift_right(a.low, 32 - count) | shift_left(a.low, count - 32)};
 }
 
 // The modifiers .clamp and .wrap.
@@ -132,9 +143,7 @@ void add_forms_of_word(Forms& forms) {
   const std::string type = bits_suffix<T>();
   const std::string unsigned_type = suffix_of(type_of<T>);
   const std::string signed_type = suffix_of(type_of<Signed>);
-  add_logic<T>(forms, type);
   forms.add_scalar<is_zero<T>>("cnot" + type);
-  forms.add<shift_left<T>>("shl" + type, moves_bits_of_first(1));
   forms.add<shift_right<T>>("shr{" + type + "," + unsigned_type + "}", moves_bits_of_first(1));
   forms.add<shift_right<Signed>>("shr" + signed_type, moves_bits_of_first(1));
   if constexpr (sizeof(T) >= 4) {
@@ -164,6 +173,17 @@ void add_forms_with_limit(Forms& forms, const std::string& mode) {
 
 void add_bit_forms(Forms& forms) {
   add_logic<bool>(forms, ".pred");
+  add_logic<u16>(forms, ".b16");
+  add_logic<u32>(forms, ".b32");
+  using Long = Words<u64>;
+  forms.add<on_words<both<u32>, Long, Long>>("and.b64", moves_bits);
+  forms.add<on_words<either<u32>, Long, Long>>("or.b64", moves_bits);
+  forms.add<on_words<just_one<u32>, Long, Long>>("xor.b64", same_bit);
+  forms.add<on_words<complement<u32>, Long>>("not.b64", moves_bits);
+  forms.add<shift_left<u16>>("shl.b16", moves_bits_of_first(1));
+  forms.add<shift_left<u32>>("shl.b32", moves_bits_of_first(1));
+  forms.add<shift_words_left>("shl.b64", moves_bits_of_first(1));
+
   add_forms_of_word<u16>(forms);
   add_forms_of_word<u32>(forms);
   add_forms_of_word<u64>(forms);

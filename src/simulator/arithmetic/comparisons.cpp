@@ -20,6 +20,14 @@ u32 relation_of(Options options, T a, T b) {
   }
 }
 
+template <class T>
+u32 relation_of(Options options, Words<T> a, Words<T> b) {
+  using High = std::conditional_t<std::is_signed_v<T>, s32, u32>;
+  const u32 of_high = relation_of<High>(options, a.high, b.high);
+  const u32 of_low = relation_of(options, a.low, b.low);
+  return a.high == b.high ? of_low : of_high;
+}
+
 // Whether the comparison holds, or with `inverted` fails, joined with the predicate if there is one.
 template <bool inverted, class T, class... Predicate>
 bool holds(Options options, T a, T b, Predicate... predicate) {
@@ -83,9 +91,8 @@ void add_comparisons(Forms& forms, const std::string& relations, const std::stri
   for (const ptx::Type result : {ptx::Type::u32, ptx::Type::s32}) add_set<u32, T>(forms, relations, rest, result);
 }
 
-template <class T>
+template <class T, class Signed>
 void add_integer_comparisons(Forms& forms) {
-  using Signed = std::make_signed_t<T>;
   add_comparisons<T>(forms, "{.eq,.ne}", bits_suffix<T>());
   add_comparisons<T>(forms, "{.eq,.ne,.lt,.le,.gt,.ge,.lo,.ls,.hi,.hs}", suffix_of(type_of<T>));
   add_comparisons<Signed>(forms, "{.eq,.ne,.lt,.le,.gt,.ge}", suffix_of(type_of<Signed>));
@@ -110,9 +117,9 @@ void add_class_tests(Forms& forms) {
 }  // namespace
 
 void add_comparison_forms(Forms& forms) {
-  add_integer_comparisons<u16>(forms);
-  add_integer_comparisons<u32>(forms);
-  add_integer_comparisons<u64>(forms);
+  add_integer_comparisons<u16, s16>(forms);
+  add_integer_comparisons<u32, s32>(forms);
+  add_integer_comparisons<Words<u64>, Words<s64>>(forms);
 
   const std::string relations = "{.eq,.ne,.lt,.le,.gt,.ge,.equ,.neu,.ltu,.leu,.gtu,.geu,.num,.nan}";
   add_comparisons<Half>(forms, relations, "{,.ftz}.f16");

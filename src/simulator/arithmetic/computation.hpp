@@ -11,7 +11,7 @@
 namespace warpscope::simulator {
 
 constexpr int most_input_rows = 8;
-constexpr int most_output_rows = 4;
+constexpr int most_output_rows = 6;
 
 // The rows of the operands, in the order of Computation::inputs and outputs. A 64-bit operand has two.
 struct Rows {

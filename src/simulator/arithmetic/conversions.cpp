@@ -1,5 +1,6 @@
 // cvt. One slow operation converts between any two types, and the common conversions have fast ones.
 
+#include "core/integers.hpp"
 #include "simulator/arithmetic/forms.hpp"
 #include "simulator/arithmetic/reals.hpp"
 
@@ -16,20 +17,20 @@ constexpr std::array number_types{Type::u8,  Type::u16, Type::u32, Type::u64, Ty
                                   Type::s32, Type::s64, Type::f16, Type::f32, Type::f64};
 
 int width_of(Type type) { return 8 * ptx::bytes_of(type); }
-s128 lowest_of(Type type) { return ptx::is_signed(type) ? -(s128{1} << (width_of(type) - 1)) : 0; }
-s128 highest_of(Type type) { return lowest_of(type) + (s128{1} << width_of(type)) - 1; }
+s64 lowest_of(Type type) { return ptx::is_signed(type) ? ~low_bits(width_of(type) - 1) : 0; }
+u64 highest_of(Type type) { return low_bits(width_of(type) - (ptx::is_signed(type) ? 1 : 0)); }
 
-// The integer of `type` that has the same low bits.
-s128 wrapped(s128 value, Type type) {
-  return ((value - lowest_of(type)) & (highest_of(type) - lowest_of(type))) + lowest_of(type);
-}
+// The low bits that `type` has, extended by its sign.
+u64 extended(u64 bits, Type type) { return ((bits - lowest_of(type)) & low_bits(width_of(type))) + lowest_of(type); }
 
 Exact exact_value(Options options, u64 bits) {
-  switch (options.source_type()) {
+  const Type type = options.source_type();
+  switch (type) {
     case Type::f16: return to_float(from_bits<Half>(bits));
     case Type::f32: return flushed(options, from_bits<float>(bits));
     case Type::f64: return from_bits<double>(bits);
-    default: return static_cast<Exact>(wrapped(bits, options.source_type()));
+    case Type::u64: return bits;
+    default: return static_cast<s64>(extended(bits, type));
   }
 }
 
@@ -37,12 +38,11 @@ u64 integer_bits(Options options, Exact value) {
   const Type type = options.result_type();
   if (std::isnan(value)) {
     const bool is_wide = options.source_type() == Type::f64 || width_of(type) == 64;
-    return is_wide ? static_cast<u64>(wrapped(s128{1} << (width_of(type) - 1), type)) : 0;
+    return is_wide ? extended(u64{1} << (width_of(type) - 1), type) : 0;
   }
-  if (ptx::is_float(options.source_type()) || options.has(Options::saturate)) {
-    value = std::clamp(value, static_cast<Exact>(lowest_of(type)), static_cast<Exact>(highest_of(type)));
-  }
-  return static_cast<u64>(wrapped(static_cast<s128>(value), type));
+  if (value <= lowest_of(type)) return lowest_of(type);
+  if (value >= highest_of(type)) return highest_of(type);
+  return value < 0 ? static_cast<s64>(value) : static_cast<u64>(value);
 }
 
 u64 converted_bits(Options options, u64 bits) {
@@ -106,42 +106,47 @@ constexpr auto above = [](auto a) { return std::ceil(a); };
 constexpr auto unchanged = [](auto a) { return a; };
 
 template <auto round, class To, class From>
-To rounded_to(From value) {
-  const double whole = round(double{value});
+To rounded_to(Options options, From value) {
+  const double whole = round(double{operand(options, value)});
   constexpr double for_nan = std::same_as<From, double> ? static_cast<To>(1U << 31) : 0;
   return static_cast<To>(std::clamp<double>(std::isnan(whole) ? for_nan : whole, std::numeric_limits<To>::min(),
                                             std::numeric_limits<To>::max()));
 }
 
 template <auto round>
-float rounded_float(float value) {
-  return real<round>({}, value);
+void add_fast_roundings(Forms& forms, const std::string& opcode) {
+  forms.add<rounded_to<round, s32, float>>(opcode + "{,.ftz}.s32.f32");
+  forms.add<rounded_to<round, u32, float>>(opcode + "{,.ftz}.u32.f32");
+  forms.add<rounded_to<round, s32, double>>(opcode + ".s32.f64");
+  forms.add<real<round, float>>(opcode + "{,.ftz}{,.sat}.f32.f32");
+  forms.add<real<round, double>>(opcode + ".f64.f64");
 }
 
+u32 low_word(Words<u64> value) { return value.low; }
 float widened_half(Half value) { return result<float>({}, to_float(value)); }
 Half narrowed_float(float value) { return to_half(value); }
 
 void add_fast_conversions(Forms& forms) {
+  forms.add<low_word>("cvt.u32{.u64,.s64}", moves_bits);
   add_integer_casts<u8, u16, u32, u64, s8, s16, s32, s64>(forms);
   forms.add<cast<float, s32>>("cvt.rn.f32.s32");
   forms.add<cast<float, u32>>("cvt.rn.f32.u32");
   forms.add<cast<float, s16>>("cvt.rn.f32.s16");
   forms.add<cast<float, u16>>("cvt.rn.f32.u16");
   forms.add<cast<float, double>>("cvt.rn.f32.f64");
+  forms.add<cast<float, s64>>("cvt.rn.f32.s64");
+  forms.add<cast<float, u64>>("cvt.rn.f32.u64");
+  forms.add<cast<double, s64>>("cvt.rn.f64.s64");
+  forms.add<cast<double, u64>>("cvt.rn.f64.u64");
   forms.add<cast<double, s32>>("cvt.rn.f64.s32");
   forms.add<cast<double, u32>>("cvt.rn.f64.u32");
   forms.add<cast<double, float>>("cvt.f64.f32");
   forms.add<widened_half>("cvt.f32.f16");
   forms.add<narrowed_float>("cvt.rn.f16.f32");
-  forms.add<rounded_to<truncated, s32, float>>("cvt.rzi{,.ftz}.s32.f32");
-  forms.add<rounded_to<truncated, u32, float>>("cvt.rzi{,.ftz}.u32.f32");
-  forms.add<rounded_to<nearest, s32, float>>("cvt.rni{,.ftz}.s32.f32");
-  forms.add<rounded_to<truncated, s32, double>>("cvt.rzi.s32.f64");
-  forms.add<rounded_to<nearest, s32, double>>("cvt.rni.s32.f64");
-  forms.add<rounded_float<nearest>>("cvt.rni.f32.f32");
-  forms.add<rounded_float<truncated>>("cvt.rzi.f32.f32");
-  forms.add<rounded_float<below>>("cvt.rmi.f32.f32");
-  forms.add<rounded_float<above>>("cvt.rpi.f32.f32");
+  add_fast_roundings<nearest>(forms, "cvt.rni");
+  add_fast_roundings<truncated>(forms, "cvt.rzi");
+  add_fast_roundings<below>(forms, "cvt.rmi");
+  add_fast_roundings<above>(forms, "cvt.rpi");
   forms.add<real<unchanged, float>>("cvt{,.ftz}.sat.f32.f32");
 }
 

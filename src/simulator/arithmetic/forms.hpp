@@ -38,6 +38,7 @@ struct Form {
 // Modifiers that contract() adds. No PTX can spell them.
 constexpr const char* negated_product = "-product";
 constexpr const char* negated_addend = "-addend";
+constexpr const char* keeps_factors = "-factors";  // mul d|a|b also copies its operands
 
 // Every form that is simulated. They are added by patterns with a shell's braces, in which "add{,.sat}.s32" stands for
 // add.s32 and add.sat.s32.

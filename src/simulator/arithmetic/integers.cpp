@@ -28,6 +28,14 @@ Result then_add(T a, T b, Result c) {
   return sum(operation(a, b), c);
 }
 
+Words<u64> sum_of_words(Words<u64> a, Words<u64> b) {
+  return {a.low + b.low, a.high + b.high + (a.low + b.low < a.low ? 1 : 0)};
+}
+
+Words<u64> difference_of_words(Words<u64> a, Words<u64> b) {
+  return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
+}
+
 s32 clamped(s64 value) { return static_cast<s32>(std::clamp<s64>(value, INT32_MIN, INT32_MAX)); }
 s32 saturated_sum(s32 a, s32 b) { return clamped(s64{a} + b); }
 s32 saturated_difference(s32 a, s32 b) { return clamped(s64{a} - b); }
@@ -114,8 +122,6 @@ template <class T>
 void add_forms_of_integer(Forms& forms) {
   using Unsigned = std::make_unsigned_t<T>;  // shares the code where the sign makes no difference
   const std::string type = suffix_of(type_of<T>);
-  forms.add<sum<Unsigned>>("add" + type);
-  forms.add<difference<Unsigned>>("sub" + type);
   forms.add<low_product<Unsigned>>("mul.lo" + type);
   forms.add<then_add<low_product<Unsigned>, Unsigned>>("mad.lo" + type);
   forms.add<smaller<T>>("min" + type);
@@ -127,6 +133,8 @@ void add_forms_of_integer(Forms& forms) {
     forms.add<absolute<T>>("abs" + type);
   }
   if constexpr (sizeof(T) < 8) {
+    forms.add<sum<Unsigned>>("add" + type);
+    forms.add<difference<Unsigned>>("sub" + type);
     forms.add<wide_product<T>>("mul.wide" + type);
     forms.add<then_add<wide_product<T>, T, Wide<T>>>("mad.wide" + type);
   }
@@ -169,6 +177,8 @@ void add_integer_forms(Forms& forms) {
   add_forms_of_integer<s32>(forms);
   add_forms_of_integer<s64>(forms);
 
+  forms.add<sum_of_words>("add{.u64,.s64}");
+  forms.add<difference_of_words>("sub{.u64,.s64}");
   forms.add_scalar<saturated_sum>("add.sat.s32");
   forms.add_scalar<saturated_difference>("sub.sat.s32");
   forms.add_scalar<then_add_saturated<high_product<s32>>>("mad.hi.sat.s32");

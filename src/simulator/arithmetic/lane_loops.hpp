@@ -36,7 +36,9 @@ constexpr int rows_in = (sizeof(T) + 3) / 4;
 
 template <class T>
 T read_lane(const Row* const* rows, int lane) {
-  if constexpr (rows_in<T> == 1) {
+  if constexpr (std::is_class_v<T>) {
+    return {(*rows[0])[lane], (*rows[1])[lane]};
+  } else if constexpr (rows_in<T> == 1) {
     return from_bits<T>((*rows[0])[lane]);
   } else if constexpr (rows_in<T> == 2) {
     return from_bits<T>((*rows[0])[lane] | u64{(*rows[1])[lane]} << 32);
@@ -48,6 +50,12 @@ T read_lane(const Row* const* rows, int lane) {
 template <class T>
 void write_lane(Row* rows, int lane, T value) {
   for (int row = 0; row < rows_in<T>; ++row) rows[row][lane] = static_cast<u32>(to_bits(value) >> 32 * row);
+}
+
+template <class T>
+void write_lane(Row* rows, int lane, Words<T> value) {
+  rows[0][lane] = value.low;
+  rows[1][lane] = value.high;
 }
 
 // An instruction's inputs, or its outputs.

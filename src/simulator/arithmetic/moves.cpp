@@ -13,7 +13,11 @@ T copy_of(T a) {
 
 template <class T>
 T selected(T a, T b, bool first) {
-  return first ? a : b;
+  if constexpr (std::is_class_v<T>) {
+    return {first ? a.low : b.low, first ? a.high : b.high};
+  } else {
+    return first ? a : b;
+  }
 }
 
 template <class T, class Tested>
@@ -36,10 +40,13 @@ std::tuple<Parts...> unpacked(Whole whole) {
   return {static_cast<Parts>(std::exchange(whole, static_cast<Whole>(whole >> bits_in<Parts>)))...};
 }
 
+Words<u64> packed_words(u32 low, u32 high) { return {low, high}; }
+std::tuple<u32, u32> unpacked_words(Words<u64> whole) { return {whole.low, whole.high}; }
+
 template <class Whole, class... Parts>
 void add_packing(Forms& forms) {
   const std::string move = "mov" + bits_suffix<Whole>();
-  if constexpr (sizeof...(Parts) == 2 && sizeof(Whole) < 16) {
+  if constexpr (sizeof(Whole) <= 4) {
     forms.add<packed<Whole, Parts...>>(move, moves_bits);
     forms.add<unpacked<Whole, Parts...>>(move, moves_bits);
   } else {
@@ -61,16 +68,17 @@ void add_moves(Forms& forms, const std::string& types) {
 void add_move_forms(Forms& forms) {
   add_moves<u16>(forms, "{.b16,.u16,.s16}");
   add_moves<u32>(forms, "{.b32,.u32,.s32}");
-  add_moves<u64>(forms, "{.b64,.u64,.s64}");
+  add_moves<Words<u64>>(forms, "{.b64,.u64,.s64}");
   add_moves<float>(forms, ".f32");
-  add_moves<double>(forms, ".f64");
+  add_moves<Words<double>>(forms, ".f64");
   forms.add<copy_of<bool>>("mov.pred", moves_bits);
   forms.add_scalar<copy_of<u128>>("mov.b128", moves_bits);
 
   add_packing<u16, u8, u8>(forms);
   add_packing<u32, u16, u16>(forms);
   add_packing<u32, u8, u8, u8, u8>(forms);
-  add_packing<u64, u32, u32>(forms);
+  forms.add<packed_words>("mov.b64", moves_bits);
+  forms.add<unpacked_words>("mov.b64", moves_bits);
   add_packing<u64, u16, u16, u16, u16>(forms);
   add_packing<u128, u64, u64>(forms);
   add_packing<u128, u32, u32, u32, u32>(forms);

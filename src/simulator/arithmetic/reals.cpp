@@ -50,6 +50,11 @@ T multiply_add(Options options, T a, T b, T c) {
 }
 
 template <class T>
+std::tuple<T, T, T> product_and_factors(Options options, T a, T b) {
+  return {real<times>(options, a, b), a, b};
+}
+
+template <class T>
 void add_forms_of_real(Forms& forms, const std::string& roundings, const std::string& flush,
                        const std::string& saturate) {
   const std::string type = suffix_of(type_of<T>);
@@ -61,6 +66,7 @@ void add_forms_of_real(Forms& forms, const std::string& roundings, const std::st
   forms.add<multiply_add<T>>("fma" + rounded + saturate + type);
   forms.add<multiply_add<T>>(std::string("fma.rn{,.") + negated_product + "}{,." + negated_addend + "}" + flush +
                              saturate + type);
+  forms.add<product_and_factors<T>>(std::string("mul.") + keeps_factors + flush + type);
   forms.add<real<opposite, T>>("neg" + flush + type);
   forms.add<real<magnitude, T>>("abs" + flush + type);
   if constexpr (std::floating_point<T>) {

@@ -26,6 +26,13 @@ enum class Half : u16 {};
 enum class HalfPair : u32 {};
 enum class Carry : bool {};  // the flag of add.cc and addc, which is not written as an operand
 
+// A 64-bit value as it lies in two rows. Address arithmetic is several times faster if it does not join the words.
+template <class T>
+struct Words {
+  u32 low;
+  u32 high;
+};
+
 template <class T>
 constexpr int bits_in = 8 * sizeof(T);
 
@@ -46,6 +53,7 @@ template <> inline constexpr ptx::Type type_of<Half> = ptx::Type::f16;
 template <> inline constexpr ptx::Type type_of<HalfPair> = ptx::Type::f16x2;
 template <> inline constexpr ptx::Type type_of<float> = ptx::Type::f32;
 template <> inline constexpr ptx::Type type_of<double> = ptx::Type::f64;
+template <class T> inline constexpr ptx::Type type_of<Words<T>> = type_of<T>;
 // clang-format on
 
 // The value that the low bits of a word hold.
