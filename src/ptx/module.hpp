@@ -34,7 +34,7 @@ struct Operand {
     frame_variable,   // its address. `index` is in Function::variables
     function,         // `index` is in Module::functions
     label,            // `index` is in Function::labels
-    special,          // a register that was not declared, such as "%tid.x". `name` has it
+    special,          // one of PTX's own registers, such as "%tid.x". `name` has it
     sink,             // _
     vector,           // {a, b}, or the list (a, b) of a call: `parts`
     pair,             // d|p: `parts`
@@ -119,11 +119,11 @@ struct Module {
   std::vector<Function> functions;
 };
 
-// Throws BadInput, with the line of the PTX, if the text is malformed.
+// Throws BadInput, with the line of the PTX, if the text is malformed or passes one of the limits in limits.hpp.
 Module read_module(std::string_view text);
 
 // A C++ name as the source spells it, without a function's result and parameters: "reduce<2>". A static variable of a
-// function goes by its own name: "tile". Any other text comes back unchanged.
+// function goes by its own name: "tile". Long template arguments become "<...>". Any other text comes back unchanged.
 std::string readable_name(const std::string& mangled);
 
 }  // namespace warpscope::ptx

@@ -11,6 +11,7 @@
 #include "engine/run/runner.hpp"
 #include "engine/scene/document.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "ptx/module.hpp"
 #include "ui/files/scene_command.hpp"
 #include "user_code/contract/saved_kernel.hpp"
 #include "workloads/registry.hpp"
@@ -108,6 +109,8 @@ void read_and_write_report(const Path& path) {
   std::ignore = as_json(report) + as_csv(report) + as_markdown(report);
 }
 
+void read_ptx(const Path& path) { std::ignore = ptx::read_module(contents_of(path)); }
+
 }  // namespace
 
 std::vector<Reader> all_readers(const Path& checkout) {
@@ -135,6 +138,7 @@ std::vector<Reader> all_readers(const Path& checkout) {
        adds("genes", "fit", {{"network", "builtin:cascade"}})},
       {"samples", "input.csv", samples_in(cases / "nearest/cases", ""), opens("nearest")},
       {"report", "input.json", samples_in(saved, "report"), read_and_write_report},
+      {"ptx", "input.ptx", samples_in(checkout / "tests/ptx/samples", ".ptx"), read_ptx},
       scene_reader(saved)};
   for (const auto& entry : all_workloads()) readers.push_back(settings_reader(entry));
   for (Reader& reader : readers) {
