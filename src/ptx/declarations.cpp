@@ -119,7 +119,7 @@ void DeclarationReader::read_register(const Head& head, std::string_view name) {
   lexer_.count_item();
   std::optional<int> count;
   if (lexer_.accept("<")) {
-    count = read_int(lexer_, "a number of registers");
+    count = read_int(lexer_, "a number of registers", 0, most_registers_in_range);
     lexer_.expect(">");
   }
   names_.declare_register(name, head.type, head.width, count);

@@ -11,6 +11,7 @@ constexpr int most_items = 1 << 24;
 // Of scopes, and of the brackets in an operand or an initial value.
 constexpr int most_depth = 64;
 constexpr std::int64_t most_variable_bytes = std::int64_t{1} << 36;
+constexpr int most_registers_in_range = 1'000'000'000;  // the N of %r<N>
 constexpr int most_alignment = 1 << 20;
 // The initial values of all variables together, without the zeros at their ends.
 constexpr std::int64_t most_initial_bytes = std::int64_t{1} << 28;

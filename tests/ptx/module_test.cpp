@@ -82,7 +82,7 @@ TEST(Ptx, ConstantsAreReadInEveryForm) {
 }
 
 TEST(Ptx, OnlyRegistersThatAreUsedExist) {
-  EXPECT_THAT(kernel_of(".reg .f64 %fd<2000000000>; mov.f64 %fd1999999999, %fd1999999999;").registers,
+  EXPECT_THAT(kernel_of(".reg .f64 %fd<1000000000>; mov.f64 %fd999999999, %fd999999999;").registers,
               ElementsAre(Type::f64));
 }
 
