@@ -35,4 +35,38 @@ struct alignas(32) Row {
   const std::uint32_t& operator[](int lane) const { return lanes[lane]; }
 };
 
+// The three functions below are written without branches or shifts, so that the compiler vectorises them.
+constexpr Row lane_bits = [] {
+  Row row{};
+  for (int lane = 0; lane < warp_size; ++lane) row.lanes[lane] = lane_bit(lane);
+  return row;
+}();
+
+template <class Test>
+LaneMask lanes_where(Test test) {
+  LaneMask mask = 0;
+#pragma GCC unroll 1
+  for (int lane = 0; lane < warp_size; ++lane) mask |= lane_bits[lane] & -static_cast<LaneMask>(test(lane));
+  return mask;
+}
+
+template <class Value>
+Row row_of(Value value_of_lane) {
+  Row row;
+#pragma GCC unroll 1
+  for (int lane = 0; lane < warp_size; ++lane) row[lane] = static_cast<std::uint32_t>(value_of_lane(lane));
+  return row;
+}
+
+inline void copy_lanes(Row& to, const Row& from, LaneMask lanes) {
+  to = row_of([&](int lane) {
+    const std::uint32_t taken = -static_cast<std::uint32_t>((lanes & lane_bits[lane]) != 0);
+    return (from[lane] & taken) | (to[lane] & ~taken);
+  });
+}
+
+inline Row broadcast(std::uint32_t value) {
+  return row_of([value](int /*lane*/) { return value; });
+}
+
 }  // namespace warpscope::simulator

@@ -1,0 +1,143 @@
+#include "simulator/memory/race_cells.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpscope::simulator {
+namespace {
+
+// A cell of writes needs no kind, so those bits say which other threads stored the same value there, unordered. Each of
+// them may read it back.
+enum class Company : std::uint8_t { none, own_warp, anyone };
+
+Company company_of(Record write) { return static_cast<Company>(write & kind_mask); }
+Record with_company(Record write, Company company) { return (write & ~kind_mask) | static_cast<Record>(company); }
+
+bool conflict(AccessKind earlier, AccessKind later) {
+  using enum AccessKind;
+  return later == write || (earlier == atomic && later == read) || (earlier == read && later == atomic);
+}
+
+// Calls `visit(lane, cell)` for each cell that each lane touches.
+template <class Visit>
+void for_each_cell(const RaceCells::Request& request, int shift, Visit visit) {
+  const std::uint32_t count = std::max(request.bytes >> shift, 1U);
+  for (const int lane : Lanes{request.lanes}) {
+    const std::size_t first = request.offsets[lane] >> shift;
+    visit(lane, first);
+    for (std::size_t cell = first + 1; cell < first + count; ++cell) visit(lane, cell);
+  }
+}
+
+}  // namespace
+
+void RaceCells::reset(std::uint32_t bytes, bool frugal) {
+  bytes_ = bytes;
+  frugal_ = frugal;
+  latest_read_ = latest_atomic_ = 0;
+  for (Plane* plane : {&writes_, &newest_, &older_}) {
+    plane->cells.clear();
+    plane->latest = 0;
+  }
+}
+
+void RaceCells::access(const Request& request, const Ordering& ordering, std::vector<Race>& races) {
+  const AccessKind kind = kind_of(request.record);
+  if (kind == AccessKind::write) return write(request, ordering, races);
+  if (writes_.latest >= ordering.ordered_below) check_against_writes(request, ordering, races);
+  const Record latest_conflict = kind == AccessKind::atomic ? latest_read_ : latest_atomic_;
+  if (kind != AccessKind::poll && latest_conflict >= ordering.ordered_below)
+    check_against_others(request, ordering, races);
+  remember(request, ordering);
+}
+
+void RaceCells::refine(Plane& plane, int shift) const {
+  if (!plane.cells.empty() && plane.shift <= shift) return;
+  const std::size_t count = ((bytes_ - 1) >> shift) + 1;
+  if (plane.cells.empty()) {
+    plane.cells.assign(count, 0);
+  } else {
+    plane.cells.resize(count);
+    for (std::size_t cell = count; cell-- > 0;) plane.cells[cell] = plane.cells[cell >> (plane.shift - shift)];
+  }
+  plane.shift = shift;
+}
+
+void RaceCells::write(const Request& request, const Ordering& ordering, std::vector<Race>& races) {
+  refine(writes_, std::countr_zero(request.bytes));
+  LaneMask agreeing = 0;
+  for_each_cell(request, writes_.shift, [&](int lane, std::size_t cell) {
+    const Record own = for_lane(request.record, lane);
+    const Record earlier = writes_.cells[cell];
+    const Distance distance = ordering.distance(with_kind(earlier, AccessKind::write), own);
+    Company company = Company::none;
+    if (distance != Distance::ordered && has_lane(request.unchanged, lane)) {
+      agreeing |= lane_bit(lane);
+      company = std::max(company_of(earlier), distance == Distance::other_lane ? Company::own_warp : Company::anyone);
+    } else if (distance != Distance::ordered) {
+      races.push_back({with_kind(earlier, AccessKind::write), own, distance, request.offsets[lane]});
+    }
+    writes_.cells[cell] = with_company(own, company);
+  });
+  writes_.latest = std::max(writes_.latest, request.record);
+  // The reads were checked against the first of the threads that agree.
+  if (newest_.latest >= ordering.ordered_below)
+    check_against_others({request.offsets, request.lanes & ~agreeing, request.bytes, request.record}, ordering, races);
+}
+
+void RaceCells::check_against_writes(const Request& request, const Ordering& ordering, std::vector<Race>& races) const {
+  for_each_cell(request, writes_.shift, [&](int lane, std::size_t cell) {
+    const Record earlier = with_kind(writes_.cells[cell], AccessKind::write);
+    const Record own = for_lane(request.record, lane);
+    const Distance distance = ordering.distance(earlier, own);
+    if (distance == Distance::ordered) return;
+    const Company company = company_of(writes_.cells[cell]);
+    const bool may_be_own = (company == Company::anyone && distance != Distance::other_stream) ||
+                            (company == Company::own_warp && distance == Distance::other_lane);
+    if (!may_be_own || kind_of(own) == AccessKind::atomic)
+      races.push_back({earlier, own, distance, request.offsets[lane]});
+  });
+}
+
+void RaceCells::check_against_others(const Request& request, const Ordering& ordering, std::vector<Race>& races) const {
+  for_each_cell(request, newest_.shift, [&](int lane, std::size_t cell) {
+    const Record own = for_lane(request.record, lane);
+    const Record newest = newest_.cells[cell];
+    // The thread that took the last ticket of a counter has seen all the other atomics on it.
+    const bool took_last = kind_of(newest) == AccessKind::atomic && ordering.same_thread(newest, own);
+    for (const Record earlier : {newest, older_.cells.empty() ? 0 : older_.cells[cell]}) {
+      if (!conflict(kind_of(earlier), kind_of(own)) || (took_last && kind_of(earlier) == AccessKind::atomic)) continue;
+      if (const Distance distance = ordering.distance(earlier, own); distance != Distance::ordered)
+        return races.push_back({earlier, own, distance, request.offsets[lane]});
+    }
+  });
+}
+
+void RaceCells::remember(const Request& request, const Ordering& ordering) {
+  refine(newest_, std::countr_zero(request.bytes));
+  const bool keeps_older = !frugal_ || newest_.shift > 0;
+  if (!keeps_older) older_.cells = std::vector<Record>();
+  if (!older_.cells.empty()) refine(older_, newest_.shift);
+
+  Record* const cells = newest_.cells.data();
+  const Record ordered_below = ordering.ordered_below;
+  for_each_cell(request, newest_.shift, [&](int lane, std::size_t cell) {
+    const Record own = for_lane(request.record, lane);
+    if (cells[cell] >= ordered_below && keeps_older) keep_as_older(cell, cells[cell], own, ordering);
+    cells[cell] = own;
+  });
+  newest_.latest = std::max(newest_.latest, request.record);
+  if (kind_of(request.record) == AccessKind::atomic) latest_atomic_ = std::max(latest_atomic_, request.record);
+  if (kind_of(request.record) == AccessKind::read) latest_read_ = std::max(latest_read_, request.record);
+}
+
+// Of two accesses that are both unordered, the farther is kept, since fewer things can still order it.
+void RaceCells::keep_as_older(std::size_t cell, Record newest, Record own, const Ordering& ordering) {
+  const Distance kept = older_.cells.empty() ? Distance::ordered : ordering.distance(older_.cells[cell], own);
+  if (kept >= Distance::other_block && newest >= ordering.layout.base) return;
+  if (ordering.distance(newest, own) <= kept) return;
+  refine(older_, newest_.shift);
+  older_.cells[cell] = newest;
+}
+
+}  // namespace warpscope::simulator

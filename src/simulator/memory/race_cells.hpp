@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "simulator/memory/ordering.hpp"
+
+namespace warpscope::simulator {
+
+// Two accesses of the same bytes that conflict, and that nothing orders.
+struct Race {
+  Record earlier = 0;
+  Record later = 0;
+  Distance distance = Distance::ordered;
+  std::uint32_t offset = 0;
+};
+
+// The accesses that later ones may race with, for a page of global memory or a block's shared memory.
+//
+// Each cell keeps its last write, and two of the accesses that do not conflict with their like: the newest, and an
+// older one that is not ordered before it. Whichever thread writes next, one of those two is another's. Cells are as
+// large as the accesses so far allow, so an array of floats takes a quarter of the cells that bytes would.
+class RaceCells {
+ public:
+  // Forgets all accesses. If `frugal`, cells of one byte keep no older access, which saves a third of their memory.
+  void reset(std::uint32_t bytes, bool frugal);
+
+  // One access of `bytes`, a power of two, by each of `lanes`. `record` is that of lane 0.
+  struct Request {
+    const Row& offsets;
+    LaneMask lanes;
+    std::uint32_t bytes;
+    Record record;
+    // The lanes whose write leaves the bytes as they were, when lanes write in rising order.
+    LaneMask unchanged = 0;
+  };
+
+  // Checks the accesses against the earlier ones, adds their races to `races`, and remembers them.
+  void access(const Request& request, const Ordering& ordering, std::vector<Race>& races);
+
+  // Whether a read now could race with anything.
+  [[nodiscard]] bool has_unordered_change(const Ordering& ordering) const {
+    return std::max(writes_.latest, latest_atomic_) >= ordering.ordered_below;
+  }
+
+ private:
+  struct Plane {
+    std::vector<Record> cells;  // empty until the first access
+    int shift = 0;              // a cell has 2^shift bytes
+    Record latest = 0;
+  };
+
+  void refine(Plane& plane, int shift) const;
+  void write(const Request& request, const Ordering& ordering, std::vector<Race>& races);
+  void check_against_writes(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;
+  void check_against_others(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;
+  void remember(const Request& request, const Ordering& ordering);
+  void keep_as_older(std::size_t cell, Record newest, Record own, const Ordering& ordering);
+
+  std::uint32_t bytes_ = 0;
+  bool frugal_ = false;
+  Plane writes_;
+  Plane newest_;
+  Plane older_;  // empty, or with the cells of newest_
+  Record latest_read_ = 0;
+  Record latest_atomic_ = 0;
+};
+
+}  // namespace warpscope::simulator

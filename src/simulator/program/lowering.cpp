@@ -1,0 +1,91 @@
+#include "simulator/program/lowering.hpp"
+
+#include "simulator/program/block_order.hpp"
+#include "simulator/program/instruction_decoder.hpp"
+#include "simulator/program/row_packing.hpp"
+
+namespace warpscope::simulator {
+namespace {
+
+Operation refusal_of(std::string what, Routine& routine) {
+  routine.refusals.push_back(std::move(what));
+  return {.kind = Operation::Kind::refuse, .target = static_cast<int>(routine.refusals.size()) - 1};
+}
+
+// What the instruction is for, in a user's words.
+std::string feature_of(const ptx::Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  const std::string mnemonic = instruction.mnemonic();
+  if (opcode == "tex" || opcode == "tld4" || opcode == "txq") return "a texture (" + mnemonic + ")";
+  if (opcode == "suld" || opcode == "sust" || opcode == "sured" || opcode == "suq")
+    return "a surface (" + mnemonic + ")";
+  if (opcode.ends_with("mma") || opcode.ends_with("matrix")) return "tensor cores (" + mnemonic + ")";
+  return "the instruction " + mnemonic;
+}
+
+// Appends the operations of one instruction.
+void lower_instruction(const ptx::Function& function, std::size_t index, InstructionDecoder& decoder, OperandRows& rows,
+                       Routine& routine) {
+  const ptx::Instruction& instruction = function.instructions[index];
+  const auto add = [&](Operation operation) {
+    if (instruction.guard && instruction.guard->kind == ptx::Operand::Kind::reg)
+      rows.add_guard(operation, *instruction.guard);
+    routine.operations.push_back(operation);
+  };
+  rows.helpers_before.clear();
+  rows.helpers_after.clear();
+  try {
+    Operation operation = decoder.decode(index);
+    operation.counted = true;
+    std::ranges::copy(rows.helpers_before, std::back_inserter(routine.operations));
+    add(operation);
+    std::ranges::for_each(rows.helpers_after, add);
+  } catch (const NotSimulated& lack) {
+    add(refusal_of(*lack.what() != '\0' ? lack.what() : feature_of(instruction), routine));
+  }
+}
+
+void lower_instructions(const ptx::Function& function, KernelBuilder& kernel, Routine& routine) {
+  OperandRows rows(function, kernel, routine);
+  InstructionDecoder decoder(function, kernel, rows, routine);
+  std::vector<int> first_operations;
+  int location = ptx::none;
+  for (std::size_t index = 0; index < function.instructions.size(); ++index) {
+    first_operations.push_back(static_cast<int>(routine.operations.size()));
+    lower_instruction(function, index, decoder, rows, routine);
+    // Code that the compiler merged from several lines has none, and goes with the line before.
+    const int own = function.instructions[index].location;
+    if (own != ptx::none && kernel.module().locations[own].line != 0) location = own;
+    const int line = kernel.line_of(location);
+    for (Operation& operation : std::span(routine.operations).subspan(first_operations.back())) {
+      operation.location = location;
+      operation.line = line;
+    }
+  }
+  first_operations.push_back(static_cast<int>(routine.operations.size()));
+  routine.operations.push_back({.kind = Operation::Kind::ret});
+
+  const auto resolve = [&](int& label) { label = first_operations[function.labels[label].instruction]; };
+  for (Operation& operation : routine.operations) {
+    if (operation.kind == Operation::Kind::branch) resolve(operation.target);
+  }
+  for (std::vector<int>& table : routine.tables) std::ranges::for_each(table, resolve);
+}
+
+}  // namespace
+
+Routine lower(ptx::Function function, KernelBuilder& kernel) {
+  contract(function);
+  Routine routine;
+  try {
+    lower_instructions(function, kernel, routine);
+  } catch (const NotSimulated& lack) {
+    routine = {};
+    routine.operations = {refusal_of(lack.what(), routine)};
+  }
+  order_blocks(routine);
+  pack_rows(routine);
+  return routine;
+}
+
+}  // namespace warpscope::simulator
