@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 constexpr auto folders = std::to_array<std::string_view>({
     "core", "core/files",
     "ptx",
-    "simulator/model", "simulator/arithmetic", "simulator/memory", "simulator/program", "simulator/execution",
-    "simulator/messages", "simulator/runtime", "simulator/runtime/calls",
+    "simulator/model", "simulator/arithmetic", "simulator/memory", "simulator/program", "simulator/state",
+    "simulator/access", "simulator/execution", "simulator/messages", "simulator/runtime", "simulator/runtime/calls",
     "gpu",
     "engine/data", "engine/model", "engine/compare", "engine/run", "engine/scene", "engine/report", "engine/race",
     "engine/session",

@@ -6,7 +6,7 @@ target_link_libraries(warpscope_arithmetic PUBLIC warpscope_simulator_model)
 # Neither flag changes a result. Without them, loops with comparisons or square roots are not vectorised.
 target_compile_options(warpscope_arithmetic PRIVATE -fno-trapping-math -fno-math-errno)
 
-add_portable_layer(simulator memory program execution)
+add_portable_layer(simulator memory program state access execution)
 target_link_libraries(warpscope_simulator PUBLIC warpscope_arithmetic Threads::Threads)
 
 add_portable_layer(messages messages)

@@ -31,7 +31,7 @@ class Allocation {
   }
 
   // A set bit for each bit that has been written, to the end of the page. Null if all of them have.
-  [[nodiscard]] const std::byte* defined(std::uint64_t offset) const {
+  [[nodiscard]] std::byte* defined(std::uint64_t offset) {
     return all_defined_ || pages_[offset / page_bytes].all_defined ? nullptr : defined_.data() + offset;
   }
   // Says which bits of a range are written: those of `bits`, or all if that is null.

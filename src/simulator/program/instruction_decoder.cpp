@@ -139,7 +139,7 @@ void InstructionDecoder::begin_access(Operation::Kind kind) {
   const int elements = instruction_->has("v4") ? 4 : 1 + static_cast<int>(instruction_->has("v2"));
   const int element_bytes = ptx::bytes_of(type());
   const int parts = elements * std::max(element_bytes / 4, 1);
-  if (parts > most_output_rows || instruction_->operands.size() < 2) throw NotSimulated();
+  if (parts > 4 || instruction_->operands.size() < 2) throw NotSimulated();
   operation_.kind = kind;
   operation_.access = {.space = space(),
                        .kind = roles_.kind(index_),

@@ -19,6 +19,9 @@ class KernelBuilder {
   RowIndex constant(std::uint32_t value);
   // The entry of Kernel::lines for the innermost of the user's lines that the location was inlined into.
   int line_of(int location);
+  [[nodiscard]] bool is_library(int location) const {
+    return location != ptx::none && linked_.is_library[module().locations[location].file];
+  }
   // A variable's address within its own space. Nothing if it has none here.
   std::optional<Address> address_of(int variable);
 

@@ -60,6 +60,7 @@ void lower_instructions(const ptx::Function& function, KernelBuilder& kernel, Ro
     for (Operation& operation : std::span(routine.operations).subspan(first_operations.back())) {
       operation.location = location;
       operation.line = line;
+      operation.in_library = kernel.is_library(location);
     }
   }
   first_operations.push_back(static_cast<int>(routine.operations.size()));

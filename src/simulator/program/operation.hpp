@@ -101,6 +101,7 @@ struct Operation {
   std::array<RowIndex, most_output_rows> outputs{};
   int target = 0;
   int location = ptx::none;
+  bool in_library = false;  // whatever line of the user's it was inlined into
 
   // For following values that were never written.
   Dependence dependence = Dependence::whole;

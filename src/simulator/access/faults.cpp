@@ -1,0 +1,162 @@
+#include "simulator/access/faults.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace warpscope::simulator {
+namespace {
+
+std::string_view verb_of(AccessKind kind) {
+  if (kind == AccessKind::atomic) return "atomically changes";
+  return kind == AccessKind::write ? "writes" : "reads";
+}
+
+std::string_view verb_of(const Request& request) { return request.stores() ? "writes" : verb_of(request.access.kind); }
+
+Finding access_finding(const Request& request, int lane, const std::string& what, const ArrayName& array) {
+  const std::string thread = request.issue.thread_name(lane);
+  return {
+      .text = fmt::format("{} {} {} {}", capitalised(thread), verb_of(request), counted(request.bytes, "byte"), what),
+      .places = {request.issue.place(fmt::format("{} {} here", thread, verb_of(request)))},
+      .allocation = array.allocation};
+}
+
+std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::int64_t offset, std::int64_t bytes) {
+  const std::string where = fmt::format("{} of {}, which has {}.", offset < 0 ? "before the start" : "past the end",
+                                        array.text, counted(array_bytes, "byte"));
+  if (array_bytes == 0) return where;
+  if (offset % bytes != 0 || array_bytes % bytes != 0)
+    return fmt::format("{} The access starts at byte {}.", where, fmt::group_digits(offset));
+  return fmt::format("{} In elements of that size, the index is {}{} and the last is {}.", where, offset < 0 ? "-" : "",
+                     fmt::group_digits(std::abs(offset / bytes)), fmt::group_digits(array_bytes / bytes - 1));
+}
+
+// The kernel fails a call with EFAULT if it cannot read the argument, where our own reading would crash.
+bool host_can_read(Address address) {
+  return ::access(std::bit_cast<const char*>(address), F_OK) == 0 || errno != EFAULT;
+}
+
+std::string_view advice_for(Distance distance) {
+  switch (distance) {
+    case Distance::other_lane:
+      return "They are in one warp, but its lanes need not run in step. Put __syncwarp() or __syncthreads() between "
+             "the two, or use an atomic.";
+    case Distance::other_warp:
+      return "They are in different warps, which run in any order. Put __syncthreads() between the two, or use an "
+             "atomic.";
+    case Distance::other_block:
+      return "They are in different blocks, which run in any order. Use an atomic, a second array or a second launch.";
+    default: return "They are in different streams. Make one wait for the other, with an event or by synchronising.";
+  }
+}
+
+std::string actor_of(const LoggedWork& work, Record record, bool with_stream) {
+  std::string actor = work.lines == nullptr ? work.name : work.thread_name(record);
+  if (with_stream && work.lines != nullptr) actor += " of " + work.name;
+  if (with_stream) actor += work.stream == 0 ? " in the default stream" : fmt::format(" in stream {}", work.stream);
+  return actor;
+}
+
+}  // namespace
+
+ArrayName name_of(const Region& region) {
+  if (region.name.empty()) return {std::string(array_mark), region.allocated_at};
+  return {region.kind == Region::Kind::constant ? "the constant array " + region.name : region.name};
+}
+
+ArrayName name_of(const SharedVariable& variable) {
+  return {(variable.is_dynamic ? "the dynamic shared array " : "the shared array ") + variable.name};
+}
+
+void report_overrun(Request& request, LaneMask lanes, const ArrayName& array, std::int64_t array_bytes,
+                    std::int64_t offset) {
+  constexpr std::int64_t unnoticed_bytes = 1 << 18;
+  const Issue& issue = request.issue;
+  issue.report({Code::out_of_bounds, issue.line(), request.loads() ? 0 : 1}, lanes, [&] {
+    return access_finding(request, first_lane(lanes), overrun_text(array, array_bytes, offset, request.bytes), array);
+  });
+  request.load_zeros(lanes);
+  if (offset < -unnoticed_bytes || offset > array_bytes + unnoticed_bytes) issue.end_launch(Ending::illegal_address);
+}
+
+void report_fatal(Request& request, LaneMask lanes, Code code, const std::string& what, const ArrayName& array,
+                  HostCall freed_at) {
+  const Issue& issue = request.issue;
+  issue.report({code, issue.line(), request.loads() ? 0 : 1}, lanes, [&] {
+    Finding finding = access_finding(request, first_lane(lanes), what, array);
+    if (freed_at != no_call) finding.places.push_back({.call = freed_at, .note = "it is freed here"});
+    return finding;
+  });
+  request.load_zeros(lanes);
+  issue.end_launch(code == Code::misaligned ? Ending::misaligned_address : Ending::illegal_address);
+}
+
+void report_bad_global_address(Request& request, LaneMask lanes, const Region* intended) {
+  const Address address = request.address(first_lane(lanes));
+  const Region* near = request.issue.turn.grid.memory.region_near(address);
+  const bool is_beside = near != nullptr && distance_to(*near, address) <= page_bytes;
+  if (!is_beside && host_can_read(address)) {
+    return report_fatal(request, lanes, Code::host_pointer,
+                        "of the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
+                        "cudaMallocManaged, and copy the data there.");
+  }
+  if (near == nullptr) near = intended;
+  if (near == nullptr) {
+    return report_fatal(request, lanes, Code::out_of_bounds,
+                        address < Address{1} << 32 ? "through a null pointer."
+                                                   : "at an address that no allocation holds. Check the pointer and "
+                                                     "the index.");
+  }
+  if (near->is_freed) {
+    return report_fatal(request, lanes, Code::freed, fmt::format("of {} after it was freed.", name_of(*near).text),
+                        name_of(*near), near->freed_at);
+  }
+  report_overrun(request, lanes, name_of(*near), near->bytes, static_cast<std::int64_t>(address - near->address));
+}
+
+void report_undefined(const Issue& issue, LaneMask lanes, OriginId origin, std::string_view use) {
+  const Origin& load = issue.turn.block.origins.at(origin);
+  issue.report({Code::uninitialised, load.line}, lanes, [&] {
+    Finding finding{.text = fmt::format("A part of {} is read before anything has been written there. That value {} "
+                                        "in {}.",
+                                        load.array.text, use, issue.thread_name(first_lane(lanes))),
+                    .places = {issue.turn.grid.place(load.line, "it is read here")},
+                    .allocation = load.array.allocation};
+    if (issue.line() != load.line) finding.places.push_back(issue.place(fmt::format("it {} here", use)));
+    return finding;
+  });
+}
+
+void require_defined(const Issue& issue, RowIndex row, std::string_view use) {
+  const LaneMask lanes = issue.frame.undefined.lanes(row) & issue.lanes;
+  if (lanes != 0) report_undefined(issue, lanes, issue.frame.undefined.origin(row, first_lane(lanes)), use);
+}
+
+void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Moment moment,
+                 const std::function<std::pair<ArrayName, std::int64_t>()>& locate) {
+  const bool across_streams = race.distance == Distance::other_stream;
+  const LoggedWork& later = works.present();
+  const LoggedWork& earlier = across_streams ? works.work_of(race.earlier) : later;
+  const int later_line = later.layout.line(race.later);
+  const int earlier_line = earlier.layout.line(race.earlier);
+  const FaultLog::Key key = across_streams ? FaultLog::Key{Code::race, later_line, no_call - 1 - earlier.call}
+                                           : FaultLog::Key{Code::race, std::max(later_line, earlier_line),
+                                                           std::min(later_line, earlier_line)};
+  faults.add(key, moment, 1, [&] {
+    const auto [array, offset] = locate();
+    const std::string second = actor_of(later, race.later, across_streams);
+    const std::string first = actor_of(earlier, race.earlier, across_streams);
+    const std::string_view second_verb = verb_of(kind_of(race.later));
+    const std::string_view first_verb = verb_of(kind_of(race.earlier));
+    return Finding{.text = fmt::format("At byte {} of {}, {} {} what {} {}, and nothing orders the two. {}",
+                                       fmt::group_digits(offset), array.text, second, second_verb, first, first_verb,
+                                       advice_for(race.distance)),
+                   .places = {later.place(later_line, fmt::format("{} {} here", second, second_verb)),
+                              earlier.place(earlier_line, fmt::format("{} {} here", first, first_verb))},
+                   .allocation = array.allocation};
+  });
+}
+
+}  // namespace warpscope::simulator

@@ -1,0 +1,66 @@
+#include "simulator/access/private_memory.hpp"
+
+#include "simulator/access/faults.hpp"
+#include "simulator/program/windows.hpp"
+
+namespace warpscope::simulator {
+namespace {
+
+// The compiler joins a function's local arrays into one, and keeps none of their names.
+ArrayName local_arrays() { return {"the thread's local array"}; }
+
+void access_frame(Request& request, Frame& frame, LaneMask lanes, std::uint32_t start) {
+  const std::uint32_t stride = frame.routine->frame_bytes;
+  const Row offsets = row_of([&](int lane) { return request.low[lane] - start + lane * stride; });
+  access_scratchpad(request, frame.local, {offsets, lanes, request.bytes}, local_arrays);
+}
+
+// Reports the lanes whose accesses do not lie within `size` bytes from `start`, and returns the rest.
+LaneMask lanes_within(Request& request, LaneMask lanes, std::uint32_t start, std::uint32_t size, ArrayName (*name)()) {
+  const std::uint32_t end = size < request.bytes ? 0 : size - request.bytes + 1;
+  const LaneMask outside = lanes & lanes_where([&](int lane) { return request.low[lane] - start >= end; });
+  if (outside != 0)
+    report_overrun(request, outside, name(), size, static_cast<std::int32_t>(request.low[first_lane(outside)] - start));
+  return lanes & ~outside;
+}
+
+}  // namespace
+
+Frame* frame_holding(Frame& frame, std::uint32_t address) {
+  Frame* holder = &frame;
+  while (holder != nullptr && static_cast<std::size_t>(holder->depth) != local_slots.slot_of(address))
+    holder = holder->caller;
+  return holder;
+}
+
+void access_own_frame(Request& request) { access_frame(request, request.issue.frame, request.issue.lanes, 0); }
+
+void access_local(Request& request, LaneMask lanes) {
+  for (LaneMask left = lanes; left != 0;) {
+    const std::uint32_t address = request.low[first_lane(left)];
+    const std::size_t slot = local_slots.slot_of(address);
+    Frame* const frame = frame_holding(request.issue.frame, address);
+    if (frame == nullptr) {
+      return report_fatal(request, left, Code::out_of_bounds,
+                          "of local memory, far outside its arrays or in a function that has returned.");
+    }
+    const LaneMask group = left & lanes_where([&](int lane) { return local_slots.slot_of(request.low[lane]) == slot; });
+    const std::uint32_t start = local_slots.start(slot);
+    access_frame(request, *frame, lanes_within(request, group, start, frame->routine->addressable_bytes, local_arrays),
+                 start);
+    left &= ~group;
+  }
+  request.record_step(ptx::Space::local, lanes, 0);
+}
+
+void access_arguments(Request& request, LaneMask lanes) {
+  if (!request.loads())
+    return report_fatal(request, lanes, Code::out_of_bounds, "of the kernel's arguments, which it may only read.");
+  const std::vector<std::byte>& arguments = request.issue.turn.grid.launch.arguments;
+  const LaneMask inside = lanes_within(request, lanes, arguments_start, static_cast<std::uint32_t>(arguments.size()),
+                                       [] { return ArrayName{"the kernel's arguments"}; });
+  const Row offsets = row_of([&](int lane) { return request.low[lane] - arguments_start; });
+  Footprint{offsets, inside, request.bytes}.gather(request.values.data(), arguments.data());
+}
+
+}  // namespace warpscope::simulator
