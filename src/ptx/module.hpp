@@ -123,7 +123,7 @@ struct Module {
 Module read_module(std::string_view text);
 
 // A C++ name as the source spells it, without a function's result and parameters: "reduce<2>". A static variable of a
-// function goes by its own name: "tile". Long template arguments become "<...>". Any other text comes back unchanged.
+// function goes by its own name: "tile". Any other text comes back unchanged.
 std::string readable_name(const std::string& mangled);
 
 }  // namespace warpscope::ptx

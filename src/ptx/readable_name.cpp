@@ -60,14 +60,6 @@ std::string_view without_result_and_parameters(std::string_view text) {
   return text.substr(space + 1);
 }
 
-// A library's kernel may have thousands of characters of template arguments, which tell the reader nothing.
-std::string with_short_arguments(const std::string& name) {
-  constexpr std::size_t longest = 80;
-  const std::size_t start = name.find('<');
-  const bool is_long = name.ends_with('>') && start != std::string::npos && name.size() - start > longest;
-  return is_long ? name.substr(0, start) + "<...>" : name;
-}
-
 // Removes the namespaces that the source does not name. nvcc puts static functions in one of its own, and CUB and
 // Thrust have one for their version.
 std::string without_hidden_namespaces(std::string_view text) {
@@ -93,7 +85,7 @@ std::string readable_name(const std::string& mangled) {
   std::string name = demangled(mangled);
   if (name.empty() && mangled.size() > 1024) name = demangled_start(mangled);
   if (name.empty()) return mangled;
-  if (is_function(name)) return with_short_arguments(without_hidden_namespaces(without_result_and_parameters(name)));
+  if (is_function(name)) return without_hidden_namespaces(without_result_and_parameters(name));
   if (mangled.starts_with("_ZZ")) return name.substr(last_outside_brackets(name, ':') + 1);
   return without_hidden_namespaces(name);
 }

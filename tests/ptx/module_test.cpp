@@ -251,7 +251,6 @@ TEST(Ptx, ReadsWhatTheCompilerMakesWithAndWithoutDebugInformation) {
 }
 
 TEST(Ptx, NamesAreGivenAsTheSourceSpellsThem) {
-  const std::string long_argument = "90" + std::string(90, 'a');
   const std::string huge_argument = "2000" + std::string(2000, 'a');
   const std::vector<std::pair<std::string, std::string>> cases{
       {"_Z3addPfS_i", "add"},
@@ -265,7 +264,6 @@ TEST(Ptx, NamesAreGivenAsTheSourceSpellsThem) {
       {"_ZN3cub17CUB_300001_SM_7505EmptyIvEEvv", "cub::Empty<void>"},
       {"_ZZ6reduceILi2EEvPKfPfE4tile", "tile"},
       {"_ZN4grid5widthE", "grid::width"},
-      {"_Z4sortI" + long_argument + "Evv", "sort<...>"},
       {"_ZN3cub4sortI" + huge_argument + "EEvv", "cub::sort<...>"},
       {"f", "f"},
       {"_Z", "_Z"},
