@@ -28,7 +28,13 @@ constexpr auto atomic_exch = [](auto, auto a, auto) { return a; };
 constexpr auto atomic_cas = [](auto old, auto expected, auto a) { return old == expected ? a : old; };
 
 constexpr auto real_sum = [](auto a, auto b) { return a + b; };
-constexpr auto atomic_real_add = [](auto old, auto a, auto) { return real<real_sum>({}, old, a); };
+constexpr auto atomic_real_add = [](auto old, auto a, auto) { return real<real_sum>({}, a, old); };
+
+// Global memory has adders of its own. They flush floats, and pass on a double's NaN unchanged.
+constexpr auto atomic_double_add = [](double old, double a, double) {
+  if (std::isnan(a)) return a;
+  return std::isnan(old) ? old : with_payload(old + a);
+};
 constexpr auto atomic_flushing_add = [](float old, float a, float) { return real<real_sum>({Options::flush}, old, a); };
 
 Combine combination_named(const std::string& name) {
@@ -71,6 +77,7 @@ Combine combination_for(const ptx::Instruction& instruction, bool in_shared) {
   const bool needs_result = instruction.has("cas") || instruction.has("exch");
   if (instruction.opcode != "atom" && (instruction.opcode != "red" || needs_result)) return nullptr;
   if (name == ".add.f32" && !in_shared) return arithmetic::combine<float, arithmetic::atomic_flushing_add>;
+  if (name == ".add.f64" && !in_shared) return arithmetic::combine<double, arithmetic::atomic_double_add>;
   return arithmetic::combination_named(name);
 }
 

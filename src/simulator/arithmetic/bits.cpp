@@ -64,13 +64,16 @@ u32 bit_mask(u32 start, u32 length) {
   return static_cast<u32>(bit_range(limit(start), limit(start) + limit(length)));
 }
 
+// Of a field's start and length, the card reads eight bits for a 32-bit word, and all for a 64-bit one.
+template <class T>
+u32 field_number(u32 number) {
+  return sizeof(T) == 4 ? number % 256 : number;
+}
+
 template <class T>
 T extract_field(T a, u32 start, u32 length) {
-  start %= 256;
-  length %= 256;
-  const u32 unused = bits_in<T> - std::min<u32>(length, bits_in<T>);
-  const T field = shift_right(shift_left(shift_right(a, start), unused), unused);
-  return length == 0 ? 0 : field;
+  const u32 unused = bits_in<T> - std::min<u32>(field_number<T>(length), bits_in<T>);
+  return shift_right(shift_left(shift_right(a, field_number<T>(start)), unused), unused);
 }
 
 template <class T, auto limit>
@@ -80,8 +83,8 @@ T extend_field(T a, u32 length) {
 
 template <class T>
 T insert_field(T field, T base, u32 start, u32 length) {
-  const T mask = shift_left<T>(~shift_left(~T{0}, length % 256), start % 256);
-  return (base & ~mask) | (shift_left(field, start % 256) & mask);
+  const T mask = shift_left<T>(~shift_left(~T{0}, field_number<T>(length)), field_number<T>(start));
+  return (base & ~mask) | (shift_left(field, field_number<T>(start)) & mask);
 }
 
 template <class T>
@@ -105,6 +108,7 @@ u32 highest_bit(T a) {
 // The place of the nth set bit from `base`, upwards or downwards by the sign of `nth`.
 u32 nth_set_bit(u32 mask, u32 base, s32 nth) {
   if (nth == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
+  if (nth == INT32_MIN) return 0;  // as on the card
   const int step = nth > 0 ? 1 : -1;
   for (u32 place = base; place < 32; place += step) {
     if ((mask >> place & 1) != 0) nth -= step;

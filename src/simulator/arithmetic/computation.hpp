@@ -58,8 +58,8 @@ std::optional<Computation> computation_for(const ptx::Instruction& instruction);
 // What `atom` and `red` store, given the old value and their one or two operands. All are the low bits of 64.
 using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t first, std::uint64_t second);
 
-// Null if the operation is not simulated. It matters whether the address is in shared memory, since a card flushes
-// subnormal floats in global memory alone.
+// Null if the operation is not simulated. It matters whether the address is in shared memory, since a card adds
+// subnormals and NaNs differently in global memory.
 Combine combination_for(const ptx::Instruction& instruction, bool in_shared);
 
 // Fuses multiplications into the additions that follow, wherever NVIDIA's assembler would, since that changes results.

@@ -27,7 +27,12 @@ Exact exact_value(Options options, u64 bits) {
   const Type type = options.source_type();
   switch (type) {
     case Type::f16: return to_float(from_bits<Half>(bits));
-    case Type::f32: return flushed(options, from_bits<float>(bits));
+    case Type::f32: {
+      // The card ignores .ftz on the way to a half. On other ways it also drops a NaN's payload.
+      const auto value = from_bits<float>(bits);
+      return options.has(Options::flush) && options.result_type() != Type::f16 ? result<float>({Options::flush}, value)
+                                                                               : value;
+    }
     case Type::f64: return from_bits<double>(bits);
     case Type::u64: return bits;
     default: return static_cast<s64>(extended(bits, type));
@@ -45,17 +50,30 @@ u64 integer_bits(Options options, Exact value) {
   return value < 0 ? static_cast<s64>(value) : static_cast<u64>(value);
 }
 
-u64 converted_bits(Options options, u64 bits) {
-  Exact value = exact_value(options, bits);
-  if (options.has(Options::to_integer)) value = std::rint(value);
-  if (!ptx::is_float(options.result_type())) return integer_bits(options, value);
-
-  value = saturated(options, value);
-  if (options.result_type() == Type::f16) return to_bits(to_half(static_cast<double>(value)));
+u64 real_bits(Options options, Exact value) {
   if (options.result_type() == Type::f64) return to_bits(static_cast<double>(value));
   const auto single = static_cast<float>(value);
-  // Only a double's NaN keeps its payload.
-  return to_bits(options.source_type() == Type::f64 ? flushed(options, single) : result<float>(options, single));
+  const bool keeps_payload = std::isnan(value) && options.source_type() == Type::f64;
+  if (options.result_type() == Type::f16) {
+    if (keeps_payload) return (to_bits(single) >> 16 & 0x8000) | (to_bits(single) >> 13 & 0x7fff);
+    return to_bits(to_half(static_cast<double>(value)));
+  }
+  // A little more than twice, since the card does not flush a value that lies exactly on the limit.
+  const auto twice = static_cast<float>(value * (2 + 0x1p-60L));
+  return to_bits(keeps_payload ? single : result<float>(options, with_twice(single, twice)));
+}
+
+double whole_number(Options options, double value) {
+  if (options.has(Options::towards_zero)) return std::trunc(value);
+  if (options.has(Options::downwards)) return std::floor(value);
+  return options.has(Options::upwards) ? std::ceil(value) : std::rint(value);
+}
+
+u64 converted_bits(Options options, u64 bits) {
+  Exact value = exact_value(options, bits);
+  if (options.has(Options::to_integer)) value = whole_number(options, static_cast<double>(value));
+  return ptx::is_float(options.result_type()) ? real_bits(options, saturated(options, value))
+                                              : integer_bits(options, value);
 }
 
 template <class To, class From>
@@ -129,6 +147,8 @@ Half narrowed_float(float value) { return to_half(value); }
 void add_fast_conversions(Forms& forms) {
   forms.add<low_word>("cvt.u32{.u64,.s64}", moves_bits);
   add_integer_casts<u8, u16, u32, u64, s8, s16, s32, s64>(forms);
+  forms.add<cast<float, float>>("cvt.f32.f32", moves_bits);
+  forms.add<cast<double, double>>("cvt.f64.f64", moves_bits);
   forms.add<cast<float, s32>>("cvt.rn.f32.s32");
   forms.add<cast<float, u32>>("cvt.rn.f32.u32");
   forms.add<cast<float, s16>>("cvt.rn.f32.s16");

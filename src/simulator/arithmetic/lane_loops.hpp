@@ -12,11 +12,13 @@
 // take Options before its operands, and may return a tuple.
 namespace warpscope::simulator::arithmetic {
 
-// The host rounds as the options say while this lives.
+// The host rounds as the options say while this lives. Rounding to an integer is left to the operation.
 class Rounding {
  public:
   explicit Rounding(Options options)
-      : is_directed_(options.has(Options::towards_zero | Options::downwards | Options::upwards)) {
+      : is_directed_(options.has(Options::towards_zero | Options::downwards | Options::upwards) &&
+                     !options.has(Options::to_integer)) {
+    if (!is_directed_) return;
     if (options.has(Options::towards_zero)) std::fesetround(FE_TOWARDZERO);
     if (options.has(Options::downwards)) std::fesetround(FE_DOWNWARD);
     if (options.has(Options::upwards)) std::fesetround(FE_UPWARD);

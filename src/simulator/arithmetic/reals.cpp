@@ -9,11 +9,11 @@ namespace {
 
 constexpr auto plus = [](auto a, auto b) { return a + b; };
 constexpr auto minus = [](auto a, auto b) { return a - b; };
-constexpr auto times = [](auto a, auto b) { return a * b; };
-constexpr auto over = [](auto a, auto b) { return a / b; };
-constexpr auto reciprocal = [](auto a) { return 1 / a; };
+constexpr auto times = [](auto a, auto b) { return with_twice(a * b, 2 * a * b); };
+constexpr auto dividing = [](auto b, auto a) { return with_twice(a / b, 2 * a / b); };
+constexpr auto reciprocal = [](auto a) { return with_twice(1 / a, 2 / a); };
 constexpr auto root = [](auto a) { return std::sqrt(a); };
-constexpr auto fused = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
+constexpr auto fused = [](auto a, auto b, auto c) { return with_twice(std::fma(a, b, c), std::fma(2 * a, b, 2 * c)); };
 constexpr auto opposite = [](auto a) { return -a; };
 constexpr auto magnitude = [](auto a) { return std::abs(a); };
 
@@ -26,6 +26,12 @@ constexpr auto maximum = []<class T>(T a, T b) {
   const T unequal = a > b || std::isnan(b) ? a : b;
   return a == b ? from_bits<T>(to_bits(a) & to_bits(b)) : unequal;
 };
+
+// The dividend's NaN wins.
+template <class T>
+T real_quotient(Options options, T a, T b) {
+  return real<dividing>(options, b, a);
+}
 
 template <class T>
 T with_sign_of(T sign, T value) {
@@ -71,7 +77,7 @@ void add_forms_of_real(Forms& forms, const std::string& roundings, const std::st
   forms.add<real<magnitude, T>>("abs" + flush + type);
   if constexpr (std::floating_point<T>) {
     forms.add<multiply_add<T>>("mad" + rounded + saturate + type);
-    forms.add<real<over, T, T>>("div" + rounded + type);
+    forms.add<real_quotient<T>>("div" + rounded + type);
     forms.add<real<reciprocal, T>>("rcp" + rounded + type);
     forms.add<real<root, T>>("sqrt" + rounded + type);
     forms.add<real<minimum, T, T>>("min" + flush + type);

@@ -63,12 +63,31 @@ T result(Options options, float value) {
   const float finished = flushed(options, saturated(options, value));
   return std::isnan(finished) ? from_bits<float>(float_nan) : finished;
 }
+
+// .ftz flushes a result that is subnormal when rounded to full precision, even if its own coarser rounding gives the
+// smallest normal number. Twice the result has that precision.
+struct WithTwice {
+  float value;
+  float twice;
+};
+inline WithTwice with_twice(float value, float twice) { return {value, twice}; }
+inline double with_twice(double value, double) { return value; }
+
+template <std::same_as<float> T>
+T result(Options options, WithTwice rounded) {
+  const bool is_tiny = std::abs(rounded.value) == 0x1p-126F && std::abs(rounded.twice) < 0x1p-125F;
+  const u32 dropped = is_tiny ? options.mask(Options::flush) >> 1 : 0;
+  return result<T>(options, from_bits<float>(to_bits(rounded.value) & ~dropped));
+}
 template <std::same_as<Half> T>
 T result(Options options, double value) {
-  return flushed(options, to_half(saturated(options, value)));
+  // Halves are always rounded to nearest, so this is where the doubled result would round down.
+  const u32 dropped = std::abs(value) < 0x1p-14 - 0x1p-26 ? options.mask(Options::flush) >> 17 : 0;
+  return from_bits<Half>(to_bits(to_half(saturated(options, value))) & ~dropped);
 }
 
-// A double passes on the payload of a NaN operand. Of several, it is the last one's in this list.
+// A double passes on the payload of a NaN operand. Of several it takes the last in this list, as a card does unless the
+// assembler has swapped them.
 template <class... Doubles>
 double with_payload(double value, Doubles... operands) {
   auto nan = from_bits<double>(double_nan);
