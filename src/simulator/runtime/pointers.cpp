@@ -1,0 +1,41 @@
+#include "simulator/runtime/pointers.hpp"
+
+#include <fmt/format.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace warpscope::simulator::runtime {
+
+bool host_can_read(Address address, std::int64_t bytes) {
+  // The kernel reads them for us, and gives an error where we would crash.
+  char ends[2];
+  const iovec into{ends, sizeof ends};
+  const iovec from[]{{pointer_to(address), 1}, {pointer_to(address + bytes - 1), 1}};
+  const ssize_t read = process_vm_readv(getpid(), &into, 1, from, 2, 0);
+  return read == 2 || (read < 0 && errno != EFAULT);
+}
+
+std::string bytes_text(std::uint64_t bytes) {
+  return bytes == 1 ? "1 byte" : fmt::format("{} bytes", fmt::group_digits(bytes));
+}
+
+std::string array_text(const Region& region) { return region.name.empty() ? std::string(array_mark) : region.name; }
+
+std::string outside_text(const Region& region, Address address) {
+  const Address end = region.address + region.bytes;
+  std::string where = "just past the end";
+  if (address < region.address) where = bytes_text(region.address - address) + " before the start";
+  if (address > end) where = bytes_text(address - end) + " past the end";
+  return fmt::format("{} of {}, which has {}", where, array_text(region), bytes_text(region.bytes));
+}
+
+void add_history(Finding& finding, const Region& region) {
+  finding.allocation = region.allocated_at;
+  if (region.freed_at != no_call) finding.places.push_back({.call = region.freed_at, .note = "it is freed here"});
+  if (region.allocated_at != no_call)
+    finding.places.push_back({.call = region.allocated_at, .note = "it is allocated here"});
+}
+
+}  // namespace warpscope::simulator::runtime
