@@ -85,8 +85,8 @@ void check_launch(Runtime& runtime, const LaunchRequest& request, const KernelFa
   }
   if (objection.empty()) return;
   runtime.report({.code = Code::launch_refused,
-                  .text = fmt::format("{} So the kernel does not run, and the launch fails with {}.", objection,
-                                      NVIDIAS(runtime.cudart, cudaGetErrorName)(error)),
+                  .text = fmt::format("The launch fails with {}, so the kernel does not run. {}",
+                                      NVIDIAS(runtime.cudart, cudaGetErrorName)(error), objection),
                   .kernel = facts.name,
                   .places = {{.call = runtime.call(), .note = "this launch is refused"}}});
   throw Failure(error);

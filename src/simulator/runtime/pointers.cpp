@@ -6,6 +6,8 @@
 
 #include <cerrno>
 
+#include "simulator/model/wording.hpp"
+
 namespace warpscope::simulator::runtime {
 
 bool host_can_read(Address address, std::int64_t bytes) {
@@ -17,9 +19,7 @@ bool host_can_read(Address address, std::int64_t bytes) {
   return read == 2 || (read < 0 && errno != EFAULT);
 }
 
-std::string bytes_text(std::uint64_t bytes) {
-  return bytes == 1 ? "1 byte" : fmt::format("{} bytes", fmt::group_digits(bytes));
-}
+std::string bytes_text(std::uint64_t bytes) { return counted(static_cast<std::int64_t>(bytes), "byte"); }
 
 std::string array_text(const Region& region) { return region.name.empty() ? std::string(array_mark) : region.name; }
 
