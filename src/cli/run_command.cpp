@@ -33,6 +33,21 @@ void save_output(const Output& output, const std::filesystem::path& path, const 
   }
 }
 
+// One output that fails does not cost the user the others. The first failure is thrown at the end.
+void save_all(const Request& request, Runner& runner, Context& context) {
+  std::exception_ptr failure;
+  const auto attempt = [&failure](const auto& save) {
+    try {
+      save();
+    } catch (const std::runtime_error&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  for (const auto& [output, path] : request.outputs) attempt([&] { save_output(*output, path, runner, context); });
+  if (!request.screenshot.empty()) attempt([&] { write_png(runner.picture(), request.screenshot); });
+  if (failure) std::rethrow_exception(failure);
+}
+
 }  // namespace
 
 ExitStatus run_command(const Request& request, std::ostream& out) {
@@ -87,8 +102,7 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   // Asked before the files are replaced. The summary must not end up inside a result that goes to standard output.
   const bool result_on_stdout =
       std::ranges::any_of(request.outputs, [](const auto& output) { return same_destination(output.second, "-"); });
-  for (const auto& [output, path] : request.outputs) save_output(*output, path, runner, context);
-  if (!request.screenshot.empty()) write_png(runner.picture(), request.screenshot);
+  save_all(request, runner, context);
   Json report = workload.report(*problem, runner.run(), context);
   if (request.json) {
     report["impl"] = chosen.name;

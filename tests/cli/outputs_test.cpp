@@ -143,8 +143,9 @@ TEST_F(Outputs, ARefusalComesBeforeTheRun) {
 
 TEST_F(Outputs, APatternThatOutgrowsItsFormatIsKeptAsRle) {
   const std::string taken = folder.add("o.rle", "someone else's");
-  const Outcome outcome = shell("warpscope life builtin:acorn --steps 60000 --out o.cells");
+  const Outcome outcome = shell("warpscope life builtin:acorn --steps 60000 --out o.cells --screenshot o.png");
   EXPECT_EQ(outcome.status, 3);
+  EXPECT_TRUE(std::filesystem::exists(folder / "o.png"));
   EXPECT_THAT(outcome.err, HasSubstr("the result is in o-2.rle instead"));
   EXPECT_THAT(read_file(folder / "o-2.rle"), HasSubstr("Gen=60000"));
   EXPECT_EQ(read_file(taken), "someone else's");
