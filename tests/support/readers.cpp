@@ -12,6 +12,7 @@
 #include "engine/scene/document.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "ptx/module.hpp"
+#include "simulator/execution/device.hpp"
 #include "ui/files/scene_command.hpp"
 #include "user_code/contract/saved_kernel.hpp"
 #include "workloads/registry.hpp"
@@ -109,7 +110,26 @@ void read_and_write_report(const Path& path) {
   std::ignore = as_json(report) + as_csv(report) + as_markdown(report);
 }
 
-void read_ptx(const Path& path) { std::ignore = ptx::read_module(contents_of(path)); }
+// Whatever is read must also be safe to run, so each kernel gets a moment in the simulator, with one array for all its
+// arguments.
+void read_ptx(const Path& path) {
+  const ptx::Module module = ptx::read_module(contents_of(path));
+  constexpr std::int64_t largest = 1 << 20;
+  if (std::ranges::any_of(module.variables, [](const auto& variable) { return variable.bytes > largest; })) return;
+  simulator::Device device({.threads = 1});
+  const int loaded = device.load(module);
+  const std::vector<simulator::Address> pointers(512, device.allocate(4096));
+  const auto arguments = std::as_bytes(std::span(pointers));
+  for (const ptx::Function& function : module.functions) {
+    const auto kernel = device.kernel(loaded, function.name);
+    if (!kernel || device.facts(*kernel).argument_bytes > std::ssize(arguments)) continue;
+    device.launch(*kernel, {.grid = {2},
+                            .block = {40},
+                            .dynamic_shared_bytes = 256,
+                            .arguments = {arguments.begin(), arguments.end()},
+                            .deadline = std::chrono::steady_clock::now()});
+  }
+}
 
 }  // namespace
 

@@ -65,9 +65,10 @@ bool is_aligned(Request& request, const LanesBySpace& split) {
     array = name_of(grid.kernel.shared[slot]);
   }
   report_fatal(request, lanes, Code::misaligned,
-               fmt::format("of {} at an address that is {} past a multiple of {}. A card needs each access to be "
+               fmt::format("{} of {} at an address that is {} past a multiple of {}. A card needs each access to be "
                            "aligned to its size.",
-                           array.text, counted(request.low[lane] & low_bits, "byte"), request.bytes),
+                           counted(request.bytes, "byte"), array.text, counted(request.low[lane] & low_bits, "byte"),
+                           request.bytes),
                array);
   return false;
 }

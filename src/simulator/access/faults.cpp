@@ -9,7 +9,7 @@ namespace warpscope::simulator {
 namespace {
 
 std::string_view verb_of(AccessKind kind) {
-  if (kind == AccessKind::atomic) return "atomically changes";
+  if (kind == AccessKind::atomic) return "updates";
   return kind == AccessKind::write ? "writes" : "reads";
 }
 
@@ -17,10 +17,9 @@ std::string_view verb_of(const Request& request) { return request.stores() ? "wr
 
 Finding access_finding(const Request& request, int lane, const std::string& what, const ArrayName& array) {
   const std::string thread = request.issue.thread_name(lane);
-  return {
-      .text = fmt::format("{} {} {} {}", capitalised(thread), verb_of(request), counted(request.bytes, "byte"), what),
-      .places = {request.issue.place(fmt::format("{} {} here", thread, verb_of(request)))},
-      .allocation = array.allocation};
+  return {.text = fmt::format("{} {} {}", capitalised(thread), verb_of(request), what),
+          .places = {request.issue.place(fmt::format("{} {} here", thread, verb_of(request)))},
+          .allocation = array.allocation};
 }
 
 std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::int64_t offset, std::int64_t bytes) {
@@ -28,9 +27,11 @@ std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::
                                         array.text, counted(array_bytes, "byte"));
   if (array_bytes == 0) return where;
   if (offset % bytes != 0 || array_bytes % bytes != 0)
-    return fmt::format("{} The access starts at byte {}.", where, fmt::group_digits(offset));
-  return fmt::format("{} In elements of that size, the index is {}{} and the last is {}.", where, offset < 0 ? "-" : "",
-                     fmt::group_digits(std::abs(offset / bytes)), fmt::group_digits(array_bytes / bytes - 1));
+    return fmt::format("{} The access is of {}, from byte {}{}.", where, counted(bytes, "byte"), offset < 0 ? "-" : "",
+                       fmt::group_digits(std::abs(offset)));
+  return fmt::format("{} In elements of {}, the index is {}{} and the last is {}.", where, counted(bytes, "byte"),
+                     offset < 0 ? "-" : "", fmt::group_digits(std::abs(offset / bytes)),
+                     fmt::group_digits(array_bytes / bytes - 1));
 }
 
 // The kernel fails a call with EFAULT if it cannot read the argument, where our own reading would crash.
@@ -38,18 +39,20 @@ bool host_can_read(Address address) {
   return ::access(std::bit_cast<const char*>(address), F_OK) == 0 || errno != EFAULT;
 }
 
-std::string_view advice_for(Distance distance) {
-  switch (distance) {
-    case Distance::other_lane:
-      return "They are in one warp, but its lanes need not run in step. Put __syncwarp() or __syncthreads() between "
-             "the two, or use an atomic.";
-    case Distance::other_warp:
-      return "They are in different warps, which run in any order. Put __syncthreads() between the two, or use an "
-             "atomic.";
-    case Distance::other_block:
-      return "They are in different blocks, which run in any order. Use an atomic, a second array or a second launch.";
-    default: return "They are in different streams. Make one wait for the other, with an event or by synchronising.";
+std::string_view advice_for(Distance distance, bool on_one_line) {
+  if (distance == Distance::other_stream)
+    return "They are in different streams. Make one wait for the other, with an event or by synchronising.";
+  if (on_one_line) {
+    return "Threads run in any order. If they combine values there, use an atomic such as atomicAdd. If not, let one "
+           "thread write it, or write to a second array.";
   }
+  if (distance == Distance::other_block) {
+    return "They are in different blocks, which run in any order. Use a second array or a second launch, or call "
+           "__threadfence() between the write and an atomic that announces it.";
+  }
+  return distance == Distance::other_warp
+             ? "They are in different warps, which run in any order. Put __syncthreads() between the two."
+             : "They are in one warp, but its lanes need not run in step. Put __syncwarp() between the two.";
 }
 
 std::string actor_of(const LoggedWork& work, Record record, bool with_stream) {
@@ -62,12 +65,13 @@ std::string actor_of(const LoggedWork& work, Record record, bool with_stream) {
 }  // namespace
 
 ArrayName name_of(const Region& region) {
+  if (region.kind == Region::Kind::device && !region.name.empty()) return {"memory from malloc or new"};
   if (region.name.empty()) return {std::string(array_mark), region.allocated_at};
-  return {region.kind == Region::Kind::constant ? "the constant array " + region.name : region.name};
+  return {fmt::format("{}`{}`", region.kind == Region::Kind::constant ? "the constant array " : "", region.name)};
 }
 
 ArrayName name_of(const SharedVariable& variable) {
-  return {(variable.is_dynamic ? "the dynamic shared array " : "the shared array ") + variable.name};
+  return {fmt::format("the {}shared array `{}`", variable.is_dynamic ? "dynamic " : "", variable.name)};
 }
 
 void report_overrun(Request& request, LaneMask lanes, const ArrayName& array, std::int64_t array_bytes,
@@ -99,7 +103,7 @@ void report_bad_global_address(Request& request, LaneMask lanes, const Region* i
   const bool is_beside = near != nullptr && distance_to(*near, address) <= page_bytes;
   if (!is_beside && host_can_read(address)) {
     return report_fatal(request, lanes, Code::host_pointer,
-                        "of the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
+                        "the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
                         "cudaMallocManaged, and copy the data there.");
   }
   if (near == nullptr) near = intended;
@@ -110,7 +114,7 @@ void report_bad_global_address(Request& request, LaneMask lanes, const Region* i
                                                      "the index.");
   }
   if (near->is_freed) {
-    return report_fatal(request, lanes, Code::freed, fmt::format("of {} after it was freed.", name_of(*near).text),
+    return report_fatal(request, lanes, Code::freed, fmt::format("{} after it was freed.", name_of(*near).text),
                         name_of(*near), near->freed_at);
   }
   report_overrun(request, lanes, name_of(*near), near->bytes, static_cast<std::int64_t>(address - near->address));
@@ -144,7 +148,7 @@ void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Momen
   const FaultLog::Key key = across_streams ? FaultLog::Key{Code::race, later_line, no_call - 1 - earlier.call}
                                            : FaultLog::Key{Code::race, std::max(later_line, earlier_line),
                                                            std::min(later_line, earlier_line)};
-  faults.add(key, moment, 1, [&] {
+  const auto describe = [&] {
     const auto [array, offset] = locate();
     const std::string second = actor_of(later, race.later, across_streams);
     const std::string first = actor_of(earlier, race.earlier, across_streams);
@@ -152,11 +156,13 @@ void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Momen
     const std::string_view first_verb = verb_of(kind_of(race.earlier));
     return Finding{.text = fmt::format("At byte {} of {}, {} {} what {} {}, and nothing orders the two. {}",
                                        fmt::group_digits(offset), array.text, second, second_verb, first, first_verb,
-                                       advice_for(race.distance)),
+                                       advice_for(race.distance, later_line == earlier_line)),
                    .places = {later.place(later_line, fmt::format("{} {} here", second, second_verb)),
                               earlier.place(earlier_line, fmt::format("{} {} here", first, first_verb))},
                    .allocation = array.allocation};
-  });
+  };
+  // The farthest pair of threads is told of, since what would order them orders the nearer ones too.
+  faults.add(key, moment, 1, describe, static_cast<int>(race.distance));
 }
 
 }  // namespace warpscope::simulator

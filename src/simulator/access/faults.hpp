@@ -17,7 +17,7 @@ ArrayName name_of(const SharedVariable& variable);
 // `offset` counts from the array's start. A card lets a small overrun pass, so the launch goes on after one.
 void report_overrun(Request& request, LaneMask lanes, const ArrayName& array, std::int64_t array_bytes,
                     std::int64_t offset);
-// An access that ends the launch. `what` completes "Thread 0 of block 0 reads 4 bytes ".
+// An access that ends the launch. `what` completes "Thread 0 of block 0 reads ".
 void report_fatal(Request& request, LaneMask lanes, Code code, const std::string& what, const ArrayName& array = {},
                   HostCall freed_at = no_call);
 

@@ -174,7 +174,7 @@ void access_global(Request& request, LaneMask lanes) {
     const bool is_constant = allocation->region().kind == Region::Kind::constant;
     if (is_constant && !request.loads()) {
       report_fatal(request, access.lanes, Code::out_of_bounds,
-                   "of " + name_of(allocation->region()).text + ", which a kernel may only read.");
+                   name_of(allocation->region()).text + ", which a kernel may only read.");
       continue;
     }
     const Footprint footprint{offsets, access.lanes, request.bytes};

@@ -43,11 +43,11 @@ class LaneCall {
 
   void allocate() {
     AddressSpace& memory = issue_.turn.grid.memory;
+    constexpr std::uint64_t largest = 1 << 30;
+    if (argument(0) > largest) return set_result(0);
     const auto bytes = static_cast<std::int64_t>(argument(0));
     try {
-      set_result(memory.add({.address = memory.reserve(bytes), .bytes = bytes, .name = "memory from malloc or new"})
-                     .region()
-                     .address);
+      set_result(memory.add({.address = memory.reserve(bytes), .bytes = bytes, .name = "malloc"}).region().address);
     } catch (const std::bad_alloc&) {
       set_result(0);
     }

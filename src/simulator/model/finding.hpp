@@ -47,7 +47,7 @@ struct Finding {
   std::string kernel;         // empty for a fault on the host
   std::vector<Place> places;  // the main one first
   HostCall allocation = no_call;
-  std::int64_t count = 1;  // how often it happened. The text tells of the first time
+  std::int64_t count = 1;  // how often it happened. The text tells of one time
 
   bool operator==(const Finding&) const = default;
 };

@@ -5,7 +5,8 @@
 namespace warpscope::simulator {
 
 void FaultLog::merge(const FaultLog& other) {
-  for (const auto& [key, entry] : other.entries_) add(key, entry.moment, entry.count, [&] { return entry.finding; });
+  for (const auto& [key, entry] : other.entries_)
+    add(key, entry.moment, entry.count, [&] { return entry.finding; }, entry.gravity);
 }
 
 bool FaultLog::is_in_a_race(int line) const {

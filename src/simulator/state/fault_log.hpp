@@ -18,7 +18,7 @@ struct Moment {
   auto operator<=>(const Moment&) const = default;
 };
 
-// The findings of one host thread. Each keeps the words of its earliest occurrence, and a count.
+// The findings of one host thread. Each keeps a count, and the words of the earliest of its gravest occurrences.
 class FaultLog {
  public:
   // Faults with equal keys are one finding.
@@ -31,23 +31,23 @@ class FaultLog {
   };
 
   template <class Describe>
-  void add(Key key, Moment moment, std::int64_t count, Describe describe) {
+  void add(Key key, Moment moment, std::int64_t count, Describe describe, int gravity = 0) {
     Entry& entry = entries_[key];
-    if (entry.count == 0 || moment < entry.moment) {
-      entry.finding = describe();
+    if (entry.count == 0 || gravity > entry.gravity || (gravity == entry.gravity && moment < entry.moment)) {
+      entry = {moment, gravity, entry.count, describe()};
       entry.finding.code = key.code;
-      entry.moment = moment;
     }
     entry.count += count;
   }
 
   void merge(const FaultLog& other);
-  // In the order in which they first happened.
+  // In the order of those occurrences.
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:
   struct Entry {
     Moment moment;
+    int gravity = 0;
     std::int64_t count = 0;
     Finding finding;
   };

@@ -1,0 +1,263 @@
+// What a program cannot see through `inspect`, on kernels written in PTX.
+
+#include "simulator/execution/device.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <numeric>
+
+namespace warpscope::test::device {
+namespace {
+
+using namespace simulator;
+using ::testing::AllOf;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+// A kernel with an array of words. Before `body` runs, %t is the thread's index in its block, %b the block's, %i the
+// thread's in the grid, %base the array's address and %own that of its word number %i.
+class Rig {
+ public:
+  Rig(const std::string& body, std::int64_t words, int threads = 2)
+      : device({.threads = threads}), array(device.allocate(4 * words)), words_(words) {
+    const int module = device.load(ptx::read_module(R"(.version 9.0
+        .target sm_75
+        .address_size 64
+        .entry kernel(.param .u64 array) {
+          .reg .b32 %t, %b, %i, %r<9>; .reg .b64 %base, %own, %a<4>; .reg .pred %p<4>; .reg .f32 %f;
+          .shared .align 4 .b8 tile[4096];
+          .loc 1 1 1
+          mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mov.u32 %i, %ntid.x; mad.lo.u32 %i, %b, %i, %t;
+          ld.param.u64 %base, [array]; mad.wide.u32 %own, %i, 4, %base;
+          )" + body + "\nret; }\n.file 1 \"kernel.cu\"\n"));
+    kernel_ = device.kernel(module, "kernel").value_or(KernelId{});
+    device.begin({});
+    device.fill(array, {}, 4 * words);
+    device.end();
+  }
+
+  LaunchResult launch(Launch launch) {
+    launch.arguments.resize(sizeof array);
+    std::memcpy(launch.arguments.data(), &array, sizeof array);
+    return device.launch(kernel_, launch);
+  }
+
+  std::vector<std::uint32_t> words() {
+    std::vector<std::uint32_t> words(words_);
+    device.begin({});
+    device.read(array, std::as_writable_bytes(std::span(words)));
+    device.end();
+    return words;
+  }
+
+  Device device;
+  Address array;
+
+ private:
+  std::int64_t words_;
+  KernelId kernel_;
+};
+
+auto has_code(Code code) { return Field(&Finding::code, code); }
+
+TEST(Device, GivesTheSameOnAnyNumberOfThreads) {
+  // Tickets, a sum of floats, and a race between the blocks, all of which depend on the order.
+  const std::string body = R"(
+      atom.global.add.u32 %r1, [%base], 1;
+      cvt.rn.f32.u32 %f, %i; rcp.rn.f32 %f, %f; min.f32 %f, %f, 0f3F800000; red.global.add.f32 [%base+4], %f;
+      .loc 1 2 1
+      mul.lo.u32 %r2, %i, 7919; rem.u32 %r2, %r2, 9000; mad.wide.u32 %a1, %r2, 4, %base; ld.global.u32 %r3, [%a1+8];
+      .loc 1 3 1
+      add.u32 %r3, %r3, %r1; st.global.u32 [%own+8], %r3;)";
+  Rig alone(body, 300 * 96 + 2, 1);
+  const LaunchResult expected = alone.launch({.grid = {300}, .block = {96}});
+  ASSERT_THAT(expected.findings, ElementsAre(has_code(Code::race)));
+  for (const int threads : {2, 3, 7}) {
+    Rig rig(body, 300 * 96 + 2, threads);
+    const LaunchResult result = rig.launch({.grid = {300}, .block = {96}});
+    EXPECT_EQ(result.findings, expected.findings) << threads;
+    EXPECT_EQ(result.lines, expected.lines) << threads;
+    EXPECT_EQ(rig.words(), alone.words()) << threads;
+  }
+}
+
+TEST(Device, AThreadSeesItsOwnStores) {
+  Rig rig(R"(mov.u32 %r1, 0;
+             again: ld.global.u32 %r2, [%own]; add.u32 %r2, %r2, 3; st.global.u32 [%own], %r2;
+             add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 2000; @%p1 bra again;)",
+          80);
+  EXPECT_THAT(rig.launch({.grid = {2}, .block = {40}}).findings, IsEmpty());
+  EXPECT_THAT(rig.words(), Each(6000));
+}
+
+TEST(Device, LanesMeetAgainWhereverTheCompilerPutTheirCode) {
+  Rig rig(R"(and.b32 %r1, %t, 1; setp.eq.u32 %p1, %r1, 1; @%p1 bra odd;
+             join: activemask.b32 %r2; st.global.u32 [%own], %r2; ret;
+             odd: add.u32 %r1, %r1, 1; bra join;)",
+          32);
+  EXPECT_EQ(rig.launch({.block = {32}}).counters.global_store_requests, 1);
+  EXPECT_THAT(rig.words(), Each(all_lanes));
+}
+
+TEST(Device, LanesThatSkipAheadWaitForTheRestOfTheIteration) {
+  Rig rig(R"(mov.u32 %r1, 0;
+             top: add.u32 %r1, %r1, 1; setp.gt.u32 %p2, %r1, 4; @%p2 ret; st.global.u32 [%own], %r1;
+             setp.lt.u32 %p1, %t, 16; @%p1 bra top; add.u32 %r2, %r1, 1; bra top;)",
+          32);
+  EXPECT_EQ(rig.launch({.block = {32}}).counters.global_store_requests, 4);
+}
+
+TEST(Device, AShuffleMeetsLanesAtAnotherPlace) {
+  Rig rig(R"(setp.lt.u32 %p1, %t, 16; @%p1 bra low;
+             add.u32 %r2, %t, 100; shfl.sync.bfly.b32 %r1, %r2, 16, 31, -1; st.global.u32 [%own], %r1; ret;
+             low: shfl.sync.bfly.b32 %r3, %t, 16, 31, -1; st.global.u32 [%own], %r3;)",
+          32);
+  EXPECT_THAT(rig.launch({.block = {32}}).findings, IsEmpty());
+  EXPECT_EQ(rig.words()[3], 119);
+  EXPECT_EQ(rig.words()[19], 3);
+}
+
+TEST(Device, ANamedBarrierJoinsAProducerAndAConsumer) {
+  Rig rig(R"(and.b32 %r1, %t, 31; mov.u32 %r2, tile; mad.lo.u32 %r2, %r1, 4, %r2;
+             setp.lt.u32 %p1, %t, 32; @%p1 bra consume;
+             st.shared.u32 [%r2], %t; bar.arrive 1, 64; ret;
+             consume: bar.sync 1, 64; ld.shared.u32 %r3, [%r2]; st.global.u32 [%own], %r3;)",
+          32);
+  EXPECT_THAT(rig.launch({.block = {64}}).findings, IsEmpty());
+  EXPECT_EQ(rig.words()[5], 37);
+}
+
+TEST(Device, ABarrierForMoreThreadsThanThereAreIsAFinding) {
+  EXPECT_THAT(Rig("bar.sync 1, 96;", 1).launch({.block = {64}}).findings, ElementsAre(has_code(Code::barrier)));
+}
+
+TEST(Device, HalvesOfAWarpThatSynchroniseApartAreNotOrdered) {
+  const auto findings_with = [](const std::string& partner) {
+    Rig rig(R"(st.global.u32 [%own], %t; and.b32 %r1, %t, 16; shl.b32 %r1, 65535, %r1; bar.warp.sync %r1;
+               xor.b32 %r2, %t, )" +
+                partner + "; mad.wide.u32 %a1, %r2, 4, %base; ld.global.u32 %r3, [%a1];",
+            32);
+    return rig.launch({.block = {32}}).findings;
+  };
+  EXPECT_THAT(findings_with("8"), IsEmpty());
+  EXPECT_THAT(findings_with("16"), ElementsAre(has_code(Code::race)));
+}
+
+TEST(Device, BlocksThatACardWouldHoldAtOnceCanWaitForEachOther) {
+  Rig rig(R"(red.global.add.u32 [%base], 1;
+             wait: ld.volatile.global.u32 %r1, [%base]; setp.lt.u32 %p1, %r1, 400; @%p1 bra wait;)",
+          1);
+  const LaunchResult result = rig.launch({.grid = {400}});
+  EXPECT_EQ(result.simulated_blocks, 400);
+  EXPECT_THAT(result.findings, IsEmpty());
+}
+
+TEST(Device, ABudgetTakesAnEvenSpreadFromTheFirstBlockToTheLast) {
+  Rig rig("st.global.u32 [%own], 1;", 1001);
+  const std::int64_t blocks = rig.launch({.grid = {1001}, .budget = 200}).simulated_blocks;
+  ASSERT_THAT(blocks, AllOf(::testing::Gt(5), ::testing::Lt(30)));
+  const std::vector<std::uint32_t> ran = rig.words();
+  EXPECT_EQ(std::reduce(ran.begin(), ran.end()), blocks);
+  for (std::int64_t nth = 0; nth < blocks; ++nth) EXPECT_EQ(ran[nth * 1000 / (blocks - 1)], 1) << nth;
+  EXPECT_EQ(rig.launch({.grid = {1001}, .budget = 1'000'000}).simulated_blocks, 1001);
+}
+
+TEST(Device, ASampleGivesUpBlocksThatWaitForOnesOutsideIt) {
+  Rig rig(R"(setp.eq.u32 %p1, %b, 0; @%p1 bra done;
+             wait: ld.volatile.global.u32 %r1, [%own+-4]; setp.eq.u32 %p1, %r1, 0; @%p1 bra wait;
+             done: st.volatile.global.u32 [%own], 1;)",
+          1000);
+  const LaunchResult result = rig.launch({.grid = {1000}, .budget = 100});
+  EXPECT_EQ(result.ending, Ending::finished);
+  EXPECT_EQ(result.simulated_blocks, 1);
+}
+
+TEST(Device, TheTimeLimitNamesTheLoopThatDoesNotEnd) {
+  Rig rig(R"(.loc 1 2 1
+             outer: mov.u32 %r1, 0;
+             endless: mov.u32 %r2, 0;
+             .loc 1 4 1
+             inner: add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, 100; @%p1 bra inner;
+             .loc 1 3 1
+             add.u32 %r1, %r1, 2; setp.ne.u32 %p1, %r1, 7; @%p1 bra endless;
+             .loc 1 2 1
+             bra outer;)",
+          1);
+  const LaunchResult result = rig.launch({.deadline = std::chrono::steady_clock::now()});
+  ASSERT_THAT(result.findings, ElementsAre(has_code(Code::time_limit)));
+  EXPECT_EQ(result.findings[0].places[0].line, 3);
+}
+
+TEST(Device, RecordsTheStepsOfOneBlock) {
+  Rig rig(R"(.loc 1 5 1
+             mov.u32 %r1, tile; mad.lo.u32 %r1, %t, 8, %r1; st.shared.u32 [%r1], %i; bar.sync 0;
+             .loc 1 6 1
+             setp.lt.u32 %p1, %t, 10; @%p1 st.global.u32 [%own], %t;)",
+          96);
+  const LaunchResult result = rig.launch({.grid = {3}, .block = {32}, .recorded_block = 1});
+  const std::vector<Step>& steps = result.recording.steps;
+  ASSERT_THAT(steps, ElementsAre(Field(&Step::space, ptx::Space::shared), Field(&Step::kind, Step::Kind::barrier),
+                                 Field(&Step::space, ptx::Space::global)));
+  EXPECT_EQ(result.lines[steps[0].line].line, 5);
+  EXPECT_EQ(steps[0].cost, 2);
+  EXPECT_EQ(steps[0].addresses[3], 24);
+  EXPECT_EQ(steps[0].values[3], 35);
+  EXPECT_EQ(result.lines[steps[2].line].line, 6);
+  EXPECT_EQ(steps[2].lanes, 0x3ff);
+  EXPECT_EQ(steps[2].cost, 2);
+  EXPECT_EQ(steps[2].addresses[3], rig.array + Address{4} * 35);
+}
+
+TEST(Device, ReadsOnlyWhatALaunchNeedsOfMemoryThatLivesElsewhere) {
+  Rig rig("ld.global.u32 %r1, [%own]; setp.ne.u32 %p1, %r1, 0x07070707; @%p1 trap; st.global.u32 [%own], 0;", 1);
+  constexpr std::int64_t bytes = 1 << 30;
+  std::int64_t fetched = 0;
+  rig.array = rig.device.reserve(bytes);
+  rig.device.add({.kind = Region::Kind::variable,
+                  .address = rig.array,
+                  .bytes = bytes,
+                  .fetch = [&](Address /*from*/, std::span<std::byte> into) {
+                    std::ranges::fill(into, std::byte{7});
+                    fetched += std::ssize(into);
+                  }});
+  // The second launch would trap if it saw the first one's stores, which are the card's to make.
+  for (int launch = 0; launch < 2; ++launch) EXPECT_THAT(rig.launch({.block = {64}}).findings, IsEmpty());
+  EXPECT_THAT(fetched, AllOf(::testing::Gt(0), ::testing::Lt(1 << 20)));
+}
+
+TEST(Device, AnInstructionIsRefusedOnlyIfItRuns) {
+  Rig rig(".loc 1 9 1\nsetp.eq.u32 %p1, %t, 40; @%p1 redux.sync.add.u32 %r1, %t, -1;", 1);
+  EXPECT_EQ(rig.launch({.block = {40}}).ending, Ending::finished);
+  const Refusal refusal = rig.launch({.block = {41}}).refusal.value_or(Refusal{});
+  EXPECT_THAT(refusal.what, HasSubstr("redux.sync.add.u32"));
+  EXPECT_EQ(refusal.place.line, 9);
+}
+
+TEST(Device, UndefinedBitsThatAreMaskedAwayAreNoFault) {
+  const auto findings_with = [](const std::string& mask) {
+    Rig rig("st.shared.u8 [tile], 1; ld.shared.u32 %r1, [tile]; and.b32 %r1, %r1, " + mask +
+                "; setp.eq.u32 %p1, %r1, 1; @%p1 ret;",
+            1);
+    return rig.launch({}).findings;
+  };
+  EXPECT_THAT(findings_with("255"), IsEmpty());
+  EXPECT_THAT(findings_with("511"), ElementsAre(has_code(Code::uninitialised)));
+}
+
+TEST(Device, AddressesStayApartAfterManyAllocations) {
+  Device device;
+  const Address kept = device.allocate(100);
+  for (int count = 0; count < 300'000; ++count) {
+    const Address address = device.allocate(8);
+    ASSERT_GT(std::max(address, kept) - std::min(address, kept), 1 << 20);
+    device.free(address);
+  }
+  EXPECT_EQ(device.region_near(kept + 200)->address, kept);
+}
+
+}  // namespace
+}  // namespace warpscope::test::device
