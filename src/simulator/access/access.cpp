@@ -6,6 +6,7 @@
 #include "simulator/access/global_memory.hpp"
 #include "simulator/access/private_memory.hpp"
 #include "simulator/access/shared_memory.hpp"
+#include "simulator/model/vector_width.hpp"
 #include "simulator/program/windows.hpp"
 
 namespace warpscope::simulator {
@@ -44,11 +45,7 @@ bool needs_block_alone(const Request& request, const LanesBySpace& split) {
   return split.shared != 0 && changes && (access.releases || request.issue.turn.block.has_fenced);
 }
 
-bool is_aligned(Request& request, const LanesBySpace& split) {
-  const std::uint32_t low_bits = request.bytes - 1;
-  const LaneMask lanes =
-      request.issue.lanes & lanes_where([&](int lane) { return (request.low[lane] & low_bits) != 0; });
-  if (lanes == 0) return true;
+[[gnu::cold, gnu::noinline]] void report_misaligned(Request& request, const LanesBySpace& split, LaneMask lanes) {
   const int lane = first_lane(lanes);
   const Grid& grid = request.issue.turn.grid;
   ArrayName array{"its memory"};
@@ -56,8 +53,7 @@ bool is_aligned(Request& request, const LanesBySpace& split) {
     const Allocation* const allocation = grid.memory.find(request.address(lane), 1);
     if (allocation == nullptr) {
       report_bad_global_address(request, lanes, nullptr);
-      request.issue.end_launch(Ending::illegal_address);
-      return false;
+      return request.issue.end_launch(Ending::illegal_address);
     }
     array = name_of(allocation->region());
   } else if (const std::size_t slot = shared_slots.slot_of(request.low[lane]);
@@ -67,14 +63,21 @@ bool is_aligned(Request& request, const LanesBySpace& split) {
   report_fatal(request, lanes, Code::misaligned,
                fmt::format("{} of {} at an address that is {} past a multiple of {}. A card needs each access to be "
                            "aligned to its size.",
-                           counted(request.bytes, "byte"), array.text, counted(request.low[lane] & low_bits, "byte"),
-                           request.bytes),
+                           counted(request.bytes, "byte"), array.text,
+                           counted(request.low[lane] % request.bytes, "byte"), request.bytes),
                array);
-  return false;
+}
+
+bool is_aligned(Request& request, const LanesBySpace& split) {
+  const std::uint32_t low_bits = request.bytes - 1;
+  const LaneMask lanes =
+      request.issue.lanes & lanes_where([&](int lane) { return (request.low[lane] & low_bits) != 0; });
+  if (lanes != 0) report_misaligned(request, split, lanes);
+  return lanes == 0;
 }
 
 // Any warp's fence counts, since a barrier may have come between it and this store.
-void publish_fences(const Issue& issue) {
+[[gnu::noinline]] void publish_fences(const Issue& issue) {
   Block& block = issue.turn.block;
   ++block.time;
   for (Warp& warp : block.warps) {
@@ -108,9 +111,7 @@ std::optional<PeekedByte> peek_at(const Scratchpad& memory, std::size_t offset) 
   return PeekedByte{memory.data[offset], memory.defined[offset] == std::byte{0xff}, memory.origin(offset)};
 }
 
-}  // namespace
-
-bool access_memory(const Issue& issue) {
+bool make_access(const Issue& issue) {
   Request request(issue);
   const LanesBySpace split = split_by_space(request);
   if (needs_block_alone(request, split) && !issue.turn.claim_alone()) return false;
@@ -130,6 +131,13 @@ bool access_memory(const Issue& issue) {
   }
   request.give_to_registers();
   return true;
+}
+
+}  // namespace
+
+bool access_memory(const Issue& issue) {
+  static const auto access = fastest<make_access>();
+  return access(issue);
 }
 
 void load_argument(const Issue& issue) {

@@ -8,8 +8,9 @@ namespace warpscope::simulator {
 namespace {
 
 constexpr std::uint32_t sector_bytes = 32;
-// A block's turn ends when it has this many, which bounds the memory that they take.
+// A block's turn ends when it has this much pending, which bounds the memory that a round takes.
 constexpr std::size_t most_pending_accesses = 1024;
+constexpr std::size_t most_payload_bytes = 128 << 10;
 
 Row offsets_of(const LineAccess& access, std::uint32_t start) {
   return row_of([&](int lane) { return start + access.offsets[lane]; });
@@ -20,7 +21,7 @@ const std::byte* defined_bits_of(const LineAccess& access, const PendingAccesses
   return pending.payload.data() + access.payload + std::size_t{access.bytes} * warp_size;
 }
 
-void add_to_own_lines(PendingAccesses& pending, const LineAccess& access) {
+[[gnu::noinline]] void add_to_own_lines(PendingAccesses& pending, const LineAccess& access) {
   Allocation& allocation = *access.allocation;
   const auto [found, is_new] = pending.own_lines.try_emplace(allocation.address_of(access.line));
   PendingAccesses::Line& line = found->second;
@@ -101,8 +102,13 @@ void access_line(Request& request, const Footprint& footprint, Allocation& alloc
 }
 
 int sectors_of(const Footprint& footprint) {
+  if (std::has_single_bit(footprint.lanes)) return 1;
   std::uint32_t sectors = 0;
-  for (const int lane : Lanes{footprint.lanes}) sectors |= 1U << footprint.offsets[lane] / sector_bytes;
+#pragma GCC unroll 1
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const std::uint32_t is_active = (footprint.lanes & lane_bits[lane]) != 0 ? 1 : 0;
+    sectors |= is_active << footprint.offsets[lane] / sector_bytes;
+  }
   return std::popcount(sectors);
 }
 
@@ -190,7 +196,7 @@ void access_global(Request& request, LaneMask lanes) {
   if (turn.alone) {
     commit(turn.grid, turn.worker, turn.block);
     pending.clear();
-  } else if (pending.accesses.size() >= most_pending_accesses) {
+  } else if (pending.accesses.size() >= most_pending_accesses || pending.payload.size() >= most_payload_bytes) {
     turn.until = 0;
   }
 }

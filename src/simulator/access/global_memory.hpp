@@ -15,6 +15,7 @@ struct VisibleLine {
 VisibleLine visible_line(PendingAccesses& pending, Allocation& allocation, std::uint64_t line);
 
 // Makes a block's pending stores and checks its accesses, for the pages in one of `parts` shares of memory.
-void commit(const Grid& grid, Worker& worker, const Block& block, std::uint32_t part = 0, std::uint32_t parts = 1);
+[[gnu::noinline]] void commit(const Grid& grid, Worker& worker, const Block& block, std::uint32_t part = 0,
+                              std::uint32_t parts = 1);
 
 }  // namespace warpscope::simulator

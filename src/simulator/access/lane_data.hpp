@@ -22,9 +22,10 @@ constexpr auto all_defined = [] {
 
 // Calls `visit(lane, size)` for each lane, with the size as a constant, so that each copy is one instruction.
 template <class Visit>
-void for_each_lane(LaneMask lanes, std::uint32_t bytes, Visit visit) {
+[[gnu::always_inline]] inline void for_each_lane(LaneMask lanes, std::uint32_t bytes, Visit visit) {
   const auto loop = [&](auto size) {
     if (lanes == all_lanes) {
+#pragma GCC unroll 8
       for (int lane = 0; lane < warp_size; ++lane) visit(lane, size);
     } else {
       for (const int lane : Lanes{lanes}) visit(lane, size);
@@ -39,37 +40,40 @@ void for_each_lane(LaneMask lanes, std::uint32_t bytes, Visit visit) {
   }
 }
 
-// Where each of some lanes accesses a piece of memory.
+// Where each of some lanes accesses a piece of memory. The loops capture by value, or the compiler would have to assume
+// that each byte they store changes what they captured.
 struct Footprint {
   const Row& offsets;
   LaneMask lanes;
   std::uint32_t bytes;
 
   void gather(std::byte* values, const std::byte* memory) const {
-    for_each_lane(lanes, bytes,
-                  [&](int lane, auto size) { std::memcpy(values + lane * size, memory + offsets[lane], size); });
+    for_each_lane(lanes, bytes, [=, at = offsets.lanes](int lane, auto size) {
+      std::memcpy(values + lane * size, memory + at[lane], size);
+    });
   }
 
   void scatter(std::byte* memory, const std::byte* values) const {
-    for_each_lane(lanes, bytes,
-                  [&](int lane, auto size) { std::memcpy(memory + offsets[lane], values + lane * size, size); });
+    for_each_lane(lanes, bytes, [=, at = offsets.lanes](int lane, auto size) {
+      std::memcpy(memory + at[lane], values + lane * size, size);
+    });
   }
 
   // Like scatter(), and returns the lanes that changed nothing.
   LaneMask overwrite(std::byte* memory, const std::byte* values) const {
     LaneMask unchanged = 0;
-    for_each_lane(lanes, bytes, [&](int lane, auto size) {
-      unchanged |= static_cast<LaneMask>(std::memcmp(memory + offsets[lane], values + lane * size, size) == 0) << lane;
-      std::memcpy(memory + offsets[lane], values + lane * size, size);
+    for_each_lane(lanes, bytes, [=, &unchanged, at = offsets.lanes](int lane, auto size) {
+      unchanged |= static_cast<LaneMask>(std::memcmp(memory + at[lane], values + lane * size, size) == 0) << lane;
+      std::memcpy(memory + at[lane], values + lane * size, size);
     });
     return unchanged;
   }
 
   [[nodiscard]] bool is_all_set(const std::byte* memory) const {
     std::uint64_t clear_bits = 0;
-    for_each_lane(lanes, bytes, [&](int lane, auto size) {
+    for_each_lane(lanes, bytes, [=, &clear_bits, at = offsets.lanes](int lane, auto size) {
       std::array<std::uint64_t, 2> words{~std::uint64_t{0}, ~std::uint64_t{0}};
-      std::memcpy(words.data(), memory + offsets[lane], size);
+      std::memcpy(words.data(), memory + at[lane], size);
       clear_bits |= ~(words[0] & words[1]);
     });
     return clear_bits == 0;

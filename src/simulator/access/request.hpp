@@ -30,8 +30,8 @@ struct Request {
   void give_to_registers() const;
 
   // Notes which of the loaded bits were never written. `earlier` gives the origins of those that were stored undefined.
-  void note_undefined(const Footprint& footprint, const std::byte* defined_bits, const Scratchpad* earlier,
-                      const ArrayName& array);
+  [[gnu::noinline]] void note_undefined(const Footprint& footprint, const std::byte* defined_bits,
+                                        const Scratchpad* earlier, const ArrayName& array);
   // Does the atomic for each lane in turn, and leaves the old values here.
   void combine(const Footprint& footprint, std::byte* memory, Combine operation);
   // For lanes whose access is not made.

@@ -9,10 +9,9 @@ namespace {
 
 constexpr std::size_t most_deferred_reads = 1024;
 
-// Nothing but the block touches its shared memory, so all that came before its last barrier is ordered.
 Ordering shared_ordering(const Grid& grid, const Warp& warp) {
   Ordering ordering{grid.works, grid.releases, warp.viewpoint};
-  ordering.ordered_below = ordering.layout.first_at(warp.viewpoint.barrier);
+  ordering.confine_to_block();
   return ordering;
 }
 

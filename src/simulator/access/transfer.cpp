@@ -23,7 +23,7 @@ Transfer::Range Transfer::touch(Address address, std::uint64_t bytes, AccessKind
         std::min(std::uint64_t{1} << std::countr_zero(offset | page_bytes), std::bit_floor(start + bytes - offset)));
     offsets[0] = offset % page_bytes;
     allocation->cells(offset, memory_.frugal())
-        .access({offsets, 1, piece, with_kind(ordering.layout.base, kind)}, ordering, races);
+        .access({offsets, 1, piece, with_kind(works_.present().layout.base, kind)}, ordering, races);
     for (const Race& race : races) {
       report_race(race, works_, faults_, {}, [&] {
         const Region& region = allocation->region();

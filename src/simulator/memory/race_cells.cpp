@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace warpscope::simulator {
 namespace {
@@ -22,10 +23,9 @@ bool conflict(AccessKind earlier, AccessKind later) {
 template <class Visit>
 void for_each_cell(const RaceCells::Request& request, int shift, Visit visit) {
   const std::uint32_t count = std::max(request.bytes >> shift, 1U);
-  for (const int lane : Lanes{request.lanes}) {
-    const std::size_t first = request.offsets[lane] >> shift;
-    visit(lane, first);
-    for (std::size_t cell = first + 1; cell < first + count; ++cell) visit(lane, cell);
+  const Row firsts = row_of([&](int lane) { return request.offsets[lane] >> shift; });
+  for (std::uint32_t nth = 0; nth < count; ++nth) {
+    for (const int lane : Lanes{request.lanes}) visit(lane, firsts[lane] + nth);
   }
 }
 
@@ -44,9 +44,9 @@ void RaceCells::reset(std::uint32_t bytes, bool frugal) {
 void RaceCells::access(const Request& request, const Ordering& ordering, std::vector<Race>& races) {
   const AccessKind kind = kind_of(request.record);
   if (kind == AccessKind::write) return write(request, ordering, races);
-  if (writes_.latest >= ordering.ordered_below) check_against_writes(request, ordering, races);
+  if (writes_.latest >= ordering.ordered_below()) check_against_writes(request, ordering, races);
   const Record latest_conflict = kind == AccessKind::atomic ? latest_read_ : latest_atomic_;
-  if (kind != AccessKind::poll && latest_conflict >= ordering.ordered_below)
+  if (kind != AccessKind::poll && latest_conflict >= ordering.ordered_below())
     check_against_others(request, ordering, races);
   remember(request, ordering);
 }
@@ -81,7 +81,7 @@ void RaceCells::write(const Request& request, const Ordering& ordering, std::vec
   });
   writes_.latest = std::max(writes_.latest, request.record);
   // The reads were checked against the first of the threads that agree.
-  if (newest_.latest >= ordering.ordered_below)
+  if (newest_.latest >= ordering.ordered_below())
     check_against_others({request.offsets, request.lanes & ~agreeing, request.bytes, request.record}, ordering, races);
 }
 
@@ -113,31 +113,29 @@ void RaceCells::check_against_others(const Request& request, const Ordering& ord
   });
 }
 
-void RaceCells::remember(const Request& request, const Ordering& ordering) {
+void RaceCells::remember(const Request& request, Ordering ordering) {
   refine(newest_, std::countr_zero(request.bytes));
   const bool keeps_older = !frugal_ || newest_.shift > 0;
   if (!keeps_older) older_.cells = std::vector<Record>();
   if (!older_.cells.empty()) refine(older_, newest_.shift);
 
-  Record* const cells = newest_.cells.data();
-  const Record ordered_below = ordering.ordered_below;
-  for_each_cell(request, newest_.shift, [&](int lane, std::size_t cell) {
-    const Record own = for_lane(request.record, lane);
-    if (cells[cell] >= ordered_below && keeps_older) keep_as_older(cell, cells[cell], own, ordering);
-    cells[cell] = own;
+  // Of two earlier accesses that are both unordered, the farther is kept, since fewer things can still order it.
+  Record* const newest = newest_.cells.data();
+  Record* older = older_.cells.empty() ? nullptr : older_.cells.data();
+  for_each_cell(request, newest_.shift, [&, record = request.record](int lane, std::size_t cell) {
+    const Record own = for_lane(record, lane);
+    const Record replaced = std::exchange(newest[cell], own);
+    const Distance distance = ordering.distance(replaced, own);
+    if (distance == Distance::ordered || !keeps_older) return;
+    if (older == nullptr) {
+      refine(older_, newest_.shift);
+      older = older_.cells.data();
+    }
+    if (distance > ordering.distance(older[cell], own)) older[cell] = replaced;
   });
   newest_.latest = std::max(newest_.latest, request.record);
   if (kind_of(request.record) == AccessKind::atomic) latest_atomic_ = std::max(latest_atomic_, request.record);
   if (kind_of(request.record) == AccessKind::read) latest_read_ = std::max(latest_read_, request.record);
-}
-
-// Of two accesses that are both unordered, the farther is kept, since fewer things can still order it.
-void RaceCells::keep_as_older(std::size_t cell, Record newest, Record own, const Ordering& ordering) {
-  const Distance kept = older_.cells.empty() ? Distance::ordered : ordering.distance(older_.cells[cell], own);
-  if (kept >= Distance::other_block && newest >= ordering.layout.base) return;
-  if (ordering.distance(newest, own) <= kept) return;
-  refine(older_, newest_.shift);
-  older_.cells[cell] = newest;
 }
 
 }  // namespace warpscope::simulator

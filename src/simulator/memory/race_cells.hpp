@@ -37,11 +37,11 @@ class RaceCells {
   };
 
   // Checks the accesses against the earlier ones, adds their races to `races`, and remembers them.
-  void access(const Request& request, const Ordering& ordering, std::vector<Race>& races);
+  [[gnu::noinline]] void access(const Request& request, const Ordering& ordering, std::vector<Race>& races);
 
   // Whether a read now could race with anything.
   [[nodiscard]] bool has_unordered_change(const Ordering& ordering) const {
-    return std::max(writes_.latest, latest_atomic_) >= ordering.ordered_below;
+    return std::max(writes_.latest, latest_atomic_) >= ordering.ordered_below();
   }
 
  private:
@@ -51,12 +51,11 @@ class RaceCells {
     Record latest = 0;
   };
 
-  void refine(Plane& plane, int shift) const;
+  [[gnu::noinline]] void refine(Plane& plane, int shift) const;
   void write(const Request& request, const Ordering& ordering, std::vector<Race>& races);
   void check_against_writes(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;
   void check_against_others(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;
-  void remember(const Request& request, const Ordering& ordering);
-  void keep_as_older(std::size_t cell, Record newest, Record own, const Ordering& ordering);
+  void remember(const Request& request, Ordering ordering);
 
   std::uint32_t bytes_ = 0;
   bool frugal_ = false;

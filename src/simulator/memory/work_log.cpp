@@ -43,6 +43,7 @@ LoggedWork& WorkLog::begin(const Work& work) {
       ordered_below_ = std::min(ordered_below_, bases_[stream][after_[stream]]);
   }
   ordered_below_ = std::max(ordered_below_, works_.front().layout.base);
+  present_ = &works_.back();
   return works_.back();
 }
 

@@ -42,7 +42,7 @@ class WorkLog {
   LoggedWork& begin(const Work& work);
   void end(Time last_time);
 
-  [[nodiscard]] const LoggedWork& present() const { return works_.back(); }
+  [[nodiscard]] const LoggedWork& present() const { return *present_; }
   // All records below this are ordered before the present work.
   [[nodiscard]] Record ordered_below() const { return ordered_below_; }
 
@@ -55,6 +55,7 @@ class WorkLog {
   static constexpr std::size_t most_works = 100'000;
 
   std::deque<LoggedWork> works_;
+  const LoggedWork* present_ = nullptr;
   std::vector<std::vector<Record>> bases_;  // of each stream's works, by position
   std::vector<std::int64_t> after_;         // the present work's vector clock
   Record next_base_ = kind_mask + 1;
