@@ -68,13 +68,14 @@ class Backend {
   virtual std::optional<Address> place(const Symbol& symbol) = 0;
   // For Region::fetch.
   virtual decltype(Region::fetch) fetcher() = 0;
-  virtual void transfer(const Transfer& transfer, cudaStream_t stream) = 0;
 
+  // Comes before the Device takes a transfer or a launch. A card stands idle from then until it is given that work.
+  virtual void pause() = 0;
+  [[nodiscard]] virtual double paused_milliseconds() const = 0;
+  virtual void transfer(const Transfer& transfer, cudaStream_t stream) = 0;
   // These two come before and after the Device's launch. The second returns the sticky error that the launch leaves.
   virtual void prepare(const LaunchRequest& request, const KernelFacts& facts, Launch& launch) = 0;
   virtual cudaError_t complete(const LaunchRequest& request, const LaunchResult& result) = 0;
-  // How long the card has stood idle for the Device's launches.
-  [[nodiscard]] virtual double paused_milliseconds() const = 0;
   // Waits for all work. It comes before a reset, and at the program's end.
   virtual void finish() = 0;
 

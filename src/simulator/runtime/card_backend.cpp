@@ -13,9 +13,9 @@
 namespace warpscope::simulator::runtime {
 namespace {
 
-// Warp instructions for a replay. A kernel's nth launch gets an nth of the first's, so that a long loop stays quick.
-constexpr std::int64_t first_budget = 20'000'000;
-constexpr std::int64_t least_budget = 200'000;
+// Warp instructions for a replay. A kernel's nth launch gets 1/n² of the first's, so that a long loop stays quick.
+constexpr std::int64_t first_budget = 10'000'000;
+constexpr std::int64_t least_budget = 20'000;
 
 // The room on each side of an allocation, so that an overrun lands in no other.
 std::size_t padding_for(std::size_t bytes) {
@@ -83,7 +83,15 @@ class CardBackend : public Backend {
     };
   }
 
+  void pause() override {
+    wait_for_card();
+    pause_start_ = std::chrono::steady_clock::now();
+  }
+
+  [[nodiscard]] double paused_milliseconds() const override { return paused_.count(); }
+
   void transfer(const Transfer& transfer, cudaStream_t stream) override {
+    resume();
     const auto& [to, from, value, extent] = transfer;
     const bool is_one_row = extent.height == 1 && extent.depth == 1;
     if (from && is_one_row) {
@@ -105,9 +113,8 @@ class CardBackend : public Backend {
                                     facts.name),
                         {.call = launch.work.call}});
     }
-    launch.budget = std::max(first_budget / ++launches_of_[request.stub], least_budget);
-    wait_for_card();
-    pause_start_ = std::chrono::steady_clock::now();
+    const std::int64_t nth = ++launches_of_[request.stub];
+    launch.budget = std::max(first_budget / nth / nth, least_budget);
   }
 
   cudaError_t complete(const LaunchRequest& request, const LaunchResult& result) override {
@@ -123,7 +130,7 @@ class CardBackend : public Backend {
     for (cudaEvent_t* event : {&start_, &stop_}) {
       if (*event == nullptr) PASS_ON(*this, cudaEventCreate, event);
     }
-    paused_ += std::chrono::steady_clock::now() - pause_start_;
+    resume();
     // The kernel is on the card already, since the checks of the launch asked for its attributes.
     const auto launch = NVIDIAS(cudart_, cudaLaunchKernel);
     const auto record = NVIDIAS(cudart_, cudaEventRecord);
@@ -135,8 +142,6 @@ class CardBackend : public Backend {
     return cudaSuccess;
   }
 
-  [[nodiscard]] double paused_milliseconds() const override { return paused_.count(); }
-
   void finish() override {
     if (running_) wait_for_card();
     for (cudaEvent_t* event : {&start_, &stop_}) {
@@ -145,6 +150,8 @@ class CardBackend : public Backend {
   }
 
  private:
+  void resume() { paused_ += std::chrono::steady_clock::now() - pause_start_; }
+
   void wait_for_card() {
     const std::optional<std::int64_t> launch = std::exchange(running_, std::nullopt);
     PASS_ON(*this, cudaDeviceSynchronize);

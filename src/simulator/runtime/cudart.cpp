@@ -19,7 +19,7 @@ void* Cudart::symbol(const char* name) const {
 
 void Cudart::check(cudaError_t error) const {
   if (error == cudaSuccess) return;
-  // The second is what a global's destructor gets for freeing its memory as the program ends. Thrust expects it.
+  // The second is what a global's destructor gets for freeing its memory as the program ends, which does no harm.
   if (error == cudaErrorNotReady || error == cudaErrorCudartUnloading) throw Failure(error);
   throw Failure(error, fmt::format("The card says: {}.", NVIDIAS(*this, cudaGetErrorString)(error)));
 }

@@ -125,9 +125,9 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                 .arguments = packed_arguments(facts, request.arguments),
                 .deadline = runtime.deadline,
                 .on_progress = progress_sender(runtime.reporter, facts.name)};
-  launch.work.call = runtime.call();
-  runtime.backend->prepare(request, facts, launch);
+  runtime.backend->pause();
   launch.work = runtime.add_work(stream, facts.name);
+  runtime.backend->prepare(request, facts, launch);
   const LaunchResult result = runtime.device.launch(kernel, launch);
 
   runtime.reporter.send(LaunchReport{.kernel = facts.name,

@@ -36,7 +36,8 @@ std::string text_of(const Inspection& inspection, std::size_t finding = 0) {
 void expect_clean(const Inspection& inspection, const std::string& output = "") {
   EXPECT_EQ(inspection.output(), output);
   EXPECT_THAT(inspection.json["findings"], IsEmpty());
-  EXPECT_EQ(inspection.status, 0) << inspection.json["messages"] << inspection.json["unsupported"];
+  EXPECT_EQ(inspection.status, 0) << inspection.json["messages"] << inspection.json["unsupported"]
+                                  << inspection.json["remarks"] << inspection.json["errors"];
 }
 
 // errors.cu prints the line of each call that should fail.
@@ -300,7 +301,7 @@ TEST_F(RuntimeGpu, AKernelThatMakesPointersIsLeftToTheSimulator) {
 }
 
 TEST_F(RuntimeGpu, ThrustSortsAndScans) {
-  expect_clean(inspect_program(program("replays.cu"), {"sort_and_scan"}, on_gpu));
+  expect_clean(inspect_program(program("replays.cu"), {"sort_and_scan", "free_at_exit"}, on_gpu));
 }
 
 }  // namespace

@@ -198,8 +198,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     } else if (paused > 0) {
       *milliseconds = static_cast<float>(std::max(*milliseconds - paused, 0.0));
       runtime.reporter.remark(
-          "The card pauses for each launch's replay. The times between the program's events leave that out, but are "
-          "somewhat long, since launches do not overlap. Times from the host's clock include the replays.");
+          "The card pauses while each launch is replayed and each copy is checked. Times between the program's events "
+          "leave the pauses out, but are somewhat long, and no work overlaps. Times by the host's clock include them.");
     }
   });
 }

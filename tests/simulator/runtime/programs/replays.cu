@@ -64,13 +64,18 @@ void own_pointers() {
   allocate<<<1, 1>>>(pointer);  // own pointers
 }
 
-// It is freed after NVIDIA's runtime has shut down.
-thrust::device_vector<int> numbers;
+// Its destructor runs after NVIDIA's runtime has shut down.
+struct Leftover {
+  void* pointer = nullptr;
+  ~Leftover() { cudaFree(pointer); }
+} leftover;
+
+void free_at_exit() { OK(cudaMalloc(&leftover.pointer, 4)); }
 
 void sort_and_scan() {
   thrust::host_vector<int> expected(1 << 22);
   std::generate(expected.begin(), expected.end(), [state = 1U]() mutable { return (state = state * 69069 + 1) >> 24; });
-  numbers = expected;
+  thrust::device_vector<int> numbers = expected;
   thrust::sort(numbers.begin(), numbers.end());
   thrust::inclusive_scan(numbers.begin(), numbers.end(), numbers.begin());
   std::sort(expected.begin(), expected.end());
@@ -79,6 +84,7 @@ void sort_and_scan() {
 }
 
 int main(int count, char** arguments) {
-  return run_cases(count, arguments,
-                   {CASE(large_launch), CASE(small_overrun), CASE(own_pointers), CASE(sort_and_scan)});
+  return run_cases(
+      count, arguments,
+      {CASE(large_launch), CASE(small_overrun), CASE(own_pointers), CASE(free_at_exit), CASE(sort_and_scan)});
 }
