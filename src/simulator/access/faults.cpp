@@ -123,9 +123,11 @@ void report_bad_global_address(Request& request, LaneMask lanes, const Region* i
 void report_undefined(const Issue& issue, LaneMask lanes, OriginId origin, std::string_view use) {
   const Origin& load = issue.turn.block.origins.at(origin);
   issue.report({Code::uninitialised, load.line}, lanes, [&] {
-    Finding finding{.text = fmt::format("A part of {} is read before anything has been written there. That value {} "
-                                        "in {}.",
-                                        load.array.text, use, issue.thread_name(first_lane(lanes))),
+    const std::string cause =
+        load.is_variable()
+            ? "A variable is used before it has been given a value. A sum, for one, must start at 0."
+            : fmt::format("A part of {} is read before anything has been written there.", load.array.text);
+    Finding finding{.text = fmt::format("{} That value {} in {}.", cause, use, issue.thread_name(first_lane(lanes))),
                     .places = {issue.turn.grid.place(load.line, "it is read here")},
                     .allocation = load.array.allocation};
     if (issue.line() != load.line) finding.places.push_back(issue.place(fmt::format("it {} here", use)));

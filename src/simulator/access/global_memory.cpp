@@ -37,10 +37,14 @@ const std::byte* defined_bits_of(const LineAccess& access, const PendingAccesses
 }
 
 // Only a copy of something that was partly written may take undefined bits into global memory.
-void report_undefined_stores(Request& request, LaneMask lanes) {
+[[gnu::noinline]] void report_undefined_stores(Request& request, LaneMask lanes) {
   LaneMask at_fault = 0;
   for (const int lane : Lanes{request.undefined_lanes & lanes}) {
-    if ((request.origins[lane] & partly_written) == 0) at_fault |= lane_bit(lane);
+    const OriginId origin = request.origins[lane];
+    const bool is_partial =
+        (origin & partly_written) != 0 &&
+        (!request.issue.turn.block.origins.at(origin).is_variable() || request.has_defined_bits(lane));
+    if (!is_partial) at_fault |= lane_bit(lane);
   }
   if (at_fault == 0) return;
   report_undefined(request.issue, at_fault, request.origins[first_lane(at_fault)], "reaches global memory");
@@ -58,7 +62,7 @@ LineAccess begin_pending(Request& request, LaneMask lanes) {
   for (int lane = 0; lane < warp_size; ++lane) access.offsets[lane] = request.low[lane] % line_bytes;
   if (!request.stores()) return access;
 
-  report_undefined_stores(request, lanes);
+  if (request.undefined_lanes != 0) report_undefined_stores(request, lanes);
   const std::size_t size = std::size_t{request.bytes} * warp_size;
   access.payload = static_cast<std::int32_t>(pending.payload.size());
   pending.payload.insert(pending.payload.end(), request.values.data(), request.values.data() + size);

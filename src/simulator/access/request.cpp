@@ -64,6 +64,11 @@ std::uint64_t Request::first_word(int lane) const {
   return word;
 }
 
+bool Request::has_defined_bits(int lane) const {
+  const std::span own(defined.data() + std::size_t{bytes} * lane, bytes);
+  return std::ranges::any_of(own, [](std::byte bits) { return bits != std::byte{0}; });
+}
+
 Record Request::record() const {
   const Block& block = issue.turn.block;
   return issue.turn.grid.works.present().layout.record(block.time, issue.line(), block.number, issue.thread(0),
@@ -110,8 +115,7 @@ void Request::note_undefined(const Footprint& footprint, const std::byte* define
     undefined_lanes |= lane_bit(lane);
     origins[lane] = earlier == nullptr ? 0 : earlier->origin(footprint.offsets[lane] + (gap - own.begin()));
     if (origins[lane] != 0) continue;
-    const bool partly = std::ranges::any_of(own, [](std::byte bits) { return bits != std::byte{0}; });
-    origins[lane] = this_load | (partly && loads() ? partly_written : 0);
+    origins[lane] = this_load | (loads() && has_defined_bits(lane) ? partly_written : 0);
   }
 }
 

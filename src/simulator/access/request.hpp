@@ -24,7 +24,8 @@ struct Request {
   [[nodiscard]] bool stores() const { return issue.operation.kind == Operation::Kind::store; }
   [[nodiscard]] Address address(int lane) const { return Address{high[lane]} << 32 | low[lane]; }
   [[nodiscard]] std::uint64_t first_word(int lane) const;
-  [[nodiscard]] Record record() const;  // of lane 0
+  [[nodiscard]] bool has_defined_bits(int lane) const;  // for one of undefined_lanes
+  [[nodiscard]] Record record() const;                  // of lane 0
 
   void take_from_registers();
   void give_to_registers() const;

@@ -13,7 +13,7 @@ constexpr std::int64_t operations_in_a_turn = 1 << 15;
 // A warp gets its frame only now, so that warps that end one after another all use the same one.
 void start_warp(const Turn& turn, Warp& warp) {
   const Kernel& kernel = turn.grid.kernel;
-  warp.frames.push_back(turn.worker.frames.take(kernel.routines.at(kernel.entry), warp.alive));
+  warp.frames.push_back(turn.worker.frames.take(kernel.routines.at(kernel.entry), warp.alive, turn.block.origins));
   warp.add({warp.frames.back().get(), 0, warp.alive});
   warp.started = true;
 }

@@ -45,7 +45,8 @@ void enter(const Issue& issue, const Call& site, int counter, const Routine& rou
         issue, lanes,
         fmt::format(" is {} deep, and overflows its stack. Does the recursion end?", counted(deepest_call, "call")));
   }
-  Frame& frame = *issue.warp.frames.emplace_back(issue.turn.worker.frames.take(routine, lanes));
+  Frame& frame =
+      *issue.warp.frames.emplace_back(issue.turn.worker.frames.take(routine, lanes, issue.turn.block.origins));
   frame.caller = &issue.frame;
   frame.return_to = counter + 1;
   frame.depth = issue.frame.depth + 1;

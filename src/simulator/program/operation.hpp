@@ -129,6 +129,12 @@ struct Call {
   std::vector<FrameRange> results;
 };
 
+// A row that some path reads before it writes it, as for a variable that was declared with no value.
+struct UnsetRow {
+  RowIndex row = 0;
+  int line = 0;  // of its first reading, or 0 if that is a library's
+};
+
 // A function, ready to run. Its operations are ordered so that lanes meet again if those that are behind run first.
 struct Routine {
   std::vector<Operation> operations;
@@ -137,7 +143,7 @@ struct Routine {
   std::vector<std::string> refusals;
 
   int rows = 0;
-  std::vector<RowIndex> rows_read_unset;  // some path reads these before it writes them
+  std::vector<UnsetRow> unset_rows;
 
   // A thread's local memory and parameters. Those whose addresses are taken come first.
   std::uint32_t frame_bytes = 0;

@@ -15,6 +15,7 @@ struct LiveRange {
   int last = -1;
   std::vector<int> written_in;     // the blocks that are sure to write it
   std::vector<int> read_first_in;  // those that read it before that
+  const Operation* first_reader = nullptr;
   bool read_unset = false;
 
   void include(int operation) {
@@ -32,6 +33,7 @@ std::vector<LiveRange> uses_in(const Routine& routine, const FlowGraph& graph) {
       if (row < 0) return;
       LiveRange& range = ranges[row];
       range.include(index);
+      if (range.first_reader == nullptr) range.first_reader = &operation;
       if (range.written_in.empty() || range.written_in.back() != block) range.read_first_in.push_back(block);
     };
     std::ranges::for_each(operation.read_rows(), read);
@@ -83,7 +85,8 @@ std::vector<RowIndex> assign_rows(const std::vector<LiveRange>& ranges, Routine&
     packed[row] = vacant.back();
     vacant.pop_back();
     taken.emplace(ranges[row].last, packed[row]);
-    if (ranges[row].read_unset) routine.rows_read_unset.push_back(packed[row]);
+    if (const Operation* reader = ranges[row].first_reader; ranges[row].read_unset)
+      routine.unset_rows.push_back({packed[row], reader->in_library ? 0 : reader->line});
   }
   return packed;
 }

@@ -19,11 +19,12 @@ struct ArrayName {
   auto operator<=>(const ArrayName&) const = default;
 };
 
-// A load that found bytes that were never written.
+// A load that found bytes that were never written, or the first use of a variable that was given no value.
 struct Origin {
   int line = 0;
   ArrayName array;
 
+  [[nodiscard]] bool is_variable() const { return array.text.empty(); }
   auto operator<=>(const Origin&) const = default;
 };
 

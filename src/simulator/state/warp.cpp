@@ -26,7 +26,7 @@ bool is_behind(Position a, Position b) {
 
 }  // namespace
 
-std::unique_ptr<Frame> FramePool::take(const Routine& routine, LaneMask lanes) {
+std::unique_ptr<Frame> FramePool::take(const Routine& routine, LaneMask lanes, Origins& origins) {
   if (free_.empty()) free_.push_back(std::make_unique<Frame>());
   std::unique_ptr<Frame> frame = std::move(free_.back());
   free_.pop_back();
@@ -35,8 +35,13 @@ std::unique_ptr<Frame> FramePool::take(const Routine& routine, LaneMask lanes) {
   frame->depth = frame->caller_line = 0;
   frame->lanes = lanes;
   if (std::ssize(frame->rows) < routine.rows) frame->rows.resize(routine.rows);
-  for (const RowIndex row : routine.rows_read_unset) frame->rows[row] = {};
   frame->undefined.reset(routine.rows);
+  for (const auto [row, line] : routine.unset_rows) {
+    frame->rows[row] = {};
+    // The compiler leaves a structure's padding unset in the same way.
+    if (line != 0)
+      frame->undefined.set(row, lanes, broadcast(all_lanes), broadcast(origins.id_of({line}) | partly_written));
+  }
   frame->local.reset(std::size_t{routine.frame_bytes} * warp_size);
   return frame;
 }

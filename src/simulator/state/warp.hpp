@@ -30,7 +30,7 @@ struct Frame {
 // Frames that are free. The one last used is taken first, since it is still in the cache.
 class FramePool {
  public:
-  std::unique_ptr<Frame> take(const Routine& routine, LaneMask lanes);
+  std::unique_ptr<Frame> take(const Routine& routine, LaneMask lanes, Origins& origins);
   void give_back(std::unique_ptr<Frame> frame) { free_.push_back(std::move(frame)); }
 
  private:

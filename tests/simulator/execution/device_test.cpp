@@ -7,6 +7,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "gpu/text_compiler.hpp"
+
 namespace warpscope::test::device {
 namespace {
 
@@ -24,7 +26,7 @@ class Rig {
  public:
   Rig(const std::string& body, std::int64_t words, int threads = 2)
       : device({.threads = threads}), array(device.allocate(4 * words)), words_(words) {
-    const int module = device.load(ptx::read_module(R"(.version 9.0
+    load(R"(.version 9.0
         .target sm_75
         .address_size 64
         .entry kernel(.param .u64 array) {
@@ -33,11 +35,15 @@ class Rig {
           .loc 1 1 1
           mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mov.u32 %i, %ntid.x; mad.lo.u32 %i, %b, %i, %t;
           ld.param.u64 %base, [array]; mad.wide.u32 %own, %i, 4, %base;
-          )" + body + "\nret; }\n.file 1 \"kernel.cu\"\n"));
-    kernel_ = device.kernel(module, "kernel").value_or(KernelId{});
+          )" +
+         body + "\nret; }\n.file 1 \"kernel.cu\"\n");
     device.begin({});
     device.fill(array, {}, 4 * words);
     device.end();
+  }
+
+  void load(const std::string& text) {
+    kernel_ = device.kernel(device.load(ptx::read_module(text)), "kernel").value_or(KernelId{});
   }
 
   LaunchResult launch(Launch launch) {
@@ -246,6 +252,35 @@ TEST(Device, UndefinedBitsThatAreMaskedAwayAreNoFault) {
   };
   EXPECT_THAT(findings_with("255"), IsEmpty());
   EXPECT_THAT(findings_with("511"), ElementsAre(has_code(Code::uninitialised)));
+}
+
+TEST(Device, ARegisterThatWasNeverSetIsAFaultUnlessItIsPadding) {
+  const auto findings_of = [](const std::string& body) { return Rig(body, 2).launch({}).findings; };
+  const auto is_uninitialised = ElementsAre(has_code(Code::uninitialised));
+  EXPECT_THAT(findings_of("add.u32 %r1, %r1, 1; st.global.v2.u32 [%own], {%t, %r1};"), is_uninitialised);
+  EXPECT_THAT(findings_of("st.global.u32 [%own], %r1;"), is_uninitialised);
+  EXPECT_THAT(findings_of("st.global.v2.u32 [%own], {%t, %r1};"), IsEmpty());
+  EXPECT_THAT(findings_of("setp.eq.u32 %p1, %t, 0; @%p1 mov.u32 %r1, 5; st.global.u32 [%own], %r1;"), IsEmpty());
+}
+
+TEST(Device, RunsWhatNvrtcMakes) {
+  const gpu::Compiled compiled = gpu::compile_text({.file = "sums.cu",
+                                                    .text = R"(
+      __device__ int total(int n) { return n == 0 ? 0 : n + total(n / 2); }
+      extern "C" __global__ void kernel(int* out) {
+        __shared__ int slots[32];
+        slots[threadIdx.x] = total(threadIdx.x);
+        __syncthreads();
+        out[threadIdx.x] = slots[threadIdx.x + 1];
+      })",
+                                                    .options = {"-lineinfo"}},
+                                                   75);
+  Rig rig("", 32);
+  rig.load(compiled.ptx);
+  const LaunchResult result = rig.launch({.block = {32}});
+  EXPECT_EQ(rig.words()[9], 10 + 5 + 2 + 1);
+  ASSERT_THAT(result.findings, ElementsAre(has_code(Code::out_of_bounds)));
+  EXPECT_EQ(result.findings[0].places[0].line, 7);
 }
 
 TEST(Device, AddressesStayApartAfterManyAllocations) {
