@@ -25,7 +25,7 @@ u32 relation_of(Options options, Words<T> a, Words<T> b) {
   using High = std::conditional_t<std::is_signed_v<T>, s32, u32>;
   const u32 of_high = relation_of<High>(options, a.high, b.high);
   const u32 of_low = relation_of(options, a.low, b.low);
-  return a.high == b.high ? of_low : of_high;
+  return (of_high & ~Options::equal) | (a.high == b.high ? of_low : 0);
 }
 
 // Whether the comparison holds, or with `inverted` fails, joined with the predicate if there is one.

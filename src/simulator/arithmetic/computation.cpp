@@ -38,6 +38,7 @@ bool can_read(const Use& use) {
 
 std::vector<Use> uses_of(std::span<const ptx::Operand> operands, std::span<const ptx::Type> types, bool with_carry) {
   std::vector<Use> uses;
+  uses.reserve(operands.size() + 1);
   for (std::size_t i = 0; i < operands.size(); ++i) uses.push_back({operands[i], types[i]});
   if (with_carry) uses.push_back({{.kind = Kind::special, .name = carry_register}, ptx::Type::pred});
   return uses;

@@ -2,7 +2,8 @@
 // output follows:
 //
 // - A product is fused only if every use of it is such a sum in the same basic block, directly or by `mov` and `neg`.
-// - Sums with a product that has one use are fused first, and then the others in order.
+// - Sums with a product that has one use are fused first, and then the others in order. Those of f16x2 all
+//   go in order.
 // - Of two products in a sum, the one with fewer uses is fused, or else the first. The other is then needed as an
 //   addend, and is fused no more.
 
@@ -122,7 +123,8 @@ class Fuser {
     for (const int most_uses : {1, std::numeric_limits<int>::max()}) {
       for (Sum& sum : sums_) {
         const int side = uses_of(sum.terms[1]) < uses_of(sum.terms[0]) ? 1 : 0;
-        if (uses_of(sum.terms[side]) <= most_uses) rewrite(sum, side, registers);
+        const bool waits = most_uses == 1 && sum.instruction->types[0] == ptx::Type::f16x2;
+        if (!waits && uses_of(sum.terms[side]) <= most_uses) rewrite(sum, side, registers);
       }
     }
   }
@@ -168,7 +170,7 @@ class Fuser {
       products_.push_back({&instruction});
     } else if (is_unrounded(instruction, {"add", "sub"})) {
       terms = {term_in(operands[1], instruction), term_in(operands[2], instruction)};
-      if (terms[0] && terms[1] && terms[0]->product == terms[1]->product) terms = {};
+      if (const auto [first, second] = terms; first && second && first->product == second->product) terms = {};
       for (const std::optional<Term>& term : terms) {
         if (term) ++products_[term->product].uses;
       }

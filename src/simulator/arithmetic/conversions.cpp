@@ -17,7 +17,7 @@ constexpr std::array number_types{Type::u8,  Type::u16, Type::u32, Type::u64, Ty
                                   Type::s32, Type::s64, Type::f16, Type::f32, Type::f64};
 
 int width_of(Type type) { return 8 * ptx::bytes_of(type); }
-s64 lowest_of(Type type) { return ptx::is_signed(type) ? ~low_bits(width_of(type) - 1) : 0; }
+s64 lowest_of(Type type) { return ptx::is_signed(type) ? INT64_MIN >> (64 - width_of(type)) : 0; }
 u64 highest_of(Type type) { return low_bits(width_of(type) - (ptx::is_signed(type) ? 1 : 0)); }
 
 // The low bits that `type` has, extended by its sign.
@@ -58,8 +58,7 @@ u64 real_bits(Options options, Exact value) {
     if (keeps_payload) return (to_bits(single) >> 16 & 0x8000) | (to_bits(single) >> 13 & 0x7fff);
     return to_bits(to_half(static_cast<double>(value)));
   }
-  // A little more than twice, since the card does not flush a value that lies exactly on the limit.
-  const auto twice = static_cast<float>(value * (2 + 0x1p-60L));
+  const auto twice = static_cast<float>(2 * value);
   return to_bits(keeps_payload ? single : result<float>(options, with_twice(single, twice)));
 }
 
