@@ -112,6 +112,7 @@ auto progress_sender(Reporter& reporter, const std::string& kernel) {
 }  // namespace
 
 void launch_kernel(Runtime& runtime, LaunchRequest request) {
+  runtime.backend->pause();
   const KernelId kernel = runtime.modules.id_of(runtime.modules.kernel(request.stub));
   const KernelFacts& facts = runtime.device.facts(kernel);
   Stream& stream = runtime.streams.find(request.stream);
@@ -125,7 +126,6 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                 .arguments = packed_arguments(facts, request.arguments),
                 .deadline = runtime.deadline,
                 .on_progress = progress_sender(runtime.reporter, facts.name)};
-  runtime.backend->pause();
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
   const LaunchResult result = runtime.device.launch(kernel, launch);

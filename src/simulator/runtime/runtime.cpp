@@ -40,6 +40,9 @@ std::optional<Code> code_of_fault(cudaError_t error) {
   }
 }
 
+// So that a program that crashes or hangs before its first CUDA call keeps its output, and is told the line.
+[[gnu::constructor]] void start_with_the_program() { Runtime::instance(); }
+
 }  // namespace
 
 Runtime& Runtime::instance() {
