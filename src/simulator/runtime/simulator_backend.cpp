@@ -1,5 +1,8 @@
 #include <sys/mman.h>
 
+#include <map>
+#include <vector>
+
 #include "simulator/runtime/backend.hpp"
 #include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/pointers.hpp"
@@ -19,16 +22,20 @@ class SimulatorBackend : public Backend {
   // Pinned and managed memory lies at a reserved address too. It is then the same in every run, and the host's use of
   // it faults once it is freed.
   Address allocate(const Allocation& allocation, std::optional<cudaStream_t>) override {
+    if (allocation.memory != Memory::device && mappings_ == most_mappings) return allocate_on_heap(allocation.bytes);
     const Address address = device_.reserve(static_cast<std::int64_t>(allocation.bytes));
     if (allocation.memory == Memory::device) return address;
     const void* const mapped = mmap(pointer_to(address), allocation.bytes, PROT_READ | PROT_WRITE,
                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     require(mapped != MAP_FAILED, cudaErrorMemoryAllocation, "The host has no room for it.");
+    ++mappings_;
     return address;
   }
 
   void release(const Allocation& allocation, std::optional<cudaStream_t>) override {
-    if (allocation.memory != Memory::device) munmap(pointer_to(allocation.address), allocation.bytes);
+    if (allocation.memory == Memory::device || on_heap_.erase(allocation.address) != 0) return;
+    munmap(pointer_to(allocation.address), allocation.bytes);
+    --mappings_;
   }
 
   std::optional<Address> place(const Symbol& symbol) override {
@@ -58,9 +65,23 @@ class SimulatorBackend : public Backend {
   [[nodiscard]] double paused_milliseconds() const override { return 0; }
 
  private:
+  // Linux allows a process about 65,000 mappings, and a linked list in managed memory may have more nodes.
+  static constexpr int most_mappings = 20'000;
+
+  // With room on each side, so that a small overrun lands in no other allocation.
+  Address allocate_on_heap(std::size_t bytes) {
+    constexpr std::size_t alignment = 256;
+    std::vector<std::byte> room(bytes + 3 * alignment);
+    const Address address = (address_of(room.data()) / alignment + 2) * alignment;
+    on_heap_[address] = std::move(room);
+    return address;
+  }
+
   Device& device_;
   Reporter& reporter_;
   cudaDeviceProp properties_;
+  int mappings_ = 0;
+  std::map<Address, std::vector<std::byte>> on_heap_;
 };
 
 }  // namespace

@@ -103,6 +103,10 @@ TEST(Runtime, LongLoopsAreCountedInFull) {
   EXPECT_THAT(launches.out, HasSubstr("100,000"));
 }
 
+TEST(Runtime, ThereMayBeMoreManagedAllocationsThanMappings) {
+  expect_clean(inspect_program(program("calls.cu"), {"many_allocations"}));
+}
+
 TEST(Runtime, RefusedLaunchesSayWhy) {
   const Inspection inspection = inspect_program(program("errors.cu"), {"launches"});
   expect_a_finding_for_each_failure(inspection, "launch-refused");

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <numeric>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "checks.cuh"
@@ -374,6 +375,27 @@ void many_launches() {
   CHECK(download(values)[0] == 100'000);
 }
 
+struct Node {
+  Node* next;
+};
+
+__global__ void count_nodes(const Node* node) {
+  for (tally = 0; node != nullptr; node = node->next) ++tally;
+}
+
+void many_allocations() {
+  Node* head = nullptr;
+  for (int i = 0; i < 70'000; ++i) {
+    Node* const next = head;
+    OK(cudaMallocManaged(&head, sizeof *head));
+    head->next = next;
+  }
+  count_nodes<<<1, 1>>>(head);
+  OK(cudaDeviceSynchronize());
+  CHECK(tally == 70'000);
+  while (head != nullptr) OK(cudaFree(std::exchange(head, head->next)));
+}
+
 void null_stream() {
   int* const values = upload(counting());
   add<<<1, n>>>(values, 1);
@@ -386,5 +408,5 @@ int main(int count, char** arguments) {
                    {CASE(plain_memory), CASE(pitched_memory), CASE(host_memory), CASE(managed_memory),
                     CASE(stream_ordered_memory), CASE(symbols), CASE(launches), CASE(kernel_attributes), CASE(device),
                     CASE(streams_and_events), CASE(host_threads), CASE(reset), CASE(printing), CASE(printing_at_exit),
-                    CASE(many_launches), CASE(null_stream)});
+                    CASE(many_launches), CASE(many_allocations), CASE(null_stream)});
 }
