@@ -189,13 +189,9 @@ Attempt explain_failure(Attempt separate, Attempt joined, const Program& program
 }  // namespace
 
 Build::Build(const Program& program, const Toolchain& toolchain, const Options& options, const std::stop_token& stop)
-    : files(program, toolchain.header_folders, folder.path()) {
+    : files(program, toolchain.header_folders, folder.path()), name(("." / std::filesystem::path(program.sources.front())).replace_extension()) {
   require_readable(program);
-  // The program sees this name as its argv[0].
-  std::string name = std::filesystem::path(program.sources.front()).stem();
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  std::filesystem::create_directory(folder / "bin");
-  const std::string path = folder / ("bin/" + name);
+  const std::string path = folder / "program";
 
   Builder builder(*this, program, toolchain, options, stop);
   const std::vector<Unit> separate = separate_units(program);

@@ -155,7 +155,8 @@ Run run(const Build& build, const Toolchain& toolchain, const Options& options, 
                                      .library_folders = build.files.library_folders(),
                                      .seconds = options.limits.seconds,
                                      .memory_bytes = options.limits.memory_bytes};
-  std::vector<std::string> command{build.executable};
+  // The executable's own path differs from run to run, and many programs print their argv[0].
+  std::vector<std::string> command{"/bin/bash", "--posix", "-c", R"(exec -a "$0" "$@")", build.name, build.executable};
   command.insert(command.end(), options.arguments.begin(), options.arguments.end());
   user_code::TetheredChild program(command, {fmt::format("{}={}", simulator::settings_variable, encode(settings))},
                                    descriptors);

@@ -70,7 +70,7 @@ TEST_P(Manual, OtherPagesRun) {
 // Synopses, and commands on a user's files, cannot be run, so their flags are checked against --help instead.
 TEST(ManualText, NamesOnlyFlagsThatExist) {
   static const std::regex command(
-      R"(warpscope ((?:bench |check )?(?:life|rays|stack|genes|nearest)|bench|verify|doctor)\b([^`\n]*))");
+      R"(warpscope ((?:bench |check )?(?:life|rays|stack|genes|nearest)|bench|verify|inspect|doctor)\b([^`\n]*))");
   static const std::regex flag(R"(--[a-z-]+)");
   int count = 0;
   for (const auto& page : std::filesystem::directory_iterator(source_folder() / "docs")) {

@@ -36,6 +36,10 @@ TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(Json::parse(outcome.out).contains("impl"));
   }
+  const std::string source = folder.add("count.cpp", R"(#include <cuda_runtime.h>
+int main() { int count = 0; cudaGetDeviceCount(&count); return 40 + count; })");
+  const Outcome inspected = Process({"env", "-i", program, "inspect", source, "--on", "simulator", "--json"}).wait();
+  EXPECT_EQ(Json::parse(inspected.out).at("status"), 41) << inspected.err;
   for (const char* part : {"applications/warpscope.desktop", "icons/hicolor/scalable/apps/warpscope.svg",
                            "doc/warpscope/LICENSE", "doc/warpscope/licences/imgui", "doc/warpscope/licences/cuda-nvrtc",
                            "doc/warpscope/licences/font-ttf-ibm-plex-sans"}) {
