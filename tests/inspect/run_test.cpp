@@ -30,7 +30,7 @@ bool have_ended(const std::string& output) {
   std::array<std::string, 2> ids;
   words >> ids[0] >> ids[1];
   return words && std::ranges::all_of(ids, [](const std::string& id) {
-           const std::string state = read_file("/proc/" + id + "/stat");
+           const std::string state = user_code::contents_of("/proc/" + id + "/stat");
            return state.empty() || state.find(") Z ") != std::string::npos;
          });
 }
@@ -120,9 +120,7 @@ TEST(InspectRun, NothingOutlivesTheInspection) {
 
   for (const int signal : {SIGTERM, SIGKILL}) {
     const Folder temporary;
-    std::vector<std::string> command = inspect_command_line({host_cases(), "--on", "simulator", "--", "linger"});
-    command.insert(command.begin() + 1, "TMPDIR=" + temporary.path().string());
-    const Process process(command);
+    const Process process(inspect_command_line({host_cases(), "--on", "simulator", "--", "linger"}, ".", {"TMPDIR=" + temporary.path().string()}));
     ASSERT_TRUE(soon([&] { return process.output_so_far().ends_with('\n'); })) << "the output should stream";
     EXPECT_FALSE(have_ended(process.output_so_far()));
     process.send_signal(signal);

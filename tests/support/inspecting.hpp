@@ -33,12 +33,15 @@ std::filesystem::path test_program(const std::string& name);
 // The number of the one line that ends with the comment "// MARKER". Throws if there is none, or more than one.
 int marked_line(const std::filesystem::path& program, const std::string& marker);
 
-// The command line of `warpscope inspect WORDS...`. It starts with `env`, so a variable can be inserted after that. All
-// tests share one cache of builds, beside the test program.
-std::vector<std::string> inspect_command_line(const std::vector<std::string>& words);
+// The XDG_CACHE_HOME that all tests share, beside the test program.
+std::filesystem::path test_cache();
 
-// Runs `warpscope inspect --json WORDS...`.
-Inspection inspect_with(std::vector<std::string> words);
+// The command line of `warpscope inspect WORDS...`, in a working folder, with variables such as "TMPDIR=/a".
+std::vector<std::string> inspect_command_line(const std::vector<std::string>& words,
+const std::filesystem::path& folder = ".", const std::vector<std::string>& variables = {});
+
+// Runs that command line with --json.
+Inspection inspect_with(std::vector<std::string> words, const std::filesystem::path& folder = ".", const std::vector<std::string>& variables = {});
 
 // Runs a program with these arguments. It runs in the simulator, unless `flags` has --on.
 Inspection inspect_program(const std::filesystem::path& program, const std::vector<std::string>& arguments = {},
