@@ -78,7 +78,8 @@ ExitStatus inspect_one(const Request& request, std::ostream& out) {
     write_json(out, report);
     out << '\n';
     for (const inspect::Note& note : report.unsupported)
-      tell_user(one_line(fmt::format("{}{}{} is not simulated", note.place.name(), note.place.known() ? ": " : "", note.text)));
+      tell_user(one_line(
+          fmt::format("{}{}{} is not simulated", note.place.name(), note.place.known() ? ": " : "", note.text)));
   } else if (report.verdict != inspect::Verdict::compile_error) {
     out << report_text(report, style_of_terminal());
   }

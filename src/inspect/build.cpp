@@ -189,7 +189,8 @@ Attempt explain_failure(Attempt separate, Attempt joined, const Program& program
 }  // namespace
 
 Build::Build(const Program& program, const Toolchain& toolchain, const Options& options, const std::stop_token& stop)
-    : files(program, toolchain.header_folders, folder.path()), name(("." / std::filesystem::path(program.sources.front())).replace_extension()) {
+    : files(program, toolchain.header_folders, folder.path()),
+      name(("." / std::filesystem::path(program.sources.front())).replace_extension()) {
   require_readable(program);
   const std::string path = folder / "program";
 

@@ -20,7 +20,7 @@ class Build {
   user_code::BuildFolder folder;
   UserFiles files;
   Diagnostics diagnostics;
-  std::string name;  // the program's argv[0]: "./add" for add.cu
+  std::string name;        // the program's argv[0]: "./add" for add.cu
   std::string executable;  // empty if it could not be built
 };
 

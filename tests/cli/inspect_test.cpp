@@ -43,7 +43,8 @@ TEST(InspectCommand, BadInputIsRefusedBeforeAnyWork) {
       {{program, "--each", other, "--out", folder / "absent/marks.csv"}, 3, "cannot write it"},
       {{program}, 3, "install it with: CONDA_OVERRIDE_CUDA=13.0 micromamba create"}};
   for (const auto& [words, status, cause] : cases) {
-    const Outcome outcome = Process(inspect_command_line(words, ".", {"CUDA_VISIBLE_DEVICES=", "CUDACXX=no-such-nvcc"})).wait();
+    const Outcome outcome =
+        Process(inspect_command_line(words, ".", {"CUDA_VISIBLE_DEVICES=", "CUDACXX=no-such-nvcc"})).wait();
     EXPECT_EQ(outcome.status, status) << cause;
     EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_EQ(outcome.out, "");
@@ -63,7 +64,8 @@ TEST(InspectCommand, TheTextFitsTheTerminalAndUsersTextCannotSteerIt) {
   const inspect::Place place{"add.cu", 12, "\x1b[2J" + std::string(200, 'x'), "thread 3 reads it"};
   inspect::Report report{.verdict = inspect::Verdict::findings, .card = "a card", .status = 0, .launch_count = 20};
   report.findings = {{simulator::Code::race, "Two threads meet \x1b[2J here.", "add", {place, place}}};
-  inspect::LaunchGroup group{{{.kernel = std::string(70, 'k'), .grid = {4096}, .block = {256}, .simulated_blocks = 40}, place, 1.5}};
+  inspect::LaunchGroup group{
+      {{.kernel = std::string(70, 'k'), .grid = {4096}, .block = {256}, .simulated_blocks = 40}, place, 1.5}};
   group.blocks = 4096;
   report.groups = {group};
   for (const std::size_t columns : {80, 120}) {

@@ -20,7 +20,8 @@ class InspectBuild : public ::testing::Test {
     std::ofstream(folder / name, std::ios::binary) << text;
   }
 
-  [[nodiscard]] Inspection inspect(std::vector<std::string> words, const std::vector<std::string>& variables = {}) const {
+  [[nodiscard]] Inspection inspect(std::vector<std::string> words,
+                                   const std::vector<std::string>& variables = {}) const {
     words.insert(words.end(), {"--on", "simulator"});
     return inspect_with(words, folder.path(), variables);
   }
@@ -54,8 +55,8 @@ int main() {
   write("other.c", "int from_c(void) { int class = JOINED; return class; }\n");
   write("other.cpp", "int from_cpp() { return __cplusplus / 100; }\n");
   for (int run = 0; run < 2; ++run) {
-    const Inspection inspection = inspect(
-        {"main.cu", "-I", "my, $headers", "-DJOINED=2", "other.c", "-D", "BARE", "-D", R"(WORDS="a, $b\\")", "other.cpp"});
+    const Inspection inspection = inspect({"main.cu", "-I", "my, $headers", "-DJOINED=2", "other.c", "-D", "BARE", "-D",
+                                           R"(WORDS="a, $b\\")", "other.cpp"});
     EXPECT_EQ(inspection.status, 0) << inspection.err;
     EXPECT_EQ(inspection.output(), "5 2 1 a, $b\\ 2 2017 main.cu");
     EXPECT_THAT(inspection.err, HasSubstr("main.cu(7): warning"));
@@ -63,7 +64,9 @@ int main() {
 }
 
 TEST_F(InspectBuild, CompilesAgainOnlyWhenSomethingChanges) {
-  write("nvcc", fmt::format("#!/bin/sh\ncase \"$*\" in *' -c '*) printf x >>compiled;; esac\nexec '{}/bin/nvcc' \"$@\"\n", WARPSCOPE_ENVIRONMENT));
+  write("nvcc",
+        fmt::format("#!/bin/sh\ncase \"$*\" in *' -c '*) printf x >>compiled;; esac\nexec '{}/bin/nvcc' \"$@\"\n",
+                    WARPSCOPE_ENVIRONMENT));
   std::filesystem::permissions(folder / "nvcc", std::filesystem::perms::owner_all);
   write("main.cpp", "#include <the size.h>\nint main() { return SIZE + (__cplusplus > 201703); }\n");
   write("second/the size.h", "#define SIZE 10\n");
@@ -86,8 +89,9 @@ TEST_F(InspectBuild, CompilesAgainOnlyWhenSomethingChanges) {
 
 TEST_F(InspectBuild, AFileAsPeopleSaveItKeepsItsNameAndLines) {
   const std::string name = "week 1/O'Néil, $(Pat).CU";
-  write(name, "\xef\xbb\xbf__global__ void k(int* p) {\r\n\tp[1] = 1;\r\n}\r\nint main() {\r\n"
-              "  int* p;\r\n  cudaMalloc(&p, 4);\r\n  k<<<1, 1>>>(p);\r\n}");
+  write(name,
+        "\xef\xbb\xbf__global__ void k(int* p) {\r\n\tp[1] = 1;\r\n}\r\nint main() {\r\n"
+        "  int* p;\r\n  cudaMalloc(&p, 4);\r\n  k<<<1, 1>>>(p);\r\n}");
   const Inspection inspection = inspect({name});
   ASSERT_THAT(inspection.codes(), ElementsAre("out-of-bounds")) << inspection.err;
   const Json& place = inspection.json["findings"][0]["places"][0];
@@ -101,7 +105,8 @@ TEST_F(InspectBuild, AFileAsPeopleSaveItKeepsItsNameAndLines) {
 TEST_F(InspectBuild, AnErrorOfAnyStageHasItsLine) {
   write("front.cu", "\nint main() { return nonsense; }\n");
   write("host.cpp", "\n\nint main() { return nonsense; }\n");
-  write("assembler.cu", "\n__global__ void greedy(int* p) {\n  __shared__ int s[20000];\n  s[*p] = 1;\n  *p = s[3];\n}\n");
+  write("assembler.cu",
+        "\n__global__ void greedy(int* p) {\n  __shared__ int s[20000];\n  s[*p] = 1;\n  *p = s[3];\n}\n");
   write("linker.cpp", "int cudaMine(int);\nint main() {\n  return cudaMine(1);\n}\n");
   write("header.cpp", "#include \"absent.h\"\n");
   write("empty.c", "");
@@ -140,9 +145,10 @@ int main() {
     EXPECT_EQ(inspection.status, 3) << inspection.err;
     return entries(inspection, "unsupported");
   };
-  EXPECT_THAT(lacking("calls.cpp"),
-              UnorderedElementsAre("calls.cpp:5: the driver API (cuInit)", "calls.cpp:6: the runtime call cudaGraphCreate",
-                                   "calls.cpp:7: cuBLAS (cublasCreate)", "calls.cpp:8: cuRAND's host API (curandCreateGenerator)"));
+  EXPECT_THAT(lacking("calls.cpp"), UnorderedElementsAre("calls.cpp:5: the driver API (cuInit)",
+                                                         "calls.cpp:6: the runtime call cudaGraphCreate",
+                                                         "calls.cpp:7: cuBLAS (cublasCreate)",
+                                                         "calls.cpp:8: cuRAND's host API (curandCreateGenerator)"));
   EXPECT_THAT(lacking("header.cpp"), ElementsAre("header.cpp:2: cuDNN (cudnn.h)"));
   EXPECT_THAT(lacking("nested.cu"), ElementsAre("nested.cu:2: a launch from the device"));
   EXPECT_THAT(lacking("later.cu"), ElementsAre(HasSubstr("later.cu:2: an instruction of a GPU later than")));
@@ -164,7 +170,8 @@ int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize() + own; })");
 
   const Inspection refused = inspect({"main.cu", "clashing.cu"});
   EXPECT_EQ(refused.status, 3) << refused.err;
-  EXPECT_THAT(entries(refused, "unsupported"), ElementsAre(HasSubstr("main.cu:2: device code from another file (base)")));
+  EXPECT_THAT(entries(refused, "unsupported"),
+              ElementsAre(HasSubstr("main.cu:2: device code from another file (base)")));
 }
 
 }  // namespace

@@ -56,20 +56,21 @@ TEST_F(InspectEach, EverySubmissionGetsItsRow) {
   write("hangs.cpp", "int answer() {\n  for (;;) {}\n}\n");
   write("crashes.cpp", "int answer() {\n  return *(volatile int*)0;\n}\n");
   write("blas.cpp", "#include <cudnn.h>\n");
-  const Outcome outcome =
-      Process(command({"harness.cpp", "--time-limit", "1", "--each", "=wrong.cpp", "broken.cpp", "other.cpp", "hangs.cpp",
-                       "harness.cpp", "crashes.cpp", "blas.cpp", "absent.cpp", "right.cpp", "--out", "marks.csv"})).wait();
+  const Outcome outcome = Process(command({"harness.cpp", "--time-limit", "1", "--each", "=wrong.cpp", "broken.cpp",
+                                           "other.cpp", "hangs.cpp", "harness.cpp", "crashes.cpp", "blas.cpp",
+                                           "absent.cpp", "right.cpp", "--out", "marks.csv"}))
+                              .wait();
   EXPECT_EQ(outcome.status, 3) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("right.cpp    passed\n"));
-  EXPECT_THAT(rows(), ElementsAre(StartsWith("file,verdict,status,findings,code,place,line,text,last_output,on,launches,"),
-                                  StartsWith(R"('=wrong.cpp,failed,1,0,,,,The program returned 1.,"'=wrong, ""sorry""",)"),
-                                  StartsWith("broken.cpp,compile-error,,,,broken.cpp,2,'x' was not declared"),
-                                  StartsWith("other.cpp,compile-error,,,,harness.cpp,5,undefined reference to `answer()'"),
-                                  StartsWith("hangs.cpp,timed-out,1,1,time-limit,hangs.cpp,2,"),
-                                  StartsWith("crashes.cpp,crashed,139,0,,crashes.cpp,2,"),
-                                  StartsWith("blas.cpp,unsupported,,,,blas.cpp,1,"),
-                                  StartsWith("absent.cpp,unreadable,"),
-                                  StartsWith("right.cpp,passed,0,0,,,,,right,simulator,0,")));
+  EXPECT_THAT(rows(),
+              ElementsAre(StartsWith("file,verdict,status,findings,code,place,line,text,last_output,on,launches,"),
+                          StartsWith(R"('=wrong.cpp,failed,1,0,,,,The program returned 1.,"'=wrong, ""sorry""",)"),
+                          StartsWith("broken.cpp,compile-error,,,,broken.cpp,2,'x' was not declared"),
+                          StartsWith("other.cpp,compile-error,,,,harness.cpp,5,undefined reference to `answer()'"),
+                          StartsWith("hangs.cpp,timed-out,1,1,time-limit,hangs.cpp,2,"),
+                          StartsWith("crashes.cpp,crashed,139,0,,crashes.cpp,2,"),
+                          StartsWith("blas.cpp,unsupported,,,,blas.cpp,1,"), StartsWith("absent.cpp,unreadable,"),
+                          StartsWith("right.cpp,passed,0,0,,,,,right,simulator,0,")));
 }
 
 TEST_F(InspectEach, AKernelIsLinkedAndGivesItsFindingsAndCounts) {
@@ -82,7 +83,8 @@ int main() {
   cudaMemcpy(&last, numbers + n - 1, sizeof last, cudaMemcpyDeviceToHost);
   return last != 1;
 })");
-  write("right.cu", "const int n = 1;\n__global__ void fill(int* p) { p[threadIdx.x] = n; }\nint main() { fill<<<1, 1>>>(0); }\n");
+  write("right.cu",
+        "const int n = 1;\n__global__ void fill(int* p) { p[threadIdx.x] = n; }\nint main() { fill<<<1, 1>>>(0); }\n");
   write("overrun.cu", "__global__ void fill(int* p) {\n  p[threadIdx.x + 1] = 1;\n}\n");
   const Outcome outcome = Process(command({"harness.cu", "--each", "right.cu", "overrun.cu"})).wait();
   EXPECT_EQ(outcome.status, 1) << outcome.err;
@@ -114,7 +116,8 @@ TEST_F(InspectEach, AnInterruptedRunKeepsItsFinishedRows) {
   write("right.cpp", "int answer() { return 42; }\n");
   write("hangs.cpp", "#include <unistd.h>\nint answer() { return pause(); }\n");
   Process process(command({"harness.cpp", "--each", "right.cpp", "hangs.cpp", "--out", "marks.csv"}));
-  while (process.running() && process.output_so_far().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  while (process.running() && process.output_so_far().empty())
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   process.send_signal(SIGKILL);
   process.wait();
   EXPECT_THAT(rows(), ElementsAre(StartsWith("file,"), StartsWith("right.cpp,passed,")));

@@ -21,7 +21,8 @@ TEST(InspectReport, ALaunchHasTheLineOfItsChevrons) {
   EXPECT_EQ(inspection.status, 0) << inspection.err;
   EXPECT_EQ(inspection.json["on"], "simulator");
   std::vector<std::tuple<std::string, std::string, int>> launches;
-  for (const Json& launch : inspection.json["launches"]) launches.emplace_back(launch["kernel"], launch["file"], launch["line"]);
+  for (const Json& launch : inspection.json["launches"])
+    launches.emplace_back(launch["kernel"], launch["file"], launch["line"]);
   EXPECT_THAT(launches, ElementsAre(std::tuple("fill", reported(), marked_line(reported(), "plain launch")),
                                     std::tuple("spread<32>", reported(), marked_line(reported(), "template launch")),
                                     std::tuple("zero", header, marked_line(header, "header launch"))));
@@ -53,10 +54,12 @@ TEST(InspectReport, TheTextQuotesLinesAndSaysWhatIsCostly) {
   const auto text = [](const char* name) {
     return Process(inspect_command_line({reported(), "--on", "simulator", "--", name})).wait().out;
   };
-  EXPECT_THAT(text("repeat"), AllOf(HasSubstr("out-of-bounds in fill, 4 times"), HasSubstr("numbers[threadIdx.x] = 1;"),
-                                    HasSubstr("cudaMalloc(&d_numbers"), Not(HasSubstr("{array}")), Not(HasSubstr("\x1b"))));
-  EXPECT_THAT(text("lines"), AllOf(HasSubstr("takes 32 turns where 1 would do"), HasSubstr("moves 1.00 KiB for the 128 B"),
-                                   HasSubstr("No finding in 3 launches in the simulator. The program returned 0.")));
+  EXPECT_THAT(text("repeat"),
+              AllOf(HasSubstr("out-of-bounds in fill, 4 times"), HasSubstr("numbers[threadIdx.x] = 1;"),
+                    HasSubstr("cudaMalloc(&d_numbers"), Not(HasSubstr("{array}")), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(text("lines"),
+              AllOf(HasSubstr("takes 32 turns where 1 would do"), HasSubstr("moves 1.00 KiB for the 128 B"),
+                    HasSubstr("No finding in 3 launches in the simulator. The program returned 0.")));
   const std::string many = text("many");
   EXPECT_THAT(many, HasSubstr("3,000 launches"));
   EXPECT_LT(std::ranges::count(many, '\n'), 25);
@@ -81,8 +84,11 @@ TEST(InspectReport, LaunchesBeyondTheLimitStillCountInTheirGroup) {
 TEST(InspectReport, OnlyWasteIsCalledWaste) {
   const auto is_wasteful = [](std::int64_t sectors, std::int64_t bytes, std::int64_t lanes = 32) {
     inspect::LaunchGroup group;
-    group.counters = {.global_load_requests = 1, .global_load_sectors = sectors, .global_bytes = bytes,
-                      .warp_instructions = 1, .thread_instructions = lanes};
+    group.counters = {.global_load_requests = 1,
+                      .global_load_sectors = sectors,
+                      .global_bytes = bytes,
+                      .warp_instructions = 1,
+                      .thread_instructions = lanes};
     group.lines = {{"a.cu", 1, group.counters}};
     group.sources = {""};
     return inspect::costliest_lines(group).at(0).is_wasteful;

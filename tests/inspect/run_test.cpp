@@ -120,11 +120,13 @@ TEST(InspectRun, NothingOutlivesTheInspection) {
 
   for (const int signal : {SIGTERM, SIGKILL}) {
     const Folder temporary;
-    const Process process(inspect_command_line({host_cases(), "--on", "simulator", "--", "linger"}, ".", {"TMPDIR=" + temporary.path().string()}));
+    const Process process(inspect_command_line({host_cases(), "--on", "simulator", "--", "linger"}, ".",
+                                               {"TMPDIR=" + temporary.path().string()}));
     ASSERT_TRUE(soon([&] { return process.output_so_far().ends_with('\n'); })) << "the output should stream";
     EXPECT_FALSE(have_ended(process.output_so_far()));
     process.send_signal(signal);
-    EXPECT_TRUE(soon([&] { return have_ended(process.output_so_far()) && std::filesystem::is_empty(temporary.path()); }));
+    EXPECT_TRUE(
+        soon([&] { return have_ended(process.output_so_far()) && std::filesystem::is_empty(temporary.path()); }));
   }
 }
 

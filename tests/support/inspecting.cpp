@@ -33,7 +33,9 @@ int marked_line(const std::filesystem::path& program, const std::string& marker)
 
 std::filesystem::path test_cache() { return std::filesystem::path(program_path()).replace_filename("test-cache"); }
 
-std::vector<std::string> inspect_command_line(const std::vector<std::string>& words, const std::filesystem::path& folder, const std::vector<std::string>& variables) {
+std::vector<std::string> inspect_command_line(const std::vector<std::string>& words,
+                                              const std::filesystem::path& folder,
+                                              const std::vector<std::string>& variables) {
   std::vector<std::string> command{"env", "-C", folder, "XDG_CACHE_HOME=" + test_cache().string()};
   command.insert(command.end(), variables.begin(), variables.end());
   command.insert(command.end(), {program_path(), "inspect"});
@@ -41,7 +43,8 @@ std::vector<std::string> inspect_command_line(const std::vector<std::string>& wo
   return command;
 }
 
-Inspection inspect_with(std::vector<std::string> words, const std::filesystem::path& folder, const std::vector<std::string>& variables) {
+Inspection inspect_with(std::vector<std::string> words, const std::filesystem::path& folder,
+                        const std::vector<std::string>& variables) {
   words.insert(words.begin(), "--json");
   const Outcome outcome = Process(inspect_command_line(words, folder, variables)).wait();
   if (!Json::accept(outcome.out)) throw std::runtime_error("inspect printed no JSON: " + outcome.err);

@@ -38,10 +38,12 @@ std::filesystem::path test_cache();
 
 // The command line of `warpscope inspect WORDS...`, in a working folder, with variables such as "TMPDIR=/a".
 std::vector<std::string> inspect_command_line(const std::vector<std::string>& words,
-const std::filesystem::path& folder = ".", const std::vector<std::string>& variables = {});
+                                              const std::filesystem::path& folder = ".",
+                                              const std::vector<std::string>& variables = {});
 
 // Runs that command line with --json.
-Inspection inspect_with(std::vector<std::string> words, const std::filesystem::path& folder = ".", const std::vector<std::string>& variables = {});
+Inspection inspect_with(std::vector<std::string> words, const std::filesystem::path& folder = ".",
+                        const std::vector<std::string>& variables = {});
 
 // Runs a program with these arguments. It runs in the simulator, unless `flags` has --on.
 Inspection inspect_program(const std::filesystem::path& program, const std::vector<std::string>& arguments = {},

@@ -18,7 +18,7 @@ int main(int, char** words) {
   int* d_numbers = nullptr;
   cudaMalloc(&d_numbers, 1024 * sizeof(int));  // named
   if (name == "lines") {
-    fill<<<1, 32>>>(d_numbers);                // plain launch
+    fill<<<1, 32>>>(d_numbers);                 // plain launch
     spread<32><<<dim3(1, 1), 32>>>(d_numbers);  // template launch
     clear(d_numbers);
   }
