@@ -33,7 +33,7 @@ TEST(InspectReport, ALaunchHasTheLineOfItsChevrons) {
   EXPECT_EQ(last["simulated_blocks"], 1);
   EXPECT_EQ(last["time_ms"], nullptr);
   EXPECT_EQ(last["active_lanes"], 32);
-  EXPECT_EQ(last["lines"].back()["file"], header);
+  EXPECT_EQ(last["lines"].back()["file"], header.string());
   EXPECT_EQ(last["lines"].back()["global_store_sectors"], 8);
 }
 
