@@ -1,14 +1,9 @@
 #include "cli/inspect_text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
-#include <sstream>
+#include <span>
 
 #include "cli/terminal.hpp"
 #include "core/text.hpp"
@@ -19,81 +14,8 @@
 namespace warpscope::cli {
 namespace {
 
+using inspect::counted;
 using inspect::LaunchGroup;
-
-// The terminal's own codes.
-enum class Ink { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
-
-std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", format_count(count), count == 1 ? one : many);
-}
-
-std::string cut_to(std::size_t columns, std::string text) {
-  if (columns_of(text) <= columns) return text;
-  while (!text.empty() && columns_of(text) > columns) text.pop_back();
-  // The last character makes room for the ellipsis.
-  while (!text.empty() && columns_of(text) == columns) text.pop_back();
-  return text + "…";
-}
-
-std::string paint(const TextStyle& style, Ink ink, const std::string& text) {
-  return style.coloured && ink != Ink::plain ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : text;
-}
-
-// Lays out the parts of a report within the terminal's width.
-class Page {
- public:
-  explicit Page(const TextStyle& style) : style_(style) {}
-
-  [[nodiscard]] std::size_t columns() const { return style_.columns; }
-  [[nodiscard]] std::string in(Ink ink, const std::string& text) const { return paint(style_, ink, one_line(text)); }
-  [[nodiscard]] std::string text() && { return std::move(text_); }
-
-  void line(const std::string& text = {}) { text_ += text + '\n'; }
-
-  void heading(const std::string& title) {
-    line();
-    std::string rule;
-    for (std::size_t used = columns_of(title) + 4; used < columns(); ++used) rule += "─";
-    line(in(Ink::faint, "── ") + in(Ink::bold, title) + " " + in(Ink::faint, rule));
-  }
-
-  void paragraph(std::size_t indent, const std::string& text, Ink ink = Ink::plain) {
-    std::istringstream words(one_line(text));
-    std::string filled;
-    const auto flush = [&] { line(std::string(indent, ' ') + in(ink, std::exchange(filled, {}))); };
-    for (std::string word; words >> word;) {
-      if (!filled.empty() && indent + columns_of(filled) + 1 + columns_of(word) > columns()) flush();
-      filled += (filled.empty() ? "" : " ") + word;
-    }
-    if (!filled.empty()) flush();
-  }
-
-  // Each line of source after its name, with its note below it.
-  void quote(std::size_t indent, const std::vector<inspect::Place>& places, const std::vector<Ink>& inks) {
-    std::size_t name_columns = 0;
-    for (const inspect::Place& place : places) name_columns = std::max(name_columns, columns_of(place.name()));
-    // A long path gets a line of its own.
-    const bool beside = name_columns <= columns() / 3;
-    const std::size_t source_indent = indent + (beside ? name_columns + 2 : 2);
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      const inspect::Place& place = places[i];
-      if (i == 0 || place.name() != places[i - 1].name()) {
-        const std::string gap = beside ? std::string(name_columns + 2 - columns_of(place.name()), ' ')
-                                       : '\n' + std::string(source_indent, ' ');
-        line(std::string(indent, ' ') + in(Ink::cyan, place.name()) + gap +
-             in(Ink::bold, cut_to(columns() - source_indent, place.source)));
-      }
-      const std::size_t note_start = text_.size();
-      paragraph(source_indent + 2, place.note, inks[i]);
-      if (text_.size() > note_start) text_.replace(note_start + source_indent, 1, in(Ink::faint, "└"));
-    }
-  }
-
- private:
-  TextStyle style_;
-  std::string text_;
-};
 
 void add_notes(Page& page, const std::string& title, const std::vector<inspect::Note>& notes, const char* form) {
   if (notes.empty()) return;
@@ -101,7 +23,7 @@ void add_notes(Page& page, const std::string& title, const std::vector<inspect::
   for (const inspect::Note& note : notes) {
     page.line();
     page.paragraph(2, fmt::format(fmt::runtime(form), note.text));
-    if (note.place.known()) page.quote(4, {note.place}, {Ink::plain});
+    if (note.place.known()) page.quote({note.place}, {Ink::plain});
   }
 }
 
@@ -116,7 +38,7 @@ void add_findings(Page& page, const std::vector<inspect::Finding>& findings) {
     page.line("  " + page.in(Ink::red, std::string(name_of(finding.code))) + page.in(Ink::plain, circumstances));
     page.paragraph(4, finding.text);
     if (!finding.places.empty()) page.line();
-    page.quote(4, finding.places, std::vector(finding.places.size(), Ink::yellow));
+    page.quote(finding.places, std::vector(finding.places.size(), Ink::yellow));
   }
   if (findings.size() > most_shown)
     page.line(fmt::format("\n  --json has the other {}.", findings.size() - most_shown));
@@ -232,7 +154,6 @@ void add_costliest_lines(Page& page, const inspect::Report& report) {
     std::vector<Ink> inks;
     for (const inspect::CostlyLine& line : inspect::costliest_lines(*group)) {
       places.push_back(line.place);
-      places.back().note = fmt::to_string(fmt::join(line.sentences, " "));
       inks.push_back(line.is_wasteful ? Ink::yellow : Ink::plain);
     }
     if (places.empty()) continue;
@@ -240,19 +161,13 @@ void add_costliest_lines(Page& page, const inspect::Report& report) {
     page.line();
     page.line("  " + page.in(Ink::plain, inspect::short_kernel_name(group->kernel)) +
               page.in(Ink::faint, group->place.known() ? fmt::format(", launched on line {}", group->place.line) : ""));
-    page.quote(4, places, inks);
+    page.quote(places, inks);
   }
 }
 
 Ink ink_of(inspect::Verdict verdict) { return verdict == inspect::Verdict::passed ? Ink::green : Ink::red; }
 
 }  // namespace
-
-TextStyle style_of_terminal() {
-  winsize size{};
-  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return {};
-  return {size.ws_col == 0 ? 80 : std::clamp<std::size_t>(size.ws_col, 60, 120), std::getenv("NO_COLOR") == nullptr};
-}
 
 std::string report_text(const inspect::Report& report, const TextStyle& style) {
   Page page(style);
@@ -268,8 +183,7 @@ std::string report_text(const inspect::Report& report, const TextStyle& style) {
     const std::string where = report.card.empty() ? "in the simulator" : "on " + report.card;
     const std::string findings =
         report.findings.empty() ? "No finding" : counted(std::ssize(report.findings), "finding", "findings");
-    summary =
-        fmt::format("{} in {} {}. {}", findings, counted(report.launch_count, "launch", "launches"), where, summary);
+    summary = fmt::format("{} {}. {}", findings, where, summary);
   }
   page.paragraph(0, summary, ink_of(report.verdict));
   return std::move(page).text();

@@ -3,17 +3,10 @@
 #include <cstddef>
 #include <string>
 
+#include "cli/page.hpp"
 #include "inspect/report.hpp"
 
 namespace warpscope::cli {
-
-struct TextStyle {
-  std::size_t columns = 100;
-  bool coloured = false;
-};
-
-// The style that suits standard output.
-TextStyle style_of_terminal();
 
 // The findings, the launches and the verdict, for a person to read.
 std::string report_text(const inspect::Report& report, const TextStyle& style);

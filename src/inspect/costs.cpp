@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 
 #include "core/text.hpp"
+#include "inspect/names.hpp"
 
 namespace warpscope::inspect {
 namespace {
@@ -17,55 +19,73 @@ double ratio_of(std::int64_t part, std::int64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
-void describe_global(const Counters& counters, CostlyLine& line) {
+// A sentence on one kind of cost. It is empty if the line has none of that kind.
+struct Cost {
+  std::string sentence;
+  bool is_waste = false;
+};
+
+std::string size_text(std::int64_t bytes) {
+  return bytes < 1024 ? counted(bytes, "byte", "bytes") : format_bytes(static_cast<double>(bytes));
+}
+
+Cost global_cost(const Counters& counters) {
   constexpr int sector_bytes = 32;
   const std::int64_t requests = counters.global_load_requests + counters.global_store_requests;
   const std::int64_t sectors = counters.global_load_sectors + counters.global_store_sectors;
-  if (sectors == 0) return;
-  std::string sentence = fmt::format("Global memory moves {} for the {} that the lanes use",
-                                     format_bytes(static_cast<double>(sectors * sector_bytes)),
-                                     format_bytes(static_cast<double>(counters.global_bytes)));
+  const std::int64_t moved = sectors * sector_bytes;
+  const std::int64_t used = counters.global_bytes;
+  if (moved == 0) return {};
+  if (used == moved) return {fmt::format("It moves {} of global memory, and uses all of it.", size_text(moved))};
+  if (used > moved)
+    return {fmt::format("It moves {} of global memory, and lanes share what is loaded.", size_text(moved))};
+  const std::string sentence =
+      fmt::format("It moves {} of global memory to use {}.", size_text(moved), size_text(used));
   // A lone lane also leaves most of its sector unused, but no other order of addresses would help it.
-  if (ratio_of(counters.global_bytes, sectors * sector_bytes) < 0.6 && sectors >= 2 * requests) {
-    const double loads =
-        ratio_of(counters.global_load_sectors, std::max<std::int64_t>(counters.global_load_requests, 1));
-    const double stores =
-        ratio_of(counters.global_store_sectors, std::max<std::int64_t>(counters.global_store_requests, 1));
-    sentence += fmt::format(". A warp's {} touches {:.3g} sectors, because its lanes' addresses lie apart",
-                            loads >= stores ? "load" : "store", std::max(loads, stores));
-    line.is_wasteful = true;
-  }
-  line.sentences.push_back(sentence + ".");
+  if (ratio_of(used, moved) > 0.6 || sectors < 2 * requests) return {sentence};
+  const double loads = ratio_of(counters.global_load_sectors, std::max<std::int64_t>(counters.global_load_requests, 1));
+  const double stores =
+      ratio_of(counters.global_store_sectors, std::max<std::int64_t>(counters.global_store_requests, 1));
+  return {fmt::format("{} The lanes' addresses lie apart, so a warp's {} touches {:.3g} sectors.", sentence,
+                      loads >= stores ? "load" : "store", std::max(loads, stores)),
+          true};
 }
 
-void describe_shared(const Counters& counters, CostlyLine& line) {
-  if (counters.shared_requests == 0) return;
-  if (counters.bank_conflicts == 0) {
-    line.sentences.push_back(
-        fmt::format("Shared memory serves {} requests with no bank conflict.", format_count(counters.shared_requests)));
-    return;
-  }
-  line.sentences.push_back(fmt::format(
-      "Shared memory takes {} turns where {} would do, because lanes want different words of one bank.",
-      format_count(counters.shared_wavefronts), format_count(counters.shared_wavefronts - counters.bank_conflicts)));
-  line.is_wasteful = line.is_wasteful || ratio_of(counters.bank_conflicts, counters.shared_wavefronts) > 0.2;
+Cost shared_cost(const Counters& counters) {
+  if (counters.shared_requests == 0) return {};
+  if (counters.bank_conflicts == 0)
+    return {fmt::format("It makes {} to shared memory, with no bank conflict.",
+                        counted(counters.shared_requests, "request", "requests"))};
+  return {fmt::format("Lanes want different words of one bank, so shared memory takes {} turns where {} would do.",
+                      format_count(counters.shared_wavefronts),
+                      format_count(counters.shared_wavefronts - counters.bank_conflicts)),
+          ratio_of(counters.bank_conflicts, counters.shared_wavefronts) > 0.2};
 }
 
+Cost atomic_cost(const Counters& counters) {
+  if (counters.atomic_requests == 0) return {};
+  return {fmt::format("It makes {}.", counted(counters.atomic_requests, "atomic request", "atomic requests"))};
+}
+
+Cost idle_cost(const Counters& counters) {
+  if (counters.active_lanes() >= 20) return {};
+  return {fmt::format("On average, {:.0f} of a warp's 32 lanes are idle here.",
+                      simulator::warp_size - counters.active_lanes()),
+          true};
+}
+
+// Of a line that wastes something, only the waste is told.
 CostlyLine describe_line(const LaunchGroup& group, std::size_t index) {
   const auto& [file, number, counters] = group.lines[index];
-  CostlyLine line{{file, number, group.sources[index]}};
-  describe_global(counters, line);
-  describe_shared(counters, line);
-  if (counters.atomic_requests > 0)
-    line.sentences.push_back(fmt::format("Warps make {} atomic requests.", format_count(counters.atomic_requests)));
-  if (line.sentences.empty()) {
-    line.sentences.push_back(fmt::format("It runs {:.0f}% of the kernel's instructions.",
-                                         100 * ratio_of(counters.warp_instructions, group.counters.warp_instructions)));
+  const std::array costs{global_cost(counters), shared_cost(counters), atomic_cost(counters), idle_cost(counters)};
+  CostlyLine line{{file, number, group.sources[index]}, std::ranges::any_of(costs, &Cost::is_waste)};
+  std::string& note = line.place.note;
+  for (const Cost& cost : costs) {
+    if (!cost.sentence.empty() && cost.is_waste == line.is_wasteful) note += (note.empty() ? "" : " ") + cost.sentence;
   }
-  if (counters.active_lanes() < 20) {
-    line.sentences.push_back(fmt::format("Of a warp's 32 lanes, {:.3g} are idle on average.",
-                                         simulator::warp_size - counters.active_lanes()));
-    line.is_wasteful = true;
+  if (note.empty()) {
+    note = fmt::format("It runs {:.0f}% of the kernel's instructions.",
+                       100 * ratio_of(counters.warp_instructions, group.counters.warp_instructions));
   }
   return line;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "inspect/report.hpp"
@@ -13,8 +12,7 @@ namespace warpscope::inspect {
 std::int64_t work_of(const simulator::Counters& counters);
 
 struct CostlyLine {
-  Place place;
-  std::vector<std::string> sentences;
+  Place place;  // its note says what is costly there
   bool is_wasteful = false;
 };
 

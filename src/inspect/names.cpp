@@ -2,7 +2,13 @@
 
 #include <regex>
 
+#include "core/text.hpp"
+
 namespace warpscope::inspect {
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  return format_count(count) + " " + std::string(count == 1 ? one : many);
+}
 
 std::string bare_name(std::string_view function) {
   constexpr std::string_view anonymous = "(anonymous namespace)::";

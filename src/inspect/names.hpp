@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-// Names, as a person would say them.
+// Names and numbers, as a person would say them.
 namespace warpscope::inspect {
+
+// "1 launch", "1,200 launches"
+std::string counted(std::int64_t count, std::string_view one, std::string_view many);
 
 // A function's identifier alone: "fill" from "tools::fill<float>(float*)".
 std::string bare_name(std::string_view function);

@@ -57,9 +57,9 @@ TEST(InspectReport, TheTextQuotesLinesAndSaysWhatIsCostly) {
   EXPECT_THAT(text("repeat"),
               AllOf(HasSubstr("out-of-bounds in fill, 4 times"), HasSubstr("numbers[threadIdx.x] = 1;"),
                     HasSubstr("cudaMalloc(&d_numbers"), Not(HasSubstr("{array}")), Not(HasSubstr("\x1b"))));
-  EXPECT_THAT(text("lines"),
-              AllOf(HasSubstr("takes 32 turns where 1 would do"), HasSubstr("moves 1.00 KiB for the 128 B"),
-                    HasSubstr("No finding in 3 launches in the simulator. The program returned 0.")));
+  EXPECT_THAT(text("lines"), AllOf(HasSubstr("takes 32 turns where 1 would do"),
+                                   HasSubstr("moves 1.00 KiB of global memory to use 128 bytes"),
+                                   HasSubstr("No finding in the simulator. The program returned 0.")));
   const std::string many = text("many");
   EXPECT_THAT(many, HasSubstr("3,000 launches"));
   EXPECT_LT(std::ranges::count(many, '\n'), 25);
