@@ -115,14 +115,16 @@ std::string launch_table(const std::vector<const LaunchGroup*>& groups, std::siz
   std::vector<std::vector<std::string>> rows(groups.size() + 1);
   std::size_t taken = 0;  // by all but the names
   for (const LaunchColumn& column : columns) {
-    rows.front().push_back(column.title);
-    for (std::size_t i = 0; i < groups.size(); ++i) rows[i + 1].push_back(one_line(column.cell(*groups[i])));
-    std::size_t widest = 0;
-    for (const auto& row : rows) widest = std::max(widest, columns_of(row.back()));
-    taken += 2 + (&column == &columns.front() ? 0 : widest);
+    std::vector<std::string> cells{column.title};
+    for (const LaunchGroup* group : groups) cells.push_back(one_line(column.cell(*group)));
+    const std::size_t widest = columns_of(std::ranges::max(cells, {}, columns_of));
+    const std::size_t needed = taken + 2 + (&column == &columns.front() ? 0 : widest);
+    if (needed + narrowest_name > page_columns) break;  // the last columns matter least
+    taken = needed;
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(cells[i]);
   }
-  for (auto& row : rows) row.front() = cut_to(std::max(page_columns, taken + narrowest_name) - taken, row.front());
-  return format_table(rows, "<" + std::string(columns.size() - 1, '>'));
+  for (auto& row : rows) row.front() = cut_to(page_columns - taken, row.front());
+  return format_table(rows, "<" + std::string(rows.front().size() - 1, '>'));
 }
 
 void add_launches(Page& page, const inspect::Report& report) {

@@ -148,9 +148,10 @@ class Builder {
     const std::filesystem::path& runtime = compiler_.toolchain.runtime;
     const std::string alias = build_.folder / runtime.filename();
     if (!std::filesystem::exists(alias)) std::filesystem::create_symlink(runtime, alias);
-    arguments.insert(arguments.end(), {"--cudart=none", "--no-device-link", "-o", executable, alias, "-lpthread",
-                                       "-ldl", "-lrt", "-Xcompiler=-pie",
-                                       "-Xlinker=--no-as-needed,--allow-shlib-undefined,-rpath," + build_.folder / ""});
+    arguments.insert(
+        arguments.end(),
+        {"--cudart=none", "--no-device-link", "-o", executable, "-lpthread", "-ldl", "-lrt", "-Xcompiler=-pie",
+         fmt::format("-Xlinker=--no-as-needed,--allow-shlib-undefined,-rpath,{},{}", build_.folder / "", alias)});
     return user_code::run_nvcc(build_.folder, arguments, stop_);
   }
 
@@ -179,8 +180,7 @@ Attempt explain_failure(Attempt separate, Attempt joined, const Program& program
                            (joined.diagnostics.from_other_files.empty() || separate.result == Attempt::Result::built);
   if (files_clash && program.submission.empty()) {
     joined.diagnostics.unsupported.push_back(
-        {fmt::format("device code from another file ({}), which needs -rdc, as these files do not compile as one text",
-                     needed.front().text),
+        {fmt::format("separate compilation (-rdc, since {} is in another file)", needed.front().text),
          needed.front().place});
   }
   return joined;

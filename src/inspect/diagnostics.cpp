@@ -130,7 +130,7 @@ void read_front_end_message(const user_code::LogLine& entry, UserFiles& files, D
     add_once(diagnostics.from_other_files, {name, place});
   }
   if (has(text, "must have a definition in the current translation unit"))
-    add_once(diagnostics.from_other_files, {"a kernel template", place});
+    add_once(diagnostics.from_other_files, {"a kernel's template", place});
 }
 
 // An error inside a library's template belongs to the user's line that instantiated it: "... at line 12 of add.cu".

@@ -39,7 +39,8 @@ struct Resolver {
         std::ranges::count(given.places, given.allocation, &simulator::Place::call) == 0)
       given.places.push_back(
           {.call = given.allocation, .note = std::string(simulator::array_mark) + " is allocated here"});
-    const std::string array = array_allocated_by(host_lines[given.allocation].source);
+    std::string array = array_allocated_by(host_lines[given.allocation].source);
+    if (!array.empty()) array = '`' + array + '`';
     Finding finding{given.code, given.text, given.kernel, {}, given.count};
     replace_all(finding.text, given.kernel, short_kernel_name(given.kernel));
     name_array(finding.text, array);

@@ -156,22 +156,27 @@ int main() {
 
 TEST_F(InspectBuild, FilesShareDeviceCodeOrAreRefusedByName) {
   write("main.cu", R"(extern "C" int printf(const char*, ...);
-extern __device__ int base;
 __device__ int twice(int);
 static int own;
-__global__ void show() { printf("%d", twice(base)); }
+__global__ void show() { printf("%d", twice(21)); }
 int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize() + own; })");
-  const std::string definitions = "__device__ int base = 21;\n__device__ int twice(int x) { return 2 * x; }\n";
-  write("parts.cu", definitions);
-  write("clashing.cu", definitions + "static float own;\n");
+  const std::string definition = "__device__ int twice(int x) { return 2 * x; }\n";
+  write("parts.cu", definition);
   const Inspection shared = inspect({"main.cu", "parts.cu"});
   EXPECT_EQ(shared.status, 0) << shared.err;
   EXPECT_EQ(shared.output(), "42");
 
+  write("clashing.cu", definition + "static float own;\n");
   const Inspection refused = inspect({"main.cu", "clashing.cu"});
   EXPECT_EQ(refused.status, 3) << refused.err;
   EXPECT_THAT(entries(refused, "unsupported"),
-              ElementsAre(HasSubstr("main.cu:2: device code from another file (base)")));
+              ElementsAre(HasSubstr("main.cu:2: separate compilation (-rdc, since twice")));
+
+  // Bare nvcc would give each file a variable of its own.
+  write("reader.cu", "extern __device__ int base;\n__global__ void get(int* p) { *p = base; }\nint main() {}\n");
+  write("base.cu", "__device__ int base = 21;\n");
+  EXPECT_THAT(entries(inspect({"reader.cu", "base.cu"}), "unsupported"),
+              ElementsAre(HasSubstr("reader.cu:1: separate")));
 }
 
 }  // namespace

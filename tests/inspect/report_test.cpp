@@ -42,7 +42,7 @@ TEST(InspectReport, ARepeatedFindingIsGivenOnceAndNamesItsArray) {
   EXPECT_EQ(inspection.status, 1);
   ASSERT_THAT(inspection.codes(), ElementsAre("out-of-bounds"));
   EXPECT_EQ(inspection.json["findings"][0]["count"], 4);
-  EXPECT_THAT(inspection.json["findings"][0]["text"].get<std::string>(), HasSubstr("d_numbers"));
+  EXPECT_THAT(inspection.json["findings"][0]["text"].get<std::string>(), HasSubstr("`d_numbers`"));
   EXPECT_THAT(inspection.lines(), ElementsAre(marked_line(reported(), "fill"), marked_line(reported(), "named")));
 
   const Inspection unnamed = inspect_program(reported(), {"unnamed"});
