@@ -45,7 +45,7 @@ class Console {
   }
 
   void show_progress(const std::string& activity, std::optional<double> share) {
-    if (!output_line_is_open_ && !error_line_is_open_) progress_.update(share, one_line(activity));
+    if (!output_line_is_open_ && !error_line_is_open_) progress_.show(share, one_line(activity));
   }
 
   // Leaves the cursor at the start of an empty line.

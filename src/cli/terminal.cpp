@@ -19,9 +19,13 @@ void ProgressLine::erase() {
   if (std::exchange(shown_, false)) std::fputs(erase_line, stderr);
 }
 
-void ProgressLine::update(std::optional<double> share, const std::string& activity) {
+void ProgressLine::update(double share, const std::string& activity) {
   constexpr double refresh_seconds = 0.1;
-  if (since_shown_.seconds() < refresh_seconds || isatty(STDERR_FILENO) == 0) return;
+  if (since_shown_.seconds() >= refresh_seconds) show(share, activity);
+}
+
+void ProgressLine::show(std::optional<double> share, const std::string& activity) {
+  if (isatty(STDERR_FILENO) == 0) return;
   fmt::print(stderr, "{}{}{:.70}", erase_line, share ? fmt::format("{:3.0f}%  ", 100 * *share) : "", activity);
   since_shown_ = {};
   shown_ = true;

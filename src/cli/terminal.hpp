@@ -18,7 +18,9 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { erase(); }
 
-  void update(std::optional<double> share, const std::string& activity);
+  // Shows the line, unless it was shown a moment ago.
+  void update(double share, const std::string& activity);
+  void show(std::optional<double> share, const std::string& activity);
   void erase();
 
  private:

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <span>
 
@@ -15,12 +16,19 @@
 #include "inspect/compile.hpp"
 #include "user_code/compile/log.hpp"
 #include "user_code/compile/nvcc.hpp"
-#include "user_code/contract/source.hpp"
 
 namespace warpscope::inspect {
 namespace {
 
 bool is_cuda(const std::string& file) { return language_of(file) == Language::cuda; }
+
+bool includes_submission(const std::string& file) {
+  static const std::regex directive(fmt::format(R"(#\s*include\s+{}\b)", submission_macro));
+  const std::string text = user_code::contents_of(file);
+  return std::ranges::any_of(user_code::lines_of(text), [](std::string_view line) {
+    return std::regex_search(std::string(trim(line)), directive, std::regex_constants::match_continuous);
+  });
+}
 
 // A unit for each file. A submission that the harness does not include comes last.
 std::vector<Unit> separate_units(const Program& program) {
@@ -28,8 +36,7 @@ std::vector<Unit> separate_units(const Program& program) {
   bool submission_is_apart = !program.submission.empty();
   for (const std::string& source : program.sources) {
     units.push_back({{source}});
-    if (program.submission.empty() || user_code::line_with(user_code::contents_of(source), submission_macro) == 0)
-      continue;
+    if (program.submission.empty() || !includes_submission(source)) continue;
     units.back().submission = Unit::Submission::by_macro;
     submission_is_apart = false;
   }

@@ -46,7 +46,7 @@ Cost global_cost(const Counters& counters) {
   const double loads = ratio_of(counters.global_load_sectors, std::max<std::int64_t>(counters.global_load_requests, 1));
   const double stores =
       ratio_of(counters.global_store_sectors, std::max<std::int64_t>(counters.global_store_requests, 1));
-  return {fmt::format("{} The lanes' addresses lie apart, so a warp's {} touches {:.3g} sectors.", sentence,
+  return {fmt::format("{} The lanes' addresses lie apart, so a warp's {} touches {:.2g} sectors.", sentence,
                       loads >= stores ? "load" : "store", std::max(loads, stores)),
           true};
 }
@@ -107,9 +107,9 @@ std::vector<CostlyLine> costliest_lines(const LaunchGroup& group) {
 
   std::vector<CostlyLine> lines;
   for (const std::size_t index : order) {
-    if (group.lines[index].file.empty() || group.lines[index].line == 0 || work(index) == 0) continue;
-    if (lines.size() == most_lines || (!lines.empty() && ratio_of(work(index), work_of(group.counters)) < least_share))
-      break;
+    const bool is_slight = index != order.front() && ratio_of(work(index), work_of(group.counters)) < least_share;
+    if (lines.size() == most_lines || is_slight || work(index) == 0) break;
+    if (group.lines[index].file.empty() || group.lines[index].line == 0) continue;
     if (CostlyLine line = describe_line(group, index); lines.empty() || line.is_wasteful)
       lines.push_back(std::move(line));
   }

@@ -74,6 +74,7 @@ Report inspect_program(const Program& program, const Options& options, const Obs
   const Toolchain toolchain = find_toolchain(stop);
   observer.on_progress("compiling " + program.sources.front(), std::nullopt);
   Build build(program, toolchain, options, stop);
+  observer.on_progress("", std::nullopt);
   observer.on_compiler_log(build.diagnostics.log);
   return run_and_report(build, toolchain, options, observer, stop);
 }

@@ -35,6 +35,7 @@ struct Options {
 
 // Is told of an inspection as it goes, on the thread that runs it.
 struct Observer {
+  // An empty activity means that the last one is over.
   std::function<void(const std::string& activity, std::optional<double> share)> on_progress = [](auto&&...) {};
   std::function<void(std::string_view)> on_compiler_log = [](auto) {};
   std::function<void(std::string_view)> on_output = [](auto) {};  // the program's standard output

@@ -112,7 +112,10 @@ bool enforce_limits(Run& run, pid_t process, double seconds) {
   return !run.passed_memory_limit && seconds < run.limits.seconds + seconds_to_kill;
 }
 
-void tell_progress(const Transcript& transcript, const Observer& observer) {
+void tell_progress(const Transcript& transcript, const Observer& observer, Stopwatch& since_told) {
+  constexpr double interval_seconds = 0.1;
+  if (since_told.seconds() < interval_seconds || transcript.launch_count + transcript.progress.blocks == 0) return;
+  since_told = {};
   const simulator::Progress& progress = transcript.progress;
   const std::string launch = "launch " + format_count(transcript.launch_count + (progress.blocks == 0 ? 0 : 1));
   if (progress.blocks == 0) {
@@ -133,6 +136,7 @@ Run run(const Build& build, const Toolchain& toolchain, const Options& options, 
   TextKeeper output;
   TextKeeper errors;
   MessageReader messages(result.transcript);
+  Stopwatch since_told;
   std::array inlets{Inlet([&](std::string_view bytes) {
                       output.add(bytes);
                       observer.on_output(bytes);
@@ -143,7 +147,7 @@ Run run(const Build& build, const Toolchain& toolchain, const Options& options, 
                     }),
                     Inlet([&](std::string_view bytes) {
                       messages.add(bytes);
-                      tell_progress(result.transcript, observer);
+                      tell_progress(result.transcript, observer, since_told);
                     })};
   std::map<int, int> descriptors{{STDOUT_FILENO, inlets[0].far_end()},
                                  {STDERR_FILENO, inlets[1].far_end()},

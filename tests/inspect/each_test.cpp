@@ -14,7 +14,7 @@ using ::testing::StartsWith;
 
 constexpr const char* host_harness = R"(#include <cstdio>
 int answer();
-int helper() { return 1; }
+int helper() { return 1; }  // #include SUBMISSION
 int main() {
   const bool right = answer() == 42 && helper() == 1 && std::getchar() == EOF;
   std::puts(right ? "right" : "=wrong, \"sorry\"");
