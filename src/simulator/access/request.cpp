@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/integers.hpp"
+#include "simulator/program/access_roles.hpp"
 
 namespace warpscope::simulator {
 namespace {
@@ -107,15 +108,23 @@ void Request::give_to_registers() const {
 void Request::note_undefined(const Footprint& footprint, const std::byte* defined_bits, const Scratchpad* earlier,
                              const ArrayName& array) {
   footprint.gather(defined.data(), defined_bits);
+  // Thrust and CUB read past the items in their own storage, where what they find does not matter.
+  const bool is_librarys_own = earlier != nullptr && loads() && issue.operation.in_library;
   const OriginId this_load = issue.turn.block.origins.id_of({issue.line(), array});
   for (const int lane : Lanes{footprint.lanes}) {
     const std::span own(defined.data() + std::size_t{bytes} * lane, bytes);
     const auto gap = std::ranges::find_if(own, [](std::byte bits) { return bits != std::byte{0xff}; });
     if (gap == own.end()) continue;
+    const std::uint32_t offset = footprint.offsets[lane];
+    origins[lane] = earlier == nullptr ? 0 : earlier->origin(offset + (gap - own.begin()));
+    if (origins[lane] == 0 && is_librarys_own) continue;
     undefined_lanes |= lane_bit(lane);
-    origins[lane] = earlier == nullptr ? 0 : earlier->origin(footprint.offsets[lane] + (gap - own.begin()));
     if (origins[lane] != 0) continue;
-    origins[lane] = this_load | (loads() && has_defined_bits(lane) ? partly_written : 0);
+    const bool follows_member = access.may_be_padding && offset % widest_member != 0 &&
+                                defined_bits[offset - offset % widest_member] != std::byte{0};
+    // A library's copying is like cudaMemcpy's, whatever it copies.
+    const bool may_copy = has_defined_bits(lane) || follows_member || issue.operation.in_library;
+    origins[lane] = this_load | (loads() && may_copy ? partly_written : 0);
   }
 }
 

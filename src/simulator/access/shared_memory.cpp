@@ -37,7 +37,10 @@ void check_shared_races(const Request& request, const Footprint& footprint, Lane
   enter_deferred_reads(turn);
   shared.cells.access({footprint.offsets, footprint.lanes, footprint.bytes, request.record(), unchanged}, ordering,
                       turn.worker.races);
+  const bool is_librarys = request.issue.operation.in_library && (request.loads() || request.stores());
   for (const Race& race : turn.worker.races) {
+    // CUB lets idle threads write to a spare slot. A race between two calls of it is still the user's.
+    if (is_librarys && turn.grid.works.present().layout.line(race.earlier) == request.issue.line()) continue;
     report_race(race, turn.grid.works, turn.worker.faults, request.issue.moment(),
                 [&] { return std::pair(name_of(variable), std::int64_t{race.offset - variable.offset}); });
   }

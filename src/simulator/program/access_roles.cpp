@@ -86,24 +86,30 @@ bool AccessRoles::result_is_in(const ptx::Instruction& instruction, const Regist
   return found;
 }
 
-// Looks through the copies and conversions of an address.
-const ptx::Operand& AccessRoles::root_of(const ptx::Operand& address) const {
-  const ptx::Operand* root = &address;
-  for (int steps = 0; steps < 8 && root->kind == ptx::Operand::Kind::reg; ++steps) {
-    const auto& writers = writers_[root->index];
-    if (writers.size() != 1 || (writers[0]->opcode != "mov" && writers[0]->opcode != "cvta")) break;
-    root = &writers[0]->operands[1];
+// Looks through the copies and conversions of an address, and the constants that were added to it.
+AccessRoles::Root AccessRoles::root_of(const ptx::Operand& address) const {
+  const ptx::Operand* base = &address;
+  auto offset = static_cast<std::uint64_t>(address.value);
+  for (int steps = 0; steps < 8 && base->kind == ptx::Operand::Kind::reg && writers_[base->index].size() == 1;
+       ++steps) {
+    const ptx::Instruction& writer = *writers_[base->index].front();
+    if (writer.opcode == "add" && writer.operands.back().kind == ptx::Operand::Kind::integer) {
+      offset += writer.operands.back().value;
+    } else if (writer.opcode != "mov" && writer.opcode != "cvta") {
+      break;
+    }
+    base = &writer.operands[1];
+    offset += base->value;
   }
-  return *root;
+  return {base->kind, base->index, offset};
 }
 
 bool AccessRoles::atomic_follows(std::size_t load) const {
-  const ptx::Operand& loaded = function_.instructions[load].operands[1];
+  const Root loaded = root_of(function_.instructions[load].operands[1]);
   return std::ranges::any_of(atomics_, [&](std::size_t atomic) {
     const auto& operands = function_.instructions[atomic].operands;
     const auto changed = std::ranges::find(operands, true, &ptx::Operand::bracketed);
-    return atomic > load && changed != operands.end() && changed->value == loaded.value &&
-           root_of(*changed).kind == root_of(loaded).kind && root_of(*changed).index == root_of(loaded).index;
+    return atomic > load && changed != operands.end() && root_of(*changed) == loaded;
   });
 }
 
@@ -118,6 +124,21 @@ AccessKind AccessRoles::kind(std::size_t instruction) const {
   if (access.has("volatile"))
     return !compared && result_is_in(access, stored_volatile_) ? AccessKind::read : AccessKind::poll;
   return compared && atomic_follows(instruction) ? AccessKind::poll : AccessKind::read;
+}
+
+bool AccessRoles::may_be_padding(std::size_t instruction) const {
+  constexpr std::size_t reach = 64;
+  const auto is_load = [](const ptx::Instruction& each) { return each.opcode == "ld" && each.operands.size() >= 2; };
+  const ptx::Instruction& load = function_.instructions[instruction];
+  if (!is_load(load) || std::ranges::any_of(load.types, ptx::is_float)) return false;
+  const ptx::Operand& address = load.operands[1];
+  const auto nearby = std::span(function_.instructions).subspan(instruction - std::min(instruction, reach));
+  return std::ranges::any_of(nearby.first(std::min(nearby.size(), 2 * reach)), [&](const ptx::Instruction& other) {
+    if (!is_load(other) || other.operands[1].kind != address.kind || other.operands[1].index != address.index)
+      return false;
+    const std::uint64_t distance = static_cast<std::uint64_t>(address.value) - other.operands[1].value;
+    return distance > 0 && distance < widest_member;
+  });
 }
 
 bool AccessRoles::acquires(std::size_t instruction) const {

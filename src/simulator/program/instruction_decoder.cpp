@@ -146,6 +146,7 @@ void InstructionDecoder::begin_access(Operation::Kind kind) {
                        .part_bytes = static_cast<std::uint8_t>(std::min(element_bytes, 4)),
                        .parts = static_cast<std::uint8_t>(parts),
                        .is_signed = ptx::is_signed(type()),
+                       .may_be_padding = roles_.may_be_padding(index_),
                        .acquires = roles_.acquires(index_),
                        .releases = instruction_->has("release") || instruction_->has("acq_rel")};
 }

@@ -54,7 +54,8 @@ struct Access {
   std::uint8_t part_bytes = 4;  // each part is one row of the data
   std::uint8_t parts = 1;
   bool is_signed = false;
-  bool in_frame = false;  // it names a variable of its own frame, at `offset`
+  bool in_frame = false;        // it names a variable of its own frame, at `offset`
+  bool may_be_padding = false;  // it is one of several loads from a structure
   bool acquires = false;
   bool releases = false;    // it has a fence of its own
   bool overwrites = false;  // an atomic that does not depend on the old value

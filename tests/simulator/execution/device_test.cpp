@@ -263,6 +263,13 @@ TEST(Device, ARegisterThatWasNeverSetIsAFaultUnlessItIsPadding) {
   EXPECT_THAT(findings_of("setp.eq.u32 %p1, %t, 0; @%p1 mov.u32 %r1, 5; st.global.u32 [%own], %r1;"), IsEmpty());
 }
 
+TEST(Device, ALookAtACounterBeforeItsAtomicIsNoRaceButOneAfterItIs) {
+  const std::string look = "ld.global.u32 %r1, [%base+4]; setp.gt.u32 %p1, %r1, 1000; @%p1 ret;";
+  const std::string add = "add.u64 %a1, %base, 4; red.global.add.u32 [%a1], 1;";
+  EXPECT_THAT(Rig(look + add, 2).launch({.block = {64}}).findings, IsEmpty());
+  EXPECT_THAT(Rig(add + look, 2).launch({.block = {64}}).findings, ElementsAre(has_code(Code::race)));
+}
+
 TEST(Device, RunsWhatNvrtcMakes) {
   const gpu::Compiled compiled = gpu::compile_text({.file = "sums.cu",
                                                     .text = R"(
