@@ -223,7 +223,7 @@ TEST(Device, ReadsOnlyWhatALaunchNeedsOfMemoryThatLivesElsewhere) {
   constexpr std::int64_t bytes = 1 << 30;
   std::int64_t fetched = 0;
   rig.array = rig.device.reserve(bytes);
-  rig.device.add({.kind = Region::Kind::variable,
+  rig.device.add({.kind = simulator::Region::Kind::variable,
                   .address = rig.array,
                   .bytes = bytes,
                   .fetch = [&](Address /*from*/, std::span<std::byte> into) {
