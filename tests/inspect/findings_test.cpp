@@ -109,6 +109,7 @@ TEST(KernelFindings, AnUnsetValueIsNamedByItsLoadAndItsUse) {
   expect("reaches_a_branch", {}, "branch");
   expect("tile_partly_filled", {}, "tile");
   expect("local_array", {}, "local");
+  expect("variable_not_set", {}, "variable");
   cases.expect_finding("counter_not_cleared", "uninitialised", {"counter_not_cleared", "allocation"});
 }
 

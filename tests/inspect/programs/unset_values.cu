@@ -112,8 +112,24 @@ bool copied_in_part() {
   return element(out, 63) == 6;
 }
 
+template <bool wrong>
+__global__ void sum_row(const float* in, float* out, int n) {
+  float sum;
+  if constexpr (!wrong) sum = 0;             // with a plain `if`, the compiler starts both twins at 0
+  for (int k = 0; k < n; ++k) sum += in[k];  // variable_not_set
+  out[threadIdx.x] = sum;                    // variable_not_set: use
+}
+
+template <bool wrong>
+bool variable_not_set() {
+  float* out = filled(32, 0.0f);
+  sum_row<wrong><<<1, 32>>>(filled(10, 1.0f), out, 10);
+  return element(out, 31) == 10;
+}
+
 int main(int count, char** words) {
-  return run_case(count, words,
-                  {TWINS(sum_not_cleared), TWINS(counter_not_cleared), TWINS(reaches_an_address),
-                   TWINS(reaches_a_branch), TWINS(tile_partly_filled), TWINS(local_array), TWINS(copied_in_part)});
+  return run_case(
+      count, words,
+      {TWINS(sum_not_cleared), TWINS(counter_not_cleared), TWINS(reaches_an_address), TWINS(reaches_a_branch),
+       TWINS(tile_partly_filled), TWINS(local_array), TWINS(copied_in_part), TWINS(variable_not_set)});
 }
