@@ -83,7 +83,10 @@ CostlyLine describe_line(const LaunchGroup& group, std::size_t index) {
   for (const Cost& cost : costs) {
     if (!cost.sentence.empty() && cost.is_waste == line.is_wasteful) note += (note.empty() ? "" : " ") + cost.sentence;
   }
-  if (note.empty()) {
+  constexpr int instructions_per_request = 20;  // beyond which a line is mostly arithmetic
+  const std::int64_t requests = counters.global_load_requests + counters.global_store_requests +
+                                counters.shared_requests + counters.atomic_requests;
+  if (!line.is_wasteful && counters.warp_instructions > instructions_per_request * requests) {
     note = fmt::format("It runs {:.0f}% of the kernel's instructions.",
                        100 * ratio_of(counters.warp_instructions, group.counters.warp_instructions));
   }

@@ -16,7 +16,8 @@ struct CostlyLine {
   bool is_wasteful = false;
 };
 
-// The user's line with the most work, and the next two that waste much of theirs, in the order of the source.
+// The line with the most work, and the next two that waste much of theirs, in the order of the source. A library's
+// own code, and lines with little work, are left out.
 std::vector<CostlyLine> costliest_lines(const LaunchGroup& group);
 
 }  // namespace warpscope::inspect

@@ -105,8 +105,8 @@ void read_assembler_error(const user_code::LogLine& entry, UserFiles& files, Dia
   if (has(entry.text, "requires .target") || has(entry.text, "not supported on .target")) {
     add_once(diagnostics.unsupported,
              {"an instruction of a GPU later than compute capability 7.5 (" + name + ")", error.place});
-  } else if (has(entry.text, "Unresolved extern") && symbol == name && as_nvidia_call(symbol)) {
-    add_once(diagnostics.unsupported, {*as_nvidia_call(symbol) + " in device code", error.place});
+  } else if (const auto call = as_nvidia_call(symbol); call && has(entry.text, "Unresolved extern")) {
+    add_once(diagnostics.unsupported, {*call + " in device code", error.place});
   } else {
     if (has(entry.text, "Unresolved extern")) add_once(diagnostics.from_other_files, {name, error.place});
     diagnostics.add_error(error);

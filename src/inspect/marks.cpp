@@ -32,7 +32,7 @@ std::string marks_row(const std::string& submission, const Report& report) {
     counters += group.counters;
     if (group.milliseconds) milliseconds = milliseconds.value_or(0) + *group.milliseconds;
   }
-  const auto if_it_ran = [&](auto value) { return report.status ? fmt::to_string(value) : ""; };
+  const auto if_it_ran = [&](const auto& value) { return report.status ? fmt::to_string(value) : ""; };
   const Note complaint = main_complaint(report);
   const bool is_finding = !report.findings.empty() && report.unsupported.empty();
   std::vector<std::string> cells{csv_text(submission),

@@ -56,7 +56,10 @@ struct Resolver {
   void name_files(Launch& launch) {
     const Place& host = host_lines[launch.call];
     launch.place = {host.file, host.line};
-    for (simulator::LineCounters& line : launch.lines) line.file = files.name_of(line.file);
+    for (simulator::LineCounters& line : launch.lines) {
+      line.file = files.name_of(line.file);
+      if (line.file.empty()) line.line = 0;
+    }
   }
 };
 

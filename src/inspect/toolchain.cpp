@@ -62,7 +62,7 @@ std::vector<std::string> find_header_folders(std::string_view log) {
 
 std::string find_cudart(std::string_view log) {
   const fs::path toolkit = fs::path(between(log, "#$ INCLUDES=\"-I", "\"")).parent_path();
-  const std::string name = "libcudart.so.13";
+  constexpr const char* name = "libcudart.so.13";
   for (const char* folder : {"lib", "lib64"}) {
     if (std::error_code unreadable; fs::exists(toolkit / folder / name, unreadable)) return toolkit / folder / name;
   }

@@ -31,7 +31,7 @@ TetheredChild::TetheredChild(const std::vector<std::string>& command, const std:
     tether_ = Descriptor(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? ends[0] : -1);
     const Descriptor far_end(ends[1]);
     descriptors[4] = far_end.get();
-    child_.emplace(words, descriptors);
+    child_ = std::make_unique<Child>(words, descriptors);
   }
   std::array<char, 32> digits{};
   const ssize_t length = TEMP_FAILURE_RETRY(read(tether_.get(), digits.data(), digits.size() - 1));

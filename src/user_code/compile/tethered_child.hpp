@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,7 @@ class TetheredChild {
 
  private:
   Descriptor tether_;
-  std::optional<Child> child_;
+  std::unique_ptr<Child> child_;
   pid_t id_ = 0;
 };
 
