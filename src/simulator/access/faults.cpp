@@ -1,9 +1,8 @@
 #include "simulator/access/faults.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <cerrno>
+#include "simulator/model/host_pointers.hpp"
 
 namespace warpscope::simulator {
 namespace {
@@ -32,11 +31,6 @@ std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::
   return fmt::format("{} In elements of {}, the index is {}{} and the last is {}.", where, counted(bytes, "byte"),
                      offset < 0 ? "-" : "", fmt::group_digits(std::abs(offset / bytes)),
                      fmt::group_digits(array_bytes / bytes - 1));
-}
-
-// The kernel fails a call with EFAULT if it cannot read the argument, where our own reading would crash.
-bool host_can_read(Address address) {
-  return ::access(std::bit_cast<const char*>(address), F_OK) == 0 || errno != EFAULT;
 }
 
 std::string_view advice_for(Distance distance, bool on_one_line) {
@@ -101,7 +95,7 @@ void report_bad_global_address(Request& request, LaneMask lanes, const Region* i
   const Address address = request.address(first_lane(lanes));
   const Region* near = request.issue.turn.grid.memory.region_near(address);
   const bool is_beside = near != nullptr && distance_to(*near, address) <= page_bytes;
-  if (!is_beside && host_can_read(address)) {
+  if (!is_beside && host_can_read(address, 1)) {
     return report_fatal(request, lanes, Code::host_pointer,
                         "the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
                         "cudaMallocManaged, and copy the data there.");

@@ -1,11 +1,11 @@
 #include "simulator/memory/allocation.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <mutex>
 
 #include "core/integers.hpp"
+#include "simulator/model/host_pointers.hpp"
 
 namespace warpscope::simulator {
 
@@ -13,7 +13,7 @@ Allocation::Allocation(Region described)
     : region_(std::move(described)),
       base_(region_.address / line_bytes * line_bytes),
       size_(round_up(static_cast<std::int64_t>(region_.address - base_) + region_.bytes, line_bytes)),
-      data_(std::bit_cast<std::byte*>(base_)),
+      data_(pointer_to(base_)),
       all_defined_(region_.kind == Region::Kind::host || (region_.fetch && region_.kind != Region::Kind::device)),
       pages_(divide_up(static_cast<std::int64_t>(size_), page_bytes)),
       fetched_(region_.fetch ? size_ / fetch_bytes + 1 : 0) {

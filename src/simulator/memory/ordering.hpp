@@ -37,7 +37,10 @@ class Ordering {
 
   [[nodiscard]] Distance distance(Record earlier, Record own) const {
     if (earlier < ordered_below_) return Distance::ordered;
-    if (earlier < base_) return works_.is_ordered(earlier) ? Distance::ordered : Distance::other_stream;
+    if (earlier < base_) {
+      if (earlier < verdict_.first || earlier >= verdict_.end) verdict_ = works_.verdict_on(earlier);
+      return verdict_.is_ordered ? Distance::ordered : Distance::other_stream;
+    }
     const Record difference = thread_difference(earlier, own);
     Distance apart = Distance::other_block;
     if (difference < one_block_) {
@@ -80,6 +83,7 @@ class Ordering {
   Record one_block_ = Record{1} << layout_.block_shift;
   Record thread_mask_ = ((Record{1} << layout_.line_shift) - 1) & ~kind_mask;
   bool has_finer_syncs_ = viewpoint_.warp_sync > viewpoint_.barrier || viewpoint_.lane_syncs || viewpoint_.acquired > 0;
+  mutable WorkLog::Verdict verdict_;  // the latest, since neighbouring cells mostly come from one work
 };
 
 }  // namespace warpscope::simulator

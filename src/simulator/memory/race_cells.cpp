@@ -63,6 +63,13 @@ void RaceCells::refine(Plane& plane, int shift) const {
   plane.shift = shift;
 }
 
+// A copy leaves one record in all the cells of a page. One cell then does for them, and makes the next copy quick.
+void RaceCells::coarsen_if_covered(Plane& plane, const Request& request) const {
+  if (request.bytes < bytes_ || request.lanes == 0) return;
+  plane.cells.resize(1);
+  plane.shift = std::countr_zero(request.bytes);
+}
+
 void RaceCells::write(const Request& request, const Ordering& ordering, std::vector<Race>& races) {
   refine(writes_, std::countr_zero(request.bytes));
   LaneMask agreeing = 0;
@@ -80,6 +87,7 @@ void RaceCells::write(const Request& request, const Ordering& ordering, std::vec
     writes_.cells[cell] = with_company(own, company);
   });
   writes_.latest = std::max(writes_.latest, request.record);
+  coarsen_if_covered(writes_, request);
   // The reads were checked against the first of the threads that agree.
   if (newest_.latest >= ordering.ordered_below())
     check_against_others({request.offsets, request.lanes & ~agreeing, request.bytes, request.record}, ordering, races);
@@ -134,6 +142,7 @@ void RaceCells::remember(const Request& request, Ordering ordering) {
     if (distance > ordering.distance(older[cell], own)) older[cell] = replaced;
   });
   newest_.latest = std::max(newest_.latest, request.record);
+  if (older_.cells.empty()) coarsen_if_covered(newest_, request);
   if (kind_of(request.record) == AccessKind::atomic) latest_atomic_ = std::max(latest_atomic_, request.record);
   if (kind_of(request.record) == AccessKind::read) latest_read_ = std::max(latest_read_, request.record);
 }

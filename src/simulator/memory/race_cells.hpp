@@ -52,6 +52,7 @@ class RaceCells {
   };
 
   [[gnu::noinline]] void refine(Plane& plane, int shift) const;
+  void coarsen_if_covered(Plane& plane, const Request& request) const;
   void write(const Request& request, const Ordering& ordering, std::vector<Race>& races);
   void check_against_writes(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;
   void check_against_others(const Request& request, const Ordering& ordering, std::vector<Race>& races) const;

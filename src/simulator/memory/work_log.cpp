@@ -47,15 +47,15 @@ LoggedWork& WorkLog::begin(const Work& work) {
   return works_.back();
 }
 
-void WorkLog::end(Time last_time) { next_base_ = present().layout.first_at(last_time + 1); }
+void WorkLog::end(Time last_time) { next_base_ = present_->end = present().layout.first_at(last_time + 1); }
 
 const LoggedWork& WorkLog::work_of(Record record) const {
   return *std::prev(std::ranges::upper_bound(works_, record, {}, [](const auto& work) { return work.layout.base; }));
 }
 
-bool WorkLog::is_ordered(Record record) const {
+WorkLog::Verdict WorkLog::verdict_on(Record record) const {
   const LoggedWork& work = work_of(record);
-  return work.position < after_[work.stream];
+  return {work.layout.base, work.end, work.position < after_[work.stream]};
 }
 
 }  // namespace warpscope::simulator

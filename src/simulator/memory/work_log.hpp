@@ -25,6 +25,7 @@ struct LoggedWork {
   int stream = 0;
   std::int64_t position = 0;  // in its stream
   RecordLayout layout;
+  Record end = 0;                             // of its records, once it has ended
   const std::vector<Place>* lines = nullptr;  // null for a copy or a fill
   Extent grid;
   Extent block;
@@ -38,6 +39,13 @@ struct LoggedWork {
 // The launches, copies and fills so far, and which of them the streams order before the present one.
 class WorkLog {
  public:
+  // Whether an earlier work, which has this range of records, is ordered before the present one.
+  struct Verdict {
+    Record first = 0;
+    Record end = 0;
+    bool is_ordered = false;
+  };
+
   // The caller fills in the shifts of the layout, and for a launch its lines and shape.
   LoggedWork& begin(const Work& work);
   void end(Time last_time);
@@ -48,14 +56,14 @@ class WorkLog {
 
   // These two take a record that is at least ordered_below().
   [[nodiscard]] const LoggedWork& work_of(Record record) const;
-  [[nodiscard]] bool is_ordered(Record record) const;
+  [[nodiscard]] Verdict verdict_on(Record record) const;
 
  private:
   // Older works are forgotten, and count as ordered.
   static constexpr std::size_t most_works = 100'000;
 
   std::deque<LoggedWork> works_;
-  const LoggedWork* present_ = nullptr;
+  LoggedWork* present_ = nullptr;
   std::vector<std::vector<Record>> bases_;  // of each stream's works, by position
   std::vector<std::int64_t> after_;         // the present work's vector clock
   Record next_base_ = kind_mask + 1;

@@ -11,4 +11,9 @@ bool LaunchResult::has_wild_access() const {
   });
 }
 
+bool LaunchResult::is_unsafe() const {
+  return ending != Ending::finished || has_wild_access() ||
+         std::ranges::count(findings, Code::barrier, &Finding::code) > 0;
+}
+
 }  // namespace warpscope::simulator

@@ -97,6 +97,8 @@ struct LaunchResult {
 
   // Whether a thread used an address that it should not have. A small overrun does not end the launch, as on a card.
   [[nodiscard]] bool has_wild_access() const;
+  // Whether the same launch could make a card fault or hang.
+  [[nodiscard]] bool is_unsafe() const;
 };
 
 }  // namespace warpscope::simulator

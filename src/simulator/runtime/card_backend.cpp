@@ -13,7 +13,8 @@
 namespace warpscope::simulator::runtime {
 namespace {
 
-// Warp instructions for a replay. A kernel's nth launch gets 1/n² of the first's, so that a long loop stays quick.
+// Warp instructions for a replay. A kernel's nth launch from one place gets 1/n² of the first's, so that a long loop
+// stays quick.
 constexpr std::int64_t first_budget = 10'000'000;
 constexpr std::int64_t least_budget = 20'000;
 
@@ -23,11 +24,10 @@ std::size_t padding_for(std::size_t bytes) {
   return std::min<std::int64_t>(round_up(static_cast<std::int64_t>(bytes), page), 2 << 20);
 }
 
-// The error that the program gets in place of a launch that could fault or hang on the card.
+// The error that the program gets in place of an unsafe launch.
 cudaError_t fault_in(const LaunchResult& replay) {
   if (replay.ending != Ending::finished) return error_of(replay.ending);
-  if (replay.has_wild_access()) return cudaErrorIllegalAddress;
-  return std::ranges::count(replay.findings, Code::barrier, &Finding::code) != 0 ? cudaErrorLaunchFailure : cudaSuccess;
+  return replay.has_wild_access() ? cudaErrorIllegalAddress : cudaErrorLaunchFailure;
 }
 
 class CardBackend : public Backend {
@@ -113,19 +113,18 @@ class CardBackend : public Backend {
                                     facts.name),
                         {.call = launch.work.call}});
     }
-    const std::int64_t nth = ++launches_of_[request.stub];
+    const std::int64_t nth = ++launches_of_[{request.stub, launch.work.call}];
     launch.budget = std::max(first_budget / nth / nth, least_budget);
   }
 
   cudaError_t complete(const LaunchRequest& request, const LaunchResult& result) override {
     const std::int64_t number = launches_++;
-    const cudaError_t fault = fault_in(result);
-    if (fault != cudaSuccess) {
+    if (result.is_unsafe()) {
       reporter_.hold_output(result);
       reporter_.remark(
           "A launch whose replay found a fault was kept from the card. The program got the error that a "
           "card gives for such a fault.");
-      return fault;
+      return fault_in(result);
     }
     for (cudaEvent_t* event : {&start_, &stop_}) {
       if (*event == nullptr) PASS_ON(*this, cudaEventCreate, event);
@@ -165,7 +164,7 @@ class CardBackend : public Backend {
   Reporter& reporter_;
   cudaDeviceProp properties_{};
   std::int64_t launches_ = 0;
-  std::map<const void*, std::int64_t> launches_of_;
+  std::map<std::pair<const void*, HostCall>, std::int64_t> launches_of_;
   std::optional<std::int64_t> running_;  // the launch between the two events, until its time is sent
   cudaEvent_t start_ = nullptr;
   cudaEvent_t stop_ = nullptr;

@@ -1,27 +1,16 @@
 #include "simulator/runtime/pointers.hpp"
 
 #include <fmt/format.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-#include <cerrno>
 
 #include "simulator/model/wording.hpp"
 
 namespace warpscope::simulator::runtime {
 
-bool host_can_read(Address address, std::int64_t bytes) {
-  // The kernel reads them for us, and gives an error where we would crash.
-  char ends[2];
-  const iovec into{ends, sizeof ends};
-  const iovec from[]{{pointer_to(address), 1}, {pointer_to(address + bytes - 1), 1}};
-  const ssize_t read = process_vm_readv(getpid(), &into, 1, from, 2, 0);
-  return read == 2 || (read < 0 && errno != EFAULT);
-}
-
 std::string bytes_text(std::uint64_t bytes) { return counted(static_cast<std::int64_t>(bytes), "byte"); }
 
-std::string array_text(const Region& region) { return region.name.empty() ? std::string(array_mark) : region.name; }
+std::string array_text(const Region& region) {
+  return region.name.empty() ? std::string(array_mark) : "`" + region.name + "`";
+}
 
 std::string outside_text(const Region& region, Address address) {
   const Address end = region.address + region.bytes;

@@ -137,8 +137,11 @@ TEST(Device, ANamedBarrierJoinsAProducerAndAConsumer) {
   EXPECT_EQ(rig.words()[5], 37);
 }
 
-TEST(Device, ABarrierForMoreThreadsThanThereAreIsAFinding) {
-  EXPECT_THAT(Rig("bar.sync 1, 96;", 1).launch({.block = {64}}).findings, ElementsAre(has_code(Code::barrier)));
+TEST(Device, ABarrierForMoreThreadsThanThereAreIsAFindingThatKeepsItFromACard) {
+  const LaunchResult result = Rig("bar.sync 1, 96;", 1).launch({.block = {64}});
+  EXPECT_THAT(result.findings, ElementsAre(has_code(Code::barrier)));
+  EXPECT_TRUE(result.is_unsafe());
+  EXPECT_FALSE(Rig("bar.sync 1, 64;", 1).launch({.block = {64}}).is_unsafe());
 }
 
 TEST(Device, HalvesOfAWarpThatSynchroniseApartAreNotOrdered) {

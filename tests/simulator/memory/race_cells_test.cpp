@@ -42,7 +42,7 @@ TEST(RaceCells, FindTheFirstRaceOfRandomAccessesAndNoneBefore) {
     while (races.empty() && earlier.size() < 60) {
       const int block = random.one_in(12) ? 1 : 0;
       if (random.one_in(3)) ++blocks[block].barrier;
-      const std::uint32_t bytes = 1U << random.bits() % 5;
+      const std::uint32_t bytes = random.one_in(20) ? 32 : 1U << random.bits() % 5;
       const Touch touch{block,
                         static_cast<int>(random.bits() % 3 * 20),
                         blocks[block].barrier,

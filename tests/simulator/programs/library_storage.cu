@@ -31,7 +31,7 @@ __global__ void exchange_twice(int* out) {
   __shared__ Exchange::TempStorage storage;
   int items[2] = {out[threadIdx.x], 1};
   Exchange(storage).BlockedToStriped(items, items);  // first use
-  Exchange(storage).StripedToBlocked(items, items);  // second use
+  Exchange(storage).BlockedToStriped(items, items);  // second use
   out[threadIdx.x] = items[0] + items[1];
 }
 
