@@ -127,10 +127,10 @@ TEST(Runtime, FailedCallsSayWhy) {
                             {"inside", "4 bytes into"},
                             {"wrong free", "Use cudaFreeHost"},
                             {"second free", "a second time"},
-                            {"past the end", "4 bytes past the end of device, which has 1,000 bytes"},
+                            {"past the end", "4 bytes past the end of `device`, which has 1,000 bytes"},
                             {"wrong direction", "wrong way round"},
                             {"pitch", "a pitch of 8 bytes, but each row needs 12 bytes"},
-                            {"past the symbol", "4 bytes past the end of table"},
+                            {"past the symbol", "4 bytes past the end of `table`"},
                             {"symbol as pointer", "Use cudaMemcpyToSymbol"}});
   EXPECT_EQ(inspection.lines(finding_at(inspection, "past the end")),
             marked_lines("errors.cu", {"past the end", "allocated"}));
