@@ -14,6 +14,15 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+// Whether a list such as " one two " has the word. The list must start and end with a space.
+constexpr bool is_listed(std::string_view list, std::string_view word) {
+  for (std::size_t at = list.find(word, 1); !word.empty() && at != std::string_view::npos;
+       at = list.find(word, at + 1)) {
+    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
+
 std::string lower_case(std::string_view text);
 
 // Control characters become '?', so that a user's text cannot break a line or steer a terminal.

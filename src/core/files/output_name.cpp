@@ -30,8 +30,7 @@ constexpr std::string_view format_extensions =
 void require_format(const std::filesystem::path& path, std::initializer_list<std::string_view> written,
                     std::string_view what) {
   const std::string extension = extension_of(path);
-  const bool names_format = format_extensions.find(" " + extension + " ") != std::string_view::npos;
-  if (!names_format || std::ranges::count(written, extension) > 0) return;
+  if (!is_listed(format_extensions, extension) || std::ranges::count(written, extension) > 0) return;
   const std::span<const std::string_view> all(written);
   throw BadInput(fmt::format("{}: {} is not saved as {}; end the name in {}{}{}", path.string(), what, extension,
                              fmt::join(all.first(all.size() - 1), ", "), all.size() > 1 ? " or " : "", all.back()));

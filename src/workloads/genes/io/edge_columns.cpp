@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/text.hpp"
+
 namespace warpscope::genes {
 namespace {
 
@@ -24,16 +26,12 @@ class Heading {
   }
 
   // In both of these, `names` has a space on each side of every name.
-  [[nodiscard]] bool is(std::string_view names) const { return is_among({joined_.data(), joined_.size()}, names); }
+  [[nodiscard]] bool is(std::string_view names) const { return is_listed(names, {joined_.data(), joined_.size()}); }
   [[nodiscard]] bool has(std::string_view names) const {
-    return is(names) || std::ranges::any_of(words_, [&](const std::string& word) { return is_among(word, names); });
+    return is(names) || std::ranges::any_of(words_, [&](const std::string& word) { return is_listed(names, word); });
   }
 
  private:
-  static bool is_among(std::string_view word, std::string_view names) {
-    return names.find(" " + std::string(word) + " ") != std::string_view::npos;
-  }
-
   std::vector<std::string> words_;
   std::vector<char> joined_;
 };

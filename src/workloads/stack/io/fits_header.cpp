@@ -12,15 +12,6 @@ namespace {
 
 constexpr std::string_view decimal_digits = "0123456789";
 
-// `list` has a space on both sides of each word.
-bool is_listed(std::string_view list, std::string_view word) {
-  for (std::size_t at = list.find(word, 1); !word.empty() && at != std::string_view::npos;
-       at = list.find(word, at + 1)) {
-    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
-  }
-  return false;
-}
-
 // "CD1_2" gives "CD".
 std::string_view key_stem(std::string_view key) { return key.substr(0, key.find_first_of(decimal_digits)); }
 

@@ -29,9 +29,7 @@ constexpr std::string_view other_frame_formats =
 // Formats that it cannot read either, but which are as often a preview as a frame.
 constexpr std::string_view preview_formats = " .jpg .jpeg .jp2 .jxl .bmp .gif .webp .heic .avif .pgm .ppm .pnm ";
 
-bool has_extension_in(std::string_view list, const fs::path& path) {
-  return list.find(" " + extension_of(path) + " ") != std::string_view::npos;
-}
+bool has_extension_in(std::string_view list, const fs::path& path) { return is_listed(list, extension_of(path)); }
 
 bool is_compressed(const fs::path& path) { return std::ranges::count(compressions, extension_of(path)) > 0; }
 
