@@ -25,7 +25,10 @@ inspect::Options inspect_options(const Request& request) {
   if (request.on_gpu == false) return options;
   const gpu::Probe probe = gpu::probe();
   options.card = probe.device;
-  if (probe.device) return options;
+  if (probe.device) {
+    gpu::release_device();
+    return options;
+  }
   if (request.on_gpu) {
     throw MachineError(fmt::format("--on gpu needs a GPU, but {}; {}", probe.problem,
                                    probe.present ? probe.advice : "--on simulator works without one"));

@@ -68,6 +68,8 @@ Probe probe() {
   return result;
 }
 
+void release_device() { check(cudaDeviceReset(), "letting go of the GPU"); }
+
 double free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;

@@ -29,6 +29,9 @@ struct Probe {
 // Starts CUDA on the first visible GPU and runs a kernel there. Any failure gives a probe without a device.
 Probe probe();
 
+// Undoes what probe() started, so that another process can have the card. Nothing may still be using CUDA.
+void release_device();
+
 double free_device_bytes();
 
 }  // namespace warpscope::gpu

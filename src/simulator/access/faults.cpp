@@ -36,6 +36,10 @@ std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::
 std::string_view advice_for(Distance distance, bool on_one_line) {
   if (distance == Distance::other_stream)
     return "They are in different streams. Make one wait for the other, with an event or by synchronising.";
+  if (on_one_line && distance == Distance::other_lane) {
+    return "They are in one warp, but its lanes need not run in step. Put __syncwarp() between reading and writing, or "
+           "if they combine values in one place, use an atomic such as atomicAdd.";
+  }
   if (on_one_line) {
     return "Threads run in any order. If they combine values there, use an atomic such as atomicAdd. If not, let one "
            "thread write it, or write to a second array.";
