@@ -55,13 +55,13 @@ std::vector<Operand> InstructionReader::read_call() {
   Operand results{.kind = Operand::Kind::vector};
   Operand arguments{.kind = Operand::Kind::vector};
   if (lexer_.accept("(")) {
-    results.parts = read_list(")", 1);
+    results.parts = Parts(read_list(")", 1));
     lexer_.expect(",");
   }
   Operand callee = read_symbol();
   bool has_more = lexer_.accept(",");
   if (has_more && lexer_.accept("(")) {
-    arguments.parts = read_list(")", 1);
+    arguments.parts = Parts(read_list(")", 1));
     has_more = lexer_.accept(",");
   }
   if (has_more) lexer_.expect(Token::Kind::name, "a prototype");
@@ -91,9 +91,10 @@ Operand InstructionReader::read_operand(int depth) {
     return predicate;
   }
   if (!at_symbol(lexer_) && !lexer_.at("{")) return read_constant(lexer_);
-  Operand operand =
-      lexer_.accept("{") ? Operand{.kind = Operand::Kind::vector, .parts = read_list("}", depth + 1)} : read_symbol();
-  if (lexer_.accept("|")) return {.kind = Operand::Kind::pair, .parts = {std::move(operand), read_symbol()}};
+  Operand operand = lexer_.accept("{")
+                        ? Operand{.kind = Operand::Kind::vector, .parts = Parts(read_list("}", depth + 1))}
+                        : read_symbol();
+  if (lexer_.accept("|")) return {.kind = Operand::Kind::pair, .parts = Parts({std::move(operand), read_symbol()})};
   operand.value = read_offset(lexer_);
   return operand;
 }

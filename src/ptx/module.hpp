@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,26 @@ struct Location {
   int line = 0;  // 0 if the compiler gave none
   int column = 0;
   int inlined_at = none;  // the call that this code was inlined into: an earlier entry of Module::locations
+};
+
+struct Operand;
+
+// The operands inside another. They never change, so copies share them.
+class Parts {
+ public:
+  Parts() = default;
+  explicit Parts(std::vector<Operand> operands);
+
+  [[nodiscard]] const Operand* begin() const { return begin_; }
+  [[nodiscard]] const Operand* end() const { return end_; }
+  [[nodiscard]] bool empty() const { return begin_ == end_; }
+  [[nodiscard]] std::size_t size() const;
+  const Operand& operator[](std::size_t index) const;
+
+ private:
+  std::shared_ptr<const void> owner_;
+  const Operand* begin_ = nullptr;
+  const Operand* end_ = nullptr;
 };
 
 struct Operand {
@@ -47,8 +68,17 @@ struct Operand {
   int index = none;
   std::int64_t value = 0;
   std::string name;
-  std::vector<Operand> parts;
+  Parts parts;
 };
+
+inline Parts::Parts(std::vector<Operand> operands) {
+  const auto kept = std::make_shared<const std::vector<Operand>>(std::move(operands));
+  owner_ = kept;
+  begin_ = kept->data();
+  end_ = begin_ + kept->size();
+}
+inline std::size_t Parts::size() const { return end_ - begin_; }
+inline const Operand& Parts::operator[](std::size_t index) const { return begin_[index]; }
 
 // "@!%p1 ld.global.nc.v2.f32 {%f1, %f2}, [%rd1+8];" has the opcode "ld", the modifiers "global", "nc" and "v2", and the
 // type f32. A `call` always has three operands: a vector of results, the function or a register, and a vector of

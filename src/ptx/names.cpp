@@ -110,10 +110,10 @@ Operand Names::use_register(Registers& declared, int number, std::vector<Type>& 
   const auto [entry, is_new] = declared.used.try_emplace(number, static_cast<int>(registers.size()));
   if (is_new) registers.insert(registers.end(), declared.width, declared.type);
   if (declared.width == 1) return {.kind = Operand::Kind::reg, .index = entry->second};
-  Operand vector{.kind = Operand::Kind::vector};
+  std::vector<Operand> parts(declared.width);
   for (int part = 0; part < declared.width; ++part)
-    vector.parts.push_back({.kind = Operand::Kind::reg, .index = entry->second + part});
-  return vector;
+    parts[part] = {.kind = Operand::Kind::reg, .index = entry->second + part};
+  return {.kind = Operand::Kind::vector, .parts = Parts(std::move(parts))};
 }
 
 int Names::find_label(std::string_view name, int scope) const {
@@ -125,7 +125,11 @@ int Names::find_label(std::string_view name, int scope) const {
 
 // NOLINTNEXTLINE(misc-no-recursion): operands are nested no more than most_depth deep
 void Names::resolve(Operand& operand, int line) const {
-  for (Operand& part : operand.parts) resolve(part, line);
+  if (!operand.parts.empty()) {
+    std::vector parts(operand.parts.begin(), operand.parts.end());
+    for (Operand& part : parts) resolve(part, line);
+    operand.parts = Parts(std::move(parts));
+  }
   if (operand.kind != unresolved) return;
   operand.index = find_label(operand.name, operand.index);
   if (operand.index == none) {

@@ -51,8 +51,9 @@ TEST(Ptx, AnInstructionIsSplitIntoItsParts) {
   EXPECT_EQ(load.location, ptx::none);
   EXPECT_THAT(load.guard, ::testing::Optional(FieldsAre(Kind::reg, false, true, 0, 0, "", IsEmpty())));
   ASSERT_EQ(load.operands.size(), 2);
-  EXPECT_EQ(load.operands[0].parts.at(0).index, 1);
-  EXPECT_EQ(load.operands[0].parts.at(1).kind, Kind::sink);
+  ASSERT_EQ(load.operands[0].parts.size(), 2);
+  EXPECT_EQ(load.operands[0].parts[0].index, 1);
+  EXPECT_EQ(load.operands[0].parts[1].kind, Kind::sink);
   EXPECT_THAT(load.operands[1], FieldsAre(Kind::reg, true, false, 2, -8, "", IsEmpty()));
 }
 
@@ -121,16 +122,17 @@ TEST(Ptx, ACallAlwaysHasThreeOperands) {
   EXPECT_FALSE(named(module.functions, "vprintf").is_defined);
   const auto direct = first_of(named(module.functions, "factorial"), "call").operands;
   EXPECT_THAT(direct.at(1), FieldsAre(Kind::function, false, false, 1, 0, "", IsEmpty()));
-  EXPECT_EQ(direct.at(2).parts.at(0).kind, Kind::frame_variable);
+  ASSERT_FALSE(direct.at(2).parts.empty());
+  EXPECT_EQ(direct.at(2).parts[0].kind, Kind::frame_variable);
   const auto indirect = first_of(named(module.functions, "print"), "call").operands;
   ASSERT_EQ(indirect.size(), 3);
   EXPECT_EQ(indirect[1].kind, Kind::reg);
 
   const ptx::Module later = module_of(kernel_with("call other;") + ".func f() {} .func other(); .alias other, f;");
   const auto bare = later.functions.at(0).instructions.at(0).operands;
-  EXPECT_THAT(bare.at(0).parts, IsEmpty());
+  EXPECT_TRUE(bare.at(0).parts.empty());
   EXPECT_EQ(later.functions.at(bare.at(1).index).name, "f");
-  EXPECT_THAT(bare.at(2).parts, IsEmpty());
+  EXPECT_TRUE(bare.at(2).parts.empty());
 }
 
 TEST(Ptx, ATableOfBranchesListsItsLabels) {

@@ -53,7 +53,8 @@ bool needs_block_alone(const Request& request, const LanesBySpace& split) {
     const Allocation* const allocation = grid.memory.find(request.address(lane), 1);
     if (allocation == nullptr) {
       report_bad_global_address(request, lanes, nullptr);
-      return request.issue.end_launch(Ending::illegal_address);
+      request.issue.end_launch(Ending::illegal_address);
+      return;
     }
     array = name_of(allocation->region());
   } else if (const std::size_t slot = shared_slots.slot_of(request.low[lane]);

@@ -22,8 +22,8 @@ Finding access_finding(const Request& request, int lane, const std::string& what
 }
 
 std::string overrun_text(const ArrayName& array, std::int64_t array_bytes, std::int64_t offset, std::int64_t bytes) {
-  const std::string where = fmt::format("{} of {}, which has {}.", offset < 0 ? "before the start" : "past the end",
-                                        array.text, counted(array_bytes, "byte"));
+  std::string where = fmt::format("{} of {}, which has {}.", offset < 0 ? "before the start" : "past the end",
+                                  array.text, counted(array_bytes, "byte"));
   if (array_bytes == 0) return where;
   if (offset % bytes != 0 || array_bytes % bytes != 0)
     return fmt::format("{} The access is of {}, from byte {}{}.", where, counted(bytes, "byte"), offset < 0 ? "-" : "",
@@ -100,20 +100,23 @@ void report_bad_global_address(Request& request, LaneMask lanes, const Region* i
   const Region* near = request.issue.turn.grid.memory.region_near(address);
   const bool is_beside = near != nullptr && distance_to(*near, address) <= page_bytes;
   if (!is_beside && host_can_read(address, 1)) {
-    return report_fatal(request, lanes, Code::host_pointer,
-                        "the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
-                        "cudaMallocManaged, and copy the data there.");
+    report_fatal(request, lanes, Code::host_pointer,
+                 "the host's memory, which a kernel cannot reach. Pass it memory from cudaMalloc or "
+                 "cudaMallocManaged, and copy the data there.");
+    return;
   }
   if (near == nullptr) near = intended;
   if (near == nullptr) {
-    return report_fatal(request, lanes, Code::out_of_bounds,
-                        address < Address{1} << 32 ? "through a null pointer."
-                                                   : "at an address that no allocation holds. Check the pointer and "
-                                                     "the index.");
+    report_fatal(request, lanes, Code::out_of_bounds,
+                 address < Address{1} << 32 ? "through a null pointer."
+                                            : "at an address that no allocation holds. Check the pointer and "
+                                              "the index.");
+    return;
   }
   if (near->is_freed) {
-    return report_fatal(request, lanes, Code::freed, fmt::format("{} after it was freed.", name_of(*near).text),
-                        name_of(*near), near->freed_at);
+    report_fatal(request, lanes, Code::freed, fmt::format("{} after it was freed.", name_of(*near).text),
+                 name_of(*near), near->freed_at);
+    return;
   }
   report_overrun(request, lanes, name_of(*near), near->bytes, static_cast<std::int64_t>(address - near->address));
 }

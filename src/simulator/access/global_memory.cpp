@@ -97,7 +97,10 @@ void access_line(Request& request, const Footprint& footprint, Allocation& alloc
   const VisibleLine visible = visible_line(pending, allocation, line);
   const bool is_defined = visible.defined == nullptr || footprint.is_all_set(visible.defined);
   if (!is_defined) request.note_undefined(footprint, visible.defined, nullptr, name_of(allocation.region()));
-  if (request.loads()) return footprint.gather(request.values.data(), visible.data);
+  if (request.loads()) {
+    footprint.gather(request.values.data(), visible.data);
+    return;
+  }
 
   request.combine(footprint, allocation.data(line), request.access.combine_global);
   if (is_defined) return;

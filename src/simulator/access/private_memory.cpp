@@ -41,8 +41,9 @@ void access_local(Request& request, LaneMask lanes) {
     const std::size_t slot = local_slots.slot_of(address);
     Frame* const frame = frame_holding(request.issue.frame, address);
     if (frame == nullptr) {
-      return report_fatal(request, left, Code::out_of_bounds,
-                          "local memory, far outside its arrays or in a function that has returned.");
+      report_fatal(request, left, Code::out_of_bounds,
+                   "local memory, far outside its arrays or in a function that has returned.");
+      return;
     }
     const LaneMask group = left & lanes_where([&](int lane) { return local_slots.slot_of(request.low[lane]) == slot; });
     const std::uint32_t start = local_slots.start(slot);
@@ -54,8 +55,10 @@ void access_local(Request& request, LaneMask lanes) {
 }
 
 void access_arguments(Request& request, LaneMask lanes) {
-  if (!request.loads())
-    return report_fatal(request, lanes, Code::out_of_bounds, "the kernel's arguments, which it may only read.");
+  if (!request.loads()) {
+    report_fatal(request, lanes, Code::out_of_bounds, "the kernel's arguments, which it may only read.");
+    return;
+  }
   const std::vector<std::byte>& arguments = request.issue.turn.grid.launch.arguments;
   const LaneMask inside = lanes_within(request, lanes, arguments_start, static_cast<std::uint32_t>(arguments.size()),
                                        [] { return ArrayName{"the kernel's arguments"}; });

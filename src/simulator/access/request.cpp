@@ -26,7 +26,7 @@ Row parts_at(const std::byte* first, std::size_t stride) {
   return row_of([&](int lane) {
     Part value;
     std::memcpy(&value, first + lane * stride, sizeof value);
-    return value;
+    return std::int64_t{value};
   });
 }
 

@@ -69,8 +69,10 @@ void access_shared(Request& request, LaneMask lanes) {
   // One pass for each variable that the lanes use, which is nearly always one.
   for (LaneMask left = lanes; left != 0;) {
     const std::size_t slot = shared_slots.slot_of(request.low[first_lane(left)]);
-    if (slot >= variables.size())
-      return report_fatal(request, left, Code::out_of_bounds, "shared memory, far outside every shared array.");
+    if (slot >= variables.size()) {
+      report_fatal(request, left, Code::out_of_bounds, "shared memory, far outside every shared array.");
+      return;
+    }
     const SharedVariable& variable = variables[slot];
     const std::uint32_t start = shared_slots.start(slot);
     const std::uint32_t size = size_of(variable, turn.grid.launch);

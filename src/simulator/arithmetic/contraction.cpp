@@ -201,11 +201,12 @@ class Fuser {
   static std::span<const Operand> kept_factors(Instruction& product, std::vector<ptx::Type>& registers) {
     Operand& outputs = product.operands[0];
     if (outputs.parts.empty()) {
-      outputs = {.kind = Operand::Kind::pair, .parts = {outputs}};
+      std::vector parts{outputs};
       for (int factor = 0; factor < 2; ++factor) {
-        outputs.parts.push_back({.kind = Operand::Kind::reg, .index = static_cast<int>(registers.size())});
+        parts.push_back({.kind = Operand::Kind::reg, .index = static_cast<int>(registers.size())});
         registers.push_back(product.types[0]);
       }
+      outputs = {.kind = Operand::Kind::pair, .parts = ptx::Parts(std::move(parts))};
       product.modifiers.emplace_back(arithmetic::keeps_factors);
     }
     return std::span(outputs.parts).subspan(1);

@@ -49,7 +49,7 @@ template <class Visit>
 void for_each_waiting(Turn& turn, std::uint32_t number, Visit visit) {
   for (Warp& warp : turn.block.warps) {
     if (warp.arrived_at != number) continue;
-    for (Path& path : warp.paths) visit(issue_at(turn, warp, path), path);
+    std::ranges::for_each(warp.paths, [&](Path& path) { visit(issue_at(turn, warp, path), path); });
   }
 }
 
@@ -119,7 +119,10 @@ void report_unmet_barriers(const std::vector<Issue>& waiting) {
   const Issue& first = waiting.front();
   const auto other =
       std::ranges::find_if(waiting, [&](const Issue& each) { return number_of(each) != number_of(first); });
-  if (other != waiting.end()) return report_different_barriers(first, *other);
+  if (other != waiting.end()) {
+    report_different_barriers(first, *other);
+    return;
+  }
   first.report(barrier_key(first, first), 1, [&] {
     return Finding{.text = fmt::format("{} waits at a barrier for {}, and that many can never come.",
                                        capitalised(first.thread_name(first_lane(first.lanes))),
@@ -151,7 +154,8 @@ void break_deadlock(Turn& turn) {
   const auto stuck = std::ranges::find_if(warps, [](const Warp& warp) { return warp.has(Path::State::at_warp_sync); });
   if (stuck != warps.end()) {
     report_unmet_mask(turn, *stuck, *std::ranges::find(stuck->paths, Path::State::at_warp_sync, &Path::state));
-    return resume_warp_syncs(turn, *stuck, true);
+    resume_warp_syncs(turn, *stuck, true);
+    return;
   }
   std::vector<Issue> waiting;
   for (Warp& warp : warps) {

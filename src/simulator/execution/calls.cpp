@@ -41,9 +41,10 @@ void report_bad_call(const Issue& issue, LaneMask lanes, const std::string& what
 
 void enter(const Issue& issue, const Call& site, int counter, const Routine& routine, LaneMask lanes) {
   if (issue.frame.depth == deepest_call) {
-    return report_bad_call(
+    report_bad_call(
         issue, lanes,
         fmt::format(" is {} deep, and overflows its stack. Does the recursion end?", counted(deepest_call, "call")));
+    return;
   }
   Frame& frame =
       *issue.warp.frames.emplace_back(issue.turn.worker.frames.take(routine, lanes, issue.turn.block.origins));
@@ -66,9 +67,10 @@ void call_through_pointers(const Issue& issue, const Call& site, int counter) {
         left & lanes_where([&](int lane) { return low[lane] == low[first] && high[lane] == high[first]; });
     const auto routine = kernel.routines.find(static_cast<int>(low[first]));
     if (high[first] != function_window || routine == kernel.routines.end() || routine->first == kernel.entry) {
-      return report_bad_call(issue, group,
-                             " calls through a pointer that is not to a device function. A pointer to a function, or "
-                             "an object with virtual functions, must be made on the device.");
+      report_bad_call(issue, group,
+                      " calls through a pointer that is not to a device function. A pointer to a function, or "
+                      "an object with virtual functions, must be made on the device.");
+      return;
     }
     enter(issue, site, counter, routine->second, group);
     left &= ~group;
@@ -92,7 +94,10 @@ bool call(const Issue& issue, int counter) {
 
 void return_from_call(const Issue& issue) {
   Frame& frame = issue.frame;
-  if (frame.caller == nullptr) return exit_threads(issue);
+  if (frame.caller == nullptr) {
+    exit_threads(issue);
+    return;
+  }
   const Routine& caller = *frame.caller->routine;
   const Call& site = caller.calls[caller.operations[frame.return_to - 1].target];
   pass(issue.lanes, frame, frame.routine->results, *frame.caller, site.results);

@@ -122,8 +122,10 @@ void compute_carefully(const Issue& issue) {
 }
 
 void read_special_register(const Issue& issue) {
-  if (static_cast<SpecialRegister>(issue.operation.mode) != SpecialRegister::clock)
-    return issue.write(0, special_value(issue));
+  if (static_cast<SpecialRegister>(issue.operation.mode) != SpecialRegister::clock) {
+    issue.write(0, special_value(issue));
+    return;
+  }
   // The clock is no time. It only rises, and leaps at each look, so that a loop that waits on it soon ends.
   constexpr std::int64_t leap = 1000;
   Block& block = issue.turn.block;

@@ -15,7 +15,10 @@ inline Rows input_rows(const Issue& issue) {
 
 // Runs an arithmetic operation.
 inline void compute(const Issue& issue) {
-  if (issue.lanes != issue.frame.lanes || issue.frame.undefined.any()) return compute_carefully(issue);
+  if (issue.lanes != issue.frame.lanes || issue.frame.undefined.any()) {
+    compute_carefully(issue);
+    return;
+  }
   const Operation& operation = issue.operation;
   Rows rows = input_rows(issue);
   for (int output = 0; output < operation.output_count; ++output)

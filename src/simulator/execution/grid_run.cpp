@@ -16,7 +16,7 @@ constexpr std::size_t most_output_bytes = 64 << 20;
 // After this many rounds in which every block only waits, they are taken to wait for blocks that have not started.
 constexpr int rounds_until_stalled = 8;
 
-int bits_for(std::int64_t count) { return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1))); }
+int bits_for(std::int64_t count) { return std::bit_width(static_cast<std::uint64_t>(count - 1)); }
 
 LoggedWork& log_launch(const Kernel& kernel, const Launch& launch, WorkLog& works) {
   LoggedWork& work = works.begin(launch.work);

@@ -44,7 +44,10 @@ class LaneCall {
   void allocate() {
     AddressSpace& memory = issue_.turn.grid.memory;
     constexpr std::uint64_t largest = 1 << 30;
-    if (argument(0) > largest) return set_result(0);
+    if (argument(0) > largest) {
+      set_result(0);
+      return;
+    }
     const auto bytes = static_cast<std::int64_t>(argument(0));
     try {
       set_result(memory.add({.address = memory.reserve(bytes), .bytes = bytes, .name = "malloc"}).region().address);
@@ -58,9 +61,15 @@ class LaneCall {
     const Address address = argument(0);
     if (address == 0) return;
     const Region* const region = memory.region_near(address);
-    if (region == nullptr || region->address != address || region->kind != Region::Kind::device || region->name.empty())
-      return fail(Code::freed, Ending::illegal_address, "frees a pointer that did not come from malloc or new.");
-    if (region->is_freed) return fail(Code::freed, Ending::illegal_address, "frees memory that was freed already.");
+    if (region == nullptr || region->address != address || region->kind != Region::Kind::device ||
+        region->name.empty()) {
+      fail(Code::freed, Ending::illegal_address, "frees a pointer that did not come from malloc or new.");
+      return;
+    }
+    if (region->is_freed) {
+      fail(Code::freed, Ending::illegal_address, "frees memory that was freed already.");
+      return;
+    }
     memory.free(address, no_call);
   }
 

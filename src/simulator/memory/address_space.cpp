@@ -43,7 +43,7 @@ Allocation& AddressSpace::add(Region region) {
     if (!overlapped.is_freed) bytes_in_use_ -= overlapped.bytes;
     allocations_.erase(std::prev(above));
   }
-  Allocation& added = allocations_.try_emplace(address, std::move(region)).first->second;
+  Allocation& added = allocations_.emplace(address, std::move(region)).first->second;
   bytes_in_use_ += bytes;
   has_fetched_regions_ = has_fetched_regions_ || is_fetched;
   return added;

@@ -43,7 +43,10 @@ void RaceCells::reset(std::uint32_t bytes, bool frugal) {
 
 void RaceCells::access(const Request& request, const Ordering& ordering, std::vector<Race>& races) {
   const AccessKind kind = kind_of(request.record);
-  if (kind == AccessKind::write) return write(request, ordering, races);
+  if (kind == AccessKind::write) {
+    write(request, ordering, races);
+    return;
+  }
   if (writes_.latest >= ordering.ordered_below()) check_against_writes(request, ordering, races);
   const Record latest_conflict = kind == AccessKind::atomic ? latest_read_ : latest_atomic_;
   if (kind != AccessKind::poll && latest_conflict >= ordering.ordered_below())
@@ -115,8 +118,10 @@ void RaceCells::check_against_others(const Request& request, const Ordering& ord
     const bool took_last = kind_of(newest) == AccessKind::atomic && ordering.same_thread(newest, own);
     for (const Record earlier : {newest, older_.cells.empty() ? 0 : older_.cells[cell]}) {
       if (!conflict(kind_of(earlier), kind_of(own)) || (took_last && kind_of(earlier) == AccessKind::atomic)) continue;
-      if (const Distance distance = ordering.distance(earlier, own); distance != Distance::ordered)
-        return races.push_back({earlier, own, distance, request.offsets[lane]});
+      if (const Distance distance = ordering.distance(earlier, own); distance != Distance::ordered) {
+        races.push_back({earlier, own, distance, request.offsets[lane]});
+        return;
+      }
     }
   });
 }

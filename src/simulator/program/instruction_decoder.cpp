@@ -97,7 +97,10 @@ void InstructionDecoder::write(ptx::Type as) { rows_.add_output(operation_, {ope
 
 // A value, and the predicate that may come with it: d|p.
 void InstructionDecoder::write_pair() {
-  if (operand(0).kind != ptx::Operand::Kind::pair) return write(ptx::Type::b32);
+  if (operand(0).kind != ptx::Operand::Kind::pair) {
+    write(ptx::Type::b32);
+    return;
+  }
   for (const ptx::Operand& part : operand(0).parts) rows_.add_output(operation_, {part});
 }
 
@@ -144,7 +147,7 @@ void InstructionDecoder::begin_access(Operation::Kind kind) {
   operation_.access = {.space = space(),
                        .kind = roles_.kind(index_),
                        .part_bytes = static_cast<std::uint8_t>(std::min(element_bytes, 4)),
-                       .parts = static_cast<std::uint8_t>(parts),
+                       .parts = parts,
                        .is_signed = ptx::is_signed(type()),
                        .may_be_padding = roles_.may_be_padding(index_),
                        .acquires = roles_.acquires(index_),
@@ -158,7 +161,8 @@ void InstructionDecoder::load_or_store() {
   rows_.add_address(operation_, operand(loads ? 1 : 0));
 
   const ptx::Operand& data = operand(loads ? 0 : 1);
-  for (const ptx::Operand& element : data.kind == ptx::Operand::Kind::vector ? data.parts : std::vector{data}) {
+  for (const ptx::Operand& element :
+       data.kind == ptx::Operand::Kind::vector ? std::span(data.parts) : std::span(&data, 1)) {
     if (loads) {
       rows_.add_output(operation_, {element, type()});
     } else {
@@ -220,7 +224,8 @@ void InstructionDecoder::call() {
 void InstructionDecoder::barrier() {
   if (instruction_->has("warp")) {
     operation_ = {.kind = Operation::Kind::warp_sync, .mode = static_cast<std::uint8_t>(WarpSync::barrier)};
-    return read(0);
+    read(0);
+    return;
   }
   if (instruction_->has("cluster")) throw NotSimulated();
   using enum BarrierMode;

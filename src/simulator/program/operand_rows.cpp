@@ -46,6 +46,19 @@ std::uint64_t constant_bits(const ptx::Operand& operand, ptx::Type type) {
   return bits;
 }
 
+// Local variables, and the parameters whose addresses are taken.
+std::vector<bool> addressable_variables(const ptx::Function& function) {
+  std::vector<bool> addressable(function.variables.size());
+  for (const ptx::Instruction& instruction : function.instructions) {
+    for (const ptx::Operand& operand : instruction.operands) {
+      if (operand.kind != OperandKind::frame_variable) continue;
+      if (!operand.bracketed || function.variables[operand.index].space == ptx::Space::local)
+        addressable[operand.index] = true;
+    }
+  }
+  return addressable;
+}
+
 }  // namespace
 
 void copy_rows(const Rows& rows, LaneMask /*active*/, std::uint32_t options) {
@@ -76,15 +89,7 @@ void OperandRows::lay_out_frame() {
     }
   }
 
-  std::vector<bool> addressable(placements_.size());
-  for (const ptx::Instruction& instruction : function_.instructions) {
-    for (const ptx::Operand& operand : instruction.operands) {
-      if (operand.kind != OperandKind::frame_variable) continue;
-      if (!operand.bracketed || function_.variables[operand.index].space == ptx::Space::local)
-        addressable[operand.index] = true;
-    }
-  }
-
+  const std::vector<bool> addressable = addressable_variables(function_);
   std::int64_t end = 0;
   for (const bool wanted : {true, false}) {
     for (std::size_t index = 0; index < placements_.size(); ++index) {

@@ -52,7 +52,7 @@ struct Access {
   ptx::Space space = ptx::Space::generic;
   AccessKind kind = AccessKind::read;
   std::uint8_t part_bytes = 4;  // each part is one row of the data
-  std::uint8_t parts = 1;
+  int parts = 1;
   bool is_signed = false;
   bool in_frame = false;        // it names a variable of its own frame, at `offset`
   bool may_be_padding = false;  // it is one of several loads from a structure
@@ -92,8 +92,8 @@ struct Operation {
   bool counted = false;  // false for a helper
   bool guarded = false;
   bool guard_negated = false;
-  std::uint8_t input_count = 0;
-  std::uint8_t output_count = 0;
+  int input_count = 0;
+  int output_count = 0;
   RowIndex guard = 0;
   int line = 0;  // in Kernel::lines
   std::uint32_t options = 0;
@@ -111,8 +111,8 @@ struct Operation {
 
   Access access;
 
-  [[nodiscard]] std::span<const RowIndex> read_rows() const { return {inputs.data(), input_count}; }
-  [[nodiscard]] std::span<const RowIndex> written_rows() const { return {outputs.data(), output_count}; }
+  [[nodiscard]] std::span<const RowIndex> read_rows() const { return std::span(inputs).first(input_count); }
+  [[nodiscard]] std::span<const RowIndex> written_rows() const { return std::span(outputs).first(output_count); }
 };
 
 // Some bytes of a frame.

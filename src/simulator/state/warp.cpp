@@ -98,10 +98,9 @@ bool Warp::wake_yielded() {
 void Warp::leave(Frame& frame, LaneMask lanes, FramePool& pool) {
   frame.lanes &= ~lanes;
   if (frame.lanes != 0) return;
-  const auto owner =
-      std::find_if(frames.rbegin(), frames.rend(), [&](const auto& each) { return each.get() == &frame; });
+  const auto owner = std::ranges::find(frames, &frame, &std::unique_ptr<Frame>::get);
   pool.give_back(std::move(*owner));
-  frames.erase(std::next(owner).base());
+  frames.erase(owner);
 }
 
 }  // namespace warpscope::simulator
