@@ -19,7 +19,8 @@ set(runtime_exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
 add_library(warpscope_runtime SHARED ${runtime_sources})
 compile_together(warpscope_runtime ${runtime_sources})
 target_link_libraries(warpscope_runtime PRIVATE warpscope_simulator warpscope_messages fmt::fmt-header-only
-                                                $<COMPILE_ONLY:CUDA::cudart> ${CMAKE_DL_LIBS})
+                                                ${CMAKE_DL_LIBS})
+target_include_directories(warpscope_runtime SYSTEM PRIVATE $<TARGET_PROPERTY:CUDA::cudart,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_options(warpscope_runtime PRIVATE -static-libstdc++ -static-libgcc
                     LINKER:--no-undefined,--version-script=${runtime_exports})
 set_target_properties(warpscope_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -74,7 +74,7 @@ T from_bits(Word word) {
 template <class T>
 auto to_bits(T value) {
   if constexpr (type_of<T> == ptx::Type::pred) {
-    return static_cast<bool>(value) ? ~0U : 0U;
+    return value != T{} ? ~0U : 0U;
   } else if constexpr (sizeof(T) < 4) {
     return static_cast<u32>(value);
   } else if constexpr (sizeof(T) == 4) {

@@ -1,5 +1,7 @@
 // The device, its settings, and errors.
 
+#include <cuda_profiler_api.h>
+
 #include "simulator/runtime/runtime.hpp"
 #include "simulator/runtime/simulated_card.hpp"
 

@@ -160,13 +160,15 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   return active_blocks(__func__, blocks, stub, threads, shared_bytes, flags);
 }
 
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* stub, int blocks, int threads) {
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* stub, int num_blocks,
+                                                      int block_size) {
   return serve(__func__, [&](Runtime& runtime) {
-    if (PASS_ON(*runtime.backend, cudaOccupancyAvailableDynamicSMemPerBlock, shared_bytes, stub, blocks, threads))
+    if (PASS_ON(*runtime.backend, cudaOccupancyAvailableDynamicSMemPerBlock, shared_bytes, stub, num_blocks,
+                block_size))
       return;
     const OccupancyQuestion question(runtime, stub);
     check_occupancy(cudaOccAvailableDynamicSMemPerBlock(&pointee(shared_bytes), &question.card, &question.kernel,
-                                                        &question.state, blocks, threads));
+                                                        &question.state, num_blocks, block_size));
   });
 }
 
