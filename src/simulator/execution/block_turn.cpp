@@ -59,6 +59,7 @@ void start_block(const Grid& grid, Block& block) {
             .paths = std::move(warp.paths),
             .frames = std::move(warp.frames)};
   }
+  block.started = true;
   block.next_warp = 0;
   block.barriers = {};
   block.shared.bytes.reset(grid.shared_bytes());

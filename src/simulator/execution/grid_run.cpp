@@ -83,13 +83,15 @@ class GridRun {
 
   LaunchResult run() && {
     const Launch& launch = grid_.launch;
-    for (admit_blocks(); !in_flight_.empty() && result_.ending == Ending::finished; admit_blocks()) {
+    const auto goes_on = [this] { return !in_flight_.empty() && result_.ending == Ending::finished; };
+    for (admit_blocks(); goes_on();) {
       run_round();
       take_results();
       deal_with_stall();
+      admit_blocks();
       if (launch.on_progress) launch.on_progress(result_.simulated_blocks, sample_.count);
       const bool is_late = launch.deadline && std::chrono::steady_clock::now() > *launch.deadline;
-      if (is_late && !in_flight_.empty() && result_.ending == Ending::finished) report_time_limit();
+      if (is_late && goes_on()) report_time_limit();
     }
     for (const auto& block : in_flight_) last_time_ = std::max(last_time_, block->time);
     works_.end(last_time_);
@@ -116,7 +118,7 @@ class GridRun {
     ++grid_.phase;
     workers_.pool.run(static_cast<int>(in_flight_.size()), [this](int index, int thread) {
       Block& block = *in_flight_[index];
-      if (!std::exchange(block.started, true)) start_block(grid_, block);
+      if (!block.started) start_block(grid_, block);
       block.changed_a_flag = false;
       take_turn(grid_, workers_.each[thread], block, false);
     });
@@ -188,6 +190,7 @@ class GridRun {
   void report_time_limit() {
     constexpr int watched_turns = 16;
     Block& block = *in_flight_.front();
+    if (!block.started) start_block(grid_, block);
     block.widest_loop = {};
     ++grid_.phase;
     const std::int64_t watched_until = block.operations + (1 << 19);

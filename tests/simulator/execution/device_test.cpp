@@ -201,6 +201,13 @@ TEST(Device, TheTimeLimitNamesTheLoopThatDoesNotEnd) {
   EXPECT_EQ(result.findings[0].places[0].line, 3);
 }
 
+TEST(Device, TheTimeLimitEndsAVastGridOfShortBlocks) {
+  const LaunchResult result =
+      Rig("", 1).launch({.grid = {1 << 30, 60'000}, .deadline = std::chrono::steady_clock::now()});
+  ASSERT_THAT(result.findings, ElementsAre(has_code(Code::time_limit)));
+  EXPECT_THAT(result.findings[0].text, HasSubstr("still finishing"));
+}
+
 TEST(Device, RecordsTheStepsOfOneBlock) {
   Rig rig(R"(.loc 1 5 1
              mov.u32 %r1, tile; mad.lo.u32 %r1, %t, 8, %r1; st.shared.u32 [%r1], %i; bar.sync 0;
