@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "simulator/access/faults.hpp"
 #include "simulator/access/global_memory.hpp"
 #include "simulator/access/private_memory.hpp"

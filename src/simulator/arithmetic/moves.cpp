@@ -1,5 +1,7 @@
 // Copies, packing and selection.
 
+#include <utility>
+
 #include "simulator/arithmetic/forms.hpp"
 #include "simulator/arithmetic/reals.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <utility>
 
 #include "simulator/access/faults.hpp"
 #include "simulator/execution/system_calls.hpp"

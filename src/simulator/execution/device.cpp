@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <stdexcept>
+#include <utility>
 
 #include "simulator/access/transfer.hpp"
 #include "simulator/execution/grid_run.hpp"

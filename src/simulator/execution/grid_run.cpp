@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/integers.hpp"
 #include "simulator/access/global_memory.hpp"

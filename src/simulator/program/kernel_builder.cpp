@@ -1,5 +1,7 @@
 #include "simulator/program/kernel_builder.hpp"
 
+#include <utility>
+
 #include "core/integers.hpp"
 #include "simulator/program/lowering.hpp"
 #include "simulator/program/windows.hpp"

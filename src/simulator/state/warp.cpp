@@ -1,6 +1,7 @@
 #include "simulator/state/warp.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "core/random.hpp"
 

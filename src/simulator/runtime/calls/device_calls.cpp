@@ -2,6 +2,8 @@
 
 #include <cuda_profiler_api.h>
 
+#include <utility>
+
 #include "simulator/runtime/runtime.hpp"
 #include "simulator/runtime/simulated_card.hpp"
 

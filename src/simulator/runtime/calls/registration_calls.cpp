@@ -1,5 +1,7 @@
 // The calls with which nvcc's generated code announces kernels and variables, before main.
 
+#include <utility>
+
 #include "simulator/runtime/runtime.hpp"
 
 namespace warpscope::simulator::runtime {
