@@ -168,15 +168,18 @@ TEST_P(RuntimeHostFault, IsFoundWithItsLines) {
 INSTANTIATE_TEST_SUITE_P(
     Each, RuntimeHostFault,
     ::testing::Values(
-        HostFault{"device_memory", "host-pointer", "writes prices", {"host writes device memory", "device allocation"}},
         HostFault{
-            "freed_memory", "freed", "reads counts", {"host reads freed memory", "managed free", "managed allocation"}},
+            "device_memory", "host-pointer", "writes `prices`", {"host writes device memory", "device allocation"}},
+        HostFault{"freed_memory",
+                  "freed",
+                  "reads `counts`",
+                  {"host reads freed memory", "managed free", "managed allocation"}},
         HostFault{
-            "overrun", "out-of-bounds", "8 bytes past the end of staging", {"host overruns", "pinned allocation"}},
+            "overrun", "out-of-bounds", "8 bytes past the end of `staging`", {"host overruns", "pinned allocation"}},
         HostFault{"copy_from_short_buffer", "call-failed", "host memory that ends before", {"short buffer"}},
         HostFault{"copy_to_freed_memory",
                   "call-failed",
-                  "results, which has been freed",
+                  "`results`, which has been freed",
                   {"copy to freed memory", "freed before the copy", "allocated for the copy"}}),
     name_of_case);
 
