@@ -39,6 +39,7 @@ dependencies:
   - openssl=3
   - pugixml=1.15
   - zlib=1.3
+  - zstd=1.5
   # Tests
   - gtest=1.17
   - gmock=1.17

@@ -5,10 +5,19 @@ add_portable_layer(ptx ptx)
 
 add_subdirectory(simulator)
 
-add_layer(gpu gpu)
-target_link_libraries(warpscope_gpu PUBLIC warpscope_core CUDA::cudart_static PRIVATE CUDA::nvrtc CUDA::nvtx3)
-# These calls go through gpu/launch_watch.cpp and launch_wrappers.cuh.
-foreach(call __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC cudaMemcpyAsync cudaMemcpy2DAsync cudaMemsetAsync)
+add_layer(gpu gpu gpu/replay gpu/simulated)
+target_link_libraries(warpscope_gpu PUBLIC warpscope_core warpscope_simulator CUDA::cudart_static
+                                    PRIVATE warpscope_card CUDA::nvrtc CUDA::nvtx3 zstd::libzstd_shared)
+foreach(call
+    # These go through gpu/launch_watch.cpp and launch_wrappers.cuh,
+    __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC cudaMemcpyAsync cudaMemcpy2DAsync cudaMemsetAsync
+    # and these through gpu/simulated/runtime_calls.cpp.
+    __cudaRegisterFatBinary __cudaRegisterFunction __cudaGetKernel cudaGetDevice cudaGetDeviceCount
+    cudaDeviceGetAttribute cudaDeviceSynchronize cudaGetLastError cudaPeekAtLastError cudaFuncGetAttributes
+    cudaFuncSetAttribute cudaOccupancyMaxActiveBlocksPerMultiprocessor
+    cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags cudaStreamCreateWithFlags cudaStreamDestroy
+    cudaStreamWaitEvent cudaStreamSynchronize cudaEventCreateWithFlags cudaEventDestroy cudaEventRecord
+    cudaEventSynchronize)
   target_link_options(warpscope_gpu INTERFACE LINKER:--wrap=${call})
 endforeach()
 

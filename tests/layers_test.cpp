@@ -20,16 +20,17 @@ constexpr auto folders = std::to_array<std::string_view>({
     "core", "core/files",
     "ptx",
     "simulator/model", "simulator/arithmetic", "simulator/memory", "simulator/program", "simulator/state",
-    "simulator/access", "simulator/execution", "simulator/messages", "simulator/runtime", "simulator/runtime/calls",
-    "gpu",
-    "engine/data", "engine/model", "engine/compare", "engine/run", "engine/scene", "engine/report", "engine/race",
-    "engine/session",
+    "simulator/access", "simulator/execution", "simulator/card", "simulator/messages", "simulator/runtime",
+    "simulator/runtime/calls",
+    "gpu/simulated", "gpu", "gpu/replay",
+    "engine/data", "engine/model", "engine/compare", "engine/run", "engine/warps", "engine/scene", "engine/report",
+    "engine/race", "engine/session",
     "user_code/contract", "user_code/compile", "user_code/worker", "user_code/check", "user_code/live",
     "inspect",
     "render",
-    "ui/widgets", "ui/files", "ui/workspace", "ui/editor", "ui/panes", "ui/panels", "ui/race", "ui/shell",
-    "workloads/*/model", "workloads/*/runs", "workloads/*/paint", "workloads/*/impl", "workloads/*/io", "workloads/*",
-    "workloads/*/ui",
+    "ui/widgets", "ui/files", "ui/workspace", "ui/editor", "ui/warps", "ui/panes", "ui/panels", "ui/race", "ui/shell",
+    "workloads/*/kernels", "workloads/*/model", "workloads/*/runs", "workloads/*/paint", "workloads/*/impl",
+    "workloads/*/io", "workloads/*", "workloads/*/ui",
     "workloads",
     "cli", "cli/main"});
 // clang-format on
@@ -62,8 +63,8 @@ bool is_cuda_header(const fs::path& header) {
 bool may_see_cuda(const fs::path& file) {
   const std::string folder = folder_of(file);
   if (starts_with_any(folder, {"core", "ui", "cli"}) || folder == "workloads/*/ui") return false;
-  if (file.extension() == ".cu" || file.extension() == ".cuh" || folder == "gpu") return true;
-  if (folder.starts_with("simulator/runtime")) return true;
+  if (file.extension() == ".cu" || file.extension() == ".cuh" || folder.starts_with("gpu")) return true;
+  if (starts_with_any(folder, {"simulator/card", "simulator/runtime"})) return true;
   return file.extension() == ".cpp" && (folder == "render" || folder == "user_code/worker");
 }
 

@@ -66,6 +66,13 @@ void add_json(CLI::App& command, Request& request) {
       "--json", [&request] { request.json = true; }, "Print one JSON object on stdout, and nothing else");
 }
 
+void add_on(CLI::App& command, Request& request, const std::string& help) {
+  add_value(command, "--on", "gpu|simulator", help, [&request](const std::string& text) {
+    if (text != "gpu" && text != "simulator") throw BadInput("--on takes gpu or simulator, not " + quote(text));
+    request.on_gpu = text == "gpu";
+  });
+}
+
 void add_implementations(CLI::App& command, Request& request, const std::string& help, const Workload* workload) {
   std::string names;
   if (workload != nullptr) {
@@ -142,6 +149,9 @@ void add_workload_commands(CLI::App& app, Request& request) {
     add_implementations(command, request, "The implementation [auto], or with --window up to four, with commas",
                         &workload);
     add_knobs(command, request);
+    add_on(command, request, "Where a GPU implementation runs. The simulator gives counts, and no time [gpu]");
+    add_path(command, "--export", "F.cu", "Write the teaching kernel of --impl as a whole program, and run nothing",
+             request.exported);
     command.add_flag_callback(
         "--window", [&request] { request.window_demanded = true; }, "Open this setup in the window");
     add_value(command, "--kernel", "F.cu", "With --window, run your own kernel in the last pane",
@@ -156,7 +166,10 @@ void add_checking_commands(CLI::App& app, Request& request) {
   const auto add_flags = [&](CLI::App& command, Command kind, const Workload* workload) {
     add_implementations(command, request, "Only these implementations, with commas", workload);
     add_json(command, request);
-    if (kind != Command::bench) return;
+    if (kind != Command::bench) {
+      add_on(command, request, "Where the GPU implementations run. The simulator also checks every access [gpu]");
+      return;
+    }
     add_knobs(command, request);
     add_path(command, "--out", "F", "Save the results as .json, .csv or .md", request.out);
     command.add_flag_callback(
@@ -223,12 +236,7 @@ void add_inspect_command(CLI::App& app, Request& request) {
     if (text != "c++17" && text != "c++20") throw BadInput("--std takes c++17 or c++20, not " + quote(text));
     request.program.standard = text;
   });
-  add_value(command, "--on", "gpu|simulator", "Where to run it [gpu, if one works]",
-            [&request](const std::string& text) {
-              if (text != "gpu" && text != "simulator")
-                throw BadInput("--on takes gpu or simulator, not " + quote(text));
-              request.on_gpu = text == "gpu";
-            });
+  add_on(command, request, "Where to run it [gpu, if one works]");
   add_value(
       command, "--time-limit", "SECONDS", fmt::format("Stop a run that takes longer [{}]", request.limits.seconds),
       [&request, seconds](const std::string& text) { request.limits.seconds = std::get<double>(seconds.parse(text)); });
@@ -287,6 +295,14 @@ void check_timing_flags(const Request& request) {
   if (!request.frames && (request.race || !request.dragged.empty())) throw BadInput("--race and --drag need --frames");
 }
 
+void check_export(Request& request) {
+  if (request.exported.empty()) return;
+  const bool runs = request.command != Command::run || !request.outputs.empty() || !request.screenshot.empty() ||
+                    request.json || request.on_gpu || !request.values.entries().empty() || !request.knobs.empty();
+  if (runs) throw BadInput("--export runs nothing, and goes only with --impl");
+  request.command = Command::export_program;
+}
+
 // Refuses the bad combinations of flags that show before any file is read or the GPU is started.
 void check_combination(Request& request) {
   check_timing_flags(request);
@@ -342,6 +358,7 @@ Request parse_arguments(const std::vector<std::string>& arguments, const Workloa
   }
   if (!file.empty()) open_in_window(request, file);
   check_combination(request);
+  check_export(request);
   require_distinct_outputs(request);
   if (request.command == Command::run && !request.kernels.empty())
     throw BadInput("--kernel needs --window; `warpscope check` runs one without");

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/race/sweeps.hpp"
+#include "engine/report/diagnosis.hpp"
 #include "engine/report/report_json.hpp"
 #include "engine/report/report_text.hpp"
 
@@ -61,6 +62,10 @@ std::string as_text(const Report& report) {
   for (const std::string& line : describe(report.machine)) text += line + '\n';
   for (const Measurement& measurement : report.measurements) {
     text += as_text(table_of(measurement));
+    for (const RaceResult& result : measurement.results) {
+      if (result.timed() && !result.builds_on.empty())
+        text += fmt::format("  {}: {}\n", result.implementation, worth_of_idea(result, measurement));
+    }
     const auto reported =
         std::ranges::find_if(measurement.results, [](const RaceResult& result) { return result.report != nullptr; });
     if (reported != measurement.results.end()) text += fmt::format("  {}\n", summarise(*reported->report));

@@ -10,6 +10,7 @@ namespace warpscope::cli {
 
 ExitStatus window_command(const Request& request, std::ostream& out);
 ExitStatus run_command(const Request& request, std::ostream& out);
+ExitStatus export_command(const Request& request);
 ExitStatus verify_command(const Request& request, std::ostream& out);
 ExitStatus bench_command(const Request& request, std::ostream& out);
 ExitStatus check_command(const Request& request, std::ostream& out);

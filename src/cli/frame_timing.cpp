@@ -43,7 +43,9 @@ class FrameTimer {
     report["first_frame_ms"] = std::round(1e3 * seconds_since_process_start());
     run_while([&] { return workspace().pictures_shown() == 0; });
     report["first_picture_ms"] = std::round(1e3 * seconds_since_process_start());
-    run_while([&] { return !workspace().loaded() || (steps_done() < warm_up_steps && !finished()); });
+    run_while([&] {
+      return !workspace().loaded() || (steps_done() < warm_up_steps && !finished() && !workspace().warps.open);
+    });
   }
 
   void time_pictures(std::int64_t count, Json& report) {
@@ -83,6 +85,35 @@ class FrameTimer {
     report["drag_pictures_per_second"] = pictures / stopwatch.seconds();
     report["drag_overhead_ms"] = 1e3 * (total(workspace().overheads()) - before) / std::max(pictures, 1.0);
     report["longest_drag_frame_ms"] = 1e3 * longest;
+  }
+
+  // Chooses warps all over the picture, and then plays the last one's replay.
+  void time_warps(std::int64_t count, Json& report) {
+    const auto settle = [&] { run_while([&] { return workspace().awaits_warps() || !workspace().up_to_date(); }); };
+    frame();
+    settle();
+    const Region items = snapshot().panes.front().decomposition.items;
+    constexpr int choices = 9;
+    std::vector<double> seconds;
+    for (int choice = 1; choice <= choices; ++choice) {
+      const Stopwatch stopwatch;
+      workspace().choose_warp({items.x + items.width * choice / (choices + 1),
+                               items.y + items.height * (choice * 4 % choices + 1) / (choices + 1)});
+      frame();
+      run_while([&] { return workspace().awaits_warps(); });
+      seconds.push_back(stopwatch.seconds());
+    }
+    report["median_warp_choice_ms"] = 1e3 * median(seconds);
+    report["longest_warp_choice_ms"] = 1e3 * quantile(seconds, 1);
+
+    workspace().choose_warp({items.x + items.width / 2, items.y + items.height / 2});
+    frame();
+    settle();
+    workspace().warps.playing = true;
+    const std::vector<double> frames = run_while([&] { return count-- > 0; });
+    workspace().warps.playing = false;
+    report["median_frame_ms"] = 1e3 * median(frames);
+    report["longest_frame_ms"] = 1e3 * quantile(frames, 1);
   }
 
   void time_race(Json& report) {
@@ -127,6 +158,10 @@ Json time_frames(const Request& request, ui::Shell& shell, render::Window& windo
   FrameTimer timer(shell, window);
   timer.warm_up(report);
   if (!shell.workspace().loaded()) return {};
+  if (shell.workspace().warps.open) {
+    timer.time_warps(count, report);
+    return report;
+  }
   timer.time_pictures(count, report);
   if (request.race) timer.time_race(report);
   if (!request.dragged.empty()) timer.time_drag(request.dragged, count, report);

@@ -23,15 +23,11 @@ inspect::Options inspect_options(const Request& request) {
                            .limits = request.limits,
                            .reads_input = request.submissions.empty() && fcntl(STDIN_FILENO, F_GETFD) >= 0};
   if (request.on_gpu == false) return options;
-  const gpu::Probe probe = gpu::probe();
+  const gpu::Probe probe = requested_gpu(request, {});
   options.card = probe.device;
   if (probe.device) {
     gpu::release_device();
     return options;
-  }
-  if (request.on_gpu) {
-    throw MachineError(fmt::format("--on gpu needs a GPU, but {}; {}", probe.problem,
-                                   probe.present ? probe.advice : "--on simulator works without one"));
   }
   if (probe.present) tell_user(fmt::format("using the simulator, because {}; {}", probe.problem, probe.advice));
   return options;

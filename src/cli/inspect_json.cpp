@@ -88,14 +88,18 @@ Json json_without_launches(const inspect::Report& report, const std::string& sub
 }  // namespace
 
 // The launches are written one at a time, since all of them as one JSON value could take gigabytes.
-void write_json(std::ostream& out, const inspect::Report& report, const std::string& submission) {
-  const std::string others = format_json(json_without_launches(report, submission));
+void write_with_launches(std::ostream& out, const Json& object, const std::vector<inspect::Launch>& launches) {
+  const std::string others = format_json(object);
   out << std::string_view(others).substr(0, others.rfind("\n}")) << ",\n  \"launches\": [";
-  for (const char* separator = "\n    "; const inspect::Launch& launch : report.launches) {
+  for (const char* separator = "\n    "; const inspect::Launch& launch : launches) {
     out << std::exchange(separator, ",\n    ")
         << launch_json(launch).dump(-1, ' ', false, Json::error_handler_t::replace);
   }
-  out << (report.launches.empty() ? "]\n}" : "\n  ]\n}");
+  out << (launches.empty() ? "]\n}" : "\n  ]\n}");
+}
+
+void write_json(std::ostream& out, const inspect::Report& report, const std::string& submission) {
+  write_with_launches(out, json_without_launches(report, submission), report.launches);
 }
 
 }  // namespace warpscope::cli

@@ -12,6 +12,7 @@ ExitStatus dispatch(const Request& request, std::ostream& out) {
     case Command::help: out << request.help; return ExitStatus::done;
     case Command::window: return window_command(request, out);
     case Command::run: return run_command(request, out);
+    case Command::export_program: return export_command(request);
     case Command::verify: return verify_command(request, out);
     case Command::bench: return bench_command(request, out);
     case Command::check: return check_command(request, out);

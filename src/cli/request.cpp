@@ -35,6 +35,16 @@ std::vector<const Workload*> Request::selected() const {
   return all;
 }
 
+gpu::Probe requested_gpu(const Request& request, gpu::Simulation::Checks checks) {
+  if (request.on_gpu == false) return gpu::with_simulator({.problem = "--on simulator leaves it off"}, checks);
+  gpu::Probe probe = render::probe_for(request.display_path);
+  if (request.on_gpu && !probe.device) {
+    throw MachineError(fmt::format("--on gpu needs a GPU, but {}; {}", probe.problem,
+                                   probe.present ? probe.advice : "--on simulator works without one"));
+  }
+  return probe;
+}
+
 std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,
                                                          const Problem& problem, const gpu::Probe& probe) {
   std::vector<const Implementation*> implementations;
@@ -73,7 +83,12 @@ std::vector<Candidate> with_knobs(const Request& request, const std::vector<cons
 }
 
 Scene requested_scene(const Request& request, const std::vector<const Implementation*>& implementations) {
-  return {&request.workload(), request.values, with_knobs(request, implementations), request.shown, request.look};
+  return {.workload = &request.workload(),
+          .settings = request.values,
+          .panes = with_knobs(request, implementations),
+          .window = request.shown,
+          .look = request.look,
+          .simulates = true};
 }
 
 void announce(const Problem& problem) {

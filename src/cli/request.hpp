@@ -11,7 +11,7 @@
 
 namespace warpscope::cli {
 
-enum class Command { help, window, run, verify, bench, check, inspect, doctor };
+enum class Command { help, window, run, export_program, verify, bench, check, inspect, doctor };
 
 // A command line, parsed. What was not given is empty.
 struct Request {
@@ -25,6 +25,7 @@ struct Request {
   std::vector<std::string> knobs;                // NAME=VALUE, or PANE:NAME=VALUE
   std::map<const Output*, std::string> outputs;  // the paths that a workload's command saves to
   std::string out;                               // the --out file of `bench`, `check` or `inspect`
+  std::string exported;                          // --export
   std::string screenshot;
   std::string clip;
   bool json = false;
@@ -58,6 +59,10 @@ struct Request {
 
 // Throws BadInput.
 Request parse_arguments(const std::vector<std::string>& arguments, const WorkloadList& workloads);
+
+// The GPU as --on and --display-path ask for it: the card, the simulator with these checks, or none. Throws
+// MachineError if --on demands a card and there is none.
+gpu::Probe requested_gpu(const Request& request, gpu::Simulation::Checks checks);
 
 // The implementations that --impl names, with `auto` resolved. Throws MachineError if one cannot run the problem.
 std::vector<const Implementation*> named_implementations(const Request& request, const Workload& workload,

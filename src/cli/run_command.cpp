@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output_checks.hpp"
+#include "cli/simulated_launches.hpp"
 #include "cli/terminal.hpp"
 #include "core/files/destination.hpp"
 #include "core/files/file_name.hpp"
@@ -48,6 +49,43 @@ void save_all(const Request& request, Runner& runner, Context& context) {
   if (failure) std::rethrow_exception(failure);
 }
 
+// `auto` never picks the simulator, so there it stands for the plainest kernel.
+std::string implementation_name(const Request& request) {
+  const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
+  if (name == "auto") return request.on_gpu == false ? "global" : name;
+  if (request.on_gpu && request.workload().implementation(name).where == Where::host)
+    throw BadInput(fmt::format("`{}` runs on the CPU; leave out --on, or name a GPU implementation", name));
+  return name;
+}
+
+void print_summary(const Request& request, const Runner& runner, double seconds, const SimulatedLaunches& launches,
+                   Context& context, std::ostream& out) {
+  const Workload& workload = request.workload();
+  const Problem& problem = runner.problem();
+  const Implementation& chosen = runner.implementation();
+  Json report = workload.report(problem, runner.run(), context);
+  if (request.json) {
+    report["impl"] = chosen.name;
+    report["compute_ms"] = runner.simulated() ? Json() : Json(1e3 * seconds);
+    if (runner.simulated()) {
+      launches.write_json(out, std::move(report));
+    } else {
+      out << format_json(report);
+    }
+    return;
+  }
+  out << summarise(report) << '\n';
+  if (runner.simulated()) {
+    out << chosen.name << " was simulated, so it has counts and no time\n" << launches.table();
+  } else if (seconds > 0) {
+    const double rate =
+        bounds_policy(problem).rated_items(problem) * static_cast<double>(runner.step() - problem.first_step) / seconds;
+    out << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
+                       hardware_name(context.probe(), chosen.where), format_prefixed(rate),
+                       bounds_policy(problem).rate_unit(workload));
+  }
+}
+
 }  // namespace
 
 ExitStatus run_command(const Request& request, std::ostream& out) {
@@ -56,10 +94,11 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
 
   // Starting CUDA takes a noticeable time, so the input is read meanwhile. For a CPU implementation CUDA is not started
   // at all.
-  const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
+  const std::string name = implementation_name(request);
   const bool wants_gpu = name == "auto" || workload.implementation(name).where == Where::device;
-  auto probe = std::async(std::launch::async,
-                          [&] { return wants_gpu ? render::probe_for(request.display_path) : gpu::Probe{}; });
+  auto probe = std::async(std::launch::async, [&] {
+    return wants_gpu ? requested_gpu(request, gpu::Simulation::Checks::quick) : gpu::Probe{};
+  });
   const auto problem = workload.prepare(request.values, {});
   if (const Parameter* length = workload.parameter(Parameter::Role::length); length != nullptr && !problem->last_step) {
     throw BadInput(
@@ -84,8 +123,11 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
     save_output(*result->first, result->second, runner, context);
     throw MachineError(fmt::format("{}; {} holds that {}", cause, result->second, workload.about().step_name));
   };
+  SimulatedLaunches launches;
   try {
     ProgressLine progress;
+    const gpu::LaunchWatch watch([](const gpu::Operation& /*operation*/) {},
+                                 [&](const gpu::Operation& operation) { launches.add(operation); });
     seconds = runner.advance_to(problem->first_step + steps, [&] {
       progress.update(static_cast<double>(runner.step() - problem->first_step) / static_cast<double>(steps),
                       fmt::format("{} {}", workload.about().step_name, format_count(runner.step())));
@@ -103,21 +145,7 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
   const bool result_on_stdout =
       std::ranges::any_of(request.outputs, [](const auto& output) { return same_destination(output.second, "-"); });
   save_all(request, runner, context);
-  Json report = workload.report(*problem, runner.run(), context);
-  if (request.json) {
-    report["impl"] = chosen.name;
-    report["compute_ms"] = 1e3 * seconds;
-    out << format_json(report);
-    return ExitStatus::done;
-  }
-  std::ostream& text = result_on_stdout ? std::cerr : out;
-  text << summarise(report) << '\n';
-  if (seconds > 0) {
-    const double rate = bounds_policy(*problem).rated_items(*problem) * static_cast<double>(steps) / seconds;
-    text << fmt::format("{} took {} on {}: {} {}\n", chosen.name, format_duration(seconds),
-                        hardware_name(context.probe(), chosen.where), format_prefixed(rate),
-                        bounds_policy(*problem).rate_unit(workload));
-  }
+  print_summary(request, runner, seconds, launches, context, result_on_stdout && !request.json ? std::cerr : out);
   return ExitStatus::done;
 }
 

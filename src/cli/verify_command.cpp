@@ -14,8 +14,9 @@ std::vector<Verdict> check(const Request& request, const Workload& workload, Con
   const auto small_problem = workload.prepare(workload.jobs().verify().front().values, {});
   auto implementations = named_implementations(request, workload, *small_problem, context.probe());
   if (implementations.empty()) {
-    for (const Implementation& implementation : workload.about().implementations)
-      implementations.push_back(&implementation);
+    for (const Implementation& implementation : workload.about().implementations) {
+      if (implementation.where == Where::device || !context.simulates()) implementations.push_back(&implementation);
+    }
   }
   ProgressLine progress;
   return verify(workload, implementations, context,
@@ -43,8 +44,9 @@ std::string format_verdicts(const std::vector<Verdict>& verdicts) {
 }  // namespace
 
 ExitStatus verify_command(const Request& request, std::ostream& out) {
-  Context context(gpu::probe());
-  const std::string device = hardware_name(context.probe(), Where::device);
+  Context context(requested_gpu(request, gpu::Simulation::Checks::all));
+  const std::string device =
+      context.simulates() ? context.device().name : hardware_name(context.probe(), Where::device);
   Json results = Json::array();
   bool passed = true;
   for (const Workload* workload : request.selected()) {

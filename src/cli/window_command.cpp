@@ -28,15 +28,22 @@ namespace {
 ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
   const Workload& workload = request.workload();
   if (request.implementations.size() > most_panes) throw BadInput("--impl names more than the four panes");
-  const Values values = request.values.entries().empty()
-                            ? workload.jobs().presets(probe.device ? Where::device : Where::host).front().values
-                            : request.values;
+  const auto is_on_host = [&](const std::string& name) {
+    return name == "auto" || workload.implementation(name).where == Where::host;
+  };
+  const bool all_on_host = !request.implementations.empty() && std::ranges::all_of(request.implementations, is_on_host);
+  const Values values =
+      request.values.entries().empty() ? presets_for(workload, probe, !all_on_host).front().values : request.values;
   std::optional<Scene> opened = request.document.scene;
   if (opened) opened->settings = values;
   ui::Startup startup{request.named.value_or(0), opened ? prepare_scene(*opened) : workload.prepare(values, {})};
   static_cast<void>(fastest(workload, *startup.problem, probe));  // throws if nothing can run
-  startup.scene =
-      opened ? *opened : requested_scene(request, named_implementations(request, workload, *startup.problem, probe));
+  auto named = named_implementations(request, workload, *startup.problem, probe);
+  if (named.empty() && request.on_gpu == false) {
+    for (const char* name : {"global", "shared", "thrust"}) named.push_back(&workload.implementation(name));
+    std::erase_if(named, [&](const Implementation* each) { return !refusal(*each, *startup.problem, probe).empty(); });
+  }
+  startup.scene = opened ? *opened : requested_scene(request, named);
   if (!request.kernels.empty()) {
     startup.kernel = request.kernels.front();
     if (const auto* contract = user_code::contract_of(workload))
@@ -127,7 +134,8 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   // input has been read, so that bad input shows none.
   gpu::Probe probe;
   auto planning = std::async(std::launch::async, [&] {
-    probe = render::probe_for(request.display_path);
+    probe = requested_gpu(request, gpu::Simulation::Checks::quick);
+    if (!probe.device && !probe.simulation) probe = gpu::with_simulator(probe, gpu::Simulation::Checks::quick);
     return plan_startup(request, probe);
   });
   std::optional<render::Window> window;
@@ -147,7 +155,8 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     if (!request.kernels.empty()) throw MachineError(no_window + "; `warpscope check` runs a kernel without one");
     if (request.window_demanded) throw MachineError(no_window + "; leave out --window to run without one");
     tell_user(no_window + "; racing the implementations here instead");
-    return race_in_terminal(request, startup, probe, out);
+    probe.simulation.reset();  // it has no times to race with
+    return race_in_terminal(request, probe.device ? startup : plan_startup(request, probe), probe, out);
   }
   window->show();
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 
 #include "gpu/stream.hpp"
@@ -32,10 +33,15 @@ class Buffer {
   struct Freer {
     void operator()(void* memory) const;
   };
+  void own(void* memory);
+
   std::unique_ptr<void, Freer> memory_;
   std::int64_t bytes_ = 0;
   std::int64_t pitch_ = 0;
 };
+
+// The start and the size of every Buffer in the process.
+std::map<const void*, std::int64_t> live_buffers();
 
 // Uninitialised host memory that is pinned, so that a copy to or from it can run while the host goes on.
 class PinnedBuffer {

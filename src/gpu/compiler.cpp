@@ -61,6 +61,7 @@ Cubin compile(const KernelSource& source, int compute_capability) {
   Compiled compiled = compile_text(text, compute_capability);
   if (compiled.cubin.code.empty())
     throw MachineError(fmt::format("NVRTC cannot compile {}: {}", source.instance, compiled.log));
+  compiled.cubin.ptx = std::move(compiled.ptx);
   return std::move(compiled.cubin);
 }
 

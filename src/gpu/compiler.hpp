@@ -14,10 +14,11 @@ struct KernelSource {
   std::string instance;  // such as "warpscope::life::step<8, true>"
 };
 
-// A kernel's machine code, and its mangled name in that code.
+// A kernel's machine code, its mangled name in that code, and the PTX that the code was made from.
 struct Cubin {
   std::string code;
   std::string symbol;
+  std::string ptx;
 };
 
 // Compiles with NVRTC, which needs no GPU. Throws MachineError with the compiler's log.

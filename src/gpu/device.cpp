@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "core/host_memory.hpp"
 #include "gpu/check.hpp"
+#include "gpu/simulated/simulated_gpu.hpp"
 #include "gpu/test_kernels.hpp"
 
 namespace warpscope::gpu {
@@ -30,7 +32,7 @@ void explain(Probe& result, cudaError_t status, int capability) {
   result.problem = fmt::format("CUDA did not start: {}", cudaGetErrorString(status));
   if (!result.present) {
     result.problem = "no NVIDIA GPU was found";
-    result.advice = "the CPU implementations work without one";
+    result.advice = "the CPU implementations and the simulator work without one";
   } else if (result.driver_version < needed_driver_version) {
     result.problem = result.driver_version == 0 ? "the NVIDIA driver is not loaded" : "the NVIDIA driver is too old";
     result.advice = "install driver 580 or later";
@@ -68,9 +70,24 @@ Probe probe() {
   return result;
 }
 
+Probe with_simulator(Probe probe, Simulation::Checks checks) {
+  auto gpu = std::make_shared<SimulatedGpu>(checks == Simulation::Checks::quick);
+  const cudaDeviceProp& card = gpu->properties();
+  probe.simulation = {checks,
+                      {.name = "the simulator",
+                       .compute_capability = card.major * 10 + card.minor,
+                       .multiprocessors = card.multiProcessorCount,
+                       .l2_bytes = card.l2CacheSize},
+                      std::move(gpu)};
+  return probe;
+}
+
 void release_device() { check(cudaDeviceReset(), "letting go of the GPU"); }
 
 double free_device_bytes() {
+  // At worst, the simulator's checks take so many bytes for each of the device's.
+  constexpr double simulated_overhead = 20;
+  if (SimulatedGpu::in_use() != nullptr) return free_host_bytes() / simulated_overhead;
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");

@@ -5,15 +5,24 @@
 #include <list>
 
 #include "gpu/check.hpp"
+#include "gpu/simulated/simulated_gpu.hpp"
 
 namespace warpscope::gpu {
 
 Kernel::Kernel(const Cubin& cubin) {
-  cudaLibrary_t library = nullptr;
-  check(cudaLibraryLoadData(&library, cubin.code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading a kernel");
-  library_.reset(library);
-  check(cudaLibraryGetKernel(&kernel_, library, cubin.symbol.c_str()), "loading a kernel");
+  if (SimulatedGpu::in_use() != nullptr) {
+    kernel_ = reinterpret_cast<cudaKernel_t>(this);  // the simulator needs only a handle that no other kernel has
+  } else {
+    cudaLibrary_t library = nullptr;
+    check(cudaLibraryLoadData(&library, cubin.code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+          "loading a kernel");
+    library_.reset(library);
+    check(cudaLibraryGetKernel(&kernel_, library, cubin.symbol.c_str()), "loading a kernel");
+  }
+  register_kernel(kernel_, {std::make_shared<const Binary>(nullptr, cubin.ptx), cubin.symbol});
 }
+
+Kernel::~Kernel() { forget_kernel(kernel_); }
 
 void Kernel::Unloader::operator()(CUlib_st* library) const {
   check_release(cudaLibraryUnload(library), "unloading a kernel");

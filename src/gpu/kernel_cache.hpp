@@ -15,6 +15,9 @@ namespace warpscope::gpu {
 class Kernel {
  public:
   explicit Kernel(const Cubin& cubin);
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  ~Kernel();
 
   // How many blocks of this size one multiprocessor holds at once.
   [[nodiscard]] int resident_blocks(int threads) const;

@@ -35,9 +35,7 @@ std::string last_name(std::string_view text) {
 std::string name_of(const void* kernel) {
   const char* mangled = nullptr;
   check(cudaFuncGetName(&mangled, kernel), "asking for a kernel's name");
-  const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
-                                                          &std::free);
-  return plain ? short_name(plain.get()) : mangled;
+  return name_of_symbol(mangled);
 }
 
 int device_attribute(cudaDeviceAttr which) {
@@ -74,6 +72,18 @@ std::string short_name(std::string_view demangled) {
   return name + " in " + last_name(demangled.substr(start, lambda - start));
 }
 
+std::string name_of_symbol(const char* mangled) {
+  const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
+                                                          &std::free);
+  return plain ? short_name(plain.get()) : mangled;
+}
+
+std::int64_t static_shared_bytes(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "asking for a kernel's attributes");
+  return static_cast<std::int64_t>(attributes.sharedSizeBytes);
+}
+
 KernelFacts facts_of(const void* kernel, const LaunchShape& shape) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "asking for a kernel's attributes");
@@ -82,7 +92,8 @@ KernelFacts facts_of(const void* kernel, const LaunchShape& shape) {
                     .local_bytes = static_cast<std::int64_t>(attributes.localSizeBytes),
                     .shared_bytes = static_cast<std::int64_t>(attributes.sharedSizeBytes) + shape.shared_bytes,
                     .threads = shape.threads(),
-                    .blocks = shape.blocks()};
+                    .blocks = shape.blocks(),
+                    .kernel = kernel};
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.resident_blocks, kernel, static_cast<int>(facts.threads),
                                                       shape.shared_bytes),
         "asking for a kernel's occupancy");

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "gpu/counts.hpp"
 #include "gpu/launch_watch.hpp"
 
 namespace warpscope::gpu {
@@ -21,13 +23,18 @@ struct KernelFacts {
   std::string occupancy_limit;    // "registers", "shared memory" or "block size"; empty at full occupancy
   double launches = 0;
   double seconds_a_launch = 0;
+  const void* kernel = nullptr;        // its handle, in the process that launched it
+  std::optional<KernelCounts> counts;  // of one step, if the simulator has replayed it
 };
 
 // Fills in everything except `launches` and `seconds_a_launch`, which only a trace knows.
 KernelFacts facts_of(const void* kernel, const LaunchShape& shape);
 
+std::int64_t static_shared_bytes(const void* kernel);
+
 // A demangled kernel's name without its scope, arguments and parameters. One that runs a lambda also names the function
 // that the lambda is in.
 std::string short_name(std::string_view demangled);
+std::string name_of_symbol(const char* mangled);
 
 }  // namespace warpscope::gpu

@@ -1,22 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 
+#include "gpu/simulated/launch_shape.hpp"
+
 struct CUstream_st;
 
+namespace warpscope::simulator {
+struct LaunchResult;
+}
+
 namespace warpscope::gpu {
-
-// The grid, the block and the dynamic shared memory of a kernel launch.
-struct LaunchShape {
-  std::array<unsigned, 3> grid{};
-  std::array<unsigned, 3> block{};
-  std::int64_t shared_bytes = 0;  // dynamic
-
-  [[nodiscard]] std::int64_t blocks() const { return std::int64_t{grid[0]} * grid[1] * grid[2]; }
-  [[nodiscard]] std::int64_t threads() const { return std::int64_t{block[0]} * block[1] * block[2]; }
-};
 
 // A kernel launch, a copy or a fill that is enqueued in a stream. `kernel` and `shape` describe a launch. `to`, `from`
 // and `bytes` describe a copy, or a fill, whose `from` is null.
@@ -30,6 +25,9 @@ struct Operation {
   const void* to = nullptr;
   const void* from = nullptr;
   std::int64_t bytes = 0;
+  void** arguments = nullptr;                          // of a launch, as for cudaLaunchKernel
+  const void* queue_head = nullptr;                    // see DrawsFromQueue
+  const simulator::LaunchResult* simulated = nullptr;  // of a launch on the simulated GPU, once it has run
 };
 
 // While a LaunchWatch exists, it is told of each operation that its thread enqueues, including those of Thrust. The
@@ -40,7 +38,7 @@ class LaunchWatch {
   using Callback = std::function<void(const Operation&)>;
 
   // `before` is called just before an operation is enqueued, and `after` once that has succeeded. Neither may enqueue
-  // operations.
+  // operations. If `before` throws, the operation is not made.
   explicit LaunchWatch(Callback before, Callback after = {});
   // Stores the shape of each kernel launch in `latest`.
   explicit LaunchWatch(LaunchShape& latest);
@@ -56,6 +54,16 @@ class LaunchWatch {
   Callback before_;
   Callback after_;
   const LaunchWatch* outer_;
+};
+
+// While one of these exists, its thread's launches are of a kernel whose warps draw their work from a queue, by adding
+// to the counter at `head`. The first block that was replayed would do all the work, so a replay must know.
+class DrawsFromQueue {
+ public:
+  explicit DrawsFromQueue(const void* head);
+  DrawsFromQueue(const DrawsFromQueue&) = delete;
+  DrawsFromQueue& operator=(const DrawsFromQueue&) = delete;
+  ~DrawsFromQueue();
 };
 
 }  // namespace warpscope::gpu

@@ -9,6 +9,10 @@ target_compile_options(warpscope_arithmetic PRIVATE -fno-trapping-math -fno-math
 add_portable_layer(simulator memory program state access execution)
 target_link_libraries(warpscope_simulator PUBLIC warpscope_arithmetic Threads::Threads)
 
+add_portable_layer(card card)
+target_link_libraries(warpscope_card PUBLIC warpscope_simulator_model)
+target_include_directories(warpscope_card SYSTEM PUBLIC $<TARGET_PROPERTY:CUDA::cudart,INTERFACE_INCLUDE_DIRECTORIES>)
+
 add_portable_layer(messages messages)
 target_link_libraries(warpscope_messages PUBLIC warpscope_simulator_model PRIVATE nlohmann_json::nlohmann_json)
 
@@ -18,9 +22,8 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set(runtime_exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
 add_library(warpscope_runtime SHARED ${runtime_sources})
 compile_together(warpscope_runtime ${runtime_sources})
-target_link_libraries(warpscope_runtime PRIVATE warpscope_simulator warpscope_messages fmt::fmt-header-only
-                                                ${CMAKE_DL_LIBS})
-target_include_directories(warpscope_runtime SYSTEM PRIVATE $<TARGET_PROPERTY:CUDA::cudart,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(warpscope_runtime PRIVATE warpscope_simulator warpscope_card warpscope_messages
+                                                fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_options(warpscope_runtime PRIVATE -static-libstdc++ -static-libgcc
                     LINKER:--no-undefined,--version-script=${runtime_exports})
 set_target_properties(warpscope_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -10,11 +10,13 @@ function(add_workload name)
   target_link_libraries(warpscope_workloads PUBLIC warpscope_${name})
 
   # The window shows the implementations' sources, and NVRTC compiles some of them.
-  set(patterns kernels/${name} ${workload_ASSETS})
+  set(patterns kernels/${name} programs/${name} ${workload_ASSETS})
   list(TRANSFORM patterns REPLACE ".+" ${PROJECT_SOURCE_DIR}/assets/\\0/*)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns} ${name}/impl/* ${name}/model/*.hpp)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns} ${name}/kernels/*.cu* ${name}/impl/* ${name}/runs/*.cu
+       ${name}/model/*.hpp)
   embed_files(warpscope_${name} workloads/${name}/model/embedded.hpp warpscope::${name}::embedded_files
-              ${files} ${PROJECT_SOURCE_DIR}/src/core/element_type.hpp ${PROJECT_SOURCE_DIR}/src/core/host_device.hpp)
+              ${files} ${PROJECT_SOURCE_DIR}/src/core/element_type.hpp ${PROJECT_SOURCE_DIR}/src/core/host_device.hpp
+              ${PROJECT_SOURCE_DIR}/src/engine/data/for_each.cuh ${PROJECT_SOURCE_DIR}/assets/programs/harness.cu)
 
   add_layer(${name}_ui ${name}/ui)
   target_link_libraries(warpscope_${name}_ui PUBLIC warpscope_${name} warpscope_ui)

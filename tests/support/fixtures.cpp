@@ -52,6 +52,10 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes.str();
 }
 
+gpu::Probe simulated_probe(gpu::Simulation::Checks checks) {
+  return gpu::with_simulator({.problem = "this test leaves it off"}, checks);
+}
+
 void OnHostAndDevice::SetUp() {
   if (where() == Where::device && !context.has_gpu()) skip_or_fail("gpu", context.probe().problem);
 }

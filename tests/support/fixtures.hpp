@@ -44,6 +44,9 @@ class Folder {
 
 std::string read_file(const std::filesystem::path& path);
 
+// A machine with no GPU, on which the simulator runs the GPU implementations.
+gpu::Probe simulated_probe(gpu::Simulation::Checks checks = gpu::Simulation::Checks::quick);
+
 // Runs each test on the host, and again on the GPU. Instantiate it with ON_HOST_AND_DEVICE.
 class OnHostAndDevice : public ::testing::TestWithParam<Where> {
  protected:

@@ -42,6 +42,10 @@ void WindowDriver::SetUp() {
   if (GetParam() == render::DisplayPath::interop && best.path != GetParam()) skip_or_fail("interop", best.reason);
 }
 
+void WindowDriver::simulate_without_gpu() {
+  if (!on_gpu()) probe_ = gpu::with_simulator(probe_, gpu::Simulation::Checks::quick);
+}
+
 void WindowDriver::open(const WorkloadList& workloads, const ui::Startup& startup) {
   shell_ = std::make_unique<ui::Shell>(*window_, workloads, cli::make_workload_ui, probe_,
                                        render::choose_display(probe_, GetParam()), startup);
@@ -113,10 +117,12 @@ void WindowDriver::click(const std::string& landmark, glm::dvec2 share) {
 }
 
 void WindowDriver::reveal(const std::string& landmark) {
-  const int bottom = point_in("setup splitter", {0, 1}).y - 20;
-  move_to({20, bottom});
-  while (point_in(landmark).y > bottom) xdotool({"click", "5"});
-  while (point_in(landmark).y < point_in("setup splitter", {0, 0}).y + 20) xdotool({"click", "4"});
+  const int top = point_in("settings", {0, 0}).y;
+  const int bottom = point_in("settings", {0, 1}).y;
+  move_to({20, bottom - 5});
+  constexpr int most_notches = 20;
+  for (int i = 0; i < most_notches && point_in(landmark, {0, 1}).y > bottom; ++i) xdotool({"click", "5"});
+  for (int i = 0; i < most_notches && point_in(landmark, {0, 0}).y < top; ++i) xdotool({"click", "4"});
 }
 
 void WindowDriver::finish_race() {

@@ -16,6 +16,8 @@ class WindowDriver : public ::testing::TestWithParam<render::DisplayPath> {
  protected:
   void SetUp() override;
 
+  // On the cpu path, lets the simulator stand in for the GPU, as the program does. Call it before open().
+  void simulate_without_gpu();
   void open(const WorkloadList& workloads, const ui::Startup& startup = {});
   void close();
 

@@ -7,11 +7,22 @@
 #include "core/error.hpp"
 #include "core/host.hpp"
 #include "core/stopwatch.hpp"
+#include "gpu/replay/replayer.hpp"
 
 namespace warpscope {
 
 Context::Context(gpu::Probe probe) : probe_(std::move(probe)) {
   if (probe_.device) gpu_ = std::make_unique<Gpu>(*probe_.device);
+  if (probe_.simulation) gpu_ = std::make_unique<Gpu>(probe_.simulation->device);
+}
+
+Context::Gpu::Gpu(const gpu::Device& found) : device(found), kernels(found.compute_capability) {}
+
+Context::Gpu::~Gpu() = default;
+
+gpu::Replayer& Context::replayer() {
+  if (!gpu().replayer) gpu().replayer = std::make_unique<gpu::Replayer>(device().compute_capability);
+  return *gpu().replayer;
 }
 
 Context::Gpu& Context::gpu() const {
@@ -20,7 +31,7 @@ Context::Gpu& Context::gpu() const {
 }
 
 double Context::time(Where where, const std::function<void()>& work) const {
-  if (where == Where::device) return gpu().timer.time(stream(), work);
+  if (where == Where::device && !simulates()) return gpu().timer.time(stream(), work);
   const Stopwatch stopwatch;
   work();
   return stopwatch.seconds();

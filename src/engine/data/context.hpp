@@ -13,6 +13,10 @@
 
 namespace warpscope {
 
+namespace gpu {
+class Replayer;
+}
+
 // The machine as runs see it: the GPU if there is one, the stream that all their work goes through, and scratch memory.
 // One thread uses it at a time.
 class Context {
@@ -22,12 +26,21 @@ class Context {
   [[nodiscard]] const gpu::Probe& probe() const { return probe_; }
   [[nodiscard]] bool has_gpu() const { return probe_.device.has_value(); }
 
-  // These three need a GPU.
+  // Whether the simulator stands in for the GPU.
+  [[nodiscard]] bool simulates() const { return probe_.simulation.has_value(); }
+  // Whether the host can run a loop over this memory.
+  [[nodiscard]] bool host_reaches(Where where) const {
+    return where == Where::host || (probe_.simulation && probe_.simulation->checks == gpu::Simulation::Checks::quick);
+  }
+
+  // These four need a GPU, or the simulator.
   [[nodiscard]] const gpu::Device& device() const { return gpu().device; }
   [[nodiscard]] const gpu::Stream& stream() const { return gpu().stream; }
   [[nodiscard]] gpu::KernelCache& kernels() { return gpu().kernels; }
+  [[nodiscard]] gpu::Replayer& replayer();
 
-  // Calls `work`, waits for it, and returns its seconds: by CUDA events on the device, by the clock on the host.
+  // Calls `work`, waits for it, and returns its seconds: by CUDA events on the device, by the clock on the host and in
+  // the simulator.
   double time(Where where, const std::function<void()>& work) const;
 
   // Waits for the stream if `where` is the device. Work on the host is already complete.
@@ -51,11 +64,13 @@ class Context {
   friend class BorrowedScratch;
 
   struct Gpu {
-    explicit Gpu(const gpu::Device& found) : device(found), kernels(found.compute_capability) {}
+    explicit Gpu(const gpu::Device& found);
+    ~Gpu();
     gpu::Device device;
     gpu::Stream stream;
     gpu::Timer timer;
     gpu::KernelCache kernels;
+    std::unique_ptr<gpu::Replayer> replayer;  // made when it is first needed
   };
   [[nodiscard]] Gpu& gpu() const;
 

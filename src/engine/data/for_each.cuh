@@ -73,7 +73,7 @@ template <class Body>
 void for_each(Where where, std::int64_t columns, std::int64_t rows, const Context& context, const Body& body) {
   if (columns <= 0 || rows <= 0) return;
   const std::int64_t count = columns * rows;
-  if (where == Where::host) {
+  if (context.host_reaches(where)) {
     parallel_ranges(count, loops::host_grain,
                     [&](std::int64_t begin, std::int64_t end) { loops::visit_range(columns, begin, end, body); });
     return;
@@ -88,7 +88,7 @@ template <class Body>
 Tally add_up(Where where, std::int64_t columns, std::int64_t rows, Context& context, const Body& body) {
   Tally total;
   const std::int64_t count = columns * rows;
-  if (where == Where::host) {
+  if (context.host_reaches(where)) {
     std::mutex mutex;
     parallel_ranges(count, loops::host_grain, [&](std::int64_t begin, std::int64_t end) {
       Tally own;

@@ -26,8 +26,23 @@ std::vector<const Implementation*> fastest_first(const Workload& workload, const
 
 }  // namespace
 
+bool is_simulated(const Implementation& implementation, const gpu::Probe& probe) {
+  return implementation.where == Where::device && probe.simulation && !implementation.needs_card;
+}
+
+bool suits_simulator(const Workload& workload, const Problem& problem) {
+  return workload.jobs().suits_simulator != nullptr && workload.jobs().suits_simulator(problem);
+}
+
+std::vector<Job> presets_for(const Workload& workload, const gpu::Probe& probe, bool simulated) {
+  if (simulated && probe.simulation && workload.jobs().simulated_presets != nullptr)
+    return workload.jobs().simulated_presets();
+  return workload.jobs().presets(probe.device ? Where::device : Where::host);
+}
+
 std::string refusal(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe) {
-  if (implementation.where == Where::device && !probe.device) return "needs a GPU, and " + probe.problem;
+  if (implementation.where == Where::device && !probe.device && !is_simulated(implementation, probe))
+    return "needs a GPU, and " + probe.problem;
   return implementation.refusal != nullptr ? implementation.refusal(problem) : "";
 }
 
@@ -54,7 +69,9 @@ std::string obstacle(const Implementation& implementation, const Problem& proble
 void require_runnable(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe) {
   const std::string reason = obstacle(implementation, problem, probe);
   if (reason.empty()) return;
-  const std::string message = fmt::format("`{}` {}", implementation.name, reason);
+  std::string message = fmt::format("`{}` {}", implementation.name, reason);
+  if (implementation.where == Where::device && !implementation.needs_card && !probe.device && !probe.simulation)
+    message += "; --on simulator runs it without one, and gives counts in place of a time";
   if (refusal(implementation, problem, probe).empty()) throw OutOfMemory(message);
   throw MachineError(message);
 }
@@ -62,7 +79,7 @@ void require_runnable(const Implementation& implementation, const Problem& probl
 std::vector<const Implementation*> runnable(const Workload& workload, const Problem& problem, const gpu::Probe& probe) {
   auto implementations = fastest_first(workload, problem);
   std::erase_if(implementations, [&](const Implementation* implementation) {
-    return !obstacle(*implementation, problem, probe).empty();
+    return is_simulated(*implementation, probe) || !obstacle(*implementation, problem, probe).empty();
   });
   return implementations;
 }
@@ -80,7 +97,8 @@ const Implementation& fastest(const Workload& workload, const Problem& problem, 
   if (const auto implementations = runnable(workload, problem, probe); !implementations.empty())
     return *implementations.front();
   for (const Implementation* implementation : fastest_first(workload, problem)) {
-    if (refusal(*implementation, problem, probe).empty()) require_runnable(*implementation, problem, probe);
+    if (!is_simulated(*implementation, probe) && refusal(*implementation, problem, probe).empty())
+      require_runnable(*implementation, problem, probe);
   }
   throw MachineError("no implementation can run this job on this machine");
 }

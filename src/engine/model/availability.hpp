@@ -9,6 +9,16 @@
 // Which implementations can run a problem on this machine.
 namespace warpscope {
 
+// Whether the implementation runs in the simulator here.
+bool is_simulated(const Implementation& implementation, const gpu::Probe& probe);
+
+// Whether the problem is small enough for the window to choose the simulator unasked.
+bool suits_simulator(const Workload& workload, const Problem& problem);
+
+// The presets whose sizes suit this machine. With a simulator and no GPU, `simulated` chooses between its and the
+// CPU's.
+std::vector<Job> presets_for(const Workload& workload, const gpu::Probe& probe, bool simulated);
+
 // Why an implementation cannot run a problem here, whatever memory is free. Empty if it can.
 std::string refusal(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe);
 
@@ -21,7 +31,7 @@ std::string obstacle(const Implementation& implementation, const Problem& proble
 // Throws MachineError if there is an obstacle.
 void require_runnable(const Implementation& implementation, const Problem& problem, const gpu::Probe& probe);
 
-// The workload's implementations that have no obstacle, fastest first.
+// The workload's implementations that have no obstacle and are not simulated, fastest first.
 std::vector<const Implementation*> runnable(const Workload& workload, const Problem& problem, const gpu::Probe& probe);
 
 // The end of a message about memory: "; at this size, `tuned` or `cpu` would fit". Empty if none would.

@@ -25,6 +25,17 @@ std::string Storage::spell_out(Point item) const {
                      remark.empty() ? "" : "; " + remark);
 }
 
+Region KernelArray::items_at(std::int64_t offset, std::int64_t count) const {
+  if (items.empty()) return {};
+  const std::int64_t in_plane = (plane_bytes > 0 ? offset % plane_bytes : offset) - storage.first_byte;
+  if (in_plane < 0) return {};
+  const std::int64_t units_a_row = divide_up(items.width, storage.items_a_unit);
+  const std::int64_t unit = in_plane % storage.pitch / storage.unit_bytes % units_a_row;
+  return intersect({items.x + unit * storage.items_a_unit, items.y + in_plane / storage.pitch,
+                    divide_up(count, storage.unit_bytes) * storage.items_a_unit, 1},
+                   items);
+}
+
 bool Decomposition::has_owner(Point item) const {
   if (!owner) return false;
   return !scattered_blocks ||
@@ -46,7 +57,8 @@ Decomposition in_blocks(Size items, Size threads, Size items_a_thread) {
   return {.items = {0, 0, items.width, items.height},
           .summary = fmt::format("{}×{} blocks of {}×{} threads", format_count(divide_up(items.width, block.width)),
                                  format_count(divide_up(items.height, block.height)), threads.width, threads.height),
-          .owner = owner};
+          .owner = owner,
+          .blocks = divide_up(items.width, block.width) * divide_up(items.height, block.height)};
 }
 
 Decomposition in_line(Size items, std::int64_t threads, std::int64_t rounds, std::int64_t items_a_thread) {
@@ -63,12 +75,14 @@ Decomposition in_line(Size items, std::int64_t threads, std::int64_t rounds, std
       .items = {0, 0, items.width, items.height},
       .summary = fmt::format("{} blocks of {} threads{}", format_count(divide_up(items.width * items.height, block)),
                              threads, each == 1 ? "" : fmt::format(", {} items each", each)),
-      .owner = owner};
+      .owner = owner,
+      .blocks = divide_up(items.width * items.height, block)};
 }
 
 Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads) {
   Decomposition result = in_line(items, threads);
   result.summary = fmt::format("{} blocks of {} threads, in a grid-stride loop", format_count(blocks), threads);
+  result.blocks = blocks;
   result.owner = [blocks, unwrapped = std::move(result.owner)](Point item) {
     Owner found = unwrapped(item);
     found.block.x %= blocks;
@@ -79,7 +93,9 @@ Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads) 
 
 Decomposition as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count) {
   if (shape.blocks() == 0 || count <= 0) return undivided(items, "Thrust chooses its blocks at the first step");
-  return in_line(items, shape.threads(), divide_up(count, shape.blocks() * shape.threads()));
+  Decomposition result = in_line(items, shape.threads(), divide_up(count, shape.blocks() * shape.threads()));
+  result.kernel = shape.kernel;
+  return result;
 }
 
 Decomposition on_streams(Decomposition one_band, const std::vector<Region>& bands) {

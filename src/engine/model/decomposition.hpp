@@ -38,6 +38,21 @@ struct Storage {
   [[nodiscard]] std::string spell_out(Point item) const;
 };
 
+// An array in device memory that a run's kernels use.
+struct KernelArray {
+  std::string name;
+  const void* start = nullptr;
+  std::int64_t bytes = 0;
+  // If it has an element for each item: which items, and where they lie. `plane_bytes` apart, the items come again, as
+  // in the frames of a stack.
+  Region items;
+  Storage storage;
+  std::int64_t plane_bytes = 0;
+
+  // The items that some bytes of it belong to. Empty if it has none.
+  [[nodiscard]] Region items_at(std::int64_t offset, std::int64_t count) const;
+};
+
 // What is read to compute one item.
 struct Reads {
   std::string text;             // "its 8 neighbours and itself"
@@ -60,6 +75,9 @@ struct Decomposition {
   Storage storage;
   // For a sparse run, which launches blocks only here and there: the items of each block.
   std::shared_ptr<const std::vector<Region>> scattered_blocks;
+  std::int64_t blocks = 0;            // of the launch that it describes, or 0 if that is not known
+  const void* kernel = nullptr;       // likewise
+  std::int64_t shared_row_bytes = 0;  // of the tile, if a block's shared memory holds one
 
   [[nodiscard]] bool has_owner(Point item) const;
 };

@@ -30,6 +30,10 @@ class Context;
 struct Implementation {
   std::string name;       // as --impl, scenes and reports give it
   std::string technique;  // one line on how it works, for the user
+  // The implementation from which this one differs by one idea, and that idea: "a tile in shared memory". The ratio of
+  // their speeds is then the worth of the idea. Both are empty for a starting point, such as `global`.
+  std::string builds_on;
+  std::string idea;
   Where where = Where::host;
   int speed_rank = 0;                // `auto` takes the highest-ranked implementation that can run the job
   std::vector<Parameter> knobs;      // settings that change its speed and never its result, such as the block size
@@ -53,6 +57,11 @@ struct Implementation {
 
   // If its times cover less than a whole step, this completes "its time is ...".
   std::string timed_part;
+
+  // For one on the host that can beat a GPU kernel by a better method. It completes "it is ahead, but ...".
+  std::string head_start;
+
+  bool needs_card = false;  // its kernels are in another process, so the simulator can neither run nor replay them
 };
 
 // Implementation::start, for a run whose constructor takes the same three arguments.

@@ -1,8 +1,11 @@
 #include "engine/model/run.hpp"
 
 #include "engine/data/context.hpp"
+#include "engine/model/decomposition.hpp"
 
 namespace warpscope {
+
+std::vector<KernelArray> Run::arrays() const { return {}; }
 
 WorkTime Run::time(const std::function<void()>& work, Context& context) {
   const double seconds = context.time(where(), work);

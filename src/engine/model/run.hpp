@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -18,6 +19,7 @@ namespace warpscope {
 
 class Context;
 struct Decomposition;
+struct KernelArray;
 
 // A two-dimensional array that a run computes, such as Life's board. Implementations are compared field by field.
 struct Field {
@@ -82,11 +84,12 @@ struct WorkTime {
   double elapsed = 0;    // the same, plus any copies to and from another process
 };
 
-// The work of one step, for the roofline. It comes from a model of the kernel, and is not measured.
+// The work of one step, for the roofline. The simulator counts it, or for a user's kernel a model gives it.
 struct Cost {
-  double bytes = 0;       // moved to and from global memory, with each byte counted once
+  double bytes = 0;       // moved to and from global memory, with each byte counted once in a launch
   double operations = 0;  // instructions of the workload's kind of arithmetic, summed over the threads
   std::string model;      // a sentence that tells the user how they were counted
+  std::optional<std::array<double, 3>> instructions;  // likewise for each gpu::Arithmetic, if they were counted
 };
 
 // One implementation at work on one problem. It owns the memory for the problem's fields, in whatever layout suits it.
@@ -140,8 +143,11 @@ class Run {
   // Which block and thread computes each item, with the present knobs. "Show the work" draws this.
   [[nodiscard]] virtual Decomposition decomposition() const = 0;
 
-  // The cost of an average step among those done. Only an implementation on the device needs one.
-  [[nodiscard]] virtual Cost cost() const { return {}; }
+  // The arrays that the next launch will use, so that the Warps view can say what an address is.
+  [[nodiscard]] virtual std::vector<KernelArray> arrays() const;
+
+  // If the problem or a knob calls for a general form in place of the teaching kernel, what does: "a coating".
+  [[nodiscard]] virtual std::string general_form() const { return {}; }
 
   // The next three are for fields that have no edges, or are mostly zeros. Other runs keep the defaults.
 
@@ -156,12 +162,15 @@ class Run {
   // than to be written all over, which wipe() then does.
   virtual bool clear(std::size_t /*field*/, const Region& /*room*/) { return false; }
 
-  // The last four are for a run whose kernels are in another process. Other runs keep the defaults.
+  // The last five are for a run whose kernels are in another process. Other runs keep the defaults.
 
   // Each calls `work`, which calls advance(), and measures it. By default that is done with CUDA events in the
   // context's stream, or on the host with the clock.
   virtual WorkTime time(const std::function<void()>& work, Context& context);
   virtual gpu::Trace record_trace(const std::function<void()>& work, Context& context);
+
+  // A model of an average step among those done, since the simulator cannot count it.
+  [[nodiscard]] virtual Cost cost() const { return {}; }
 
   // Makes the next work start with an empty L2 cache.
   virtual void flush_l2(gpu::L2Flusher& flusher, Context& context);

@@ -10,6 +10,8 @@ namespace warpscope {
 inline Implementation on_host_through_tbb(const Implementation& thrust, Implementation host) {
   host.name = "thrust-cpu";
   host.technique = "The source of thrust, on the CPU's threads through TBB";
+  host.builds_on = "reference";
+  host.idea = "the CPU's threads, through Thrust";
   host.sources = thrust.sources;
   return host;
 }

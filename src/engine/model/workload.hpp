@@ -46,6 +46,12 @@ struct JobLists {
 
   // Cases like `problem`, from tiny to far beyond a GPU's L2, each with about four times the items of the last.
   std::vector<Job> (*size_sweep)(const Problem& problem) = nullptr;
+
+  // The simulator is about a million times slower than a card, so it has presets and cases to verify of its own, and
+  // the window chooses it only for a problem that is about as small as they are.
+  std::vector<Job> (*simulated_presets)() = nullptr;
+  std::vector<Job> (*simulated_verify)() = nullptr;
+  bool (*suits_simulator)(const Problem& problem) = nullptr;
 };
 
 // How a scene stays true to its input files, which it names and does not copy. A workload needs this if its scenes hold
@@ -79,6 +85,7 @@ class Workload {
     std::string step_name;         // "generation"
     std::string rate_unit;         // "cell-updates/s"
     std::string item_name;         // "cell": what a Decomposition shares out among the threads
+    std::string counted_item;      // what Problem::items_per_step counts, if that is not the same: "value"
     gpu::Arithmetic arithmetic{};  // the kind of instruction that a Cost counts
     const Stepping* stepping = &one_shot();
 
@@ -104,7 +111,7 @@ class Workload {
     // A parameter that the window's tools edit, such as the list of samples that were moved by hand. The window guards
     // it as it guards edits of a state. A problem's settings must lack it while there are no such edits.
     std::string edited_setting;
-    EmbeddedFiles files;  // holds each implementation's `sources`
+    EmbeddedFiles files;  // holds each implementation's `sources`, and the parts of teaching.hpp
   };
 
   explicit Workload(Description description) : description_(std::move(description)) {}

@@ -4,6 +4,10 @@
 #include <utility>
 
 #include "engine/model/open_fields.hpp"
+#include "engine/report/diagnosis.hpp"
+#include "engine/report/evidence.hpp"
+#include "engine/warps/twin.hpp"
+#include "gpu/simulated/errors.hpp"
 
 namespace warpscope {
 namespace {
@@ -55,6 +59,30 @@ void download(const Runner& runner, Context& context) {
       context.bring(runner.run().read(field, region, scratch), Where::host, scratch);
     }
   }
+}
+
+Cost count(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,
+           Profile& profile, Context& context, std::int64_t max_items) {
+  constexpr double seconds_a_sample = 2;
+  Runner runner(workload, candidate, problem, context);
+  runner.rewind();
+  gpu::Counts counts;
+  try {
+    counts = count_steps(runner, profile.steps, max_items, seconds_a_sample, context);
+  } catch (const gpu::CannotSimulate& error) {
+    return {.model = std::string("It was not counted, because ") + error.what()};
+  }
+  Cost cost{.model = counts.sampled ? "The simulator counted a sample of its blocks"
+                                    : "The simulator counted all its blocks"};
+  for (gpu::KernelCounts& counted : counts.kernels) {
+    counted.scale(problem->items_per_step / counts.items);
+    cost.bytes += counted.distinct_bytes;
+    const auto traced = std::ranges::find(profile.compute.kernels, counted.kernel, &gpu::KernelFacts::kernel);
+    if (traced != profile.compute.kernels.end()) traced->counts = with_costliest_lines(counted);
+  }
+  cost.operations =
+      cost.instructions.emplace(lane_slots(counts.total())).at(static_cast<std::size_t>(workload.about().arithmetic));
+  return cost;
 }
 
 Profile profile(const Workload& workload, const Candidate& candidate, const std::shared_ptr<const Problem>& problem,

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
+#include "engine/model/teaching.hpp"
 #include "engine/race/profile.hpp"
 #include "gpu/named_range.hpp"
 
@@ -44,6 +45,12 @@ class BenchmarkDriver {
   RaceResult verify_and_time(const Candidate& candidate) {
     const Implementation& implementation = *candidate.implementation;
     RaceResult result{implementation.name, implementation.where, candidate.knobs.with_defaults(implementation.knobs)};
+    result.builds_on = implementation.builds_on;
+    result.idea = implementation.idea;
+    if (is_simulated(implementation, context_.probe())) {
+      result.note = "the simulator gives counts, and never a time";
+      return result;
+    }
     // If only a lack of memory stands in the way, free the cross-check's run and look again.
     if (refusal(implementation, *problem_, context_.probe()).empty() &&
         !obstacle(implementation, *problem_, context_.probe()).empty())
@@ -278,6 +285,9 @@ class BenchmarkDriver {
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (result.where == Where::host) return;
     result.cost = runner.run().cost();
+    if (const std::string form = runner.run().general_form();
+        !form.empty() && !result.idea.empty() && has_teaching_kernel(runner.implementation()))
+      result.idea += ", here with " + form;
     if (runner.run().where() == Where::host) return;  // a user's kernel: its result is on the host already
     download(runner, context_);                       // a warm-up, which allocates the scratch memory
     result.download_seconds = time_under_lock(Where::host, [&] { download(runner, context_); });
@@ -295,9 +305,12 @@ class BenchmarkDriver {
     const auto affordable = static_cast<std::int64_t>(longest_seconds / result.step_seconds());
     const std::int64_t steps = std::clamp<std::int64_t>(affordable, 1, most);
     throw_if_cancelled();
-    const Profile& traced = result.profile.emplace(profile(
-        workload_, candidate, problem_, steps, context_, items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
+    Profile& traced = result.profile.emplace(profile(workload_, candidate, problem_, steps, context_,
+                                                     items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
     result.upload_seconds = traced.upload.seconds_to_device;
+    throw_if_cancelled();
+    if (!candidate.implementation->needs_card)
+      result.cost = count(workload_, candidate, problem_, traced, context_, items_a_turn(steps, result.step_seconds()));
   }
 
   const Workload& workload_;

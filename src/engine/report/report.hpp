@@ -47,6 +47,9 @@ struct RaceResult {
   double upload_seconds = 0;    // copying the input, or a state, from the host
   double download_seconds = 0;  // bringing the result to the host
   double memory_bytes = 0;
+  // As in Implementation. A report keeps them, since an implementation of the same name may differ in another version.
+  std::string builds_on;
+  std::string idea;
   Cost cost;
   std::optional<Profile> profile;
   std::shared_ptr<const Json> report;  // Workload::report() of the result, if the job has a last step

@@ -16,6 +16,26 @@ using Outcome = RaceResult::Outcome;
 // Rounds to 10 ns, which is finer than the resolution of CUDA events.
 double rounded_ms(double seconds) { return std::round(seconds * 1e8) / 1e5; }
 
+Json counts_json(const gpu::KernelCounts& counts) {
+  const auto fields = [](Json object, const simulator::Counters& counters) {
+    for (const auto& [name, field] : simulator::counter_fields) object[name] = counters.*field;
+    return object;
+  };
+  Json object = fields({{"distinct_bytes", std::round(counts.distinct_bytes)}}, counts.total);
+  Json& lines = object["lines"] = Json::array();
+  for (const simulator::LineCounters& line : counts.lines)
+    lines.push_back(fields({{"file", line.file}, {"line", line.line}}, line.counters));
+  return object;
+}
+
+Json cost_json(const Cost& cost) {
+  if (cost.model.empty()) return {};
+  Json object{{"bytes", cost.bytes}, {"operations", cost.operations}, {"model", cost.model}};
+  for (std::size_t kind = 0; cost.instructions && kind < cost.instructions->size(); ++kind)
+    object["instructions"][name_of(static_cast<gpu::Arithmetic>(kind))] = cost.instructions->at(kind);
+  return object;
+}
+
 Json kernel_json(const gpu::KernelFacts& kernel, std::int64_t steps) {
   return {{"name", kernel.name},
           {"registers", kernel.registers},
@@ -48,6 +68,7 @@ Json profile_json(const Profile& profile, const RaceResult& result, const Measur
   Json kernels = Json::array();
   for (const gpu::KernelFacts& kernel : profile.compute.kernels) {
     kernels.push_back(kernel_json(kernel, profile.steps));
+    if (kernel.counts) kernels.back()["counts"] = counts_json(*kernel.counts);
     kernels.back()["limit"] = what_limits(kernel, result, measurement, machine);
   }
   return {{"steps", profile.steps},
@@ -75,7 +96,6 @@ Json timing_json(const RaceResult& result) {
 
 Json result_json(const RaceResult& result, const Measurement& measurement, const Machine& machine) {
   const auto if_timed = [&](double value) { return result.timed() ? Json(value) : Json(); };
-  const Cost& cost = result.cost;
   Json object{{"workload", measurement.workload}, {"job", measurement.job}};
   object.update(timing_json(result));
   object.update({{"unit", measurement.rate_unit},
@@ -88,10 +108,9 @@ Json result_json(const RaceResult& result, const Measurement& measurement, const
                  {"result", result.report ? *result.report : Json()},
                  {"settings", to_json(measurement.settings)},
                  {"arithmetic", name_of(measurement.arithmetic)},
-                 {"cost", cost.model.empty()
-                              ? Json()
-                              : Json{{"bytes", cost.bytes}, {"operations", cost.operations}, {"model", cost.model}}},
+                 {"cost", cost_json(result.cost)},
                  {"profile", result.profile ? profile_json(*result.profile, result, measurement, machine) : Json()}});
+  if (!result.builds_on.empty()) object.update({{"builds_on", result.builds_on}, {"idea", result.idea}});
   return object;
 }
 

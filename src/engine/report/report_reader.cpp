@@ -1,4 +1,4 @@
-// Reads what report_json.cpp writes. Every field that is written there is required here.
+// Reads what report_json.cpp writes. Every field that is always written there is required here.
 
 #include <algorithm>
 #include <cmath>
@@ -59,6 +59,29 @@ gpu::Trace read_trace(const Json& object) {
   return trace;
 }
 
+simulator::Counters read_counters(const Json& object) {
+  constexpr std::int64_t largest = std::int64_t{1} << 56;  // sums and products of a few stay within 64 bits
+  simulator::Counters counters;
+  for (const auto& [name, field] : simulator::counter_fields)
+    counters.*field = std::min(count(object, std::string(name).c_str()), largest);
+  return counters;
+}
+
+gpu::KernelCounts read_counts(const Json& object) {
+  gpu::KernelCounts counts{.total = read_counters(object), .distinct_bytes = number(object, "distinct_bytes")};
+  for (const Json& line : list(object, "lines"))
+    counts.lines.push_back({text(line, "file"), small_count(line, "line"), read_counters(line)});
+  return counts;
+}
+
+Cost read_cost(const Json& object) {
+  Cost cost{number(object, "bytes"), number(object, "operations"), text(object, "model")};
+  if (!object.contains("instructions")) return cost;
+  for (int kind = 0; double& each : cost.instructions.emplace())
+    each = number(object.at("instructions"), name_of(static_cast<gpu::Arithmetic>(kind++)));
+  return cost;
+}
+
 Profile read_profile(const Json& object) {
   Profile profile{positive_count(object, "steps"), read_trace(object.at("upload")), read_trace(object.at("compute")),
                   read_trace(object.at("download"))};
@@ -68,6 +91,7 @@ Profile read_profile(const Json& object) {
          count(kernel, "shared_bytes"), count(kernel, "threads"), count(kernel, "blocks"),
          small_count(kernel, "resident_blocks"), number(kernel, "occupancy"), text(kernel, "occupancy_limit"),
          number(kernel, "launches_per_step") * static_cast<double>(profile.steps), number(kernel, "launch_ms") / 1e3});
+    if (kernel.contains("counts")) profile.compute.kernels.back().counts = read_counts(kernel.at("counts"));
   }
   return profile;
 }
@@ -106,10 +130,11 @@ RaceResult read_result(const Json& object) {
   result.setup_seconds = number(object, "setup_ms") / 1e3;
   result.upload_seconds = number(object, "upload_ms") / 1e3;
   result.download_seconds = number(object, "download_ms") / 1e3;
-  if (applies(object, "cost")) {
-    const Json& cost = object.at("cost");
-    result.cost = {number(cost, "bytes"), number(cost, "operations"), text(cost, "model")};
+  if (object.contains("builds_on")) {
+    result.builds_on = text(object, "builds_on");
+    result.idea = text(object, "idea");
   }
+  if (applies(object, "cost")) result.cost = read_cost(object.at("cost"));
   if (applies(object, "profile")) result.profile = read_profile(object.at("profile"));
   if (applies(object, "result")) result.report = std::make_shared<Json>(object.at("result"));
   return result;

@@ -51,12 +51,18 @@ void Runner::retune(std::shared_ptr<const Problem> problem, const Values& knobs)
   problem_ = std::move(problem);
   candidate_.knobs = all_knobs;
   forget_timings();
+  counting_ = {};
+  counts_.reset();
+  counted_a_step_ = false;
   // An item may now cost hundreds of times as much, which on the host would make the next slice last for seconds.
-  if (run_->where() == Where::host) sizer_ = {};
+  if (run_->where() == Where::host || simulated()) sizer_ = {};
   workload_->stepping().after_retune(*run_, *problem_);
 }
 
 Runner::Slice Runner::advance(std::int64_t target, double seconds) {
+  // A shorter slice in the simulator would be a few warps, in launches quite unlike a card's.
+  constexpr double least_simulated_seconds = 0.04;
+  if (simulated()) seconds = std::max(seconds, least_simulated_seconds);
   const Slice slice = advance_items(target, sizer_.items_for(seconds));
   sizer_.record(seconds, slice.items, slice.elapsed);
   return slice;
@@ -65,7 +71,9 @@ Runner::Slice Runner::advance(std::int64_t target, double seconds) {
 Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items) {
   const gpu::NamedRange range(implementation().name);
   Progress progress;
-  const WorkTime time = run_->time([&] { progress = run_->advance(target, max_items); }, *context_);
+  const WorkTime time = run_->time(
+      [&] { progress = simulated() ? advance_counting(target, max_items) : run_->advance(target, max_items); },
+      *context_);
   if (!run_->failure().empty()) {
     forget_timings();
     return {.items = progress.items, .seconds = time.elapsed, .elapsed = time.elapsed};
@@ -79,11 +87,30 @@ Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items)
   return slice;
 }
 
+Progress Runner::advance_counting(std::int64_t target, std::int64_t max_items) {
+  const gpu::LaunchWatch watch([](const gpu::Operation& /*operation*/) {},
+                               [&](const gpu::Operation& operation) {
+                                 if (operation.simulated != nullptr)
+                                   counting_.add(operation.kernel, *operation.simulated);
+                               });
+  const std::int64_t earlier = step();
+  const Progress progress = run_->advance(target, max_items);
+  counting_.items += static_cast<double>(progress.items);
+  const bool completed = step() > earlier;
+  if ((completed || !counted_a_step_) && counting_.items > 0 && !counting_.kernels.empty())
+    counts_ = std::make_shared<const gpu::Counts>(counting_);
+  if (completed) counting_ = {};
+  counted_a_step_ = counted_a_step_ || completed;
+  return progress;
+}
+
 double Runner::advance_to(std::int64_t target, const std::function<void()>& after_slice) {
   constexpr double slice_seconds = 0.03;
+  // The simulator's launches must not depend on the clock. So many steps are enough for any kernel that fuses them.
+  const auto simulated_items = static_cast<std::int64_t>(24 * problem_->items_per_step);
   double seconds = 0;
   while (step() < target) {
-    const Slice slice = advance(target, slice_seconds);
+    const Slice slice = simulated() ? advance_items(target, simulated_items) : advance(target, slice_seconds);
     if (slice.items > 0) seconds += slice.seconds;
     if (after_slice) after_slice();
   }

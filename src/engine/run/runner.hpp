@@ -12,6 +12,7 @@
 #include "engine/data/view.hpp"
 #include "engine/model/workload.hpp"
 #include "engine/run/slice_sizer.hpp"
+#include "gpu/counts.hpp"
 
 namespace warpscope {
 
@@ -60,9 +61,14 @@ class Runner {
   // Computes slices until step `target`, and calls `after_slice` after each. Returns the seconds of computing.
   double advance_to(std::int64_t target, const std::function<void()>& after_slice = {});
 
-  // The median of the latest timings. Empty until some work has been timed.
+  // The median of the latest timings. Empty until some work has been timed. For a simulated run it serves only to pace
+  // the work, and must not be shown.
   [[nodiscard]] std::optional<double> seconds_per_step() const;
   void forget_timings();
+
+  [[nodiscard]] bool simulated() const { return context_->simulates() && run_->where() == Where::device; }
+  // For a simulated run: what its launches did in the latest steps, or so far in the first. Null before any work.
+  [[nodiscard]] const std::shared_ptr<const gpu::Counts>& counts() const { return counts_; }
 
   // The canvas may be on the host or the device, wherever the run is. The picture is complete on return.
   void paint(const View& view, const Canvas& canvas) const;
@@ -71,6 +77,7 @@ class Runner {
   [[nodiscard]] Image picture(const View& view) const;
 
  private:
+  Progress advance_counting(std::int64_t target, std::int64_t max_items);
   void record(const Slice& slice, bool reached_target);
 
   const Workload* workload_;
@@ -83,6 +90,10 @@ class Runner {
   bool warm_ = false;  // the first slice has been done
   Slice unrecorded_;   // the sum of the slices that are not yet in step_times_
   std::deque<double> step_times_;
+
+  gpu::Counts counting_;  // since the last slice that completed a step
+  std::shared_ptr<const gpu::Counts> counts_;
+  bool counted_a_step_ = false;
 };
 
 }  // namespace warpscope

@@ -7,6 +7,7 @@
 #include "core/host.hpp"
 #include "engine/compare/compare.hpp"
 #include "engine/model/availability.hpp"
+#include "gpu/simulated/errors.hpp"
 
 namespace warpscope {
 namespace {
@@ -39,7 +40,7 @@ void advance_in_random_slices(Runner& runner, std::int64_t target, std::mt19937_
 // otherwise wait for the compiler one after another. Returns whether either slice found its kernel not yet compiled.
 bool start_compiling(const Workload& workload, const Implementation& implementation, const Job& job, std::size_t index,
                      Context& context) {
-  if (implementation.where == Where::host) return false;
+  if (implementation.where == Where::host || context.simulates()) return false;
   const auto problem = workload.prepare(job.values, {});
   if (!obstacle(implementation, *problem, context.probe()).empty()) return false;
   bool waits = false;
@@ -74,6 +75,24 @@ class CompilingAhead {
   Context& context_;
   std::size_t next_ = 0;
 };
+
+// Makes one check, which returns what is wrong, and adds it to the verdict.
+void judge(Verdict& verdict, const Job& job, const Values& knobs, const std::function<std::string()>& check) {
+  std::string fault;
+  try {
+    fault = check();
+  } catch (const gpu::SimulatedFault& error) {
+    fault = error.what();
+  } catch (const gpu::CannotSimulate& error) {
+    if (verdict.checks == 0) verdict.skipped = error.what();
+    return;
+  }
+  ++verdict.checks;
+  verdict.skipped.clear();
+  if (fault.empty()) return;
+  const std::string settings = to_text(knobs.with_defaults(verdict.implementation->knobs));
+  verdict.failures.push_back(fmt::format("{}{}{}: {}", job.name, settings.empty() ? "" : ", ", settings, fault));
+}
 
 }  // namespace
 
@@ -110,7 +129,7 @@ std::vector<Verdict> verify(const Workload& workload, const std::vector<const Im
   verdicts.reserve(implementations.size());
   for (const Implementation* implementation : implementations) verdicts.push_back({implementation});
 
-  const std::vector<Job> jobs = workload.jobs().verify();
+  const std::vector<Job> jobs = context.simulates() ? workload.jobs().simulated_verify() : workload.jobs().verify();
   CompilingAhead compiling(workload, implementations, jobs, context);
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     compiling.reach(index);
@@ -125,21 +144,19 @@ std::vector<Verdict> verify(const Workload& workload, const std::vector<const Im
         if (verdict.checks == 0) verdict.skipped = reason;
         continue;
       }
-      const auto judge = [&](const Runner& tested) {
-        ++verdict.checks;
-        verdict.skipped.clear();
-        const std::string fault = disagreement(workload, trusted, tested, context);
-        if (fault.empty()) return;
-        const std::string knobs = to_text(tested.candidate().knobs);
-        verdict.failures.push_back(fmt::format("{}{}{}: {}", job.name, knobs.empty() ? "" : ", ", knobs, fault));
-      };
-      if (&implementation != &workload.reference()) judge(solve(workload, {&implementation}, problem, context));
-
-      std::mt19937_64 random(index);
-      Runner varied(workload, {&implementation, other_knobs(implementation, index)}, problem, context);
-      varied.rewind();
-      advance_in_random_slices(varied, trusted.step(), random);
-      judge(varied);
+      if (&implementation != &workload.reference()) {
+        judge(verdict, job, {}, [&] {
+          return disagreement(workload, trusted, solve(workload, {&implementation}, problem, context), context);
+        });
+      }
+      const Values knobs = other_knobs(implementation, index);
+      judge(verdict, job, knobs, [&] {
+        std::mt19937_64 random(index);
+        Runner varied(workload, {&implementation, knobs}, problem, context);
+        varied.rewind();
+        advance_in_random_slices(varied, trusted.step(), random);
+        return disagreement(workload, trusted, varied, context);
+      });
     }
   }
   return verdicts;

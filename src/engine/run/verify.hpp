@@ -27,7 +27,8 @@ struct Verdict {
 };
 
 // Checks implementations against `reference` on the workload's awkward cases. Each case runs twice: once with the
-// default knobs, and once with other knobs in slices of random sizes.
+// default knobs, and once with other knobs in slices of random sizes. In the simulator the cases are smaller, and
+// any finding is a failure.
 std::vector<Verdict> verify(const Workload& workload, const std::vector<const Implementation*>& implementations,
                             Context& context, const ProgressReport& report = {});
 

@@ -26,6 +26,7 @@ const std::vector<Parameter>& window_parameters() {
       {.name = "wipe", .initial = 0.5, .min = 0, .max = 1},
       {.name = "pane", .initial = std::int64_t{1}, .min = 1, .max = most_panes},
       toggle("work", "off"),
+      toggle("warps", "off"),
       toggle("grid", "on"),
       {.name = "x", .initial = 0.0, .min = -far, .max = far},
       {.name = "y", .initial = 0.0, .min = -far, .max = far},

@@ -27,7 +27,8 @@ struct Scene {
   std::string input_digest;
   Values stand_in;
 
-  std::string notice;  // what to tell the user once the scene is open; it is not saved
+  std::string notice;      // what to tell the user once the scene is open; it is not saved
+  bool simulates = false;  // its GPU panes run in the simulator at any size, since the user named them; it is not saved
 };
 
 // The window's settings that a scene saves: the camera, the pace, the step and the way that panes are compared.

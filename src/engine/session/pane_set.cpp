@@ -16,8 +16,14 @@ std::vector<std::int64_t> PaneSet::steps() const {
 
 std::vector<Candidate> PaneSet::usual_candidates(const Problem& problem) const {
   if (problem.opens_alone) return {{&fastest(workload_, problem, context_.probe())}};
-  const auto names = context_.has_gpu() ? std::vector{"global", "shared", "thrust", "tuned"}
-                                        : std::vector{"reference", "thrust-cpu", "cpu"};
+  const bool simulates = context_.simulates() && suits_simulator(workload_, problem);
+  return usual_candidates(problem, context_.has_gpu() || simulates ? Where::device : Where::host);
+}
+
+std::vector<Candidate> PaneSet::usual_candidates(const Problem& problem, Where where) const {
+  auto names = where == Where::device ? std::vector{"global", "shared", "thrust"}
+                                      : std::vector{"reference", "thrust-cpu", "cpu"};
+  if (where == Where::device && context_.has_gpu()) names.push_back("tuned");
   std::vector<Candidate> candidates;
   double bytes = 0;
   for (const char* name : names) {
@@ -33,6 +39,13 @@ std::vector<Candidate> PaneSet::usual_candidates(const Problem& problem) const {
 }
 
 std::vector<Candidate> PaneSet::present_candidates(const Problem& problem) const {
+  // A problem that is too large for the simulator goes to the CPU, unless the user has already put such a one there.
+  const bool outgrows = !empty() && suits_simulator(workload_, *problem_) && !suits_simulator(workload_, problem);
+  if (outgrows && std::ranges::any_of(panes_, [](const Pane& pane) { return pane.runner.simulated(); })) {
+    std::vector<Candidate> on_host = usual_candidates(problem, Where::host);
+    on_host.resize(panes_.size(), on_host.back());
+    return on_host;
+  }
   std::vector<Candidate> candidates;
   candidates.reserve(panes_.size());
   for (const Pane& pane : panes_) {
@@ -203,9 +216,19 @@ void PaneSet::describe(Snapshot& snapshot) const {
   snapshot.placements = placements();
   for (const Pane& pane : panes_) {
     const Runner& runner = pane.runner;
-    snapshot.panes.push_back({runner.candidate(), runner.step(), runner.seconds_per_step(), pane.difference,
-                              pane.waiting, pane.readings, pane.digest, pane.decomposition, pane.values,
-                              runner.run().failure()});
+    snapshot.panes.push_back({runner.candidate(),
+                              runner.step(),
+                              runner.simulated() ? std::nullopt : runner.seconds_per_step(),
+                              pane.difference,
+                              pane.waiting,
+                              pane.readings,
+                              pane.digest,
+                              pane.decomposition,
+                              pane.values,
+                              runner.run().failure(),
+                              runner.run().general_form(),
+                              runner.simulated(),
+                              {runner.counts()}});
   }
 }
 

@@ -50,6 +50,9 @@ class PaneSet {
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const std::shared_ptr<const Problem>& problem() const { return problem_; }  // null until one is loaded
 
+  // It goes up with every change of the panes or their states.
+  [[nodiscard]] std::int64_t revision() const { return revision_; }
+
   [[nodiscard]] bool empty() const { return panes_.empty(); }
   [[nodiscard]] std::size_t size() const { return panes_.size(); }
   [[nodiscard]] auto begin() { return panes_.begin(); }
@@ -62,6 +65,7 @@ class PaneSet {
 
   // The panes that a problem opens in by default: the usual implementations if they all fit, or else the fastest alone.
   [[nodiscard]] std::vector<Candidate> usual_candidates(const Problem& problem) const;
+  [[nodiscard]] std::vector<Candidate> usual_candidates(const Problem& problem, Where where) const;
 
   // The present panes' candidates, with the fastest implementation in place of any that refuses the problem.
   [[nodiscard]] std::vector<Candidate> present_candidates(const Problem& problem) const;

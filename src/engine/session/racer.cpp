@@ -20,7 +20,8 @@ std::vector<Candidate> candidates_of(const Session& session, const Snapshot& sna
     candidates.push_back(shown != snapshot.panes.end() ? shown->candidate : Candidate{&implementation});
   }
   for (const PaneStatus& pane : snapshot.panes) {
-    if (std::ranges::count(candidates, pane.candidate.implementation, &Candidate::implementation) == 0)
+    if (!pane.simulated &&
+        std::ranges::count(candidates, pane.candidate.implementation, &Candidate::implementation) == 0)
       candidates.push_back(pane.candidate);
   }
   return candidates;

@@ -188,7 +188,7 @@ void Scheduler::drop_work() {
 void Scheduler::describe(Snapshot& snapshot) const {
   snapshot.pace = pace_;
   snapshot.running = running_;
-  snapshot.working = round_open_ || steps_wanted();
+  snapshot.working = working();
   snapshot.pauses_at_difference = pauses_at_difference_;
   snapshot.paused_by_difference = paused_by_difference_;
   snapshot.overheads.comparing = comparing_seconds_;

@@ -34,6 +34,8 @@ class Scheduler {
   void resume(const Pace& pace, bool running, std::int64_t steps);
 
   [[nodiscard]] bool has_work() const;
+  // Whether more steps are to come, now or after the next picture.
+  [[nodiscard]] bool working() const { return round_open_ || steps_wanted(); }
   [[nodiscard]] bool between_rounds() const { return !round_open_; }
 
   // Does one slice, first calling `before_round` if the slice opens a new round. If it throws, the scheduler pauses.

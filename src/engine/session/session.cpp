@@ -15,6 +15,8 @@ Snapshot Session::snapshot() const {
   panes_.describe(result);
   scheduler_.describe(result);
   history_.describe(result);
+  warps_.describe(result);
+  result.replaying = owes_replay();
   result.unsaved = unsaved();
   return result;
 }
@@ -23,6 +25,7 @@ void Session::load(const std::shared_ptr<const Problem>& problem, std::vector<Ca
   const bool was_alone = panes_.size() == 1 && panes_.problem()->opens_alone;
   if (candidates.empty() && !problem->opens_alone && !was_alone) candidates = panes_.present_candidates(*problem);
   if (candidates.empty()) candidates = panes_.usual_candidates(*problem);
+  warps_.release();
   panes_.make_room(*problem, candidates);
   if (panes_.empty()) {
     history_.forget_records();
@@ -104,6 +107,16 @@ void Session::set_pane(std::size_t index, const Candidate& candidate) {
   scheduler_.settle();
 }
 
+void Session::show_usual_panes(Where where) {
+  require_loaded();
+  scheduler_.finish_round();
+  const std::vector<Candidate> candidates = panes_.usual_candidates(*panes_.problem(), where);
+  warps_.release();
+  panes_.resize(candidates.size());
+  for (std::size_t index = 0; index < candidates.size(); ++index) panes_.set(index, candidates[index]);
+  scheduler_.settle();
+}
+
 void Session::renew_pane(std::size_t index, const Candidate& candidate) {
   if (index >= panes_.size()) return;
   scheduler_.finish_round();
@@ -175,7 +188,17 @@ void Session::step(std::int64_t steps) {
   scheduler_.step(steps);
 }
 
+// A kernel that fuses steps must be seen as it runs at the present pace. None fuses more than this.
+std::int64_t Session::replayed_steps() const {
+  constexpr std::int64_t most_fused = 16;
+  return workload().stepping().keeps_state() ? std::min(pace().steps_per_frame, most_fused) : 1;
+}
+
 void Session::work() {
+  if (owes_replay()) {
+    warps_.work(replayed_steps());
+    return;
+  }
   scheduler_.work([this] { history_.record_steps(); });
 }
 

@@ -10,6 +10,7 @@
 #include "engine/session/edit_history.hpp"
 #include "engine/session/pane_set.hpp"
 #include "engine/session/scheduler.hpp"
+#include "engine/session/warp_replays.hpp"
 
 namespace warpscope {
 
@@ -21,7 +22,11 @@ namespace warpscope {
 class Session {
  public:
   Session(const Workload& workload, Context& context, const WallClock& clock = steady_seconds)
-      : clock_(clock), panes_(workload, context, clock), scheduler_(panes_, clock), history_(panes_) {}
+      : clock_(clock),
+        panes_(workload, context, clock),
+        scheduler_(panes_, clock),
+        history_(panes_),
+        warps_(panes_, clock) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -48,6 +53,9 @@ class Session {
   // These two change the panes' implementations or number, and keep the state.
   void set_pane(std::size_t index, const Candidate& candidate);
   void set_pane_count(std::size_t count);
+
+  // Puts the usual implementations of the host or the device into the panes, and keeps the state.
+  void show_usual_panes(Where where);
 
   // Like set_pane(), for a pane whose state may be wrong: the new run takes the state of another pane.
   void renew_pane(std::size_t index, const Candidate& candidate);
@@ -86,9 +94,14 @@ class Session {
   void set_running(bool running);
   void step(std::int64_t steps);
   void set_pausing_at_difference(bool pausing) { scheduler_.set_pausing_at_difference(pausing); }
-  [[nodiscard]] bool has_work() const { return scheduler_.has_work(); }
+  [[nodiscard]] bool has_work() const { return scheduler_.has_work() || owes_replay(); }
   [[nodiscard]] bool between_rounds() const { return scheduler_.between_rounds(); }
   void work();
+
+  // See WarpReplays. Warps are replayed only while no steps are wanted.
+  void choose_warps(std::vector<WarpChoice> choices, std::int64_t number = 0) {
+    warps_.choose(std::move(choices), number);
+  }
 
   // See PaneSet. After paint(), a running session starts on its next round.
   void inspect(std::vector<ElementAt> elements) { panes_.inspect(std::move(elements)); }
@@ -96,6 +109,8 @@ class Session {
   void paint(const View& view, std::span<const Canvas> canvases, std::span<const std::size_t> shown = {});
 
  private:
+  [[nodiscard]] std::int64_t replayed_steps() const;
+  [[nodiscard]] bool owes_replay() const { return !scheduler_.working() && warps_.has_work(replayed_steps()); }
   void require_loaded() const;
   void restart();
   void apply(const Edit& edit, const std::vector<Region>* reach, bool continues);
@@ -104,6 +119,7 @@ class Session {
   PaneSet panes_;
   Scheduler scheduler_;
   EditHistory history_;
+  WarpReplays warps_;
 
   std::shared_ptr<const Scene> loaded_scene_;
   Values settings_in_scene_;  // as a scene was last saved or opened with them

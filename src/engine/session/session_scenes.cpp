@@ -80,7 +80,13 @@ Scene Session::scene() {
 void Session::load_scene(const std::shared_ptr<const Problem>& problem, Scene scene) {
   AbsentPanes absent;
   for (std::size_t place = 0; const Candidate& pane : std::exchange(scene.panes, {})) {
-    if (refusal(*pane.implementation, *problem, context().probe()).empty()) {
+    // A scene from a machine with a GPU would take the simulator minutes for each step.
+    const bool too_large = is_simulated(*pane.implementation, context().probe()) && !scene.simulates &&
+                           !suits_simulator(workload(), *problem);
+    if (too_large && scene.notice.empty())
+      scene.notice = "The scene's GPU panes are left out, because it is too large for the simulator, and " +
+                     context().probe().problem;
+    if (!too_large && refusal(*pane.implementation, *problem, context().probe()).empty()) {
       scene.panes.push_back(pane);
     } else {
       absent.by_place[place] = pane;

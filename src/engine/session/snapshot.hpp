@@ -14,6 +14,7 @@
 #include "engine/scene/pace.hpp"
 #include "engine/scene/scene.hpp"
 #include "engine/session/reading_log.hpp"
+#include "engine/warps/warp_replay.hpp"
 
 namespace warpscope {
 
@@ -21,14 +22,17 @@ namespace warpscope {
 struct PaneStatus {
   Candidate candidate;
   std::int64_t step = 0;
-  std::optional<double> seconds_per_step;
-  std::optional<Difference> difference;  // from the baseline, as of the last round in lockstep
-  bool waiting = false;                  // for a kernel to compile
+  std::optional<double> seconds_per_step;  // never for a simulated pane
+  std::optional<Difference> difference;    // from the baseline, as of the last round in lockstep
+  bool waiting = false;                    // for a kernel to compile
   ReadingLog readings;
   std::any digest;  // see Workload::digest()
   Decomposition decomposition;
   std::vector<std::optional<double>> values;  // of the inspected elements
   std::string failure;                        // see Run::failure()
+  std::string general_form;                   // see Run::general_form()
+  bool simulated = false;
+  WarpStatus warps;  // while the Warps view is open; a simulated pane has its counts at any time
 };
 
 // The total seconds spent so far on things other than computing steps.
@@ -36,6 +40,7 @@ struct Overheads {
   double painting = 0;
   double comparing = 0;  // includes taking the panes' readings
   double interop = 0;    // mapping and unmapping OpenGL buffers; the window fills this in
+  double replaying = 0;  // for the Warps view, since the warp was last chosen
 };
 
 // All that the window knows of a session at one moment. It never changes once it is made.
@@ -47,7 +52,9 @@ struct Snapshot {
   std::vector<PaneStatus> panes;  // the first is the baseline
   Pace pace;
   bool running = false;
-  bool working = false;  // more steps are about to be computed
+  bool working = false;                 // more steps are about to be computed
+  bool replaying = false;               // a warp is about to be replayed
+  std::int64_t warp_choice_number = 0;  // of the latest Session::choose_warps()
   bool pauses_at_difference = false;
   std::optional<std::int64_t> paused_by_difference;  // the step at which a difference paused the session
   bool edited = false;                               // running from the settings would not reproduce this state

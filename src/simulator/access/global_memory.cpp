@@ -7,7 +7,6 @@
 namespace warpscope::simulator {
 namespace {
 
-constexpr std::uint32_t sector_bytes = 32;
 // A block's turn ends when it has this much pending, which bounds the memory that a round takes.
 constexpr std::size_t most_pending_accesses = 1024;
 constexpr std::size_t most_payload_bytes = 128 << 10;
@@ -108,15 +107,21 @@ void access_line(Request& request, const Footprint& footprint, Allocation& alloc
   if (!request.access.overwrites) report_undefined_stores(request, footprint.lanes);
 }
 
-int sectors_of(const Footprint& footprint) {
-  if (std::has_single_bit(footprint.lanes)) return 1;
+// A bit for each of the cache line's four sectors.
+std::uint32_t sectors_of(const Footprint& footprint) {
+  if (std::has_single_bit(footprint.lanes)) return 1U << footprint.offsets[first_lane(footprint.lanes)] / sector_bytes;
   std::uint32_t sectors = 0;
 #pragma GCC unroll 1
   for (int lane = 0; lane < warp_size; ++lane) {
     const std::uint32_t is_active = (footprint.lanes & lane_bits[lane]) != 0 ? 1 : 0;
     sectors |= is_active << footprint.offsets[lane] / sector_bytes;
   }
-  return std::popcount(sectors);
+  return sectors;
+}
+
+[[gnu::noinline]] void add_to_footprint(const Request& request, Address address, std::uint32_t sectors) {
+  const std::uint32_t marks = (request.stores() ? 0 : sectors) | (request.loads() ? 0 : sectors << 4);
+  request.issue.turn.worker.touched_sectors[address / line_bytes * line_bytes] |= static_cast<std::uint8_t>(marks);
 }
 
 void count_global(const Request& request, LaneMask lanes, int sectors) {
@@ -192,7 +197,9 @@ void access_global(Request& request, LaneMask lanes) {
     }
     const Footprint footprint{offsets, access.lanes, request.bytes};
     access_line(request, footprint, *allocation, access.line);
-    sectors += sectors_of(footprint);
+    const std::uint32_t touched = sectors_of(footprint);
+    sectors += std::popcount(touched);
+    if (turn.grid.launch.measures_footprints) add_to_footprint(request, address, touched);
     if (!is_constant) pending.accesses.push_back(access);
   }
   if (astray != 0) report_bad_global_address(request, astray, allocation != nullptr ? &allocation->region() : nullptr);

@@ -129,12 +129,15 @@ void Request::note_undefined(const Footprint& footprint, const std::byte* define
 }
 
 void Request::combine(const Footprint& footprint, std::byte* memory, Combine operation) {
+  const Launch& launch = issue.turn.grid.launch;
   bool changed = false;
   for_each_lane(footprint.lanes, bytes, [&](int lane, auto size) {
     constexpr std::size_t count = std::min<std::size_t>(size, sizeof(std::uint64_t));
     std::uint64_t old = 0;
     std::memcpy(&old, memory + footprint.offsets[lane], count);
-    const std::uint64_t result = operation(old, operand_of(issue, 2, lane), operand_of(issue, 2 + access.parts, lane));
+    const std::uint64_t stride = address(lane) == launch.queue_head ? launch.queue_stride : 1;
+    const std::uint64_t result =
+        operation(old, stride * operand_of(issue, 2, lane), operand_of(issue, 2 + access.parts, lane));
     changed = changed || std::memcmp(&old, &result, count) != 0;
     std::memcpy(memory + footprint.offsets[lane], &result, count);
     std::memcpy(values.data() + lane * count, &old, count);
@@ -148,9 +151,8 @@ void Request::load_zeros(LaneMask lanes) {
 
 void Request::record_step(ptx::Space space, LaneMask lanes, int cost, const Row* offsets) const {
   const Step::Kind changes = stores() ? Step::Kind::store : Step::Kind::atomic;
-  Step* const step = issue.record(loads() ? Step::Kind::load : changes, lanes);
+  Step* const step = issue.record(loads() ? Step::Kind::load : changes, space, lanes);
   if (step == nullptr) return;
-  step->space = space;
   step->bytes = static_cast<int>(bytes);
   step->cost = cost;
   for (const int lane : Lanes{lanes}) {

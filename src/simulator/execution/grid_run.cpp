@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "core/integers.hpp"
@@ -25,7 +27,8 @@ LoggedWork& log_launch(const Kernel& kernel, const Launch& launch, WorkLog& work
   work.lines = &kernel.lines;
   work.grid = launch.grid;
   work.block = launch.block;
-  work.sample = {launch.grid.count(), launch.grid.count()};
+  const BlockRange blocks = launch.only_blocks.value_or(BlockRange{0, launch.grid.count()});
+  work.sample = {blocks.count, blocks.count, blocks.first};
   // No launch that ever ends here has more blocks than this.
   constexpr int most_block_bits = 30;
   RecordLayout& layout = work.layout;
@@ -79,6 +82,7 @@ class GridRun {
     for (Worker& worker : workers.each) {
       worker.lines.assign(kernel.lines.size(), {});
       worker.faults = {};
+      worker.touched_sectors.clear();
     }
   }
 
@@ -96,9 +100,10 @@ class GridRun {
     }
     for (const auto& block : in_flight_) last_time_ = std::max(last_time_, block->time);
     works_.end(last_time_);
-    grid_.memory.end_launch(result_.simulated_blocks == sample_.total);
+    grid_.memory.end_launch(result_.simulated_blocks == launch.grid.count());
     gather_findings();
     gather_counters();
+    gather_footprints();
     return std::move(result_);
   }
 
@@ -177,8 +182,9 @@ class GridRun {
   void deal_with_stall() {
     if (waiting_rounds_ < rounds_until_stalled) return;
     waiting_rounds_ = 0;
-    if (sample_.count < sample_.total) {
+    if (sample_.count < grid_.launch.grid.count()) {
       // They wait for blocks that are not in the sample, so they have been followed as far as they can be.
+      result_.abandoned_blocks += std::ssize(in_flight_);
       for (auto& block : in_flight_) retire(block);
       in_flight_.clear();
     } else if (!std::exchange(is_measuring_, false)) {
@@ -189,6 +195,8 @@ class GridRun {
   // The moment at which time runs out differs from run to run. The widest loop that the first block still goes round
   // does not, if it is one that never ends.
   void report_time_limit() {
+    result_.ending = Ending::time_limit;
+    if (grid_.launch.only_blocks) return;  // a replay, which wants no explanation and must be quick
     constexpr int watched_turns = 16;
     Block& block = *in_flight_.front();
     if (!block.started) start_block(grid_, block);
@@ -210,7 +218,6 @@ class GridRun {
                                              "still finishing. Try a smaller size, or a longer limit.",
                      .places = {grid_.place(loop.line, seems_endless ? "the loop" : "it had come this far")}};
     });
-    result_.ending = Ending::time_limit;
   }
 
   void gather_findings() {
@@ -235,6 +242,21 @@ class GridRun {
       result_.counters += sum;
     }
     for (Step& step : result_.recording.steps) step.line = reported_as[step.line];
+  }
+
+  void gather_footprints() {
+    auto& touched = workers_.each[0].touched_sectors;
+    for (const Worker& worker : std::span(workers_.each).subspan(1)) {
+      for (const auto& [line, marks] : worker.touched_sectors) touched[line] |= marks;
+    }
+    std::map<Address, RegionFootprint> by_region;
+    for (const auto& [line, marks] : touched) {
+      const Region& region = *grid_.memory.region_near(line);
+      RegionFootprint& footprint = by_region.try_emplace(region.address, region.bytes).first->second;
+      footprint.loaded += std::int64_t{sector_bytes} * std::popcount(marks % 16U);
+      footprint.stored += std::int64_t{sector_bytes} * std::popcount(marks / 16U);
+    }
+    for (const auto& [address, footprint] : by_region) result_.footprints.push_back(footprint);
   }
 
   WorkLog& works_;

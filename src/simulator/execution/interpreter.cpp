@@ -59,7 +59,7 @@ Next jump_through_table(const Issue& issue) {
 }
 
 Next wait_at_barrier(const Issue& issue, const Path& path) {
-  std::ignore = issue.record(Step::Kind::barrier, issue.lanes);
+  std::ignore = issue.record(Step::Kind::barrier, ptx::Space::global, issue.lanes);
   if (static_cast<BarrierMode>(issue.operation.mode) == BarrierMode::arrive) {
     arrive_without_waiting(issue);
     return Next::goes_on;
@@ -118,6 +118,7 @@ bool run_path(Turn& turn, Warp& warp, Path path) {
     if (operation.counted) {
       ++counters.warp_instructions;
       counters.thread_instructions += std::popcount(issue.lanes);
+      if (operation.unit != nullptr) ++(counters.*operation.unit);
     }
     if (next != Next::jumped) ++path.counter;
     if (next == Next::parted) path.lanes &= ~issue.lanes;

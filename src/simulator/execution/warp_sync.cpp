@@ -96,6 +96,30 @@ void match(Meeting& meeting) {
   }
 }
 
+std::uint32_t combined(WarpSync mode, std::uint32_t a, std::uint32_t b, bool is_signed) {
+  const std::uint32_t sign = is_signed ? 1U << 31 : 0;
+  switch (mode) {
+    case WarpSync::reduce_add: return a + b;
+    case WarpSync::reduce_min: return std::min(a ^ sign, b ^ sign) ^ sign;
+    case WarpSync::reduce_max: return std::max(a ^ sign, b ^ sign) ^ sign;
+    case WarpSync::reduce_and: return a & b;
+    case WarpSync::reduce_or: return a | b;
+    default: return a ^ b;
+  }
+}
+
+void reduce(Meeting& meeting, bool is_signed) {
+  const LaneMask unsure = lanes_where([&](int lane) { return meeting.undefined[lane] != 0; });
+  for (const int lane : Lanes{meeting.lanes}) {
+    meeting.result[lane] = meeting.in[1][lane];
+    for (const int other : Lanes{meeting.members(lane) & ~lane_bit(lane)})
+      meeting.result[lane] = combined(meeting.mode, meeting.result[lane], meeting.in[1][other], is_signed);
+    if ((meeting.members(lane) & unsure) == 0) continue;
+    meeting.undefined_result[lane] = all_lanes;
+    meeting.result_origins[lane] = meeting.origins[first_lane(meeting.members(lane) & unsure)];
+  }
+}
+
 // Lanes that meet know of each other's accesses from then on, and of all that each knew.
 void order_accesses(Block& block, Warp& warp, const Row& masks, LaneMask lanes) {
   Viewpoint& viewpoint = warp.viewpoint;
@@ -131,8 +155,10 @@ void meet(std::span<const Issue> issues) {
     shuffle(meeting);
   } else if (meeting.mode <= WarpSync::ballot) {
     vote(meeting);
-  } else {
+  } else if (meeting.mode <= WarpSync::match_all) {
     match(meeting);
+  } else {
+    reduce(meeting, issues[0].operation.options != 0);
   }
   const LaneMask undefined = lanes_where([&](int lane) { return meeting.undefined_result[lane] != 0; });
   for (const Issue& issue : issues) {

@@ -7,9 +7,9 @@
 namespace warpscope::simulator {
 
 std::int64_t BlockSample::block(std::int64_t nth) const {
-  if (count == total || nth == 0) return nth;
+  if (count == total || nth == 0) return first + nth;
   const std::int64_t gaps = count - 1;
-  return (total - 1) / gaps * nth + (total - 1) % gaps * nth / gaps;
+  return first + (total - 1) / gaps * nth + (total - 1) % gaps * nth / gaps;
 }
 
 Place LoggedWork::place(int line, std::string note) const {

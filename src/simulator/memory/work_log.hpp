@@ -9,10 +9,11 @@
 
 namespace warpscope::simulator {
 
-// The blocks of a grid that are simulated: all of them, or an even spread from the first to the last.
+// The blocks of a grid that are simulated: all of a range, or an even spread from its first to its last.
 struct BlockSample {
   std::int64_t total = 1;
   std::int64_t count = 1;
+  std::int64_t first = 0;
 
   // The index in the grid of the sample's nth block.
   [[nodiscard]] std::int64_t block(std::int64_t nth) const;

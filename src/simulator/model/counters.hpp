@@ -21,7 +21,13 @@ struct Counters {
   std::int64_t atomic_requests = 0;      // in any memory
   std::int64_t warp_instructions = 0;    // of PTX
   std::int64_t thread_instructions = 0;  // the sum of their active lanes
+  // The warp instructions that compute, by the unit that they need. Moves are left out, since few survive assembly.
+  std::int64_t integer_instructions = 0;
+  std::int64_t float_instructions = 0;
+  std::int64_t double_instructions = 0;
 
+  [[nodiscard]] std::int64_t global_requests() const { return global_load_requests + global_store_requests; }
+  [[nodiscard]] std::int64_t global_sectors() const { return global_load_sectors + global_store_sectors; }
   [[nodiscard]] double active_lanes() const {
     return warp_instructions == 0 ? 0
                                   : static_cast<double>(thread_instructions) / static_cast<double>(warp_instructions);
@@ -43,6 +49,9 @@ constexpr auto counter_fields = std::to_array<std::pair<std::string_view, std::i
     {"atomic_requests", &Counters::atomic_requests},
     {"warp_instructions", &Counters::warp_instructions},
     {"thread_instructions", &Counters::thread_instructions},
+    {"integer_instructions", &Counters::integer_instructions},
+    {"float_instructions", &Counters::float_instructions},
+    {"double_instructions", &Counters::double_instructions},
 });
 
 inline Counters& Counters::operator+=(const Counters& other) {

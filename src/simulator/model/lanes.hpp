@@ -6,6 +6,8 @@
 namespace warpscope::simulator {
 
 constexpr int warp_size = 32;
+// Global memory moves in sectors of this size.
+constexpr std::uint32_t sector_bytes = 32;
 
 // A bit for each lane of a warp.
 using LaneMask = std::uint32_t;

@@ -42,6 +42,11 @@ struct Work {
   std::vector<std::int64_t> after;
 };
 
+struct BlockRange {
+  std::int64_t first = 0;
+  std::int64_t count = 1;
+};
+
 struct Launch {
   Work work;
   Extent grid;
@@ -52,11 +57,20 @@ struct Launch {
   // If it is set, and the first block shows that the whole grid would take more warp instructions than this, only a
   // spread of blocks runs. The last is among them.
   std::optional<std::int64_t> budget;
+  // If it is set, only these blocks run. It does not go with a budget.
+  std::optional<BlockRange> only_blocks;
   // The launch ends with a time-limit finding if it is still running then.
   std::optional<std::chrono::steady_clock::time_point> deadline;
   // Called many times a second, on the launching thread.
   std::function<void(std::int64_t blocks_done, std::int64_t blocks)> on_progress;
   std::optional<std::int64_t> recorded_block;
+  // If it is set, the block's other warps leave only their barriers and their stores to shared memory in the recording.
+  std::optional<int> recorded_warp;
+  bool measures_footprints = false;
+  // For sampling a kernel whose warps draw their work from a queue: what an atomic adds to the counter at `queue_head`
+  // is multiplied by `queue_stride`, so that they draw only one part in so many.
+  Address queue_head = 0;
+  std::uint64_t queue_stride = 1;
 };
 
 // One load, store, atomic or barrier of one warp.
@@ -81,6 +95,13 @@ struct Recording {
   bool cut = false;         // the block took more
 };
 
+// The distinct sectors of one region that a launch touched, in bytes.
+struct RegionFootprint {
+  std::int64_t region_bytes = 0;
+  std::int64_t loaded = 0;
+  std::int64_t stored = 0;
+};
+
 // How a launch ended. A card would leave a sticky error for the three faults.
 enum class Ending { finished, illegal_address, misaligned_address, failed_assert, trap, time_limit, refused };
 
@@ -91,9 +112,11 @@ struct LaunchResult {
   std::string output;  // what printf wrote
   std::string errors;  // what a failed assert writes on stderr
   std::int64_t simulated_blocks = 0;
+  std::int64_t abandoned_blocks = 0;  // they waited for blocks that were not simulated
   Counters counters;
   std::vector<LineCounters> lines;  // those that ran, in the order of the source
   Recording recording;
+  std::vector<RegionFootprint> footprints;
 
   // Whether a thread used an address that it should not have. A small overrun does not end the launch, as on a card.
   [[nodiscard]] bool has_wild_access() const;

@@ -14,6 +14,14 @@ void is_in_window(const Rows& rows, LaneMask /*active*/, std::uint32_t space) {
       [&](int lane) { return space_of_window((*rows.in[1])[lane]) == static_cast<ptx::Space>(space) ? all_lanes : 0; });
 }
 
+void bound_at_zero(const Rows& rows, LaneMask /*active*/, std::uint32_t takes_larger) {
+  *rows.out[0] = row_of([&](int lane) {
+    const auto a = static_cast<std::int32_t>((*rows.in[0])[lane]);
+    const auto b = static_cast<std::int32_t>((*rows.in[1])[lane]);
+    return std::max(takes_larger != 0 ? std::max(a, b) : std::min(a, b), 0);
+  });
+}
+
 // Modifiers of loads and stores that are understood. Most are hints to a cache.
 bool is_access_modifier(const std::string& modifier) {
   static const std::set<std::string_view> known{
@@ -39,9 +47,17 @@ Call::Callee built_in(const std::string& name) {
 Operation InstructionDecoder::decode(std::size_t index) {
   using enum Operation::Kind;
   using Decoder = InstructionDecoder;
-  static const std::map<std::string_view, Operation::Kind> without_operands{
-      {"ret", ret},     {"exit", exit},         {"trap", trap},        {"brkpt", trap},        {"membar", fence},
-      {"fence", fence}, {"nanosleep", nothing}, {"prefetch", nothing}, {"prefetchu", nothing}, {"pmevent", nothing}};
+  static const std::map<std::string_view, Operation::Kind> without_operands{{"ret", ret},
+                                                                            {"exit", exit},
+                                                                            {"trap", trap},
+                                                                            {"brkpt", trap},
+                                                                            {"membar", fence},
+                                                                            {"fence", fence},
+                                                                            {"nanosleep", nothing},
+                                                                            {"prefetch", nothing},
+                                                                            {"prefetchu", nothing},
+                                                                            {"pmevent", nothing},
+                                                                            {"griddepcontrol", nothing}};
   static const std::map<std::string_view, void (Decoder::*)()> with_operands{
       {"cvta", &Decoder::convert_address}, {"isspacep", &Decoder::test_space},
       {"ld", &Decoder::load_or_store},     {"ldu", &Decoder::load_or_store},
@@ -50,7 +66,8 @@ Operation InstructionDecoder::decode(std::size_t index) {
       {"brx", &Decoder::branch},           {"call", &Decoder::call},
       {"bar", &Decoder::barrier},          {"barrier", &Decoder::barrier},
       {"shfl", &Decoder::shuffle},         {"vote", &Decoder::vote},
-      {"match", &Decoder::match},          {"activemask", &Decoder::active_mask}};
+      {"match", &Decoder::match},          {"activemask", &Decoder::active_mask},
+      {"redux", &Decoder::reduction}};
 
   index_ = index;
   instruction_ = &function_.instructions[index];
@@ -104,7 +121,21 @@ void InstructionDecoder::write_pair() {
   for (const ptx::Operand& part : operand(0).parts) rows_.add_output(operation_, {part});
 }
 
+// The table of forms holds what compute capability 7.5 has. This one came with 9.0.
+void InstructionDecoder::extreme_with_relu() {
+  if (type() != ptx::Type::s32) throw NotSimulated();
+  operation_ = {
+      .kind = Operation::Kind::compute, .options = instruction_->opcode == "max" ? 1U : 0U, .compute = bound_at_zero};
+  read(1);
+  read(2);
+  write(ptx::Type::s32);
+}
+
 void InstructionDecoder::computation() {
+  if (instruction_->has("relu") && (instruction_->opcode == "min" || instruction_->opcode == "max")) {
+    extreme_with_relu();
+    return;
+  }
   const std::optional<Computation> found = computation_for(*instruction_);
   if (!found) throw NotSimulated();
   operation_ = {.kind = Operation::Kind::compute,
@@ -270,6 +301,21 @@ void InstructionDecoder::match() {
   read(2);
   read(1, type());
   write_pair();
+}
+
+void InstructionDecoder::reduction() {
+  using enum WarpSync;
+  if (type() == ptx::Type::f32) throw NotSimulated();
+  operation_ = {.kind = Operation::Kind::warp_sync, .options = ptx::is_signed(type()) ? 1U : 0U};
+  choose_mode<WarpSync>({{"add", reduce_add},
+                         {"min", reduce_min},
+                         {"max", reduce_max},
+                         {"and", reduce_and},
+                         {"or", reduce_or},
+                         {"xor", reduce_xor}});
+  read(2);
+  read(1);
+  write(ptx::Type::b32);
 }
 
 void InstructionDecoder::active_mask() {

@@ -16,6 +16,7 @@ class InstructionDecoder {
 
  private:
   void computation();
+  void extreme_with_relu();
   void convert_address();
   void test_space();
   void load_or_store();
@@ -26,6 +27,7 @@ class InstructionDecoder {
   void shuffle();
   void vote();
   void match();
+  void reduction();
   void active_mask();
 
   void begin_access(Operation::Kind kind);

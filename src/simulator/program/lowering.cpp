@@ -23,6 +23,17 @@ std::string feature_of(const ptx::Instruction& instruction) {
   return "the instruction " + mnemonic;
 }
 
+// Conversions between integers, and logic on predicates, are nearly always folded into a neighbour by the assembler.
+std::int64_t Counters::* unit_for(const ptx::Instruction& instruction) {
+  const auto has = [&](auto... types) { return (std::ranges::count(instruction.types, types) + ...) > 0; };
+  const std::string& opcode = instruction.opcode;
+  if (opcode == "mov" || opcode == "cvta" || has(ptx::Type::pred)) return nullptr;
+  if (opcode == "selp") return &Counters::integer_instructions;
+  if (has(ptx::Type::f64)) return &Counters::double_instructions;
+  if (has(ptx::Type::f32, ptx::Type::f16, ptx::Type::f16x2)) return &Counters::float_instructions;
+  return opcode == "cvt" ? nullptr : &Counters::integer_instructions;
+}
+
 // Appends the operations of one instruction.
 void lower_instruction(const ptx::Function& function, std::size_t index, InstructionDecoder& decoder, OperandRows& rows,
                        Routine& routine) {
@@ -37,6 +48,7 @@ void lower_instruction(const ptx::Function& function, std::size_t index, Instruc
   try {
     Operation operation = decoder.decode(index);
     operation.counted = true;
+    if (operation.kind == Operation::Kind::compute) operation.unit = unit_for(instruction);
     std::ranges::copy(rows.helpers_before, std::back_inserter(routine.operations));
     add(operation);
     std::ranges::for_each(rows.helpers_after, add);

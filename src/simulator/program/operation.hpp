@@ -8,6 +8,7 @@
 
 #include "simulator/arithmetic/computation.hpp"
 #include "simulator/memory/record.hpp"
+#include "simulator/model/counters.hpp"
 
 // A kernel in the form that the simulator runs. One PTX instruction becomes one operation, with helpers round it for
 // operands that need converting.
@@ -42,6 +43,7 @@ enum class WarpSync : std::uint8_t {
   shuffle_up, shuffle_down, shuffle_xor, shuffle_index,
   vote_all, vote_any, vote_uniform, ballot,
   match_any, match_all,
+  reduce_add, reduce_min, reduce_max, reduce_and, reduce_or, reduce_xor,  // Operation::options is 1 if signed
 };
 // clang-format on
 
@@ -89,7 +91,8 @@ struct Operation {
 
   Kind kind = Kind::nothing;
   std::uint8_t mode = 0;
-  bool counted = false;  // false for a helper
+  bool counted = false;                     // false for a helper
+  std::int64_t Counters::* unit = nullptr;  // the counter of its kind of arithmetic, if it has one
   bool guarded = false;
   bool guard_negated = false;
   int input_count = 0;

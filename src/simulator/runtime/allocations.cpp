@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "simulator/runtime/failure.hpp"
+#include "simulator/card/failure.hpp"
 #include "simulator/runtime/pointers.hpp"
 
 namespace warpscope::simulator::runtime {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/integers.hpp"
+#include "simulator/card/failure.hpp"
 #include "simulator/runtime/backend.hpp"
-#include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/pointers.hpp"
 
 namespace warpscope::simulator::runtime {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "simulator/runtime/failure.hpp"
+#include "simulator/card/failure.hpp"
 
 namespace warpscope::simulator::runtime {
 

@@ -1,51 +1,22 @@
 #include "simulator/runtime/modules.hpp"
 
-#include <fatbinary_section.h>
-
 #include <algorithm>
-#include <cstring>
 #include <string_view>
 
 #include "core/error.hpp"
-#include "simulator/runtime/failure.hpp"
+#include "simulator/card/failure.hpp"
+#include "simulator/card/fat_binary.hpp"
+#include "simulator/card/simulated_card.hpp"
 #include "simulator/runtime/pointers.hpp"
-#include "simulator/runtime/simulated_card.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {
 
-// A fat binary is a header and a row of entries. Each entry is a header and its PTX or machine code.
-struct FatBinaryHeader {
-  std::uint32_t magic;
-  std::uint16_t version;
-  std::uint16_t header_bytes;
-  std::uint64_t body_bytes;
-};
-
-struct EntryHeader {
-  static constexpr std::uint16_t ptx_kind = 1;
-
-  std::uint16_t kind;
-  std::uint16_t version;
-  std::uint32_t header_bytes;
-  std::uint64_t body_bytes;
-};
-
 std::string_view ptx_in(const void* wrapper) {
-  const Address start = address_of(static_cast<const __fatBinC_Wrapper_t*>(wrapper)->data);
-  const auto& binary = *pointer_to<FatBinaryHeader>(start);
-  const Address end = start + binary.header_bytes + binary.body_bytes;
-  for (Address next = start + binary.header_bytes; next < end;) {
-    const auto& entry = *pointer_to<EntryHeader>(next);
-    const char* const body = pointer_to<char>(next + entry.header_bytes);
-    if (entry.kind == EntryHeader::ptx_kind) return {body, strnlen(body, entry.body_bytes)};
-    next += entry.header_bytes + entry.body_bytes;
-  }
-  throw BadInput("it has machine code only");
+  const std::vector<PtxEntry> entries = ptx_entries(wrapper);
+  if (entries.empty()) throw BadInput("it has machine code only");
+  return entries.front().bytes;
 }
-
-// Only the assembler knows how many registers a kernel takes. With this many, they never limit a block or occupancy.
-constexpr int assumed_registers = 32;
 
 }  // namespace
 

@@ -10,11 +10,11 @@
 #include <optional>
 #include <string>
 
+#include "simulator/card/failure.hpp"
+#include "simulator/card/streams.hpp"
 #include "simulator/runtime/allocations.hpp"
-#include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/modules.hpp"
 #include "simulator/runtime/pointers.hpp"
-#include "simulator/runtime/streams.hpp"
 
 // The CUDA runtime that `inspect` links a user's program with. The calls themselves are in calls/.
 namespace warpscope::simulator::runtime {

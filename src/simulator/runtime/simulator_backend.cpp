@@ -3,10 +3,10 @@
 #include <map>
 #include <vector>
 
+#include "simulator/card/failure.hpp"
+#include "simulator/card/simulated_card.hpp"
 #include "simulator/runtime/backend.hpp"
-#include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/pointers.hpp"
-#include "simulator/runtime/simulated_card.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {

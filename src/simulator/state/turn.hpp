@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <unordered_map>
 #include <vector>
 
 #include "simulator/model/wording.hpp"
@@ -35,6 +36,8 @@ struct alignas(128) Worker {
   std::vector<Counters> lines;
   FaultLog faults;
   std::vector<Race> races;  // scratch
+  // For each cache line, a bit for each sector that was loaded, and above those four, for each that was stored.
+  std::unordered_map<Address, std::uint8_t> touched_sectors;
 };
 
 // A stretch of one block's running.
@@ -104,12 +107,16 @@ struct Issue {
   }
 
   // The step to fill in, or null if this block is not being recorded.
-  [[nodiscard]] Step* record(Step::Kind kind, LaneMask taking_part) const {
+  [[nodiscard]] Step* record(Step::Kind kind, ptx::Space space, LaneMask taking_part) const {
     Recording* const recording = turn.block.recording;
     if (recording == nullptr) return nullptr;
+    const bool concerns_others =
+        kind == Step::Kind::barrier || (kind != Step::Kind::load && space == ptx::Space::shared);
+    if (!concerns_others && warp.index != turn.grid.launch.recorded_warp.value_or(warp.index)) return nullptr;
     recording->cut = recording->steps.size() == Recording::most_steps;
     if (recording->cut) return nullptr;
-    return &recording->steps.emplace_back(Step{.kind = kind, .warp = warp.index, .line = line(), .lanes = taking_part});
+    return &recording->steps.emplace_back(
+        Step{.kind = kind, .space = space, .warp = warp.index, .line = line(), .lanes = taking_part});
   }
 };
 

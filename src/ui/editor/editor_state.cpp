@@ -38,6 +38,13 @@ void EditorState::open(const std::string& name) {
   run();
 }
 
+void EditorState::open_copy(const std::string& name, std::string text) {
+  workspace_.notice.reset();
+  if (!attempt([&] { tell_of_draft(document_.adopt(name, std::move(text))); })) return;
+  editing = show_requested = true;
+  run();
+}
+
 void EditorState::save(const std::filesystem::path& path) {
   if (!attempt([&] { document_.save(path); })) return;
   workspace_.show({"Saved " + one_line(path.string())});

@@ -34,6 +34,7 @@ class EditorState {
   // run() compiles the text, checks it and runs it in a pane. open() and save() call it too, except that save() does
   // not run an untrusted text.
   void open(const std::string& name);
+  void open_copy(const std::string& name, std::string text);  // of a text that has no file
   void save(const std::filesystem::path& path);
   void run();
   void edit(std::string text);

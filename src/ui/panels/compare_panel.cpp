@@ -125,7 +125,8 @@ void draw_compare_panel(Workspace& workspace) {
   } else {
     draw_agreement(workspace);
   }
-  heading("Which is faster?");
+  heading(std::ranges::all_of(workspace.snapshot().panes, &PaneStatus::simulated) ? "How do they differ?"
+                                                                                  : "Which is faster?");
   draw_live_rates(workspace);
 }
 

@@ -75,7 +75,7 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
   for (std::size_t pane = snapshot.panes.size(); pane-- > 0;) {
     const PaneStatus& status = snapshot.panes[pane];
     if (!status.difference || status.difference->count != 0)
-      draw_curve(status.readings, index, pane, colours::panes.at(pane));
+      draw_curve(status.readings, index, pane, workspace.colour(pane));
   }
   ImPlot::EndPlot();
   mark("plot");

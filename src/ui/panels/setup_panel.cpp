@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/model/availability.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -17,7 +18,7 @@ void draw_presets(Workspace& workspace) {
   for (const Job& preset : workspace.presets()) {
     if (ImGui::Selectable(preset.name.c_str())) {
       workspace.notice.reset();
-      workspace.replace([&] { workspace.engine().open(preset.values); });
+      workspace.replace([&workspace, values = preset.values] { workspace.engine().open(values); });
     }
     explain("presets/" + preset.name, to_text(preset.values));
   }
@@ -79,16 +80,40 @@ void draw_pane_choices(Workspace& workspace) {
   }
 }
 
+// With no GPU, the panes show either the GPU's kernels in the simulator, or the CPU's implementations.
+void draw_machine_choice(Workspace& workspace) {
+  const auto clicked =
+      segmented("machine",
+                {{"Simulator", "Run the GPU's kernels in the simulator, which gives counts and no times"},
+                 {"CPU", "Run the CPU's implementations, which are fast enough for real work"}},
+                workspace.any_simulated() ? 0 : 1);
+  if (clicked) show_usual_panes(workspace, *clicked == 0 ? Where::device : Where::host);
+}
+
 void draw_knobs(Workspace& workspace) {
+  const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;
+  heading("Knobs of");
+  ImGui::SameLine(0, width_of(" "));
+  label(implementation.name, workspace.colour(workspace.chosen_pane), Font::bold);
+  explain("knobs", implementation.technique + ". Click a pane to see its knobs and its source");
+  if (implementation.knobs.empty()) label("It has none.", colours::faint);
+  draw_knob_controls(workspace);
+}
+
+}  // namespace
+
+void show_usual_panes(Workspace& workspace, Where where) {
+  const Workload& workload = workspace.workload();
+  if (where == Where::device && workspace.probe().simulation &&
+      !suits_simulator(workload, *workspace.snapshot().problem))
+    workspace.show({"This setup is large for the simulator. The presets are now small ones"});
+  workspace.engine().post([where](Session& session) { session.show_usual_panes(where); });
+}
+
+void draw_knob_controls(Workspace& workspace) {
   const std::size_t index = workspace.chosen_pane;
   const Candidate& candidate = workspace.snapshot().panes[index].candidate;
   const Implementation& implementation = *candidate.implementation;
-  heading("Knobs of");
-  ImGui::SameLine(0, width_of(" "));
-  label(implementation.name, colours::panes.at(index), Font::bold);
-  explain("knobs", "Click a pane to see its knobs and its source");
-  paragraph(implementation.technique + (implementation.knobs.empty() ? ". It has no knobs." : "."));
-
   ImGui::PushID(implementation.name.c_str());
   for (const Parameter& knob : implementation.knobs) {
     const auto text = workspace.controls.draw(knob, candidate.knobs.at(knob.name), true);
@@ -102,16 +127,28 @@ void draw_knobs(Workspace& workspace) {
   ImGui::PopID();
 }
 
-}  // namespace
-
 void draw_setup_panel(Workspace& workspace) {
+  // The knobs stay in view at the foot of the panel, and the rest scrolls above them.
+  float knobs_height = 0;
+  if (workspace.loaded()) {
+    const auto knobs = workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation->knobs.size();
+    knobs_height =
+        static_cast<float>(std::max<std::size_t>(knobs, 1) + 1) * ImGui::GetFrameHeightWithSpacing() + em(0.2F);
+  }
+  ImGui::SetNextWindowSizeConstraints({0, 0},
+                                      {FLT_MAX, std::max(ImGui::GetContentRegionAvail().y - knobs_height, em(4))});
+  ImGui::BeginChild("settings", {0, 0}, ImGuiChildFlags_AutoResizeY);
   heading("Setup");
   draw_presets(workspace);
-  if (!workspace.loaded()) return;
-  draw_parameters(workspace);
-  heading("Panes");
-  draw_pane_choices(workspace);
-  draw_knobs(workspace);
+  if (workspace.loaded()) {
+    if (workspace.probe().simulation) draw_machine_choice(workspace);
+    draw_parameters(workspace);
+    heading("Panes");
+    draw_pane_choices(workspace);
+  }
+  ImGui::EndChild();
+  mark("settings");
+  if (workspace.loaded()) draw_knobs(workspace);
 }
 
 }  // namespace warpscope::ui

@@ -4,7 +4,10 @@
 
 #include <utility>
 
+#include "engine/model/lineage.hpp"
+#include "engine/model/teaching.hpp"
 #include "ui/editor/editor_state.hpp"
+#include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
@@ -13,13 +16,25 @@ namespace {
 void draw_offer(EditorState& editor) {
   if (editor.has_text()) {
     editor.editing = button("Your kernel", "Go back to the editor");
-  } else if (button("Edit a copy", "Open a copy of a short starter kernel in an editor, and run it in a pane")) {
+  } else if (button("New kernel", "Open a short starter kernel in an editor, and run it in a pane")) {
     editor.open("builtin:starter");
   }
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
   label("Write a kernel of your own, or drop a .cu file here. It is checked, drawn and raced like these.",
         colours::faint);
+}
+
+void draw_copy_button(const Workload& workload, const Implementation& shown, bool is_teaching_file,
+                      EditorState& editor) {
+  const bool has_copy = is_teaching_file && takes_as_users_kernel(workload);
+  std::string tooltip = "Open a copy of this file in an editor, and run it in a pane";
+  if (!has_copy)
+    tooltip = is_teaching_file ? "A kernel of yours does only a part of this one's work. Start from New kernel"
+                               : "Only the teaching kernels of global, shared and thrust stand alone";
+  ImGui::BeginDisabled(!has_copy);
+  if (button("Edit a copy", tooltip)) editor.open_copy(shown.name + ".cu", as_users_kernel(workload, shown));
+  ImGui::EndDisabled();
 }
 
 }  // namespace
@@ -34,10 +49,7 @@ void SourcePanel::draw_code(const EmbeddedFiles& files, const std::string& path)
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   for (int number = 1; const std::vector<Token>& line : lines) {
     label(fmt::format("{:3} ", number++), colours::pressed, Font::code);
-    for (const Token& token : line) {
-      ImGui::SameLine();
-      label(token.text, colour_of(token.kind), Font::code);
-    }
+    draw_tokens(line);
   }
   ImGui::PopStyleVar();
   ImGui::PopFont();
@@ -45,7 +57,7 @@ void SourcePanel::draw_code(const EmbeddedFiles& files, const std::string& path)
   ImGui::PopStyleColor();
 }
 
-void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std::size_t pane) {
+void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std::size_t pane, EditorState* editor) {
   Column& column = columns_.at(side);
   const Implementation* in_pane = workspace.snapshot().panes[pane].candidate.implementation;
   const std::vector<Implementation>& implementations = workspace.workload().about().implementations;
@@ -57,18 +69,38 @@ void SourcePanel::draw_column(const Workspace& workspace, std::size_t side, std:
   for (const Implementation& implementation : implementations)
     names.push_back(fmt::format("{}: {}", implementation.name, implementation.technique));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  ImGui::PushStyleColor(ImGuiCol_Text, column.shown == in_pane ? colours::panes.at(pane) : colours::text);
+  ImGui::PushStyleColor(ImGuiCol_Text, column.shown == in_pane ? workspace.colour(pane) : colours::text);
   const auto picked = choose(fmt::format("source {}", side), names, column.shown - implementations.data(),
                              "The implementation whose code shows here");
   ImGui::PopStyleColor();
   if (picked) column.shown = &implementations[*picked];
 
-  if (!ImGui::BeginTabBar(column.shown->name.c_str())) return;
-  for (const std::string& path : column.shown->sources) {
-    const std::string name = path.substr(path.find_last_of('/') + 1);
-    const bool shown = ImGui::BeginTabItem(name.c_str());
+  const Implementation& shown = *column.shown;
+  const bool is_teaching_file = has_teaching_kernel(shown) && column.file == shown.sources.front();
+  if (editor != nullptr) {
+    draw_copy_button(workspace.workload(), shown, is_teaching_file, *editor);
+    mark(fmt::format("Edit a copy {}", side));
+    ImGui::SameLine();
+  }
+  ImGui::BeginDisabled(!has_teaching_kernel(shown));
+  if (button("Export…", "Save the teaching kernel as a whole program, with a check and timing, that nvcc builds"))
+    exported_ = &shown;
+  ImGui::EndDisabled();
+  mark(fmt::format("Export {}", side));
+  const std::string& form = workspace.snapshot().panes[pane].general_form;
+  ImGui::SameLine();
+  const bool is_general = column.shown == in_pane && is_teaching_file && !form.empty();
+  label(is_general ? "For " + form + ", the pane runs the next file" : lineage_of(shown),
+        is_general ? colours::warning : colours::faint);
+
+  if (!ImGui::BeginTabBar(shown.name.c_str())) return;
+  for (const std::string& path : shown.sources) {
+    const std::filesystem::path file = path;
+    const std::string name = (file.parent_path().filename() / file.filename()).string();
+    const bool is_open = ImGui::BeginTabItem(name.c_str());
     explain("source/" + name, path + ", as it was compiled");
-    if (!shown) continue;
+    if (!is_open) continue;
+    column.file = path;
     draw_code(workspace.workload().about().files, path);
     ImGui::EndTabItem();
   }
@@ -88,7 +120,7 @@ void SourcePanel::draw(const Workspace& workspace, EditorState* editor) {
   for (std::size_t side = 0; side < columns_.size(); ++side) {
     if (side > 0) ImGui::SameLine();
     ImGui::BeginChild(side == 0 ? "left" : "right", {width, 0});
-    draw_column(workspace, side, side == 0 ? 0 : workspace.other_pane());
+    draw_column(workspace, side, side == 0 ? 0 : workspace.other_pane(), editor);
     ImGui::EndChild();
   }
 }

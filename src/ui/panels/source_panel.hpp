@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <utility>
 
 #include "ui/editor/kernel_panel.hpp"
 #include "ui/widgets/syntax.hpp"
@@ -16,19 +17,23 @@ class SourcePanel {
   // `editor` is null if the workload takes no kernel of the user's.
   void draw(const Workspace& workspace, EditorState* editor);
   [[nodiscard]] KernelPanel& kernel_panel() { return kernel_; }
+  // The implementation whose Export button was clicked since the last call, or null.
+  [[nodiscard]] const Implementation* take_export_request() { return std::exchange(exported_, nullptr); }
 
  private:
   struct Column {
     const Implementation* of_pane = nullptr;
     const Implementation* shown = nullptr;
+    std::string file;
   };
 
-  void draw_column(const Workspace& workspace, std::size_t side, std::size_t pane);
+  void draw_column(const Workspace& workspace, std::size_t side, std::size_t pane, EditorState* editor);
   void draw_code(const EmbeddedFiles& files, const std::string& path);
 
   std::array<Column, 2> columns_;
   std::map<std::string, std::vector<std::vector<Token>>> files_;
   KernelPanel kernel_;
+  const Implementation* exported_ = nullptr;
 };
 
 }  // namespace warpscope::ui

@@ -16,6 +16,8 @@ std::string describe_progress(const Workspace& workspace) {
   if (workspace.racing()) return place + "  ·  held for the race";
   if (!snapshot.running) return place + "  ·  paused";
   if (!workspace.workload().stepping().keeps_state() && !snapshot.working) return "all computed";
+  // The simulator's pace says nothing about a kernel's speed.
+  if (workspace.any_simulated()) return fmt::format("{}  ·  {:.0f} fps", place, workspace.pictures_per_second());
   return fmt::format("{}  ·  {} {}s/s  ·  {:.0f} fps", place, format_count(std::llround(workspace.steps_per_second())),
                      step_name, workspace.pictures_per_second());
 }

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
@@ -15,7 +16,7 @@ double doubling_slider(double value, double least, double most, const std::strin
   const int before = notch_of(value);
   int notch = before;
   ImGui::SetNextItemWidth(em(13));
-  ImGui::SliderInt("##speed", &notch, 0, notch_of(most), text.c_str(), ImGuiSliderFlags_NoInput);
+  ui::slider("##speed", notch, 0, notch_of(most), text.c_str(), ImGuiSliderFlags_NoInput);
   return std::exp2(notch - before);
 }
 

@@ -8,6 +8,7 @@
 #include "engine/compare/difference_map.hpp"
 #include "ui/panes/picture.hpp"
 #include "ui/panes/work_overlay.hpp"
+#include "ui/warps/warps.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -93,7 +94,8 @@ std::vector<ColouredText> draw_picture(const Workspace& workspace, std::size_t s
                                        const Screen& screen) {
   draw_surface(workspace, slot, screen);
   if (!workspace.shows_diagram()) workspace.ui().draw_over(workspace, screen);
-  return workspace.comparison.shows_work ? draw_work_overlay(workspace, pane, screen) : std::vector<ColouredText>{};
+  return workspace.comparison.shows_work && !workspace.warps.open ? draw_work_overlay(workspace, pane, screen)
+                                                                  : std::vector<ColouredText>{};
 }
 
 std::vector<Legend> legends_of(const Workspace& workspace, bool last) {
@@ -119,16 +121,16 @@ float add_wipe_handle(Workspace& workspace, ImVec2 size) {
   return std::round(corner.x + static_cast<float>(wipe) * size.x);
 }
 
-void draw_wipe_line(float x, const Screen& screen, std::size_t other) {
+void draw_wipe_line(const Workspace& workspace, float x, const Screen& screen, std::size_t other) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const float middle = (screen.area.min.y + screen.area.max.y) / 2;
-  draw.AddRectFilled({x - 2, screen.area.min.y}, {x, screen.area.max.y}, colours::panes.front());
-  draw.AddRectFilled({x, screen.area.min.y}, {x + 2, screen.area.max.y}, colours::panes.at(other));
+  draw.AddRectFilled({x - 2, screen.area.min.y}, {x, screen.area.max.y}, workspace.colour(0));
+  draw.AddRectFilled({x, screen.area.min.y}, {x + 2, screen.area.max.y}, workspace.colour(other));
   draw.AddCircleFilled({x, middle}, em(0.75F), colours::panel);
   for (const auto& [side, pane] : {std::pair{-1.0F, std::size_t{0}}, std::pair{1.0F, other}}) {
     const float base = x + side * em(0.12F);
     draw.AddTriangleFilled({base, middle - em(0.3F)}, {x + side * em(0.55F), middle}, {base, middle + em(0.3F)},
-                           colours::panes.at(pane));
+                           workspace.colour(pane));
   }
 }
 
@@ -164,6 +166,10 @@ void draw_single(Workspace& workspace, std::size_t pane, ImVec2 size) {
   const Screen screen = add_picture(workspace, pane, size);
   const Clip clip(screen.area);
   const std::vector<ColouredText> work = draw_picture(workspace, pane, pane, screen);
+  if (workspace.warps.open) {
+    draw_warp_overlay(workspace, pane, screen);
+    return;
+  }
   ring_first_difference(workspace, pane, screen);
   draw_annotations(workspace, inspect(workspace, pane, screen), work, pane == 0 ? caption_of(workspace) : "",
                    legends_of(workspace, pane + 1 == workspace.snapshot().panes.size()), screen);
@@ -197,14 +203,14 @@ void draw_pair(Workspace& workspace, ImVec2 size) {
   const bool on_other = mode == Mode::wipe ? workspace.hovered && screen.at(*workspace.hovered).x > edge : held;
   std::vector<ColouredText> lines = inspect(workspace, std::nullopt, screen);
   if (mode == Mode::wipe) {
-    draw_wipe_line(edge, screen, other);
+    draw_wipe_line(workspace, edge, screen, other);
   } else {
     const std::size_t shown = held ? other : 0;
     const std::string& name = name_in_pane(workspace.snapshot(), shown);
-    ImGui::GetWindowDrawList()->AddRect(screen.area.min, screen.area.max, colours::panes.at(shown), 0, 0, 3);
+    ImGui::GetWindowDrawList()->AddRect(screen.area.min, screen.area.max, workspace.colour(shown), 0, 0, 3);
     lines.insert(lines.begin(),
                  {held ? name : fmt::format("{}; hold Q for {}", name, name_in_pane(workspace.snapshot(), other)),
-                  colours::panes.at(shown)});
+                  workspace.colour(shown)});
   }
   draw_annotations(workspace, lines, work.at(on_other ? 1 : 0), caption_of(workspace), legends_of(workspace, true),
                    screen);

@@ -9,7 +9,9 @@
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
+#include "engine/model/teaching.hpp"
 #include "ui/panes/pane_views.hpp"
+#include "ui/warps/warps.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -30,7 +32,7 @@ void draw_picker(Workspace& workspace, std::size_t index, float width) {
   const std::string name = fmt::format("picker {}", index);
   ImGui::SetNextItemWidth(width);
   ImGui::PushFont(font(Font::bold), 0);
-  ImGui::PushStyleColor(ImGuiCol_Text, colours::panes.at(index));
+  ImGui::PushStyleColor(ImGuiCol_Text, workspace.colour(index));
   const bool open =
       ImGui::BeginCombo("##picker", current.name.c_str(),
                         ImGuiComboFlags_HeightLarge | (width < em(6.6F) ? ImGuiComboFlags_NoArrowButton : 0));
@@ -51,8 +53,10 @@ void draw_picker(Workspace& workspace, std::size_t index, float width) {
           [index, &implementation](Session& session) { session.set_pane(index, {&implementation}); });
     }
     explain(name + "/" + implementation.name, reason.empty() ? implementation.technique : "It " + reason);
-    ImGui::SameLine(em(5.6F));
-    label(fmt::format("{}   {}", implementation.where == Where::device ? "GPU" : "CPU", implementation.technique),
+    ImGui::SameLine(em(6));
+    const char* const place = implementation.where == Where::device ? "GPU" : "CPU";
+    label(fmt::format("{}   {}", is_simulated(implementation, workspace.probe()) ? "simulated" : place,
+                      implementation.technique),
           colours::faint);
     ImGui::EndDisabled();
   }
@@ -97,9 +101,16 @@ void draw_header(Workspace& workspace, std::size_t index) {
   explain(fmt::format("standing {}", index), badge.tooltip);
 }
 
-void draw_footer(const Workspace& workspace, std::size_t index) {
+void draw_time(const Workspace& workspace, std::size_t index) {
   const PaneStatus& pane = workspace.snapshot().panes[index];
   const Workload::Description& about = workspace.workload().about();
+  if (pane.simulated) {
+    label("simulated", colours::warning);
+    explain(fmt::format("simulated {}", index),
+            fmt::format("Its kernels run in the simulator, because {}. That counts what they do, and gives no time",
+                        workspace.probe().problem));
+    return;
+  }
   if (!pane.seconds_per_step) {
     label("not timed yet", colours::faint);
     return;
@@ -130,6 +141,39 @@ void draw_footer(const Workspace& workspace, std::size_t index) {
       fmt::format("In {}. {}", bounds_policy(*workspace.snapshot().problem).rate_unit(workspace.workload()), method));
 }
 
+bool runs_general_form(const PaneStatus& pane) {
+  return !pane.general_form.empty() && has_teaching_kernel(*pane.candidate.implementation);
+}
+
+// What stands under the pictures. Every pane has room for all of it, since the pictures share one size.
+struct Footer {
+  bool lanes;
+  bool counts;
+  bool form;
+
+  Footer(const Workspace& workspace, bool has_room_for_counts)
+      : lanes(workspace.warps.open),
+        counts(lanes || (workspace.any_simulated() && has_room_for_counts)),
+        form(std::ranges::any_of(workspace.snapshot().panes, runs_general_form)) {}
+
+  [[nodiscard]] float height() const {
+    return (lanes ? lane_strip_height() : 0) + (counts ? counts_table_height() : 0) +
+           (form ? 2.0F : 1.0F) * ImGui::GetTextLineHeightWithSpacing();
+  }
+};
+
+void draw_footer(const Workspace& workspace, std::size_t index, const Footer& footer) {
+  if (footer.lanes) draw_lane_strip(workspace, index);
+  if (footer.counts) draw_counts_table(workspace, index);
+  draw_time(workspace, index);
+  const PaneStatus& pane = workspace.snapshot().panes[index];
+  if (!runs_general_form(pane)) return;
+  label("general form", colours::warning);
+  explain(fmt::format("form {}", index),
+          fmt::format("The teaching kernel does not take {}, so the pane runs a general form of it. Source has both",
+                      pane.general_form));
+}
+
 void begin_pane(ImVec2 size) {
   const float pad = std::round(em(0.3F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {pad, pad});
@@ -137,25 +181,24 @@ void begin_pane(ImVec2 size) {
   ImGui::PopStyleVar();
 }
 
-ImVec2 room_above_footer() {
+ImVec2 room_above(const Footer& footer) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  return {std::max(std::floor(room.x), 1.0F),
-          std::max(std::floor(room.y - ImGui::GetTextLineHeightWithSpacing()), 1.0F)};
+  return {std::max(std::floor(room.x), 1.0F), std::max(std::floor(room.y - footer.height()), 1.0F)};
 }
 
-void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
+void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size, const Footer& footer) {
   ImGui::PushID(static_cast<int>(index));
   begin_pane(size);
   if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace.chosen_pane = index;
   draw_header(workspace, index);
-  draw_single(workspace, index, room_above_footer());
-  draw_footer(workspace, index);
+  draw_single(workspace, index, room_above(footer));
+  draw_footer(workspace, index, footer);
   ImGui::EndChild();
 
   if (index == workspace.chosen_pane && workspace.snapshot().panes.size() > 1) {
     const ImVec2 min = ImGui::GetItemRectMin();
     const ImVec2 max = ImGui::GetItemRectMax();
-    ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, colours::panes.at(index),
+    ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, workspace.colour(index),
                                         ImGui::GetStyle().ChildRounding);
   }
   ImGui::PopID();
@@ -163,6 +206,7 @@ void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size) {
 
 void draw_two_in_one(Workspace& workspace) {
   const std::array<std::size_t, 2> pair{0, workspace.other_pane()};
+  const Footer footer(workspace, false);
   const auto in_halves = [&](const char* id, const auto& draw) {
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(1), 0});
     if (ImGui::BeginTable(id, 2)) {
@@ -178,8 +222,8 @@ void draw_two_in_one(Workspace& workspace) {
   };
   begin_pane(ImGui::GetContentRegionAvail());
   in_halves("headers", draw_header);
-  draw_pair(workspace, room_above_footer());
-  in_halves("footers", draw_footer);
+  draw_pair(workspace, room_above(footer));
+  in_halves("footers", [&](const Workspace& shown, std::size_t index) { draw_footer(shown, index, footer); });
   ImGui::EndChild();
 }
 
@@ -193,9 +237,12 @@ void draw_panes(Workspace& workspace) {
     draw_two_in_one(workspace);
     return;
   }
-  const bool narrow = ImGui::GetContentRegionAvail().x < em(11) * static_cast<float>(count);
+  // With the lanes or the counts under them, panes are too tall to stand one above another.
+  const float width_each = ImGui::GetContentRegionAvail().x / static_cast<float>(count);
+  const Footer footer(workspace, width_each >= em(9));
+  const bool narrow = width_each < em(footer.counts ? 7 : 11);
   const std::size_t abreast = narrow ? 1 : count;
-  const std::size_t columns = count == 4 ? 2 : abreast;
+  const std::size_t columns = count == 4 && (narrow || !footer.counts) ? 2 : abreast;
   const std::size_t rows = count / columns;
   const float gap = std::round(em(0.35F));
   // One pixel all round is for the chosen pane's outline.
@@ -208,7 +255,7 @@ void draw_panes(Workspace& workspace) {
     const std::size_t row = index / columns;
     ImGui::SetCursorPos(
         {1 + static_cast<float>(index % columns) * (size.x + gap), 1 + static_cast<float>(row) * (size.y + gap)});
-    draw_pane(workspace, index, size);
+    draw_pane(workspace, index, size, footer);
   }
 }
 

@@ -2,11 +2,19 @@
 
 #include <cmath>
 
+#include "ui/warps/warps.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
 namespace {
+
+// Whether the left button has come up on the last item, close to where it went down.
+bool was_clicked() {
+  const float threshold = ImGui::GetIO().MouseDragThreshold;
+  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < threshold * threshold;
+}
 
 void handle_mouse(Workspace& workspace, std::size_t pane, glm::dvec2 corner, double density) {
   constexpr double notches_to_double = 2;
@@ -25,7 +33,9 @@ void handle_mouse(Workspace& workspace, std::size_t pane, glm::dvec2 corner, dou
                   .moved = ImGui::IsItemActivated() ? glm::dvec2(0) : to_glm(io.MouseDelta) * density,
                   .starts = ImGui::IsMouseClicked(ImGuiMouseButton_Left),
                   .ends = ImGui::IsMouseReleased(ImGuiMouseButton_Left)};
-  const bool has_tool = !workspace.shows_diagram() && !workspace.racing();
+  // In the Warps view a click chooses a warp, so only a tool that turns a scene is left.
+  const bool has_tool = !workspace.shows_diagram() && !workspace.racing() &&
+                        (!workspace.warps.open || (workspace.ui().draws_warps() && !was_clicked()));
   if (has_tool && (ImGui::IsMouseDown(ImGuiMouseButton_Left) || drag.ends) && workspace.ui().drag(drag, workspace))
     return;
   view.pan(drag.moved, bounds);
@@ -72,7 +82,12 @@ Screen add_picture(Workspace& workspace, std::size_t pane, ImVec2 size) {
   mark("picture " + std::to_string(pane));
   workspace.resize_view(to_glm(size) * density);
   handle_mouse(workspace, pane, corner, density);
-  return {{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, workspace.view, density};
+  const Screen screen{{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, workspace.view, density};
+  if (workspace.warps.open && was_clicked()) {
+    if (const std::optional<Point> item = item_under(workspace, pane, screen, ImGui::GetIO().MousePos))
+      workspace.choose_warp(*item);
+  }
+  return screen;
 }
 
 void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen) {

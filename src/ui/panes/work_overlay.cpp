@@ -163,7 +163,7 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
   const Decomposition& decomposition = workspace.snapshot().panes[pane].decomposition;
   const std::string& item_name = workspace.workload().about().item_name;
   const Placement placement = workspace.place_items_of(pane);
-  const Pixel colour = colours::panes.at(pane);
+  const Pixel colour = workspace.colour(pane);
   ImGui::GetWindowDrawList()->AddRectFilled(screen.area.min, screen.area.max,
                                             faded(colours::backdrop, placement.in_picture ? 0.55F : 1));
   Painter painter(decomposition, placement, screen, colour);

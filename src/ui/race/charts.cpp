@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "ui/workspace/implementation_colour.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -38,17 +39,7 @@ void set_up_axis(ImAxis axis, const std::string& title, Extent extent, int most_
 }  // namespace
 
 Pixel colour_of(const Workspace& workspace, const std::string& implementation) {
-  const std::vector<PaneStatus>& panes = workspace.snapshot().panes;
-  const auto pane_of = [&](const std::string& name) {
-    return std::ranges::find(panes, name, [](const PaneStatus& pane) { return pane.candidate.implementation->name; });
-  };
-  if (const auto pane = pane_of(implementation); pane != panes.end()) return colours::panes.at(pane - panes.begin());
-  std::size_t index = 0;
-  for (const Implementation& each : workspace.workload().about().implementations) {
-    if (each.name == implementation) break;
-    if (pane_of(each.name) == panes.end()) ++index;
-  }
-  return colours::others.at(index % colours::others.size());
+  return implementation_colour(workspace.workload(), implementation);
 }
 
 void Extent::add(double value) {

@@ -13,7 +13,6 @@
 // What the Race panel's tabs share.
 namespace warpscope::ui {
 
-// An implementation's colour in the charts: that of its pane if a pane shows it, and otherwise one of colours::others.
 Pixel colour_of(const Workspace& workspace, const std::string& implementation);
 
 // The least and the largest of some positive numbers.

@@ -103,7 +103,7 @@ void draw_map(Workspace& workspace, const KnobSweep& sweep) {
 
 void KnobMap::draw_start(Workspace& workspace) {
   const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;
-  if (implementation.knobs.empty()) return;
+  if (implementation.knobs.empty() || !workspace.probe().device) return;
   if (std::exchange(implementation_, &implementation) != &implementation) knobs_ = {0, 1};
   if (implementation.knobs.size() > 2) {
     std::vector<std::string> names;
@@ -139,12 +139,10 @@ void KnobMap::draw(Workspace& workspace, const Report& report, bool measured_her
   if (sweeps.empty()) {
     if (!measured_here) {
       paragraph("This report has no sweep of this workload's knobs.");
+    } else if (!workspace.probe().device) {
+      paragraph("A sweep times the knobs of GPU kernels, and " + workspace.probe().problem + ".", colours::text);
     } else if (implementation.knobs.empty()) {
-      paragraph(
-          fmt::format("{} has no launch knobs. {}", implementation.name,
-                      workspace.probe().device ? "Click another pane."
-                                               : "They belong to GPU kernels, and " + workspace.probe().problem + "."),
-          colours::text);
+      paragraph(implementation.name + " has no launch knobs. Click another pane.", colours::text);
     } else {
       paragraph("A sweep shows which launch settings are fastest. Click a pane to choose whose.");
     }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
 #include "engine/report/diagnosis.hpp"
@@ -10,18 +11,28 @@
 namespace warpscope::ui {
 namespace {
 
-void draw_roof(double bandwidth, double peak, const std::string& peak_name) {
+// The slope of the bandwidth, and a flat roof for each kind of arithmetic that some point is of.
+void draw_roof(const gpu::Ceilings& ceilings, const std::set<gpu::Arithmetic>& kinds) {
+  const double bandwidth = ceilings.copy_bytes_per_second;
   const ImPlotRect limits = ImPlot::GetPlotLimits();
   const ImVec2 foot = ImPlot::PlotToPixels(limits.X.Min, limits.X.Min * bandwidth);
-  const ImVec2 ridge = ImPlot::PlotToPixels(peak / bandwidth, peak);
-  const ImVec2 end = ImPlot::PlotToPixels(limits.X.Max, peak);
   ImDrawList& draw = *ImPlot::GetPlotDrawList();
-  draw.AddLine(foot, ridge, colours::text, 2);
-  draw.AddLine(ridge, end, colours::text, 2);
-  const std::string flat = fmt::format("{}: {}/s", peak_name, format_prefixed(peak));
+  ImVec2 top = foot;
+  float right = ImPlot::PlotToPixels(limits.X.Max, limits.Y.Max).x - em(0.3F);
+  for (const gpu::Arithmetic kind : kinds) {
+    const double peak = ceilings.per_second(kind);
+    const ImVec2 ridge = ImPlot::PlotToPixels(peak / bandwidth, peak);
+    draw.AddLine(ridge, ImPlot::PlotToPixels(limits.X.Max, peak), colours::text, 2);
+    // Two roofs may be as high as each other, so the names go side by side.
+    const std::string name = fmt::format("{}: {}/s", name_of(kind), format_prefixed(peak));
+    right -= width_of(name);
+    draw.AddText({right, ridge.y - em(1.15F)}, colours::faint, name.c_str());
+    right -= em(0.6F);
+    if (ridge.y < top.y) top = ridge;
+  }
+  draw.AddLine(foot, top, colours::text, 2);
   const std::string slope = fmt::format("copy: {}B/s", format_prefixed(bandwidth));
-  draw.AddText({end.x - width_of(flat) - em(0.3F), end.y - em(1.15F)}, colours::faint, flat.c_str());
-  draw.AddText({std::max(ridge.x - width_of(slope) - em(1), foot.x + em(0.2F)), ridge.y - em(0.7F)}, colours::faint,
+  draw.AddText({std::max(top.x - width_of(slope) - em(2), foot.x + em(0.2F)), top.y + em(0.3F)}, colours::faint,
                slope.c_str());
 }
 
@@ -37,30 +48,33 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
     key.push_back({result.implementation, colour_of(workspace, result.implementation)});
   }
   if (points.empty() || !machine.ceilings) {
-    if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a model of its work.");
+    if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a count of its work.");
     return;
   }
   const double bandwidth = machine.ceilings->copy_bytes_per_second;
-  const double peak = machine.ceilings->per_second(measurement.arithmetic);
-  Extent across{peak / bandwidth / 4, peak / bandwidth * 4};
-  Extent up{peak / 4, peak};
+  Extent across;
+  Extent up;
+  std::set<gpu::Arithmetic> kinds;
   for (const auto& [result, point] : points) {
+    kinds.insert(point.arithmetic);
+    const double peak = machine.ceilings->per_second(point.arithmetic);
+    for (const double factor : {0.25, 4.0}) across.add(peak / bandwidth * factor);
+    for (const double factor : {0.25, 1.0}) up.add(peak * factor);
     across.add(point.operations_a_byte);
     up.add(point.operations_per_second);
   }
   draw_colour_key(key);
-  if (begin_log_plot("##roofline", "operations a byte, by the model", across, "operations/s, by the model", up,
-                     em(11))) {
+  if (begin_log_plot("##roofline", "instructions a byte", across, "instructions/s", up, em(11))) {
     ImPlot::PushPlotClipRect();
-    draw_roof(bandwidth, peak, name_of(measurement.arithmetic));
+    draw_roof(*machine.ceilings, kinds);
     std::string tooltip;
     for (const auto& [result, point] : points) {
       if (!draw_point(point.operations_a_byte, point.operations_per_second,
                       colour_of(workspace, result->implementation), em(0.33F)))
         continue;
-      tooltip +=
-          fmt::format("{}{}: {} operations/s at {:.3g} a byte", tooltip.empty() ? "" : "\n", result->implementation,
-                      format_prefixed(point.operations_per_second), point.operations_a_byte);
+      tooltip += fmt::format("{}{}: {} {} instructions/s at {:.3g} a byte", tooltip.empty() ? "" : "\n",
+                             result->implementation, format_prefixed(point.operations_per_second),
+                             name_of(point.arithmetic), point.operations_a_byte);
     }
     ImPlot::PopPlotClipRect();
     ImPlot::EndPlot();
@@ -68,14 +82,18 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
     if (!tooltip.empty()) hint(tooltip);
   }
 
-  paragraph("The roof and the times are measured. Bytes and operations are counted by these models:", colours::text);
+  paragraph(
+      "The roof and the times are measured. Each point is of the kind of instruction that is nearest its roof, for all "
+      "32 lanes.",
+      colours::text);
   for (const auto& [result, point] : points) {
     label(result->implementation, colour_of(workspace, result->implementation), Font::bold);
     ImGui::SameLine();
     const bool cached = machine.gpu && result->memory_bytes <= static_cast<double>(machine.gpu->l2_bytes);
-    paragraph(fmt::format("{:.1f}% of the bandwidth, {:.1f}% of the arithmetic{}", 100 * point.share_of_bandwidth,
-                          100 * point.share_of_arithmetic, cached ? "; its data fits in L2" : ""),
-              colours::text);
+    paragraph(
+        fmt::format("{:.1f}% of the bandwidth, {:.1f}% of the {} rate{}", 100 * point.share_of_bandwidth,
+                    100 * point.share_of_arithmetic, name_of(point.arithmetic), cached ? "; its data fits in L2" : ""),
+        colours::text);
     paragraph(result->cost.model);
   }
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "engine/model/lineage.hpp"
+#include "engine/report/diagnosis.hpp"
 #include "ui/race/charts.hpp"
 #include "ui/race/views.hpp"
 
@@ -13,7 +15,8 @@ namespace {
 constexpr Pixel upload_colour = colours::rgb(0x77819b);
 constexpr Pixel download_colour = colours::rgb(0xb9c1d4);
 
-// Times on a logarithmic axis of whole decades.
+// Times on a logarithmic axis of whole decades. It has no zero for a bar to start from, so a time is a dot. The
+// shortest are on the right, since in Compare too the faster reaches further.
 struct Axis {
   float left;
   float width;
@@ -22,7 +25,7 @@ struct Axis {
 
   [[nodiscard]] float at(double seconds) const {
     const double share = (std::log10(std::max(seconds, 1e-18)) - first_decade) / (last_decade - first_decade);
-    return left + width * static_cast<float>(std::clamp(share, 0.0, 1.0));
+    return left + width * static_cast<float>(1 - std::clamp(share, 0.0, 1.0));
   }
 };
 
@@ -34,8 +37,8 @@ Axis axis_for(const Measurement& measurement) {
   }
   if (extent.least == 0) extent = {1e-3, 1e-3};
   const auto first = static_cast<int>(std::floor(std::log10(extent.least / 1.5)));
-  return {ImGui::GetCursorScreenPos().x + em(5), std::max(ImGui::GetContentRegionAvail().x - em(13.6F), em(2)), first,
-          std::max(static_cast<int>(std::ceil(std::log10(extent.most))), first + 1)};
+  return {ImGui::GetCursorScreenPos().x + em(5.8F), std::max(ImGui::GetContentRegionAvail().x - em(14.8F), em(2)),
+          first, std::max(static_cast<int>(std::ceil(std::log10(extent.most))), first + 1)};
 }
 
 void draw_scale(const Axis& axis, float height) {
@@ -65,6 +68,22 @@ std::string details(const RaceResult& result, const Measurement& measurement) {
   return result.knobs.entries().empty() ? text : text + "\nKnobs: " + to_text(result.knobs);
 }
 
+// A report may name an implementation that this program lacks.
+const Implementation* listed_implementation(const Workspace& workspace, const RaceResult& result) {
+  const std::vector<Implementation>& all = workspace.workload().about().implementations;
+  const auto found = std::ranges::find(all, result.implementation, &Implementation::name);
+  return found == all.end() ? nullptr : &*found;
+}
+
+void say_who_has_a_head_start(const Workspace& workspace, const Measurement& measurement) {
+  std::vector<Speed> speeds;
+  for (const RaceResult& result : measurement.results) {
+    if (const Implementation* listed = listed_implementation(workspace, result))
+      speeds.push_back({listed, result.items_per_second});
+  }
+  for (const std::string& remark : head_starts(speeds)) paragraph(remark, colours::text);
+}
+
 void draw_row(const Workspace& workspace, const RaceResult& result, const Measurement& measurement, const Axis& axis,
               float height) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -85,18 +104,16 @@ void draw_row(const Workspace& workspace, const RaceResult& result, const Measur
   }
   explain("time of " + result.implementation, details(result, measurement));
 
-  const auto bar = [&](double seconds, float top, float bottom, Pixel ink) {
-    if (seconds > 0)
-      draw.AddRectFilled({axis.left, corner.y + em(top)}, {axis.at(seconds), corner.y + em(bottom)}, ink, em(0.1F));
-  };
-  bar(result.median_seconds, 0.15F, 0.9F, colour);
-  bar(result.upload_seconds, 1, 1.2F, upload_colour);
-  bar(result.download_seconds, 1.28F, 1.48F, download_colour);
-  const float low = axis.at(result.median_seconds * (1 - result.spread / 2));
-  const float high = axis.at(result.median_seconds * (1 + result.spread / 2));
-  draw.AddLine({low, corner.y + em(0.5F)}, {high, corner.y + em(0.5F)}, colours::text);
-  for (const float end : {low, high})
-    draw.AddLine({end, corner.y + em(0.25F)}, {end, corner.y + em(0.75F)}, colours::text);
+  const float y = corner.y + em(0.55F);
+  for (const auto& [seconds, ink] :
+       {std::pair(result.upload_seconds, upload_colour), std::pair(result.download_seconds, download_colour)}) {
+    if (seconds > 0) draw.AddCircle({axis.at(seconds), y}, em(0.18F), ink, 0, 1.5F);
+  }
+  draw.AddLine({axis.at(result.median_seconds * (1 + result.spread / 2)), y},
+               {axis.at(result.median_seconds * (1 - result.spread / 2)), y}, colours::text, 2);
+  draw.AddCircleFilled({axis.at(result.median_seconds), y}, em(0.3F), colour);
+  draw.AddText(nullptr, em(0.78F), {corner.x, corner.y + em(1)}, colours::faint,
+               one_line(worth_of_idea(result, measurement)).c_str());
 
   const bool verified = result.outcome == RaceResult::Outcome::verified;
   const std::string time = format_duration(result.median_seconds);
@@ -107,7 +124,7 @@ void draw_row(const Workspace& workspace, const RaceResult& result, const Measur
   write(right - width_of(ratio, Font::bold), ratio, &result == measurement.baseline() ? colours::faint : colours::text,
         Font::bold);
   const std::string spread = fmt::format("{}±{:.1f}%", verified ? "" : "unverified, ", 50 * result.spread);
-  draw.AddText(nullptr, em(0.78F), {right - em(4.2F) - 0.78F * width_of(spread), corner.y + em(0.9F)}, colours::faint,
+  draw.AddText(nullptr, em(0.78F), {right - 0.78F * width_of(spread), corner.y + em(1)}, colours::faint,
                spread.c_str());
 }
 
@@ -130,9 +147,9 @@ void draw_times(const Workspace& workspace, const Measurement& measurement) {
                    : fmt::format("The time of {} {}s", format_count(steps), measurement.step_name),
         colours::text, Font::bold);
   ImGui::SameLine();
-  label("shorter is faster", colours::faint);
+  label("further right is faster", colours::faint);
 
-  const float height = em(2);
+  const float height = em(2.05F);
   const Axis axis = axis_for(measurement);
   draw_scale(axis, height * static_cast<float>(measurement.results.size()));
   for (const RaceResult& result : measurement.results) draw_row(workspace, result, measurement, axis, height);
@@ -140,6 +157,7 @@ void draw_times(const Workspace& workspace, const Measurement& measurement) {
     draw_colour_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
     say_what_copying_costs(measurement);
   }
+  say_who_has_a_head_start(workspace, measurement);
 }
 
 }  // namespace warpscope::ui

@@ -22,6 +22,9 @@ void Dialogs::show(Kind kind, const Workspace& workspace) {
     case Kind::save: ask("Save the first pane's result", {"Save", true}); break;
     case Kind::save_scene: ask("Save the scene", {"Save", true, name + "-scene.json", {".json"}}); break;
     case Kind::save_kernel: ask("Save your kernel", {"Save", true, name + ".cu", {".cu"}}); break;
+    case Kind::export_program:
+      ask("Export a whole program", {"Export", true, name + "-" + exported_->name + ".cu", {".cu"}});
+      break;
     case Kind::save_report:
       ask("Save the report as .json, .csv or .md", {"Save", true, name + "-race.json", {".json", ".csv", ".md"}});
       break;
@@ -30,6 +33,11 @@ void Dialogs::show(Kind kind, const Workspace& workspace) {
       ask("Record numbered frames, until Esc", {"Record", true, name + ".png", {".png"}, first_frame});
       break;
   }
+}
+
+void Dialogs::show_export(const Implementation& implementation, const Workspace& workspace) {
+  exported_ = &implementation;
+  show(Kind::export_program, workspace);
 }
 
 const Output* Dialogs::draw_outputs(const Workspace& workspace) {
@@ -62,7 +70,7 @@ std::optional<Dialogs::Choice> Dialogs::draw(const Workspace& workspace, const s
     draw_key_help(workspace);
   } else {
     const Output* output = kind == Kind::save ? draw_outputs(workspace) : nullptr;
-    if (auto path = picker_.draw(recent)) choice = {kind, std::move(*path), output};
+    if (auto path = picker_.draw(recent)) choice = {kind, std::move(*path), output, exported_};
   }
   if (ImGui::Button(kind == Kind::keys ? "Close" : "Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape) || choice)
     kind_.reset();

@@ -12,18 +12,31 @@ namespace warpscope::ui {
 // The window's modal dialogs. One is open at a time.
 class Dialogs {
  public:
-  enum class Kind { keys, open, open_report, save, save_scene, save_report, screenshot, clip, save_kernel };
+  enum class Kind {
+    keys,
+    open,
+    open_report,
+    save,
+    save_scene,
+    save_report,
+    screenshot,
+    clip,
+    save_kernel,
+    export_program
+  };
 
   struct Choice {
     Kind kind;
     std::string path;
-    const Output* output = nullptr;  // for Kind::save
+    const Output* output = nullptr;            // for Kind::save
+    const Implementation* exported = nullptr;  // for Kind::export_program
   };
 
   // `extensions` are those of all the files that the program opens.
   explicit Dialogs(std::vector<std::string> extensions) : extensions_(std::move(extensions)) {}
 
   void show(Kind kind, const Workspace& workspace);
+  void show_export(const Implementation& implementation, const Workspace& workspace);
   void close() { kind_.reset(); }
   [[nodiscard]] bool showing() const { return kind_.has_value(); }
   // Whether the open dialog is waiting for the file system.
@@ -39,6 +52,7 @@ class Dialogs {
   std::string title_;
   FilePicker picker_;
   std::size_t output_ = 0;
+  const Implementation* exported_ = nullptr;
 };
 
 }  // namespace warpscope::ui

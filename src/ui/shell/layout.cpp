@@ -21,23 +21,45 @@ void resize(float& ems, float shown, float dragged) {
 
 void WindowLayout::show_report(std::shared_ptr<const Report> report, std::string name) {
   race_.show(std::move(report), std::move(name));
-  side_ = Side::race;
+  wants_race_ = true;
+}
+
+void WindowLayout::show_side(Side side, Workspace& workspace) {
+  side_ = side;
+  workspace.show_warps(side == Side::warps);
 }
 
 RacePanel::FileAction WindowLayout::draw_side_tabs(Workspace& workspace, EditorState* editor) {
+  // The tabs keep their size and stay at the right, so that they do not move when the panel's width changes with them.
+  const float padding = ImGui::GetStyle().WindowPadding.x;
+  const float width = std::min(em(14.3F), ImGui::GetWindowWidth() - 2 * padding);
+  ImGui::SetCursorPosX(ImGui::GetWindowWidth() - padding - width);
+  ImGui::BeginChild("tabs", {width, ImGui::GetFrameHeight()});
   const auto tab = segmented("side",
                              {{"Compare", "Where the panes differ, and their live speeds"},
+                              {"Warps", "What one warp does, load by load and line by line"},
                               {"Race", "Careful timings, and what limits each kernel"},
                               {"Source", "Two implementations' code side by side, or your own kernel"}},
                              static_cast<std::size_t>(side_));
-  if (tab) side_ = static_cast<Side>(*tab);
+  ImGui::EndChild();
+  if (tab) show_side(static_cast<Side>(*tab), workspace);
   ImGui::Dummy({0, em(0.1F)});
+  if (side_ == Side::warps) warps_.draw(workspace);
   if (side_ == Side::compare) draw_compare_panel(workspace);
   if (side_ == Side::source) source_.draw(workspace, editor);
   return side_ == Side::race ? race_.draw(workspace) : RacePanel::FileAction::none;
 }
 
+// Each workload's tab has a Warps view of its own, which a scene may open too.
+void WindowLayout::follow_requests(Tab& tab) {
+  Workspace& workspace = tab.workspace();
+  if (workspace.warps.open != (side_ == Side::warps)) side_ = workspace.warps.open ? Side::warps : Side::compare;
+  if (std::exchange(wants_race_, false)) show_side(Side::race, workspace);
+  if (tab.editor() != nullptr && std::exchange(tab.editor()->show_requested, false)) show_side(Side::source, workspace);
+}
+
 RacePanel::FileAction WindowLayout::draw(Tab& tab, const render::Display& display) {
+  follow_requests(tab);
   Workspace& workspace = tab.workspace();
   const float gap = std::round(em(0.35F));
   const ImVec2 corner{gap, ImGui::GetCursorPosY() + gap};
@@ -46,17 +68,17 @@ RacePanel::FileAction WindowLayout::draw(Tab& tab, const render::Display& displa
   const float height = std::max(std::floor(status_top) - corner.y, em(8));
 
   const std::optional<float> workload_plots = workspace.ui().plots_height();
-  const bool has_plot = workload_plots || !workspace.workload().about().readings.empty();
+  const bool has_plot = side_ != Side::warps && (workload_plots || !workspace.workload().about().readings.empty());
   PlotHeight& plot_height = plot_heights_[&workspace.workload()];
   const float asked_ems = workload_plots.value_or(8.5F);
   plot_height.shown += asked_ems - std::exchange(plot_height.asked, asked_ems);
   float& plot_ems = plot_height.shown;
   EditorState* editor = tab.editor();
-  if (editor != nullptr && std::exchange(editor->show_requested, false)) side_ = Side::source;
   const bool editing = side_ == Side::source && editor != nullptr && editor->editing;
   float& side_ems = editing ? editor_width_ : side_widths_.at(static_cast<std::size_t>(side_));
-  // Two columns of code need the Setup panel's room too, unless the window is very wide.
-  const bool has_setup = side_ != Side::source || width > em(side_ems + setup_width_ + 24);
+  // Code beside the panes needs the Setup panel's room too, unless the window is very wide.
+  const bool shows_code = side_ == Side::source || side_ == Side::warps;
+  const bool has_setup = !shows_code || width > em(side_ems + setup_width_ + (side_ == Side::warps ? 56.0F : 24.0F));
   const float setup = has_setup ? pixels(setup_width_, width * 0.3F) : -gap;
   const float side = pixels(side_ems, width - setup - em(side_ == Side::source ? 20 : 16));
   const float plot = has_plot ? pixels(plot_ems, height * 0.5F) : -gap;

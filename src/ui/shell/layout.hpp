@@ -5,6 +5,7 @@
 
 #include "render/display_path.hpp"
 #include "ui/panels/source_panel.hpp"
+#include "ui/panels/warps_panel.hpp"
 #include "ui/race/race_panel.hpp"
 #include "ui/shell/tab.hpp"
 
@@ -18,15 +19,18 @@ class WindowLayout {
   void show_report(std::shared_ptr<const Report> report, std::string name);
   [[nodiscard]] const RacePanel& race_panel() const { return race_; }
   [[nodiscard]] KernelPanel& kernel_panel() { return source_.kernel_panel(); }
+  [[nodiscard]] const Implementation* take_export_request() { return source_.take_export_request(); }
 
  private:
-  enum class Side { compare, race, source };
+  enum class Side { compare, warps, race, source };
 
+  void show_side(Side side, Workspace& workspace);
+  void follow_requests(Tab& tab);
   RacePanel::FileAction draw_side_tabs(Workspace& workspace, EditorState* editor);
 
   // In font heights.
   float setup_width_ = 15.5F;
-  std::array<float, 3> side_widths_{13.5F, 30, 78};
+  std::array<float, 4> side_widths_{15.5F, 31, 30, 78};
   float editor_width_ = 46;
   struct PlotHeight {
     float asked = 0;  // by the workload, when it was last drawn
@@ -34,6 +38,8 @@ class WindowLayout {
   };
   std::map<const Workload*, PlotHeight> plot_heights_;
   Side side_ = Side::compare;
+  bool wants_race_ = false;
+  WarpsPanel warps_;
   RacePanel race_;
   SourcePanel source_;
 };

@@ -8,6 +8,7 @@
 #include "core/end_signals.hpp"
 #include "core/files/output_name.hpp"
 #include "core/text.hpp"
+#include "engine/model/teaching.hpp"
 #include "engine/report/report_text.hpp"
 #include "engine/scene/document.hpp"
 #include "gpu/health.hpp"
@@ -174,6 +175,14 @@ void Shell::act_on(const Dialogs::Choice& choice) {
       break;
     case Kind::save_scene: tab().save_scene(path); break;
     case Kind::save_kernel: tab().editor()->save(path); break;
+    case Kind::export_program:
+      engine.post(
+          [choice, inputs](Session& session) {
+            require_not_input(choice.path, inputs);
+            export_program(session.workload(), *choice.exported, choice.path);
+          },
+          "Exported " + path);
+      break;
     case Kind::save_report:
       engine.post(
           [path, inputs, report = layout_.race_panel().shown(workspace())](Session& /*session*/) {
@@ -295,6 +304,7 @@ std::optional<Dialogs::Choice> Shell::draw() {
     dialogs_.show(file_action == RacePanel::FileAction::open_report ? Kind::open_report : Kind::save_report,
                   workspace());
   if (layout_.kernel_panel().take_save_as_request()) dialogs_.show(Kind::save_kernel, workspace());
+  if (const Implementation* exported = layout_.take_export_request()) dialogs_.show_export(*exported, workspace());
   std::optional<Dialogs::Choice> choice = dialogs_.draw(workspace(), recent_.paths());
   if (workspace().loaded()) workspace().ui().draw_dialogs(workspace());
   guard_.draw();

@@ -36,6 +36,14 @@ void Gui::begin_frame() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+
+  // Esc closes an open menu or list, and then does nothing else. A dialog deals with the key itself.
+  const ImVector<ImGuiPopupData>& popups = ImGui::GetCurrentContext()->OpenPopupStack;
+  const ImGuiWindow* const top = popups.empty() ? nullptr : popups.back().Window;
+  if (top != nullptr && (top->Flags & ImGuiWindowFlags_Modal) == 0 && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) {
+    ImGui::SetKeyOwner(ImGuiKey_Escape, top->ID, ImGuiInputFlags_LockUntilRelease);
+    ImGui::ClosePopupsExceptModals();
+  }
 }
 
 void Gui::end_frame() {

@@ -3,6 +3,7 @@
 #include <imgui_stdlib.h>
 
 #include "ui/widgets/gui.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
@@ -66,13 +67,13 @@ std::optional<std::string> ParameterControls::slider(const Parameter& parameter,
   if (auto* real = std::get_if<double>(&draft)) {
     const auto min = static_cast<double>(parameter.min);
     const auto max = static_cast<double>(parameter.max);
-    moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, real, &min, &max, with_unit("%.3g", parameter).c_str(),
-                                min >= 0 && max > 100 ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
+    moved = ui::slider("##value", *real, min, max, with_unit("%.3g", parameter).c_str(),
+                       min >= 0 && max > 100 ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
   } else {
-    moved = ImGui::SliderScalar("##value", ImGuiDataType_S64, &std::get<std::int64_t>(draft), &parameter.min,
-                                &parameter.max, with_unit("%lld", parameter).c_str(),
-                                ImGuiSliderFlags_AlwaysClamp |
-                                    (parameter.max > parameter.min + widest_slider ? ImGuiSliderFlags_Logarithmic : 0));
+    moved = ui::slider("##value", std::get<std::int64_t>(draft), parameter.min, parameter.max,
+                       with_unit("%lld", parameter).c_str(),
+                       ImGuiSliderFlags_AlwaysClamp |
+                           (parameter.max > parameter.min + widest_slider ? ImGuiSliderFlags_Logarithmic : 0));
   }
   std::optional<std::string> result;
   if (eager ? moved : ImGui::IsItemDeactivatedAfterEdit()) result = to_text(draft);

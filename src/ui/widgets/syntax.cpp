@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ui/widgets/theme.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -69,6 +70,13 @@ std::vector<std::vector<Token>> tokenise(std::string_view code) {
     }
   }
   return lines;
+}
+
+void draw_tokens(const std::vector<Token>& tokens) {
+  for (const Token& token : tokens) {
+    ImGui::SameLine();
+    label(token.text, colour_of(token.kind), Font::code);
+  }
 }
 
 Pixel colour_of(Token::Kind kind) {

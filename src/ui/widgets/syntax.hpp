@@ -20,4 +20,7 @@ std::vector<std::vector<Token>> tokenise(std::string_view code);
 
 Pixel colour_of(Token::Kind kind);
 
+// Draws a line's tokens after the last item, on its line.
+void draw_tokens(const std::vector<Token>& tokens);
+
 }  // namespace warpscope::ui

@@ -43,8 +43,6 @@ void apply_theme(float scale) {
                   ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
   paint(pressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
   paint(selected, {ImGuiCol_Header, ImGuiCol_TextSelectedBg});
-  paint(rgb(0x21736e), {ImGuiCol_SliderGrab});  // dark, since the slider's value is written across it
-  paint(rgb(0x278880), {ImGuiCol_SliderGrabActive});
   paint(accent, {ImGuiCol_CheckMark, ImGuiCol_TabSelectedOverline});
   paint(text, {ImGuiCol_Text});
   paint(faint, {ImGuiCol_TextDisabled});

@@ -61,13 +61,23 @@ std::optional<std::size_t> segmented(const std::string& id, std::initializer_lis
                                      std::size_t current) {
   const float gap = em(0.12F);
   const auto count = static_cast<float>(options.size());
-  const float width = (ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count;
+  const float room = ImGui::GetContentRegionAvail().x - gap * (count - 1);
+  float all_names = 0;
+  float longest_name = 0;
+  for (const Option& option : options) {
+    all_names += width_of(option.name);
+    longest_name = std::max(longest_name, width_of(option.name));
+  }
+  // The buttons are equal if the longest name then fits. Otherwise they share what the names leave over.
+  const auto width_for = [&](const Option& option) {
+    return longest_name + em(0.4F) <= room / count ? room / count : width_of(option.name) + (room - all_names) / count;
+  };
   std::optional<std::size_t> clicked;
   ImGui::PushID(id.c_str());
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   for (std::size_t index = 0; const Option& option : options) {
     if (index > 0) ImGui::SameLine(0, gap);
-    if (lit_button(option.name, index == current, width)) clicked = index;
+    if (lit_button(option.name, index == current, width_for(option))) clicked = index;
     explain(id + "/" + option.name, option.tooltip);
     ++index;
   }
@@ -168,6 +178,13 @@ bool icon_button(const std::string& name, Icon icon, std::string_view tooltip) {
       draw.AddTriangleFilled(at(-1, -1), at(0.6, 0), at(-1, 1), colour);
       bar(0.6, 1);
       break;
+    case Icon::previous:
+    case Icon::next: {
+      const double way = icon == Icon::next ? 0.5 : -0.5;
+      const std::array chevron{at(-way, -1), at(way, 0), at(-way, 1)};
+      draw.AddPolyline(chevron.data(), chevron.size(), colour, ImDrawFlags_None, em(0.12F));
+      break;
+    }
   }
   explain(name, tooltip);
   return clicked;

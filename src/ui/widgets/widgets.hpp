@@ -81,7 +81,7 @@ void draw_colour_key(const std::vector<ColouredText>& entries);
 // point in a plot.
 void hint(std::string_view text);
 
-enum class Icon { reset, play, pause, step };
+enum class Icon { reset, play, pause, step, previous, next };
 // A button that shows only an icon. `name` is its landmark.
 bool icon_button(const std::string& name, Icon icon, std::string_view tooltip);
 

@@ -10,6 +10,7 @@ void handle_character(Workspace& workspace, ImWchar character) {
   View& view = workspace.view;
   if (character == '+' || character == '=') workspace.scale_speed(2);
   if (character == '-') workspace.scale_speed(0.5);
+  if (workspace.warps.open && (character == ',' || character == '.')) workspace.step_warp(character == '.' ? 1 : -1);
   if (character == ']' || character == '[') {
     view.zoom(character == ']' ? 2 : 0.5, glm::dvec2(view.size) / 2.0, workspace.snapshot().bounds);
   }
@@ -66,7 +67,8 @@ void draw_key_help(const Workspace& workspace) {
                                {"L", "Show or hide the grid lines"},
                                {"D", "The next view: panes, wipe, flip, difference"},
                                {"Q, held", "Show the other pane, in the flip view"},
-                               {"W", "Show or hide how the work is divided"}};
+                               {"W", "Show or hide how the work is divided"},
+                               {",  and  .", "In Warps, the access before or after"}};
   for (KeyHelp& extra : workspace.ui().key_help()) rows.push_back(std::move(extra));
   rows.insert(rows.end(), {{"Ctrl+O, or drop a file", "Open"},
                            {"Ctrl+S", "Save the first pane's result"},
@@ -75,7 +77,7 @@ void draw_key_help(const Workspace& workspace) {
                            {"Ctrl+K", "Copy as command"},
                            {"F11", "Full screen, or a window again"},
                            {"F12", "Save a screenshot"},
-                           {"Esc", "Cancel a race, or stop recording"},
+                           {"Esc", "Close a menu, cancel a race, or stop recording"},
                            {"Ctrl+Q", "Quit"},
                            {"?", "This list"}});
   constexpr std::size_t longest_column = 26;

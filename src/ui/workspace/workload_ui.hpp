@@ -9,6 +9,7 @@
 
 #include "core/colour.hpp"
 #include "engine/model/workload.hpp"
+#include "engine/warps/warp_replay.hpp"
 
 namespace warpscope::ui {
 
@@ -97,6 +98,24 @@ class WorkloadUi {
   // The caption is drawn over the first pane's upper left corner, and the legends over the last pane's lower right.
   [[nodiscard]] virtual std::string caption(const Workspace& /*workspace*/) const { return {}; }
   [[nodiscard]] virtual std::vector<Legend> legends(const Workspace& /*workspace*/) const { return {}; }
+
+  // The rest is for the Warps view. Where the picture is not the grid of items, that grid is drawn in its place, unless
+  // draws_warps() is true. Then item_at() must say which item a click at a point of the world chooses, and warp_place()
+  // which part of the world to show.
+  [[nodiscard]] virtual bool draws_warps() const { return false; }
+  [[nodiscard]] virtual std::optional<Point> item_at(const Workspace& /*workspace*/, glm::dvec2 /*point*/) const {
+    return std::nullopt;
+  }
+  [[nodiscard]] virtual Region warp_place(const Workspace& /*workspace*/, const WarpReplay& /*replay*/) const {
+    return {};
+  }
+  // Draws marks of the workload's own for a warp that has come to `position` among its steps.
+  virtual void draw_warp(const Workspace& /*workspace*/, const Screen& /*screen*/, const WarpReplay& /*replay*/,
+                         std::size_t /*position*/) const {}
+  // For a one-shot workload, the step that the picture shows, from 0, if that may not be the latest.
+  [[nodiscard]] virtual std::optional<std::int64_t> shown_step(const Workspace& /*workspace*/) const {
+    return std::nullopt;
+  }
 };
 
 // A function that makes the WorkloadUi for a workload.

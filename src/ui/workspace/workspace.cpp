@@ -5,7 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/model/availability.hpp"
 #include "render/window.hpp"
+#include "ui/workspace/implementation_colour.hpp"
 
 namespace warpscope::ui {
 
@@ -17,11 +19,18 @@ Workspace::Workspace(const Workload& workload, WorkloadUiMaker make_ui, const gp
       make_ui_(make_ui),
       ui_(make_ui_(workload_)),
       hardware_{hardware_name(probe, Where::host), hardware_name(probe, Where::device)},
-      presets_(workload_.jobs().presets(probe.device ? Where::device : Where::host)),
       snapshot_(std::make_shared<const Snapshot>()),
       engine_(workload_, probe, render::Window::wake) {}
 
 Workspace::~Workspace() { racer_.cancel(); }
+
+bool Workspace::any_simulated() const { return std::ranges::any_of(snapshot_->panes, &PaneStatus::simulated); }
+
+std::vector<Job> Workspace::presets() const { return presets_for(workload_, probe_, !loaded() || any_simulated()); }
+
+Pixel Workspace::colour(std::size_t pane) const {
+  return implementation_colour(workload_, snapshot_->panes.at(pane).candidate.implementation->name);
+}
 
 void Workspace::refresh() {
   constexpr double good_news_seconds = 5;
@@ -43,6 +52,7 @@ void Workspace::refresh() {
   chosen_pane = std::min(chosen_pane, snapshot_->panes.size() - 1);
   if (!gpu_lost()) inspect_hovered();
   ui_->update(*this);
+  update_warps();
   const std::int64_t step = snapshot_->panes.front().step;
   if (snapshot_->running) {
     picture_rate_.observe(pictures_shown_);
@@ -96,7 +106,8 @@ bool Workspace::up_to_date() const {
 }
 
 bool Workspace::busy() const {
-  return lent_ || racing() || engine_.opening() || ui_->animating() || (notice && !notice->lasts);
+  return lent_ || racing() || engine_.opening() || ui_->animating() ||
+         (warps.open && (warps.playing || (awaits_warps() && !gpu_lost()))) || (notice && !notice->lasts);
 }
 
 void Workspace::finish() {
@@ -125,7 +136,9 @@ std::size_t Workspace::other_pane() const {
   return snapshot_->panes.size() > 1 ? std::max<std::size_t>(chosen_pane, 1) : 0;
 }
 
-bool Workspace::shows_pair() const { return comparison.mode != Comparison::Mode::side_by_side && other_pane() != 0; }
+bool Workspace::shows_pair() const {
+  return comparison.mode != Comparison::Mode::side_by_side && other_pane() != 0 && !warps.open;
+}
 
 std::vector<std::size_t> Workspace::shown_panes() const {
   if (shows_pair()) return {0, other_pane()};
@@ -136,7 +149,7 @@ std::vector<std::size_t> Workspace::shown_panes() const {
 
 bool Workspace::shows_diagram() const {
   if (shows_pair() && comparison.mode == Comparison::Mode::difference) return !workload_.about().world_is_field;
-  return comparison.shows_work && !place_items_of(0).in_picture;
+  return (warps.open ? !ui_->draws_warps() : comparison.shows_work) && !place_items_of(0).in_picture;
 }
 
 Placement Workspace::place_items_of(std::size_t pane) const {

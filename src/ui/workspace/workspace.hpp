@@ -13,6 +13,7 @@
 #include "ui/widgets/parameter_controls.hpp"
 #include "ui/workspace/comparison.hpp"
 #include "ui/workspace/rate_meter.hpp"
+#include "ui/workspace/warp_view.hpp"
 #include "ui/workspace/workload_ui.hpp"
 
 namespace warpscope::ui {
@@ -48,7 +49,11 @@ class Workspace {
   [[nodiscard]] bool loaded() const { return !snapshot_->panes.empty(); }
   [[nodiscard]] Engine& engine() { return engine_; }
   [[nodiscard]] WorkloadUi& ui() const { return *ui_; }
-  [[nodiscard]] const std::vector<Job>& presets() const { return presets_; }
+  // Their sizes suit the simulator unless all the panes are on the CPU.
+  [[nodiscard]] std::vector<Job> presets() const;
+  [[nodiscard]] bool any_simulated() const;
+  // That of the pane's implementation.
+  [[nodiscard]] Pixel colour(std::size_t pane) const;
 
   // The shell calls this at the start of a frame. It takes the engine's latest snapshot, its notice and any finished
   // pictures, and calls WorkloadUi::update().
@@ -88,6 +93,16 @@ class Workspace {
   [[nodiscard]] bool shows_diagram() const;
   // Where a pane's grid of work items lies in the world.
   [[nodiscard]] Placement place_items_of(std::size_t pane) const;
+
+  // Opening the Warps view pauses, and moves the camera to a warp. Closing it undoes both.
+  void show_warps(bool open);
+  // The item that the picture shows at a point of the world.
+  [[nodiscard]] std::optional<Point> item_at(glm::dvec2 point) const;
+  void choose_warp(Point item);
+  // Stops playing, and moves through the chosen pane's replay, round from its end to its start.
+  void step_warp(int steps);
+  // Whether the replays on show are of an earlier choice or state.
+  [[nodiscard]] bool awaits_warps() const;
 
   [[nodiscard]] Racer& racer() { return racer_; }
   [[nodiscard]] const Racer::Status& race() const { return race_; }
@@ -130,6 +145,7 @@ class Workspace {
   View view;                    // the camera, which all panes share, and the workload's settings for the picture
   std::size_t chosen_pane = 0;  // the pane that was clicked last, whose knobs and source are shown
   Comparison comparison;
+  WarpView warps;
   // The mouse's place in the world, if it is over a picture. Only the pane under the mouse sets it, as that is drawn.
   std::optional<glm::dvec2> cursor;
   // The value of `cursor` in the last frame. Draw with this one, since it is the same for every pane.
@@ -146,6 +162,10 @@ class Workspace {
   void inspect_hovered();
   [[nodiscard]] std::vector<std::size_t> shown_panes() const;
   [[nodiscard]] Values window_settings() const;
+  void update_warps();
+  void pause_for_warps();
+  void bring_warp_into_view(const WarpReplay& replay);
+  void play_warps(const WarpReplay& replay);
 
   const Workload& workload_;
   const gpu::Probe& probe_;
@@ -153,7 +173,6 @@ class Workspace {
   WorkloadUiMaker make_ui_;
   std::unique_ptr<WorkloadUi> ui_;
   std::array<std::string, 2> hardware_;
-  std::vector<Job> presets_;
   std::shared_ptr<const Snapshot> snapshot_;
   std::pair<Region, Region> framing_;  // the bounds and opening view that the camera was set for
   std::optional<View> fitted_view_;    // the camera after the last fit, to tell whether the user has moved it since
@@ -162,6 +181,16 @@ class Workspace {
   std::shared_ptr<const Scene> loaded_scene_;
   std::vector<ElementAt> inspected_;
   std::function<void()> replacement_;
+
+  struct BeforeWarps {
+    View view;
+    bool running = false;
+  };
+  std::optional<BeforeWarps> before_warps_;
+  bool wants_warp_in_view_ = false;
+  std::vector<WarpChoice> warp_choices_;  // as they were last posted
+  std::int64_t warp_choices_posted_ = 0;
+  Stopwatch since_warp_step_;
 
   std::deque<render::Surface> surfaces_;
   bool lent_ = false;  // the engine has the surfaces' buffers

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files/output_name.hpp"
+#include "engine/model/availability.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "ui/workspace/workspace.hpp"
 
@@ -22,6 +23,7 @@ Values Workspace::window_settings() const {
           {"wipe", comparison.wipe},
           {"pane", static_cast<std::int64_t>(chosen_pane + 1)},
           {"work", comparison.shows_work ? "on" : "off"},
+          {"warps", warps.open ? "on" : "off"},
           {"grid", view.grid ? "on" : "off"},
           {"x", view.centre.x},
           {"y", view.centre.y},
@@ -39,6 +41,10 @@ void Workspace::take_scene_view() {
   view.grid = window.text("grid") == "on";
   view.look = loaded_scene_->look;
   ui_ = make_ui_(workload_);
+  warps = {};
+  show_warps(window.text("warps") == "on");
+  before_warps_.reset();
+  wants_warp_in_view_ = warps.open && window.real("zoom") == 0;
   fitted_view_.reset();
   framing_ = {};
   if (window.real("zoom") == 0) return;
@@ -66,7 +72,9 @@ void Workspace::save_scene(const std::string& path, std::function<void(Scene&)> 
 }
 
 void Workspace::warn_of_missing_panes(const Scene& scene) {
-  const auto needs_gpu = [](const Candidate& pane) { return pane.implementation->where == Where::device; };
+  const auto needs_gpu = [&](const Candidate& pane) {
+    return pane.implementation->where == Where::device && !is_simulated(*pane.implementation, probe_);
+  };
   if (!probe_.device && std::ranges::any_of(scene.panes, needs_gpu)) {
     show({"The scene's GPU panes are left out, because " + probe_.problem});
   }

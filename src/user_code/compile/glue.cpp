@@ -42,7 +42,7 @@ template <class T> T from_word(const unsigned long long* word) {
 }
 namespace warpscope::gpu {
 template <class Launch>
-cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, size_t bytes, cudaStream_t stream,
+cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, void**, size_t bytes, cudaStream_t stream,
                          const Launch& launch) {
   using warpscope_glue::watch;
   if (watch == nullptr) return launch();
@@ -50,6 +50,10 @@ cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, size_t bytes
   const cudaError_t status = launch();
   watch(kernel, &grid, &block, bytes, stream, &status);
   return status;
+}
+cudaError_t launch_handle(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t bytes,
+                          cudaStream_t stream) {
+  return real_chevrons(kernel, grid, block, arguments, bytes, stream);
 }
 // The library has a CUDA runtime of its own, and the worker's knows its kernels only by their handles.
 const void* kernel_of(const void* function) {

@@ -12,7 +12,8 @@ Implementation user_implementation(const Contract& contract, std::shared_ptr<Cha
           .start = [start = contract.start, channel = std::move(channel)](
                        std::shared_ptr<const Problem> problem, const Values& /*knobs*/,
                        Context& context) { return start(std::move(problem), channel, context); },
-          .timed_part = part};
+          .timed_part = part,
+          .needs_card = true};
 }
 
 }  // namespace warpscope::user_code

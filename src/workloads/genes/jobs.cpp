@@ -29,14 +29,23 @@ Values activation(const Values& values) { return with(values, {{"op", "activatio
 
 Values cascade_fit() { return {{"network", "builtin:cascade"}, {"fit", "builtin:cascade"}, {"set", "r=2"}}; }
 
-std::vector<Job> presets(Where where) {
-  const bool gpu = where == Where::device;
-  const std::int64_t runs = gpu ? 200'000 : 3000;
+std::vector<Job> presets_of_sizes(std::int64_t runs, std::int64_t genes, std::int64_t population) {
   return {{"Repressilator", ensemble("repressilator", runs, "r=6,spread=1.3")},
           {"Toggle switch", with(ensemble("toggle", runs, "r=3,spread=1.4"), {{"interval", "0.1"}})},
           {"Two teams", with(ensemble("teams", runs / 4), {{"interval", "0.04"}})},
-          {"Large network", with(random_job(gpu ? 1 << 15 : 1 << 12, 0.5), {{"interval", "0.02"}})},
-          {"Fit the weights", with(cascade_fit(), {{"population", std::int64_t{gpu ? 128 : 24}}})}};
+          {"Large network", with(random_job(genes, 0.5), {{"interval", "0.02"}})},
+          {"Fit the weights", with(cascade_fit(), {{"population", population}})}};
+}
+
+std::vector<Job> presets(Where where) {
+  return where == Where::device ? presets_of_sizes(200'000, 1 << 15, 128) : presets_of_sizes(3000, 1 << 12, 24);
+}
+
+std::vector<Job> simulated_presets() { return presets_of_sizes(256, 512, 8); }
+
+bool suits_simulator(const Problem& any_problem) {
+  const GenesProblem& problem = as_genes(any_problem);
+  return std::int64_t{problem.runs} * (problem.network->edges() + problem.genes()) <= 20'000;
 }
 
 std::vector<Job> bench_jobs(Where where) {
@@ -48,9 +57,17 @@ std::vector<Job> bench_jobs(Where where) {
            with(ensemble("teams", runs), {{"time", 50.0}})}};
 }
 
+// Every level must agree.
+std::vector<Job> with_no_strays(const std::vector<Values>& cases) {
+  std::vector<Job> jobs;
+  jobs.reserve(cases.size());
+  for (const Values& values : cases) jobs.push_back({to_text(values), with(values, {{"strays", 0.0}})});
+  return jobs;
+}
+
 // These jobs lie just either side of each boundary in the implementations: a vector, a warp and a block of runs; the
 // networks that fit in registers and in shared memory; lists that are empty, or longer than a piece or a chunk; and a
-// tile's window of sources. Every level must agree, so `strays` is 0.
+// tile's window of sources.
 std::vector<Job> verify_jobs() {
   const std::vector<Values> cases = {
       for_steps(ensemble("toggle", 1, "r=3"), 7, 0.9),
@@ -70,10 +87,14 @@ std::vector<Job> verify_jobs() {
       activation(random_job(1023, 0.95, 2, "n=3")),
       activation(random_job(263'001, 0)),
       with(cascade_fit(), {{"population", std::int64_t{19}}, {"generations", std::int64_t{2}}})};
-  std::vector<Job> jobs;
-  jobs.reserve(cases.size());
-  for (const Values& values : cases) jobs.push_back({to_text(values), with(values, {{"strays", 0.0}})});
-  return jobs;
+  return with_no_strays(cases);
+}
+
+std::vector<Job> simulated_verify_jobs() {
+  return with_no_strays({for_steps(ensemble("toggle", 1, "r=3"), 2, 0.2),
+                         for_steps(ensemble("repressilator", 35, "r=8,k=1,n=2.5"), 2, 0.1),
+                         for_steps(random_job(131, 0.5, 3), 1, 0.02), for_steps(random_job(701, 0.3), 1, 0.02),
+                         activation(random_job(1023, 0.5, 2, "n=3"))});
 }
 
 Values small_job_like(const Problem& any_problem) {
@@ -111,6 +132,9 @@ std::vector<Job> size_sweep(const Problem& any_problem) {
 
 }  // namespace
 
-JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
+JobLists job_lists() {
+  return {presets,    bench_jobs,        verify_jobs,           small_job_like,
+          size_sweep, simulated_presets, simulated_verify_jobs, suits_simulator};
+}
 
 }  // namespace warpscope::genes

@@ -37,16 +37,14 @@ RangeRule within_range(const RangeRule& rule, int range) {
   return near;
 }
 
-std::vector<Job> presets(Where where) {
-  const bool gpu = where == Where::device;
-  const std::int64_t usual = gpu ? 8192 : 512;
-  const std::int64_t large = gpu ? 16384 : 2048;
+std::vector<Job> presets_of_sizes(std::int64_t usual, std::int64_t large, std::int64_t growing,
+                                  std::int64_t around_pattern) {
   return {{"Random soup", soup(usual, "B3/S23", 0.35)},
           {"Large soup", soup(large)},
           {"Glider gun", pattern("glider-gun", {256, 192}, "dead")},
-          {"R-pentomino", pattern("r-pentomino", {512, 512}, "dead")},
-          {"Acorn", pattern("acorn", {512, 512}, "torus")},
-          {"Soup in open space", growing_soup(gpu ? 4096 : 512)},
+          {"R-pentomino", pattern("r-pentomino", {around_pattern, around_pattern}, "dead")},
+          {"Acorn", pattern("acorn", {around_pattern, around_pattern}, "torus")},
+          {"Soup in open space", growing_soup(growing)},
           {"Day & Night", soup(usual, "B3678/S34678")},
           {"Anneal", soup(usual, "B4678/S35678")},
           {"Brian's Brain", soup(usual, "/2/3", 0.1)},
@@ -54,6 +52,19 @@ std::vector<Job> presets(Where where) {
           {"Bosco's rule", soup(usual / 2, "R5,C0,M1,S34..58,B34..45,NM", 0.5)},
           {"Maze", soup(usual, "B3/S12345", 0.02)},
           {"Empty board", soup(128, "B3/S23", 0)}};
+}
+
+std::vector<Job> presets(Where where) {
+  return where == Where::device ? presets_of_sizes(8192, 16384, 4096, 512) : presets_of_sizes(512, 2048, 512, 512);
+}
+
+std::vector<Job> simulated_presets() { return presets_of_sizes(128, 256, 64, 128); }
+
+bool suits_simulator(const Problem& any_problem) {
+  const LifeProblem& problem = as_life(any_problem);
+  const Size size = problem.unbounded ? Size{problem.start.width, problem.start.height} : problem.board.size;
+  const std::int64_t side = std::int64_t{2} * range_of(problem.rule) + 1;
+  return size.width * size.height <= 9 * 256 * 256 / (side * side);
 }
 
 std::vector<Job> bench_jobs(Where where) {
@@ -129,6 +140,23 @@ std::vector<Job> verify_jobs() {
   return jobs;
 }
 
+std::vector<Job> simulated_verify_jobs() {
+  std::vector<Job> jobs;
+  const auto add = [&](Size size, const char* edge, const char* rule, std::int64_t steps) {
+    jobs.push_back({fmt::format("{} {}, {}, {} steps", warpscope::to_text(size), edge, rule, steps),
+                    {{"size", size}, {"edge", edge}, {"rule", rule}, {"soup", 0.4}, {"steps", steps}}});
+  };
+  add({1, 1}, "torus", "B3/S23", 1);
+  add({3, 5}, "torus", "B3/S23", 9);
+  add({33, 17}, "dead", "B3/S23", 8);
+  add({131, 19}, "torus", "B3/S23", 9);
+  add({65, 3}, "dead", "B036/S125", 2);
+  add({30, 35}, "torus", "345/2/4", 3);
+  add({37, 11}, "dead", "R3,C3,M1,S9..20,B10..15,NC", 2);
+  add({9, 7}, "grow", "B3/S23", 1);
+  return jobs;
+}
+
 Values small_job_like(const Problem& any_problem) {
   const LifeProblem& problem = as_life(any_problem);
   Values job{{"size", Size{301, 275}},
@@ -157,6 +185,9 @@ std::vector<Job> size_sweep(const Problem& any_problem) {
 
 }  // namespace
 
-JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
+JobLists job_lists() {
+  return {presets,    bench_jobs,        verify_jobs,           small_job_like,
+          size_sweep, simulated_presets, simulated_verify_jobs, suits_simulator};
+}
 
 }  // namespace warpscope::life

@@ -1,6 +1,7 @@
 #include "workloads/nearest/jobs.hpp"
 
 #include <fmt/format.h>
+#include "workloads/nearest/model/problem.hpp"
 
 namespace warpscope::nearest {
 namespace {
@@ -35,6 +36,21 @@ std::vector<Job> presets(Where where) {
   return jobs;
 }
 
+std::vector<Job> simulated_presets() {
+  const Size grid{96, 96};
+  const Values round{{"radius", "0.5"}};
+  return {{"Golden-angle radial", played(job("golden-angle", 13, 16, grid, round), 1)},
+          {"Radial", job("radial", 12, 24, grid, round)},
+          {"Variable-density spiral",
+           played(job("spiral", 3, 80, grid, {{"radius", "0.5"}, {"turns", 2.5}, {"focus", 1.4}}), 1)},
+          {"Cartesian, jittered", job("cartesian", 14, 14, grid, {{"jitter", 0.35}})},
+          {"Random, sample by sample", played(job("random", 8, 8, grid), 1)}};
+}
+
+bool suits_simulator(const Problem& problem) {
+  return problem.items_per_step * static_cast<double>(as_nearest(problem).count()) <= 2e7;
+}
+
 std::vector<Job> bench_jobs(Where where) {
   if (where == Where::host) return {{"2,048 radial samples on 256²", job("radial", 32, 64, {256, 256})}};
   return {{"49,152 radial samples on 2048²", job("radial", 96, 512, {2048, 2048})},
@@ -64,6 +80,14 @@ std::vector<Job> verify_jobs() {
           {"an acquisition in batches", played(job("golden-angle", 13, 400, {70, 67}, {{"jitter", 0.5}}), 1100)}};
 }
 
+std::vector<Job> simulated_verify_jobs() {
+  return {{"one sample, one pixel", job("random", 1, 1, {1, 1})},
+          {"exact ties", job("cartesian", 8, 4, {16, 8}, {{"extent", "-0.53125:0.46875,-0.5625:0.4375"}})},
+          {"more samples than a tile", job("radial", 21, 50, {13, 11}, {{"radius", "0.5"}})},
+          {"few samples on many pixels", job("random", 3, 5, {67, 33})},
+          {"an acquisition in batches", played(job("golden-angle", 5, 13, {19, 17}, {{"jitter", 0.5}}), 30)}};
+}
+
 Values small_job_like(const Problem& /*problem*/) {
   return job("golden-angle", 34, 40, {161, 130}, {{"radius", "0.5"}});
 }
@@ -81,6 +105,9 @@ std::vector<Job> size_sweep(const Problem& problem) {
 
 }  // namespace
 
-JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
+JobLists job_lists() {
+  return {presets,    bench_jobs,        verify_jobs,           small_job_like,
+          size_sweep, simulated_presets, simulated_verify_jobs, suits_simulator};
+}
 
 }  // namespace warpscope::nearest

@@ -38,6 +38,20 @@ std::vector<Job> presets(Where where) {
           {"Almond", job("almond", "10.25GHz", "90", "0:360:0.5")}};
 }
 
+std::vector<Job> simulated_presets() {
+  return {{"Aircraft", job("aircraft", "1.5GHz", "70", "0:360:5")},
+          {"Corner reflector", job("trihedral-square", "3GHz", "60", "5:85:2")},
+          {"Duct", job("duct", "1.5GHz", "90", "-60:60:3")},
+          {"Dihedral", job("dihedral", "3GHz", "90", "-60:60:2")},
+          {"Plate", job("plate", "5GHz", "90", "-90:90:1.5")},
+          {"Coated plate", job("plate", "4GHz:6GHz:0.25GHz", "90", "0", {{"coating", absorber}})}};
+}
+
+bool suits_simulator(const Problem& any_problem) {
+  const RaysProblem& problem = as_rays(any_problem);
+  return problem.most_rays * std::ssize(problem.frequencies) <= 60'000 && problem.directions() <= 200;
+}
+
 std::vector<Job> bench_jobs(Where where) {
   if (where == Where::host) return {{"the duct at 6 GHz, from 3 directions", job("duct", "6GHz", "90", "0:20:10")}};
   return {{"the duct at 60 GHz, from 7 directions", job("duct", "60GHz", "90", "0:30:5")}};
@@ -59,6 +73,14 @@ std::vector<Job> verify_jobs() {
           {"an aircraft, 3 frequencies", job("aircraft", "2GHz:3GHz:0.5GHz", "70:115:45", "10:130:60")},
           {"a coated corner", job("trihedral-square", "5GHz:7GHz:1GHz", "50", "30", {{"coating", absorber}})},
           {"a solid dihedral", job("dihedral", "5GHz", "90", "0:45:22.5", {{"coating", "4-0.2j,1,solid"}})}};
+}
+
+std::vector<Job> simulated_verify_jobs() {
+  return {{"one ray", job("plate", "10GHz", "90", "0", fixed_grid(1, 0.003))},
+          {"33×33 rays", job("dihedral", "10GHz", "89", "3:9:3", fixed_grid(33, 0.1))},
+          {"an aircraft", job("aircraft", "0.5GHz", "70", "10:70:60")},
+          {"a duct, 3 frequencies", job("duct", "0.6GHz:1GHz:0.2GHz", "85", "10")},
+          {"a coated corner", job("trihedral-square", "2GHz", "50", "30:40:10", {{"coating", absorber}})}};
 }
 
 Values small_job_like(const Problem& problem) {
@@ -86,6 +108,9 @@ std::vector<Job> size_sweep(const Problem& any_problem) {
 
 }  // namespace
 
-JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
+JobLists job_lists() {
+  return {presets,    bench_jobs,        verify_jobs,           small_job_like,
+          size_sweep, simulated_presets, simulated_verify_jobs, suits_simulator};
+}
 
 }  // namespace warpscope::rays

@@ -23,19 +23,26 @@ Job like(const StackProblem& problem, const char* generator, Size size) {
                    problem.axis);
 }
 
-std::vector<Job> presets(Where where) {
-  const bool gpu = where == Where::device;
-  const Size sky = gpu ? Size{2000, 1000} : Size{360, 560};
+std::vector<Job> presets_of_sizes(Size sky, Size of_24, Size of_256, Size for_per_pixel) {
   return {named("A median removes the satellites", generated("sky", sky, 7, "median")),
           named("A mean does not", generated("sky", sky, 7, "mean")),
           named("Sorted, rank by rank", generated("sky", sky, 7, "sort")),
-          named("Robust clipping, 16-bit", generated("sky", gpu ? sky : Size{300, 400}, 24, "robust:3", "uint16")),
+          named("Robust clipping, 16-bit", generated("sky", of_24, 24, "robust:3", "uint16")),
           named("A maximum keeps every trail", generated("sky", sky, 7, "max")),
-          named("Deep: 256 frames", generated("sky", gpu ? Size{800, 500} : Size{120, 160}, 256, "trimmed:0.1")),
+          named("Deep: 256 frames", generated("sky", of_256, 256, "trimmed:0.1")),
           named("Stored with z contiguous", generated("sky", sky, 7, "median", "float32", 2)),
           named("NaN, infinities and ties", generated("awkward", {48, 32}, 9, "median")),
-          named("Small enough for per-pixel", generated("sky", {96, 64}, 5, "median"))};
+          named("Small enough for per-pixel", generated("sky", for_per_pixel, 5, "median"))};
 }
+
+std::vector<Job> presets(Where where) {
+  return where == Where::device ? presets_of_sizes({2000, 1000}, {2000, 1000}, {800, 500}, {96, 64})
+                                : presets_of_sizes({360, 560}, {300, 400}, {120, 160}, {96, 64});
+}
+
+std::vector<Job> simulated_presets() { return presets_of_sizes({192, 288}, {96, 144}, {32, 48}, {24, 16}); }
+
+bool suits_simulator(const Problem& problem) { return problem.items_per_step <= 400'000; }
 
 std::vector<Job> bench_jobs(Where where) {
   std::vector jobs{generated("noise", {1000, 1000}, 5, "sort")};
@@ -76,6 +83,16 @@ std::vector<Job> verify_jobs() {
           awkward(Size{17, 6}, 66, "std")};
 }
 
+std::vector<Job> simulated_verify_jobs() {
+  const auto awkward = [](auto... recipe) { return generated("awkward", recipe...); };
+  return {awkward(Size{1, 1}, 1, "median"),
+          awkward(Size{37, 7}, 5, "sort"),
+          awkward(Size{13, 5}, 16, "median"),
+          awkward(Size{11, 3}, 9, "clipped:2", "uint16", 2),
+          awkward(Size{5, 3}, 65, "sort", "float64", 1),
+          awkward(Size{7, 1}, 130, "robust:2")};
+}
+
 Values small_job_like(const Problem& any_problem) {
   const StackProblem& problem = as_stack(any_problem);
   // `tuned` uses wide loads when the stride is a multiple of 4, so the small job's is one too if the real stack's is.
@@ -96,6 +113,9 @@ std::vector<Job> size_sweep(const Problem& any_problem) {
 
 }  // namespace
 
-JobLists job_lists() { return {presets, bench_jobs, verify_jobs, small_job_like, size_sweep}; }
+JobLists job_lists() {
+  return {presets,    bench_jobs,        verify_jobs,           small_job_like,
+          size_sweep, simulated_presets, simulated_verify_jobs, suits_simulator};
+}
 
 }  // namespace warpscope::stack

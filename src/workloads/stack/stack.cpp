@@ -32,6 +32,7 @@ StackWorkload::StackWorkload()
                 .step_name = "stack",
                 .rate_unit = "values/s",
                 .item_name = "pixel",
+                .counted_item = "value",
                 .arithmetic = gpu::Arithmetic::logic,
                 .world_is_field = true,
                 .extensions = extensions(),

@@ -190,10 +190,6 @@ TEST_P(Comparing, EveryImplementationSaysHowItDividesItsWork) {
       const Decomposition decomposition = runner.run().decomposition();
       ASSERT_FALSE(decomposition.items.empty());
       EXPECT_NE(decomposition.summary, "");
-      if (where() == Where::device) {
-        EXPECT_GT(runner.run().cost().bytes, 0);
-        EXPECT_NE(runner.run().cost().model, "");
-      }
       for (std::uint64_t draw = 0; decomposition.owner && draw < 50; ++draw) {
         expect_consistent(decomposition, {static_cast<std::int64_t>(scramble(draw) % decomposition.items.width),
                                           static_cast<std::int64_t>(scramble(~draw) % decomposition.items.height)});

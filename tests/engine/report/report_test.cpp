@@ -4,6 +4,7 @@
 #include "core/files/csv.hpp"
 #include "engine/race/sweeps.hpp"
 #include "engine/report/diagnosis.hpp"
+#include "engine/report/evidence.hpp"
 #include "engine/report/report_json.hpp"
 #include "engine/report/report_text.hpp"
 #include "engine/scene/document.hpp"
@@ -57,7 +58,7 @@ TEST(Reports, WritingAndReadingLosesNothingThatIsShown) {
     for (const Json& result : document.at("results")) text += result.at("profile").dump() + result.at("cost").dump();
     return text;
   };
-  EXPECT_THAT(profiles(again), HasSubstr("step_tiled"));
+  EXPECT_THAT(profiles(again), HasSubstr("step_strips"));
   EXPECT_EQ(profiles(again), profiles(report));
 }
 
@@ -138,6 +139,68 @@ TEST(Diagnosis, NamesTheLimitThatTheFiguresShow) {
                       kernel.occupancy_limit = "registers";
                     }),
               HasSubstr("its registers hold it to 25%"));
+}
+
+// A kernel of a millisecond, on a card that copies 1 TB/s and does 10, 20 and 0.3 T operations a second.
+struct CountedKernel {
+  Machine machine{.gpu = gpu::Device{.multiprocessors = 100}, .ceilings = gpu::Ceilings{1e12, 1e13, 2e13, 3e11}};
+  RaceResult result = timed("k", Where::device, 1, 1e-3);
+
+  // Line 7 has the counts, and line 3 a little of everything.
+  CountedKernel(const simulator::Counters& line, double distinct_bytes) {
+    const simulator::Counters little{.global_load_requests = 1, .global_load_sectors = 1, .warp_instructions = 1};
+    gpu::KernelCounts counts{.total = line,
+                             .lines = {{"kernels/a.cu", 3, little}, {"kernels/a.cu", 7, line}},
+                             .distinct_bytes = distinct_bytes};
+    counts.total += little;
+    gpu::KernelFacts kernel{
+        .blocks = 10'000, .resident_blocks = 8, .occupancy = 1, .launches = 1, .seconds_a_launch = 1e-3};
+    kernel.counts = counts;
+    result.cost = {.bytes = distinct_bytes, .model = "counted", .instructions = lane_slots(counts.total)};
+    result.profile = Profile{.steps = 1, .compute = {.kernels = {kernel}}};
+  }
+
+  [[nodiscard]] std::string limit() const {
+    return what_limits(result.profile.value_or(Profile{}).compute.kernels.at(0), result, {}, machine);
+  }
+};
+
+TEST(Diagnosis, CountsNameTheLimitAndItsLine) {
+  EXPECT_THAT(CountedKernel({.global_load_sectors = 30'000'000, .global_bytes = 960'000'000}, 9e8).limit(),
+              HasSubstr("Memory bandwidth limits it: its sectors come at 90% of a copy's rate, and line 7 of a.cu"));
+  EXPECT_THAT(CountedKernel({.integer_instructions = 250'000'000}, 1e8).limit(),
+              HasSubstr("Integer arithmetic limits it: those PTX instructions run at 80%"));
+  EXPECT_THAT(CountedKernel({.shared_wavefronts = 125'000'000, .bank_conflicts = 100'000'000}, 1e8).limit(),
+              ::testing::AllOf(HasSubstr("The load and store unit limits it"),
+                               HasSubstr("80% of its passes over memory are bank conflicts, and line 7 of a.cu")));
+  EXPECT_THAT(CountedKernel({.global_load_requests = 1000, .global_load_sectors = 32'000, .global_bytes = 128'000}, 1e6)
+                  .limit(),
+              HasSubstr("a request takes 32.0 sectors, 88% of the bytes go unused, and line 7 of a.cu"));
+  EXPECT_THAT(CountedKernel({.warp_instructions = 1000, .thread_instructions = 8000}, 1e6).limit(),
+              HasSubstr("24 of 32 lanes are idle on average, and line 7 of a.cu"));
+}
+
+TEST(Diagnosis, AFewDoublesCountAgainstTheirOwnCeiling) {
+  const CountedKernel kernel({.float_instructions = 150'000'000, .double_instructions = 7'500'000}, 1e8);
+  EXPECT_THAT(kernel.limit(), HasSubstr("Double arithmetic limits it: those PTX instructions run at 80%"));
+  const RooflinePoint point = roofline_point(kernel.result, {}, kernel.machine).value_or(RooflinePoint{});
+  EXPECT_EQ(point.arithmetic, gpu::Arithmetic::fp64);
+  EXPECT_DOUBLE_EQ(point.operations_a_byte, 2.4);
+}
+
+TEST(Reports, CountsAndIdeasAreSavedAndRead) {
+  CountedKernel kernel({.integer_instructions = 250'000'000}, 1e8);
+  kernel.result.builds_on = "global";
+  kernel.result.idea = "a tile";
+  const Report report{
+      .machine = kernel.machine,
+      .measurements = {{.workload = "life", .results = {timed("global", Where::device, 1, 2e-3), kernel.result}}}};
+  const Measurement read = read_report(Json::parse(as_json(report)), "again").measurements.at(0);
+  const std::string limit = kernel.limit();
+  kernel.result = read.results.at(1);
+  EXPECT_EQ(kernel.limit(), limit);
+  EXPECT_EQ(kernel.result.cost.instructions, report.measurements[0].results[1].cost.instructions);
+  EXPECT_THAT(worth_of_idea(kernel.result, read), ::testing::MatchesRegex("2(\\.0+)?× global, for a tile"));
 }
 
 TEST(Diagnosis, OverlapIsTheShareOfBusyTimeWithTwoStreamsAtWork) {

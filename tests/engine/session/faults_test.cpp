@@ -180,7 +180,7 @@ TEST(RacesGpu, LaunchesAreShortThoughASampleIsLong) {
       {{"network", "builtin:teams"}, {"runs", std::int64_t{1'000'000}}, {"time", 50.0}, {"interval", "50"}}, {});
   const LongestLaunch longest;
   Measurement measurement;
-  race(*genes, problem, {{&genes->implementation("shared")}}, {.longest_sample_seconds = 60}, context, measurement);
+  race(*genes, problem, {{&genes->implementation("resident")}}, {.longest_sample_seconds = 60}, context, measurement);
   std::cout << "a sample of " << 1e3 * measurement.results.at(0).median_seconds << " ms: " << 1e3 * longest.seconds()
             << " ms\n";
   EXPECT_TRUE(measurement.results.at(0).timed());
@@ -201,7 +201,7 @@ TEST(GenesGpu, AStepOfSeveralLaunchesAgreesWithTheReference) {
     const std::string table = read_file(folder / "a.csv");
     return std::stod(table.substr(table.rfind(',') + 1));
   };
-  for (const char* name : {"shared", "tuned"}) EXPECT_NEAR(level(name), level("reference"), 5e-3) << name;
+  for (const char* name : {"resident", "tuned"}) EXPECT_NEAR(level(name), level("reference"), 5e-3) << name;
 }
 
 using Switching = OnHostAndDevice;

@@ -246,11 +246,37 @@ TEST(Device, ReadsOnlyWhatALaunchNeedsOfMemoryThatLivesElsewhere) {
 }
 
 TEST(Device, AnInstructionIsRefusedOnlyIfItRuns) {
-  Rig rig(".loc 1 9 1\nsetp.eq.u32 %p1, %t, 40; @%p1 redux.sync.add.u32 %r1, %t, -1;", 1);
+  Rig rig(".loc 1 9 1\nsetp.eq.u32 %p1, %t, 40; @%p1 movmatrix.sync.aligned.m8n8.trans.b16 %r1, %t;", 1);
   EXPECT_EQ(rig.launch({.block = {40}}).ending, Ending::finished);
   const Refusal refusal = rig.launch({.block = {41}}).refusal.value_or(Refusal{});
-  EXPECT_THAT(refusal.what, HasSubstr("redux.sync.add.u32"));
+  EXPECT_THAT(refusal.what, HasSubstr("movmatrix"));
   EXPECT_EQ(refusal.place.line, 9);
+}
+
+// Our own kernels use these where they are built for a later card.
+TEST(Device, InstructionsOfLaterCardsThatOurKernelsUse) {
+  const auto last_lane = [](const std::string& instruction) {
+    Rig rig("sub.s32 %r2, %t, 20; " + instruction + "; st.global.u32 [%own], %r1;", 32);
+    EXPECT_THAT(rig.launch({.block = {32}}).findings, IsEmpty());
+    return static_cast<std::int32_t>(rig.words().back());
+  };
+  EXPECT_EQ(last_lane("redux.sync.add.s32 %r1, %r2, -1"), 31 * 16 - 32 * 20);
+  EXPECT_EQ(last_lane("redux.sync.min.s32 %r1, %r2, -1"), -20);
+  EXPECT_EQ(last_lane("redux.sync.min.u32 %r1, %r2, -1"), 0);
+  EXPECT_EQ(last_lane("redux.sync.max.s32 %r1, %r2, -1"), 11);
+  EXPECT_EQ(last_lane("redux.sync.or.b32 %r1, %t, -1"), 31);
+  EXPECT_EQ(last_lane("min.s32.relu %r1, %r2, -3"), 0);
+  EXPECT_EQ(last_lane("max.s32.relu %r1, %r2, -3"), 11);
+}
+
+TEST(Device, InstructionsAreCountedByTheUnitThatTheyNeed) {
+  const auto counters_of = [](const std::string& body) { return Rig(body, 1).launch({.block = {64}}).counters; };
+  const Counters counters = counters_of(
+      "cvt.rn.f32.u32 %f, %t; mul.f32 %f, %f, %f; cvt.f64.f32 %a1, %f; add.f64 %a1, %a1, %a1; add.f64 %a1, %a1, %a1;"
+      "xor.b32 %r1, %t, 1; mov.b32 %r2, %r1;");
+  EXPECT_EQ(counters.float_instructions, 2 * 2);
+  EXPECT_EQ(counters.double_instructions, 2 * 3);
+  EXPECT_EQ(counters.integer_instructions - counters_of("").integer_instructions, 2);
 }
 
 TEST(Device, UndefinedBitsThatAreMaskedAwayAreNoFault) {

@@ -51,11 +51,11 @@ class Editing : public WindowDriver {
 };
 ON_EVERY_DISPLAY_PATH(Editing);
 
-TEST_P(Editing, ACopyIsEditedCompiledSavedAndReloaded) {
+TEST_P(Editing, ANewKernelIsEditedCompiledSavedAndReloaded) {
   open_life();
   click("side/Source");
   look("own-offer");
-  click("Edit a copy");
+  click("New kernel");
   ASSERT_TRUE(built());
   EXPECT_EQ(text(), changed_example("life", "starter"));
   EXPECT_EQ(editor().status().obstacle.empty(), on_gpu());

@@ -163,18 +163,17 @@ TEST_P(Explaining, TheOverlayFollowsTheKnobs) {
   if (on_gpu()) {
     click("picker 1");
     click("picker 1/shared");
-    reveal("tile");
-    click("tile");
-    click("tile/32x32");
-    EXPECT_EQ(pane(1).decomposition.owner({0, 0}).tile.width, 32);
+    click("block");
+    click("block/16x16");
+    EXPECT_EQ(pane(1).decomposition.owner({40, 40}).tile, (Region{31, 31, 18, 18}));
   }
   move_to(point_in("display path"));
   look("work");
   move_to(point_in("picture 1", {0.6, 0.7}));
   look("work-hovered");
   click("side/Source");
-  EXPECT_TRUE(shows(on_gpu() ? "source/global.cu" : "source/reference.cpp"));
-  EXPECT_TRUE(shows(on_gpu() ? "source/shared.cu" : "source/cpu.cpp"));
+  EXPECT_TRUE(shows(on_gpu() ? "source/kernels/global.cu" : "source/impl/reference.cpp"));
+  EXPECT_TRUE(shows(on_gpu() ? "source/kernels/shared.cu" : "source/impl/cpu.cpp"));
   look("source");
 }
 
@@ -196,7 +195,7 @@ TEST_P(Explaining, ARaceRunsInTheBackgroundAndCanBeCancelledSavedAndOpened) {
   click("Race this setup");
   finish_race();
   ASSERT_EQ(report().measurements.size(), 1);
-  EXPECT_EQ(report().measurements[0].results.size(), on_gpu() ? 11 : 4);
+  EXPECT_EQ(report().measurements[0].results.size(), on_gpu() ? 15 : 4);
   for (const RaceResult& result : report().measurements[0].results) {
     EXPECT_EQ(result.outcome, RaceResult::Outcome::verified) << result.implementation << ": " << result.note;
     EXPECT_EQ(result.profile.has_value(), result.where == Where::device);
@@ -230,7 +229,7 @@ TEST_P(Explaining, TheShippedReportFillsEveryTab) {
                                       {"Sizes", "sizes"},
                                       {"Knobs", "knob map"},
                                       {"Roofline", "roofline"},
-                                      {"Kernels", "kernel step_tiled"},
+                                      {"Kernels", "kernel step_strips"},
                                       {"Timeline", "timeline"}}) {
     look_at_tabs("shipped", {tab});
     EXPECT_TRUE(shows(landmark)) << tab;

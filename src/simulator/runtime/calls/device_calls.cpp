@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "simulator/card/simulated_card.hpp"
 #include "simulator/runtime/runtime.hpp"
-#include "simulator/runtime/simulated_card.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {

@@ -1,8 +1,8 @@
 // With CUDA_API_PER_THREAD_DEFAULT_STREAM, the toolkit's header gives these calls other names, under which the null
 // stream is the thread's own.
 
+#include "simulator/card/streams.hpp"
 #include "simulator/runtime/cudart.hpp"
-#include "simulator/runtime/streams.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {

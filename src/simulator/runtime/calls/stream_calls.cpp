@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/card/simulated_card.hpp"
 #include "simulator/runtime/runtime.hpp"
-#include "simulator/runtime/simulated_card.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {

@@ -248,10 +248,13 @@ class GatheringRun final : public StageByStageRun {
 Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "A run in each vector lane, or else gathers along the lists, on every thread",
+          .builds_on = "thrust-cpu",
+          .idea = "whole runs in vector lanes",
           .speed_rank = 2,
           .sources = {"src/workloads/genes/impl/cpu.cpp", "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<LanesRun, GatheringRun>,
-          .start = started<make_either<LanesRun, GatheringRun>>};
+          .start = started<make_either<LanesRun, GatheringRun>>,
+          .head_start = "it keeps a run in its cache for a whole step. On the GPU, resident does the same"};
 }
 
 }  // namespace warpscope::genes

@@ -1,24 +1,13 @@
-// One thread for each gene of each run, and one launch for each Runge-Kutta stage, straight from global memory.
-//
-// In an ensemble, a warp computes one gene in 32 runs: its threads walk the same list of edges, and every load is
-// coalesced. In a single run of a large network, a warp computes 32 genes, and waits for the one with the longest list.
+// Runs kernels/global.cu, with one launch for each Runge-Kutta stage.
 
 #include "gpu/check.hpp"
 #include "workloads/genes/impl/implementations.hpp"
 
 namespace warpscope::genes {
-namespace {
-
-__global__ void step_genes(Stage stage) {
-  const Model& model = stage.model;
-  const int item = blockIdx.x * blockDim.x + threadIdx.x;
-  const int gene = item / model.runs;
-  const int run = item % model.runs;
-  if (gene >= model.genes || stage.idle(run)) return;
-  const float* levels = stage.trial + run;
-  stage.finish(gene, run, model.sum(gene, run, levels, model.runs),
-               model.sum(model.genes + gene, run, levels, model.runs));
+namespace teaching::global {
+#include "workloads/genes/kernels/global.cu"
 }
+namespace {
 
 class GlobalRun final : public StageByStageRun {
  public:
@@ -27,11 +16,14 @@ class GlobalRun final : public StageByStageRun {
 
  private:
   void compute(const Stage& stage) override {
-    step_genes<<<divide_up(stage.model.items(), knob("block")), knob("block"), 0, stream()>>>(stage);
-    gpu::check_launch("launching step_genes");
+    const Model& model = stage.model;
+    const Size block = block_of_items(problem(), knob("block"));
+    teaching::global::sum_lists(model.first, model.source, model.weights, stage.trial, model.genes, model.runs,
+                                StageUpdate{stage}, dim3(block.width, block.height), stream());
+    gpu::check_launch("launching sum_from_global");
   }
 
-  Decomposition decompose() const override { return in_line(problem().shape(), knob("block")); }
+  Decomposition decompose() const override { return in_blocks_of_items(problem(), knob("block")); }
 };
 
 }  // namespace
@@ -42,8 +34,8 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 6,
           .knobs = {gene_block_knob(128)},
-          .sources = {"src/workloads/genes/impl/global.cu", "src/workloads/genes/model/views.hpp",
-                      "src/workloads/genes/model/model.hpp"},
+          .sources = {"src/workloads/genes/kernels/global.cu", "src/workloads/genes/impl/global.cu",
+                      "src/workloads/genes/model/views.hpp", "src/workloads/genes/model/model.hpp"},
           .memory_bytes = StageByStageRun::memory_bytes,
           .start = started<make<GlobalRun>>};
 }

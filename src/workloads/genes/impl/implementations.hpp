@@ -15,11 +15,12 @@ Implementation cpu_implementation();
 Implementation global_implementation();
 Implementation shared_implementation();
 Implementation thrust_implementation();
+Implementation resident_implementation();
 Implementation tuned_implementation();
 
 inline std::vector<Implementation> implementations() {
-  return {reference_implementation(), thrust_cpu_implementation(), cpu_implementation(),  global_implementation(),
-          shared_implementation(),    thrust_implementation(),     tuned_implementation()};
+  return {reference_implementation(), thrust_cpu_implementation(), cpu_implementation(),      global_implementation(),
+          shared_implementation(),    thrust_implementation(),     resident_implementation(), tuned_implementation()};
 }
 
 template <class Derived>

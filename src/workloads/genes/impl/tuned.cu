@@ -281,6 +281,8 @@ class PiecesRun final : public StageByStageRun {
 Implementation tuned_implementation() {
   return {.name = "tuned",
           .technique = "A run in a thread's registers, compiled for the network, or else balanced tiles of edges",
+          .builds_on = "resident",
+          .idea = "runs in registers, compiled for the network",
           .where = Where::device,
           .speed_rank = 9,
           .sources = {"src/workloads/genes/impl/tuned.cu", "src/workloads/genes/impl/tuned_runs.cuh",

@@ -126,7 +126,6 @@ struct alignas(16) SubstepController {
   float elapsed;      // time since the start of the step
   float proposed_dt;  // the largest size for the next substep
   float error;        // the largest error_ratio() among the genes, in this attempt
-  unsigned attempts;
 
   [[nodiscard]] HOST_DEVICE bool at_step_end(const SubstepLimits& limits) const { return elapsed >= limits.duration; }
   [[nodiscard]] HOST_DEVICE bool accepts() const { return error <= 1; }
@@ -146,7 +145,6 @@ struct alignas(16) SubstepController {
     if (accepts()) elapsed = taken >= limits.duration - elapsed ? limits.duration : elapsed + taken;
     proposed_dt = smaller(limits.longest_dt, factor < 1 ? taken * factor : larger(proposed_dt, taken * factor));
     error = 0;
-    ++attempts;
   }
 };
 

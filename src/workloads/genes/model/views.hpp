@@ -44,7 +44,8 @@ struct Model {
 HOST_DEVICE inline void atomic_max(float& largest, float value) {
 #ifdef __CUDA_ARCH__
   // Non-negative floats have the same order as their bits do when read as integers.
-  if (value > largest) atomicMax(reinterpret_cast<int*>(&largest), __float_as_int(value));
+  const float seen = static_cast<volatile float&>(largest);  // other threads are raising it
+  if (value > seen) atomicMax(reinterpret_cast<int*>(&largest), __float_as_int(value));
 #else
   const std::atomic_ref shared(largest);
   for (float seen = shared.load(std::memory_order_relaxed); value > seen;) {
@@ -88,6 +89,16 @@ struct Stage {
     } else {
       atomic_max(controllers[run].error, limits.error_ratio(error_so_far, levels[item]));
     }
+  }
+};
+
+// A stage, as the `update` of the teaching kernels.
+struct StageUpdate {
+  Stage stage;
+
+  [[nodiscard]] HOST_DEVICE bool is_active(int run) const { return !stage.idle(run); }
+  HOST_DEVICE void operator()(int gene, int run, float activators, float inhibitors) const {
+    stage.finish(gene, run, activators, inhibitors);
   }
 };
 

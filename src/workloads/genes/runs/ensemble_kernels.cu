@@ -53,11 +53,6 @@ double largest_level(Executor executor, const float* levels, int count) {
   return add_up(executor.where, count, 1, executor.context, level).error;
 }
 
-double count_attempts(Executor executor, const SubstepController* controllers, int runs) {
-  const auto attempts = [=] HOST_DEVICE(Index run, Index) { return Tally{.count = controllers[run].attempts}; };
-  return double(add_up(executor.where, runs, 1, executor.context, attempts).count);
-}
-
 void mark_moving(Executor executor, const Model& model, const float* levels, int runs, double slowest, double usual,
                  float* moving) {
   const float limit = float(slowest);

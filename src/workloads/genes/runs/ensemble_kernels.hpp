@@ -27,7 +27,6 @@ double end_attempt(Executor executor, const Stage& stage, float* levels);
 void rewind_controllers(Executor executor, SubstepController* controllers, int runs);
 
 double largest_level(Executor executor, const float* levels, int count);
-double count_attempts(Executor executor, const SubstepController* controllers, int runs);
 
 // Sets moving[run] to 1, for each of the first `runs` runs in which some gene's rate is at least `slowest` times the
 // larger of its level and `usual`. The other entries are not changed.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <thread>
 
 #include "core/text.hpp"
@@ -54,6 +55,27 @@ Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::in
           .owner = owner};
 }
 
+Size block_of_items(const GenesProblem& problem, std::int64_t threads) {
+  const auto at_least = [](int count) { return std::int64_t{std::bit_ceil(static_cast<unsigned>(count))}; };
+  const std::int64_t rows =
+      std::min(threads / std::min(at_least(problem.runs), warp_threads), at_least(problem.genes()));
+  return {threads / rows, rows};
+}
+
+Decomposition in_blocks_of_items(const GenesProblem& problem, std::int64_t threads) {
+  const Size block = block_of_items(problem, threads);
+  if (problem.runs == 1 && block.width == 1) return in_line(problem.shape(), threads);
+  if (problem.runs == 1) return undivided(problem.shape(), "one block, with a row of threads for each gene");
+  Decomposition result = in_blocks(problem.shape(), block);
+  result.shared_row_bytes = block.width * float_bytes;
+  result.owner = [across = divide_up(problem.runs, block.width), in_grid = std::move(result.owner)](Point item) {
+    Owner owner = in_grid(item);
+    owner.block = {owner.block.y * across + owner.block.x, 0};
+    return owner;
+  };
+  return result;
+}
+
 EnsembleRun::EnsembleRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context, Where where)
     : BaseRun(std::move(any_problem), std::move(knobs), context, where),
       first_(uploaded(problem().network->first, where, context)),
@@ -87,7 +109,6 @@ Progress EnsembleRun::advance(std::int64_t target, std::int64_t max_items) {
     if (slice.steps == 0 && slice.items == 1 && where() == Where::host) break;
     if (slice.steps == 0) continue;
     complete_steps(slice.steps);
-    steps_counted_ += slice.steps;
     items_done_ = 0;
     if (problem().activation_only) continue;
     front_ = 1 - front_;
@@ -120,7 +141,6 @@ void EnsembleRun::drop_partial_step() { reset_controllers(); }
 
 void EnsembleRun::reset_controllers() {
   items_done_ = 0;
-  steps_counted_ = 0;
   fill_controllers({where(), context()}, controllers(), problem().runs,
                    {.proposed_dt = 0.05F / problem().kinetics().decay});
 }
@@ -177,19 +197,25 @@ Model EnsembleRun::model() const {
           weights_.data<float>(), basal_.data<float>(), problem().kinetics()};
 }
 
-double EnsembleRun::attempts_a_step() const {
-  if (steps_counted_ == 0) return 1;
-  return count_attempts({where(), context()}, controllers(), problem().runs) / problem().runs /
-         static_cast<double>(steps_counted_);
+KernelArray EnsembleRun::array_of_levels(std::string name, const void* start) const {
+  return {std::move(name),
+          start,
+          level_bytes(),
+          bounds(0),
+          {.pitch = problem().shape().width * float_bytes, .unit_bytes = float_bytes}};
 }
 
-Cost EnsembleRun::cost_with(double attempt_bytes, double step_bytes, std::string traffic) const {
-  constexpr double operations_a_gene = 14;
-  const double attempts = attempts_a_step();
-  const double operations = stage_count * (problem().network->edges() + operations_a_gene * problem().genes());
-  return {problem().runs * (attempts * attempt_bytes + step_bytes), problem().runs * attempts * operations,
-          fmt::format("{:.1f} attempts a step, of 5 stages, with 1 operation an edge and 14 a gene; {}", attempts,
-                      std::move(traffic))};
+std::vector<KernelArray> EnsembleRun::arrays() const {
+  const auto whole = [](const char* name, const Memory& memory) {
+    return KernelArray{name, memory.data(), memory.bytes()};
+  };
+  return {array_of_levels("the levels", levels()),
+          array_of_levels("the levels", next_levels()),
+          whole("the lists' bounds", first_),
+          whole("the edges' sources", source_),
+          whole("the weights", weights_),
+          whole("the basal rates", basal_),
+          whole("the step controllers", controllers_)};
 }
 
 void EnsembleRun::draw_weights() {
@@ -263,11 +289,6 @@ EnsembleRun::Slice FusedRun::work(std::int64_t steps, std::int64_t max_items) {
   return {std::max<std::int64_t>(share, 1), parts_done_ == 0 && end_run_ == problem().runs ? steps : 0};
 }
 
-Cost FusedRun::cost() const {
-  return cost_with(0, static_cast<double>(float_bytes * (problem().network->edges() + 2 * problem().genes() + 8)),
-                   "a run's weights and levels cross once a step, or less often if steps are fused");
-}
-
 StageByStageRun::StageByStageRun(std::shared_ptr<const Problem> any_problem, Values knobs, Context& context,
                                  Where where)
     : EnsembleRun(std::move(any_problem), std::move(knobs), context, where) {
@@ -327,17 +348,16 @@ EnsembleRun::Slice StageByStageRun::work(std::int64_t /*steps*/, std::int64_t /*
   return {std::max<std::int64_t>(items - items_done(), 1), 1};
 }
 
-Cost StageByStageRun::cost() const {
-  const double edges = problem().network->edges();
-  const double genes = problem().genes();
-  const double runs = problem().runs;
-  const double sums = float_bytes * (edges + genes + (edges + 2 * genes) / runs);
+std::vector<KernelArray> StageByStageRun::arrays() const {
+  std::vector<KernelArray> all = EnsembleRun::arrays();
   if (problem().activation_only) {
-    return {runs * (sums + float_bytes * genes), runs * (edges + 3 * genes),
-            "each weight, source and level is read once, with 1 operation an edge and 3 a gene"};
+    all.push_back(array_of_levels("the activations", second_field()));
+    return all;
   }
-  return cost_with(stage_count * (sums + 5 * float_bytes * genes), 2 * float_bytes * genes,
-                   "each stage reads the weights, the sources and three arrays of levels, and writes three");
+  for (const Memory& trial : trials_) all.push_back(array_of_levels("the trial levels", trial.data()));
+  all.push_back(array_of_levels("the results", result_.data()));
+  all.push_back(array_of_levels("the errors", error_.data()));
+  return all;
 }
 
 }  // namespace warpscope::genes

@@ -24,6 +24,11 @@ Memory uploaded(const std::vector<T>& values, Where where, const Context& contex
 // of each run.
 Decomposition in_columns(const GenesProblem& problem, std::int64_t runs, std::int64_t rows, bool staged);
 
+// The block of the teaching kernels, with so many threads: its width is along the runs, and its height along the genes.
+Size block_of_items(const GenesProblem& problem, std::int64_t threads);
+// Their decomposition, whose blocks are numbered in one line.
+Decomposition in_blocks_of_items(const GenesProblem& problem, std::int64_t threads);
+
 // The base of every Genes implementation. One EnsembleRun, which is a Run of the engine, holds all the runs of an
 // ensemble (see model/model.hpp for the terms). It keeps the network, and each run's weights, its levels before and
 // after a step, and its controller.
@@ -40,14 +45,13 @@ class EnsembleRun : public BaseRun<GenesProblem> {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const final;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
   [[nodiscard]] Model model() const;
   [[nodiscard]] const float* levels() const { return levels_[front_].data<float>(); }
   // The values of field 1: the activations, or a copy of the levels after the first step. Null if there is no such
   // array.
   [[nodiscard]] float* second_field() const { return second_field_.data<float>(); }
-  // The mean number of attempts that a run has taken for a step, since the last restart or change.
-  [[nodiscard]] double attempts_a_step() const;
 
   void draw_starts();
   // Takes every run's weights and levels from the host, and goes to step 0.
@@ -81,9 +85,8 @@ class EnsembleRun : public BaseRun<GenesProblem> {
   [[nodiscard]] SubstepLimits substep_limits() const { return problem().substep_limits(step()); }
   [[nodiscard]] std::int64_t level_bytes() const { return problem().items() * std::int64_t{sizeof(float)}; }
   [[nodiscard]] std::int64_t items_done() const { return items_done_; }  // of the step under way
-  // Returns the cost of an average step. The caller gives the bytes that one run moves for each attempt and for each
-  // step, and describes them in `traffic`.
-  [[nodiscard]] Cost cost_with(double attempt_bytes, double step_bytes, std::string traffic) const;
+  // An array with a float for each gene of each run.
+  [[nodiscard]] KernelArray array_of_levels(std::string name, const void* start) const;
 
  private:
   void drop_partial_step() final;
@@ -104,7 +107,6 @@ class EnsembleRun : public BaseRun<GenesProblem> {
 
   int front_ = 0;
   std::int64_t items_done_ = 0;
-  std::int64_t steps_counted_ = 0;
 };
 
 // The base of the implementations that take each run through whole steps in one launch, with all the stages and
@@ -113,7 +115,6 @@ class EnsembleRun : public BaseRun<GenesProblem> {
 class FusedRun : public EnsembleRun {
  public:
   using EnsembleRun::EnsembleRun;
-  [[nodiscard]] Cost cost() const override;
 
  protected:
   virtual void integrate(const Integration& integration) = 0;
@@ -134,7 +135,7 @@ class StageByStageRun : public EnsembleRun {
  public:
   StageByStageRun(std::shared_ptr<const Problem> problem, Values knobs, Context& context, Where where);
   static double memory_bytes(const Problem& problem);
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
  protected:
   virtual void compute(const Stage& stage) = 0;

@@ -157,14 +157,6 @@ bool FitRun::retune(std::shared_ptr<const Problem> next, const Values& knobs) {
   return true;
 }
 
-Cost FitRun::cost() const {
-  Cost cost = ensemble_->cost();
-  cost.bytes *= fit().time_points() - 1;
-  cost.operations *= fit().time_points() - 1;
-  cost.model = "for each measured time, " + cost.model;
-  return cost;
-}
-
 std::vector<double> FitRun::best_weights() const {
   std::vector<double> weights;
   for (const double logarithm : search_.best().first(problem().weights->size()))

@@ -21,7 +21,7 @@ class FitRun final : public Run {
   void write(std::size_t field, const Band& band) override;
   bool retune(std::shared_ptr<const Problem> next, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const override { return ensemble_->decomposition(); }
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override { return ensemble_->arrays(); }
 
   void start_search();
 

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/workspace/workspace.hpp"
 #include "workloads/genes/paint/look.hpp"
@@ -37,9 +38,8 @@ struct Slider {
 void draw_slider(ui::Workspace& workspace, const Slider& slider, double value, bool is_set = true) {
   ui::row_label(slider.title);
   ImGui::PushID(slider.name);
-  if (ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &slider.least, &slider.most,
-                          is_set ? slider.format : "not set",
-                          ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput)) {
+  if (ui::slider("##value", value, slider.least, slider.most, is_set ? slider.format : "not set",
+                 ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput)) {
     const bool exponent = slider.name == std::string_view("n");
     post_entry(workspace, "set", slider.name, exponent ? fmt::format("{:.2g}", value) : fmt::format("{:.3g}", value));
   }
@@ -80,8 +80,7 @@ void draw_run_choice(Values& look, int runs, bool fits) {
   if (runs < 2) return;
   int run = chosen_run(look, runs) + 1;
   ui::row_label("Run");
-  if (ImGui::SliderInt("##run", &run, 1, runs, "run %d", ImGuiSliderFlags_AlwaysClamp))
-    look.set("run", std::int64_t{run});
+  if (ui::slider("##run", run, 1, runs, "run %d", ImGuiSliderFlags_AlwaysClamp)) look.set("run", std::int64_t{run});
   ui::explain("chosen run",
               fits ? "Which of the measured runs is shown" : "The run that the graph and the courses show");
 }

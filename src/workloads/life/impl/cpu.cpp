@@ -316,6 +316,8 @@ bool fits_bits(const Problem& problem) {
 Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "One bit a cell, with threads and vector instructions",
+          .builds_on = "thrust-cpu",
+          .idea = "one bit a cell, in vectors",
           .where = Where::host,
           .speed_rank = 2,
           .sources = {"src/workloads/life/impl/cpu.cpp", "src/workloads/life/impl/cpu_bytes.cpp"},
@@ -328,7 +330,8 @@ Implementation cpu_implementation() {
               [](std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
                 const auto begin = fits_bits(*problem) ? start<CpuRun> : start_cpu_on_bytes;
                 return begin(std::move(problem), knobs, context);
-              }};
+              },
+          .head_start = "it packs a cell into a bit. On the GPU, bits does the same"};
 }
 
 }  // namespace warpscope::life

@@ -1,18 +1,18 @@
-// One thread for each cell, straight from global memory.
-//
-// The threads of a warp lie along a row, so each of their nine loads is one coalesced transaction. The caches serve
-// eight of the nine, because neighbouring threads load the same cells.
+// Runs kernels/global.cu, or for a rule that is not Life-like, a general form of it.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/implementations.hpp"
 #include "workloads/life/runs/block_run.cuh"
 
 namespace warpscope::life {
+namespace teaching::global {
+#include "workloads/life/kernels/global.cu"
+}
 namespace {
 
 template <class AnyRule>
-__global__ void step_cells(BoardView<const Cell> in, BoardView<Cell> out, RowRange rows,
-                           __grid_constant__ const AnyRule rule) {
+__global__ void step_any_rule(BoardView<const Cell> in, BoardView<Cell> out, RowRange rows,
+                              __grid_constant__ const AnyRule rule) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y + rows.first_row;
   if (x < in.width && y < rows.end_row) out(x, y) = next_cell(in, x, y, rule);
@@ -22,10 +22,20 @@ class GlobalRun final : public BlockRun {
  public:
   using BlockRun::BlockRun;
 
+  std::string general_form() const override { return form_for_rule(); }
+
  private:
   void compute(const Pass& pass) override {
-    std::visit([&](const auto& rule) { step_cells<<<grid(pass), block(), 0, stream()>>>(front(), back(), pass, rule); },
-               pass.rule);
+    const auto launch = [&](const auto& rule) {
+      step_any_rule<<<grid(pass), block(), 0, stream()>>>(front(), back(), pass, rule);
+    };
+    if (const auto* blocks = std::get_if<BlockRule>(&pass.rule)) {
+      launch(*blocks);
+    } else if (const auto* range = std::get_if<RangeRule>(&pass.rule)) {
+      launch(*range);
+    } else {
+      call_teaching_kernel(teaching::global::step_life, pass, block(), stream());
+    }
     gpu::check_launch("launching step_cells");
   }
 };
@@ -38,7 +48,8 @@ Implementation global_implementation() {
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {board_block_knob()},
-          .sources = {"src/workloads/life/impl/global.cu", "src/workloads/life/model/board.hpp"},
+          .sources = {"src/workloads/life/kernels/global.cu", "src/workloads/life/impl/global.cu",
+                      "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start<GlobalRun>};
 }

@@ -4,7 +4,8 @@
 
 #include "engine/model/implementation.hpp"
 
-// Each is defined in the file of its name in impl/.
+// Each is defined in the file of its name in impl/, except `deep`, which is in shared.cu, and `column`, `words` and
+// `bits`, in columns.cu.
 namespace warpscope::life {
 
 Implementation reference_implementation();
@@ -14,6 +15,10 @@ Implementation two_pass_implementation();
 Implementation global_implementation();
 Implementation streams_implementation();
 Implementation shared_implementation();
+Implementation deep_implementation();
+Implementation column_implementation();
+Implementation words_implementation();
+Implementation bits_implementation();
 Implementation thrust_implementation();
 Implementation tuned_implementation();
 Implementation sparse_cpu_implementation();

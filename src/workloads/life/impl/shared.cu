@@ -1,193 +1,222 @@
-// Several generations for each tile of shared memory.
+// Runs kernels/shared.cu, or one of its general forms.
 //
-// Staging a tile for only one generation is slower than relying on the cache. Here a block stages its tile once, and
-// advances it `depth` generations without touching global memory. The valid part of the tile shrinks by one cell on
-// each side in each generation, so the outer `depth` cells are a halo, which the neighbouring blocks compute too.
+// With a depth above 1, a block stages its tile once, and advances it so many generations without touching global
+// memory. The valid part of the tile shrinks by one cell on each side in each generation, so the outer `depth` cells
+// are a halo, which the neighbouring blocks compute too. That is `deep`.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/implementations.hpp"
-#include "workloads/life/impl/shared_wide.cuh"
 #include "workloads/life/runs/block_run.cuh"
 #include "workloads/life/runs/decompositions.hpp"
 
 namespace warpscope::life {
+namespace teaching::shared {
+#include "workloads/life/kernels/shared.cu"
+}
 namespace {
 
-// A thread walks down a column, and reuses each row's sum of three cells for three results. That takes three loads for
-// a cell instead of nine.
-template <int tile_width>
-__device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ next, int rows, CountRule rule) {
-  const auto row_sum = [now](int y) { return now[y * tile_width - 1] + now[y * tile_width] + now[y * tile_width + 1]; };
-  unsigned above = row_sum(-1);
-  unsigned middle = row_sum(0);
-  unsigned alive = now[0];
-#pragma unroll 4
-  for (int y = 0; y < rows; ++y) {
-    const unsigned below = row_sum(y + 1);
-    next[y * tile_width] = rule.next(alive, above + middle + below - alive);
-    above = middle;
-    middle = below;
-    alive = now[(y + 1) * tile_width];
-  }
+__device__ Cell next_in_tile(const Cell* own, int pitch, CountRule rule) {
+  const Cell* above = own - pitch;
+  const Cell* below = own + pitch;
+  return rule.next(*own, above[-1] + above[0] + above[1] + own[-1] + own[1] + below[-1] + below[0] + below[1]);
 }
 
-// The same walk for a BlockRule: each row shifts three new cells into the index of the 3×3 block, and drops three.
-template <int tile_width>
-__device__ void step_column(const Cell* __restrict__ now, Cell* __restrict__ next, int rows, const BlockRule& rule) {
-  const auto row_bits = [now](int y) {
-    return (now[y * tile_width - 1] == 1) << 2 | (now[y * tile_width] == 1) << 1 | (now[y * tile_width + 1] == 1);
-  };
-  unsigned block = row_bits(-1) << 3 | row_bits(0);
-  for (int y = 0; y < rows; ++y) {
-    block = (block << 3 | row_bits(y + 1)) % BlockRule::blocks;
-    next[y * tile_width] = next_state(now[y * tile_width], rule.lives(block), rule.states);
+__device__ Cell next_in_tile(const Cell* own, int pitch, const BlockRule& rule) {
+  unsigned block = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) block = 2 * block + (own[dy * pitch + dx] == 1);
   }
+  return next_state(*own, rule.lives(block), rule.states);
 }
 
 template <class NearRule>
 struct TiledPass : RowRange {
   int depth;
+  int tile_width;
   int tile_height;
   NearRule rules[2];  // the generations alternate between these; NearRule is CountRule or BlockRule
 };
 
-template <int tile_width, class NearRule>
-__global__ void step_tiled(BoardView<const Cell> in, BoardView<Cell> out,
-                           __grid_constant__ const TiledPass<NearRule> pass) {
-  extern __shared__ Cell tiles[];
-  const int tile_height = pass.tile_height;
-  Cell* now = tiles;
-  Cell* next = tiles + tile_width * tile_height;
-
-  // The tile's corner on the board, the part of it that is needed, and this thread's share of those rows.
-  const int halo = pass.depth;
-  const int left = blockIdx.x * (tile_width - 2 * halo) - halo;
-  const int top = blockIdx.y * (tile_height - 2 * halo) - halo + pass.first_row;
-  const int columns = min(tile_width, in.width + halo - left);
-  const int rows = min(tile_height, pass.end_row + halo - top);
-  const int share = (rows + blockDim.y - 1) / blockDim.y;
-  const int first = threadIdx.y * share;
-  const int end = min(first + share, rows);
-
-  const bool clear_of_edges = in.contains(left, top) && in.contains(left + columns - 1, top + rows - 1);
-  for (int x = threadIdx.x; x < columns; x += blockDim.x) {
-    if (clear_of_edges) {
-#pragma unroll 8
-      for (int y = first; y < end; ++y) now[y * tile_width + x] = in(left + x, top + y);
-    } else {
-      for (int y = first; y < end; ++y) {
-        now[y * tile_width + x] = next[y * tile_width + x] = in.anywhere(left + x, top + y);
-      }
+// Calls visit(x, y) for the calling thread's share of a rectangle of the tile.
+template <class Visit>
+__device__ void for_own_cells(int left, int top, int right, int bottom, Visit visit) {
+  for (int y = threadIdx.y; y < bottom; y += blockDim.y) {
+    if (y < top) continue;
+    for (int x = threadIdx.x; x < right; x += blockDim.x) {
+      if (x >= left) visit(x, y);
     }
   }
+}
+
+template <class NearRule>
+__global__ void step_generations(BoardView<const Cell> in, BoardView<Cell> out,
+                                 __grid_constant__ const TiledPass<NearRule> pass) {
+  extern __shared__ Cell tiles[];
+  const int pitch = pass.tile_width;
+  Cell* now = tiles;
+  Cell* next = tiles + pitch * pass.tile_height;
+
+  // The tile's corner on the board, and the part of the tile that is needed.
+  const int halo = pass.depth;
+  const int left = blockIdx.x * (pitch - 2 * halo) - halo;
+  const int top = blockIdx.y * (pass.tile_height - 2 * halo) - halo + pass.first_row;
+  const int columns = min(pitch, in.width + halo - left);
+  const int rows = min(pass.tile_height, pass.end_row + halo - top);
+
+  // Beyond a dead edge, cells are never computed, and stay 0 in both tiles.
+  const bool dead = in.edge == Edge::dead;
+  for_own_cells(0, 0, columns, rows, [&](int x, int y) {
+    now[y * pitch + x] = in.anywhere(left + x, top + y);
+    if (dead && !in.contains(left + x, top + y)) next[y * pitch + x] = 0;
+  });
   __syncthreads();
 
-  const bool dead = in.edge == Edge::dead;  // then cells beyond the board are never computed, and stay 0 in both tiles
-  for (int generation = 0; generation < pass.depth; ++generation) {
-    const int margin = generation + 1;
-    const int y0 = max(max(first, margin), dead ? -top : 0);
-    const int y1 = min(min(end, rows - margin), dead ? in.height - top : rows);
-    const NearRule& rule = pass.rules[generation % 2];
-    for (int x = threadIdx.x; x < columns - margin && y0 < y1; x += blockDim.x) {
-      if (x < margin || (dead && !in.contains(left + x, 0))) continue;
-      step_column<tile_width>(&now[y0 * tile_width + x], &next[y0 * tile_width + x], y1 - y0, rule);
-    }
+  for (int margin = 1; margin < pass.depth; ++margin) {
+    const NearRule& rule = pass.rules[(margin - 1) % 2];
+    for_own_cells(max(margin, dead ? -left : 0), max(margin, dead ? -top : 0),
+                  min(columns - margin, dead ? in.width - left : columns),
+                  min(rows - margin, dead ? in.height - top : rows),
+                  [&](int x, int y) { next[y * pitch + x] = next_in_tile(&now[y * pitch + x], pitch, rule); });
     __syncthreads();
     Cell* const done = next;
     next = now;
     now = done;
   }
 
-  for (int x = halo + threadIdx.x; x < columns - halo; x += blockDim.x) {
-    for (int y = max(first, halo); y < min(end, rows - halo); ++y) out(left + x, top + y) = now[y * tile_width + x];
+  const NearRule& rule = pass.rules[(pass.depth - 1) % 2];
+  for_own_cells(halo, halo, columns - halo, rows - halo,
+                [&](int x, int y) { out(left + x, top + y) = next_in_tile(&now[y * pitch + x], pitch, rule); });
+}
+
+// Larger than Life. A large range's tile does not fit in shared memory, so it is staged `staged_rows` at a time.
+__global__ void step_wide(BoardView<const Cell> in, BoardView<Cell> out, RowRange rows, RangeRule rule,
+                          int staged_rows) {
+  extern __shared__ Cell staged[];
+  const int pitch = blockDim.x + 2 * rule.range;
+  const int height = blockDim.y + 2 * rule.range;
+  const int left = blockIdx.x * blockDim.x - rule.range;
+  const int top = blockIdx.y * blockDim.y + rows.first_row - rule.range;
+  // This thread's cell, relative to (left, top).
+  const int x = threadIdx.x + rule.range;
+  const int y = threadIdx.y + rule.range;
+
+  int count = 0;
+  for (int first = 0; first < height; first += staged_rows) {
+    const int end = min(first + staged_rows, height);
+    for_own_cells(0, 0, pitch, end - first,
+                  [&](int i, int j) { staged[j * pitch + i] = in.anywhere(left + i, top + first + j); });
+    __syncthreads();
+    for (int row = max(first, y - rule.range); row < min(end, y + rule.range + 1); ++row) {
+      const int reach = rule.reach(row - y);
+      for (int dx = -reach; dx <= reach; ++dx) count += staged[(row - first) * pitch + x + dx] == 1;
+    }
+    __syncthreads();
   }
+  if (left + x < in.width && top + y < rows.end_row) out(left + x, top + y) = rule.next(in(left + x, top + y), count);
 }
 
 class SharedRun final : public BlockRun {
  public:
   using BlockRun::BlockRun;
 
-  Cost cost() const override { return tiled_cost(size(), knobs().size("tile"), latest_depth()); }
+  std::string general_form() const override { return latest_depth() > 1 ? "a depth above 1" : form_for_rule(); }
 
  private:
+  bool is_wide() const { return std::holds_alternative<RangeRule>(problem().rule); }
+
+  // For a single generation, the tile is just the block's cells and their halo.
+  Size tile(int depth) const { return depth > 1 ? knobs().size("tile") : Size{block().x + 2, block().y + 2}; }
+
   Decomposition decompose(int depth) const override {
-    return in_tiles(size(), knobs().size("block"), knobs().size("tile"), depth);
+    if (depth == 1) return in_blocks_with_halo(size(), knobs().size("block"), range_of(problem().rule));
+    return in_tiles(size(), knobs().size("block"), tile(depth), depth);
   }
 
-  int depth_for(std::int64_t remaining) const override { return std::min(remaining, knobs().integer("depth")); }
+  int depth_for(std::int64_t remaining) const override {
+    return is_wide() ? 1 : std::min(remaining, knobs().integer("depth"));
+  }
 
   Size cells_per_block(int depth) const override {
-    const Size tile = knobs().size("tile");
-    return {tile.width - 2 * depth, tile.height - 2 * depth};
+    return {tile(depth).width - 2 * depth, tile(depth).height - 2 * depth};
   }
 
   void compute(const Pass& pass) override {
-    if (std::holds_alternative<CountRule>(problem().rule)) {
-      launch<CountRule>(pass);
+    if (is_wide()) {
+      launch_wide(pass);
+    } else if (std::holds_alternative<BlockRule>(pass.rule)) {
+      launch_generations<BlockRule>(pass);
+    } else if (pass.depth > 1) {
+      launch_generations<CountRule>(pass);
     } else {
-      launch<BlockRule>(pass);
+      call_teaching_kernel(teaching::shared::step_life, pass, block(), stream());
     }
+    gpu::check_launch("launching a kernel on tiles");
   }
 
   template <class NearRule>
-  void launch(const Pass& pass) const {
-    const Size tile = knobs().size("tile");
-    // With the width known to the compiler, a neighbour's offset is a constant in the load instruction.
-    const auto kernel = tile.width == 32   ? step_tiled<32, NearRule>
-                        : tile.width == 64 ? step_tiled<64, NearRule>
-                                           : step_tiled<128, NearRule>;
-    const TiledPass<NearRule> tiled{
-        pass, pass.depth, int(tile.height), {std::get<NearRule>(pass.rule), std::get<NearRule>(pass.second_rule)}};
-    kernel<<<grid(pass), block(), 2 * tile.width * tile.height, stream()>>>(front(), back(), tiled);
-    gpu::check_launch("launching step_tiled");
+  void launch_generations(const Pass& pass) const {
+    const Size staged = tile(pass.depth);
+    const TiledPass<NearRule> tiled{pass,
+                                    pass.depth,
+                                    int(staged.width),
+                                    int(staged.height),
+                                    {std::get<NearRule>(pass.rule), std::get<NearRule>(pass.second_rule)}};
+    step_generations<<<grid(pass), block(), 2 * staged.width * staged.height, stream()>>>(front(), back(), tiled);
   }
-};
 
-class SharedWideRun final : public BlockRun {
- public:
-  using BlockRun::BlockRun;
-
-  Cost cost() const override { return wide_tile_cost(size(), knobs().size("block"), range_of(problem().rule)); }
-
- private:
-  void compute(const Pass& pass) override {
+  void launch_wide(const Pass& pass) const {
+    constexpr int most_bytes = 16 << 10;
     const auto& rule = std::get<RangeRule>(pass.rule);
-    const int bytes = sizeof(unsigned) * staged_rows * staged_words(block().x, rule.range);
-    step_wide<<<grid(pass), block(), bytes, stream()>>>(front(), back(), pass, rule);
-    gpu::check_launch("launching step_wide");
+    const int pitch = block().x + 2 * rule.range;
+    const int rows = std::min<int>(block().y + 2 * rule.range, most_bytes / pitch);
+    step_wide<<<grid(pass), block(), rows * pitch, stream()>>>(front(), back(), pass, rule, rows);
   }
 };
 
-std::unique_ptr<Run> start_shared(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context) {
-  const bool wide = std::holds_alternative<RangeRule>(as_life(*problem).rule);
-  return (wide ? start<SharedWideRun> : start<SharedRun>)(std::move(problem), knobs, context);
+std::vector<Parameter> tile_knobs(std::int64_t depth) {
+  return {
+      board_block_knob(),
+      {.name = "tile",
+       .label = "Tile",
+       .help =
+           "With a depth above 1, the cells that a block stages, halo included. A large tile wastes less on its halo",
+       .initial = Size{128, 128},
+       .unit = "cells",
+       .choices = {"32x32", "64x32", "64x64", "128x32", "128x64", "128x96", "128x128"}},
+      {.name = "depth",
+       .label = "Depth",
+       .help = "The generations that one launch advances, and so the width of the halo",
+       .initial = depth,
+       .min = 1,
+       .max = 12,
+       .unit = "generations"}};
 }
 
 }  // namespace
 
 Implementation shared_implementation() {
   return {.name = "shared",
-          .technique = "Tiles in shared memory, advanced several generations at a time",
+          .technique = "One thread for each cell, from a tile in shared memory",
+          .builds_on = "global",
+          .idea = "a tile in shared memory",
           .where = Where::device,
-          .speed_rank = 8,
-          .knobs = {board_block_knob(),
-                    {.name = "tile",
-                     .label = "Tile",
-                     .help = "The cells that a block stages, halo included. A large tile wastes less on its halo",
-                     .initial = Size{128, 128},
-                     .unit = "cells",
-                     .choices = {"32x32", "64x32", "64x64", "128x32", "128x64", "128x96", "128x128"}},
-                    {.name = "depth",
-                     .label = "Depth",
-                     .help = "The generations that one launch advances, and so the width of the halo",
-                     .initial = std::int64_t{8},
-                     .min = 1,
-                     .max = 12,
-                     .unit = "generations"}},
-          .sources = {"src/workloads/life/impl/shared.cu", "src/workloads/life/impl/shared_wide.cuh",
-                      "src/workloads/life/model/board.hpp"},
+          .speed_rank = 5,
+          .knobs = tile_knobs(1),
+          .sources = {"src/workloads/life/kernels/shared.cu", "src/workloads/life/impl/shared.cu"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
-          .start = start_shared};
+          .start = start<SharedRun>};
+}
+
+Implementation deep_implementation() {
+  Implementation deep = shared_implementation();
+  deep.name = "deep";
+  deep.technique = "Tiles in shared memory, advanced several generations at a time";
+  deep.builds_on = "shared";
+  deep.idea = "several generations in a tile";
+  deep.speed_rank = 6;
+  deep.knobs = tile_knobs(8);
+  deep.sources = {"src/workloads/life/impl/shared.cu"};
+  return deep;
 }
 
 }  // namespace warpscope::life

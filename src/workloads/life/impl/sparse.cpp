@@ -55,6 +55,8 @@ Implementation sparse_implementation() {
   return {
       .name = "sparse",
       .technique = "A warp for each tile that changes. On a board with edges, its rate counts the skipped cells too",
+      .builds_on = "tuned",
+      .idea = "skipping the tiles that do not change",
       .where = Where::device,
       .speed_rank = 3,
       .knobs = {SparseRun::depth_knob()},

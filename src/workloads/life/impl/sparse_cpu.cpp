@@ -183,6 +183,8 @@ Implementation sparse_cpu_implementation() {
   return {.name = "sparse-cpu",
           .technique =
               "Only tiles that change, on every thread. On a board with edges, its rate counts the skipped cells too",
+          .builds_on = "cpu",
+          .idea = "skipping the tiles that do not change",
           .where = Where::host,
           .speed_rank = 1,
           .knobs = {SparseRun::depth_knob()},

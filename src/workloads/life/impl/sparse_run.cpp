@@ -92,7 +92,6 @@ Progress SparseRun::advance(std::int64_t target, std::int64_t max_items) {
   const std::int64_t passes =
       run_passes(phase, std::clamp<std::int64_t>(items / items_a_pass, 1, most), items * parts_a_pass / items_a_pass);
   complete_steps(passes * depth);
-  work_.generations += static_cast<double>(passes * depth);
   return {std::max<std::int64_t>(passes * items_a_pass + items_a_pass * parts_done_ / parts_a_pass - items_before, 0)};
 }
 
@@ -133,10 +132,7 @@ std::int64_t SparseRun::run_passes(Phase phase, std::int64_t wanted, std::int64_
   parts_done_ = parts.end % parts_a_pass;
   if (parts_done_ > 0) return 0;
 
-  const double stepped_before = store_.stepped();
   const std::int64_t done = store_.finish_passes(passes);
-  work_.tile_passes += store_.stepped() - stepped_before;
-  work_.tile_generations += (store_.stepped() - stepped_before) * phase.depth;
   if (done > 0) store_is_new_ = false;
   note_change();
   return done;
@@ -202,7 +198,6 @@ bool SparseRun::clear(std::size_t /*field*/, const Region& /*room*/) {
   parts_done_ = 0;
   reached_ = {};
   occupied_.reset();
-  work_ = {};
   return true;
 }
 
@@ -248,24 +243,6 @@ Decomposition SparseRun::decomposition() const {
           },
       .storage = {.remark = "a hash table finds the tile, which has a word for each row"},
       .scattered_blocks = listed};
-}
-
-Cost SparseRun::cost() const {
-  if (work_.generations == 0) return {};
-  const BlockRule blocks = as_blocks(problem().rule);
-  const std::optional<CountRule> counts = as_counts(blocks);
-  // In a generation, a lane shifts 15 words both ways, and computes the next state of 9. A rule of counts also takes 2
-  // gates for the row sum of each of the 15.
-  const auto gates = [&]() -> double {
-    if (counts) return 2 * 15 + 9 * (*counts == conway ? 7 : 11);
-    return 9 * static_cast<double>(circuit_for(blocks, Gates::any_of_three_inputs).gates.size());
-  }();
-  constexpr double words_a_pass = 3 * window_side + tile_side;
-  return {work_.tile_passes * words_a_pass * sizeof(TileRow) / work_.generations,
-          work_.tile_generations * warp_threads * (2 * 15 + gates) / work_.generations,
-          fmt::format("Only tiles that were stepped count. Each reads 288 words and writes 64 in a pass, and a lane "
-                      "takes 30 shifts and {} LOP3 a generation, in the halo too.",
-                      gates)};
 }
 
 }  // namespace warpscope::life

@@ -30,7 +30,6 @@ class SparseRun : public LifeRun {
 
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
   [[nodiscard]] Decomposition decomposition() const final;
-  [[nodiscard]] Cost cost() const final;
 
   [[nodiscard]] std::int64_t population() const final { return store_.population(); }
   [[nodiscard]] bool cover(const Coverage& coverage) const final;
@@ -69,11 +68,6 @@ class SparseRun : public LifeRun {
   Region reached_;               // the bounding box of every tile that has been stored since the last clear()
   Scratch padded_;
   mutable std::optional<std::vector<Region>> occupied_;
-  struct {
-    double generations = 0;
-    double tile_passes = 0;
-    double tile_generations = 0;
-  } work_;
 };
 
 // The kernel of `sparse` for this rule, for NVRTC.

@@ -16,12 +16,6 @@ namespace {
 
 using Counter = unsigned long long;
 
-__global__ void step_band(BoardView<const Cell> in, BoardView<Cell> out, RowRange rows, CountRule rule) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y + rows.first_row;
-  if (x < in.width && y < rows.end_row) out(x, y) = next_cell(in, x, y, rule);
-}
-
 // Pitched rows are aligned and padded, so eight cells can be loaded as one word.
 __global__ void count_band(BoardView<Cell> board, int first_row, int end_row, Counter* population) {
   Counter own = 0;
@@ -61,13 +55,6 @@ class StreamsRun final : public BlockRun {
     gpu::copy(&population, counter(front_index()), sizeof population, context().stream());
     context().stream().synchronize();
     return static_cast<std::int64_t>(population);
-  }
-
-  Cost cost() const override {
-    Cost cost = BlockRun::cost();
-    cost.bytes += problem().items_per_step;
-    cost.model += " Counting the population reads each byte once more.";
-    return cost;
   }
 
  private:
@@ -110,8 +97,8 @@ class StreamsRun final : public BlockRun {
     band.stream.wait(above.written[front_index()]);
     band.stream.wait(below.written[front_index()]);
     band.stream.wait(band.counted[back_index()]);
-    step_band<<<grid(part), block(), 0, band.stream.get()>>>(front(), back(), part, std::get<CountRule>(part.rule));
-    gpu::check_launch("launching step_band");
+    call_teaching_kernel(teaching::global::step_life, part, block(), band.stream.get());
+    gpu::check_launch("launching step_cells");
     band.written[back_index()].record(band.stream);
 
     counting_.wait(band.written[back_index()]);
@@ -141,6 +128,8 @@ class StreamsRun final : public BlockRun {
 Implementation streams_implementation() {
   return {.name = "streams",
           .technique = "Bands of rows on their own streams, with the population counted beside them",
+          .builds_on = "global",
+          .idea = "tasks on streams: bands, and a count of the cells",
           .where = Where::device,
           .speed_rank = 6,
           .knobs = {board_block_knob(),
@@ -151,7 +140,7 @@ Implementation streams_implementation() {
                      .min = 1,
                      .max = 32,
                      .unit = "streams"}},
-          .sources = {"src/workloads/life/impl/streams.cu", "src/workloads/life/model/board.hpp"},
+          .sources = {"src/workloads/life/impl/streams.cu", "src/workloads/life/kernels/global.cu"},
           .refusal = unless_life_like,
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::pitched>,
           .start = start<StreamsRun>};

@@ -1,7 +1,5 @@
-// One Thrust algorithm, and no kernel of our own.
-//
-// A counting iterator numbers the cells without storing the numbers, and transform maps each to its next state. Only
-// the execution policy says where that runs, so this one source is both `thrust` and `thrust-cpu`.
+// Runs kernels/thrust.cu, or a general form of it. Only the execution policy says where, so this one source is both
+// `thrust` and `thrust-cpu`.
 
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -13,6 +11,9 @@
 #include "workloads/life/runs/byte_run.hpp"
 
 namespace warpscope::life {
+namespace teaching::with_thrust {
+#include "workloads/life/kernels/thrust.cu"
+}
 namespace {
 
 template <class AnyRule>
@@ -28,14 +29,18 @@ struct NextCell {
 };
 
 template <class Policy>
-void step_rows(const Policy& policy, BoardView<const Cell> in, BoardView<Cell> out, const Pass& pass) {
+void step_any_rule(const Policy& policy, BoardView<const Cell> in, BoardView<Cell> out, const Pass& pass) {
   const thrust::counting_iterator<unsigned> first(pass.first_column);
   const thrust::counting_iterator<unsigned> last((pass.rows() - 1) * in.width + pass.end_column);
   const auto transform = [&]<class AnyRule>(const AnyRule& rule) {
     thrust::transform(policy, first, last, &out(pass.first_column, pass.first_row),
                       NextCell<AnyRule>{in, pass.first_row, rule});
   };
-  std::visit(transform, pass.rule);
+  if (const auto* blocks = std::get_if<BlockRule>(&pass.rule)) {
+    transform(*blocks);
+  } else {
+    transform(std::get<RangeRule>(pass.rule));
+  }
 }
 
 template <Where place>
@@ -45,20 +50,35 @@ class ThrustRun final : public ByteRun {
   ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : ByteRun(std::move(problem), knobs, context, place, Rows::dense) {}
 
+  std::string general_form() const override { return form_for_rule(); }
+
  private:
+  bool is_life_like() const { return std::holds_alternative<CountRule>(problem().rule); }
+
+  template <class Policy>
+  void step_rows(const Policy& policy, const Pass& pass) const {
+    if (is_life_like()) {
+      call_teaching_kernel(teaching::with_thrust::step_life<Policy>, pass, policy);
+    } else {
+      step_any_rule(policy, front(), back(), pass);
+    }
+  }
+
   // Keeps a cell's index within 32 bits, because a 32-bit division is several times faster than a 64-bit one.
   std::int64_t row_limit(int /*depth*/) const override { return std::numeric_limits<int>::max() / width(); }
 
-  std::int64_t least_cells() const override { return place == Where::host ? least_cells_of_plain_loop() : width(); }
+  std::int64_t least_cells() const override {
+    return place == Where::host && !is_life_like() ? least_cells_of_plain_loop() : width();
+  }
 
   void compute(const Pass& pass) override {
     if constexpr (place == Where::device) {
       const gpu::LaunchWatch watch(launched_);
       launched_cells_ = std::int64_t{pass.rows()} * width();
       // The plain `par` would make the host wait after every call. transform needs no scratch memory.
-      step_rows(thrust::cuda::par_nosync.on(stream()), front(), back(), pass);
+      step_rows(thrust::cuda::par_nosync.on(stream()), pass);
     } else {
-      step_rows(thrust::tbb::par, front(), back(), pass);
+      step_rows(thrust::tbb::par, pass);
     }
   }
 
@@ -77,9 +97,12 @@ class ThrustRun final : public ByteRun {
 Implementation thrust_implementation() {
   return {.name = "thrust",
           .technique = "thrust::transform over a counting iterator",
+          .builds_on = "global",
+          .idea = "Thrust in place of a kernel",
           .where = Where::device,
           .speed_rank = 5,
-          .sources = {"src/workloads/life/impl/thrust.cu", "src/workloads/life/model/board.hpp"},
+          .sources = {"src/workloads/life/kernels/thrust.cu", "src/workloads/life/impl/thrust.cu",
+                      "src/workloads/life/model/board.hpp"},
           .memory_bytes = ByteRun::memory_bytes<ByteRun::Rows::dense>,
           .start = start<ThrustRun<Where::device>>};
 }

@@ -27,7 +27,6 @@ class TileStore {
   [[nodiscard]] std::int64_t due() const { return status_.due[pass_ % 3]; }
   [[nodiscard]] Region box() const;
   // The number of tiles computed, summed over all passes.
-  [[nodiscard]] double stepped() const { return static_cast<double>(status_.stepped); }
 
   void clear();
   // Copies in the tiles of `other` that are not empty. The table must have room for them.

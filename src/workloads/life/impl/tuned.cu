@@ -50,7 +50,6 @@ struct StripPolicy {
   static constexpr int narrowest_with_four_parts = 8192;
 
   int planes;
-  int gates;  // for 32 cells
   int depth;
   int parts;
   int batch;
@@ -58,9 +57,6 @@ struct StripPolicy {
   StripPolicy(const LifeProblem& problem, const Values& knobs) : planes(planes_for(states_of(problem.rule))) {
     const BlockRule blocks = as_blocks(problem.rule);
     const std::optional<CountRule> counts = as_counts(blocks);
-    gates =
-        (planes > 1 ? 2 * planes : 0) + (counts ? (*counts == conway ? 8 + knobs.integer("batch") % 2 : 13)
-                                                : int(circuit_for(blocks, Gates::any_of_three_inputs).gates.size()));
     // A long circuit keeps the logic units busy even with a short pipeline, so its depth is limited to 4.
     depth = std::min<Index>(knobs.integer("depth"), std::min(counts ? 16 : 4, 16 / planes));
     const bool wide = problem.board.size.width >= narrowest_with_four_parts;
@@ -91,7 +87,9 @@ class TunedRun final : public BoardRun {
     return true;
   }
 
-  Cost cost() const override { return strip_cost(strips(height(), latest_depth()), policy_.planes, policy_.gates); }
+  std::vector<KernelArray> arrays() const override {
+    return board_arrays(boards_[front_index()].data(), boards_[back_index()].data());
+  }
 
  private:
   // The kernel for passes of one depth that start from either an even or an odd generation.
@@ -188,8 +186,10 @@ class TunedRun final : public BoardRun {
 Implementation tuned_implementation() {
   return {.name = "tuned",
           .technique = "One bit a cell, several generations in registers, compiled for the rule",
+          .builds_on = "bits",
+          .idea = "several generations in registers, compiled for the rule",
           .where = Where::device,
-          .speed_rank = 9,
+          .speed_rank = 11,
           .knobs = {{.name = "depth",
                      .label = "Depth",
                      .help = "The generations that one launch advances. Each takes registers, so some rules go less "

@@ -56,15 +56,6 @@ class WideRun final : public ByteRun {
   WideRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : ByteRun(std::move(problem), knobs, context, Where::device, Rows::pitched) {}
 
-  Cost cost() const override {
-    const RangeJob job{.rule = std::get<RangeRule>(problem().rule)};
-    const double square = 2 + double(2 * job.rule.range % walk_rows) / walk_rows + (job.bands_ahead() > 0 ? 1 : 0);
-    const double stretches = job.rule.shape == RangeRule::Shape::square ? square : 2 * job.rule.range + 1;
-    return {3.5 * problem().items_per_step, (4 * stretches + 12) * problem().items_per_step,
-            "A cell's byte is read twice and written once, and its quarter of a byte of ranks goes out and comes back. "
-            "It takes 4 operations for each stretch that is added or taken away, and 12 to be packed and decided."};
-  }
-
  private:
   std::int64_t row_limit(int /*depth*/) const override { return std::int64_t{60'000} * walk_rows; }
 

@@ -15,7 +15,21 @@ using Count = std::uint8_t;
 __global__ void count(BoardView<const Cell> in, BoardView<Count> counts, RowRange rows) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y + rows.first_row;
-  if (x < in.width && y < rows.end_row) counts(x, y) = count_neighbours(in, x, y);
+  if (x >= in.width || y >= rows.end_row) return;
+
+  // As in kernels/global.cu, the neighbours wrap round the edges, and there count only on a torus.
+  const bool torus = in.edge == Edge::torus;
+  const int columns[] = {x > 0 ? x - 1 : in.width - 1, x, x + 1 < in.width ? x + 1 : 0};
+  const int lines[] = {y > 0 ? y - 1 : in.height - 1, y, y + 1 < in.height ? y + 1 : 0};
+  const int has_column[] = {torus || x > 0, 1, torus || x + 1 < in.width};
+  const int has_line[] = {torus || y > 0, 1, torus || y + 1 < in.height};
+  int neighbours = 0;
+  for (int j = 0; j < 3; ++j) {
+    for (int i = 0; i < 3; ++i) {
+      if (i != 1 || j != 1) neighbours += in(columns[i], lines[j]) & has_line[j] & has_column[i];
+    }
+  }
+  counts(x, y) = neighbours;
 }
 
 __global__ void decide(BoardView<const Cell> in, BoardView<Count> counts, BoardView<Cell> out, RowRange rows,
@@ -29,11 +43,10 @@ class TwoPassRun final : public BlockRun {
  public:
   using BlockRun::BlockRun;
 
-  Cost cost() const override {
-    Cost cost = BlockRun::cost();
-    cost.bytes += 3 * problem().items_per_step;
-    cost.model += " The second kernel adds 3 bytes: the count goes out and comes back, and the cell is read again.";
-    return cost;
+  std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> all = BlockRun::arrays();
+    all.push_back({"the counts", counts_.data(), counts_.bytes(), bounds(0), storage()});
+    return all;
   }
 
  private:
@@ -54,6 +67,8 @@ class TwoPassRun final : public BlockRun {
 Implementation two_pass_implementation() {
   return {.name = "two-pass",
           .technique = "One kernel counts the neighbours and a second decides, on pitched memory",
+          .builds_on = "global",
+          .idea = "a second kernel",
           .where = Where::device,
           .speed_rank = 4,
           .knobs = {board_block_knob()},

@@ -46,7 +46,7 @@ namespace atomically {
 #ifdef __CUDA_ARCH__
 template <class T>
 __device__ T load(const T* place) {
-  return *place;
+  return *static_cast<const volatile T*>(place);
 }
 __device__ inline unsigned add(unsigned* place, unsigned more) { return atomicAdd(place, more); }
 __device__ inline unsigned exchange(unsigned* place, unsigned value) { return atomicExch(place, value); }
@@ -127,7 +127,6 @@ struct TileStatus {
   unsigned stall;        // 0, or 1 + the first pass that must not run because a tile it needs did not fit
   unsigned due[3];       // list lengths, by pass modulo 3: a pass reads its own, adds to the next, zeroes the third
   unsigned furthest[4];  // the bounding box, as halves of keys: the greatest x and y, then ~least x and ~least y
-  unsigned long long stepped;  // the number of tiles computed, summed over all passes
 };
 
 // A hash table of tiles with linear probing, as pointers into memory that starts as zeros. A tile is never removed.
@@ -159,10 +158,7 @@ struct Tiles {
   }
 
   // One thread calls this as a pass begins.
-  HOST_DEVICE void begin_pass(unsigned pass) const {
-    status->due[(pass + 2) % 3] = 0;
-    status->stepped += status->due[pass % 3];
-  }
+  HOST_DEVICE void begin_pass(unsigned pass) const { status->due[(pass + 2) % 3] = 0; }
 
   [[nodiscard]] HOST_DEVICE unsigned first_slot(TileKey key) const {
     constexpr TileKey mixer = 0x9e3779b97f4a7c15;

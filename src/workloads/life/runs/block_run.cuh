@@ -1,5 +1,6 @@
 #pragma once
 
+#include <driver_types.h>
 #include <vector_types.h>
 
 #include "engine/model/knobs.hpp"
@@ -8,7 +9,7 @@
 namespace warpscope::life {
 
 inline Parameter board_block_knob() {
-  return block_knob(Size{128, 2},
+  return block_knob(Size{64, 4},
                     {"8x8", "8x32", "16x16", "32x4", "32x8", "32x32", "64x2", "64x4", "128x1", "128x2", "256x1"});
 }
 
@@ -16,6 +17,12 @@ inline Parameter board_block_knob() {
 inline std::string unless_life_like(const Problem& problem) {
   return std::holds_alternative<CountRule>(as_life(problem).rule) ? "" : "runs only Life-like rules, such as B3/S23";
 }
+
+namespace teaching::global {
+// From kernels/global.cu, which impl/global.cu compiles.
+void step_life(const unsigned char* in, unsigned char* out, int width, int height, size_t pitch, bool torus,
+               unsigned birth, unsigned survival, int first_row, int end_row, dim3 block, cudaStream_t stream);
+}  // namespace teaching::global
 
 // A run whose kernels have two-dimensional blocks, on pitched memory.
 class BlockRun : public ByteRun {

@@ -122,6 +122,11 @@ Decomposition BoardRun::decomposition() const {
   return result;
 }
 
+std::vector<KernelArray> BoardRun::board_arrays(const void* front, const void* back) const {
+  const std::int64_t bytes = storage().pitch * height();
+  return {{"the board", front, bytes, bounds(0), storage()}, {"the next board", back, bytes, bounds(0), storage()}};
+}
+
 std::int64_t BoardRun::population() const { return count_population(*this, context()); }
 
 }  // namespace warpscope::life

@@ -59,6 +59,9 @@ class BoardRun : public LifeRun {
   [[nodiscard]] virtual Decomposition decompose(int depth) const = 0;
   [[nodiscard]] virtual Storage storage() const = 0;
 
+  // For arrays(): the two boards, laid out as storage() says.
+  [[nodiscard]] std::vector<KernelArray> board_arrays(const void* front, const void* back) const;
+
   [[nodiscard]] ElementType element() const { return problem().fields.front().type; }
   [[nodiscard]] int width() const { return static_cast<int>(problem().board.size.width); }
   [[nodiscard]] int height() const { return static_cast<int>(problem().board.size.height); }

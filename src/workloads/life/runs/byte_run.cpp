@@ -9,6 +9,8 @@ ByteRun::ByteRun(std::shared_ptr<const Problem> problem, const Values& knobs, Co
   for (Memory& board : boards_) {
     board = rows == Rows::pitched ? Memory(gpu::Buffer::pitched(width(), height()))
                                   : Memory(where, std::int64_t{width()} * height());
+    // Wide loads read the padding at the end of a row along with its last cells.
+    if (rows == Rows::pitched) context.fill_with_zeros(where, board.data(), board.bytes());
   }
 }
 
@@ -17,22 +19,7 @@ Band ByteRun::read(std::size_t /*field*/, const Region& region, Scratch& scratch
   return element() == ElementType::bit() ? as_bits(bytes, scratch, context()) : bytes;
 }
 
-Cost ByteRun::cost() const {
-  const double cells = problem().items_per_step;
-  if (const auto* larger = std::get_if<RangeRule>(&problem().rule)) {
-    return {2 * cells, (2.0 * neighbourhood_size(*larger) + 6) * cells,
-            "A cell is a byte read and a byte written, a comparison and an addition for each neighbour, and 6 "
-            "operations for the rule. The caches serve the neighbours, and addresses are not counted."};
-  }
-  if (std::holds_alternative<BlockRule>(problem().rule)) {
-    return {2 * cells, 24 * cells,
-            "A cell is a byte read and a byte written, 2 operations for each of nine cells, and 6 for the rule. The "
-            "caches serve the neighbours, and addresses are not counted."};
-  }
-  return {2 * cells, 10 * cells,
-          "A cell is a byte read and a byte written, 7 additions and 3 operations for the rule. The caches serve the "
-          "neighbours, and addresses are not counted."};
-}
+std::vector<KernelArray> ByteRun::arrays() const { return board_arrays(front().cells, back().cells); }
 
 void ByteRun::store(const Band& band) { convert(front_band(band.region), band, states_of(problem().rule), context()); }
 

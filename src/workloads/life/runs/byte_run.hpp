@@ -19,8 +19,7 @@ class ByteRun : public BoardRun {
 
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
 
-  // The cost of a kernel that advances each cell by one generation with next_cell().
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
   // For use as Implementation::memory_bytes.
   template <Rows rows, int boards = 2>
@@ -36,6 +35,18 @@ class ByteRun : public BoardRun {
 
   [[nodiscard]] BoardView<const Cell> front() const { return view<const Cell>(front_index()); }
   [[nodiscard]] BoardView<Cell> back() const { return view<Cell>(back_index()); }
+
+  // Calls a teaching kernel's step_life(), or a function like it. `launch` is its last arguments.
+  template <class StepLife, class... Launch>
+  void call_teaching_kernel(const StepLife& step_life, const Pass& pass, const Launch&... launch) const {
+    const unsigned table = std::get<CountRule>(pass.rule).table;
+    step_life(front().cells, back().cells, width(), height(), front().pitch, edge() == Edge::torus, table % (1U << 9),
+              table >> 9, pass.first_row, pass.end_row, launch...);
+  }
+  // The general_form() of a run whose teaching kernel takes only Life-like rules.
+  [[nodiscard]] std::string form_for_rule() const {
+    return std::holds_alternative<CountRule>(problem().rule) ? "" : "a rule that is not Life-like";
+  }
 
  private:
   [[nodiscard]] MutableBand front_band(const Region& region) const;

@@ -16,7 +16,6 @@ Size inside(Size tile, std::int64_t halo) { return {tile.width - 2 * halo, tile.
 Size count_of(Size board, Size piece) {
   return {divide_up(board.width, piece.width), divide_up(board.height, piece.height)};
 }
-double area(Size size) { return static_cast<double>(size.width) * static_cast<double>(size.height); }
 
 Region with_halo(const Region& region, std::int64_t across, std::int64_t down) {
   return {region.x - across, region.y - down, region.width + 2 * across, region.height + 2 * down};
@@ -30,15 +29,14 @@ Decomposition in_tiles(Size board, Size threads, Size tile, int depth) {
     const Region part = cell_round(cell, written);
     const Region staged =
         intersect(with_halo(part, depth, depth), with_halo({0, 0, board.width, board.height}, depth, depth));
-    // A thread takes a range of the tile's rows, in columns that are one block's width apart.
-    const std::int64_t share = divide_up(staged.height, threads.height);
+    // The threads go over the tile a block's width and height at a time.
     const Point in_tile{cell.x - staged.x, cell.y - staged.y};
-    const Size warp{std::min(threads.width, warp_threads), share * divide_up(warp_threads, threads.width)};
-    Region warp_part = cell_round(in_tile, warp);
+    Region warp_part =
+        cell_round(in_tile, {std::min(threads.width, warp_threads), divide_up(warp_threads, threads.width)});
     warp_part.x += staged.x;
     warp_part.y += staged.y;
     return Owner{{cell.x / written.width, cell.y / written.height},
-                 Point{in_tile.x % threads.width, in_tile.y / share},
+                 Point{in_tile.x % threads.width, in_tile.y % threads.height},
                  part,
                  intersect(warp_part, part),
                  staged};
@@ -48,26 +46,20 @@ Decomposition in_tiles(Size board, Size threads, Size tile, int depth) {
           .summary =
               fmt::format("{}×{} blocks of {}×{} threads; tiles of {}×{} with a halo of {}", format_count(blocks.width),
                           format_count(blocks.height), threads.width, threads.height, tile.width, tile.height, depth),
-          .owner = owner};
+          .owner = owner,
+          .shared_row_bytes = tile.width};
 }
 
-Cost tiled_cost(Size board, Size tile, int depth) {
-  const double written = area(inside(tile, depth));
-  double computed = 0;
-  for (int margin = 1; margin <= depth; ++margin) computed += area(inside(tile, margin));
-  const double tiles_a_generation = area(board) / written / depth;
-  return {tiles_a_generation * (area(tile) + written), tiles_a_generation * computed * 8,
-          fmt::format("A tile is read with its halo and written without, once in {} generations. A cell takes 5 "
-                      "additions and 3 operations for the rule, in the halo too.",
-                      depth)};
-}
-
-Cost wide_tile_cost(Size board, Size threads, int range) {
-  const double side = 2.0 * range + 1;
-  const double staged = area(inside(threads, -range)) / area(threads);
-  return {2 * area(board), area(board) * (2 * staged + side * (6 + side / 16) + 6),
-          "A cell is a byte read and a byte written, and the caches serve the halo. Staging a cell takes 2 operations, "
-          "a row of the neighbourhood 6 and 2 for each further word, and the rule 6."};
+Decomposition in_blocks_with_halo(Size board, Size threads, int halo) {
+  Decomposition result = in_blocks(board, threads);
+  result.summary += fmt::format("; a halo of {}", halo);
+  result.shared_row_bytes = threads.width + std::int64_t{2} * halo;
+  result.owner = [halo, without = std::move(result.owner)](Point cell) {
+    Owner owner = without(cell);
+    owner.tile = with_halo(owner.block_part, halo, halo);
+    return owner;
+  };
+  return result;
 }
 
 std::int64_t Strips::warps() const {
@@ -117,18 +109,6 @@ Decomposition in_strips(const Strips& strips) {
               fmt::format("{} blocks of {} warps, along bands of {} rows with a halo of {}",
                           format_count(strips.blocks()), warps_a_block, format_count(strips.band_rows), strips.depth),
           .owner = owner};
-}
-
-Cost strip_cost(const Strips& strips, int planes, int gates) {
-  const std::int64_t lanes = strips.warps() * warp_threads;
-  const double words_read = area({lanes, strips.band_rows + std::int64_t{2} * strips.depth});
-  const double words_written = area({strips.words(), strips.board.height});
-  const int parts = strips.word_cells / 32;
-  return {4 * parts * planes * (words_read + words_written) / strips.depth,
-          (parts * gates + 2) * area({lanes, strips.band_rows + strips.depth}),
-          fmt::format("A word of {} cells is read and written once in {} generations. Under this rule each generation "
-                      "takes {} LOP3 and 2 shifts, in the halo too.",
-                      strips.word_cells, strips.depth, parts * gates)};
 }
 
 }  // namespace warpscope::life

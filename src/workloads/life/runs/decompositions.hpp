@@ -1,17 +1,15 @@
 #pragma once
 
 #include "engine/model/decomposition.hpp"
-#include "engine/model/run.hpp"
 
-// The decompositions of the kernels that fuse `depth` generations into one launch, and their costs for one generation.
+// The decompositions of the kernels that have halos.
 namespace warpscope::life {
 
 // For impl/shared.cu. The size of a tile includes its halo.
 Decomposition in_tiles(Size board, Size threads, Size tile, int depth);
-Cost tiled_cost(Size board, Size tile, int depth);
 
-// For impl/shared_wide.cuh.
-Cost wide_tile_cost(Size board, Size threads, int range);
+// A thread for each cell, and a tile that is the block's cells and a halo.
+Decomposition in_blocks_with_halo(Size board, Size threads, int halo);
 
 // For impl/tuned_kernel.cuh. model/strip_shape.hpp explains the bands and strips.
 struct Strips {
@@ -28,6 +26,5 @@ struct Strips {
 // resident at once.
 Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int resident_blocks);
 Decomposition in_strips(const Strips& strips);
-Cost strip_cost(const Strips& strips, int planes, int gates);
 
 }  // namespace warpscope::life

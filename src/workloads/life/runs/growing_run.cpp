@@ -70,7 +70,13 @@ class GrowingRun final : public LifeRun {
   [[nodiscard]] Region bounds(std::size_t /*field*/) const override { return board_; }
   [[nodiscard]] bool unbounded() const override { return true; }
   [[nodiscard]] std::int64_t population() const override { return life::population(*inner_, context()); }
-  [[nodiscard]] Cost cost() const override { return inner_->cost(); }
+  [[nodiscard]] std::string general_form() const override { return inner_->general_form(); }
+
+  [[nodiscard]] std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> moved = inner_->arrays();
+    for (KernelArray& array : moved) array.items = shifted(array.items, {board_.x, board_.y});
+    return moved;
+  }
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     if (step() >= target) return {};

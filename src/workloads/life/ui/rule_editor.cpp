@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workloads/life/model/problem.hpp"
 #include "workloads/life/parameters.hpp"
@@ -56,8 +57,8 @@ RuleEditor::RuleEditor() {
 std::optional<int> RuleEditor::slider(const std::string& name, int value, int least, int most, const char* format,
                                       const char* tooltip) {
   int number = held_ == name ? held_number_ : value;
-  ImGui::SliderInt(("##" + name).c_str(), &number, least, most, format,
-                   ImGuiSliderFlags_AlwaysClamp | (least > 0 && most > 100 ? ImGuiSliderFlags_Logarithmic : 0));
+  ui::slider(("##" + name).c_str(), number, least, most, format,
+             ImGuiSliderFlags_AlwaysClamp | (least > 0 && most > 100 ? ImGuiSliderFlags_Logarithmic : 0));
   const bool settled = ImGui::IsItemDeactivatedAfterEdit() && number != value;
   if (ImGui::IsItemActive()) {
     held_ = name;

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "engine/model/open_fields.hpp"
 #include "ui/widgets/screen.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/workspace/keys.hpp"
 #include "workloads/life/model/problem.hpp"
 #include "workloads/life/paint/palette.hpp"
@@ -137,7 +138,7 @@ void Tools::draw_row(ui::Workspace& workspace) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImGui::GetWindowDrawList()->AddCircleFilled({corner.x - ui::em(0.8F), corner.y + ImGui::GetFrameHeight() / 2},
                                               ui::em(0.38F), to_pixel(state_colour(ink, states)));
-  if (ImGui::SliderInt("##ink", &ink, 0, states - 1, "state %d", ImGuiSliderFlags_AlwaysClamp))
+  if (ui::slider("##ink", ink, 0, states - 1, "state %d", ImGuiSliderFlags_AlwaysClamp))
     post(workspace, [ink](Editor& editor, Session& /*session*/) { editor.set_ink(ink); });
   ui::explain("ink", "The state to draw with. 1 is alive, and the higher ones are dying");
 }

@@ -272,10 +272,13 @@ class CpuRun final : public MapRun {
 Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "Each tile of pixels prunes a tree of boxes, with vectors and threads",
+          .builds_on = "thrust-cpu",
+          .idea = "a tree of boxes, in vectors",
           .speed_rank = 8,
           .sources = {"src/workloads/nearest/impl/cpu.cpp", "src/workloads/nearest/impl/tree.hpp"},
           .memory_bytes = CpuRun::memory_bytes,
-          .start = start<CpuRun>};
+          .start = start<CpuRun>,
+          .head_start = "its tree rules out most samples. On the GPU, tuned does the same"};
 }
 
 }  // namespace warpscope::nearest

@@ -1,57 +1,21 @@
-// Two nested Thrust algorithms, and no kernel of our own.
-//
-// A zip iterator pairs each sample with its number, and a transform iterator turns that into a distance as it is read.
-// So (Kx - X)² + (Ky - Y)² is fused into the reduction, and the matrix of all distances is never stored. Another zip
-// iterator takes each result apart into the two arrays. Only the execution policy says where all this runs, so this one
-// source is both `thrust` and `thrust-cpu`.
+// Runs kernels/thrust.cu. Only the execution policy says where, so this one source is both `thrust` and `thrust-cpu`.
 
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
-#include <thrust/reduce.h>
 #include <thrust/system/tbb/execution_policy.h>
 #include <thrust/transform.h>
+#include <thrust/transform_reduce.h>
 
 #include "engine/model/thrust_twins.hpp"
 #include "workloads/nearest/impl/implementations.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
 
 namespace warpscope::nearest {
-namespace {
-
-struct DistanceFrom {
-  CentredPoint point;
-
-  __host__ __device__ Match operator()(thrust::tuple<CentredPoint, int> sample) const {
-    return {squared_distance(thrust::get<0>(sample), point), thrust::get<1>(sample)};
-  }
-};
-
-struct Nearer {
-  __host__ __device__ Match operator()(Match earlier, Match later) const { return nearer(earlier, later); }
-};
-
-struct NearestSample {
-  Map map;
-  Chunk chunk;
-
-  __host__ __device__ thrust::tuple<float, int> operator()(int pixel) const {
-    const auto numbered = thrust::make_zip_iterator(map.samples, thrust::counting_iterator<int>(0));
-    const auto matches = thrust::make_transform_iterator(numbered, DistanceFrom{map.grid.point(pixel)});
-    // The pixels give enough parallelism, so each pixel's reduction runs in one thread, in the samples' order.
-    const Match best = thrust::reduce(thrust::seq, matches + chunk.first_sample, matches + chunk.end_sample,
-                                      chunk.so_far(map, pixel), Nearer{});
-    return {best.squared, best.index};
-  }
-};
-
-template <class Policy>
-void map_pixels(const Policy& policy, const Map& map, const Chunk& chunk) {
-  const thrust::counting_iterator<int> first(chunk.first_pixel);
-  thrust::transform(policy, first, first + chunk.pixels(),
-                    thrust::make_zip_iterator(map.squared, map.index) + chunk.first_pixel, NearestSample{map, chunk});
+namespace teaching::with_thrust {
+#include "workloads/nearest/kernels/thrust.cu"
 }
+namespace {
 
 template <Where place>
 class ThrustRun final : public MapRun {
@@ -60,6 +24,11 @@ class ThrustRun final : public MapRun {
       : MapRun(std::move(problem), knobs, context, place) {}
 
  private:
+  template <class Policy>
+  void map_pixels(const Policy& policy, const Map& map, const Chunk& chunk) const {
+    call_teaching_kernel<float2>(teaching::with_thrust::find_nearest<Policy>, map, chunk, policy);
+  }
+
   void compute(const Map& map, const Chunk& chunk) override {
     if constexpr (place == Where::device) {
       const gpu::LaunchWatch watch(launched_);
@@ -85,10 +54,12 @@ class ThrustRun final : public MapRun {
 
 Implementation thrust_implementation() {
   return {.name = "thrust",
-          .technique = "A reduction for each pixel, fused through zip and transform iterators",
+          .technique = "A transform over the pixels, with a transform_reduce inside it",
+          .builds_on = "global",
+          .idea = "Thrust in place of a kernel",
           .where = Where::device,
           .speed_rank = 3,
-          .sources = {"src/workloads/nearest/impl/thrust.cu", "src/workloads/nearest/model/distance.hpp"},
+          .sources = {"src/workloads/nearest/kernels/thrust.cu", "src/workloads/nearest/impl/thrust.cu"},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = start<ThrustRun<Where::device>>};
 }

@@ -191,17 +191,6 @@ class TunedRun final : public MapRun {
     return true;
   }
 
-  Cost cost() const override {
-    const double pixels = problem().items_per_step;
-    const Size tile = chosen(map()).tile;
-    const double tile_pixels = tile.width * tile.height;
-    const double tried = std::min(std::pow(std::sqrt(mean_samples() * tile_pixels / pixels) + 2, 2), mean_samples());
-    return {8 * pixels + 100 * mean_samples(), pixels * (3 * tried + 10 * 30 * fan_out / tile_pixels),
-            "Each pixel's distance and index are written, and a sample moves 100 bytes on its way into the tree. A "
-            "tile tests 10 nodes, at 30 operations a lane. Its pixels try the samples in it and one ring of "
-            "neighbours, as if evenly spread, at 3 operations each."};
-  }
-
   static double memory_bytes(const Problem& problem) {
     constexpr double sorting_bytes_a_sample = 12 + 9;  // ours and CUB's
     const std::int64_t count = as_nearest(problem).count();
@@ -293,6 +282,8 @@ class TunedRun final : public MapRun {
 Implementation tuned_implementation() {
   return {.name = "tuned",
           .technique = "A warp prunes a tree of boxes for its tile of pixels",
+          .builds_on = "coarse",
+          .idea = "a tree of boxes that rules out most samples",
           .where = Where::device,
           .speed_rank = 10,
           .knobs = {{.name = "tile",

@@ -39,6 +39,11 @@ MapRun::MapRun(std::shared_ptr<const Problem> problem, Values knobs, Context& co
 
 void MapRun::load_problem() {
   samples_ = place_for_run(problem().centred_samples, samples_copy_, where(), context());
+  const Grid grid = problem().grid();
+  host_centres_.clear();
+  for (int x = 0; x < grid.width; ++x) host_centres_.push_back(grid.x(x));
+  for (int y = 0; y < grid.height; ++y) host_centres_.push_back(grid.y(y));
+  centres_ = place_for_run(host_centres_, centres_copy_, where(), context());
   outline_ = {place_for_run(problem().outline, outline_copy_, where(), context())};
 }
 
@@ -135,17 +140,14 @@ Decomposition MapRun::decomposition() const {
   return result;
 }
 
-double MapRun::mean_samples() const {
-  const std::int64_t maps = std::max<std::int64_t>(step(), 1);
-  const auto earlier = static_cast<double>(maps - 1);
-  return static_cast<double>(problem().batch) * earlier / 2 + problem().acquired(maps) / (earlier + 1);
-}
-
-Cost MapRun::cost() const {
-  const double pixels = problem().items_per_step;
-  return {8 * (pixels + mean_samples()), 5 * pixels * mean_samples(),
-          "Each sample is read once, and each pixel's distance and index are written. A pixel and a sample take two "
-          "subtractions, a product, a multiply-add and a comparison."};
+std::vector<KernelArray> MapRun::arrays() const {
+  const Region pixels = bounds(0);
+  const Storage storage{.pitch = 4 * pixels.width, .unit_bytes = 4};
+  return {{samples_array, samples_, problem().count() * std::int64_t{sizeof(CentredPoint)}},
+          {"the columns' x", centres_, 4 * pixels.width},
+          {"the rows' y", centres_ + pixels.width, 4 * pixels.height},
+          {"the distances", squared_.data(), squared_.bytes(), pixels, storage},
+          {"the indices", index_.data(), index_.bytes(), pixels, storage}};
 }
 
 }  // namespace warpscope::nearest

@@ -31,8 +31,7 @@ class MapRun : public BaseRun<NearestProblem> {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const final;
-  // The default is the cost of trying every sample at every pixel.
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const final;
 
   // The map that is under way, or else the last one. Its pointers are into the run's memory.
   [[nodiscard]] Map map() const { return map_numbered(complete() ? step() : step() + 1); }
@@ -69,8 +68,15 @@ class MapRun : public BaseRun<NearestProblem> {
   virtual void compute(const Map& map, const Chunk& chunk) = 0;
   [[nodiscard]] virtual Decomposition decompose(Size grid) const = 0;
 
-  // The mean number of samples in a map, over the maps that are done.
-  [[nodiscard]] double mean_samples() const;
+  // Calls a teaching kernel's find_nearest(), whose samples are of type Float2. `launch` is its last arguments.
+  template <class Float2, class FindNearest, class... Launch>
+  void call_teaching_kernel(const FindNearest& find_nearest, const Map& map, const Chunk& chunk,
+                            const Launch&... launch) const {
+    static_assert(sizeof(Float2) == sizeof(CentredPoint));
+    find_nearest(reinterpret_cast<const Float2*>(map.samples), chunk.first_sample, chunk.end_sample, centres_,
+                 centres_ + map.grid.width, map.grid.width, chunk.first_pixel, chunk.end_pixel, map.squared, map.index,
+                 launch...);
+  }
 
  private:
   void drop_partial_step() final;
@@ -81,6 +87,9 @@ class MapRun : public BaseRun<NearestProblem> {
 
   Scratch samples_copy_;
   const CentredPoint* samples_ = nullptr;
+  std::vector<float> host_centres_;  // the x of each column, and then the y of each row
+  Scratch centres_copy_;
+  const float* centres_ = nullptr;
   Scratch outline_copy_;
   OutlineMask outline_;
   Memory squared_;
@@ -91,6 +100,9 @@ class MapRun : public BaseRun<NearestProblem> {
   mutable Gap gap_;
   mutable bool gap_is_current_ = false;
 };
+
+// The name of the samples among a run's arrays().
+constexpr const char* samples_array = "the samples";
 
 inline const MapRun& as_map_run(const Run& run) { return static_cast<const MapRun&>(run); }
 

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <glm/geometric.hpp>
+#include <set>
 
 #include "core/text.hpp"
+#include "ui/warps/warp_colours.hpp"
+#include "ui/widgets/screen.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workloads/nearest/paint/look.hpp"
 #include "workloads/nearest/runs/map_run.hpp"
@@ -125,6 +129,29 @@ bool NearestUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
 
 std::vector<ui::KeyHelp> NearestUi::key_help() const {
   return {{"Click on a sample", "Show its position and weight"}, {"Drag a sample", "Move it"}};
+}
+
+// Rings each sample that the warp loads, with a line to it, since it is often out of view. The loaded bits are its
+// position, whether they come from global memory or from a tile.
+void NearestUi::draw_warp(const ui::Workspace& workspace, const ui::Screen& screen, const WarpReplay& replay,
+                          std::size_t position) const {
+  const simulator::Step& step = replay.steps[position];
+  if (step.kind != simulator::Step::Kind::load || step.bytes != sizeof(CentredPoint) || !replay.owner) return;
+  const KernelArray* const array = replay.array_at(step.addresses.at(simulator::first_lane(step.lanes)));
+  if (step.space != ptx::Space::shared && (array == nullptr || array->name != samples_array)) return;
+
+  const Grid grid = problem_of(workspace).grid();
+  const Region& warp = replay.owner->warp_part;
+  const ImVec2 from = screen.at(glm::dvec2(warp.x, warp.y) + glm::dvec2(warp.width, warp.height) / 2.0);
+  std::set<std::uint64_t> samples;
+  for (const int lane : simulator::Lanes{step.lanes}) samples.insert(step.values.at(lane));
+  for (const std::uint64_t bits : samples) {
+    const auto sample = std::bit_cast<CentredPoint>(bits);
+    const ImVec2 to = screen.at(glm::dvec2(sample.x / grid.step_x, sample.y / grid.step_y) +
+                                glm::dvec2(grid.width, grid.height) / 2.0);
+    ImGui::GetWindowDrawList()->AddLine(from, to, ui::colours::faded(ui::colours::loaded, 0.7F));
+    ImGui::GetWindowDrawList()->AddCircle(to, ui::em(0.4F), ui::colours::loaded, 0, 2);
+  }
 }
 
 std::string NearestUi::caption(const ui::Workspace& workspace) const {

@@ -21,6 +21,8 @@ class NearestUi final : public ui::WorkloadUi {
 
   [[nodiscard]] std::string caption(const ui::Workspace& workspace) const override;
   [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
+  void draw_warp(const ui::Workspace& workspace, const ui::Screen& screen, const WarpReplay& replay,
+                 std::size_t position) const override;
 
  private:
   // The state of a sample that is being dragged with the left button.

@@ -201,6 +201,8 @@ class CpuRun final : public SummingRun {
 Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "Packets of rays in vector lanes, on every thread",
+          .builds_on = "thrust-cpu",
+          .idea = "packets of rays in vector lanes",
           .where = Where::host,
           .speed_rank = 2,
           .sources = {"src/workloads/rays/impl/cpu.cpp"},

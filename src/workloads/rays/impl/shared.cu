@@ -1,69 +1,49 @@
-// Like `global`, but with the traversal stacks and the partial sums in shared memory.
-//
-// A thread's stack entries lie a block's width apart, so each thread stays in its own bank, however deep its
-// neighbours' stacks are. A block loops over many rays, and adds its sums to global memory once, at its end.
-
-#include <algorithm>
+// Runs kernels/shared.cu, or its general form.
 
 #include "gpu/check.hpp"
 #include "workloads/rays/impl/implementations.hpp"
-#include "workloads/rays/impl/warp_sum.cuh"
+#include "workloads/rays/impl/plain_case.cuh"
+#include "workloads/rays/impl/trace_any.cuh"
 #include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
+namespace teaching::shared {
+#include "workloads/rays/kernels/shared.cu"
+}
 namespace {
 
-constexpr int most_staged_waves = 128;  // further frequencies go straight to global memory
-
 template <class Scalar>
-__global__ void trace_staged(Tile tile, int staged_waves) {
-  extern __shared__ Sums partial[];
-  Link* const stack = reinterpret_cast<Link*>(partial + staged_waves) + threadIdx.x;
-  for (int wave = threadIdx.x; wave < staged_waves; wave += blockDim.x) partial[wave] = {};
-  __syncthreads();
-
-  const TraceSetup& setup = tile.setup;
-  for (unsigned first = blockIdx.x * blockDim.x; first < tile.rays(); first += gridDim.x * blockDim.x) {
-    const int column = (first + threadIdx.x) % setup.ray_grid.columns;
-    const int row = (first + threadIdx.x) / setup.ray_grid.columns + tile.first_row;
-    int faces[most_bounces];
-    Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
-    if (row < tile.end_row) {
-      follow(
-          ray, setup, setup.waves[0],
-          [&](const RayQuery& query) { return nearest_hit(setup.tree, query, stack, blockDim.x); },
-          [&](int face) { faces[ray.bounces - 1] = face; });
-    }
-    if (!__any_sync(~0U, ray.bounces > 0)) continue;
-
-    add_warp(partial[0], Sums::of(ray.returned, ray.bounces));
-    for (int wave = 1; wave < setup.wave_count; ++wave) {
-      add_warp(wave < staged_waves ? partial[wave] : tile.sums[wave],
-               Sums::of(replay<Scalar>(setup, wave, column, row, faces, ray.bounces), 0));
-    }
-  }
-
-  __syncthreads();
-  for (int wave = threadIdx.x; wave < staged_waves; wave += blockDim.x) partial[wave].add_to(tile.sums[wave]);
+__global__ void trace_any_in_shared(Tile tile) {
+  extern __shared__ Link links[];
+  trace_any<Scalar>(
+      tile.setup, blockIdx.x * blockDim.x + threadIdx.x, tile.first_row, tile.end_row, tile.sums,
+      [&](const RayQuery& query) { return nearest_hit(tile.setup.tree, query, links + threadIdx.x, blockDim.x); });
 }
 
 class SharedRun final : public GpuRun {
  public:
   using GpuRun::GpuRun;
 
- private:
-  static constexpr int rays_a_thread = 4;
+  std::string general_form() const override { return form_for(problem()); }
 
+ private:
   Decomposition decompose(Size grid) const override {
-    return in_strides(grid, divide_up(grid.width * grid.height, rays_a_thread * threads()), threads());
+    Decomposition result = in_line(grid, threads());
+    result.shared_row_bytes = threads() * sizeof(Link);
+    return result;
   }
 
   void trace(const Tile& tile) override {
-    const int staged_waves = std::min(tile.setup.wave_count, most_staged_waves);
-    const std::size_t bytes = staged_waves * sizeof(Sums) + (problem().geometry->depth + 1) * threads() * sizeof(Link);
-    const auto kernel = tile.setup.coating.present ? trace_staged<Complex> : trace_staged<float>;
-    kernel<<<divide_up(tile.rays(), rays_a_thread * threads()), threads(), bytes, stream()>>>(tile, staged_waves);
-    gpu::check_launch("launching trace_staged");
+    const int entries = problem().geometry->depth + 1;
+    if (general_form().empty()) {
+      const PlainCase plain(tile.setup, problem().wave(0).per_metre);
+      teaching::shared::trace(plain.nodes, plain.faces, plain.planes, plain.radar, tile.first_row * plain.radar.columns,
+                              tile.end_row * plain.radar.columns, tile.sums->part, threads(), entries, stream());
+    } else {
+      const auto kernel = tile.setup.coating.present ? trace_any_in_shared<Complex> : trace_any_in_shared<float>;
+      kernel<<<divide_up(tile.rays(), threads()), threads(), entries * threads() * sizeof(Link), stream()>>>(tile);
+    }
+    gpu::check_launch("launching a trace in shared memory");
   }
 };
 
@@ -71,11 +51,14 @@ class SharedRun final : public GpuRun {
 
 Implementation shared_implementation() {
   return {.name = "shared",
-          .technique = "The walks' stacks and the partial sums in shared memory",
+          .technique = "One thread for each ray, with its stack in shared memory",
+          .builds_on = "global",
+          .idea = "the stacks in shared memory",
           .where = Where::device,
-          .speed_rank = 8,
+          .speed_rank = 7,
           .knobs = {ray_block_knob()},
-          .sources = {"src/workloads/rays/impl/shared.cu", "src/workloads/rays/model/tree.hpp"},
+          .sources = {"src/workloads/rays/kernels/shared.cu", "src/workloads/rays/kernels/tracing.cuh",
+                      "src/workloads/rays/impl/shared.cu", "src/workloads/rays/impl/trace_any.cuh"},
           .memory_bytes = SweepRun::memory_bytes<Where::device>,
           .start = start<SharedRun>};
 }

@@ -30,7 +30,6 @@ struct Policy {
   static constexpr int visit_budget = 96;
   static constexpr int small_visit_budget = 16;
   static constexpr int few_patches = 50'000;
-  static constexpr int most_directions = 256;
   static constexpr unsigned quick_patches_a_draw = 4;
   // The queue is allocated in large steps. Slices grow, and it would otherwise be reallocated for each of them.
   static constexpr int patches_allocated_together = 1 << 19;
@@ -70,12 +69,11 @@ __global__ __launch_bounds__(Policy::threads) void survey_patches(DirectionGroup
   constexpr int across = Policy::patches_across_a_warp;
   const int lane = threadIdx.x % 32;
   const TraceSetup& setup = group.setups[blockIdx.y];
-  Patch patch;
+  Patch patch{};
   patch.direction = blockIdx.y;
   patch.column =
       (blockIdx.x % blocks_across * Policy::patches_across + threadIdx.x / 32 * across + lane % across) * patch_width;
   patch.row = (blockIdx.x / blocks_across * Policy::patches_down + lane / across) * patch_height + first_row;
-  patch.count = 0;
   const bool on_grid = patch.column < setup.ray_grid.columns && patch.row < min(end_row, setup.ray_grid.rows);
   const bool quick = on_grid && survey(patch, setup, nodes, visit_budget);
   queue.add(patch, quick);
@@ -151,29 +149,11 @@ class TunedRun final : public GpuRun {
 
   static double memory_bytes(const Problem& problem) {
     const RaysProblem& rays = as_rays(problem);
-    const std::int64_t together = std::min<std::int64_t>(rays.directions(), Policy::most_directions);
+    const std::int64_t together = std::min<std::int64_t>(rays.directions(), int{most_directions});
     const std::int64_t launched = std::min(together * rays.most_rays, largest_tile(rays));
     const double patches = round_up(divide_up(launched, warp_threads), Policy::patches_allocated_together);
     return SweepRun::memory_bytes<Where::device>(problem) + patches * sizeof(Patch) +
            most_oriented_nodes(*rays.geometry) * sizeof(OrientedNode);
-  }
-
-  Cost cost() const override {
-    constexpr int a_node = 70;
-    constexpr int a_face = 30;
-    constexpr int a_bounce = 200;
-    const Results results = results_of(*this);
-    double first_hits = 0;
-    for (std::int64_t done = 0; done < step(); ++done) first_hits += results.rays_that_hit(done) / step();
-    const double hits = hits_a_direction();
-    const int levels = std::ceil(std::log2(problem().geometry->faces.size() + 1.0) / 2);
-    const double a_walk = 2 * levels * a_node + 2 * a_face;
-    return {SweepRun::cost().bytes + first_hits / warp_threads * 2 * sizeof(Patch),
-            first_hits * (2 * a_face + 2 * a_walk / warp_threads) + (hits - first_hits) * a_walk +
-                hits * a_bounce * problem().frequencies.size(),
-            "The scene is read once, and a patch that hits is written and read. Its beam makes two walks, and each ray "
-            "tests two faces (30 operations each). A later hit takes a walk of " +
-                std::to_string(2 * levels) + " nodes (70) and two faces. Every hit adds 200 for each frequency."};
   }
 
  private:
@@ -184,9 +164,7 @@ class TunedRun final : public GpuRun {
     return result;
   }
 
-  Grain grain() const override {
-    return {patch_height, std::min(int{Policy::most_directions}, INT_MAX / std::max(edge_pieces(), 1))};
-  }
+  Grain grain() const override { return {patch_height, most_directions_together()}; }
 
   void trace(const Tile& tile) override { launch_kernels(direction_group(1), tile.first_row, tile.end_row); }
 
@@ -228,6 +206,7 @@ class TunedRun final : public GpuRun {
     if (plain && resident == 8) kernel = trace_patches<float, true, 8>;
     const unsigned blocks =
         std::min(divide_up(patches, Policy::threads / 32), resident * context().device().multiprocessors);
+    const gpu::DrawsFromQueue note(&queue.counts->drawn);
     kernel<<<blocks, Policy::threads, 0, stream()>>>(group, nodes_, trace_setup({}).tree.faces, queue);
     gpu::check_launch("launching trace_patches");
   }
@@ -243,6 +222,8 @@ class TunedRun final : public GpuRun {
 Implementation tuned_implementation() {
   return {.name = "tuned",
           .technique = "A beam surveys each patch of rays, and warps draw the patches from a queue",
+          .builds_on = "directions",
+          .idea = "a beam that surveys each patch, and a queue of patches",
           .where = Where::device,
           .speed_rank = 9,
           .knobs = {{.name = "resident",

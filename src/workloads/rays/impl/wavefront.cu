@@ -1,4 +1,4 @@
-// A wavefront of Thrust algorithms: all rays make their first bounce, then those that are left their second, and so on.
+// Runs kernels/thrust.cu, or its general form, which is the same wavefront with complex fields and recorded paths.
 //
 // The execution policy says whether it runs on the host or the device, and the bundle's type says how the rays are laid
 // out. So this one source gives `thrust`, `thrust-cpu` and `aos`.
@@ -10,6 +10,7 @@
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
+#include <bit>
 #include <tuple>
 #include <utility>
 
@@ -18,10 +19,23 @@
 #include "engine/model/thrust_twins.hpp"
 #include "workloads/rays/impl/bundles.cuh"
 #include "workloads/rays/impl/implementations.hpp"
+#include "workloads/rays/impl/plain_case.cuh"
 #include "workloads/rays/runs/summing_run.hpp"
 
 namespace warpscope::rays {
+namespace teaching::with_thrust {
+#include "workloads/rays/kernels/thrust.cu"
+}
 namespace {
+
+// An array of structures, in place of the teaching kernel's Bundle: a warp's loads of one word lie a whole ray apart.
+struct PlainStructures {
+  unsigned long long* words;
+  int capacity;
+
+  HOST_DEVICE teaching::Ray load(int i) const { return reinterpret_cast<const teaching::Ray*>(words)[i]; }
+  HOST_DEVICE void store(int i, const teaching::Ray& ray) const { reinterpret_cast<teaching::Ray*>(words)[i] = ray; }
+};
 
 constexpr int finished = -1;
 
@@ -112,47 +126,68 @@ class WavefrontRun final : public SummingRun {
            2.0 * batch_bytes(std::min<std::int64_t>(rays.most_rays, batch_limit(place)), rays.bounce_limit);
   }
 
-  Cost cost() const override {
-    Cost cost = SweepRun::cost();
-    cost.bytes += sizeof(BundledRay) * (3 * problem().items_per_step + 3 * hits_a_direction());
-    cost.model += " A ray's " + std::to_string(sizeof(BundledRay)) + " bytes move 3 times, and 3 more for each hit.";
-    return cost;
+  std::string general_form() const override { return form_for(problem()); }
+
+  std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> all = SummingRun::arrays();
+    const std::int64_t numbers = 2 * capacity();
+    all.push_back({"the live rays' numbers", live_, numbers * 4});
+    all.push_back({"the rays", live_ + numbers, batch_bytes(capacity(), problem().bounce_limit) - numbers * 4});
+    return all;
   }
 
  private:
+  static constexpr bool has_arrays = std::is_same_v<Bundle, ArraysBundle>;
+
+  int capacity() const { return round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(place)), 64); }
+
+  template <class Policy>
+  void trace_in_form(const Policy& policy, const Tile& tile, std::int64_t first, int count) {
+    int* const verdicts = live_ + capacity();
+    auto* const memory = reinterpret_cast<unsigned long long*>(verdicts + capacity());
+    const auto deliver = [&](int wave, const Sums& total) { add_total(place, tile.sums + wave, total, context()); };
+    if (general_form().empty()) {
+      const PlainCase plain(tile.setup, problem().wave(0).per_metre);
+      const std::conditional_t<has_arrays, teaching::with_thrust::Bundle, PlainStructures> rays{memory, capacity()};
+      deliver(0,
+              std::bit_cast<Sums>(teaching::with_thrust::trace(plain.nodes, plain.faces, plain.planes, plain.radar,
+                                                               first, first + count, rays, live_, verdicts, policy)));
+    } else {
+      const Bundle bundle(reinterpret_cast<std::byte*>(memory), capacity(), tile.setup.bounce_limit);
+      trace_batch(policy, {tile.setup, first}, count, bundle, live_, verdicts, deliver);
+    }
+  }
+
   // Describes the first algorithm, which makes the rays. The later ones share out only the rays that are left.
   Decomposition decompose(Size grid) const override {
     if (place == Where::host) return undivided(grid, "TBB halves each batch of rays while threads are free");
     Decomposition result = as_launched(grid, first_launch_, first_count_);
-    constexpr std::int64_t stride = std::is_same_v<Bundle, ArraysBundle> ? sizeof(Vec3d) : sizeof(BundledRay);
+    const std::int64_t of_plain = has_arrays ? sizeof(double) : sizeof(teaching::Ray);
+    const std::int64_t stride = general_form().empty() ? of_plain : has_arrays ? sizeof(Vec3d) : sizeof(BundledRay);
     result.storage = {
         .pitch = grid.width * stride, .unit_bytes = stride, .remark = "its point, if it is in the first batch"};
     return result;
   }
 
   void trace(const Tile& tile) override {
-    const int capacity = round_up(std::min<std::int64_t>(problem().most_rays, batch_limit(place)), 64);
-    int* const live = memory_.reserve<int>(place, batch_bytes(capacity, tile.setup.bounce_limit) / sizeof(int));
-    int* const verdicts = live + capacity;
-    const Bundle bundle(reinterpret_cast<std::byte*>(verdicts + capacity), capacity, tile.setup.bounce_limit);
-    const auto deliver = [&](int wave, const Sums& total) { add_total(place, tile.sums + wave, total, context()); };
-
-    for (std::int64_t done = 0; done < tile.rays(); done += capacity) {
-      const Batch batch{tile.setup, std::int64_t{tile.first_row} * tile.setup.ray_grid.columns + done};
-      const int count = std::min<std::int64_t>(tile.rays() - done, capacity);
+    live_ = memory_.reserve<int>(place, batch_bytes(capacity(), tile.setup.bounce_limit) / sizeof(int));
+    for (std::int64_t done = 0; done < tile.rays(); done += capacity()) {
+      const std::int64_t first = std::int64_t{tile.first_row} * tile.setup.ray_grid.columns + done;
+      const int count = std::min<std::int64_t>(tile.rays() - done, capacity());
       if constexpr (place == Where::device) {
         bool seen = done > 0;
         const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
           if (!std::exchange(seen, true)) std::tie(first_launch_, first_count_) = std::pair(operation.shape, count);
         });
-        trace_batch(thrust::cuda::par_nosync(scratch_).on(stream()), batch, count, bundle, live, verdicts, deliver);
+        trace_in_form(thrust::cuda::par_nosync(scratch_).on(stream()), tile, first, count);
       } else {
-        trace_batch(thrust::tbb::par, batch, count, bundle, live, verdicts, deliver);
+        trace_in_form(thrust::tbb::par, tile, first, count);
       }
     }
   }
 
   Scratch memory_;
+  int* live_ = nullptr;  // the start of that memory
   CachedAllocator scratch_;
   gpu::LaunchShape first_launch_;
   int first_count_ = 0;
@@ -163,9 +198,12 @@ class WavefrontRun final : public SummingRun {
 Implementation thrust_implementation() {
   return {.name = "thrust",
           .technique = "A wavefront of Thrust algorithms on a structure of arrays",
+          .builds_on = "global",
+          .idea = "a wavefront in Thrust",
           .where = Where::device,
-          .speed_rank = 6,
-          .sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
+          .speed_rank = 5,
+          .sources = {"src/workloads/rays/kernels/thrust.cu", "src/workloads/rays/kernels/tracing.cuh",
+                      "src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/impl/bundles.cuh"},
           .memory_bytes = WavefrontRun<Where::device, ArraysBundle>::memory_bytes,
           .start = start<WavefrontRun<Where::device, ArraysBundle>>};
 }
@@ -174,7 +212,11 @@ Implementation aos_implementation() {
   Implementation aos = thrust_implementation();
   aos.name = "aos";
   aos.technique = "The same wavefront on an array of ray structures";
-  aos.speed_rank = 5;
+  aos.builds_on = "thrust";
+  aos.idea = "an array of structures";
+  aos.speed_rank = 4;
+  aos.sources = {"src/workloads/rays/impl/wavefront.cu", "src/workloads/rays/kernels/thrust.cu",
+                 "src/workloads/rays/impl/bundles.cuh"};
   aos.start = start<WavefrontRun<Where::device, StructuresBundle>>;
   return aos;
 }

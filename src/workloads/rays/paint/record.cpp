@@ -14,10 +14,14 @@ double distance_to_leg(glm::dvec2 point, glm::dvec2 from, glm::dvec2 to) {
 }  // namespace
 
 std::vector<Ray<Complex>> record_of(const RaysProblem& problem, const Look& look, int index) {
+  return record_of(problem, look.direction, look.sample.column(index), look.sample.row(index));
+}
+
+std::vector<Ray<Complex>> record_of(const RaysProblem& problem, std::int64_t direction, int column, int row) {
   const Wave wave = problem.wave(0);
   const TraceSetup setup{
-      problem.geometry->view(), problem.ray_grid(look.direction), problem.coating, problem.bounce_limit, &wave, 1};
-  Ray<Complex> ray = launch_ray<Complex>(setup, look.sample.column(index), look.sample.row(index));
+      problem.geometry->view(), problem.ray_grid(direction), problem.coating, problem.bounce_limit, &wave, 1};
+  Ray<Complex> ray = launch_ray<Complex>(setup, column, row);
   std::vector record{ray};
   follow(
       ray, setup, wave, [&](const RayQuery& query) { return nearest_hit(setup.tree, query); },

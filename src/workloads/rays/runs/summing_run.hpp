@@ -10,6 +10,8 @@ namespace warpscope::rays {
 // sums and the edge term.
 class SummingRun : public SweepRun {
  public:
+  static constexpr int most_directions = 256;  // in one launch
+
   SummingRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where);
 
  protected:
@@ -19,7 +21,10 @@ class SummingRun : public SweepRun {
   void clear_sums(const DirectionGroup& group) const;
   // Adds the edge term, and writes a row of results for each direction.
   void finish(const DirectionGroup& group, double* rows) const;
-  [[nodiscard]] int edge_pieces() const { return edge_list_.pieces; }
+  // For grain(). The edge term numbers the pieces of all those directions with an int.
+  [[nodiscard]] int most_directions_together() const {
+    return std::min(most_directions, INT_MAX / std::max(edge_list_.pieces, 1));
+  }
 
  private:
   void adopt_problem() final;

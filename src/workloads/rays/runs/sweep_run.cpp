@@ -1,7 +1,5 @@
 #include "workloads/rays/runs/sweep_run.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -113,6 +111,7 @@ Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
     if (wanted * ray_grid.columns > max_items - progress.items && progress.items > 0) break;
 
     const auto rows = static_cast<int>(std::min(rows_within(max_items - progress.items), wanted));
+    latest_direction_ = step();
     if (next_row_ == 0) begin_direction(ray_grid);
     trace_rows(ray_grid, next_row_, next_row_ + rows);
     progress.items += std::int64_t{rows} * ray_grid.columns;
@@ -125,7 +124,10 @@ Progress SweepRun::advance(std::int64_t target, std::int64_t max_items) {
   return progress;
 }
 
-void SweepRun::drop_partial_step() { next_row_ = 0; }
+void SweepRun::drop_partial_step() {
+  next_row_ = 0;
+  latest_direction_ = 0;
+}
 
 std::int64_t SweepRun::row_length() const { return amplitudes_a_row(problem()) + counts_a_row; }
 
@@ -147,7 +149,7 @@ Band SweepRun::read(std::size_t field, const Region& region, Scratch& /*scratch*
 void SweepRun::write(std::size_t field, const Band& band) { context().copy(this->band(field, band.region), band); }
 
 Decomposition SweepRun::decomposition() const {
-  const RayGrid ray_grid = problem().ray_grid(std::max<std::int64_t>(step() - 1, 0));
+  const RayGrid ray_grid = problem().ray_grid(std::max(step() - 1, latest_direction_));
   Decomposition result = decompose({ray_grid.columns, ray_grid.rows});
   result.reads = [](Point /*ray*/) { return Reads{"the nodes and faces along its path, and no other ray"}; };
   if (result.storage.unit_bytes == 0) result.storage.remark = "it is never stored";
@@ -161,18 +163,11 @@ double SweepRun::hits_a_direction() const {
   return hits / static_cast<double>(std::max<std::int64_t>(step(), 1));
 }
 
-Cost SweepRun::cost() const {
-  constexpr double a_node = 24;
-  constexpr double a_leaf = 60;
-  constexpr double a_bounce = 200;
+std::vector<KernelArray> SweepRun::arrays() const {
   const TargetGeometry& geometry = *problem().geometry;
-  const double levels = std::ceil(std::log2(static_cast<double>(geometry.nodes.size() + 1)));
-  const double a_walk = levels * a_node + a_leaf;
-  const double a_hit = 2 * a_walk + a_bounce * static_cast<double>(waves_.size());
-  return {geometry_bytes(geometry), problem().items_per_step * a_node + hits_a_direction() * a_hit,
-          fmt::format("The scene is read once. A ray tests the root's boxes ({} operations). Each counted hit adds two "
-                      "walks of {} nodes and a leaf ({}), and {} for each frequency.",
-                      a_node, levels, a_leaf, a_bounce)};
+  return {{"the tree's nodes", tree_.nodes, bytes_of(geometry.nodes)},
+          {"the faces", tree_.faces, bytes_of(geometry.faces)},
+          {planes_array, tree_.planes, bytes_of(geometry.planes)}};
 }
 
 std::vector<double> SweepRun::download() const {

@@ -9,6 +9,9 @@
 
 namespace warpscope::rays {
 
+// The name of the faces' planes among a run's arrays(). A ray loads one at each bounce.
+constexpr const char* planes_array = "the faces' planes";
+
 // The base of all implementations. It holds the target's geometry and the results, on the host or the device. It cuts
 // each direction's grid of rays into tiles of whole rows, so that memory does not grow with the number of rays.
 class SweepRun : public BaseRun<RaysProblem> {
@@ -21,10 +24,9 @@ class SweepRun : public BaseRun<RaysProblem> {
   [[nodiscard]] Band read(std::size_t field, const Region& region, Scratch& scratch) const final;
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) final;
-  // Describes the grid of rays of the latest direction.
+  // Describes the grid of rays of the latest direction that was begun.
   [[nodiscard]] Decomposition decomposition() const final;
-  // The default is the cost of a kernel that keeps each ray in registers.
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
   // The setup's pointers are into the run's memory.
   [[nodiscard]] TraceSetup trace_setup(const RayGrid& ray_grid) const;
@@ -91,6 +93,7 @@ class SweepRun : public BaseRun<RaysProblem> {
   double* results_ = nullptr;
 
   int next_row_ = 0;
+  std::int64_t latest_direction_ = 0;
 };
 
 }  // namespace warpscope::rays

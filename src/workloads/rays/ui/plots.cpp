@@ -54,13 +54,14 @@ Cut cut_through(const RaysProblem& problem, std::int64_t direction) {
 }
 
 template <class Fill>
-std::vector<Curve> pane_curves(const Snapshot& snapshot, const Fill& fill) {
+std::vector<Curve> pane_curves(const ui::Workspace& workspace, const Fill& fill) {
+  const Snapshot& snapshot = workspace.snapshot();
   std::vector<Curve> curves;
   for (std::size_t pane = 0; pane < snapshot.panes.size(); ++pane) {
     const Results* results = results_in(snapshot.panes[pane]);
     if (results == nullptr) continue;
     Curve& curve = curves.emplace_back();
-    curve.colour = colours::panes.at(pane);
+    curve.colour = workspace.colour(pane);
     curve.weight = 1.5F;
     fill(*results, curve);
   }
@@ -129,9 +130,10 @@ void draw_polar(const std::vector<Curve>& curves, double marker) {
               "The same curve round the target. The outer ring is at the dBsm shown, and the rings are 20 dB apart");
 }
 
-void draw_range_profile(const Snapshot& snapshot, std::int64_t direction, int channel) {
+void draw_range_profile(const ui::Workspace& workspace, std::int64_t direction, int channel) {
+  const Snapshot& snapshot = workspace.snapshot();
   ui::plot_title("Range profile", "dBsm by metres down range");
-  const std::vector<Curve> curves = pane_curves(snapshot, [&](const Results& results, Curve& curve) {
+  const std::vector<Curve> curves = pane_curves(workspace, [&](const Results& results, Curve& curve) {
     if (direction >= results.directions()) return;
     RangeProfile profile = range_profile(as_rays(*snapshot.problem), results, direction, channel);
     curve.x = std::move(profile.metres);
@@ -177,7 +179,7 @@ void Plots::draw(const ui::Workspace& workspace, const Look& look, int channel) 
   channel_ = channel;
 
   const Cut cut = cut_through(problem, look.direction);
-  std::vector<Curve> curves = pane_curves(snapshot, [&](const Results& results, Curve& curve) {
+  std::vector<Curve> curves = pane_curves(workspace, [&](const Results& results, Curve& curve) {
     for (std::int64_t i = 0; i < std::ssize(cut.places) && cut.direction(i) < results.directions(); ++i) {
       curve.x.push_back(cut.places[i]);
       curve.y.push_back(results.dbsm(cut.direction(i), cut.frequency(i), channel));
@@ -209,7 +211,7 @@ void Plots::draw(const ui::Workspace& workspace, const Look& look, int channel) 
   if (look.chosen >= 0) {
     parts.push_back({"Ray", 19, 1.2F, [&] { draw_record(problem, look); }});
   } else if (problem.frequencies.size() >= 4) {
-    parts.push_back({"Range", 18, 1, [&] { draw_range_profile(snapshot, look.direction, channel); }});
+    parts.push_back({"Range", 18, 1, [&] { draw_range_profile(workspace, look.direction, channel); }});
   }
   ui::draw_plot_row(parts);
 }

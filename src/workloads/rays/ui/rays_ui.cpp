@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/text.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workloads/rays/paint/record.hpp"
 
@@ -77,8 +78,8 @@ void RaysUi::draw_radar_controls(ui::Workspace& workspace) {
   if (problem.frequencies.size() == 1) {
     auto gigahertz = static_cast<float>(problem.frequencies[0] / 1e9);
     ui::row_label("Tune");
-    if (ImGui::SliderFloat("##tune", &gigahertz, 0.5F, 100, "%.3g GHz",
-                           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput)) {
+    if (ui::slider("##tune", gigahertz, 0.5F, 100, "%.3g GHz",
+                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput)) {
       radar_.tune(workspace, gigahertz);
     }
     ui::explain("tune", "Drag the frequency");

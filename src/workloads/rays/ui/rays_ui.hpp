@@ -21,6 +21,14 @@ class RaysUi final : public ui::WorkloadUi {
   [[nodiscard]] std::string caption(const ui::Workspace& workspace) const override;
   [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
 
+  // These are in warp_rays.cpp.
+  [[nodiscard]] bool draws_warps() const override { return true; }
+  [[nodiscard]] std::optional<Point> item_at(const ui::Workspace& workspace, glm::dvec2 point) const override;
+  [[nodiscard]] Region warp_place(const ui::Workspace& workspace, const WarpReplay& replay) const override;
+  void draw_warp(const ui::Workspace& workspace, const ui::Screen& screen, const WarpReplay& replay,
+                 std::size_t position) const override;
+  [[nodiscard]] std::optional<std::int64_t> shown_step(const ui::Workspace& workspace) const override;
+
  private:
   // The state of a drag with the left button, which moves either the radar or the camera.
   struct DragState {

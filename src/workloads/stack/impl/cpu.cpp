@@ -168,6 +168,8 @@ class CpuRun final : public StackRun {
 Implementation cpu_implementation() {
   return {.name = "cpu",
           .technique = "A sorting network on vectors of columns, on every thread",
+          .builds_on = "thrust-cpu",
+          .idea = "a network on vectors of columns",
           .speed_rank = 3,
           .sources = {"src/workloads/stack/impl/cpu.cpp", "src/workloads/stack/model/network.hpp"},
           .memory_bytes = host_bytes,

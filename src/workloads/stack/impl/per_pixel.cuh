@@ -27,6 +27,8 @@ class PerPixelRun final : public StackRun {
   static Implementation implementation() {
     return {.name = "per-pixel",
             .technique = "The classic mistake: one thrust::sort and two copies for each pixel",
+            .builds_on = "thrust",
+            .idea = "the loop over the pixels on the host",
             .where = Where::device,
             .speed_rank = 0,
             .sources = {"src/workloads/stack/impl/per_pixel.cuh"},

@@ -1,65 +1,24 @@
-// A block stages a tile of whole columns in shared memory, and sorts them there.
-//
-// Global memory is read once and written once, along whichever axis is contiguous. A short column gets one thread. When
-// the columns are long, fewer of them fit in a tile, so several threads (along y) share the comparators of each layer
-// of the network.
-
-#include <fmt/format.h>
+// Runs kernels/shared.cu, or its general form. Long columns leave room in shared memory for only a few threads.
 
 #include <bit>
 
 #include "engine/model/knobs.hpp"
 #include "gpu/check.hpp"
 #include "workloads/stack/impl/implementations.hpp"
+#include "workloads/stack/impl/sort_column.cuh"
 #include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
+namespace teaching::shared {
+#include "workloads/stack/kernels/shared.cu"
+}
 namespace {
 
-// Calls visit(column's number in the tile, column's start in the array, z) for each value of the tile. The order is
-// chosen so that the threads of a warp touch adjacent addresses in global memory.
-template <class Visit>
-__device__ void for_each_value(const Batch& batch, Index first, int columns, Visit visit) {
-  const unsigned depth = batch.layout.depth;
-  if (batch.layout.stride == 1) {
-    for (unsigned i = threadIdx.y * blockDim.x + threadIdx.x; i < columns * depth; i += blockDim.x * blockDim.y) {
-      visit(i / depth, batch.start(first + i / depth), i % depth);
-    }
-  } else if (threadIdx.x < columns) {
-    const Index start = batch.start(first + threadIdx.x);
-#pragma unroll 4
-    for (unsigned z = threadIdx.y; z < depth; z += blockDim.y) visit(threadIdx.x, start, z);
-  }
-}
-
 template <class Key>
-__global__ void sort_tiles(Batch batch) {
+__global__ void sort_keys_in_shared(Batch batch) {
   extern __shared__ Key64 memory[];
-  Key* const tile = reinterpret_cast<Key*>(memory);
-  const int pitch = blockDim.x | 1;  // odd, so that a walk along z goes through all the banks
-  const Index first = Index{blockIdx.x} * blockDim.x;
-  const int columns = min(Index{blockDim.x}, batch.count - first);
-  const bool has_column = threadIdx.x < columns;
-  const StoredColumn<Key> keys{tile + threadIdx.x, pitch, batch.layout.depth, batch.type};
-
-  for_each_value(batch, first, columns,
-                 [&](int column, Index start, int z) { tile[z * pitch + column] = batch.load<Key>(start, z); });
-  __syncthreads();
-  if (batch.operation.needs_order()) {
-    for_each_layer(keys.depth, [&](Layer layer) {
-      const int comparators = has_column ? layer.comparators(keys.depth) : 0;
-      for (int i = threadIdx.y; i < comparators; i += blockDim.y) {
-        put_in_order(keys[layer.low(i)], keys[layer.low(i) + layer.distance]);
-      }
-      __syncthreads();
-    });
-  }
-  if (batch.operation.sorts()) {
-    for_each_value(batch, first, columns,
-                   [&](int column, Index start, int z) { batch.store(start, z, tile[z * pitch + column]); });
-  } else if (has_column && threadIdx.y == 0) {
-    batch.finish(first + threadIdx.x, keys);
-  }
+  sort_own_columns<Key>(batch,
+                        {reinterpret_cast<Key*>(memory) + threadIdx.x, blockDim.x, batch.layout.depth, batch.type});
 }
 
 class SharedRun final : public StackRun {
@@ -67,26 +26,32 @@ class SharedRun final : public StackRun {
   SharedRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : StackRun(std::move(problem), knobs, context, Where::device) {}
 
+  std::string general_form() const override { return form_for_problem(); }
+
  private:
   void compute(const Batch& batch) override {
-    const dim3 block(columns(), threads() / columns());
-    with_key(batch.type, [&](auto key) {
-      sort_tiles<decltype(key)>
-          <<<divide_up(batch.count, block.x), block, (block.x | 1) * column_bytes(), stream()>>>(batch);
-    });
-    gpu::check_launch("launching sort_tiles");
+    const int blocks = strided_blocks(batch.count, columns());
+    if (general_form().empty()) {
+      call_teaching_kernel(teaching::shared::sort_frames, batch, nullptr, blocks, columns(), stream());
+    } else {
+      with_key(batch.type, [&](auto key) {
+        sort_keys_in_shared<decltype(key)><<<blocks, columns(), columns() * column_bytes(), stream()>>>(batch);
+      });
+    }
+    gpu::check_launch("launching a sort in shared memory");
   }
 
   Decomposition decompose(Size items) const override {
-    return in_tiles(items, {.columns = columns(), .warp_columns = std::min(columns(), 32), .staged = true},
-                    fmt::format("{}×{} threads", columns(), threads() / columns()));
+    Decomposition result = in_strides(items, strided_blocks(problem().pixels(), columns()), columns());
+    result.shared_row_bytes = columns() * key_bytes(problem().type());
+    return result;
   }
 
   int column_bytes() const { return problem().layout.depth * key_bytes(problem().type()); }
 
   int columns() const {
-    constexpr int tile_bytes = 48 << 10;  // what any GPU gives a block without being asked for more
-    return std::min<int>(threads(), std::bit_floor<unsigned>(std::max(tile_bytes / column_bytes() - 1, 1)));
+    constexpr unsigned tile_bytes = 48 << 10;  // what any GPU gives a block without being asked for more
+    return std::min<int>(threads(), std::bit_floor(tile_bytes / column_bytes()));
   }
 };
 
@@ -94,12 +59,14 @@ class SharedRun final : public StackRun {
 
 Implementation shared_implementation() {
   return {.name = "shared",
-          .technique = "A tile of columns in shared memory, sorted by the whole block",
+          .technique = "One thread for each column, which it sorts in shared memory",
+          .builds_on = "global",
+          .idea = "the columns in shared memory",
           .where = Where::device,
           .speed_rank = 7,
           .knobs = {block_knob(256, {"64", "128", "256", "512"}, "threads"), input_knob()},
-          .sources = {"src/workloads/stack/impl/shared.cu", "src/workloads/stack/model/network.hpp",
-                      "src/workloads/stack/model/statistic.hpp"},
+          .sources = {"src/workloads/stack/kernels/shared.cu", "src/workloads/stack/impl/shared.cu",
+                      "src/workloads/stack/impl/sort_column.cuh"},
           .refusal = refuse_deep_columns,
           .memory_bytes = device_bytes,
           .start = start<SharedRun>};

@@ -1,9 +1,9 @@
-// Thrust algorithms, and no kernel of our own. This one source is both `thrust` and `thrust-cpu`, which differ only in
+// Runs kernels/thrust.cu, or its general forms. This one source is both `thrust` and `thrust-cpu`, which differ only in
 // the execution policy.
 //
-// Short columns take one for_each over the pixels, with a local array whose size is known at compile time. Long columns
-// take a segmented sort: each key is tagged with its column's number in the bits above it, so that one sort of all the
-// keys leaves each column together and in order.
+// In the general forms, short columns take one for_each over the pixels, with a local array whose size is known at
+// compile time. Long columns take a segmented sort: each key is tagged with its column's number in the bits above it,
+// so that one sort of all the keys leaves each column together and in order.
 
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
@@ -18,6 +18,9 @@
 #include "workloads/stack/runs/stack_run.hpp"
 
 namespace warpscope::stack {
+namespace teaching::with_thrust {
+#include "workloads/stack/kernels/thrust.cu"
+}
 namespace {
 
 constexpr int short_column = 8;
@@ -90,7 +93,7 @@ class ThrustRun final : public StackRun {
   ThrustRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
       : StackRun(std::move(problem), knobs, context, place) {}
 
-  Cost cost() const override { return segmented() ? segmented_sort_cost(problem()) : StackRun::cost(); }
+  std::string general_form() const override { return form_for_problem(); }
 
  private:
   void compute(const Batch& batch) override {
@@ -109,7 +112,9 @@ class ThrustRun final : public StackRun {
   template <class Key, class Policy>
   void sort_columns(const Policy& policy, Batch batch) {
     const thrust::counting_iterator<Index> columns(0);
-    if (batch.layout.depth <= short_column) {
+    if (general_form().empty()) {
+      call_teaching_kernel(teaching::with_thrust::sort_frames<Policy>, batch, nullptr, 0, 0, policy);
+    } else if (batch.layout.depth <= short_column) {
       thrust::for_each_n(policy, columns, batch.count, SortLocally<Key, short_column>{batch});
     } else if (!segmented()) {
       thrust::for_each_n(policy, columns, batch.count, SortLocally<Key, longest_local_column>{batch});
@@ -141,10 +146,13 @@ class ThrustRun final : public StackRun {
 Implementation thrust_implementation() {
   return {.name = "thrust",
           .technique = "thrust::for_each with a local array, or a segmented sort for long columns",
+          .builds_on = "global",
+          .idea = "Thrust, with each column in a local array",
           .where = Where::device,
           .speed_rank = 6,
           .knobs = {input_knob()},
-          .sources = {"src/workloads/stack/impl/thrust.cu", "src/workloads/stack/model/batch.hpp"},
+          .sources = {"src/workloads/stack/kernels/thrust.cu", "src/workloads/stack/impl/thrust.cu",
+                      "src/workloads/stack/model/batch.hpp"},
           .memory_bytes = device_bytes,
           .start = start<ThrustRun<Where::device>>};
 }

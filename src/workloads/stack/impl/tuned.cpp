@@ -74,13 +74,6 @@ class TunedRun final : public StackRun {
     kernel_->launch(divide_up(batch.count, plan_.block_columns()), plan_.threads, &argument, context().stream());
   }
 
-  [[nodiscard]] Index comparators() const override {
-    // A merge of 2^n lanes has n layers that compare between lanes, followed by the layers within each lane.
-    const int merges = levels_for(plan_.lanes);
-    const int layers = merges * (merges + 1) / 2 + merges * levels_for(plan_.held);
-    return Index{plan_.lanes} * (comparators_to_sort(plan_.held) + layers * plan_.held / 2);
-  }
-
   [[nodiscard]] Decomposition decompose(Size items) const override {
     const TileShape shape{.columns = plan_.block_columns(),
                           .warp_columns = 32 / plan_.lanes * plan_.width,
@@ -100,6 +93,8 @@ class TunedRun final : public StackRun {
 Implementation tuned_implementation() {
   return {.name = "tuned",
           .technique = "Sorting networks in registers, compiled for the depth, with the statistic fused in",
+          .builds_on = "cooperative",
+          .idea = "the columns in registers, compiled for the depth",
           .where = Where::device,
           .speed_rank = 9,
           .knobs = {block_knob(128, {"64", "128", "256"}, "threads"),

@@ -151,27 +151,41 @@ Decomposition StackRun::decomposition() const {
   return result;
 }
 
-Cost StackRun::cost() const {
-  const Index exchanges = problem().operation.needs_order() ? comparators() : 0;
-  const double per_column = 2.0 * static_cast<double>(exchanges) + 3.0 * problem().layout.depth;
-  return {input_bytes(problem()) + static_cast<double>(problem().result_bytes()),
-          per_column * static_cast<double>(problem().pixels()) * key_bytes(problem().type()) / 4,
-          fmt::format("The input is read once and the result written once. A column takes {} comparators of a minimum "
-                      "and a maximum, and three instructions to make each key, for every 32 bits of a key",
-                      format_count(exchanges))};
+std::vector<KernelArray> StackRun::arrays() const {
+  if (arrays_where_ == Where::host) return {};
+  const StackProblem& stack = problem();
+  const Region picture{0, 0, stack.size.width, stack.size.height};
+  const auto array = [&](const char* name, const ColumnArray& columns, Index bytes) {
+    const Index point = Index{columns.type.bytes} * stack.channels;
+    const Index row = point * stack.size.width;
+    const Index depth = columns.layout.depth;
+    const Storage storage{.pitch = stack.axis == 0 ? row : row * depth,
+                          .unit_bytes = stack.axis == 2 ? point * depth : point};
+    return KernelArray{name, columns.values, bytes, picture, storage, storage.pitch * picture.height};
+  };
+  return {array("the frames", input(), input_.bytes()), array("the result", result(), result_.bytes())};
 }
 
-Cost segmented_sort_cost(const StackProblem& problem) {
-  const int tagged_bytes = 2 * key_bytes(problem.type());
-  // A radix sort (for 32-bit keys) takes one pass for each byte. A merge sort of one batch takes about a dozen.
-  const int passes = problem.operation.needs_order() ? std::min(tagged_bytes, 12) : 0;
-  return {
-      input_bytes(problem) + static_cast<double>(problem.result_bytes()) +
-          2.0 * tagged_bytes * (passes + 1) * problem.items_per_step,
-      (3.0 + 8 * passes) * problem.items_per_step,
-      fmt::format("Beside the input and the result, each tagged key of {} bytes is written and read once, and again "
-                  "in each of {} passes of the sort, at eight instructions a pass",
-                  tagged_bytes, passes)};
+std::string StackRun::form_for_problem() const {
+  constexpr int most_frames = 16;
+  const StackProblem& stack = problem();
+  if (stack.type() != ElementType::f32()) return "a type other than float32";
+  if (!stack.operation.sorts() && stack.operation.kind != Operation::Kind::median)
+    return "an operation other than median or sort";
+  if (stack.layout.stride != stack.pixels()) return "frames that are not stored one after another";
+  return stack.layout.depth > most_frames ? fmt::format("over {} frames", most_frames) : "";
+}
+
+Index StackRun::most_threads() const {
+  constexpr Index largest_block = 512;
+  const Index column_bytes = Index{problem().layout.depth} * key_bytes(problem().type());
+  return round_up(
+      std::min({problem().pixels(), Index{2048} * context().device().multiprocessors, most_work_bytes / column_bytes}),
+      largest_block);
+}
+
+int StackRun::strided_blocks(Index columns, int block_threads) const {
+  return static_cast<int>(divide_up(std::min(columns, most_threads()), block_threads));
 }
 
 double host_bytes(const Problem& problem) { return static_cast<double>(as_stack(problem).result_bytes()); }

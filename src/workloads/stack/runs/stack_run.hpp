@@ -41,7 +41,7 @@ class StackRun : public BaseRun<StackProblem> {
   void write(std::size_t field, const Band& band) override;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const override;
-  [[nodiscard]] Cost cost() const override;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
   [[nodiscard]] Index pixels_done() const { return done_; }
 
@@ -65,10 +65,21 @@ class StackRun : public BaseRun<StackProblem> {
   // Describes how the pixels are shared among threads. The items are pixels, with each point's channels adjacent in a
   // row.
   [[nodiscard]] virtual Decomposition decompose(Size items) const = 0;
-  // How many comparators it takes to sort one column.
-  [[nodiscard]] virtual Index comparators() const { return comparators_to_sort(this->problem().layout.depth); }
 
   [[nodiscard]] int threads() const { return knob("threads"); }
+
+  // The general_form() of a run with a teaching kernel, which takes the plain case: the median or the sort of a few
+  // whole frames of floats.
+  [[nodiscard]] std::string form_for_problem() const;
+  // Calls a teaching kernel's sort_frames(). `launch` is its last arguments.
+  template <class SortFrames, class... Launch>
+  static void call_teaching_kernel(const SortFrames& sort_frames, const Batch& batch, const Launch&... launch) {
+    sort_frames(static_cast<const float*>(batch.input) + batch.first, static_cast<float*>(batch.result) + batch.first,
+                batch.layout.stride, batch.count, batch.layout.depth, !batch.operation.sorts(), launch...);
+  }
+  // The blocks of a grid-stride loop over so many columns: no more than the GPU runs at once, or a work array holds.
+  [[nodiscard]] int strided_blocks(Index columns, int block_threads) const;
+  [[nodiscard]] Index most_threads() const;
 
  private:
   void drop_partial_step() final;
@@ -96,7 +107,5 @@ struct TileShape {
   bool staged = false;   // the tile passes through shared memory
 };
 Decomposition in_tiles(Size items, TileShape shape, const std::string& block);
-
-Cost segmented_sort_cost(const StackProblem& problem);
 
 }  // namespace warpscope::stack

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workloads/stack/model/operation_text.hpp"
 
@@ -35,7 +36,7 @@ void draw_frame(ui::Workspace& workspace, const Look& look) {
   ImGui::SameLine(0, ui::em(0.12F));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   int number = look.frame + 1;
-  if (ImGui::SliderInt("##frame", &number, 1, problem_of(workspace).layout.depth, "%d", ImGuiSliderFlags_AlwaysClamp)) {
+  if (ui::slider("##frame", number, 1, problem_of(workspace).layout.depth, "%d", ImGuiSliderFlags_AlwaysClamp)) {
     values.set("frame", std::int64_t{number - 1});
     values.set("play", "off");
     if (look.split == 0) values.set("show", "split");
@@ -47,8 +48,7 @@ void draw_layer(ui::Workspace& workspace, const Look& look) {
   const auto count = static_cast<int>(layer_count(problem_of(workspace)));
   int number = static_cast<int>(look.layer) + 1;
   ui::row_label("Plane");
-  if (ImGui::SliderInt("##plane", &number, 1, count, fmt::format("%d of {}", count).c_str(),
-                       ImGuiSliderFlags_AlwaysClamp)) {
+  if (ui::slider("##plane", number, 1, count, fmt::format("%d of {}", count).c_str(), ImGuiSliderFlags_AlwaysClamp)) {
     workspace.view.look.set("plane", std::int64_t{number - 1});
   }
   ui::explain("plane", "The channel, time, position or chip on show. Each is stacked apart from the others");
@@ -62,9 +62,9 @@ void draw_rank(ui::Workspace& workspace, const Look& look) {
   int rank = operation.sorts() ? look.rank : 0;
   if (operation.kind == Kind::rank) rank = static_cast<int>(operation.amount);
   ui::row_label("Rank");
-  if (ImGui::SliderInt("##rank", &rank, 0, problem.layout.depth - 1,
-                       operation.sorts() || operation.kind == Kind::rank ? "%d" : "slide to choose",
-                       ImGuiSliderFlags_AlwaysClamp)) {
+  if (ui::slider("##rank", rank, 0, problem.layout.depth - 1,
+                 operation.sorts() || operation.kind == Kind::rank ? "%d" : "slide to choose",
+                 ImGuiSliderFlags_AlwaysClamp)) {
     if (operation.sorts()) {
       workspace.view.look.set("rank", std::int64_t{rank});
     } else {
@@ -79,8 +79,7 @@ void draw_amount(ui::Workspace& workspace, const char* label, double low, double
                  const char* help) {
   Operation operation = problem_of(workspace).operation;
   ui::row_label(label);
-  if (ImGui::SliderScalar("##amount", ImGuiDataType_Double, &operation.amount, &low, &high, format,
-                          ImGuiSliderFlags_AlwaysClamp)) {
+  if (ui::slider("##amount", operation.amount, low, high, format, ImGuiSliderFlags_AlwaysClamp)) {
     change_operation(workspace, operation);
   }
   ui::explain("amount", help);

@@ -147,7 +147,8 @@ void Histogram::draw(ui::Workspace& workspace) {
     look.set(name, std::clamp(levels.share_of(std::max(std::min(value, to), from)), -1e9, 1e9));
     return true;
   };
-  const bool black = drag_point(0, "black", contrast.black, colours::panes[0], low_, contrast.white - least_gap);
+  const bool black =
+      drag_point(0, "black", contrast.black, colours::implementations.front(), low_, contrast.white - least_gap);
   const bool white = drag_point(1, "white", contrast.white, colours::warning, contrast.black + least_gap, high_);
   dragging_ = (dragging_ || black || white) && ImGui::IsMouseDown(ImGuiMouseButton_Left);
   ImPlot::EndPlot();

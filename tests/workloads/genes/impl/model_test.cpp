@@ -369,7 +369,6 @@ TEST_P(GenesModel, EveryItemHasAnOwnerAndEveryReadyMadeJobPrepares) {
       EXPECT_EQ(decomposition.reads(last).regions.size(), 2);
       if (where() == Where::host) continue;
       EXPECT_TRUE(decomposition.owner(last).warp_part.contains(last)) << implementation->name;
-      EXPECT_GT(runner.run().cost().operations, 5 * 82);
     }
   }
   for (const Job& preset : workload.jobs().presets(Where::host)) {

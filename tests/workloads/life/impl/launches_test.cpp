@@ -19,7 +19,7 @@ TEST(LifeDecomposition, ATilesHaloIsAsWideAsItsDepth) {
   EXPECT_EQ(owner.block, (Point{2, 1}));
   EXPECT_EQ(owner.block_part, (Region{116, 26, 58, 26}));
   EXPECT_EQ(owner.tile, (Region{113, 23, 64, 32}));
-  EXPECT_EQ(owner.thread, (Point{7, 0}));
+  EXPECT_EQ(owner.thread, (Point{7, 3}));
 }
 
 TEST(LifeDecomposition, ACornerOfATorusReadsTheOtherThree) {
@@ -49,6 +49,10 @@ TEST_F(LifeLaunchesGpu, TheOverlaysLastBlockIsTheLaunchesLast) {
       {"global", {{"block", Size{8, 32}}}},
       {"two-pass", {}},
       {"shared", {{"depth", std::int64_t{6}}, {"tile", Size{64, 32}}}},
+      {"shared", {}},
+      {"column", {}},
+      {"words", {}},
+      {"bits", {}},
       {"thrust", {}},
       {"tuned", {}}};
   for (const auto& [name, knobs] : setups) {
@@ -67,18 +71,18 @@ TEST_F(LifeLaunchesGpu, AProfileHasTheKernelsStreamsAndCopies) {
   const auto profile_of = [&](const char* name) {
     return profile(life, {&life.implementation(name)}, life.prepare(wide_board, {}), 8, context);
   };
-  const Profile shared = profile_of("shared");
-  ASSERT_EQ(shared.compute.kernels.size(), 1);
-  const gpu::KernelFacts& kernel = shared.compute.kernels[0];
-  EXPECT_EQ(kernel.name, "step_tiled");
+  const Profile deep = profile_of("deep");
+  ASSERT_EQ(deep.compute.kernels.size(), 1);
+  const gpu::KernelFacts& kernel = deep.compute.kernels[0];
+  EXPECT_EQ(kernel.name, "step_generations");
   EXPECT_EQ(kernel.launches, 1);
   EXPECT_EQ(kernel.threads, 256);
   EXPECT_EQ(kernel.shared_bytes, 2 * 128 * 128);
   EXPECT_GT(kernel.registers, 8);
   EXPECT_NE(kernel.occupancy_limit, "");
-  for (const gpu::Trace* copies : {&shared.upload, &shared.download}) {
+  for (const gpu::Trace* copies : {&deep.upload, &deep.download}) {
     ASSERT_EQ(copies->spans.size(), 1);
-    EXPECT_EQ(copies->spans[0].kind, copies == &shared.upload ? gpu::Span::Kind::to_device : gpu::Span::Kind::to_host);
+    EXPECT_EQ(copies->spans[0].kind, copies == &deep.upload ? gpu::Span::Kind::to_device : gpu::Span::Kind::to_host);
     EXPECT_EQ(copies->spans[0].bytes, row_bytes(ElementType::bit(), 4000) * 301);
   }
 

@@ -12,6 +12,7 @@
 #include "engine/scene/saved_state.hpp"
 #include "engine/scene/scene_file.hpp"
 #include "engine/session/session.hpp"
+#include "gpu/launch_watch.hpp"
 #include "support/fixtures.hpp"
 #include "support/life_boards.hpp"
 #include "workloads/life/impl/sparse_run.hpp"
@@ -109,11 +110,18 @@ TEST_P(LifeGrowth, SparseKeepsUpThroughEditsAndChanges) {
   }
 }
 
-TEST_P(LifeGrowth, AnOscillatorSleepsIfItsPeriodDividesTheDepth) {
-  const auto operations = [&](const char* name) {
-    return run_life(sparse(), library_pattern(name, 12000), context).run().cost().operations;
+TEST(LifeTiles, AnOscillatorSleepsIfItsPeriodDividesTheDepth) {
+  Context context{simulated_probe()};
+  const auto launches = [&](const std::string& name) {
+    Runner runner = run_life("sparse", {{"pattern", "builtin:" + name}, {"steps", std::int64_t{240}}}, context);
+    int count = 0;
+    const gpu::LaunchWatch watch(
+        [&](const gpu::Operation& operation) { count += operation.kernel != nullptr ? 1 : 0; });
+    runner.advance_to(480);
+    return count;
   };
-  EXPECT_LT(100 * operations("pulsar"), operations("pentadecathlon"));
+  EXPECT_EQ(launches("pulsar"), 0);
+  EXPECT_GE(launches("pentadecathlon"), 20);
 }
 
 TEST_P(LifeGrowth, AGliderLeavesNothingBehind) {

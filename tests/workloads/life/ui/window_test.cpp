@@ -176,7 +176,7 @@ TEST_P(LifeWindow, ControlsActAtOnceAndKeepTheBoard) {
   EXPECT_EQ(pane(1).step, 2);
   EXPECT_TRUE(panes_agree());
   click("side/Source");
-  EXPECT_TRUE(shell().landmarks().contains(on_gpu() ? "source/streams.cu" : "source/cpu.cpp"));
+  EXPECT_TRUE(shell().landmarks().contains(on_gpu() ? "source/impl/streams.cu" : "source/impl/cpu.cpp"));
   look("source");
 }
 

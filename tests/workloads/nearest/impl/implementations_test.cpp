@@ -155,7 +155,6 @@ TEST_P(NearestRuns, EachSaysHowItDividesAMap) {
     EXPECT_EQ(decomposition.items, runner.run().bounds(0));
     EXPECT_EQ(decomposition.storage.offset({3, 2}), 4 * (2 * 128 + 3));
     EXPECT_TRUE(!decomposition.owner || decomposition.owner({77, 99}).block_part.contains({77, 99}));
-    EXPECT_GT(runner.run().cost().bytes, 8 * 128 * 128);
   }
 }
 

@@ -303,7 +303,7 @@ TEST_P(Stack, ASumAndADeviationAreShownOnTheirOwnScales) {
   }
 }
 
-TEST_P(Stack, DecompositionsLocateEachColumnAndCostsCountItsBytes) {
+TEST_P(Stack, DecompositionsLocateEachColumn) {
   for (const std::int64_t axis : {0, 1, 2}) {
     const auto problem = workload.prepare(awkward({52, 20}, 6, "sort", "float32", axis), {});
     for (const Implementation* implementation : implementations_of(workload)) {
@@ -313,7 +313,6 @@ TEST_P(Stack, DecompositionsLocateEachColumnAndCostsCountItsBytes) {
       EXPECT_EQ(decomposition.items, (Region{0, 0, 52, 20}));
       EXPECT_EQ(decomposition.storage.offset(point), 4 * as_stack(*problem).layout.start(11 * 52 + 37));
       EXPECT_TRUE(!decomposition.owner || decomposition.owner(point).warp_part.contains(point)) << implementation->name;
-      EXPECT_EQ(runner.run().cost().bytes, 2 * 4 * 52 * 20 * 6);
     }
   }
 }
@@ -325,7 +324,7 @@ TEST_P(StackOnDevice, BandsGiveTheSameResult) {
   for (const std::int64_t axis : {0, 1, 2}) {
     for (const auto& [depth, operation] : {std::pair{5, "sort"}, {40, "median"}}) {
       const auto problem = workload.prepare(awkward({100, 12}, depth, operation, "uint16", axis), {});
-      for (const char* name : {"global", "shared", "thrust", "tuned"}) {
+      for (const char* name : {"global", "shared", "cooperative", "thrust", "tuned"}) {
         const Runner runner = solve(workload, {&workload.implementation(name), {{"input", "bands"}}}, problem, context);
         EXPECT_EQ(as_stack(runner.run()).arrays_where(), Where::host);
         expect_agreement(runner);

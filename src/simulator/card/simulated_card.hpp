@@ -9,6 +9,8 @@ namespace warpscope::simulator::runtime {
 
 constexpr int simulated_architecture = 75;
 constexpr int greatest_simulated_priority = -5;
+// Only the assembler knows how many registers a kernel takes. With this many, they never limit a block or occupancy.
+constexpr int assumed_registers = 32;
 
 cudaDeviceProp simulated_properties(std::size_t memory_bytes);
 

@@ -1,8 +1,8 @@
-#include "simulator/runtime/streams.hpp"
+#include "simulator/card/streams.hpp"
 
 #include <algorithm>
 
-#include "simulator/runtime/failure.hpp"
+#include "simulator/card/failure.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {

@@ -1,9 +1,9 @@
-#include "simulator/runtime/simulated_card.hpp"
+#include "simulator/card/simulated_card.hpp"
 
 #include <climits>
 
-#include "simulator/execution/device.hpp"
-#include "simulator/runtime/failure.hpp"
+#include "simulator/card/failure.hpp"
+#include "simulator/model/kernel_facts.hpp"
 
 namespace warpscope::simulator::runtime {
 

@@ -1,0 +1,57 @@
+#include "gpu/counts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gpu/kernel_facts.hpp"
+#include "gpu/simulated/kernel_registry.hpp"
+#include "simulator/model/launch.hpp"
+
+namespace warpscope::gpu {
+namespace {
+
+simulator::Counters scaled(simulator::Counters counters, double factor) {
+  for (const auto& [name, field] : simulator::counter_fields)
+    counters.*field = std::llround(static_cast<double>(counters.*field) * factor);
+  return counters;
+}
+
+}  // namespace
+
+std::string kernel_name(const void* kernel) { return name_of_symbol(code_of(kernel).symbol.c_str()); }
+
+void KernelCounts::scale(double factor) {
+  total = scaled(total, factor);
+  for (simulator::LineCounters& line : lines) line.counters = scaled(line.counters, factor);
+  distinct_bytes *= factor;
+}
+
+void Counts::add(const void* kernel, const simulator::LaunchResult& result, double scale) {
+  auto found = std::ranges::find(kernels, kernel, &KernelCounts::kernel);
+  if (found == kernels.end()) found = kernels.insert(found, {kernel, kernel_name(kernel)});
+  sampled = sampled || scale != 1;
+  found->total += scaled(result.counters, scale);
+  for (const simulator::LineCounters& line : result.lines) {
+    auto known = std::ranges::find_if(
+        found->lines, [&](const auto& each) { return each.line == line.line && each.file == line.file; });
+    if (known == found->lines.end()) known = found->lines.insert(known, {line.file, line.line});
+    known->counters += scaled(line.counters, scale);
+  }
+  // Scaling up a sample counts again what its blocks share with the others, so each array's size is a limit.
+  for (const simulator::RegionFootprint& region : result.footprints) {
+    for (const std::int64_t bytes : {region.loaded, region.stored})
+      found->distinct_bytes += std::min(static_cast<double>(bytes) * scale, static_cast<double>(region.region_bytes));
+  }
+}
+
+simulator::Counters Counts::total() const {
+  simulator::Counters sum;
+  for (const KernelCounts& kernel : kernels) sum += kernel.total;
+  return sum;
+}
+
+const KernelCounts& Counts::busiest() const {
+  return *std::ranges::max_element(kernels, {}, [](const KernelCounts& each) { return each.total.warp_instructions; });
+}
+
+}  // namespace warpscope::gpu

@@ -1,0 +1,121 @@
+#include "ui/panels/warps_panel.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "engine/report/evidence.hpp"
+#include "simulator/model/wording.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/warps/warp_colours.hpp"
+#include "ui/warps/warps.hpp"
+#include "ui/widgets/slider.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+void draw_kernel_choice(Workspace& workspace, const WarpReplay& replay) {
+  if (replay.kernels.size() < 2) return;
+  row_label("Kernel");
+  if (const auto chosen = choose("kernel", replay.kernels, replay.kernel,
+                                 "Which of the step's kernels to replay, in its first launch")) {
+    workspace.warps.kernels[workspace.chosen_pane] = replay.kernels[*chosen];
+    workspace.warps.position = 0;
+  }
+}
+
+void draw_warp_choice(Workspace& workspace, const WarpReplay& replay) {
+  row_label("Warp");
+  if (icon_button("previous warp", Icon::previous, "The warp before, in the same block")) --workspace.warps.warps_on;
+  ImGui::SameLine(0, em(0.15F));
+  if (icon_button("next warp", Icon::next, "The next warp of the same block")) ++workspace.warps.warps_on;
+  ImGui::SameLine();
+  const auto [x, y, z] = replay.grid.coordinates(replay.block_index);
+  label(
+      fmt::format("{} of block {}", replay.warp, replay.grid.y > 1 ? fmt::format("({}, {})", x, y) : format_count(x)));
+  explain(
+      "warp",
+      fmt::format("The launch has {} blocks of {} threads. Click the picture to choose another.{} Replaying took {}",
+                  format_count(replay.grid.count()), replay.block.count(),
+                  replay.owner ? ""
+                               : " This kernel's blocks have no fixed places there, so a click chooses only how far "
+                                 "through the grid to go.",
+                  format_duration(workspace.overheads().replaying)));
+}
+
+void draw_position(Workspace& workspace, const WarpReplay& replay) {
+  WarpView& view = workspace.warps;
+  row_label("Access");
+  if (icon_button("previous access", Icon::previous, "The load, store or barrier before (,)")) workspace.step_warp(-1);
+  ImGui::SameLine(0, em(0.15F));
+  if (icon_button("next access", Icon::next, "The next load, store or barrier (.)")) workspace.step_warp(1);
+  ImGui::SameLine(0, em(0.15F));
+  if (icon_button("play warp", view.playing ? Icon::pause : Icon::play, "Play through them, in every pane"))
+    view.playing = !view.playing;
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  const int count = std::max(static_cast<int>(replay.steps.size()), 1);
+  int number = static_cast<int>(view.position_in(replay)) + 1;
+  if (slider("##access", number, 1, count, fmt::format("%d of {}{}", count, replay.cut ? " and more" : "").c_str(),
+             ImGuiSliderFlags_AlwaysClamp)) {
+    view.position = number - 1;
+    view.playing = false;
+  }
+  explain("access", replay.cut ? "The warp runs for too long to record it all"
+                               : "The warp's loads, stores and barriers, in order");
+}
+
+// The chosen pane's counts in words, against those of what it builds on if a pane shows that.
+std::string counts_in_words(const Workspace& workspace) {
+  const std::vector<PaneStatus>& panes = workspace.snapshot().panes;
+  const PaneStatus& pane = panes[workspace.chosen_pane];
+  const Implementation& implementation = *pane.candidate.implementation;
+  const std::optional<CountsOfItems> own = counts_of_items(workspace, workspace.chosen_pane);
+  if (!own) return {};
+  const auto work_of = [](const CountsOfItems& counts) {
+    return fmt::format("{} global{} requests in {} instructions", format_figure(counts.global_requests),
+                       counts.shared_requests > 0 ? " and " + format_figure(counts.shared_requests) + " shared" : "",
+                       format_figure(counts.instructions));
+  };
+  std::string text = fmt::format("For each {}, {} makes {}", own->items, implementation.name, work_of(*own));
+  const auto base = std::ranges::find(panes, implementation.builds_on,
+                                      [](const PaneStatus& each) { return each.candidate.implementation->name; });
+  if (const auto other = base == panes.end() ? std::nullopt : counts_of_items(workspace, base - panes.begin()))
+    text += fmt::format(", where {} makes {}", implementation.builds_on, work_of(*other));
+  const std::string waste = waste_in(pane.warps.counts->busiest());
+  return text + (waste.empty() ? "." : ". " + simulator::capitalised(waste) + ".");
+}
+
+}  // namespace
+
+void WarpsPanel::draw(Workspace& workspace) {
+  if (!workspace.loaded()) return;
+  const PaneStatus& pane = workspace.snapshot().panes[workspace.chosen_pane];
+  const Implementation& implementation = *pane.candidate.implementation;
+  label(implementation.name, workspace.colour(workspace.chosen_pane), Font::bold);
+  ImGui::SameLine();
+  label("Click a picture to choose a warp", colours::faint);
+  if (implementation.where == Where::host) {
+    paragraph("It runs on the CPU, which has no warps.", colours::text);
+    const bool has_warps = workspace.probe().device || workspace.probe().simulation;
+    if (has_warps && button("Show the GPU kernels", "Put global, shared and thrust into the panes"))
+      show_usual_panes(workspace, Where::device);
+    return;
+  }
+  draw_knob_controls(workspace);
+  if (!pane.warps.replay) return;
+
+  const WarpReplay& replay = *pane.warps.replay;
+  draw_kernel_choice(workspace, replay);
+  draw_warp_choice(workspace, replay);
+  draw_position(workspace, replay);
+  const std::string words = counts_in_words(workspace);
+  const float words_height = ImGui::CalcTextSize(words.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
+  source_.draw(workspace, replay, words_height + ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().ItemSpacing.y);
+  draw_colour_key({{"load", colours::loaded},
+                   {"store", colours::stored},
+                   {"unused, or conflict", colours::bad},
+                   {"idle lane", colours::faint}});
+  paragraph(words, colours::text);
+}
+
+}  // namespace warpscope::ui

@@ -1,0 +1,157 @@
+#include "ui/warps/costed_source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "engine/report/evidence.hpp"
+#include "ui/warps/warp_colours.hpp"
+#include "ui/widgets/gui.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace warpscope::ui {
+namespace {
+
+using simulator::Counters;
+using simulator::LineCounters;
+
+// The mean cost of one of the line's requests, or else its active lanes if the block's warps diverge. Those say little
+// in other blocks, since a branch that no lane takes counts as having none.
+ColouredText margin_of(const Counters& line, bool diverges) {
+  const auto mean = [](std::int64_t count, std::int64_t requests) {
+    return static_cast<double>(count) / static_cast<double>(requests);
+  };
+  if (line.bank_conflicts > 0)
+    return {fmt::format("{:.1f} conflicts", mean(line.bank_conflicts, line.shared_requests)), colours::bad};
+  if (line.global_requests() > 0) {
+    const double sectors = mean(line.global_sectors(), line.global_requests());
+    const bool scatters = sectors > 4 && measures::unused_bytes(line) > line.global_bytes;
+    return {fmt::format("{:.1f} sectors", sectors), scatters ? colours::bad : colours::text};
+  }
+  if (line.shared_requests > 0) return {"no conflict", colours::text};
+  if (line.atomic_requests > 0) return {"atomic", colours::text};
+  return {diverges && line.active_lanes() >= 1 && line.active_lanes() < 24
+              ? fmt::format("{:.0f} lanes", line.active_lanes())
+              : "",
+          colours::faint};
+}
+
+std::string details_of(const Counters& line, std::int64_t all_instructions) {
+  std::string text = fmt::format(
+      "In this block: {} instructions, {} of all, with {:.1f} lanes active", format_count(line.warp_instructions),
+      percent(static_cast<double>(line.warp_instructions) / static_cast<double>(all_instructions)),
+      line.active_lanes());
+  if (line.global_requests() > 0)
+    text += fmt::format("\n{} global requests, for {} sectors", format_count(line.global_requests()),
+                        format_count(line.global_sectors()));
+  if (line.shared_requests > 0)
+    text += fmt::format("\n{} shared requests, with {} bank conflicts", format_count(line.shared_requests),
+                        format_count(line.bank_conflicts));
+  return text;
+}
+
+void go_to_next_step_on(int line, const WarpReplay& replay, WarpView& view) {
+  for (std::size_t ahead = 1; ahead <= replay.steps.size(); ++ahead) {
+    const std::size_t position = (view.position_in(replay) + ahead) % replay.steps.size();
+    if (replay.steps[position].line != line) continue;
+    view.position = position;
+    view.playing = false;
+    return;
+  }
+}
+
+// The line of the present step or, if that is in a library, the busiest of our own.
+const LineCounters* line_to_show(const Workspace& workspace, const WarpReplay& replay) {
+  const auto is_ours = [&](const LineCounters& line) {
+    return workspace.workload().about().files.find(line.file) != nullptr;
+  };
+  const simulator::Step* const step = workspace.warps.step_of(replay);
+  if (step != nullptr && is_ours(replay.lines.at(step->line))) return &replay.lines.at(step->line);
+  const auto busiest = std::ranges::max_element(
+      replay.lines, {}, [&](const LineCounters& line) { return is_ours(line) ? line.counters.warp_instructions : 0; });
+  return busiest != replay.lines.end() && is_ours(*busiest) ? &*busiest : nullptr;
+}
+
+float margin_width() { return em(5.4F); }
+
+// The cost of a line, over a bar for its share of the instructions.
+void draw_margin(const Counters& line, std::int64_t most_instructions, bool diverges, ImVec2 corner) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const float share = static_cast<float>(line.warp_instructions) / static_cast<float>(most_instructions);
+  draw.AddRectFilled({corner.x + margin_width() * (1 - share), corner.y + 1},
+                     {corner.x + margin_width(), corner.y + ImGui::GetTextLineHeight() - 1}, colours::hovered);
+  const auto [text, colour] = margin_of(line, diverges);
+  draw.AddText(font(Font::text), 0, {corner.x + margin_width() - width_of(text) - em(0.2F), corner.y}, colour,
+               text.c_str());
+}
+
+}  // namespace
+
+void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float below) {
+  const LineCounters* const shown = line_to_show(workspace, replay);
+  if (shown == nullptr) {
+    ImGui::BeginChild("source", {0, -below});
+    paragraph("All of this kernel's code is Thrust's own.");
+    ImGui::EndChild();
+    return;
+  }
+  const simulator::Step* const step = workspace.warps.step_of(replay);
+  const bool is_present = step != nullptr && shown == &replay.lines.at(step->line);
+  const bool has_moved = file_ != shown->file || followed_line_ != shown->line;
+  file_ = shown->file;
+  followed_line_ = shown->line;
+  std::vector<std::vector<Token>>& lines = files_[file_];
+  if (lines.empty()) lines = tokenise(workspace.workload().about().files.at(file_));
+
+  std::map<int, const LineCounters*> costs;
+  std::int64_t most = 1;
+  Counters all;
+  for (const LineCounters& line : replay.lines) {
+    all += line.counters;
+    if (line.file != file_) continue;
+    costs[line.line] = &line;
+    most = std::max(most, line.counters.warp_instructions);
+  }
+  const std::filesystem::path path = file_;
+  label((path.parent_path().filename() / path.filename()).string() +
+            (is_present || step == nullptr ? "" : "; this access is in Thrust's own code"),
+        colours::faint);
+
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::backdrop);
+  ImGui::BeginChild("source", {0, -below}, ImGuiChildFlags_None, ImGuiWindowFlags_HorizontalScrollbar);
+  ImGui::PushFont(font(Font::code), ImGui::GetStyle().FontSizeBase * 0.8F);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  const LineCounters* hovered = nullptr;
+  for (int number = 1; number <= std::ssize(lines); ++number) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 end{ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize,
+                     corner.y + ImGui::GetTextLineHeight()};
+    if (is_present && number == shown->line)
+      ImGui::GetWindowDrawList()->AddRectFilled(corner, end, colours::faded(colours::of_step(*step), 0.25F));
+    if (const auto cost = costs.find(number); cost != costs.end()) {
+      draw_margin(cost->second->counters, most, all.active_lanes() < 26, corner);
+      if (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, end)) hovered = cost->second;
+    }
+    ImGui::SetCursorScreenPos({corner.x + margin_width(), corner.y});
+    label(fmt::format("{:3} ", number), colours::faint, Font::code);
+    if (number == shown->line) {
+      mark("present line");
+      const float top = corner.y - ImGui::GetWindowPos().y;
+      if (has_moved && (top < em(2) || top > ImGui::GetWindowHeight() - em(3))) ImGui::SetScrollHereY();
+    }
+    draw_tokens(lines[number - 1]);
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
+  ImGui::EndChild();
+  ImGui::PopStyleColor();
+
+  if (hovered == nullptr) return;
+  hint(details_of(hovered->counters, all.warp_instructions));
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+    go_to_next_step_on(static_cast<int>(hovered - replay.lines.data()), replay, workspace.warps);
+}
+
+}  // namespace warpscope::ui

@@ -1,0 +1,91 @@
+#include "engine/model/teaching.hpp"
+
+#include "engine/model/lineage.hpp"
+#include "support/inspecting.hpp"
+#include "user_code/compile/nvcc.hpp"
+#include "workloads/registry.hpp"
+
+namespace warpscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Lineage, EveryKernelLeadsBackToTheGlobalOneByNamedIdeas) {
+  for (const auto& workload : all_workloads()) {
+    const std::vector<Implementation>& all = workload->about().implementations;
+    EXPECT_EQ(workload->implementation("shared").builds_on, "global");
+    for (const Implementation& implementation : all) {
+      SCOPED_TRACE(workload->about().name + " " + implementation.name);
+      EXPECT_EQ(implementation.builds_on.empty(), implementation.idea.empty());
+      if (implementation.where == Where::host) continue;
+      const Implementation* root = &implementation;
+      for (std::size_t steps = 0; steps < all.size() && !root->builds_on.empty(); ++steps)
+        root = &workload->implementation(root->builds_on);
+      EXPECT_EQ(root->name, "global");
+    }
+  }
+}
+
+TEST(Lineage, AHostThatWinsByItsMethodIsSaidTo) {
+  const Workload& life = *all_workloads().front();
+  const auto sentences = [&](double rate) {
+    return head_starts(std::vector<Speed>{{&life.implementation("cpu"), rate}, {&life.implementation("global"), 2}});
+  };
+  EXPECT_THAT(sentences(3), ::testing::ElementsAre(HasSubstr("bit")));
+  EXPECT_THAT(sentences(1), ::testing::IsEmpty());
+}
+
+TEST(Export, RefusesWhatItCannotWrite) {
+  const Folder folder;
+  EXPECT_THAT(run({"life", "--impl", "tuned", "--export", folder / "a.cu"}).err, HasSubstr("no teaching kernel"));
+  EXPECT_THAT(run({"life", "--export", folder / "a.rle"}).err, HasSubstr("must end in .cu"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+class TeachingKernel : public ::testing::TestWithParam<std::tuple<std::shared_ptr<const Workload>, std::string>> {
+ protected:
+  // Returns the program's path.
+  [[nodiscard]] std::string exported() const {
+    const Outcome outcome = run({workload.about().name, "--impl", implementation.name, "--export", folder / "a.cu"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return folder / "a.cu";
+  }
+
+  const Workload& workload = *std::get<0>(GetParam());
+  const Implementation& implementation = workload.implementation(std::get<1>(GetParam()));
+  const Folder folder;
+};
+INSTANTIATE_TEST_SUITE_P(, TeachingKernel,
+                         ::testing::Combine(::testing::ValuesIn(all_workloads()),
+                                            ::testing::Values("global", "shared", "thrust")),
+                         [](const auto& each) {
+                           return std::get<0>(each.param)->about().name + "_" + std::get<1>(each.param);
+                         });
+
+TEST_P(TeachingKernel, BareNvccBuildsItsProgram) {
+  user_code::BuildFolder build;
+  const user_code::ToolResult result = user_code::run_nvcc(build, {exported(), "-o", build / "program"}, {});
+  EXPECT_TRUE(result.succeeded()) << result.log;
+  EXPECT_THAT(result.log, ::testing::Not(HasSubstr("warning")));
+}
+
+TEST_P(TeachingKernel, ItsProgramAgreesWithItsOwnReference) {
+  const Inspection inspection = inspect_program(exported(), {"19"});
+  ASSERT_EQ(inspection.status, 0) << inspection.err << inspection.json;
+  EXPECT_THAT(inspection.output(), ::testing::StartsWith("Right: all "));
+  EXPECT_THAT(inspection.codes(), ::testing::IsEmpty());
+}
+
+TEST(Export, ItsCheckFailsAWrongKernel) {
+  const Workload& life = *all_workloads().front();
+  std::string program = whole_program(life, life.implementation("global"));
+  const std::string load = "in[above + left]";
+  program.replace(program.find(load), load.size(), "in[above + right]");
+  const Folder folder;
+  const Inspection inspection = inspect_program(folder.add("a.cu", program), {"19"});
+  EXPECT_THAT(inspection.output(), ::testing::StartsWith("WRONG: "));
+  EXPECT_EQ(inspection.json.at("status"), 1);
+}
+
+}  // namespace
+}  // namespace warpscope::test

@@ -1,0 +1,95 @@
+#include "engine/warps/twin.hpp"
+
+#include "engine/model/availability.hpp"
+#include "engine/model/teaching.hpp"
+#include "engine/warps/touches.hpp"
+#include "support/fixtures.hpp"
+#include "workloads/registry.hpp"
+
+namespace warpscope::test {
+namespace {
+
+using simulator::Step;
+
+// The parameter says whether the panes run on the card, or in the simulator.
+class Replaying : public ::testing::TestWithParam<bool> {
+ protected:
+  void SetUp() override {
+    if (GetParam() && !context.has_gpu()) skip_or_fail("gpu", context.probe().problem);
+  }
+
+  Runner pane_at(std::int64_t step, const Workload& workload, const Candidate& candidate,
+                 const std::shared_ptr<const Problem>& problem) {
+    Runner pane(workload, candidate, problem, context);
+    pane.rewind();
+    pane.advance_to(problem->first_step + step);
+    return pane;
+  }
+
+  Context context{GetParam() ? gpu::probe() : simulated_probe()};
+  const Workload& life = *all_workloads().front();
+  const std::shared_ptr<const Problem> board = life.prepare({{"size", Size{128, 64}}}, {});
+};
+INSTANTIATE_TEST_SUITE_P(, Replaying, ::testing::Bool(),
+                         [](const auto& each) { return each.param ? "Gpu" : "Simulator"; });
+
+TEST_P(Replaying, AWarpLoadsThePanesCellsAndStoresTheNextGeneration) {
+  const Runner pane = pane_at(5, life, {&life.implementation("global")}, board);
+  const WarpReplay replay = Twin(life, pane, board, 1, context).replay({.item = {100, 41}});
+  EXPECT_EQ(pane.step(), 5);
+  EXPECT_EQ(replay.block_index, 10 * 2 + 1);
+  EXPECT_EQ(replay.warp, 3);
+  EXPECT_EQ(replay.lane_items.at(4), (Point{100, 41}));
+  ASSERT_EQ(replay.steps.size(), 10);
+  EXPECT_EQ(items_touched(replay, replay.steps.front()).front(), (Region{95, 40, 1, 1}));
+  EXPECT_EQ(replay.lines.at(replay.steps.front().line).file, "src/workloads/life/kernels/global.cu");
+
+  for (const Step& step : replay.steps) {
+    const Runner expected = pane_at(step.kind == Step::Kind::load ? 5 : 6, life, {&life.reference()}, board);
+    Scratch scratch;
+    const Band cells = expected.run().read(0, {0, 0, 128, 64}, scratch);
+    const std::vector<Region> touched = items_touched(replay, step);
+    ASSERT_EQ(touched.size(), 32);
+    for (std::size_t lane = 0; lane < touched.size(); ++lane) {
+      const std::uint64_t word = cells.row<std::uint64_t>(touched[lane].y)[touched[lane].x / 64];
+      EXPECT_EQ(step.values.at(lane), word >> touched[lane].x % 64 & 1);
+    }
+  }
+}
+
+TEST_P(Replaying, ATileTradesGlobalLoadsForSharedOnes) {
+  const auto per_warp = [&](const char* name, std::int64_t simulator::Counters::* field) {
+    const Runner pane = pane_at(1, life, {&life.implementation(name)}, board);
+    const auto counts = Twin(life, pane, board, 1, context).counts();
+    return static_cast<double>(counts->total().*field) * 32 / counts->items;
+  };
+  EXPECT_EQ(per_warp("global", &simulator::Counters::global_load_requests), 9);
+  EXPECT_EQ(per_warp("global", &simulator::Counters::shared_requests), 0);
+  // The eight warps of a block load six rows of 66 cells, in three requests each.
+  EXPECT_EQ(per_warp("shared", &simulator::Counters::global_load_requests), 18.0 / 8);
+  EXPECT_EQ(per_warp("shared", &simulator::Counters::shared_requests), 18.0 / 8 + 9);
+}
+
+TEST_P(Replaying, EveryKernelOfEveryWorkloadHasAWarpToShow) {
+  for (const auto& workload : all_workloads()) {
+    const auto problem = workload->prepare(workload->jobs().simulated_presets().front().values, {});
+    for (const Implementation& implementation : workload->about().implementations) {
+      if (implementation.where == Where::host || !refusal(implementation, *problem, context.probe()).empty()) continue;
+      SCOPED_TRACE(workload->about().name + " " + implementation.name);
+      const Runner pane = pane_at(1, *workload, {&implementation}, problem);
+      const Region items = pane.run().decomposition().items;
+      Twin twin(*workload, pane, problem, 1, context);
+      const WarpReplay replay = twin.replay({.item = {items.x + items.width / 2, items.y + items.height / 2}});
+      EXPECT_FALSE(replay.steps.empty());
+      EXPECT_GT(twin.counts()->total().global_sectors(), 0);
+      if (!has_teaching_kernel(implementation)) continue;
+      EXPECT_THAT(replay.lines, ::testing::Contains(
+                                    ::testing::Field(&simulator::LineCounters::file, implementation.sources.front())));
+      if (implementation.name == "thrust") continue;
+      EXPECT_EQ(twin.counts()->total().shared_requests > 0, implementation.name == "shared");
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warpscope::test
