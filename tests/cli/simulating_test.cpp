@@ -40,7 +40,7 @@ TEST_P(OnTheSimulator, ItsPresetsAreSmallEnoughAndAutoNeverPicksIt) {
 
 TEST(Simulating, ACommandGivesTheReferencesResultWithCountsAndNoTime) {
   const Folder folder;
-  const std::vector<std::string> job{"life", "--size", "64x32", "--steps", "3", "--json"};
+  const std::vector<std::string> job{"life", "--size", "64x32", "--edge", "dead", "--steps", "3", "--json"};
   const auto run_with = [&](std::vector<std::string> words) {
     words.insert(words.begin(), job.begin(), job.end());
     const Outcome outcome = run(words);
@@ -54,10 +54,9 @@ TEST(Simulating, ACommandGivesTheReferencesResultWithCountsAndNoTime) {
   EXPECT_TRUE(simulated.at("compute_ms").is_null());
   ASSERT_EQ(simulated.at("launches").size(), 3);
 
-  // Each of 64 warps loads nine times. The six loads that are off by one cell take two sectors each.
+  // Each cell is loaded by itself and by its neighbours, of which those on the edges have fewer.
   const Json& launch = simulated.at("launches").at(0);
-  EXPECT_EQ(launch.at("global_load_requests"), 64 * 9);
-  EXPECT_EQ(launch.at("global_load_sectors"), 64 * 15);
+  EXPECT_EQ(launch.at("global_bytes"), (3 * 64 - 2) * (3 * 32 - 2) + 64 * 32);
   EXPECT_EQ(launch.at("global_store_sectors"), 64);
   EXPECT_TRUE(launch.at("time_ms").is_null());
   EXPECT_EQ(launch.at("lines").at(0).at("file"), "src/workloads/life/kernels/global.cu");

@@ -94,6 +94,8 @@ Decomposition in_strides(Size items, std::int64_t blocks, std::int64_t threads) 
 Decomposition as_launched(Size items, const gpu::LaunchShape& shape, std::int64_t count) {
   if (shape.blocks() == 0 || count <= 0) return undivided(items, "Thrust chooses its blocks at the first step");
   Decomposition result = in_line(items, shape.threads(), divide_up(count, shape.blocks() * shape.threads()));
+  result.blocks = shape.blocks();
+  result.launched_items = count;
   result.kernel = shape.kernel;
   return result;
 }

@@ -76,6 +76,7 @@ struct Decomposition {
   // For a sparse run, which launches blocks only here and there: the items of each block.
   std::shared_ptr<const std::vector<Region>> scattered_blocks;
   std::int64_t blocks = 0;            // of the launch that it describes, or 0 if that is not known
+  std::int64_t launched_items = 0;    // likewise
   const void* kernel = nullptr;       // likewise
   std::int64_t shared_row_bytes = 0;  // of the tile, if a block's shared memory holds one
 

@@ -146,6 +146,9 @@ class Run {
   // The arrays that the next launch will use, so that the Warps view can say what an address is.
   [[nodiscard]] virtual std::vector<KernelArray> arrays() const;
 
+  // For a kernel that draws its work from a queue, and is about to be launched: the entry that is nearest to an item.
+  [[nodiscard]] virtual std::uint32_t queue_entry_near(Point /*item*/) const { return 0; }
+
   // If the problem or a knob calls for a general form in place of the teaching kernel, what does: "a coating".
   [[nodiscard]] virtual std::string general_form() const { return {}; }
 

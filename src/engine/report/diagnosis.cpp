@@ -44,8 +44,9 @@ Pressure greatest_pressure(const gpu::KernelCounts& counts, double seconds, cons
     const auto arithmetic = static_cast<gpu::Arithmetic>(kind);
     const double share = share_of(lane_slots(counts.total).at(kind), ceilings.per_second(arithmetic));
     all.push_back({names.at(kind), share,
-                   fmt::format("those PTX instructions run at {} of the card's {} rate, and {}", percent(share),
-                               name_of(arithmetic), costliest_line(counts, measures::arithmetic.at(kind)))});
+                   fmt::format("those PTX instructions run at {} of the card's {} rate{}, and {}", percent(share),
+                               name_of(arithmetic), share > 1 ? " (the assembler merges some)" : "",
+                               costliest_line(counts, measures::arithmetic.at(kind)))});
   }
   return std::ranges::max(all, {}, &Pressure::share);
 }

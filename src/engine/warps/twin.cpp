@@ -54,7 +54,8 @@ void locate(WarpReplay& replay, const Decomposition& decomposition, bool is_desc
     warp = thread_index(owner, replay.block) / simulator::warp_size;
   } else if (!items.empty()) {
     const auto before = static_cast<double>((item.y - items.y) * items.width + item.x - items.x);
-    const double share = before / static_cast<double>(items.width * items.height);
+    const std::int64_t launched = decomposition.launched_items;
+    const double share = before / static_cast<double>(launched > 0 ? launched : items.width * items.height);
     replay.block_index = static_cast<std::int64_t>(share * static_cast<double>(replay.grid.count()));
   }
   if (replay.block_index < 0 || replay.block_index >= replay.grid.count()) replay.owner.reset();
@@ -171,7 +172,10 @@ WarpReplay Twin::replay(const WarpChoice& choice) {
   locate(replay, decomposition_, is_described, choice);
   if (replay.owner) find_lane_items(replay, decomposition_, *replay.owner, choice.item);
 
-  simulator::LaunchResult result = context_.replayer().record(held_, replay.block_index, replay.warp, seconds_a_block);
+  const bool has_queue = held_.launch.queue_head != 0;
+  simulator::LaunchResult result =
+      context_.replayer().record(held_, replay.block_index, replay.warp,
+                                 has_queue ? runner_->run().queue_entry_near(choice.item) : 0, seconds_a_block);
   for (const simulator::Step& step : result.recording.steps)
     (step.warp == replay.warp ? replay.steps : replay.others).push_back(step);
   replay.cut = result.recording.cut;

@@ -44,16 +44,22 @@ Replayer::Replayer(int compute_capability) : kernels_(std::make_unique<LoadedKer
 
 Replayer::~Replayer() = default;
 
-simulator::LaunchResult Replayer::replay(const void* kernel, const simulator::Launch& launch) {
+simulator::LaunchResult Replayer::replay(const void* kernel, const simulator::Launch& launch,
+                                         std::uint32_t queue_start) {
   check(cudaDeviceSynchronize(), "running kernels");
   cudaError_t failure = cudaSuccess;
-  // A region replaces any earlier ones that it overlaps. As a variable, all of it counts as written.
   const auto buffers = live_buffers();
+  const auto fetch = [&](simulator::Address from, std::span<std::byte> to) {
+    fetch_piece(from, to, failure);
+    if (queue_start != 0 && launch.queue_head - from < to.size())
+      std::memcpy(&to[launch.queue_head - from], &queue_start, sizeof queue_start);
+  };
+  // A region replaces any earlier ones that it overlaps. As a variable, all of it counts as written.
   for (const auto& [start, bytes] : buffers) {
     kernels_->device().add({.kind = simulator::Region::Kind::variable,
                             .address = simulator::address_of(start),
                             .bytes = bytes,
-                            .fetch = [&failure](auto from, auto to) { fetch_piece(from, to, failure); }});
+                            .fetch = fetch});
   }
   const auto forget = [&](const void* /*self*/) {
     for (const auto& [start, bytes] : buffers) kernels_->device().free(simulator::address_of(start));
@@ -67,13 +73,21 @@ simulator::LaunchResult Replayer::replay(const void* kernel, const simulator::La
 Replayer::Sample Replayer::sample_blocks(const void* kernel, simulator::Launch launch, std::int64_t budget) {
   launch.budget = budget;
   simulator::LaunchResult result = replay(kernel, launch);
+  auto blocks = static_cast<double>(result.simulated_blocks);
+  launch.budget.reset();
   if (result.abandoned_blocks > 0) {
     // A block of a scan waits for those before it, so the sample must be the first blocks.
-    launch.budget.reset();
     launch.only_blocks = {0, result.simulated_blocks + result.abandoned_blocks};
     result = replay(kernel, launch);
+    blocks = static_cast<double>(result.simulated_blocks);
+  } else if (result.simulated_blocks > 1 && result.simulated_blocks < launch.grid.count()) {
+    // The last block is always in the sample, and often short, so it stands for itself alone.
+    launch.only_blocks = {launch.grid.count() - 1, 1};
+    const auto of_last = static_cast<double>(replay(kernel, launch).counters.warp_instructions);
+    const auto of_sample = static_cast<double>(result.counters.warp_instructions);
+    const auto all = static_cast<double>(launch.grid.count());
+    blocks = all * of_sample / (of_last + (of_sample - of_last) * (all - 1) / (blocks - 1));
   }
-  const auto blocks = static_cast<double>(result.simulated_blocks);
   return {std::move(result), blocks};
 }
 
@@ -143,14 +157,14 @@ std::optional<HeldLaunch> Replayer::hold(const std::function<void()>& work, cons
   return std::nullopt;
 }
 
-simulator::LaunchResult Replayer::record(const HeldLaunch& held, std::int64_t block, int warp, double seconds) {
+simulator::LaunchResult Replayer::record(const HeldLaunch& held, std::int64_t block, int warp,
+                                         std::uint32_t queue_start, double seconds) {
   simulator::Launch launch = held.launch;
   launch.only_blocks = {block, 1};
   launch.recorded_block = block;
   launch.recorded_warp = warp;
-  constexpr double seconds_of_a_queue = 0.02;  // one block would go on to draw all of it
-  launch.deadline = after(launch.queue_head != 0 ? seconds_of_a_queue : seconds);
-  simulator::LaunchResult result = replay(held.kernel, launch);
+  launch.deadline = after(seconds);
+  simulator::LaunchResult result = replay(held.kernel, launch, queue_start);
   result.recording.cut = result.recording.cut || result.simulated_blocks == 0;
   return result;
 }

@@ -34,8 +34,10 @@ class Replayer {
   // no such launch. The memory must then stay as it is for as long as the launch is replayed.
   std::optional<HeldLaunch> hold(const std::function<void()>& work, const void* kernel, int nth, double seconds);
 
-  // Runs one block, and records one of its warps. If the time runs out, the recording is cut there.
-  simulator::LaunchResult record(const HeldLaunch& held, std::int64_t block, int warp, double seconds);
+  // Runs one block, and records one of its warps. If the time runs out, the recording is cut there. A kernel that draws
+  // its work from a queue begins at entry `queue_start`.
+  simulator::LaunchResult record(const HeldLaunch& held, std::int64_t block, int warp, std::uint32_t queue_start,
+                                 double seconds);
 
  private:
   struct Sample {
@@ -44,7 +46,7 @@ class Replayer {
   };
 
   simulator::Launch describe(const Operation& operation);
-  simulator::LaunchResult replay(const void* kernel, const simulator::Launch& launch);
+  simulator::LaunchResult replay(const void* kernel, const simulator::Launch& launch, std::uint32_t queue_start = 0);
   Sample sample_blocks(const void* kernel, simulator::Launch launch, std::int64_t budget);
   Sample sample_queue(const void* kernel, simulator::Launch launch, std::int64_t budget);
 

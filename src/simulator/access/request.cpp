@@ -159,6 +159,12 @@ void Request::record_step(ptx::Space space, LaneMask lanes, int cost, const Row*
     step->addresses[lane] = offsets != nullptr ? (*offsets)[lane] : address(lane);
     step->values[lane] = first_word(lane);
   }
+  const auto is_draw = [head = issue.turn.grid.launch.queue_head](const Step& each) {
+    return each.kind == Step::Kind::atomic && each.space == ptx::Space::global && each.lanes != 0 &&
+           each.addresses[first_lane(each.lanes)] == head;
+  };
+  Recording& recording = *issue.turn.block.recording;
+  if (is_draw(*step) && std::ranges::count_if(recording.steps, is_draw) > 1) recording.cut = true;
 }
 
 void store_undefined(const Request& request, Scratchpad& memory, const Footprint& footprint) {

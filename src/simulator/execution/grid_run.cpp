@@ -96,7 +96,8 @@ class GridRun {
       admit_blocks();
       if (launch.on_progress) launch.on_progress(result_.simulated_blocks, sample_.count);
       const bool is_late = launch.deadline && std::chrono::steady_clock::now() > *launch.deadline;
-      if (is_late && goes_on()) report_time_limit();
+      const bool has_drawn_enough = launch.queue_head != 0 && result_.recording.cut;
+      if ((is_late || has_drawn_enough) && goes_on()) report_time_limit();
     }
     for (const auto& block : in_flight_) last_time_ = std::max(last_time_, block->time);
     works_.end(last_time_);

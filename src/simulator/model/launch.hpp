@@ -68,7 +68,8 @@ struct Launch {
   std::optional<int> recorded_warp;
   bool measures_footprints = false;
   // For sampling a kernel whose warps draw their work from a queue: what an atomic adds to the counter at `queue_head`
-  // is multiplied by `queue_stride`, so that they draw only one part in so many.
+  // is multiplied by `queue_stride`, so that they draw only one part in so many. One block could draw it all, so a
+  // recording is cut at the recorded warp's second draw, and the launch ends there as at a time limit.
   Address queue_head = 0;
   std::uint64_t queue_stride = 1;
 };

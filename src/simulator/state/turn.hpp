@@ -113,7 +113,7 @@ struct Issue {
     const bool concerns_others =
         kind == Step::Kind::barrier || (kind != Step::Kind::load && space == ptx::Space::shared);
     if (!concerns_others && warp.index != turn.grid.launch.recorded_warp.value_or(warp.index)) return nullptr;
-    recording->cut = recording->steps.size() == Recording::most_steps;
+    recording->cut = recording->cut || recording->steps.size() == Recording::most_steps;
     if (recording->cut) return nullptr;
     return &recording->steps.emplace_back(
         Step{.kind = kind, .space = space, .warp = warp.index, .line = line(), .lanes = taking_part});

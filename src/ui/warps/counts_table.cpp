@@ -70,7 +70,8 @@ void draw_counts_table(const Workspace& workspace, std::size_t pane) {
   const auto figure = [&](const char* name, double value) {
     row(name, format_figure(value), value > 0 ? colours::text : colours::faint);
   };
-  draw.AddText(font(Font::bold), size, corner, colours::text, ("For each " + counts->items).c_str());
+  draw.AddText(font(Font::bold), size, corner, colours::text,
+               (sampled ? "Per " + counts->items + ", sampled" : "For each " + counts->items).c_str());
   y += std::ceil(size);
   figure("global requests", counts->global_requests);
   figure("sectors", counts->sectors);

@@ -9,6 +9,7 @@
 #include "simulator/model/host_pointers.hpp"
 #include "ui/warps/warp_colours.hpp"
 #include "ui/warps/warps.hpp"
+#include "ui/widgets/gui.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -155,8 +156,11 @@ void draw_lane_strip(const Workspace& workspace, std::size_t pane) {
   mark(fmt::format("lanes {}", pane));
   const Rect area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   const auto write = [&](float top, const std::string& text, Pixel colour, bool wraps) {
-    ImGui::GetWindowDrawList()->AddText(nullptr, em(strip_text_size), {area.min.x, area.min.y + em(top)}, colour,
-                                        text.c_str(), nullptr, wraps ? area.max.x - area.min.x : 0);
+    const float room = area.max.x - area.min.x;
+    const float size =
+        wraps ? em(strip_text_size) : std::clamp(std::floor(em(room / width_of(text))), em(0.7F), em(strip_text_size));
+    ImGui::GetWindowDrawList()->AddText(nullptr, size, {area.min.x, area.min.y + em(top)}, colour, text.c_str(),
+                                        nullptr, wraps ? room : 0);
   };
   const Step* const step = status.replay ? workspace.warps.step_of(*status.replay) : nullptr;
   if (step == nullptr) {

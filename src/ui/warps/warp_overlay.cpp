@@ -115,11 +115,11 @@ void draw_block_and_warp(const WarpReplay& replay, const Owner& owner, const Ite
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const auto outline = [&](const Region& region, Pixel ink, float thickness) {
     map.for_each_rect(region, [&](const Rect& rect) {
-      draw.AddRect({rect.min.x - 1, rect.min.y - 1}, {rect.max.x + 1, rect.max.y + 1}, ink, 0, 0, thickness);
+      draw.AddRect({rect.min.x - 2, rect.min.y - 2}, {rect.max.x + 2, rect.max.y + 2}, ink, 0, 0, thickness);
     });
   };
   if (owner.tile != owner.block_part) outline(owner.tile, colours::faded(colour, 0.6F), 1);
-  outline(owner.block_part, colour, 2);
+  outline(owner.block_part, colour, 1.5F);
   for (const std::optional<Point>& item : replay.lane_items) {
     if (!item) continue;
     map.for_each_rect({item->x, item->y, 1, 1}, [&](const Rect& rect) {
@@ -135,7 +135,7 @@ void light_touched_items(const WarpReplay& replay, const simulator::Step& step, 
   for (const Region& items : regions) {
     map.for_each_rect(items, [&](const Rect& rect) {
       const ImVec2 max{std::max(rect.max.x, rect.min.x + 2), std::max(rect.max.y, rect.min.y + 2)};
-      draw.AddRectFilled(rect.min, max, colours::faded(colours::of_step(step), 0.6F));
+      draw.AddRectFilled(rect.min, max, colours::faded(colours::of_step(step), max.x - rect.min.x >= 5 ? 0.6F : 0.9F));
       if (max.x - rect.min.x >= 5) draw.AddRect(rect.min, max, colours::of_step(step));
     });
   }

@@ -79,8 +79,8 @@ TEST_P(TeachingKernel, ItsProgramAgreesWithItsOwnReference) {
 TEST(Export, ItsCheckFailsAWrongKernel) {
   const Workload& life = *all_workloads().front();
   std::string program = whole_program(life, life.implementation("global"));
-  const std::string load = "in[above + left]";
-  program.replace(program.find(load), load.size(), "in[above + right]");
+  const std::string load = "above[-1]";
+  program.replace(program.find(load), load.size(), "above[1]");
   const Folder folder;
   const Inspection inspection = inspect_program(folder.add("a.cu", program), {"19"});
   EXPECT_THAT(inspection.output(), ::testing::StartsWith("WRONG: "));

@@ -35,13 +35,13 @@ INSTANTIATE_TEST_SUITE_P(, Replaying, ::testing::Bool(),
 
 TEST_P(Replaying, AWarpLoadsThePanesCellsAndStoresTheNextGeneration) {
   const Runner pane = pane_at(5, life, {&life.implementation("global")}, board);
-  const WarpReplay replay = Twin(life, pane, board, 1, context).replay({.item = {100, 41}});
+  const WarpReplay replay = Twin(life, pane, board, 1, context).replay({.item = {68, 41}});
   EXPECT_EQ(pane.step(), 5);
   EXPECT_EQ(replay.block_index, 10 * 2 + 1);
-  EXPECT_EQ(replay.warp, 3);
-  EXPECT_EQ(replay.lane_items.at(4), (Point{100, 41}));
+  EXPECT_EQ(replay.warp, 2);
+  EXPECT_EQ(replay.lane_items.at(4), (Point{68, 41}));
   ASSERT_EQ(replay.steps.size(), 10);
-  EXPECT_EQ(items_touched(replay, replay.steps.front()).front(), (Region{95, 40, 1, 1}));
+  EXPECT_EQ(items_touched(replay, replay.steps.front()).front(), (Region{63, 40, 1, 1}));
   EXPECT_EQ(replay.lines.at(replay.steps.front().line).file, "src/workloads/life/kernels/global.cu");
 
   for (const Step& step : replay.steps) {
@@ -58,16 +58,30 @@ TEST_P(Replaying, AWarpLoadsThePanesCellsAndStoresTheNextGeneration) {
 }
 
 TEST_P(Replaying, ATileTradesGlobalLoadsForSharedOnes) {
-  const auto per_warp = [&](const char* name, std::int64_t simulator::Counters::* field) {
-    const Runner pane = pane_at(1, life, {&life.implementation(name)}, board);
-    const auto counts = Twin(life, pane, board, 1, context).counts();
-    return static_cast<double>(counts->total().*field) * 32 / counts->items;
+  const auto wide = life.prepare({{"size", Size{2048, 512}}}, {});
+  const auto per_warp = [&](const char* name) {
+    const Runner pane = pane_at(0, life, {&life.implementation(name)}, wide);
+    const auto counts = Twin(life, pane, wide, 1, context).counts();
+    EXPECT_TRUE(counts->sampled);
+    const auto each = [&](std::int64_t count) { return static_cast<double>(count) * 32 / counts->items; };
+    return std::pair(each(counts->total().global_load_requests), each(counts->total().shared_requests));
   };
-  EXPECT_EQ(per_warp("global", &simulator::Counters::global_load_requests), 9);
-  EXPECT_EQ(per_warp("global", &simulator::Counters::shared_requests), 0);
+  // One warp in 32 lies on an edge, where some loads are made twice.
+  EXPECT_THAT(per_warp("global"), ::testing::Pair(::testing::DoubleNear(9 + 8.0 / 32, 0.1), 0));
   // The eight warps of a block load six rows of 66 cells, in three requests each.
-  EXPECT_EQ(per_warp("shared", &simulator::Counters::global_load_requests), 18.0 / 8);
-  EXPECT_EQ(per_warp("shared", &simulator::Counters::shared_requests), 18.0 / 8 + 9);
+  EXPECT_THAT(per_warp("shared"),
+              ::testing::Pair(::testing::DoubleNear(18.0 / 8, 0.1), ::testing::DoubleNear(18.0 / 8 + 9, 0.01)));
+}
+
+TEST_P(Replaying, ASampleGivesAShortLastBlockNoMoreThanItsWeight) {
+  const Workload& nearest = *all_workloads().back();
+  const auto problem = nearest.prepare(
+      {{"samples", "radial"}, {"shots", std::int64_t{16}}, {"readout", std::int64_t{32}}, {"grid", Size{257, 97}}}, {});
+  const Runner pane = pane_at(0, nearest, {&nearest.implementation("global")}, problem);
+  const auto counts = Twin(nearest, pane, problem, 1, context).counts();
+  EXPECT_TRUE(counts->sampled);
+  // Each of 780 warps loads its x, its y and 512 samples.
+  EXPECT_NEAR(static_cast<double>(counts->total().global_load_requests), 780 * 514, 780);
 }
 
 TEST_P(Replaying, EveryKernelOfEveryWorkloadHasAWarpToShow) {
@@ -83,8 +97,10 @@ TEST_P(Replaying, EveryKernelOfEveryWorkloadHasAWarpToShow) {
       EXPECT_FALSE(replay.steps.empty());
       EXPECT_GT(twin.counts()->total().global_sectors(), 0);
       if (!has_teaching_kernel(implementation)) continue;
-      EXPECT_THAT(replay.lines, ::testing::Contains(
-                                    ::testing::Field(&simulator::LineCounters::file, implementation.sources.front())));
+      const auto runs_that_file = [&](const gpu::KernelCounts& kernel) {
+        return std::ranges::count(kernel.lines, implementation.sources.front(), &simulator::LineCounters::file) > 0;
+      };
+      EXPECT_TRUE(std::ranges::any_of(twin.counts()->kernels, runs_that_file));
       if (implementation.name == "thrust") continue;
       EXPECT_EQ(twin.counts()->total().shared_requests > 0, implementation.name == "shared");
     }

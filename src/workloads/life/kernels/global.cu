@@ -8,6 +8,15 @@
 // `survival` if a live one lives on. Unless the board is a torus, all beyond
 // its edges is dead.
 
+// A cell that may lie just beyond an edge.
+__device__ unsigned char cell_near_edge(const unsigned char* in, int x, int y,
+                                        int width, int height, size_t pitch,
+                                        bool torus) {
+  const int column = x < 0 ? width - 1 : x < width ? x : 0;
+  const int row = y < 0 ? height - 1 : y < height ? y : 0;
+  return torus || (column == x && row == y) ? in[row * pitch + column] : 0;
+}
+
 __global__ void step_cells(const unsigned char* in, unsigned char* out,
                            int width, int height, size_t pitch, bool torus,
                            unsigned birth, unsigned survival, int first_row,
@@ -16,26 +25,30 @@ __global__ void step_cells(const unsigned char* in, unsigned char* out,
   const int y = blockIdx.y * blockDim.y + threadIdx.y + first_row;
   if (x >= width || y >= end_row) return;
 
-  // The neighbours wrap round the edges, and there count only on a torus.
-  const int left = x > 0 ? x - 1 : width - 1;
-  const int right = x + 1 < width ? x + 1 : 0;
-  const size_t above = (y > 0 ? y - 1 : height - 1) * pitch;
-  const size_t row = y * pitch;
-  const size_t below = (y + 1 < height ? y + 1 : 0) * pitch;
-  const int west = torus || x > 0, east = torus || x + 1 < width;
-  const int north = torus || y > 0, south = torus || y + 1 < height;
-
+  const unsigned char* cell = in + y * pitch + x;
   int neighbours = 0;
-  neighbours += in[above + left] & north & west;
-  neighbours += in[above + x] & north;
-  neighbours += in[above + right] & north & east;
-  neighbours += in[row + left] & west;
-  neighbours += in[row + right] & east;
-  neighbours += in[below + left] & south & west;
-  neighbours += in[below + x] & south;
-  neighbours += in[below + right] & south & east;
-  const unsigned rule = in[row + x] ? survival : birth;
-  out[row + x] = rule >> neighbours & 1;
+  if (x > 0 && y > 0 && x + 1 < width && y + 1 < height) {
+    const unsigned char* above = cell - pitch;
+    const unsigned char* below = cell + pitch;
+    neighbours += above[-1];
+    neighbours += above[0];
+    neighbours += above[1];
+    neighbours += cell[-1];
+    neighbours += cell[1];
+    neighbours += below[-1];
+    neighbours += below[0];
+    neighbours += below[1];
+  } else {
+    for (int dy = -1; dy <= 1; ++dy) {
+      for (int dx = -1; dx <= 1; ++dx) {
+        if (dx == 0 && dy == 0) continue;
+        neighbours +=
+            cell_near_edge(in, x + dx, y + dy, width, height, pitch, torus);
+      }
+    }
+  }
+  const unsigned rule = *cell ? survival : birth;
+  out[y * pitch + x] = rule >> neighbours & 1;
 }
 
 // Computes the next generation of the rows from `first_row` up to `end_row`.

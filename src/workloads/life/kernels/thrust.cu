@@ -12,6 +12,15 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform.h>
 
+// A cell that may lie just beyond an edge.
+__host__ __device__ unsigned char cell_near_edge(const unsigned char* in, int x,
+                                                 int y, int width, int height,
+                                                 size_t pitch, bool torus) {
+  const int column = x < 0 ? width - 1 : x < width ? x : 0;
+  const int row = y < 0 ? height - 1 : y < height ? y : 0;
+  return torus || (column == x && row == y) ? in[row * pitch + column] : 0;
+}
+
 struct NextCell {
   const unsigned char* in;
   int width, height;
@@ -25,25 +34,29 @@ struct NextCell {
     const int y = index / unsigned(pitch) + first_row;
     if (x >= width) return 0;
 
-    // The neighbours wrap round the edges, and there count only on a torus.
-    const int left = x > 0 ? x - 1 : width - 1;
-    const int right = x + 1 < width ? x + 1 : 0;
-    const size_t above = (y > 0 ? y - 1 : height - 1) * pitch;
-    const size_t row = y * pitch;
-    const size_t below = (y + 1 < height ? y + 1 : 0) * pitch;
-    const int west = torus || x > 0, east = torus || x + 1 < width;
-    const int north = torus || y > 0, south = torus || y + 1 < height;
-
+    const unsigned char* cell = in + y * pitch + x;
     int neighbours = 0;
-    neighbours += in[above + left] & north & west;
-    neighbours += in[above + x] & north;
-    neighbours += in[above + right] & north & east;
-    neighbours += in[row + left] & west;
-    neighbours += in[row + right] & east;
-    neighbours += in[below + left] & south & west;
-    neighbours += in[below + x] & south;
-    neighbours += in[below + right] & south & east;
-    const unsigned rule = in[row + x] ? survival : birth;
+    if (x > 0 && y > 0 && x + 1 < width && y + 1 < height) {
+      const unsigned char* above = cell - pitch;
+      const unsigned char* below = cell + pitch;
+      neighbours += above[-1];
+      neighbours += above[0];
+      neighbours += above[1];
+      neighbours += cell[-1];
+      neighbours += cell[1];
+      neighbours += below[-1];
+      neighbours += below[0];
+      neighbours += below[1];
+    } else {
+      for (int dy = -1; dy <= 1; ++dy) {
+        for (int dx = -1; dx <= 1; ++dx) {
+          if (dx == 0 && dy == 0) continue;
+          neighbours +=
+              cell_near_edge(in, x + dx, y + dy, width, height, pitch, torus);
+        }
+      }
+    }
+    const unsigned rule = *cell ? survival : birth;
     return rule >> neighbours & 1;
   }
 };

@@ -48,6 +48,11 @@ struct Queue {
   unsigned capacity;
   Counts* counts;
 
+  // Where the patch that is drawn `index`th lies.
+  HOST_DEVICE unsigned place_of(unsigned index, unsigned slow) const {
+    return index < slow ? slow - 1 - index : capacity - 1 - (index - slow);
+  }
+
   // Adds the patch unless it is empty, with one atomic for the warp's slow patches and one for its quick ones. Every
   // lane of the warp must call this.
   __device__ void add(const Patch& patch, bool quick) const {
@@ -116,7 +121,7 @@ __global__ __launch_bounds__(Policy::threads,
     }
     if (index >= queued) break;
 
-    const Patch& patch = queue.patches[index < slow ? slow - 1 - index : queue.capacity - 1 - (index - slow)];
+    const Patch& patch = queue.patches[queue.place_of(index, slow)];
     if (patch.direction != direction) {
       add_part(*group.surface_sums(direction), own_part);
       own_part = 0;
@@ -156,6 +161,32 @@ class TunedRun final : public GpuRun {
            most_oriented_nodes(*rays.geometry) * sizeof(OrientedNode);
   }
 
+  std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> all = GpuRun::arrays();
+    all.push_back({patches_array, queue_.patches, queue_.capacity * std::int64_t{sizeof(Patch)}});
+    all.push_back({"the oriented tree", nodes_,
+                   static_cast<std::int64_t>(most_oriented_nodes(*problem().geometry) * sizeof(OrientedNode))});
+    return all;
+  }
+
+  std::uint32_t queue_entry_near(Point ray) const override {
+    Queue::Counts counts{};
+    std::vector<Patch> patches(queue_.capacity);
+    context().copy(Where::device, &counts, queue_.counts, sizeof counts);
+    context().copy(Where::device, patches.data(), queue_.patches, std::ssize(patches) * sizeof(Patch));
+    context().finish(Where::device);
+    const auto distance = [&](unsigned entry) {
+      const Patch& patch = patches[queue_.place_of(entry, counts.slow)];
+      return std::pair(patch.direction, std::hypot(patch.column + (patch_width - 1) / 2.0 - ray.x,
+                                                   patch.row + (patch_height - 1) / 2.0 - ray.y));
+    };
+    unsigned nearest = 0;
+    for (unsigned entry = 1; entry < counts.slow + counts.quick; ++entry) {
+      if (distance(entry) < distance(nearest)) nearest = entry;
+    }
+    return nearest;
+  }
+
  private:
   Decomposition decompose(Size grid) const override {
     Decomposition result = in_blocks(grid, {patch_width, patch_height});
@@ -185,15 +216,15 @@ class TunedRun final : public GpuRun {
       most = {std::max(most.width, own.width), std::max(most.height, own.height)};
       patches += own.width * own.height;
     }
-    const Queue queue{patches_.reserve<Patch>(Where::device, round_up(patches, Policy::patches_allocated_together)),
-                      static_cast<unsigned>(patches), counts_.data<Queue::Counts>()};
+    queue_ = {patches_.reserve<Patch>(Where::device, round_up(patches, Policy::patches_allocated_together)),
+              static_cast<unsigned>(patches), counts_.data<Queue::Counts>()};
     gpu::fill(counts_.data(), 0, counts_.bytes(), context().stream());
 
     const unsigned across = divide_up(most.width, Policy::patches_across);
     const dim3 grid(across * divide_up(most.height, Policy::patches_down), group.count);
     const int visit_budget = patches < Policy::few_patches ? Policy::small_visit_budget : Policy::visit_budget;
     survey_patches<<<grid, Policy::threads, 0, stream()>>>(group, nodes_, first_row, end_row, across, visit_budget,
-                                                           queue);
+                                                           queue_);
     gpu::check_launch("launching survey_patches");
 
     // Replaying a path and complex fields both need as many registers as a thread can have with four resident blocks.
@@ -206,14 +237,15 @@ class TunedRun final : public GpuRun {
     if (plain && resident == 8) kernel = trace_patches<float, true, 8>;
     const unsigned blocks =
         std::min(divide_up(patches, Policy::threads / 32), resident * context().device().multiprocessors);
-    const gpu::DrawsFromQueue note(&queue.counts->drawn);
-    kernel<<<blocks, Policy::threads, 0, stream()>>>(group, nodes_, trace_setup({}).tree.faces, queue);
+    const gpu::DrawsFromQueue note(&queue_.counts->drawn);
+    kernel<<<blocks, Policy::threads, 0, stream()>>>(group, nodes_, trace_setup({}).tree.faces, queue_);
     gpu::check_launch("launching trace_patches");
   }
 
   Scratch nodes_memory_;
   const OrientedNode* nodes_;
   Scratch patches_;
+  Queue queue_{};  // of the latest launch
   gpu::Buffer counts_{sizeof(Queue::Counts)};
 };
 

@@ -133,6 +133,11 @@ class WavefrontRun final : public SummingRun {
     const std::int64_t numbers = 2 * capacity();
     all.push_back({"the live rays' numbers", live_, numbers * 4});
     all.push_back({"the rays", live_ + numbers, batch_bytes(capacity(), problem().bounce_limit) - numbers * 4});
+    if (!general_form().empty()) return all;
+    const Decomposition layout = decomposition();
+    all.back().items = layout.items;
+    all.back().storage = layout.storage;
+    all.back().plane_bytes = has_arrays ? capacity() * layout.storage.unit_bytes : 0;
     return all;
   }
 

@@ -11,6 +11,7 @@ namespace warpscope::rays {
 
 // The name of the faces' planes among a run's arrays(). A ray loads one at each bounce.
 constexpr const char* planes_array = "the faces' planes";
+constexpr const char* patches_array = "the patches";
 
 // The base of all implementations. It holds the target's geometry and the results, on the host or the device. It cuts
 // each direction's grid of rays into tiles of whole rows, so that memory does not grow with the number of rays.

@@ -3,12 +3,11 @@
 
 #include <cmath>
 
-#include "simulator/model/host_pointers.hpp"
 #include "ui/warps/warp_colours.hpp"
 #include "ui/widgets/screen.hpp"
 #include "ui/workspace/workspace.hpp"
 #include "workloads/rays/paint/record.hpp"
-#include "workloads/rays/runs/sweep_run.hpp"
+#include "workloads/rays/ui/lane_rays.hpp"
 #include "workloads/rays/ui/rays_ui.hpp"
 
 namespace warpscope::rays {
@@ -34,30 +33,6 @@ struct ShownScene {
   const View& view;
   Look look;
 };
-
-// How far a lane has come at a position in the replay.
-struct LaneProgress {
-  std::size_t bounces = 0;
-  bool has_finished = true;  // it reads no more of the target
-};
-
-std::array<LaneProgress, simulator::warp_size> progress_at(const WarpReplay& replay, std::size_t position) {
-  std::array<LaneProgress, simulator::warp_size> lanes;
-  for (std::size_t index = 0; index < replay.steps.size(); ++index) {
-    const simulator::Step& step = replay.steps[index];
-    if (step.kind != simulator::Step::Kind::load || step.space != ptx::Space::global) continue;
-    const simulator::Address address = step.addresses.at(simulator::first_lane(step.lanes));
-    const KernelArray* const array = replay.array_at(address);
-    if (array == nullptr) continue;
-    const bool starts_bounce =
-        array->name == planes_array && (address - simulator::address_of(array->start)) % sizeof(Plane) == 0;
-    for (const int lane : simulator::Lanes{step.lanes}) {
-      if (index >= position) lanes.at(lane).has_finished = false;
-      if (index <= position && starts_bounce) ++lanes.at(lane).bounces;
-    }
-  }
-  return lanes;
-}
 
 }  // namespace
 
@@ -88,9 +63,9 @@ Region RaysUi::warp_place(const ui::Workspace& workspace, const WarpReplay& repl
   const RayGrid grid = scene.problem.ray_grid(replay.step);
   const double warp_width =
       simulator::warp_size * grid.pitch / scene.problem.geometry->mesh.diagonal() * diagonal_units;
-  const auto side = static_cast<std::int64_t>(std::clamp(3 * warp_width, 0.25 * diagonal_units, diagonal_units));
-  for (const std::optional<Point>& item : replay.lane_items) {
-    const std::vector<Ray<Complex>> path = item ? scene.path_of(*item, replay) : std::vector<Ray<Complex>>{};
+  const auto side = static_cast<std::int64_t>(std::clamp(1.5 * warp_width, 0.02 * diagonal_units, diagonal_units));
+  for (const LaneRay& lane : lane_rays_at(replay, 0)) {
+    const std::vector<Ray<Complex>> path = lane.ray ? scene.path_of(*lane.ray, replay) : std::vector<Ray<Complex>>{};
     if (path.size() < 2 || side == static_cast<std::int64_t>(diagonal_units)) continue;
     const glm::dvec2 hit = scene.ahead(path[1], 0);
     return {std::llround(hit.x) - side / 2, std::llround(hit.y) - side / 2, side, side};
@@ -104,13 +79,12 @@ void RaysUi::draw_warp(const ui::Workspace& workspace, const ui::Screen& screen,
   const ShownScene scene(workspace);
   if (replay.step >= scene.problem.directions()) return;
   const simulator::Step& step = replay.steps[position];
-  const auto lanes = progress_at(replay, position);
+  const auto lanes = lane_rays_at(replay, position);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   for (int lane = 0; lane < simulator::warp_size; ++lane) {
-    const std::optional<Point>& item = replay.lane_items.at(lane);
-    if (!item) continue;
-    const std::vector<Ray<Complex>> path = scene.path_of(*item, replay);
-    const LaneProgress& progress = lanes.at(lane);
+    const LaneRay& progress = lanes.at(lane);
+    if (!progress.ray) continue;
+    const std::vector<Ray<Complex>> path = scene.path_of(*progress.ray, replay);
     // The leg that the lane is following is lit while the lane is active. A finished ray is grey throughout.
     const std::size_t present = progress.has_finished ? path.size() - 1 : std::min(progress.bounces, path.size() - 1);
     const bool is_active = !progress.has_finished && simulator::has_lane(step.lanes, lane);
@@ -122,7 +96,7 @@ void RaysUi::draw_warp(const ui::Workspace& workspace, const ui::Screen& screen,
       Pixel colour =
           progress.has_finished ? colours::faded(colours::faint, 0.3F) : colours::faded(colours::text, 0.55F);
       if (is_active && leg == present) colour = colours::of_step(step);
-      draw.AddLine(from, to, colour, is_active && leg == present ? 1.5F : 1);
+      draw.AddLine(from, to, colour);
       if (!leaves) draw.AddCircleFilled(to, 2, colour);
     }
   }
