@@ -51,7 +51,7 @@ void save_all(const Request& request, Runner& runner, Context& context) {
 
 // `auto` never picks the simulator, so there it stands for the plainest kernel.
 std::string implementation_name(const Request& request) {
-  const std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
+  std::string name = request.implementations.empty() ? "auto" : request.implementations.front();
   if (name == "auto") return request.on_gpu == false ? "global" : name;
   if (request.on_gpu && request.workload().implementation(name).where == Where::host)
     throw BadInput(fmt::format("`{}` runs on the CPU; leave out --on, or name a GPU implementation", name));

@@ -38,7 +38,8 @@ void create(SimulatedGpu& gpu, Handle* handle, auto... settings) {
 
 }  // namespace
 
-// NOLINTBEGIN(misc-use-internal-linkage, bugprone-macro-parentheses): the linker must see the wrappers
+// The linker must see the wrappers, and only some of them change the GPU.
+// NOLINTBEGIN(misc-use-internal-linkage, bugprone-macro-parentheses, misc-const-correctness)
 
 // Defines the wrapper of `call`. The statements that follow the two lists stand in for it, with the simulated `gpu`.
 #define WRAP(call, parameters, arguments, ...)             \
@@ -94,7 +95,7 @@ using RegisterFunction = void(void**, const char*, char*, const char*, int, uint
 RegisterFunction real_register_function asm("__real___cudaRegisterFunction");
 RegisterFunction wrap_register_function asm("__wrap___cudaRegisterFunction");
 cudaError_t wrap_get_kernel(cudaKernel_t* /*kernel*/, const void* /*function*/) asm("__wrap___cudaGetKernel");
-// NOLINTEND(misc-use-internal-linkage, bugprone-macro-parentheses)
+// NOLINTEND(misc-use-internal-linkage, bugprone-macro-parentheses, misc-const-correctness)
 
 void** wrap_register_binary(void* wrapper) {
   void** const handle = real_register_binary(wrapper);

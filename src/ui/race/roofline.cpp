@@ -36,37 +36,24 @@ void draw_roof(const gpu::Ceilings& ceilings, const std::set<gpu::Arithmetic>& k
                slope.c_str());
 }
 
-}  // namespace
+using RooflinePoints = std::vector<std::pair<const RaceResult*, RooflinePoint>>;
 
-void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
-  std::vector<std::pair<const RaceResult*, RooflinePoint>> points;
-  std::vector<ColouredText> key;
-  for (const RaceResult& result : measurement.results) {
-    const auto point = roofline_point(result, measurement, machine);
-    if (!point) continue;
-    points.emplace_back(&result, *point);
-    key.push_back({result.implementation, colour_of(workspace, result.implementation)});
-  }
-  if (points.empty() || !machine.ceilings) {
-    if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a count of its work.");
-    return;
-  }
-  const double bandwidth = machine.ceilings->copy_bytes_per_second;
+void plot_roofline(const Workspace& workspace, const RooflinePoints& points, const gpu::Ceilings& ceilings) {
+  const double bandwidth = ceilings.copy_bytes_per_second;
   Extent across;
   Extent up;
   std::set<gpu::Arithmetic> kinds;
   for (const auto& [result, point] : points) {
     kinds.insert(point.arithmetic);
-    const double peak = machine.ceilings->per_second(point.arithmetic);
+    const double peak = ceilings.per_second(point.arithmetic);
     for (const double factor : {0.25, 4.0}) across.add(peak / bandwidth * factor);
     for (const double factor : {0.25, 1.0}) up.add(peak * factor);
     across.add(point.operations_a_byte);
     up.add(point.operations_per_second);
   }
-  draw_colour_key(key);
   if (begin_log_plot("##roofline", "instructions a byte", across, "instructions/s", up, em(11))) {
     ImPlot::PushPlotClipRect();
-    draw_roof(*machine.ceilings, kinds);
+    draw_roof(ceilings, kinds);
     std::string tooltip;
     for (const auto& [result, point] : points) {
       if (!draw_point(point.operations_a_byte, point.operations_per_second,
@@ -81,7 +68,25 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
     mark("roofline");
     if (!tooltip.empty()) hint(tooltip);
   }
+}
 
+}  // namespace
+
+void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
+  RooflinePoints points;
+  std::vector<ColouredText> key;
+  for (const RaceResult& result : measurement.results) {
+    const auto point = roofline_point(result, measurement, machine);
+    if (!point) continue;
+    points.emplace_back(&result, *point);
+    key.push_back({result.implementation, colour_of(workspace, result.implementation)});
+  }
+  if (points.empty() || !machine.ceilings) {
+    if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a count of its work.");
+    return;
+  }
+  draw_colour_key(key);
+  plot_roofline(workspace, points, *machine.ceilings);
   paragraph(
       "The roof and the times are measured. Each point is of the kind of instruction that is nearest its roof, for all "
       "32 lanes.",

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "core/text.hpp"
 #include "engine/report/evidence.hpp"
+#include "simulator/model/wording.hpp"
 #include "ui/warps/warp_colours.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -33,7 +35,7 @@ ColouredText margin_of(const Counters& line, bool diverges) {
   if (line.shared_requests > 0) return {"no conflict", colours::text};
   if (line.atomic_requests > 0) return {"atomic", colours::text};
   return {diverges && line.active_lanes() >= 1 && line.active_lanes() < 24
-              ? fmt::format("{:.0f} lanes", line.active_lanes())
+              ? simulator::counted(std::llround(line.active_lanes()), "lane")
               : "",
           colours::faint};
 }
@@ -74,15 +76,30 @@ const LineCounters* line_to_show(const Workspace& workspace, const WarpReplay& r
   return busiest != replay.lines.end() && is_ours(*busiest) ? &*busiest : nullptr;
 }
 
+struct FileCosts {
+  FileCosts(const WarpReplay& replay, const std::string& file) {
+    for (const LineCounters& line : replay.lines) {
+      of_block += line.counters;
+      if (line.file != file) continue;
+      lines[line.line] = &line;
+      most_instructions = std::max(most_instructions, line.counters.warp_instructions);
+    }
+  }
+
+  std::map<int, const LineCounters*> lines;
+  std::int64_t most_instructions = 1;  // of one of those lines
+  Counters of_block;                   // in every file
+};
+
 float margin_width() { return em(5.4F); }
 
 // The cost of a line, over a bar for its share of the instructions.
-void draw_margin(const Counters& line, std::int64_t most_instructions, bool diverges, ImVec2 corner) {
+void draw_margin(const Counters& line, const FileCosts& costs, ImVec2 corner) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const float share = static_cast<float>(line.warp_instructions) / static_cast<float>(most_instructions);
+  const float share = static_cast<float>(line.warp_instructions) / static_cast<float>(costs.most_instructions);
   draw.AddRectFilled({corner.x + margin_width() * (1 - share), corner.y + 1},
                      {corner.x + margin_width(), corner.y + ImGui::GetTextLineHeight() - 1}, colours::hovered);
-  const auto [text, colour] = margin_of(line, diverges);
+  const auto [text, colour] = margin_of(line, costs.of_block.active_lanes() < 26);
   draw.AddText(font(Font::text), 0, {corner.x + margin_width() - width_of(text) - em(0.2F), corner.y}, colour,
                text.c_str());
 }
@@ -105,15 +122,7 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
   std::vector<std::vector<Token>>& lines = files_[file_];
   if (lines.empty()) lines = tokenise(workspace.workload().about().files.at(file_));
 
-  std::map<int, const LineCounters*> costs;
-  std::int64_t most = 1;
-  Counters all;
-  for (const LineCounters& line : replay.lines) {
-    all += line.counters;
-    if (line.file != file_) continue;
-    costs[line.line] = &line;
-    most = std::max(most, line.counters.warp_instructions);
-  }
+  const FileCosts costs(replay, file_);
   const std::filesystem::path path = file_;
   label((path.parent_path().filename() / path.filename()).string() +
             (is_present || step == nullptr ? "" : "; this access is in Thrust's own code"),
@@ -130,8 +139,8 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
                      corner.y + ImGui::GetTextLineHeight()};
     if (is_present && number == shown->line)
       ImGui::GetWindowDrawList()->AddRectFilled(corner, end, colours::faded(colours::of_step(*step), 0.25F));
-    if (const auto cost = costs.find(number); cost != costs.end()) {
-      draw_margin(cost->second->counters, most, all.active_lanes() < 26, corner);
+    if (const auto cost = costs.lines.find(number); cost != costs.lines.end()) {
+      draw_margin(cost->second->counters, costs, corner);
       if (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, end)) hovered = cost->second;
     }
     ImGui::SetCursorScreenPos({corner.x + margin_width(), corner.y});
@@ -149,7 +158,7 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
   ImGui::PopStyleColor();
 
   if (hovered == nullptr) return;
-  hint(details_of(hovered->counters, all.warp_instructions));
+  hint(details_of(hovered->counters, costs.of_block.warp_instructions));
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
     go_to_next_step_on(static_cast<int>(hovered - replay.lines.data()), replay, workspace.warps);
 }

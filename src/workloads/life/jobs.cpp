@@ -58,13 +58,14 @@ std::vector<Job> presets(Where where) {
   return where == Where::device ? presets_of_sizes(8192, 16384, 4096, 512) : presets_of_sizes(512, 2048, 512, 512);
 }
 
-std::vector<Job> simulated_presets() { return presets_of_sizes(128, 256, 64, 128); }
+std::vector<Job> simulated_presets() { return presets_of_sizes(192, 256, 64, 128); }
 
 bool suits_simulator(const Problem& any_problem) {
   const LifeProblem& problem = as_life(any_problem);
   const Size size = problem.unbounded ? Size{problem.start.width, problem.start.height} : problem.board.size;
   const std::int64_t side = std::int64_t{2} * range_of(problem.rule) + 1;
-  return size.width * size.height <= 9 * 256 * 256 / (side * side);
+  constexpr int most_loads = 9 * 256 * 256;
+  return size.width * size.height <= most_loads / (side * side);
 }
 
 std::vector<Job> bench_jobs(Where where) {

@@ -34,6 +34,22 @@ struct ShownScene {
   Look look;
 };
 
+void draw_path(const ShownScene& scene, const ui::Screen& screen, const std::vector<Ray<Complex>>& path,
+               std::size_t last_leg, Pixel earlier_colour, Pixel last_colour) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  for (std::size_t leg = 0; leg <= last_leg; ++leg) {
+    const Pixel colour = leg == last_leg ? last_colour : earlier_colour;
+    const ImVec2 from = screen.at(scene.ahead(path[leg], leg == 0 ? 1 - way_in : 0));
+    if (leg + 1 == path.size()) {
+      draw.AddLine(from, screen.at(scene.ahead(path[leg], leg == 0 ? 1 + way_in : way_out)), colour);
+      return;
+    }
+    const ImVec2 hit = screen.at(scene.ahead(path[leg + 1], 0));
+    draw.AddLine(from, hit, colour);
+    draw.AddCircleFilled(hit, 2, colour);
+  }
+}
+
 }  // namespace
 
 std::optional<std::int64_t> RaysUi::shown_step(const ui::Workspace& workspace) const {
@@ -80,24 +96,18 @@ void RaysUi::draw_warp(const ui::Workspace& workspace, const ui::Screen& screen,
   if (replay.step >= scene.problem.directions()) return;
   const simulator::Step& step = replay.steps[position];
   const auto lanes = lane_rays_at(replay, position);
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
   for (int lane = 0; lane < simulator::warp_size; ++lane) {
     const LaneRay& progress = lanes.at(lane);
     if (!progress.ray) continue;
     const std::vector<Ray<Complex>> path = scene.path_of(*progress.ray, replay);
     // The leg that the lane is following is lit while the lane is active. A finished ray is grey throughout.
-    const std::size_t present = progress.has_finished ? path.size() - 1 : std::min(progress.bounces, path.size() - 1);
-    const bool is_active = !progress.has_finished && simulator::has_lane(step.lanes, lane);
-    for (std::size_t leg = 0; leg <= present; ++leg) {
-      const ImVec2 from = screen.at(scene.ahead(path[leg], leg == 0 ? 1 - way_in : 0));
-      const bool leaves = leg + 1 == path.size();
-      const ImVec2 to =
-          screen.at(leaves ? scene.ahead(path[leg], leg == 0 ? 1 + way_in : way_out) : scene.ahead(path[leg + 1], 0));
-      Pixel colour =
-          progress.has_finished ? colours::faded(colours::faint, 0.3F) : colours::faded(colours::text, 0.55F);
-      if (is_active && leg == present) colour = colours::of_step(step);
-      draw.AddLine(from, to, colour);
-      if (!leaves) draw.AddCircleFilled(to, 2, colour);
+    if (progress.has_finished) {
+      const Pixel grey = colours::faded(colours::faint, 0.3F);
+      draw_path(scene, screen, path, path.size() - 1, grey, grey);
+    } else {
+      const Pixel white = colours::faded(colours::text, 0.55F);
+      draw_path(scene, screen, path, std::min(progress.bounces, path.size() - 1), white,
+                simulator::has_lane(step.lanes, lane) ? colours::of_step(step) : white);
     }
   }
 }
