@@ -17,16 +17,16 @@ __global__ void count(BoardView<const Cell> in, BoardView<Count> counts, RowRang
   const int y = blockIdx.y * blockDim.y + threadIdx.y + rows.first_row;
   if (x >= in.width || y >= rows.end_row) return;
 
-  // As in kernels/global.cu, the neighbours wrap round the edges, and there count only on a torus.
-  const bool torus = in.edge == Edge::torus;
-  const int columns[] = {x > 0 ? x - 1 : in.width - 1, x, x + 1 < in.width ? x + 1 : 0};
-  const int lines[] = {y > 0 ? y - 1 : in.height - 1, y, y + 1 < in.height ? y + 1 : 0};
-  const int has_column[] = {torus || x > 0, 1, torus || x + 1 < in.width};
-  const int has_line[] = {torus || y > 0, 1, torus || y + 1 < in.height};
+  // As in kernels/global.cu, only the cells on an edge pay for it.
   int neighbours = 0;
-  for (int j = 0; j < 3; ++j) {
-    for (int i = 0; i < 3; ++i) {
-      if (i != 1 || j != 1) neighbours += in(columns[i], lines[j]) & has_line[j] & has_column[i];
+  if (x > 0 && y > 0 && x + 1 < in.width && y + 1 < in.height) {
+    const Cell* above = &in(x, y - 1);
+    const Cell* own = &in(x, y);
+    const Cell* below = &in(x, y + 1);
+    neighbours = above[-1] + above[0] + above[1] + own[-1] + own[1] + below[-1] + below[0] + below[1];
+  } else {
+    for (int dy = -1; dy <= 1; ++dy) {
+      for (int dx = -1; dx <= 1; ++dx) neighbours += dx == 0 && dy == 0 ? 0 : in.anywhere(x + dx, y + dy);
     }
   }
   counts(x, y) = neighbours;
