@@ -2,6 +2,7 @@
 #include <openssl/sha.h>
 
 #include <array>
+#include <set>
 #include <sstream>
 
 #include "engine/model/availability.hpp"
@@ -54,8 +55,8 @@ std::string digest_of(const Runner& runner, Point origin, Context& context) {
 }
 
 bool runs_every_rule(const Implementation& implementation) {
-  return implementation.name != "two-pass" && implementation.name != "streams" &&
-         !implementation.name.starts_with("sparse");
+  const std::set<std::string> limited{"two-pass", "streams", "column", "words", "bits", "sparse", "sparse-cpu"};
+  return !limited.contains(implementation.name);
 }
 
 using LifeImplementations = OnHostAndDevice;
