@@ -15,8 +15,8 @@ namespace warpscope::gpu {
 namespace {
 
 // In warp instructions. The first launch of a kernel is often its only one, so it gets the larger sample.
-constexpr std::int64_t first_budget = 200'000;
-constexpr std::int64_t later_budget = 20'000;
+constexpr std::int64_t first_budget = 300'000;
+constexpr std::int64_t later_budget = 30'000;
 
 // The first few launches of a kernel, and then ever fewer. Prime strides keep out of step with a loop of launches.
 bool is_sampled(std::int64_t nth) { return nth < 12 || nth % (nth < 200 ? 23 : 401) == 0; }

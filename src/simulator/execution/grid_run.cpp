@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 #include <span>
@@ -177,7 +178,9 @@ class GridRun {
 
   void choose_sample(std::int64_t operations_of_first) {
     const std::int64_t affordable = grid_.launch.budget.value_or(0) / std::max<std::int64_t>(operations_of_first, 1);
-    sample_.count = std::min(std::max<std::int64_t>(affordable, 2), sample_.total);
+    // With a power of two, kernels of about the same cost are counted on the same blocks, and so compare fairly.
+    const auto rounded = static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(affordable, 2)));
+    sample_.count = affordable >= sample_.total ? sample_.total : std::min(rounded, sample_.total);
   }
 
   void deal_with_stall() {

@@ -1,6 +1,8 @@
 #include "simulator/memory/work_log.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "simulator/model/wording.hpp"
 
@@ -8,8 +10,16 @@ namespace warpscope::simulator {
 
 std::int64_t BlockSample::block(std::int64_t nth) const {
   if (count == total || nth == 0) return first + nth;
-  const std::int64_t gaps = count - 1;
-  return first + (total - 1) / gaps * nth + (total - 1) % gaps * nth / gaps;
+  if (nth == count - 1) return first + total - 1;
+  // The others each come from an equal stretch of the grid. An even stride could keep to one column of it, so the place
+  // in the stretch moves on by the golden ratio.
+  const std::int64_t stretches = count - 2;
+  const auto start_of = [&](std::int64_t stretch) {
+    return 1 + (total - 2) / stretches * stretch + (total - 2) % stretches * stretch / stretches;
+  };
+  const double place = std::fmod(static_cast<double>(nth) * std::numbers::phi, 1);
+  const auto length = static_cast<double>(start_of(nth) - start_of(nth - 1));
+  return first + start_of(nth - 1) + static_cast<std::int64_t>(place * length);
 }
 
 Place LoggedWork::place(int line, std::string note) const {

@@ -9,7 +9,7 @@
 
 namespace warpscope::simulator {
 
-// The blocks of a grid that are simulated: all of a range, or an even spread from its first to its last.
+// The blocks of a grid that are simulated: all of a range, or a spread from its first to its last.
 struct BlockSample {
   std::int64_t total = 1;
   std::int64_t count = 1;

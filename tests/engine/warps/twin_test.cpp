@@ -58,19 +58,18 @@ TEST_P(Replaying, AWarpLoadsThePanesCellsAndStoresTheNextGeneration) {
 }
 
 TEST_P(Replaying, ATileTradesGlobalLoadsForSharedOnes) {
-  const auto wide = life.prepare({{"size", Size{2048, 512}}}, {});
+  const auto wide = life.prepare({{"size", Size{256, 64}}}, {});
   const auto per_warp = [&](const char* name) {
     const Runner pane = pane_at(0, life, {&life.implementation(name)}, wide);
     const auto counts = Twin(life, pane, wide, 1, context).counts();
-    EXPECT_TRUE(counts->sampled);
+    EXPECT_FALSE(counts->sampled);
     const auto each = [&](std::int64_t count) { return static_cast<double>(count) * 32 / counts->items; };
     return std::pair(each(counts->total().global_load_requests), each(counts->total().shared_requests));
   };
-  // One warp in 32 lies on an edge, where some loads are made twice.
-  EXPECT_THAT(per_warp("global"), ::testing::Pair(::testing::DoubleNear(9 + 8.0 / 32, 0.1), 0));
+  // In all but the first and last rows, the warp at each end diverges and makes eight of its nine loads twice.
+  EXPECT_EQ(per_warp("global"), std::pair(9 + 8.0 * 2 * 62 / (8 * 64), 0.0));
   // The eight warps of a block load six rows of 66 cells, in three requests each.
-  EXPECT_THAT(per_warp("shared"),
-              ::testing::Pair(::testing::DoubleNear(18.0 / 8, 0.1), ::testing::DoubleNear(18.0 / 8 + 9, 0.01)));
+  EXPECT_EQ(per_warp("shared"), std::pair(18.0 / 8, 18.0 / 8 + 9));
 }
 
 TEST_P(Replaying, ASampleGivesAShortLastBlockNoMoreThanItsWeight) {

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <set>
 
 #include "gpu/text_compiler.hpp"
 
@@ -165,14 +166,31 @@ TEST(Device, BlocksThatACardWouldHoldAtOnceCanWaitForEachOther) {
   EXPECT_THAT(result.findings, IsEmpty());
 }
 
-TEST(Device, ABudgetTakesAnEvenSpreadFromTheFirstBlockToTheLast) {
-  Rig rig("st.global.u32 [%own], 1;", 1001);
-  const std::int64_t blocks = rig.launch({.grid = {1001}, .budget = 200}).simulated_blocks;
-  ASSERT_THAT(blocks, AllOf(::testing::Gt(5), ::testing::Lt(30)));
+std::vector<std::uint32_t> blocks_sampled(std::uint32_t blocks, std::int64_t budget) {
+  Rig rig("st.global.u32 [%own], 1;", blocks);
+  const std::int64_t count = rig.launch({.grid = {blocks}, .budget = budget}).simulated_blocks;
   const std::vector<std::uint32_t> ran = rig.words();
-  EXPECT_EQ(std::reduce(ran.begin(), ran.end()), blocks);
-  for (std::int64_t nth = 0; nth < blocks; ++nth) EXPECT_EQ(ran[nth * 1000 / (blocks - 1)], 1) << nth;
-  EXPECT_EQ(rig.launch({.grid = {1001}, .budget = 1'000'000}).simulated_blocks, 1001);
+  std::vector<std::uint32_t> sampled;
+  for (std::uint32_t block = 0; block < blocks; ++block) {
+    if (ran[block] == 1) sampled.push_back(block);
+  }
+  EXPECT_EQ(std::ssize(sampled), count);
+  return sampled;
+}
+
+TEST(Device, ABudgetTakesTheFirstBlockTheLastAndOneFromEachStretchBetween) {
+  const std::vector<std::uint32_t> sampled = blocks_sampled(1402, 300);
+  ASSERT_EQ(sampled.size(), 16);
+  EXPECT_EQ(sampled.front(), 0);
+  EXPECT_EQ(sampled.back(), 1401);
+  std::set<std::uint32_t> columns;
+  for (std::size_t stretch = 0; stretch < 14; ++stretch) {
+    EXPECT_EQ((sampled[stretch + 1] - 1) / 100, stretch);
+    columns.insert(sampled[stretch + 1] % 100);
+  }
+  EXPECT_EQ(columns.size(), 14) << "in a grid 100 blocks wide";
+  EXPECT_EQ(blocks_sampled(1402, 330), sampled);
+  EXPECT_EQ(blocks_sampled(1402, 1'000'000).size(), 1402);
 }
 
 TEST(Device, ASampleGivesUpBlocksThatWaitForOnesOutsideIt) {
