@@ -83,6 +83,18 @@ TEST_P(Replaying, ASampleGivesAShortLastBlockNoMoreThanItsWeight) {
   EXPECT_NEAR(static_cast<double>(counts->total().global_load_requests), 780 * 514, 780);
 }
 
+TEST_P(Replaying, OneRunOfASmallNetworkHasARowOfThreadsForEachGene) {
+  const Workload& genes = *all_workloads().at(3);
+  const auto problem = genes.prepare({{"network", "builtin:teams"}}, {});
+  const Runner pane = pane_at(0, genes, {&genes.implementation("global")}, problem);
+  const WarpReplay replay = Twin(genes, pane, problem, 1, context).replay({.item = {21, 0}});
+  // 22 genes take 32 rows, so 128 threads are four to a row.
+  EXPECT_EQ(replay.warp, 2);
+  EXPECT_EQ(replay.lane_items.at(5 * 4), (Point{21, 0}));
+  ASSERT_FALSE(replay.steps.empty());
+  EXPECT_EQ(replay.steps.front().lanes, 0x111111);
+}
+
 TEST_P(Replaying, EveryKernelOfEveryWorkloadHasAWarpToShow) {
   for (const auto& workload : all_workloads()) {
     const auto problem = workload->prepare(workload->jobs().simulated_presets().front().values, {});

@@ -65,7 +65,11 @@ Size block_of_items(const GenesProblem& problem, std::int64_t threads) {
 Decomposition in_blocks_of_items(const GenesProblem& problem, std::int64_t threads) {
   const Size block = block_of_items(problem, threads);
   if (problem.runs == 1 && block.width == 1) return in_line(problem.shape(), threads);
-  if (problem.runs == 1) return undivided(problem.shape(), "one block, with a row of threads for each gene");
+  if (problem.runs == 1) {
+    Decomposition one_block = in_columns(problem, block.width, block.height, false);
+    one_block.summary = fmt::format("one block of {}×{} threads, with a row for each gene", block.width, block.height);
+    return one_block;
+  }
   Decomposition result = in_blocks(problem.shape(), block);
   result.shared_row_bytes = block.width * float_bytes;
   result.owner = [across = divide_up(problem.runs, block.width), in_grid = std::move(result.owner)](Point item) {

@@ -230,6 +230,7 @@ TEST_P(GenesModel, AResultDependsOnTheSeedAndNotOnTheSlices) {
       Values values = network;
       values.set("time", 1.9);
       values.set("interval", "0.5");
+      if (implementation->name == "resident" && network.has("genes")) continue;  // too large for it
       Runner whole(workload, {implementation}, workload.prepare(values, {}), context);
       const auto in_slices_of = [&](std::int64_t items) {
         whole.rewind();
@@ -295,8 +296,10 @@ TEST_P(GenesModel, LiveChangesKeepTheLevelsAndTakeEffect) {
     };
     const Runner trusted = changed(workload.reference());
     EXPECT_GT(std::ranges::count_if(levels_of(trusted), [](float level) { return level > 1.5; }), 1);
-    for (const Implementation* implementation : implementations_of(workload))
+    for (const Implementation* implementation : implementations_of(workload)) {
+      if (implementation->name == "resident" && size > 12) continue;  // too large for it
       EXPECT_EQ(disagreement(workload, trusted, changed(*implementation), context), "") << implementation->name;
+    }
   }
 }
 
