@@ -31,9 +31,14 @@ struct Frame {
 class FramePool {
  public:
   std::unique_ptr<Frame> take(const Routine& routine, LaneMask lanes, Origins& origins);
-  void give_back(std::unique_ptr<Frame> frame) { free_.push_back(std::move(frame)); }
+  void give_back(std::unique_ptr<Frame> frame) {
+    if (free_.size() < most_frames) free_.push_back(std::move(frame));
+  }
 
  private:
+  // A block may start on one thread and end on another, whose pool would otherwise grow with every launch.
+  static constexpr std::size_t most_frames = 256;
+
   std::vector<std::unique_ptr<Frame>> free_;
 };
 
