@@ -16,6 +16,13 @@ std::string with_unit(const std::string& text, const Parameter& parameter) {
   return parameter.unit.empty() ? text : text + " " + parameter.unit;
 }
 
+// The units of whole numbers are plain plurals, such as "generations".
+std::string whole_number_format(const Parameter& parameter, std::int64_t value) {
+  std::string format = with_unit("%lld", parameter);
+  if (value == 1 && format.ends_with('s')) format.pop_back();
+  return format;
+}
+
 // Draws the rows of an open drop-down list, and ends the list. Each row is "value" or "value\tname". Returns the value
 // that was clicked.
 std::optional<std::string> pick(const Parameter& parameter, const std::vector<std::string>& rows,
@@ -71,7 +78,7 @@ std::optional<std::string> ParameterControls::slider(const Parameter& parameter,
                        min >= 0 && max > 100 ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
   } else {
     moved = ui::slider("##value", std::get<std::int64_t>(draft), parameter.min, parameter.max,
-                       with_unit("%lld", parameter).c_str(),
+                       whole_number_format(parameter, std::get<std::int64_t>(draft)).c_str(),
                        ImGuiSliderFlags_AlwaysClamp |
                            (parameter.max > parameter.min + widest_slider ? ImGuiSliderFlags_Logarithmic : 0));
   }

@@ -8,10 +8,10 @@
 // `survival` if a live one lives on. Unless the board is a torus, all beyond
 // its edges is dead.
 
-// A cell that may lie just beyond an edge.
-__device__ unsigned char cell_near_edge(const unsigned char* in, int x, int y,
-                                        int width, int height, size_t pitch,
-                                        bool torus) {
+// A cell, which may lie beyond an edge.
+__device__ unsigned char cell_at(const unsigned char* in, int x, int y,
+                                 int width, int height, size_t pitch,
+                                 bool torus) {
   const int column = x < 0 ? width - 1 : x < width ? x : 0;
   const int row = y < 0 ? height - 1 : y < height ? y : 0;
   return torus || (column == x && row == y) ? in[row * pitch + column] : 0;
@@ -29,14 +29,8 @@ __global__ void step_tile(const unsigned char* in, unsigned char* out,
 
   for (int j = threadIdx.y; j < tile_height; j += blockDim.y) {
     for (int i = threadIdx.x; i < tile_width; i += blockDim.x) {
-      const int x = left + i - 1, y = top + j - 1;
-      unsigned char cell;
-      if (x >= 0 && y >= 0 && x < width && y < height) {
-        cell = in[y * pitch + x];
-      } else {
-        cell = cell_near_edge(in, x, y, width, height, pitch, torus);
-      }
-      tile[j * tile_width + i] = cell;
+      tile[j * tile_width + i] =
+          cell_at(in, left + i - 1, top + j - 1, width, height, pitch, torus);
     }
   }
   __syncthreads();
