@@ -2,6 +2,7 @@
 
 #include "engine/model/lineage.hpp"
 #include "support/inspecting.hpp"
+#include "support/process.hpp"
 #include "user_code/compile/nvcc.hpp"
 #include "workloads/registry.hpp"
 
@@ -74,6 +75,37 @@ TEST_P(TeachingKernel, ItsProgramAgreesWithItsOwnReference) {
   ASSERT_EQ(inspection.status, 0) << inspection.err << inspection.json;
   EXPECT_THAT(inspection.output(), ::testing::StartsWith("Right: all "));
   EXPECT_THAT(inspection.codes(), ::testing::IsEmpty());
+}
+
+// What `check` says of each teaching kernel as "Edit a copy" gives it.
+void expect_verdict_on_copies(const Workload& workload, const std::vector<std::string>& environment,
+                              const std::string& verdict) {
+  ASSERT_EQ(takes_as_users_kernel(workload), workload.about().name != "rays");
+  if (!takes_as_users_kernel(workload)) return;
+  const Folder folder;
+  std::vector<std::string> command = environment;
+  command.insert(command.end(), {program_path(), "check", workload.about().name, "--json"});
+  for (const std::string name : {"global", "shared", "thrust"})
+    command.push_back(folder.add(name + ".cu", as_users_kernel(workload, workload.implementation(name))));
+  const Json results = Json::parse(Process(command).wait().out).at("results");
+  ASSERT_EQ(results.size(), 3);
+  for (const Json& result : results) EXPECT_EQ(result.at("verdict"), verdict) << result;
+}
+
+using Copies = ::testing::TestWithParam<std::shared_ptr<const Workload>>;
+INSTANTIATE_TEST_SUITE_P(, Copies, ::testing::ValuesIn(all_workloads()),
+                         [](const auto& each) { return each.param->about().name; });
+
+TEST_P(Copies, CompileAsAUsersKernels) {
+  expect_verdict_on_copies(*GetParam(), {"env", "CUDA_VISIBLE_DEVICES="}, "not-run");
+}
+
+TEST_P(Copies, PassTheCheckOnAGpu) {
+  if (const gpu::Probe probe = gpu::probe(); !probe.device) {
+    skip_or_fail("gpu", probe.problem);
+    return;
+  }
+  expect_verdict_on_copies(*GetParam(), {}, "passed");
 }
 
 TEST(Export, ItsCheckFailsAWrongKernel) {
