@@ -37,8 +37,17 @@ RangeRule within_range(const RangeRule& rule, int range) {
   return near;
 }
 
-std::vector<Job> presets_of_sizes(std::int64_t usual, std::int64_t large, std::int64_t growing,
-                                  std::int64_t around_pattern) {
+// The sides of the presets' boards.
+struct Sides {
+  std::int64_t usual;
+  std::int64_t large;
+  std::int64_t growing;
+  std::int64_t around_pattern;
+  std::int64_t wide_range;
+};
+
+std::vector<Job> presets_of_sizes(const Sides& sides) {
+  const auto [usual, large, growing, around_pattern, wide_range] = sides;
   return {{"Random soup", soup(usual, "B3/S23", 0.35)},
           {"Large soup", soup(large)},
           {"Glider gun", pattern("glider-gun", {256, 192}, "dead")},
@@ -49,16 +58,17 @@ std::vector<Job> presets_of_sizes(std::int64_t usual, std::int64_t large, std::i
           {"Anneal", soup(usual, "B4678/S35678")},
           {"Brian's Brain", soup(usual, "/2/3", 0.1)},
           {"Star Wars", soup(usual, "345/2/4", 0.3)},
-          {"Bosco's rule", soup(usual / 2, "R5,C0,M1,S34..58,B34..45,NM", 0.5)},
+          {"Bosco's rule", soup(wide_range, "R5,C0,M1,S34..58,B34..45,NM", 0.5)},
           {"Maze", soup(usual, "B3/S12345", 0.02)},
           {"Empty board", soup(128, "B3/S23", 0)}};
 }
 
 std::vector<Job> presets(Where where) {
-  return where == Where::device ? presets_of_sizes(8192, 16384, 4096, 512) : presets_of_sizes(512, 2048, 512, 512);
+  return where == Where::device ? presets_of_sizes({8192, 16384, 4096, 512, 4096})
+                                : presets_of_sizes({512, 2048, 512, 512, 256});
 }
 
-std::vector<Job> simulated_presets() { return presets_of_sizes(192, 256, 64, 128); }
+std::vector<Job> simulated_presets() { return presets_of_sizes({192, 256, 64, 128, 64}); }
 
 bool suits_simulator(const Problem& any_problem) {
   const LifeProblem& problem = as_life(any_problem);
