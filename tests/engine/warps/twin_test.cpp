@@ -88,9 +88,9 @@ TEST_P(Replaying, OneRunOfASmallNetworkHasARowOfThreadsForEachGene) {
   const auto problem = genes.prepare({{"network", "builtin:teams"}}, {});
   const Runner pane = pane_at(0, genes, {&genes.implementation("global")}, problem);
   const WarpReplay replay = Twin(genes, pane, problem, 1, context).replay({.item = {21, 0}});
-  // 22 genes take 32 rows, so 128 threads are four to a row.
+  // 22 genes take 32 rows, so 128 threads are four to a row, and gene 21 has thread 84.
   EXPECT_EQ(replay.warp, 2);
-  EXPECT_EQ(replay.lane_items.at(5 * 4), (Point{21, 0}));
+  EXPECT_EQ(replay.lane_items.at(20), (Point{21, 0}));
   ASSERT_FALSE(replay.steps.empty());
   EXPECT_EQ(replay.steps.front().lanes, 0x111111);
 }
