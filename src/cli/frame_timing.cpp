@@ -87,7 +87,7 @@ class FrameTimer {
     report["longest_drag_frame_ms"] = 1e3 * longest;
   }
 
-  // Chooses warps all over the picture, and then plays the last one's replay.
+  // Chooses warps all over the picture, and then plays the replay of the one in the middle.
   void time_warps(std::int64_t count, Json& report) {
     const auto settle = [&] { run_while([&] { return workspace().awaits_warps() || !workspace().up_to_date(); }); };
     frame();

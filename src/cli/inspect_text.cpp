@@ -100,9 +100,7 @@ std::vector<LaunchColumn> launch_columns(const std::vector<const LaunchGroup*>& 
                          return group.milliseconds ? format_duration(*group.milliseconds / 1e3) : "";
                        }});
   }
-  columns.push_back({"sectors", [](const LaunchGroup& group) {
-                       return short_count(group.counters.global_load_sectors + group.counters.global_store_sectors);
-                     }});
+  columns.push_back({"sectors", [](const LaunchGroup& group) { return short_count(group.counters.global_sectors()); }});
   columns.push_back({"conflicts", [](const LaunchGroup& group) { return short_count(group.counters.bank_conflicts); }});
   columns.push_back(
       {"lanes", [](const LaunchGroup& group) { return fmt::format("{:.1f}", group.counters.active_lanes()); }});

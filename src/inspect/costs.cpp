@@ -9,6 +9,7 @@
 
 #include "core/text.hpp"
 #include "inspect/names.hpp"
+#include "simulator/model/lanes.hpp"
 
 namespace warpscope::inspect {
 namespace {
@@ -30,9 +31,9 @@ std::string size_text(std::int64_t bytes) {
 }
 
 Cost global_cost(const Counters& counters) {
-  constexpr int sector_bytes = 32;
-  const std::int64_t requests = counters.global_load_requests + counters.global_store_requests;
-  const std::int64_t sectors = counters.global_load_sectors + counters.global_store_sectors;
+  constexpr int sector_bytes = simulator::sector_bytes;
+  const std::int64_t requests = counters.global_requests();
+  const std::int64_t sectors = counters.global_sectors();
   const std::int64_t moved = sectors * sector_bytes;
   const std::int64_t used = counters.global_bytes;
   if (moved == 0) return {};
@@ -84,8 +85,7 @@ CostlyLine describe_line(const LaunchGroup& group, std::size_t index) {
     if (!cost.sentence.empty() && cost.is_waste == line.is_wasteful) note += (note.empty() ? "" : " ") + cost.sentence;
   }
   constexpr int instructions_per_request = 20;  // beyond which a line is mostly arithmetic
-  const std::int64_t requests = counters.global_load_requests + counters.global_store_requests +
-                                counters.shared_requests + counters.atomic_requests;
+  const std::int64_t requests = counters.global_requests() + counters.shared_requests + counters.atomic_requests;
   if (!line.is_wasteful && counters.warp_instructions > instructions_per_request * requests) {
     note = fmt::format("It runs {:.0f}% of the kernel's instructions.",
                        100 * ratio_of(counters.warp_instructions, group.counters.warp_instructions));
@@ -96,8 +96,7 @@ CostlyLine describe_line(const LaunchGroup& group, std::size_t index) {
 }  // namespace
 
 std::int64_t work_of(const Counters& counters) {
-  return counters.warp_instructions + counters.global_load_sectors + counters.global_store_sectors +
-         counters.shared_wavefronts + counters.atomic_requests;
+  return counters.warp_instructions + counters.global_sectors() + counters.shared_wavefronts + counters.atomic_requests;
 }
 
 std::vector<CostlyLine> costliest_lines(const LaunchGroup& group) {

@@ -33,6 +33,10 @@ bool has_teaching_kernel(const Implementation& implementation) {
          std::filesystem::path(implementation.sources.front()).parent_path().filename() == "kernels";
 }
 
+std::string general_form_of(const Implementation& implementation, const Run& run) {
+  return has_teaching_kernel(implementation) ? run.general_form() : "";
+}
+
 std::string whole_program(const Workload& workload, const Implementation& implementation) {
   if (!has_teaching_kernel(implementation)) {
     throw BadInput(

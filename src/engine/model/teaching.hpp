@@ -11,6 +11,9 @@ namespace warpscope {
 // Whether the first of its sources is a teaching kernel.
 bool has_teaching_kernel(const Implementation& implementation);
 
+// Run::general_form(), but empty for an implementation that has no teaching kernel to depart from.
+std::string general_form_of(const Implementation& implementation, const Run& run);
+
 // The teaching kernel as a program that nvcc builds, with a reference loop, a check and timing. Throws BadInput if the
 // implementation has none.
 std::string whole_program(const Workload& workload, const Implementation& implementation);

@@ -47,7 +47,7 @@ struct JobLists {
   // Cases like `problem`, from tiny to far beyond a GPU's L2, each with about four times the items of the last.
   std::vector<Job> (*size_sweep)(const Problem& problem) = nullptr;
 
-  // The simulator is about a million times slower than a card, so it has presets and cases to verify of its own, and
+  // The simulator is far slower than a card, so it has presets and cases to verify of its own, and
   // the window chooses it only for a problem that is about as small as they are.
   std::vector<Job> (*simulated_presets)() = nullptr;
   std::vector<Job> (*simulated_verify)() = nullptr;

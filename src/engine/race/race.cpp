@@ -285,8 +285,8 @@ class BenchmarkDriver {
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (result.where == Where::host) return;
     result.cost = runner.run().cost();
-    if (const std::string form = runner.run().general_form();
-        !form.empty() && !result.idea.empty() && has_teaching_kernel(runner.implementation()))
+    if (const std::string form = general_form_of(runner.implementation(), runner.run());
+        !form.empty() && !result.idea.empty())
       result.idea += ", here with " + form;
     if (runner.run().where() == Where::host) return;  // a user's kernel: its result is on the host already
     download(runner, context_);                       // a warm-up, which allocates the scratch memory

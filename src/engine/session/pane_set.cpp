@@ -5,6 +5,7 @@
 #include "core/out_of_memory.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
+#include "engine/model/teaching.hpp"
 
 namespace warpscope {
 
@@ -226,7 +227,7 @@ void PaneSet::describe(Snapshot& snapshot) const {
                               pane.decomposition,
                               pane.values,
                               runner.run().failure(),
-                              runner.run().general_form(),
+                              general_form_of(runner.implementation(), runner.run()),
                               runner.simulated(),
                               {runner.counts()}});
   }

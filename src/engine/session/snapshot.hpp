@@ -30,7 +30,7 @@ struct PaneStatus {
   Decomposition decomposition;
   std::vector<std::optional<double>> values;  // of the inspected elements
   std::string failure;                        // see Run::failure()
-  std::string general_form;                   // see Run::general_form()
+  std::string general_form;                   // see general_form_of()
   bool simulated = false;
   WarpStatus warps;  // while the Warps view is open; a simulated pane has its counts at any time
 };

@@ -14,7 +14,7 @@ namespace {
 using simulator::Lanes;
 using simulator::Step;
 
-constexpr int word_bytes = 4;
+constexpr int word_bytes = simulator::bank_bytes;
 
 bool writes_shared(const Step& step) {
   return step.space == ptx::Space::shared && (step.kind == Step::Kind::store || step.kind == Step::Kind::atomic);
@@ -77,11 +77,8 @@ std::array<std::vector<simulator::Address>, shared_banks> words_in_banks(const S
 }
 
 int conflicts_of(const Step& step) {
-  const int group_lanes = simulator::warp_size / std::max(step.bytes / word_bytes, 1);
-  int groups = 0;
-  for (int first = 0; first < simulator::warp_size; first += group_lanes)
-    groups += (step.lanes >> first & low_bits(group_lanes)) != 0 ? 1 : 0;
-  return step.cost - groups;
+  const auto offsets = simulator::row_of([&](int lane) { return static_cast<std::uint32_t>(step.addresses.at(lane)); });
+  return simulator::shared_cost(offsets, step.lanes, step.bytes).conflicts;
 }
 
 std::vector<Region> items_touched(const WarpReplay& replay, const Step& step) {
@@ -102,10 +99,7 @@ std::string action_of(const WarpReplay& replay, const Step& step) {
   if (step.space == ptx::Space::shared) place = "shared memory";
   if (step.space == ptx::Space::local) place = "local memory";
   if (step.space == ptx::Space::constant) place = "constant memory";
-  if (step.space == ptx::Space::global && step.lanes != 0) {
-    if (const KernelArray* array = replay.array_at(step.addresses.at(simulator::first_lane(step.lanes))))
-      place = array->name;
-  }
+  if (const KernelArray* array = replay.array_of(step)) place = array->name;
   if (step.kind == Step::Kind::atomic) return "atomic on " + place;
   return (step.kind == Step::Kind::load ? "load from " : "store to ") + place;
 }

@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "engine/warps/warp_replay.hpp"
+#include "simulator/memory/banks.hpp"
 
 // What one step of a replayed warp touches, in the forms that the Warps view draws.
 namespace warpscope {
 
-constexpr int shared_banks = 32;
+constexpr int shared_banks = simulator::bank_count;
 
 struct Sector {
   simulator::Address address = 0;

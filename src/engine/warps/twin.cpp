@@ -94,6 +94,11 @@ const KernelArray* WarpReplay::array_at(simulator::Address address) const {
   return found == arrays.end() ? nullptr : &*found;
 }
 
+const KernelArray* WarpReplay::array_of(const simulator::Step& access) const {
+  const bool is_global = access.kind != simulator::Step::Kind::barrier && access.space == ptx::Space::global;
+  return is_global && access.lanes != 0 ? array_at(access.addresses.at(simulator::first_lane(access.lanes))) : nullptr;
+}
+
 gpu::Counts count_steps(Runner& runner, std::int64_t steps, std::int64_t max_items, double seconds, Context& context) {
   std::int64_t items = 0;
   gpu::Counts counts =

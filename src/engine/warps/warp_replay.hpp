@@ -46,6 +46,8 @@ struct WarpReplay {
   [[nodiscard]] int warps() const { return static_cast<int>(divide_up(block.count(), simulator::warp_size)); }
   // Null for an address in none of the arrays.
   [[nodiscard]] const KernelArray* array_at(simulator::Address address) const;
+  // The array that a step's first active lane touches. Null unless that is one of them, in global memory.
+  [[nodiscard]] const KernelArray* array_of(const simulator::Step& access) const;
 };
 
 // What the Warps view shows of one pane. It may have counts and no replay.

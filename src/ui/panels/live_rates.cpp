@@ -5,7 +5,6 @@
 #include "core/text.hpp"
 #include "engine/model/bounds_policy.hpp"
 #include "engine/model/lineage.hpp"
-#include "engine/model/teaching.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -44,8 +43,7 @@ void draw_rate(const Workspace& workspace, std::size_t index, const std::vector<
                               bounds_policy(*workspace.snapshot().problem).rate_unit(workspace.workload())));
   }
   std::string lineage = lineage_of(*pane.candidate.implementation);
-  if (!lineage.empty() && !pane.general_form.empty() && has_teaching_kernel(*pane.candidate.implementation))
-    lineage += ", here with " + pane.general_form;
+  if (!lineage.empty() && !pane.general_form.empty()) lineage += ", here with " + pane.general_form;
   ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * 0.86F);
   if (!lineage.empty()) paragraph(lineage);
   ImGui::PopFont();

@@ -9,7 +9,6 @@
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
-#include "engine/model/teaching.hpp"
 #include "ui/panes/pane_views.hpp"
 #include "ui/warps/warps.hpp"
 #include "ui/widgets/gui.hpp"
@@ -141,9 +140,7 @@ void draw_time(const Workspace& workspace, std::size_t index) {
       fmt::format("In {}. {}", bounds_policy(*workspace.snapshot().problem).rate_unit(workspace.workload()), method));
 }
 
-bool runs_general_form(const PaneStatus& pane) {
-  return !pane.general_form.empty() && has_teaching_kernel(*pane.candidate.implementation);
-}
+bool runs_general_form(const PaneStatus& pane) { return !pane.general_form.empty(); }
 
 // What stands under the pictures. Every pane has room for all of it, since the pictures share one size.
 struct Footer {

@@ -137,7 +137,7 @@ void NearestUi::draw_warp(const ui::Workspace& workspace, const ui::Screen& scre
                           std::size_t position) const {
   const simulator::Step& step = replay.steps[position];
   if (step.kind != simulator::Step::Kind::load || step.bytes != sizeof(CentredPoint) || !replay.owner) return;
-  const KernelArray* const array = replay.array_at(step.addresses.at(simulator::first_lane(step.lanes)));
+  const KernelArray* const array = replay.array_of(step);
   if (step.space != ptx::Space::shared && (array == nullptr || array->name != samples_array)) return;
 
   const Grid grid = problem_of(workspace).grid();

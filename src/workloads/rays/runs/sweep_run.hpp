@@ -9,7 +9,8 @@
 
 namespace warpscope::rays {
 
-// The name of the faces' planes among a run's arrays(). A ray loads one at each bounce.
+// Names among a run's arrays(). A ray loads a plane at each bounce, and a warp of `tuned` loads the patch that it
+// takes.
 constexpr const char* planes_array = "the faces' planes";
 constexpr const char* patches_array = "the patches";
 

@@ -14,28 +14,19 @@ using simulator::Step;
 using simulator::warp_size;
 using RaySet = std::array<std::optional<Point>, warp_size>;
 
-// Where a step's first lane reaches, if that is in one of the run's arrays.
-struct Reach {
-  Reach(const WarpReplay& replay, const Step& step) {
-    if (step.kind == Step::Kind::barrier || step.space != ptx::Space::global || step.lanes == 0) return;
-    array = replay.array_at(step.addresses.at(simulator::first_lane(step.lanes)));
-  }
-  [[nodiscard]] std::int64_t offset(const Step& step, int lane) const {
-    return static_cast<std::int64_t>(step.addresses.at(lane) - simulator::address_of(array->start));
-  }
-
-  const KernelArray* array = nullptr;
-};
+std::int64_t offset_in(const KernelArray& array, const Step& step, int lane) {
+  return static_cast<std::int64_t>(step.addresses.at(lane) - simulator::address_of(array.start));
+}
 
 // Follows a warp's accesses, and tells when they show that it has taken up other rays.
 class RayTracker {
  public:
-  std::optional<RaySet> pass(const Step& step, const Reach& reach) {
-    if (reach.array->name == patches_array) return of_patch(step, reach);
-    if (reach.array->items.empty()) return std::nullopt;
+  std::optional<RaySet> pass(const Step& step, const KernelArray& array) {
+    if (array.name == patches_array) return of_patch(step, array);
+    if (array.items.empty()) return std::nullopt;
     RaySet rays;
     for (const int lane : simulator::Lanes{step.lanes}) {
-      const Region items = reach.array->items_at(reach.offset(step, lane), 1);
+      const Region items = array.items_at(offset_in(array, step, lane), 1);
       if (!items.empty()) rays.at(lane) = {items.x, items.y};
     }
     const int lane = simulator::first_lane(step.lanes);
@@ -45,9 +36,9 @@ class RayTracker {
 
  private:
   // A patch's column and row may come in one load or in two.
-  std::optional<RaySet> of_patch(const Step& step, const Reach& reach) {
+  std::optional<RaySet> of_patch(const Step& step, const KernelArray& array) {
     const int first = simulator::first_lane(step.lanes);
-    const std::size_t member = reach.offset(step, first) % sizeof(Patch);
+    const std::size_t member = offset_in(array, step, first) % sizeof(Patch);
     const std::uint64_t bits = step.values.at(first);
     if (step.kind != Step::Kind::load || member > offsetof(Patch, row)) return std::nullopt;
     if (member == offsetof(Patch, column)) column_ = static_cast<int>(bits);
@@ -78,15 +69,15 @@ std::array<LaneRay, warp_size> lane_rays_at(const WarpReplay& replay, std::size_
   bool has_taken_rays = false;
   for (std::size_t index = 0; index < replay.steps.size(); ++index) {
     const Step& step = replay.steps[index];
-    const Reach reach(replay, step);
-    if (reach.array == nullptr) continue;
-    if (const std::optional<RaySet> rays = tracker.pass(step, reach)) {
+    const KernelArray* const array = replay.array_of(step);
+    if (array == nullptr) continue;
+    if (const std::optional<RaySet> rays = tracker.pass(step, *array)) {
       if (std::exchange(has_taken_rays, true) && index > position) break;
       take_up(*rays);
     }
-    if (step.kind != Step::Kind::load || reach.array->name == patches_array) continue;
+    if (step.kind != Step::Kind::load || array->name == patches_array) continue;
     const bool starts_bounce =
-        reach.array->name == planes_array && reach.offset(step, simulator::first_lane(step.lanes)) % sizeof(Plane) == 0;
+        array->name == planes_array && offset_in(*array, step, simulator::first_lane(step.lanes)) % sizeof(Plane) == 0;
     for (const int lane : simulator::Lanes{step.lanes}) {
       if (index >= position) lanes.at(lane).has_finished = false;
       if (index <= position && starts_bounce) ++lanes.at(lane).bounces;
