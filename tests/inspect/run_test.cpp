@@ -1,8 +1,6 @@
 #include <fcntl.h>
 
 #include <csignal>
-#include <sstream>
-#include <thread>
 
 #include "core/child.hpp"
 #include "inspect/inspect.hpp"
@@ -18,22 +16,6 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 std::filesystem::path host_cases() { return test_program("inspect/programs/host_cases.cpp"); }
-
-bool soon(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 6000 && !condition(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  return condition();
-}
-
-// Whether both processes that the case "linger" or "abandon" printed have ended. Nobody need have reaped them.
-bool have_ended(const std::string& output) {
-  std::istringstream words(output);
-  std::array<std::string, 2> ids;
-  words >> ids[0] >> ids[1];
-  return words && std::ranges::all_of(ids, [](const std::string& id) {
-           const std::string state = user_code::contents_of("/proc/" + id + "/stat");
-           return state.empty() || state.find(") Z ") != std::string::npos;
-         });
-}
 
 // Runs a case with its standard input from `input`.
 Outcome run_case_reading(const std::string& input, const std::vector<std::string>& arguments) {

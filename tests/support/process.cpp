@@ -5,7 +5,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
+#include <sstream>
+#include <thread>
+
+#include "user_code/compile/build_folder.hpp"
 
 namespace warpscope::test {
 
@@ -45,6 +51,21 @@ Outcome Process::wait() {
   if (id_ != 0) waitpid(std::exchange(id_, 0), &status_, 0);
   return {WIFEXITED(status_) ? WEXITSTATUS(status_) : 128 + WTERMSIG(status_), output_so_far(),
           read_file(folder_ / "err")};
+}
+
+bool soon(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 6000 && !condition(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return condition();
+}
+
+bool have_ended(const std::string& ids) {
+  std::istringstream words(ids);
+  std::array<std::string, 2> pair;
+  words >> pair[0] >> pair[1];
+  return words && std::ranges::all_of(pair, [](const std::string& id) {
+           const std::string state = user_code::contents_of("/proc/" + id + "/stat");
+           return state.empty() || state.find(") Z ") != std::string::npos;
+         });
 }
 
 std::string program_path() {

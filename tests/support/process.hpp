@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,12 @@ class Process {
   pid_t id_ = 0;
   int status_ = 0;
 };
+
+// Waits up to a minute for something that another process does, and returns whether it happened.
+bool soon(const std::function<bool()>& condition);
+
+// Whether `ids` starts with two process ids, and both processes have ended. Nobody need have reaped them.
+bool have_ended(const std::string& ids);
 
 // The `warpscope` that was built beside the tests.
 std::string program_path();

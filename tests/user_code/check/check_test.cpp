@@ -1,7 +1,6 @@
 // Tests `warpscope check`. The tests that only compile run anywhere, and the others need a GPU.
 
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "support/process.hpp"
 #include "support/user_kernels.hpp"
@@ -42,24 +41,24 @@ TEST(UserBuild, AKilledCheckLeavesNoCompilerAndNoFolder) {
   namespace fs = std::filesystem;
   const Folder scripts;
   const Folder temporary;
+  // Like nvcc, it has a child. Both ignore SIGTERM, so only SIGKILL ends them before the test gives up.
   const std::string compiler = scripts.add("nvcc", R"(#!/bin/sh
-trap 'touch "$0.ended"; exit' TERM
-touch "$0.began"
-sleep 60
+trap '' TERM
+sleep 120 &
+echo $$ $! >"$0.ids"
+wait
 )");
   fs::permissions(compiler, fs::perms::owner_all);
-  const auto soon = [](const auto& condition) {
-    for (int tries = 0; tries < 2000 && !condition(); ++tries)
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    return condition();
-  };
+  const std::string ids = scripts.add("nvcc.ids", "");
   {
     const Process check({"env", "CUDACXX=" + compiler, "TMPDIR=" + temporary.path().string(), program_path(), "check",
                          "genes", "builtin:thrust"});
-    ASSERT_TRUE(soon([&] { return fs::exists(compiler + ".began"); }));
+    ASSERT_TRUE(soon([&] { return read_file(ids).ends_with('\n'); }));
+    EXPECT_FALSE(have_ended(read_file(ids)));
     EXPECT_FALSE(fs::is_empty(temporary.path()));
   }
-  EXPECT_TRUE(soon([&] { return fs::exists(compiler + ".ended") && fs::is_empty(temporary.path()); }));
+  EXPECT_TRUE(soon([&] { return have_ended(read_file(ids)); }));
+  EXPECT_TRUE(soon([&] { return fs::is_empty(temporary.path()); }));
 }
 
 TEST(UserBuild, ErrorsHaveTheirLines) {
