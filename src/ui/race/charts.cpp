@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include "ui/workspace/implementation_colour.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -37,10 +36,6 @@ void set_up_axis(ImAxis axis, const std::string& title, Extent extent, int most_
 }
 
 }  // namespace
-
-Pixel colour_of(const Workspace& workspace, const std::string& implementation) {
-  return implementation_colour(workspace.workload(), implementation);
-}
 
 void Extent::add(double value) {
   if (value <= 0) return;

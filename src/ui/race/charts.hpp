@@ -8,12 +8,11 @@
 
 #include "ui/widgets/gui.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "ui/workspace/implementation_colour.hpp"
 #include "ui/workspace/workspace.hpp"
 
 // What the Race panel's tabs share.
 namespace warpscope::ui {
-
-Pixel colour_of(const Workspace& workspace, const std::string& implementation);
 
 // The least and the largest of some positive numbers.
 struct Extent {

@@ -64,7 +64,7 @@ void draw_kernels(const Workspace& workspace, const Measurement& measurement, co
     if (!result.profile) continue;
     const Profile& profile = *result.profile;
     ImGui::Separator();
-    label(result.implementation, colour_of(workspace, result.implementation), Font::bold);
+    label(result.implementation, implementation_colour(workspace.workload(), result.implementation), Font::bold);
     for (const gpu::KernelFacts& kernel : profile.compute.kernels) {
       ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
       draw_kernel(kernel, profile.steps, width);

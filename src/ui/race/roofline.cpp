@@ -57,7 +57,7 @@ void plot_roofline(const Workspace& workspace, const RooflinePoints& points, con
     std::string tooltip;
     for (const auto& [result, point] : points) {
       if (!draw_point(point.operations_a_byte, point.operations_per_second,
-                      colour_of(workspace, result->implementation), em(0.33F)))
+                      implementation_colour(workspace.workload(), result->implementation), em(0.33F)))
         continue;
       tooltip += fmt::format("{}{}: {} {} instructions/s at {:.3g} a byte", tooltip.empty() ? "" : "\n",
                              result->implementation, format_prefixed(point.operations_per_second),
@@ -79,7 +79,7 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
     const auto point = roofline_point(result, measurement, machine);
     if (!point) continue;
     points.emplace_back(&result, *point);
-    key.push_back({result.implementation, colour_of(workspace, result.implementation)});
+    key.push_back({result.implementation, implementation_colour(workspace.workload(), result.implementation)});
   }
   if (points.empty() || !machine.ceilings) {
     if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a count of its work.");
@@ -92,7 +92,7 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
       "32 lanes.",
       colours::text);
   for (const auto& [result, point] : points) {
-    label(result->implementation, colour_of(workspace, result->implementation), Font::bold);
+    label(result->implementation, implementation_colour(workspace.workload(), result->implementation), Font::bold);
     ImGui::SameLine();
     const bool cached = machine.gpu && result->memory_bytes <= static_cast<double>(machine.gpu->l2_bytes);
     paragraph(

@@ -75,7 +75,7 @@ void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machin
       sizes.add(result.items_per_step());
       rates.add(result.items_per_second);
       if (std::ranges::count(key, result.implementation, &ColouredText::text) == 0)
-        key.push_back({result.implementation, colour_of(workspace, result.implementation)});
+        key.push_back({result.implementation, implementation_colour(workspace.workload(), result.implementation)});
     }
   }
   for (const std::string& fault : faults) paragraph(fault, colours::bad);

@@ -134,7 +134,7 @@ void Timeline::draw(const Workspace& workspace, const Measurement& measurement) 
   std::vector<std::string> names;
   for (const RaceResult& result : measurement.results) {
     if (!result.profile) continue;
-    all.push_back({&result, &*result.profile, colour_of(workspace, result.implementation)});
+    all.push_back({&result, &*result.profile, implementation_colour(workspace.workload(), result.implementation)});
     names.push_back(result.implementation);
   }
   if (all.empty()) {

@@ -88,7 +88,7 @@ void draw_row(const Workspace& workspace, const RaceResult& result, const Measur
               float height) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float right = corner.x + ImGui::GetContentRegionAvail().x;
-  const Pixel colour = colour_of(workspace, result.implementation);
+  const Pixel colour = implementation_colour(workspace.workload(), result.implementation);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const auto write = [&](float x, const std::string& text, Pixel ink, Font face) {
     draw.AddText(font(face), 0, {x, corner.y}, ink, text.c_str());
