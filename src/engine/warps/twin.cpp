@@ -170,6 +170,7 @@ WarpReplay Twin::replay(const WarpChoice& choice) {
   replay.grid = held_.launch.grid;
   replay.block = held_.launch.block;
   replay.arrays = arrays_;
+  replay.caveat = decomposition_.caveat;
   const bool is_described =
       (decomposition_.kernel == nullptr || decomposition_.kernel == place.kernel) &&
       (decomposition_.blocks == 0 ? replay.kernel == busiest : decomposition_.blocks == replay.grid.count());

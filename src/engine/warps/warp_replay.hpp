@@ -38,6 +38,7 @@ struct WarpReplay {
   std::vector<simulator::LineCounters> lines;  // of the whole block
 
   std::vector<KernelArray> arrays;
+  std::string caveat;                 // see Decomposition
   std::int64_t shared_row_bytes = 0;  // 0 if the run does not say
   // These two are known only if the launch is the one that the run's decomposition describes.
   std::optional<Owner> owner;                                         // of the block

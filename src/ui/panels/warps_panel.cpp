@@ -105,6 +105,10 @@ void WarpsPanel::draw(Workspace& workspace) {
   if (!pane.warps.replay) return;
 
   const WarpReplay& replay = *pane.warps.replay;
+  if (!replay.caveat.empty()) {
+    paragraph(replay.caveat, colours::warning);
+    mark("caveat");
+  }
   draw_kernel_choice(workspace, replay);
   draw_warp_choice(workspace, replay);
   draw_position(workspace, replay);

@@ -176,6 +176,7 @@ std::vector<ColouredText> draw_work_overlay(const Workspace& workspace, std::siz
     painter.halo(decomposition.owner(*shown));
   if (!item) {
     std::vector<ColouredText> lines{{decomposition.summary, colour}};
+    if (!decomposition.caveat.empty()) lines.push_back({decomposition.caveat, colours::warning});
     if (!placement.in_picture) {
       lines.push_back({fmt::format("The grid of {}×{}, an element for each {}", format_count(decomposition.items.width),
                                    format_count(decomposition.items.height), item_name),

@@ -104,6 +104,17 @@ void draw_margin(const Counters& line, const FileCosts& costs, ImVec2 corner) {
                text.c_str());
 }
 
+// Draws a line's rows to the right of its number, which is the last item.
+void draw_rows(const std::vector<WrappedRow>& rows) {
+  ImGui::SameLine();
+  const float left = ImGui::GetCursorPosX();
+  for (const WrappedRow& row : rows) {
+    ImGui::SetCursorPosX(left);
+    label(std::string(row.indent, ' '), colours::text, Font::code);
+    draw_tokens(row.tokens);
+  }
+}
+
 }  // namespace
 
 void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float below) {
@@ -133,10 +144,15 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
   ImGui::PushFont(font(Font::code), ImGui::GetStyle().FontSizeBase * 0.8F);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   const LineCounters* hovered = nullptr;
+  const float width = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
+  // One character is kept spare, since each token's width is rounded up.
+  const float room = width - margin_width() - width_of("999  ", Font::code);
+  const auto columns = static_cast<std::size_t>(std::max(room / width_of(" ", Font::code), 1.0F));
   for (int number = 1; number <= std::ssize(lines); ++number) {
+    const std::vector<WrappedRow> rows = wrap(lines[number - 1], columns);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 end{ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize,
-                     corner.y + ImGui::GetTextLineHeight()};
+    const ImVec2 end{ImGui::GetWindowPos().x + width,
+                     corner.y + static_cast<float>(rows.size()) * ImGui::GetTextLineHeight()};
     if (is_present && number == shown->line)
       ImGui::GetWindowDrawList()->AddRectFilled(corner, end, colours::faded(colours::of_step(*step), 0.25F));
     if (const auto cost = costs.lines.find(number); cost != costs.lines.end()) {
@@ -146,11 +162,11 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
     ImGui::SetCursorScreenPos({corner.x + margin_width(), corner.y});
     label(fmt::format("{:3} ", number), colours::faint, Font::code);
     if (number == shown->line) {
-      mark("present line");
+      mark(fmt::format("present line {}", number));
       const float top = corner.y - ImGui::GetWindowPos().y;
       if (has_moved && (top < em(2) || top > ImGui::GetWindowHeight() - em(3))) ImGui::SetScrollHereY();
     }
-    draw_tokens(lines[number - 1]);
+    draw_rows(rows);
   }
   ImGui::PopStyleVar();
   ImGui::PopFont();

@@ -51,6 +51,17 @@ Token next_token(std::string_view rest, bool& in_comment) {
   return {rest.substr(0, end), kind_of_word(rest.substr(0, end))};
 }
 
+// The tokens of `line` within `part`, which is a stretch of its text.
+std::vector<Token> tokens_within(const std::vector<Token>& line, std::string_view part) {
+  std::vector<Token> tokens;
+  for (const Token& token : line) {
+    const auto* const begin = std::max(token.text.begin(), part.begin());
+    const auto* const end = std::min(token.text.end(), part.end());
+    if (begin < end) tokens.push_back({{begin, end}, token.kind});
+  }
+  return tokens;
+}
+
 }  // namespace
 
 std::vector<std::vector<Token>> tokenise(std::string_view code) {
@@ -70,6 +81,26 @@ std::vector<std::vector<Token>> tokenise(std::string_view code) {
     }
   }
   return lines;
+}
+
+std::vector<WrappedRow> wrap(const std::vector<Token>& line, std::size_t columns) {
+  if (line.empty()) return {{}};
+  std::string_view rest(line.front().text.begin(), line.back().text.end());
+  const auto first_word = [&] { return std::min(rest.find_first_not_of(' '), rest.size()); };
+  const std::size_t hanging_indent = std::min(first_word() + 4, columns * 2 / 3);
+  std::vector<WrappedRow> rows;
+  for (std::size_t indent = 0; !rest.empty(); indent = hanging_indent) {
+    std::size_t end = rest.size();
+    if (indent + end > columns) {
+      end = rest.rfind(' ', columns - indent);
+      if (end == std::string_view::npos || end < first_word())
+        end = std::min(rest.find(' ', first_word()), rest.size());
+    }
+    rows.push_back({indent, tokens_within(line, rest.substr(0, end))});
+    rest.remove_prefix(end);
+    rest.remove_prefix(first_word());
+  }
+  return rows;
 }
 
 void draw_tokens(const std::vector<Token>& tokens) {

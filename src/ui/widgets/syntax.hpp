@@ -18,6 +18,16 @@ struct Token {
 // point into `code`, which must outlive them.
 std::vector<std::vector<Token>> tokenise(std::string_view code);
 
+// One row on the screen of a line that may take several.
+struct WrappedRow {
+  std::size_t indent = 0;  // in characters; the first row has its own spaces instead
+  std::vector<Token> tokens;
+};
+
+// Breaks a line at spaces into rows of at most `columns` characters. A word that is longer than that stays whole. There
+// is always at least one row.
+std::vector<WrappedRow> wrap(const std::vector<Token>& line, std::size_t columns);
+
 Pixel colour_of(Token::Kind kind);
 
 // Draws a line's tokens after the last item, on its line.

@@ -24,6 +24,10 @@ class Warps : public WindowDriver {
   }
   [[nodiscard]] const WarpReplay& replay(std::size_t index) const { return *pane(index).warps.replay; }
   [[nodiscard]] bool shows(const std::string& landmark) const { return shell().landmarks().contains(landmark); }
+  // The landmark of the source line that makes the first pane's present access.
+  [[nodiscard]] std::string present_line() const {
+    return "present line " + std::to_string(replay(0).lines.at(workspace().warps.step_of(replay(0))->line).line);
+  }
 };
 ON_EVERY_DISPLAY_PATH(Warps);
 
@@ -43,7 +47,7 @@ TEST_P(Warps, EveryWorkloadHasThemOneClickFromItsFirstScreen) {
     for (int step = 0; step < 3; ++step) click("next access");
     for (std::size_t index = 0; index < snapshot().panes.size(); ++index)
       EXPECT_TRUE(shows("counts " + std::to_string(index)));
-    EXPECT_TRUE(shows("present line"));
+    EXPECT_TRUE(shows(present_line()));
     move_to(point_in("display path"));
     look(name + "-warps");
     click("side/Compare");
@@ -69,10 +73,11 @@ TEST_P(Warps, AClickChoosesOneAndAKnobReplaysIt) {
 
   const auto stored_pixels = [&] { return std::ranges::count(look_at("lanes 0").pixels, ui::colours::stored); };
   EXPECT_EQ(stored_pixels(), 0);
-  const glm::ivec2 first_line = point_in("present line");
+  const std::string first_line = present_line();
   press("comma");
   EXPECT_GT(stored_pixels(), 500);
-  EXPECT_GT(point_in("present line").y, first_line.y);
+  EXPECT_NE(present_line(), first_line);
+  EXPECT_TRUE(shows(present_line()));
   click("play warp");
   EXPECT_TRUE(eventually([&] { return workspace().warps.position == 2; }));
   click("play warp");
@@ -95,6 +100,23 @@ TEST_P(Warps, APaneSaysWhenItRunsAGeneralForm) {
   press("ctrl+a");
   type("B2/S/3");
   EXPECT_TRUE(eventually([&] { return shows("form 0") && shows("form 1") && shows("form 2"); }));
+}
+
+TEST_P(Warps, TheySayWhenTheSpeedIsTooLowForAKernelsDepth) {
+  open_window();
+  workspace().set_pace({.steps_per_frame = 1});
+  click("side/Warps");
+  ASSERT_TRUE(has_replays());
+  EXPECT_FALSE(shows("caveat"));
+
+  click("picker 0");
+  click("picker 0/deep");
+  ASSERT_TRUE(eventually([&] { return shows("caveat"); }));
+  EXPECT_THAT(replay(0).caveat, ::testing::HasSubstr("needs 8 generations a frame"));
+  look("warps-shallow");
+
+  workspace().set_pace({.steps_per_frame = 8});
+  EXPECT_TRUE(eventually([&] { return pane(0).warps.replay && !shows("caveat"); }));
 }
 
 TEST_P(Warps, TheSourceOnShowIsCopiedAndExported) {

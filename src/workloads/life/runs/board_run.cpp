@@ -102,7 +102,8 @@ Decomposition BoardRun::decomposition() const {
   Decomposition result = decompose(depth);
   result.storage = storage();
   if (const int full = depth_for(std::numeric_limits<std::int64_t>::max()); depth < full) {
-    result.summary += fmt::format("; the full depth needs {} generations a frame", full);
+    result.caveat =
+        fmt::format("The depth is {} at this speed. The full depth needs {} generations a frame.", depth, full);
   }
   const std::int64_t reach = std::int64_t{depth} * range_of(problem().rule);
   const std::int64_t side = 2 * reach + 1;
