@@ -68,7 +68,8 @@ bool WindowDriver::panes_agree() const {
 }
 
 bool WindowDriver::eventually(const std::function<bool()>& condition) {
-  constexpr double patience_seconds = 30;
+  // With no GPU, the drawing, the engine and other tests all share the cores.
+  const double patience_seconds = on_gpu() ? 30 : 120;
   for (const Stopwatch stopwatch; stopwatch.seconds() < patience_seconds;) {
     window_->pace();
     shell_->frame();
