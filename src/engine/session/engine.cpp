@@ -76,6 +76,11 @@ std::shared_ptr<const Snapshot> Engine::snapshot() const {
   return snapshot_;
 }
 
+bool Engine::has_news_since(const Snapshot& seen) const {
+  const std::scoped_lock lock(mutex_);
+  return !tasks_.empty() || running_tasks_ || snapshot_.get() != &seen;
+}
+
 std::optional<Notice> Engine::take_notice() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(notice_, std::nullopt);
@@ -110,6 +115,7 @@ void Engine::serve(const std::stop_token& stop) {
   while (called_.wait(lock, stop, [&] { return !tasks_.empty() || request_ || session_.has_work(); }) &&
          !stop.stop_requested()) {
     const std::deque<Task> tasks = std::exchange(tasks_, {});
+    running_tasks_ = !tasks.empty();
     const std::optional<PictureRequest> request = time_to_paint() ? request_ : std::nullopt;
     lock.unlock();
 
@@ -130,6 +136,7 @@ void Engine::serve(const std::stop_token& stop) {
       request_.reset();
     }
     snapshot_ = std::move(snapshot);
+    running_tasks_ = false;
     wake_();
   }
 }

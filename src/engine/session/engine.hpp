@@ -48,6 +48,8 @@ class Engine {
   void cancel_opening();
 
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
+  // Whether there is a later snapshot than `seen`, or a command that will make one.
+  [[nodiscard]] bool has_news_since(const Snapshot& seen) const;
   [[nodiscard]] std::optional<Notice> take_notice();
 
   // Asks for a call of Session::paint(). The engine may write to the canvases until painting() is false again.
@@ -90,6 +92,7 @@ class Engine {
   mutable std::mutex mutex_;
   std::condition_variable_any called_;
   std::deque<Task> tasks_;
+  bool running_tasks_ = false;  // some have left the queue, and their snapshot is not out yet
   std::optional<PictureRequest> request_;
   std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<const Snapshot>();
   std::optional<Notice> notice_;

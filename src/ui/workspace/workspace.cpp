@@ -106,7 +106,7 @@ bool Workspace::up_to_date() const {
 }
 
 bool Workspace::busy() const {
-  return lent_ || racing() || engine_.opening() || ui_->animating() ||
+  return lent_ || racing() || engine_.opening() || engine_.has_news_since(*snapshot_) || ui_->animating() ||
          (warps.open && (warps.playing || (awaits_warps() && !gpu_lost()))) || (notice && !notice->lasts);
 }
 

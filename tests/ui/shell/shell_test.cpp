@@ -1,3 +1,4 @@
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "support/ripple.hpp"
@@ -50,6 +51,28 @@ TEST_P(Shell, TheProgramsWindowIsNamedWarpscopeAndQuitsCleanly) {
   const Outcome outcome = program.wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(read_file(folder / "last.png"), ::testing::StartsWith("\x89PNG"));
+}
+
+// --frames gives up when the window sleeps, so a slow load must keep it awake.
+TEST_P(Shell, TheWindowStaysAwakeUntilItHasShownACommandsResult) {
+  open(all_workloads());
+  workspace().engine().post([](Session& session) { session.set_running(false); });
+  ASSERT_TRUE(eventually([&] { return shell().asleep(); }));
+
+  std::promise<void> began;
+  std::promise<void> may_end;
+  workspace().engine().post([&began, released = may_end.get_future().share()](Session& session) {
+    began.set_value();
+    released.wait();
+    session.set_pane_count(1);
+  });
+  began.get_future().wait();
+  EXPECT_FALSE(shell().asleep());
+  may_end.set_value();
+  ASSERT_TRUE(soon([&] { return workspace().engine().snapshot()->panes.size() == 1; }));
+  EXPECT_FALSE(shell().asleep());
+  EXPECT_TRUE(eventually([&] { return shell().asleep(); }));
+  EXPECT_EQ(snapshot().panes.size(), 1);
 }
 
 TEST_P(Shell, FramesReportsOnThePathThatWasAskedFor) {
