@@ -73,6 +73,17 @@ void draw_legend(const Legend& legend, int row, const Rect& area) {
   write(legend.high, colours::faint);
 }
 
+// Breaks text into rows that fit `widest`. ImGui's own wrapping would split a number at its decimal point.
+void break_at_spaces(std::string& text, float widest) {
+  std::size_t row_start = 0;
+  for (std::size_t space = text.find(' '); space != std::string::npos; space = text.find(' ', space + 1)) {
+    const std::size_t word_end = std::min(text.find(' ', space + 1), text.size());
+    if (ImGui::CalcTextSize(text.data() + row_start, text.data() + word_end).x <= widest) continue;
+    text[space] = '\n';
+    row_start = space + 1;
+  }
+}
+
 }  // namespace
 
 Screen add_picture(Workspace& workspace, std::size_t pane, ImVec2 size) {
@@ -125,11 +136,7 @@ void draw_card(std::vector<ColouredText> lines, bool at_top, const Screen& scree
   const auto size_of = [widest](const ColouredText& line) {
     return ImGui::CalcTextSize(line.text.c_str(), nullptr, false, widest);
   };
-  // A line that is too wide is broken at its last space, since ImGui would wrap a number at its decimal point.
-  for (ColouredText& line : lines) {
-    const std::size_t space = line.text.rfind(' ');
-    if (space != std::string::npos && ImGui::CalcTextSize(line.text.c_str()).x > widest) line.text[space] = '\n';
-  }
+  for (ColouredText& line : lines) break_at_spaces(line.text, widest);
   ImVec2 size{0, 0};
   for (const ColouredText& line : lines) size = {std::max(size.x, size_of(line).x), size.y + size_of(line).y};
 
