@@ -24,10 +24,9 @@ class Warps : public WindowDriver {
   }
   [[nodiscard]] const WarpReplay& replay(std::size_t index) const { return *pane(index).warps.replay; }
   [[nodiscard]] bool shows(const std::string& landmark) const { return shell().landmarks().contains(landmark); }
-  // The landmark of the source line that makes the first pane's present access.
-  [[nodiscard]] std::string present_line() const {
-    return "present line " + std::to_string(replay(0).lines.at(workspace().warps.step_of(replay(0))->line).line);
-  }
+  // The number of the source line that makes the first pane's present access.
+  [[nodiscard]] int present_line() const { return replay(0).lines.at(workspace().warps.step_of(replay(0))->line).line; }
+  [[nodiscard]] bool marks_present_line() const { return shows("present line " + std::to_string(present_line())); }
 };
 ON_EVERY_DISPLAY_PATH(Warps);
 
@@ -47,7 +46,7 @@ TEST_P(Warps, EveryWorkloadHasThemOneClickFromItsFirstScreen) {
     for (int step = 0; step < 3; ++step) click("next access");
     for (std::size_t index = 0; index < snapshot().panes.size(); ++index)
       EXPECT_TRUE(shows("counts " + std::to_string(index)));
-    EXPECT_TRUE(shows(present_line()));
+    EXPECT_TRUE(marks_present_line());
     move_to(point_in("display path"));
     look(name + "-warps");
     click("side/Compare");
@@ -73,11 +72,12 @@ TEST_P(Warps, AClickChoosesOneAndAKnobReplaysIt) {
 
   const auto stored_pixels = [&] { return std::ranges::count(look_at("lanes 0").pixels, ui::colours::stored); };
   EXPECT_EQ(stored_pixels(), 0);
-  const std::string first_line = present_line();
+  const int first_line = present_line();
+  EXPECT_TRUE(marks_present_line());
   press("comma");
   EXPECT_GT(stored_pixels(), 500);
-  EXPECT_NE(present_line(), first_line);
-  EXPECT_TRUE(shows(present_line()));
+  EXPECT_GT(present_line(), first_line);
+  EXPECT_TRUE(marks_present_line());
   click("play warp");
   EXPECT_TRUE(eventually([&] { return workspace().warps.position == 2; }));
   click("play warp");
