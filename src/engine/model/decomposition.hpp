@@ -68,7 +68,7 @@ struct Reads {
 struct Decomposition {
   Region items;                      // from (0, 0), unless the problem is unbounded
   std::string summary;               // "64×4,096 blocks of 128×2 threads"
-  std::string caveat;                // if the pace keeps the kernel from doing all that it can, what it needs
+  std::string caveat;                // a warning, if the speed is too low for the kernel to fuse all its steps
   std::string block_name = "block";  // or "task", "patch"
   std::vector<Region> stream_bands;  // one for each stream, if there are several
   std::function<Owner(Point)> owner;

@@ -47,7 +47,7 @@ struct WarpReplay {
   [[nodiscard]] int warps() const { return static_cast<int>(divide_up(block.count(), simulator::warp_size)); }
   // Null for an address in none of the arrays.
   [[nodiscard]] const KernelArray* array_at(simulator::Address address) const;
-  // The array that a step's first active lane touches. Null unless that is one of them, in global memory.
+  // The array that an access's first active lane touches. Null for a barrier, and for memory outside `arrays`.
   [[nodiscard]] const KernelArray* array_of(const simulator::Step& access) const;
 };
 

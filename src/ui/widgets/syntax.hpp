@@ -20,7 +20,7 @@ std::vector<std::vector<Token>> tokenise(std::string_view code);
 
 // One row on the screen of a line that may take several.
 struct WrappedRow {
-  std::size_t indent = 0;  // in characters; the first row has its own spaces instead
+  std::size_t indent = 0;  // spaces to put before the row; 0 for the first, whose tokens hold the line's indent
   std::vector<Token> tokens;
 };
 
