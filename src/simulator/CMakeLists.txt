@@ -16,8 +16,8 @@ target_include_directories(warpscope_card SYSTEM PUBLIC $<TARGET_PROPERTY:CUDA::
 add_portable_layer(messages messages)
 target_link_libraries(warpscope_messages PUBLIC warpscope_simulator_model PRIVATE nlohmann_json::nlohmann_json)
 
-# The CUDA runtime that `inspect` links users' programs with. It carries its own libstdc++ and exports only CUDA's calls,
-# so that it loads beside any compiler's.
+# The CUDA runtime that `inspect` links users' programs with. It carries its own libstdc++ and exports only CUDA's calls
+# and a few of the C library's, so that it loads beside any compiler's.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set(runtime_exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
 add_library(warpscope_runtime SHARED ${runtime_sources})

@@ -1,4 +1,5 @@
-// The findings in kernels. Each faulty case has a twin that differs only in being right, and must get no finding.
+// The findings in kernels, and in the host's use of their memory. Each faulty case has a twin that differs only in
+// being right, and must get no finding.
 
 #include <sched.h>
 
@@ -84,6 +85,19 @@ TEST(KernelFindings, OverrunsAreFoundInEveryOtherMemory) {
   cases.expect_finding("local_memory", "out-of-bounds", {"local_memory"}, {"local"});
 }
 
+TEST(KernelFindings, AnOverrunFromOneLocalArrayIntoAnother) {
+  const Cases cases("addresses.cu");
+  const auto expect = [&](const std::string& name, const std::vector<std::string>& words) {
+    cases.expect_finding(name, "out-of-bounds", {name}, words);
+  };
+  expect("into_the_next_local", {"reads past the end", "local array, which has 32 bytes", "the index is 8"});
+  expect("other_local", {"48 bytes", "the index is 12"});
+  expect("local_of_a_caller", {"writes past the end", "20 bytes"});
+  expect("before_a_local", {"before the start", "20 bytes", "the index is -1"});
+  cases.expect_right("many_locals");
+  EXPECT_EQ(cases.run({"many_locals"}).output(), "go. 24\n");
+}
+
 TEST(KernelFindings, MisalignedAddresses) {
   const Cases cases("addresses.cu");
   cases.expect_finding("misaligned_global", "misaligned", {"misaligned_global", "misaligned_global: array"}, {"16"});
@@ -128,6 +142,33 @@ TEST(KernelFindings, RacesBetweenBlocks) {
   cases.expect_finding("in_place", "race", {"in_place: read", "in_place: write"});
   cases.expect_finding("different_values", "race", {"different_values", "different_values"});
   cases.expect_finding("missing_fence", "race", {"missing_fence: write", "missing_fence: read"});
+}
+
+TEST(HostFindings, MemoryIsTouchedBeforeItsWorkIsWaitedFor) {
+  const Cases cases("early_accesses.cu");
+  const auto expect = [&](const std::string& name, std::vector<std::string> markers,
+                          const std::vector<std::string>& words) {
+    markers.push_back(name);
+    cases.expect_finding(name, "race", markers, words);
+  };
+  expect("result", {"twice: write", "managed"},
+         {"the host reads what thread 5 of block 1 of twice writes", "cudaDeviceSync"});
+  expect("input", {"twice: read", "managed"}, {"At byte 12 ", "the host writes", "twice reads"});
+  expect("managed_variable", {"managed_variable: add"}, {"`total`", "updates"});
+  expect("member", {"member: write", "managed"}, {"At byte 8 "});
+  expect("copy_back", {"copy_back: copy", "pinned"}, {"reads what cudaMemcpyAsync writes"});
+  expect("refill", {"refill: copy", "pinned"}, {"writes what cudaMemcpyAsync reads"});
+  expect("chunks", {"chunks: copy", "pinned"}, {"At byte 400 ", "stream 2"});
+  expect("file_in", {"file_in: copy", "pinned"}, {"the host writes"});
+  expect("file_out", {"twice: write", "managed"}, {"the host reads"});
+  expect("other_thread", {"twice: write", "managed"}, {"the host reads"});
+}
+
+TEST(HostFindings, RightWaysToShareMemoryWithTheDeviceGetNone) {
+  const Cases cases("early_accesses.cu");
+  for (const char* name : {"ways_to_wait", "flag_for_the_host", "beside_a_result", "blocked_read", "host_threads",
+                           "registered", "own_handler"})
+    cases.expect_right(name);
 }
 
 TEST(KernelFindings, ThreadsThatWaitAtDifferentBarriers) {

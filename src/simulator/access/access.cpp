@@ -169,8 +169,11 @@ std::optional<PeekedByte> peek(const Issue& issue, int lane, Address address) {
   switch (space_of_window(static_cast<std::uint32_t>(address >> 32))) {
     case ptx::Space::local: {
       const Frame* const frame = frame_holding(issue.frame, low);
-      const std::uint32_t offset = low - local_slots.start(local_slots.slot_of(low));
-      if (frame == nullptr || offset >= frame->routine->addressable_bytes) return std::nullopt;
+      if (frame == nullptr) return std::nullopt;
+      const std::uint32_t position = low - local_slots.start(local_slots.slot_of(low));
+      const LocalArrays::Array& array = frame->routine->arrays.nearest(static_cast<std::int32_t>(position));
+      if (position - array.position >= array.bytes) return std::nullopt;
+      const std::uint32_t offset = array.offset + position - array.position;
       return peek_at(frame->local, std::size_t{frame->routine->frame_bytes} * lane + offset);
     }
     case ptx::Space::shared: {

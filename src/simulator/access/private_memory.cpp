@@ -6,7 +6,7 @@
 namespace warpscope::simulator {
 namespace {
 
-// The compiler joins a function's local arrays into one, and keeps none of their names.
+// The compiler keeps none of their names.
 ArrayName local_arrays() { return {"the thread's local array"}; }
 
 void access_frame(Request& request, Frame& frame, LaneMask lanes, std::uint32_t start) {
@@ -22,6 +22,37 @@ LaneMask lanes_within(Request& request, LaneMask lanes, std::uint32_t start, std
   if (outside != 0)
     report_overrun(request, outside, name(), size, static_cast<std::int32_t>(request.low[first_lane(outside)] - start));
   return lanes & ~outside;
+}
+
+// The lanes' addresses are in the frame's slot, which starts at `start`. They are left without the gaps.
+void access_arrays(Request& request, Frame& frame, LaneMask lanes, std::uint32_t start) {
+  const Routine& routine = *frame.routine;
+  const auto array_of = [&](int lane) {
+    return &routine.arrays.nearest(static_cast<std::int32_t>(request.low[lane] - start));
+  };
+  LaneMask inside = 0;
+  for (LaneMask left = lanes; left != 0;) {
+    const LocalArrays::Array& array = *array_of(first_lane(left));
+    const std::uint32_t first = start + array.position;
+    // The compiler may widen a load at an array's end to the size that its alignment allows.
+    const std::uint32_t reach =
+        std::min(array.bytes + (request.loads() ? request.bytes - 1 : 0), routine.addressable_bytes - array.offset);
+    const std::uint32_t end = reach < request.bytes ? 0 : reach - request.bytes + 1;
+    const LaneMask within = left & lanes_where([&](int lane) { return request.low[lane] - first < end; });
+    left &= ~within;
+    LaneMask outside = 0;
+    for (const int lane : Lanes{left}) outside |= array_of(lane) == &array ? lane_bit(lane) : 0;
+    if (outside != 0) {
+      report_overrun(request, outside, local_arrays(), array.bytes,
+                     static_cast<std::int32_t>(request.low[first_lane(outside)] - first));
+    }
+    left &= ~outside;
+    inside |= within;
+    const std::uint32_t gaps = array.position - array.offset;
+    if (gaps == 0) continue;
+    request.low = row_of([&](int lane) { return request.low[lane] - ((within & lane_bits[lane]) != 0 ? gaps : 0); });
+  }
+  access_frame(request, frame, inside, start);
 }
 
 }  // namespace
@@ -46,9 +77,7 @@ void access_local(Request& request, LaneMask lanes) {
       return;
     }
     const LaneMask group = left & lanes_where([&](int lane) { return local_slots.slot_of(request.low[lane]) == slot; });
-    const std::uint32_t start = local_slots.start(slot);
-    access_frame(request, *frame, lanes_within(request, group, start, frame->routine->addressable_bytes, local_arrays),
-                 start);
+    access_arrays(request, *frame, group, local_slots.start(slot));
     left &= ~group;
   }
   request.record_step(ptx::Space::local, lanes, 0);

@@ -7,14 +7,14 @@
 namespace warpscope::simulator::runtime {
 namespace {
 
+bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
+
+}  // namespace
+
 void merge(VectorClock& clock, const VectorClock& other) {
   if (clock.size() < other.size()) clock.resize(other.size());
   for (std::size_t i = 0; i < other.size(); ++i) clock[i] = std::max(clock[i], other[i]);
 }
-
-bool is_blocking(const Stream& stream) { return (stream.flags & cudaStreamNonBlocking) == 0; }
-
-}  // namespace
 
 void Streams::add(cudaStream_t handle, unsigned flags, int priority) {
   streams_[handle] = {.handle = handle, .number = ++streams_made_, .flags = flags, .priority = priority};

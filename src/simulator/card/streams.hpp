@@ -14,6 +14,8 @@ namespace warpscope::simulator::runtime {
 // For each stream's number, how many of its works are ordered before some point. Missing entries are 0.
 using VectorClock = std::vector<std::int64_t>;
 
+void merge(VectorClock& clock, const VectorClock& other);
+
 struct Stream {
   cudaStream_t handle = cudaStreamLegacy;  // never null, so that it means the same stream to every call
   int number = 0;

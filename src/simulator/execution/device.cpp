@@ -9,6 +9,7 @@
 
 #include "simulator/access/transfer.hpp"
 #include "simulator/execution/grid_run.hpp"
+#include "simulator/memory/host_view.hpp"
 
 namespace warpscope::simulator {
 namespace {
@@ -116,5 +117,7 @@ LaunchResult Device::launch(KernelId kernel, const Launch& launch) {
     throw std::logic_error("a launch must give all of the kernel's arguments");
   return run_grid(built, launch, state_->memory, state_->works, state_->workers);
 }
+
+HostView Device::host_view() { return {state_->memory, state_->works}; }
 
 }  // namespace warpscope::simulator

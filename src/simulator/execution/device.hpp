@@ -16,6 +16,8 @@
 
 namespace warpscope::simulator {
 
+class HostView;
+
 struct KernelId {
   int module = 0;
   int function = 0;
@@ -73,6 +75,8 @@ class Device {
 
   // The grid, the block and the shared size must be ones that a card accepts.
   LaunchResult launch(KernelId kernel, const Launch& launch);
+
+  HostView host_view();
 
  private:
   struct State;

@@ -26,6 +26,7 @@ LoggedWork& log_launch(const Kernel& kernel, const Launch& launch, WorkLog& work
   LoggedWork& work = works.begin(launch.work);
   work.name = kernel.facts.name;
   work.lines = &kernel.lines;
+  work.may_signal_host = kernel.may_signal_host;
   work.grid = launch.grid;
   work.block = launch.block;
   const BlockRange blocks = launch.only_blocks.value_or(BlockRange{0, launch.grid.count()});

@@ -43,7 +43,9 @@ Allocation& AddressSpace::add(Region region) {
     if (!overlapped.is_freed) bytes_in_use_ -= overlapped.bytes;
     allocations_.erase(std::prev(above));
   }
-  Allocation& added = allocations_.emplace(address, std::move(region)).first->second;
+  const bool is_watched = region.kind == Region::Kind::host && !is_fetched && is_reserved(address);
+  Allocation allocation(std::move(region), is_watched ? &touched_host_pages_ : nullptr);
+  Allocation& added = allocations_.emplace(address, std::move(allocation)).first->second;
   bytes_in_use_ += bytes;
   has_fetched_regions_ = has_fetched_regions_ || is_fetched;
   return added;

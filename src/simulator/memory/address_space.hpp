@@ -23,6 +23,11 @@ class AddressSpace {
 
   void end_launch(bool whole);
 
+  // Whether reserve() could have given the address.
+  static bool is_reserved(Address address) { return address >= first_address && address < end_address; }
+  // Of the host's regions that are used in place, at reserved addresses. Those alone have their pages to themselves.
+  TouchedPages& touched_host_pages() { return touched_host_pages_; }
+
  private:
   // Linux maps nothing here unless it is asked to.
   static constexpr Address first_address = 0x1000'0000'0000;
@@ -31,6 +36,7 @@ class AddressSpace {
 
   std::map<Address, Allocation> allocations_;
   std::deque<Address> freed_;  // those that are remembered, oldest first
+  TouchedPages touched_host_pages_;
   std::int64_t bytes_in_use_ = 0;
   bool has_fetched_regions_ = false;
   Address next_ = first_address;

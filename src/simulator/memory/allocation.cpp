@@ -9,8 +9,9 @@
 
 namespace warpscope::simulator {
 
-Allocation::Allocation(Region described)
+Allocation::Allocation(Region described, TouchedPages* touched)
     : region_(std::move(described)),
+      touched_(touched),
       base_(region_.address / line_bytes * line_bytes),
       size_(round_up(static_cast<std::int64_t>(region_.address - base_) + region_.bytes, line_bytes)),
       data_(pointer_to(base_)),
@@ -57,13 +58,27 @@ void Allocation::define(std::uint64_t offset, std::uint64_t bytes, const std::by
 }
 
 RaceCells& Allocation::cells(std::uint64_t offset, bool frugal) {
-  std::unique_ptr<RaceCells>& cells = pages_[offset / page_bytes].cells;
-  if (!cells) {
-    cells = std::make_unique<RaceCells>();
-    const std::uint64_t start = offset / page_bytes * page_bytes;
-    cells->reset(static_cast<std::uint32_t>(std::min<std::uint64_t>(page_bytes, size_ - start)), frugal);
+  Page& page = pages_[offset / page_bytes];
+  if (page.is_touched) return *page.cells;
+  const std::uint64_t start = offset / page_bytes * page_bytes;
+  if (!page.cells) {
+    page.cells = std::make_unique<RaceCells>();
+    page.cells->reset(static_cast<std::uint32_t>(std::min<std::uint64_t>(page_bytes, size_ - start)), frugal);
   }
-  return *cells;
+  if (touched_ != nullptr) touched_->add(address_of(start));
+  page.is_touched = true;
+  return *page.cells;
+}
+
+const RaceCells& Allocation::take_touched_page(std::uint64_t offset) {
+  Page& page = pages_[offset / page_bytes];
+  page.is_touched = false;
+  return *page.cells;
+}
+
+std::array<Record, 3> Allocation::records_at(std::uint64_t offset) const {
+  const std::unique_ptr<RaceCells>& cells = pages_[offset / page_bytes].cells;
+  return cells ? cells->records_at(offset % page_bytes) : std::array<Record, 3>{};
 }
 
 void Allocation::end_launch(bool whole) {

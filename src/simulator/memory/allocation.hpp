@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "simulator/memory/race_cells.hpp"
+#include "simulator/memory/touched_pages.hpp"
 #include "simulator/memory/zeroed_bytes.hpp"
 #include "simulator/model/region.hpp"
 
@@ -18,7 +19,8 @@ constexpr std::uint32_t page_bytes = 4096;
 // start of the cache line in which the region starts. Different threads may change different pages at once.
 class Allocation {
  public:
-  explicit Allocation(Region described);
+  // If there is a list, each page joins it when its cells are first used, and again after take_touched_page().
+  Allocation(Region described, TouchedPages* touched);
 
   [[nodiscard]] const Region& region() const { return region_; }
   [[nodiscard]] std::uint64_t offset_of(Address address) const { return address - base_; }
@@ -38,6 +40,8 @@ class Allocation {
   void define(std::uint64_t offset, std::uint64_t bytes, const std::byte* bits);
 
   RaceCells& cells(std::uint64_t offset, bool frugal);
+  const RaceCells& take_touched_page(std::uint64_t offset);
+  [[nodiscard]] std::array<Record, 3> records_at(std::uint64_t offset) const;
 
   // For a region with a `fetch`: drops the copy. Unless the launch was simulated whole, the blocks that were left out
   // may have written anywhere.
@@ -50,11 +54,13 @@ class Allocation {
   struct Page {
     std::unique_ptr<RaceCells> cells;
     bool all_defined = false;
+    bool is_touched = false;
   };
 
   void fetch(std::uint64_t offset);
 
   Region region_;
+  TouchedPages* touched_;
   Address base_;
   std::uint64_t size_;
   ZeroedBytes own_data_;

@@ -54,6 +54,12 @@ void RaceCells::access(const Request& request, const Ordering& ordering, std::ve
   remember(request, ordering);
 }
 
+std::array<Record, 3> RaceCells::records_at(std::uint32_t offset) const {
+  const auto in = [offset](const Plane& plane) { return plane.cells.empty() ? 0 : plane.cells[offset >> plane.shift]; };
+  const Record write = in(writes_);
+  return {write == 0 ? 0 : with_kind(write, AccessKind::write), in(newest_), in(older_)};
+}
+
 void RaceCells::refine(Plane& plane, int shift) const {
   if (!plane.cells.empty() && plane.shift <= shift) return;
   const std::size_t count = ((bytes_ - 1) >> shift) + 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -41,8 +43,12 @@ class RaceCells {
 
   // Whether a read now could race with anything.
   [[nodiscard]] bool has_unordered_change(const Ordering& ordering) const {
-    return std::max(writes_.latest, latest_atomic_) >= ordering.ordered_below();
+    return latest_change() >= ordering.ordered_below();
   }
+  [[nodiscard]] Record latest_change() const { return std::max(writes_.latest, latest_atomic_); }
+  [[nodiscard]] Record latest_read() const { return latest_read_; }
+  // The accesses of a byte that are remembered, its last write first.
+  [[nodiscard]] std::array<Record, 3> records_at(std::uint32_t offset) const;
 
  private:
   struct Plane {

@@ -31,6 +31,7 @@ struct LoggedWork {
   Extent grid;
   Extent block;
   BlockSample sample;
+  bool may_signal_host = false;
 
   // One of its lines, or the host's call for code that is a library's throughout.
   [[nodiscard]] Place place(int line, std::string note) const;
@@ -55,7 +56,8 @@ class WorkLog {
   // All records below this are ordered before the present work.
   [[nodiscard]] Record ordered_below() const { return ordered_below_; }
 
-  // These two take a record that is at least ordered_below().
+  [[nodiscard]] bool remembers(Record record) const { return !works_.empty() && record >= works_.front().layout.base; }
+  // These two take a record that it remembers, as it does all from ordered_below() up.
   [[nodiscard]] const LoggedWork& work_of(Record record) const;
   [[nodiscard]] Verdict verdict_on(Record record) const;
 

@@ -27,6 +27,7 @@ struct Kernel {
   std::vector<Place> lines;
   std::vector<SharedVariable> shared;  // by slot
   std::uint32_t static_shared_end = 0;
+  bool may_signal_host = false;  // it has what it takes to set a flag that the host polls
 };
 
 Kernel build_kernel(const LinkedModule& linked, int function);

@@ -27,6 +27,7 @@ class KernelBuilder {
 
   void will_call(int function);
   void will_call_through_pointer();
+  void may_signal_host() { kernel_.may_signal_host = true; }
 
   Kernel build() &&;
 

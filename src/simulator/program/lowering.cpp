@@ -34,6 +34,13 @@ std::int64_t Counters::* unit_for(const ptx::Instruction& instruction) {
   return opcode == "cvt" ? nullptr : &Counters::integer_instructions;
 }
 
+// Whether a host that polls could learn of the kernel's progress by it: __threadfence_system(), or a volatile flag.
+bool may_signal_host(const ptx::Instruction& instruction) {
+  if (instruction.has("sys")) return true;
+  return instruction.opcode == "st" && instruction.has("volatile") && !instruction.has("shared") &&
+         !instruction.has("local");
+}
+
 // Appends the operations of one instruction.
 void lower_instruction(const ptx::Function& function, std::size_t index, InstructionDecoder& decoder, OperandRows& rows,
                        Routine& routine) {
@@ -57,7 +64,7 @@ void lower_instruction(const ptx::Function& function, std::size_t index, Instruc
   }
 }
 
-void lower_instructions(const ptx::Function& function, KernelBuilder& kernel, Routine& routine) {
+void lower_instructions(ptx::Function& function, KernelBuilder& kernel, Routine& routine) {
   OperandRows rows(function, kernel, routine);
   InstructionDecoder decoder(function, kernel, rows, routine);
   std::vector<int> first_operations;
@@ -89,6 +96,7 @@ void lower_instructions(const ptx::Function& function, KernelBuilder& kernel, Ro
 
 Routine lower(ptx::Function function, KernelBuilder& kernel) {
   contract(function);
+  if (std::ranges::any_of(function.instructions, may_signal_host)) kernel.may_signal_host();
   Routine routine;
   try {
     lower_instructions(function, kernel, routine);

@@ -65,13 +65,16 @@ void copy_rows(const Rows& rows, LaneMask /*active*/, std::uint32_t options) {
   for (std::uint32_t row = 0; row < options; ++row) *rows.out[row] = *rows.in[row];
 }
 
-OperandRows::OperandRows(const ptx::Function& function, KernelBuilder& kernel, Routine& routine)
+OperandRows::OperandRows(ptx::Function& function, KernelBuilder& kernel, Routine& routine)
     : function_(function), kernel_(kernel), routine_(routine), carry_row_(new_row()) {
   for (const ptx::Type type : function.registers) {
     first_rows_.push_back(routine.rows);
     routine.rows += rows_in(type);
   }
   lay_out_frame();
+  std::vector<std::uint32_t> offsets(placements_.size());
+  std::ranges::transform(placements_, offsets.begin(), [](const Placement& each) { return each.range.offset; });
+  routine.arrays = spread_local_arrays(function, offsets, routine.addressable_bytes);
   if (function.is_kernel) return;
   for (const ptx::Operand& parameter : function.parameters) routine.parameters.push_back(range_of(parameter));
   for (const ptx::Operand& result : function.results) routine.results.push_back(range_of(result));
@@ -185,10 +188,10 @@ OperandRows::ValueRows OperandRows::rows_of(const ptx::Operand& operand, ptx::Ty
                          ", which is too large or is defined in another file");
     case OperandKind::frame_variable: {
       const Placement& placement = placements_[operand.index];
-      const auto offset =
-          static_cast<std::uint32_t>(placement.range.offset + static_cast<std::uint64_t>(operand.value));
-      return placement.is_argument ? constant_rows(arguments_start + offset)
-                                   : helper_rows(SpecialRegister::frame_address, static_cast<int>(offset));
+      const auto added = static_cast<std::uint32_t>(operand.value);
+      if (placement.is_argument) return constant_rows(arguments_start + placement.range.offset + added);
+      return helper_rows(SpecialRegister::frame_address,
+                         static_cast<int>(routine_.arrays.position_of(placement.range.offset) + added));
     }
     default: break;
   }

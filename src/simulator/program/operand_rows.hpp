@@ -18,8 +18,8 @@ class NotSimulated : public std::runtime_error {
 // later. An operand that no row holds as it is gets a helper operation, before or after the instruction's own.
 class OperandRows {
  public:
-  // Lays out the routine's frame.
-  OperandRows(const ptx::Function& function, KernelBuilder& kernel, Routine& routine);
+  // Lays out the routine's frame, and changes the function's local addresses to suit.
+  OperandRows(ptx::Function& function, KernelBuilder& kernel, Routine& routine);
 
   void add_input(Operation& operation, const Use& use);
   void add_input(Operation& operation, std::uint32_t constant);

@@ -9,6 +9,7 @@
 #include "simulator/arithmetic/computation.hpp"
 #include "simulator/memory/record.hpp"
 #include "simulator/model/counters.hpp"
+#include "simulator/program/local_arrays.hpp"
 
 // A kernel in the form that the simulator runs. One PTX instruction becomes one operation, with helpers round it for
 // operands that need converting.
@@ -34,7 +35,7 @@ enum class SpecialRegister : std::uint8_t {
   dynamic_shared_bytes,
   total_shared_bytes,
   active_lanes,
-  frame_address,  // the local address of offset Operation::target
+  frame_address,  // the local address of position Operation::target. See LocalArrays
 };
 
 // clang-format off
@@ -152,6 +153,7 @@ struct Routine {
   // A thread's local memory and parameters. Those whose addresses are taken come first.
   std::uint32_t frame_bytes = 0;
   std::uint32_t addressable_bytes = 0;
+  LocalArrays arrays;
   std::vector<FrameRange> parameters;
   std::vector<FrameRange> results;
 };

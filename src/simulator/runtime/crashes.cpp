@@ -1,11 +1,14 @@
 #include "simulator/runtime/crashes.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <utility>
 
 #include "simulator/runtime/runtime.hpp"
 
@@ -71,6 +74,7 @@ std::string_view cause_of(const Crash& crash) {
 
 // Little of this is safe in a signal handler. But the program is lost anyway, and the alarm ends it if this hangs.
 void on_crash(int signal, siginfo_t* info, void* context) {
+  std::signal(signal, SIG_DFL);
   alarm(5);
   Runtime& runtime = Runtime::instance();
   const std::unique_lock lock(runtime.mutex, patience);
@@ -83,6 +87,48 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   }
   runtime.reporter.flush();
   std::raise(signal);
+}
+
+// With this flag the processor traps after one instruction.
+constexpr greg_t trap_flag = 0x100;
+// What the thread accesses in that instruction, or 0.
+thread_local Address stepped_address = 0;
+
+// The access is the program's own, or one that a library makes for it, so the heap is fit to use.
+void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
+  constexpr greg_t fetch_bit = 16;  // of a page fault's error code
+  auto& interrupted = *static_cast<ucontext_t*>(context);
+  greg_t* const registers = interrupted.uc_mcontext.gregs;
+  const Crash fault = crash_of(*info, interrupted);
+  Runtime& runtime = Runtime::instance();
+  if (info->si_code != SEGV_ACCERR || (registers[REG_ERR] & fetch_bit) != 0 ||
+      !runtime.early_accesses.may_guard(fault.address)) {
+    on_crash(signal, info, context);
+    return;
+  }
+  const int error = errno;
+  if (const std::unique_lock lock(runtime.mutex, patience); !lock.owns_lock()) {
+    protect_page(page_of(fault.address), PROT_READ | PROT_WRITE);
+  } else if (runtime.early_accesses.admit(
+                 {fault.address, fault.is_write, !is_in_program(static_cast<Address>(registers[REG_RIP]))})) {
+    stepped_address = fault.address;
+    registers[REG_EFL] |= trap_flag;
+  }
+  errno = error;
+}
+
+void on_step(int signal, siginfo_t* /*info*/, void* context) {
+  if (stepped_address == 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+    return;
+  }
+  static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
+  const Address address = std::exchange(stepped_address, 0);
+  const int error = errno;
+  Runtime& runtime = Runtime::instance();
+  if (const std::unique_lock lock(runtime.mutex, patience); lock.owns_lock()) runtime.early_accesses.end_step(address);
+  errno = error;
 }
 
 void on_time_limit(int) {
@@ -105,9 +151,22 @@ void report_crashes() {
 
   struct sigaction action{};
   action.sa_sigaction = on_crash;
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (const int signal : {SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+  action.sa_sigaction = on_segmentation_fault;
+  sigaction(SIGSEGV, &action, nullptr);
+  action.sa_sigaction = on_step;
+  sigaction(SIGTRAP, &action, nullptr);
   std::signal(SIGXCPU, on_time_limit);
+}
+
+bool handles_guarded_pages() {
+  const auto handler_of = [](int signal) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    return action.sa_sigaction;
+  };
+  return handler_of(SIGSEGV) == on_segmentation_fault && handler_of(SIGTRAP) == on_step;
 }
 
 }  // namespace warpscope::simulator::runtime

@@ -128,7 +128,9 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                 .on_progress = progress_sender(runtime.reporter, facts.name)};
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
+  runtime.early_accesses.before_work();
   const LaunchResult result = runtime.device.launch(kernel, launch);
+  runtime.early_accesses.after_work(launch.work);
 
   runtime.reporter.send(LaunchReport{.kernel = facts.name,
                                      .grid = launch.grid,

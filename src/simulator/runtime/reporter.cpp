@@ -42,24 +42,30 @@ ProgramImage find_program_image() {
   return found;
 }
 
+const ProgramImage& program_image() {
+  static const ProgramImage image = find_program_image();
+  return image;
+}
+
 struct StackWalk {
   std::vector<std::uint64_t> addresses;
   int frames = 0;
 };
 
 _Unwind_Reason_Code visit_frame(_Unwind_Context* frame, void* state) {
-  static const ProgramImage image = find_program_image();
   auto& walk = *static_cast<StackWalk*>(state);
   int was_interrupted = 0;
   Address address = _Unwind_GetIPInfo(frame, &was_interrupted);
   if (was_interrupted == 0) --address;  // a return address lies after its call
   // Each address is kept once, so that recursion does not make ever new backtraces.
-  if (address >= image.begin && address < image.end && std::ranges::count(walk.addresses, address - image.base) == 0)
-    walk.addresses.push_back(address - image.base);
+  const Address in_file = address - program_image().base;
+  if (is_in_program(address) && std::ranges::count(walk.addresses, in_file) == 0) walk.addresses.push_back(in_file);
   return ++walk.frames < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 }  // namespace
+
+bool is_in_program(Address address) { return address >= program_image().begin && address < program_image().end; }
 
 Reporter::Reporter(bool is_heard) {
   if (is_heard) {

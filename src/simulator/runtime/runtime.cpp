@@ -59,7 +59,8 @@ Runtime::Runtime(const char* encoded_settings)
       backend(settings.on_card ? make_card_backend(cudart, reporter)
                                : make_simulator_backend(device, reporter, settings.memory_bytes)),
       modules(device, *backend),
-      allocations(device, *backend) {
+      allocations(device, *backend),
+      early_accesses(device, reporter, settings.on_card) {
   unsetenv(settings_variable);  // the program's children do not get the descriptor either
   report_crashes();
 }
@@ -140,8 +141,13 @@ void Runtime::finish_at_exit() {
   });
 }
 
-void Runtime::host_waited_for(const VectorClock& clock) {
+void Runtime::host_has_seen(const VectorClock& clock) {
   streams.host_has_seen(clock);
+  early_accesses.host_has_seen(clock);
+}
+
+void Runtime::host_waited_for(const VectorClock& clock) {
+  host_has_seen(clock);
   reporter.release_output();
   is_fault_known_ = has_fault();
   if (is_fault_known_) throw Failure(fault_);
@@ -158,7 +164,7 @@ void Runtime::wait_for_device() {
 }
 
 void Runtime::reset() {
-  streams.host_has_seen(streams.all_work());
+  host_has_seen(streams.all_work());
   reporter.release_output();
   if (has_fault()) {
     // A reset succeeds then, but the process does not get the card back.

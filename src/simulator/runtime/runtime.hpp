@@ -13,6 +13,7 @@
 #include "simulator/card/failure.hpp"
 #include "simulator/card/streams.hpp"
 #include "simulator/runtime/allocations.hpp"
+#include "simulator/runtime/early_accesses.hpp"
 #include "simulator/runtime/modules.hpp"
 #include "simulator/runtime/pointers.hpp"
 
@@ -41,6 +42,8 @@ class Runtime {
   // A kernel's fault lies hidden until the host next waits. From then on it is the result of nearly every call.
   [[nodiscard]] bool has_fault() const { return fault_ != cudaSuccess; }
   void set_fault(cudaError_t error) { fault_ = error; }
+  // All that the host does from now on comes after this work.
+  void host_has_seen(const VectorClock& clock);
   // The host has waited for this work, so the kernels' output appears, and so does their fault, as a Failure.
   void host_waited_for(const VectorClock& clock);
   void wait_for(Stream& stream);
@@ -57,6 +60,7 @@ class Runtime {
   Modules modules;
   Allocations allocations;
   Streams streams;
+  EarlyAccesses early_accesses;
 
   // What the program has set, and may ask for again.
   struct Preferences {

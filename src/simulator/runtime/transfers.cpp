@@ -103,12 +103,15 @@ void run(Runtime& runtime, const Transfer& transfer, std::optional<cudaStream_t>
   Stream& stream = runtime.streams.find(handle.value_or(nullptr));
   if (!runtime.has_fault()) {
     runtime.backend->pause();
-    runtime.device.begin(runtime.add_work(stream));
+    const Work work = runtime.add_work(stream);
+    runtime.early_accesses.before_work();
+    runtime.device.begin(work);
     for (std::size_t z = 0; z < transfer.extent.depth; ++z) {
       for (std::size_t y = 0; y < transfer.extent.height; ++y)
         simulate_row(runtime.device, transfer, {0, y, z}, to != nullptr, from != nullptr);
     }
     for (const Finding& race : runtime.device.end()) runtime.report(race);
+    runtime.early_accesses.after_work(work);
     if (to != nullptr || from != nullptr) runtime.backend->transfer(transfer, stream.handle);
   }
   if (makes_host_wait(runtime, transfer, handle.has_value())) runtime.wait_for(stream);

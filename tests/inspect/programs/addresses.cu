@@ -126,6 +126,104 @@ bool local_memory() {
   return holds(values, 8, [](int i) { return i * i + i; });
 }
 
+// Either array may lie last in the frame, so the cases overrun each in turn.
+template <bool wrong, int overrun>
+__global__ void pick_from_two(int* values) {
+  int evens[8];
+  int odds[12];
+  for (int k = 0; k < 8; ++k) evens[k] = 2 * k + values[0];
+  for (int k = 0; k < 12; ++k) odds[k] = 2 * k + 1 + values[0];
+  const int i = values[threadIdx.x];
+  const int even = evens[wrong && overrun == 0 ? i : i % 8];  // into_the_next_local
+  const int odd = odds[wrong && overrun == 1 ? i + 4 : i];    // other_local
+  values[threadIdx.x + 9] = even + odd;
+}
+
+template <bool wrong, int overrun>
+bool picks_from_two() {
+  int* values = counting(18);
+  pick_from_two<wrong, overrun><<<1, 9>>>(values);
+  return holds(values + 9, 9, [](int i) { return 2 * (i % 8) + 2 * i + 1; });
+}
+
+// clang-format off
+template <bool wrong> bool into_the_next_local() { return picks_from_two<wrong, 0>(); }
+template <bool wrong> bool other_local() { return picks_from_two<wrong, 1>(); }
+// clang-format on
+
+__device__ __noinline__ void count_from(int first, int* to, int count) {
+#pragma unroll 1
+  for (int k = 0; k < count; ++k) to[k] = first + k;  // local_of_a_caller
+}
+
+__device__ __noinline__ int sum_backwards(const int* end, int count) {
+  int sum = 0;
+#pragma unroll 1
+  for (int k = 0; k < count; ++k) sum += *--end;  // before_a_local
+  return sum;
+}
+
+// Each depth has three arrays, which it hands on by their starts and by their ends.
+__device__ __noinline__ int sum_of_levels(int depth, int written, int read) {
+  int low[3];
+  int middle[5];
+  int high[7];
+  count_from(0, low, 3);
+  count_from(10, middle, depth == 0 ? written : 5);
+  count_from(20, high, 7);
+  const int deeper = depth == 0 ? 0 : sum_of_levels(depth - 1, written, read);
+  return deeper + sum_backwards(low + 3, 3) + sum_backwards(middle + 5, read) + sum_backwards(high + 7, 7);
+}
+
+__global__ void sum_levels(int* out, int written, int read) { *out = sum_of_levels(2, written, read); }
+
+bool sums_levels(int written, int read) {
+  int* out = filled(1, 0);
+  sum_levels<<<1, 1>>>(out, written, read);
+  return element(out) == 3 * (3 + 60 + 161);
+}
+
+// clang-format off
+template <bool wrong> bool local_of_a_caller() { return sums_levels(wrong ? 6 : 5, 5); }
+template <bool wrong> bool before_a_local() { return sums_levels(5, wrong ? 6 : 5); }
+// clang-format on
+
+struct Members {
+  int first[4];
+  int count;
+  int second[3];
+};
+
+// A structure that is walked as a whole, arrays that share their place, lanes that choose different arrays, and a
+// string for printf.
+__global__ void use_many_locals(int* values) {
+  const int i = values[threadIdx.x];
+  Members members;
+  count_from(0, reinterpret_cast<int*>(&members), 8);
+  int sum = members.second[i % 3] + members.count;
+  if (i % 2 == 0) {
+    int large[16];
+    count_from(0, large, 16);
+    sum += large[15 - i];
+  } else {
+    int one[4];
+    int other[4];
+    count_from(15 - i, one, 4);
+    count_from(14 - i, other, 4);
+    sum += *(i < 4 ? one : other + 1);
+  }
+  char word[4] = "no.";
+  word[i % 2] = 'g';
+  if (i == 0) printf("%s %d\n", word, sum);
+  values[threadIdx.x] = sum;
+}
+
+bool many_locals() {
+  int* values = counting(8);
+  use_many_locals<<<1, 8>>>(values);
+  return holds(values, 8, [](int i) { return 5 + i % 3 + 4 + 15 - i; });
+}
+
 __global__ void sum_four(const float* in, float* out) {
   const float4 four = *reinterpret_cast<const float4*>(in);  // misaligned_global
   *out = four.x + four.y + four.z + four.w;
@@ -203,5 +301,6 @@ int main(int count, char** words) {
                   {TWINS(past_the_end), TWINS(without_sizeof), TWINS(before_the_start), TWINS(one_byte_over),
                    TWINS(device_variable), TWINS(into_the_next_shared), TWINS(dynamic_shared), TWINS(constant_memory),
                    TWINS(local_memory), TWINS(misaligned_global), TWINS(misaligned_shared), TWINS(host_pointer),
-                   TWINS(shallow_copy), TWINS(freed)});
+                   TWINS(shallow_copy), TWINS(freed), TWINS(into_the_next_local), TWINS(other_local),
+                   TWINS(local_of_a_caller), TWINS(before_a_local), CASE(many_locals)});
 }

@@ -41,7 +41,7 @@ cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stre
 // A query that succeeds tells the host as much as waiting does, but does not bring out the kernels' output.
 void host_has_queried(Runtime& runtime, const VectorClock& clock) {
   if (runtime.has_fault()) runtime.host_waited_for(clock);
-  runtime.streams.host_has_seen(clock);
+  runtime.host_has_seen(clock);
 }
 
 // The caller's thread runs the function, once the stream is idle. That counts as the host's waiting for the stream,
