@@ -1,5 +1,6 @@
 #include "gpu/replay/replayer.hpp"
 
+#include <bit>
 #include <chrono>
 #include <cstring>
 #include <map>
@@ -114,17 +115,20 @@ Counts Replayer::count(const std::function<void()>& work, double seconds) {
     std::int64_t launches = 0;
     Sample sample;
   };
-  std::map<const void*, Latest> seen;
+  // A sample stands only for launches of about its own size, since a small launch's blocks may be nearly empty.
+  std::map<std::pair<const void*, int>, Latest> seen;
   Counts counts;
   const LaunchWatch watch([&](const Operation& operation) {
     if (operation.kind != Operation::Kind::kernel) return;
-    auto& [launches, sample] = seen[operation.kernel];
-    if (const std::int64_t nth = launches++; is_sampled(nth)) {
+    auto& [launches, sample] =
+        seen[{operation.kernel, std::bit_width(static_cast<std::uint64_t>(operation.shape.blocks()))}];
+    if (is_sampled(launches++)) {
       simulator::Launch launch = describe(operation);
       launch.measures_footprints = true;
       launch.deadline = after(seconds);
+      const bool is_first = std::ranges::count(counts.kernels, operation.kernel, &KernelCounts::kernel) == 0;
       const auto take = operation.queue_head != nullptr ? &Replayer::sample_queue : &Replayer::sample_blocks;
-      sample = (this->*take)(operation.kernel, std::move(launch), nth == 0 ? first_budget : later_budget);
+      sample = (this->*take)(operation.kernel, std::move(launch), is_first ? first_budget : later_budget);
       if (sample.result.ending != simulator::Ending::finished || sample.blocks == 0)
         throw CannotSimulate("its blocks run too long for the simulator to count them; try a smaller size");
     } else {

@@ -27,7 +27,7 @@ class Replayer {
   ~Replayer();
 
   // Calls `work`, and counts its launches from a sample of their blocks. Of many launches of one kernel, only some are
-  // sampled, and each stands for those after it.
+  // sampled, and each stands for those of its size after it.
   Counts count(const std::function<void()>& work, double seconds);
 
   // Calls `work`, and ends it by an exception just before launch number `nth`, from 0, of `kernel`. Empty if there is

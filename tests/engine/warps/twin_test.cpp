@@ -83,6 +83,20 @@ TEST_P(Replaying, ASampleGivesAShortLastBlockNoMoreThanItsWeight) {
   EXPECT_NEAR(static_cast<double>(counts->total().global_load_requests), 780 * 514, 780);
 }
 
+// Each direction of the wavefront begins with a large launch and ends with many that have a few rays.
+TEST_P(Replaying, ASmallLaunchDoesNotStandForALargeOne) {
+  const Workload& rays = *all_workloads().at(1);
+  const auto problem =
+      rays.prepare({{"target", "aircraft"}, {"theta", "70"}, {"phi", "0:0.2:0.1"}, {"density", 2.0}}, {});
+  const auto requests = [&](std::int64_t steps) {
+    Runner runner = pane_at(0, rays, {&rays.implementation("thrust")}, problem);
+    return static_cast<double>(count_steps(runner, steps, std::numeric_limits<std::int64_t>::max(), 60, context)
+                                   .busiest()
+                                   .total.global_load_requests);
+  };
+  EXPECT_NEAR(requests(3) / requests(1), 3, 0.3);
+}
+
 TEST_P(Replaying, OneRunOfASmallNetworkHasARowOfThreadsForEachGene) {
   const Workload& genes = *all_workloads().at(3);
   const auto problem = genes.prepare({{"network", "builtin:teams"}}, {});
