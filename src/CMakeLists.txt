@@ -39,20 +39,25 @@ embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code:
 add_layer(inspect inspect)
 target_link_libraries(warpscope_inspect PUBLIC warpscope_user_code warpscope_messages)
 
+add_layer(program program)
+target_link_libraries(warpscope_program PUBLIC warpscope_inspect)
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/lessons/*.cu)
+embed_files(warpscope_program program/lessons.hpp warpscope::program::embedded_lessons ${lessons})
+
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw ${CMAKE_DL_LIBS})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 embed_files(warpscope_render render/line_drawer.hpp warpscope::render::embedded_shaders ${shaders})
 
 add_layer(ui ui/*)
-target_link_libraries(warpscope_ui PUBLIC warpscope_user_code warpscope_render imgui::imgui implot::implot)
+target_link_libraries(warpscope_ui PUBLIC warpscope_program warpscope_render imgui::imgui implot::implot)
 embed_files(warpscope_ui ui/widgets/theme.hpp warpscope::ui::embedded_fonts
             ${WARPSCOPE_TEXT_FONT} ${WARPSCOPE_BOLD_FONT} ${WARPSCOPE_CODE_FONT})
 
 add_subdirectory(workloads)
 
 add_layer(cli cli)
-target_link_libraries(warpscope_cli PUBLIC warpscope_workloads warpscope_workload_uis warpscope_inspect PRIVATE CLI11::CLI11)
+target_link_libraries(warpscope_cli PUBLIC warpscope_workloads warpscope_workload_uis PRIVATE CLI11::CLI11)
 target_compile_definitions(warpscope_cli PRIVATE WARPSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpscope cli/main/main.cpp)

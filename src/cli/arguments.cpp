@@ -11,8 +11,8 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/scene/document.hpp"
+#include "program/lessons.hpp"
 #include "ui/files/kernel_files.hpp"
-#include "user_code/contract/source.hpp"
 
 namespace warpscope::cli {
 namespace {
@@ -226,7 +226,10 @@ void add_inspect_command(CLI::App& app, Request& request) {
   CLI::App& command = add_command(app, "inspect", "Run any CUDA program, and say on which line it is wrong or slow",
                                   request, Command::inspect);
   command.footer("The program's own arguments go after --, as in: warpscope inspect add.cu -- 1000");
-  command.add_option("sources", request.program.sources, "The program's .cu, .cpp and .c files")->type_name("FILE");
+  command
+      .add_option("sources", request.program.sources,
+                  "The program's .cu, .cpp and .c files, or a lesson such as builtin:transpose")
+      ->type_name("FILE");
   const auto add_repeated = [&](const char* flag, const char* type, const char* help, std::vector<std::string>& all) {
     add_value(command, flag, type, help, [&all](const std::string& text) { all.push_back(text); })->trigger_on_parse();
   };
@@ -246,7 +249,9 @@ void add_inspect_command(CLI::App& app, Request& request) {
   command.add_option("--each", request.submissions, "Build the program with each of these submissions in turn")
       ->type_name("F.cu");
   add_path(command, "--out", "F.csv", "With --each, save a row for each submission", request.out);
-  add_json(command, request);
+  command.add_flag_callback(
+      "--window", [&request] { request.window_demanded = true; }, "Open it in the window's Program tab");
+  add_window_options(command, request);
 }
 
 // After `inspect`, all that follows -- is the inspected program's. Returns the words that are ours.
@@ -256,15 +261,6 @@ std::vector<std::string> take_program_arguments(const std::vector<std::string>& 
   if (dashes == arguments.end() || *command != "inspect") return arguments;
   request.program_arguments.assign(dashes + 1, arguments.end());
   return {arguments.begin(), dashes};
-}
-
-// The window takes kernels that are written for a workload. Any other file with a `main` is for `inspect`.
-void refuse_whole_program(const Request& request, const std::string& file) {
-  const user_code::Contract* contract = user_code::contract_of(request.workload());
-  if (contract == nullptr) return;
-  const std::string text = user_code::read_source(*contract, file).text;
-  if (user_code::is_whole_program(text) && !user_code::is_written_for(*contract, text))
-    throw BadInput(fmt::format("{0} is a whole program; run it with: warpscope inspect {0}", file));
 }
 
 void open_in_window(Request& request, const std::string& file) {
@@ -281,9 +277,12 @@ void open_in_window(Request& request, const std::string& file) {
     if (request.document.scene) request.values = request.document.scene->settings;
     return;
   }
+  if (ui::names_kernel(file) && ui::holds_program(file)) {
+    request.program.sources = {file};
+    return;
+  }
   if (ui::names_kernel(file)) {
     request.named = ui::kernel_owner(request.workloads, file, 0);
-    refuse_whole_program(request, file);
     request.kernels = {file};
     return;
   }
@@ -293,6 +292,8 @@ void open_in_window(Request& request, const std::string& file) {
 
 void check_timing_flags(const Request& request) {
   if (!request.frames && (request.race || !request.dragged.empty())) throw BadInput("--race and --drag need --frames");
+  if (request.race && (!request.program.sources.empty() || request.document.programs))
+    throw BadInput("--race is for a workload; race a program's launches in the window");
 }
 
 void check_export(Request& request) {
@@ -301,6 +302,18 @@ void check_export(Request& request) {
                     request.json || request.on_gpu || !request.values.entries().empty() || !request.knobs.empty();
   if (runs) throw BadInput("--export runs nothing, and goes only with --impl");
   request.command = Command::export_program;
+}
+
+void check_inspection(Request& request) {
+  if (request.command != Command::inspect) return;
+  request.program = program::with_lesson_texts(request.program);
+  if (!request.window_demanded) {
+    if (request.window_size || request.display_path || !request.screenshot.empty() || !request.clip.empty())
+      throw BadInput("--window-size, --display-path, --screenshot and --clip need --window");
+    return;
+  }
+  if (!request.submissions.empty() || !request.out.empty()) throw BadInput("--each and --out do not go with --window");
+  if (!request.program.sources.empty()) request.command = Command::window;
 }
 
 // Refuses the bad combinations of flags that show before any file is read or the GPU is started.
@@ -357,6 +370,7 @@ Request parse_arguments(const std::vector<std::string>& arguments, const Workloa
     throw BadInput(fmt::format("{}; see warpscope --help", error.what()));
   }
   if (!file.empty()) open_in_window(request, file);
+  check_inspection(request);
   check_combination(request);
   check_export(request);
   require_distinct_outputs(request);

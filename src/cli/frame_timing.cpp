@@ -116,6 +116,26 @@ class FrameTimer {
     report["longest_frame_ms"] = 1e3 * quantile(frames, 1);
   }
 
+  // The pictures are there once the first program has run, though a lesson's Thrust version may still be compiling.
+  void time_programs(std::int64_t count, Json& report) {
+    const ui::ProgramWorkspace& programs = shell_.programs();
+    frame();
+    report["first_frame_ms"] = std::round(1e3 * seconds_since_process_start());
+    run_while([&] {
+      return programs.programs.front()->is_running() || std::ranges::any_of(programs.panes, &ui::LaunchPane::busy);
+    });
+    report["first_picture_ms"] = std::round(1e3 * seconds_since_process_start());
+    run_while([&] { return programs.busy(); });
+    std::vector<double> frames(count);
+    for (double& seconds : frames) {
+      const Stopwatch stopwatch;
+      shell_.frame();
+      seconds = stopwatch.seconds();
+    }
+    report["median_frame_ms"] = 1e3 * median(frames);
+    report["longest_frame_ms"] = 1e3 * quantile(frames, 1);
+  }
+
   void time_race(Json& report) {
     workspace().start_race({});
     report["longest_race_frame_ms"] = 1e3 * quantile(run_while([&] { return workspace().racing(); }), 1);
@@ -156,6 +176,10 @@ Json time_frames(const Request& request, ui::Shell& shell, render::Window& windo
   const std::int64_t count = request.frames.value_or(0);
   Json report{{"display_path", name_of(shell.display().path)}};
   FrameTimer timer(shell, window);
+  if (shell.shows_programs()) {
+    timer.time_programs(count, report);
+    return report;
+  }
   timer.warm_up(report);
   if (!shell.workspace().loaded()) return {};
   if (shell.workspace().warps.open) {

@@ -47,6 +47,7 @@ void require_distinct_outputs(const Request& request) {
 void require_safe_outputs(const Request& request, std::span<const std::filesystem::path> inputs) {
   std::vector<std::filesystem::path> kept(inputs.begin(), inputs.end());
   kept.insert(kept.end(), request.kernels.begin(), request.kernels.end());
+  kept.insert(kept.end(), request.program.sources.begin(), request.program.sources.end());
   kept.emplace_back(request.opened_file);
   for (const FlaggedFile& file : common_outputs(request)) {
     require_not_input(file.path, kept);

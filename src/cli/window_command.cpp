@@ -18,6 +18,7 @@
 #include "engine/model/availability.hpp"
 #include "engine/run/verify.hpp"
 #include "engine/scene/scene_input.hpp"
+#include "inspect/user_files.hpp"
 #include "render/x_server_watch.hpp"
 #include "ui/shell/shell.hpp"
 #include "user_code/contract/source.hpp"
@@ -49,6 +50,12 @@ ui::Startup plan_startup(const Request& request, const gpu::Probe& probe) {
     if (const auto* contract = user_code::contract_of(workload))
       user_code::read_source(*contract, startup.kernel);  // or throws
   }
+  if (!request.program.sources.empty()) {
+    inspect::require_readable(request.program);
+    startup.program = {request.program,
+                       {.arguments = request.program_arguments, .card = probe.device, .limits = request.limits}};
+  }
+  startup.programs = request.document.programs;
   startup.report = request.document.report;
   startup.report_name = request.document.name;
   return startup;
@@ -150,9 +157,11 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   const ui::Startup startup = planning.get();
   require_safe_outputs(request, startup.problem->input_files);
   if (!window) {
-    if (request.document.report || request.document.scene)
+    if (request.document.report || request.document.scene || request.document.programs)
       throw MachineError(no_window + "; a scene or a report opens only in the window");
     if (!request.kernels.empty()) throw MachineError(no_window + "; `warpscope check` runs a kernel without one");
+    if (startup.program && !request.window_demanded)
+      throw MachineError(no_window + "; run a whole program without one by: warpscope inspect " + request.opened_file);
     if (request.window_demanded) throw MachineError(no_window + "; leave out --window to run without one");
     tell_user(no_window + "; racing the implementations here instead");
     probe.simulation.reset();  // it has no times to race with

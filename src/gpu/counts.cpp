@@ -18,6 +18,16 @@ simulator::Counters scaled(simulator::Counters counters, double factor) {
 
 }  // namespace
 
+// Scaling up a sample counts again what its blocks share with the others, so each array's size is a limit.
+double distinct_bytes_of(const simulator::LaunchResult& sample, double scale) {
+  double sum = 0;
+  for (const simulator::RegionFootprint& region : sample.footprints) {
+    for (const std::int64_t bytes : {region.loaded, region.stored})
+      sum += std::min(static_cast<double>(bytes) * scale, static_cast<double>(region.region_bytes));
+  }
+  return sum;
+}
+
 std::string kernel_name(const void* kernel) { return name_of_symbol(code_of(kernel).symbol.c_str()); }
 
 void KernelCounts::scale(double factor) {
@@ -37,11 +47,7 @@ void Counts::add(const void* kernel, const simulator::LaunchResult& result, doub
     if (known == found->lines.end()) known = found->lines.insert(known, {line.file, line.line});
     known->counters += scaled(line.counters, scale);
   }
-  // Scaling up a sample counts again what its blocks share with the others, so each array's size is a limit.
-  for (const simulator::RegionFootprint& region : result.footprints) {
-    for (const std::int64_t bytes : {region.loaded, region.stored})
-      found->distinct_bytes += std::min(static_cast<double>(bytes) * scale, static_cast<double>(region.region_bytes));
-  }
+  found->distinct_bytes += distinct_bytes_of(result, scale);
 }
 
 simulator::Counters Counts::total() const {

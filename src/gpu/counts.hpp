@@ -36,6 +36,9 @@ struct Counts {
   [[nodiscard]] const KernelCounts& busiest() const;
 };
 
+// The bytes of global memory that a launch reads and writes, with a sector counted once, from one block in `scale`.
+double distinct_bytes_of(const simulator::LaunchResult& sample, double scale);
+
 // The kernel's name, without its scope and its arguments.
 std::string kernel_name(const void* kernel);
 

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iomanip>
+#include <sstream>
 
 #include "core/digest.hpp"
 #include "core/text.hpp"
@@ -32,9 +34,18 @@ std::vector<std::string> nvcc_flags(const Program& program, int compute_capabili
   return flags;
 }
 
+// A text is compiled in the build folder, but includes headers from where its file would be.
+std::vector<std::string> folders_of_texts(const Program& program) {
+  std::vector<std::string> folders;
+  for (const auto& [name, text] : program.texts) folders.push_back(std::filesystem::absolute(name).parent_path());
+  return folders;
+}
+
 // nvcc splits its own -I and -D at commas and hands them to a shell, so these go straight to the preprocessor.
-std::string preprocessor_flags(const Program& program) {
+std::string preprocessor_flags(const Program& program, int compute_capability) {
   std::vector<std::string> flags;
+  if (compute_capability == 0) flags = {"-D", simulator_macro};
+  for (const std::string& folder : folders_of_texts(program)) flags.insert(flags.end(), {"-iquote", folder});
   for (const std::string& folder : program.include_folders) flags.insert(flags.end(), {"-I", folder});
   for (const std::string& definition : program.definitions) flags.insert(flags.end(), {"-D", definition});
   return response_file(flags);
@@ -53,19 +64,31 @@ std::string include_line(const std::string& file) {
   return fmt::format("#include \"{}\"\n", std::filesystem::absolute(file).string());
 }
 
+// The source's text under its own name, if the program has that, and else a line that includes its file.
+std::string text_for(const Program& program, const std::string& file) {
+  if (!program.texts.contains(file)) return include_line(file);
+  std::ostringstream text;
+  text << "#line 1 " << std::quoted(std::filesystem::absolute(file).string()) << '\n'
+       << program.texts.at(file) << "\n\n";
+  return text.str();
+}
+
 // The file to hand to nvcc: the user's own if that will do, and else one that includes the user's.
-std::string source_of(const Unit& unit, const std::string& submission, const std::string& stem,
+std::string source_of(const Unit& unit, const Program& program, const std::string& stem,
                       user_code::BuildFolder& folder) {
-  if (unit.files.size() == 1 && unit.submission == Unit::Submission::apart && is_plain_name(unit.files.front()))
-    return unit.files.front();
+  const std::string& first = unit.files.front();
+  if (unit.files.size() == 1 && unit.submission == Unit::Submission::apart && is_plain_name(first) &&
+      !program.texts.contains(first))
+    return first;
   std::string text;
   if (unit.submission != Unit::Submission::apart) {
-    const std::string header = folder.add(stem + "-submission.cuh", "#pragma once\n#define main main_of_submission\n" +
-                                                                        include_line(submission) + "#undef main\n");
+    const std::string header =
+        folder.add(stem + "-submission.cuh", "#pragma once\n#define main main_of_submission\n" +
+                                                 include_line(program.submission) + "#undef main\n");
     text = fmt::format("#define {} \"{}\"\n", submission_macro, header);
     if (unit.submission == Unit::Submission::first) text += include_line(header);
   }
-  for (const std::string& file : unit.files) text += include_line(file);
+  for (const std::string& file : unit.files) text += text_for(program, file);
   return folder.add(stem + ".cu", text);
 }
 
@@ -92,16 +115,17 @@ std::vector<std::string> prerequisites(std::string_view rule, const std::filesys
 Compiled Compiler::compile(const Unit& unit, const std::stop_token& stop) {
   const std::string stem = fmt::format("unit-{}", units_begun++);
   std::vector<std::string> arguments = nvcc_flags(program, compute_capability);
-  const std::string preprocessing = preprocessor_flags(program);
+  const std::string preprocessing = preprocessor_flags(program, compute_capability);
 
   Digest digest;
   for (const std::string& part : {toolchain.identity, preprocessing, std::filesystem::current_path().string(),
                                   unit.submission == Unit::Submission::apart ? "" : program.submission})
     digest.add(part);
   for (const std::string& argument : arguments) digest.add(argument);
-  for (const std::string& file : unit.files) digest.add(file);
+  for (const std::string& file : unit.files) digest.add(file + text_for(program, file));
   digest.add(static_cast<int>(unit.submission));
-  const BuildCache::Recipe recipe{std::move(digest).finish(), program.include_folders, library_folders};
+  BuildCache::Recipe recipe{std::move(digest).finish(), folders_of_texts(program), library_folders};
+  std::ranges::copy(program.include_folders, std::back_inserter(recipe.include_folders));
   const BuildCache cache;
   if (const auto entry = cache.find(recipe)) return {folder.add(stem + ".o", entry->object), entry->log};
 
@@ -111,7 +135,7 @@ Compiled Compiler::compile(const Unit& unit, const std::stop_token& stop) {
   arguments.insert(arguments.end(),
                    {"-Xcompiler=@" + folder.add(stem + ".flags", preprocessing), "--keep", "--keep-dir", folder / stem,
                     "-MD", "-MF", folder / (stem + ".d"), "-c", "-o", object, "-x",
-                    nvcc_name_of(language_of(unit.files.front())), source_of(unit, program.submission, stem, folder)});
+                    nvcc_name_of(language_of(unit.files.front())), source_of(unit, program, stem, folder)});
   const auto began = std::filesystem::file_time_type::clock::now();
   const user_code::ToolResult nvcc = user_code::run_nvcc(folder, arguments, stop);
   if (!nvcc.succeeded()) return {.log = nvcc.log};

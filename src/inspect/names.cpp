@@ -17,10 +17,14 @@ std::string bare_name(std::string_view function) {
   return std::string(function.substr(function.find_last_of(": ") + 1));
 }
 
+bool is_library_kernel(std::string_view kernel) {
+  return kernel.starts_with("cub::") || kernel.starts_with("thrust::");
+}
+
 std::string short_kernel_name(std::string_view kernel) {
   constexpr std::size_t longest = 48;
   const std::size_t arguments = kernel.find('<');
-  if (!kernel.starts_with("cub::") && !kernel.starts_with("thrust::")) {
+  if (!is_library_kernel(kernel)) {
     if (kernel.size() <= longest || arguments == std::string_view::npos) return std::string(kernel);
     return std::string(kernel.substr(0, arguments)) + "<…>";
   }

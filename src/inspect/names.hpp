@@ -13,6 +13,9 @@ std::string counted(std::int64_t count, std::string_view one, std::string_view m
 // A function's identifier alone: "fill" from "tools::fill<float>(float*)".
 std::string bare_name(std::string_view function);
 
+// Whether a kernel is Thrust's or CUB's.
+bool is_library_kernel(std::string_view kernel);
+
 // A kernel's name. Those of Thrust and CUB lose their inner namespaces, and long template arguments are left out.
 std::string short_kernel_name(std::string_view kernel);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,7 @@ struct Place {
   int line = 0;
   std::string source;  // the line's text
   std::string note;    // what happens there
+  simulator::Site site;
 
   [[nodiscard]] bool known() const { return line != 0; }
   // "add.cu:12"
@@ -65,6 +67,18 @@ struct KeptText {
   std::int64_t bytes_cut = 0;
 };
 
+// What the runtime captured, if the options asked for that.
+struct Capture {
+  std::vector<simulator::ArrayReport> arrays;  // by number
+  std::vector<simulator::CallReport> calls;
+  std::map<std::int64_t, simulator::LaunchCapture> launches;
+  std::map<std::int64_t, simulator::RacedTime> times;
+
+  std::map<simulator::HostCall, Place> host_lines;
+  std::map<std::string, std::string> file_names;  // the user's name for each path in the PTX; empty for a library's
+  std::vector<std::string> library_folders;
+};
+
 enum class Verdict {
   passed,
   findings,
@@ -98,6 +112,7 @@ struct Report {
   std::int64_t launch_count = 0;
   std::vector<Launch> launches;     // the first ones: see Transcript
   std::vector<LaunchGroup> groups;  // of them all
+  Capture capture;
 
   [[nodiscard]] ExitStatus exit_status() const;
   // How the program ended, in a sentence.

@@ -31,6 +31,7 @@ struct Resolver {
     Place place = files.place(given.file, given.line);
     if (!place.known()) place = host_lines[given.call];
     place.note = given.note;
+    place.site = given.site;
     return place;
   }
 
@@ -112,6 +113,10 @@ void resolve(Transcript transcript, std::map<simulator::HostCall, Place> host_li
   report.launches = std::move(transcript.launches);
   for (Launch& launch : report.launches) resolver.name_files(launch);
   report.groups = merged_groups(std::move(transcript.groups), resolver);
+  report.capture = std::move(transcript.capture);
+  report.capture.host_lines = std::move(resolver.host_lines);
+  report.capture.file_names = files.names();
+  report.capture.library_folders = files.library_folders();
 }
 
 }  // namespace warpscope::inspect

@@ -158,7 +158,10 @@ Run run(const Build& build, const Toolchain& toolchain, const Options& options, 
                                      .cudart = toolchain.cudart,
                                      .library_folders = build.files.library_folders(),
                                      .seconds = options.limits.seconds,
-                                     .memory_bytes = options.limits.memory_bytes};
+                                     .memory_bytes = options.limits.memory_bytes,
+                                     .capture_folder = options.capture_folder,
+                                     .first_captured_launch = options.first_captured_launch,
+                                     .raced_launches = options.raced_launches};
   // The executable's own path differs from run to run, and many programs print their argv[0].
   std::vector<std::string> command{"/bin/bash", "--posix", "-c", R"(exec -a "$0" "$@")", build.name, build.executable};
   command.insert(command.end(), options.arguments.begin(), options.arguments.end());

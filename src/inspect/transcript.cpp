@@ -13,6 +13,7 @@ void Transcript::add(simulator::Finding finding) {
   for (simulator::Place& place : finding.places) {
     // If a place in a kernel turns out to have no line of the user's, the launch stands in for it.
     if (place.call == simulator::no_call && !finding.kernel.empty()) place.call = latest_launch_;
+    if (place.site.block >= 0) place.site.launch = launch_count - 1;
     key += fmt::format(" {}:{}:{}", place.file, place.line, place.call);
   }
   if (finding.places.empty() && !finding.kernel.empty()) finding.places.push_back({.call = latest_launch_});
@@ -56,6 +57,27 @@ void Transcript::add(const simulator::LaunchTime& time) {
   std::optional<double>& sum = groups[untimed.mapped()].milliseconds;
   sum = sum.value_or(0) + time.milliseconds;
   if (time.launch < std::ssize(launches)) launches[time.launch].milliseconds = time.milliseconds;
+}
+
+// Arrays come in the order of their numbers, and the latest may come again with more facts.
+void Transcript::add(simulator::ArrayReport array) {
+  constexpr int most_arrays = 100'000;
+  if (array.number < 0 || array.number > std::ssize(capture.arrays) || array.number == most_arrays) return;
+  if (array.number == std::ssize(capture.arrays)) capture.arrays.emplace_back();
+  capture.arrays[array.number] = std::move(array);
+}
+
+void Transcript::add(simulator::CallReport call) {
+  if (capture.calls.size() < simulator::most_captured_calls) capture.calls.push_back(std::move(call));
+}
+
+void Transcript::add(simulator::LaunchCapture launch) {
+  const auto is_known = [&](const simulator::ArrayState& state) {
+    return state.array >= 0 && state.array < std::ssize(capture.arrays);
+  };
+  if (capture.launches.size() < simulator::most_captured_launches && std::ranges::all_of(launch.before, is_known) &&
+      std::ranges::all_of(launch.after, is_known))
+    capture.launches[launch.launch] = std::move(launch);
 }
 
 bool Transcript::has(simulator::Code code) const {

@@ -24,6 +24,10 @@ class Transcript {
   void add(const simulator::LaunchTime& time);
   void add(simulator::Progress latest) { progress = std::move(latest); }
   void add(simulator::Remark remark) { remarks.push_back(std::move(remark)); }
+  void add(simulator::ArrayReport array);
+  void add(simulator::CallReport call);
+  void add(simulator::LaunchCapture launch);
+  void add(const simulator::RacedTime& time) { capture.times[time.launch] = time; }
 
   [[nodiscard]] bool has(simulator::Code code) const;
 
@@ -35,6 +39,7 @@ class Transcript {
   std::vector<Launch> launches;
   std::vector<LaunchGroup> groups;  // by kernel and host call
   simulator::Progress progress;     // of the launch that is running, if it is a long one
+  Capture capture;
 
  private:
   std::map<std::string, std::size_t> finding_numbers_;

@@ -18,6 +18,11 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
   return std::filesystem::canonical(path.empty() ? "." : path, absent);
 }
 
+void require_plain_path(const std::string& file) {
+  if (std::filesystem::absolute(file).string().find_first_of("\"\n\r") != std::string::npos)
+    throw BadInput(file + ": nvcc cannot take a path with a double quote or a line break in it; rename it");
+}
+
 void require_source(const std::string& file) {
   constexpr std::uintmax_t most_bytes = 64 << 20;
   language_of(file);
@@ -25,8 +30,7 @@ void require_source(const std::string& file) {
   const std::uintmax_t bytes = std::filesystem::file_size(file, unreadable);
   if (unreadable) throw BadInput(fmt::format("{}: cannot read it: {}; check the path", file, unreadable.message()));
   if (bytes > most_bytes) throw BadInput(file + ": a source file may have 64 MiB at most");
-  if (std::filesystem::absolute(file).string().find_first_of("\"\n\r") != std::string::npos)
-    throw BadInput(file + ": nvcc cannot take a path with a double quote or a line break in it; rename it");
+  require_plain_path(file);
   TextReader reader{std::filesystem::path(file)};
   for (int character = reader.get(); character != TextReader::end_of_file; character = reader.get()) {
     if (character == 0) throw reader.error("this is not UTF-8 text; save it as that");
@@ -34,8 +38,7 @@ void require_source(const std::string& file) {
 }
 
 // Lines end as they do for a compiler: at LF, CRLF or a lone CR.
-std::vector<std::string> read_lines(const std::string& file) {
-  const std::string text = user_code::contents_of(file);
+std::vector<std::string> read_lines(const std::string& file, const std::string& text) {
   TextReader reader(file, text);
   std::vector<std::string> lines(1);
   for (int character = reader.get(); character != TextReader::end_of_file; character = reader.get()) {
@@ -52,7 +55,7 @@ std::vector<std::string> read_lines(const std::string& file) {
 
 Language language_of(const std::string& file) {
   const std::string extension = extension_of(file);
-  if (extension == ".cu") return Language::cuda;
+  if (extension == ".cu" || file.starts_with(user_code::builtin_prefix)) return Language::cuda;
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return Language::cpp;
   if (extension == ".c") return Language::c;
   const bool is_header = extension == ".h" || extension == ".hpp" || extension == ".cuh";
@@ -61,7 +64,8 @@ Language language_of(const std::string& file) {
 }
 
 void require_readable(const Program& program) {
-  for (const std::string& source : program.sources) require_source(source);
+  for (const std::string& source : program.sources)
+    (program.texts.contains(source) ? require_plain_path : require_source)(source);
   if (!program.submission.empty()) require_source(program.submission);
   for (const std::string& folder : program.include_folders) {
     if (std::error_code absent; !std::filesystem::is_directory(folder, absent))
@@ -75,7 +79,7 @@ bool is_under(const std::filesystem::path& path, const std::filesystem::path& fo
 
 UserFiles::UserFiles(const Program& program, const std::vector<std::string>& header_folders,
                      const std::filesystem::path& build_folder)
-    : sources_(program.sources), build_folder_(real_path(build_folder)) {
+    : sources_(program.sources), texts_(program.texts), build_folder_(real_path(build_folder)) {
   if (!program.submission.empty()) sources_.insert(sources_.begin(), program.submission);
   for (const std::string& source : sources_) own_folders_.push_back(std::filesystem::path(source).parent_path());
   own_folders_.insert(own_folders_.end(), program.include_folders.begin(), program.include_folders.end());
@@ -98,6 +102,10 @@ const std::string& UserFiles::name_of(const std::string& path) {
 }
 
 std::string UserFiles::find_name(const std::string& path) const {
+  for (const auto& [name, text] : texts_) {
+    if (std::filesystem::absolute(name).lexically_normal() == std::filesystem::path(path).lexically_normal())
+      return name;
+  }
   // The files that an earlier build made are gone, so they have no real path.
   const std::filesystem::path real = real_path(path);
   const auto holds_it = [&](const std::filesystem::path& folder) { return is_under(real, folder); };
@@ -111,21 +119,26 @@ std::string UserFiles::find_name(const std::string& path) const {
   return real;
 }
 
+const std::vector<std::string>& UserFiles::lines_in(const std::string& name) {
+  const auto [entry, is_new] = lines_.try_emplace(name);
+  if (is_new) entry->second = read_lines(name, texts_.contains(name) ? texts_.at(name) : user_code::contents_of(name));
+  return entry->second;
+}
+
 Place UserFiles::place(const std::string& path, int line) {
   constexpr std::size_t longest_quote = 400;
   const std::string& name = name_of(path);
   if (name.empty() || line <= 0) return {};
-  const auto [entry, is_new] = lines_.try_emplace(name);
-  if (is_new) entry->second = read_lines(name);
-  if (line > std::ssize(entry->second)) return {name, line};
-  return {name, line, std::string(trim(entry->second[line - 1]).substr(0, longest_quote))};
+  const std::vector<std::string>& lines = lines_in(name);
+  if (line > std::ssize(lines)) return {name, line};
+  return {name, line, std::string(trim(lines[line - 1]).substr(0, longest_quote))};
 }
 
 Place UserFiles::first_mention(const std::string& identifier) {
   if (identifier.empty()) return {};
   for (const std::string& source : sources_) {
-    const int line = user_code::line_with(fmt::to_string(fmt::join(read_lines(source), "\n")), identifier);
-    if (line != 0) return place(source, line);
+    const int line = user_code::line_with(fmt::to_string(fmt::join(lines_in(source), "\n")), identifier);
+    if (line != 0) return place(std::filesystem::absolute(source), line);
   }
   return {};
 }

@@ -32,6 +32,8 @@ class UserFiles {
 
   // The name under which the user knows the file that a compiler calls `path`. Empty if the file is not theirs.
   const std::string& name_of(const std::string& path);
+  // Of all the paths that have been asked about.
+  [[nodiscard]] const std::map<std::string, std::string>& names() const { return names_; }
 
   // The place is not known() if the file is not the user's.
   Place place(const std::string& path, int line);
@@ -41,8 +43,10 @@ class UserFiles {
 
  private:
   [[nodiscard]] std::string find_name(const std::string& path) const;
+  const std::vector<std::string>& lines_in(const std::string& name);
 
   std::vector<std::string> sources_;
+  std::map<std::string, std::string> texts_;
   std::vector<std::filesystem::path> own_folders_;
   std::vector<std::string> library_folders_;
   std::filesystem::path build_folder_;

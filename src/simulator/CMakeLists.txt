@@ -20,7 +20,7 @@ target_link_libraries(warpscope_messages PUBLIC warpscope_simulator_model PRIVAT
 # and a few of the C library's, so that it loads beside any compiler's.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set(runtime_exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
-add_library(warpscope_runtime SHARED ${runtime_sources})
+add_library(warpscope_runtime SHARED ${runtime_sources} ../core/statistics.cpp ../core/timing.cpp)
 compile_together(warpscope_runtime ${runtime_sources})
 target_link_libraries(warpscope_runtime PRIVATE warpscope_simulator warpscope_card warpscope_messages
                                                 fmt::fmt-header-only ${CMAKE_DL_LIBS})

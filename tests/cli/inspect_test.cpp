@@ -33,6 +33,9 @@ TEST(InspectCommand, BadInputIsRefusedBeforeAnyWork) {
       {{program, "--on", "gpu"}, 3, "--on gpu needs a GPU, but"},
       {{program, "--time-limit", "0"}, 2, "time-limit cannot be"},
       {{program, "--memory-limit", "512"}, 2, "with its unit"},
+      {{"builtin:nothing"}, 2, "no lesson 'nothing': give one of vector-add, "},
+      {{program, "--screenshot", "a.png"}, 2, "need --window"},
+      {{program, "--window", "--each", other}, 2, "do not go with --window"},
       {{program, "--out", "marks.csv"}, 2, "--out needs --each"},
       {{"--each", program, other}, 2, "name the harness first"},
       {{program, "--each", program}, 2, "not the harness itself"},
@@ -54,10 +57,12 @@ TEST(InspectCommand, BadInputIsRefusedBeforeAnyWork) {
 TEST(InspectCommand, OtherCommandsSendAWholeProgramHere) {
   const Folder folder;
   const std::string program = folder.add("add.cu", whole_program);
-  for (const Outcome& outcome : {run({program}), run({"check", "life", program})}) {
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("warpscope inspect"));
-  }
+  const Outcome checked = run({"check", "life", program});
+  EXPECT_EQ(checked.status, 2);
+  EXPECT_THAT(checked.err, HasSubstr("warpscope inspect"));
+  const Outcome opened = Process({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program_path(), program}).wait();
+  EXPECT_EQ(opened.status, 3);
+  EXPECT_THAT(opened.err, HasSubstr("warpscope inspect"));
 }
 
 TEST(InspectCommand, TheTextFitsTheTerminalAndUsersTextCannotSteerIt) {

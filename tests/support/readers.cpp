@@ -11,6 +11,7 @@
 #include "engine/run/runner.hpp"
 #include "engine/scene/document.hpp"
 #include "engine/scene/scene_file.hpp"
+#include "program/program_scene.hpp"
 #include "ptx/module.hpp"
 #include "simulator/execution/device.hpp"
 #include "ui/files/scene_command.hpp"
@@ -105,6 +106,14 @@ Reader scene_reader(const Path& saved) {
   return {"scene", "input.json", samples_in(saved, "scene"), read};
 }
 
+// Its texts are looked through for constants before the user has agreed to run them.
+void read_programs(const Path& path) {
+  for (const program::SavedProgram& saved : program::read_program_scene(read_document(path), path).programs) {
+    for (const auto& [name, text] : saved.program.texts)
+      std::ignore = program::with_values(text, saved.constants, saved.program.definitions);
+  }
+}
+
 void read_and_write_report(const Path& path) {
   const Report report = read_report(read_document(path), path);
   std::ignore = as_json(report) + as_csv(report) + as_markdown(report);
@@ -159,6 +168,7 @@ std::vector<Reader> all_readers(const Path& checkout) {
       {"samples", "input.csv", samples_in(cases / "nearest/cases", ""), opens("nearest")},
       {"report", "input.json", samples_in(saved, "report"), read_and_write_report},
       {"ptx", "input.ptx", samples_in(checkout / "tests/ptx/samples", ".ptx"), read_ptx},
+      {"program-scene", "input.json", samples_in(checkout / "tests/program/saved", ".json"), read_programs},
       scene_reader(saved)};
   for (const auto& entry : all_workloads()) readers.push_back(settings_reader(entry));
   for (Reader& reader : readers) {

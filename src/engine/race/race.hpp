@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/timing.hpp"
 #include "engine/race/gpu_lock.hpp"
 #include "engine/report/report.hpp"
-#include "engine/run/timing.hpp"
 #include "engine/run/verify.hpp"
 
 namespace warpscope {

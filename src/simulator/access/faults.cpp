@@ -60,6 +60,13 @@ std::string actor_of(const LoggedWork& work, Record record, bool with_stream) {
   return actor;
 }
 
+Site site_of(const LoggedWork& work, Record record, std::int64_t offset) {
+  return {.block = work.sample.block(work.layout.block(record)),
+          .thread = work.layout.thread(record),
+          .time = work.layout.time(record),
+          .offset = offset};
+}
+
 }  // namespace
 
 ArrayName name_of(const Region& region) {
@@ -157,12 +164,15 @@ void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Momen
     const std::string first = actor_of(earlier, race.earlier, across_streams);
     const std::string_view second_verb = verb_of(kind_of(race.later));
     const std::string_view first_verb = verb_of(kind_of(race.earlier));
-    return Finding{.text = fmt::format("At byte {} of {}, {} {} what {} {}, and nothing orders the two. {}",
-                                       fmt::group_digits(offset), array.text, second, second_verb, first, first_verb,
-                                       advice_for(race.distance, later_line == earlier_line)),
-                   .places = {later.place(later_line, fmt::format("{} {} here", second, second_verb)),
-                              earlier.place(earlier_line, fmt::format("{} {} here", first, first_verb))},
-                   .allocation = array.allocation};
+    Finding finding{.text = fmt::format("At byte {} of {}, {} {} what {} {}, and nothing orders the two. {}",
+                                        fmt::group_digits(offset), array.text, second, second_verb, first, first_verb,
+                                        advice_for(race.distance, later_line == earlier_line)),
+                    .places = {later.place(later_line, fmt::format("{} {} here", second, second_verb)),
+                               earlier.place(earlier_line, fmt::format("{} {} here", first, first_verb))},
+                    .allocation = array.allocation};
+    if (later.lines != nullptr) finding.places[0].site = site_of(later, race.later, offset);
+    if (!across_streams) finding.places[1].site = site_of(earlier, race.earlier, offset);
+    return finding;
   };
   // The farthest pair of threads is told of, since what would order them orders the nearer ones too.
   faults.add(key, moment, 1, describe, static_cast<int>(race.distance));

@@ -147,6 +147,19 @@ LaneMask make_store(const LineAccess& access, const PendingAccesses& pending, co
   return footprint.overwrite(allocation.data(page), pending.payload.data() + access.payload);
 }
 
+[[gnu::noinline]] void tell_of_lanes(const Grid& grid, const Block& block, const LineAccess& access) {
+  const bool stores = access.payload != LineAccess::no_payload;
+  const int first_thread = grid.works.present().layout.thread(access.record);
+  for (const int lane : Lanes{access.lanes}) {
+    grid.launch.on_access({.address = access.allocation->address_of(access.line + access.offsets[lane]),
+                           .bytes = access.bytes,
+                           .block = block.index,
+                           .thread = first_thread + lane,
+                           .reads = !stores,
+                           .writes = stores || kind_of(access.record) == AccessKind::atomic});
+  }
+}
+
 }  // namespace
 
 VisibleLine visible_line(PendingAccesses& pending, Allocation& allocation, std::uint64_t line) {
@@ -223,6 +236,10 @@ void commit(const Grid& grid, Worker& worker, const Block& block, std::uint32_t 
     const Row offsets = offsets_of(access, access.line % page_bytes);
     const bool stores = access.payload != LineAccess::no_payload;
     const LaneMask unchanged = stores ? make_store(access, pending, {offsets, access.lanes, access.bytes}) : 0;
+    if (grid.launch.on_access) {
+      tell_of_lanes(grid, block, access);
+      continue;
+    }
 
     const Ordering ordering{grid.works, grid.releases, pending.viewpoints[access.viewpoint]};
     allocation.cells(access.line, grid.frugal)

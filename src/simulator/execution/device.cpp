@@ -94,6 +94,26 @@ void Device::free(Address address, HostCall call) { state_->memory.free(address,
 
 const Region* Device::region_near(Address address) const { return state_->memory.region_near(address); }
 
+Device::Contents Device::contents_of(const Region& region) {
+  Allocation& allocation = *state_->memory.find(region.address, region.bytes);
+  const auto size = static_cast<std::uint64_t>(region.bytes);
+  const std::uint64_t start = allocation.offset_of(region.address);
+  Contents contents{std::vector<std::byte>(size)};
+  if (region.fetch) {
+    region.fetch(region.address, contents.bytes);
+  } else {
+    std::copy_n(allocation.data(start), size, contents.bytes.begin());
+  }
+  for (std::uint64_t done = 0, count = 0; done < size; done += count) {
+    count = std::min(size - done, page_bytes - (start + done) % page_bytes);
+    const std::byte* const bits = allocation.defined(start + done);
+    if (bits == nullptr || std::cmp_equal(std::count(bits, bits + count, std::byte{0xff}), count)) continue;
+    contents.written.resize(size, std::byte{0xff});
+    std::copy_n(bits, count, &contents.written[done]);
+  }
+  return contents;
+}
+
 void Device::begin(const Work& work) {
   state_->works.begin(work);
   state_->works.end(0);

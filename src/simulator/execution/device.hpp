@@ -63,6 +63,13 @@ class Device {
   // and allocates nothing.
   [[nodiscard]] const Region* region_near(Address address) const;
 
+  struct Contents {
+    std::vector<std::byte> bytes;
+    std::vector<std::byte> written;  // a set bit for each bit that has been written. Empty if all have
+  };
+  // Looks at a region in use. No check takes that for an access.
+  Contents contents_of(const Region& region);
+
   // Starts a copy or a fill, which may take any number of the four calls below. Their ranges must each lie within one
   // region. For a region with a `fetch` they move no bytes, and only check and record the access.
   void begin(const Work& work);

@@ -15,10 +15,12 @@ template <class T, class Wanted>
 concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
 
 auto fields(Is<Settings> auto& s) {
-  return std::tie(s.on_card, s.cudart, s.library_folders, s.seconds, s.memory_bytes);
+  return std::tie(s.on_card, s.cudart, s.library_folders, s.seconds, s.memory_bytes, s.capture_folder,
+                  s.first_captured_launch, s.raced_launches);
 }
 auto fields(Is<Extent> auto& e) { return std::tie(e.x, e.y, e.z); }
-auto fields(Is<Place> auto& p) { return std::tie(p.file, p.line, p.call, p.note); }
+auto fields(Is<Site> auto& s) { return std::tie(s.block, s.thread, s.operation, s.time, s.offset); }
+auto fields(Is<Place> auto& p) { return std::tie(p.file, p.line, p.call, p.note, p.site); }
 auto fields(Is<Counters> auto& c) {
   return std::apply([&](const auto&... field) { return std::tie(c.*field.second...); }, counter_fields);
 }
@@ -32,6 +34,17 @@ auto fields(Is<LaunchReport> auto& l) {
 auto fields(Is<LaunchTime> auto& t) { return std::tie(t.launch, t.milliseconds); }
 auto fields(Is<Progress> auto& p) { return std::tie(p.kernel, p.blocks_done, p.blocks); }
 auto fields(Is<Remark> auto& r) { return std::tie(r.text, r.call); }
+auto fields(Is<ArrayReport> auto& a) {
+  return std::tie(a.number, a.address, a.bytes, a.call, a.symbol, a.module, a.row_bytes, a.pitch);
+}
+auto fields(Is<CallReport> auto& c) {
+  return std::tie(c.kind, c.name, c.call, c.stream, c.to, c.from, c.bytes, c.launch, c.error);
+}
+auto fields(Is<ArrayState> auto& s) { return std::tie(s.array, s.contents, s.written); }
+auto fields(Is<LaunchCapture> auto& l) {
+  return std::tie(l.launch, l.module, l.symbol, l.arguments, l.dynamic_shared_bytes, l.before, l.after);
+}
+auto fields(Is<RacedTime> auto& t) { return std::tie(t.launch, t.median_seconds, t.spread, t.samples); }
 
 // JSON's strings must be UTF-8, and a file's name need not be. So each byte travels as the character of its value.
 std::string bytes_as_characters(const std::string& bytes) {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "simulator/messages/capture_messages.hpp"
 #include "simulator/model/launch.hpp"
 
 // What `inspect` and the runtime in a user's program say to each other.
@@ -22,6 +23,9 @@ struct Settings {
   std::vector<std::string> library_folders;
   double seconds = 0;  // a launch that is still running this long after the start ends the program. 0 for no limit
   std::int64_t memory_bytes = 0;  // the simulated device's. More is refused, as on a card
+  std::string capture_folder;     // if there is one, the run is captured there
+  std::int64_t first_captured_launch = 0;
+  std::vector<std::int64_t> raced_launches;  // on a card, each of these is first timed over many samples
 };
 
 // Sent before the first message that names this call.
@@ -64,7 +68,8 @@ struct Remark {
 
 // A repeated finding comes in several messages, whose counts add up.
 // The runtime ends the program after a Refusal, and after a finding of the host's use of memory or of the time limit.
-using Message = std::variant<Backtrace, Finding, Refusal, LaunchReport, LaunchTime, Progress, Remark>;
+using Message = std::variant<Backtrace, Finding, Refusal, LaunchReport, LaunchTime, Progress, Remark, ArrayReport,
+                             CallReport, LaunchCapture, RacedTime>;
 
 std::string encode(const Settings& settings);
 Settings decode_settings(std::string_view text);

@@ -11,12 +11,25 @@ namespace warpscope::simulator {
 using HostCall = int;
 constexpr HostCall no_call = -1;
 
+// Where in a launch something happened, so that a replay can go there. What is not known is -1.
+struct Site {
+  std::int64_t block = -1;
+  int thread = 0;
+  std::int64_t operation = -1;  // as in Step
+  std::int64_t time = -1;       // likewise
+  std::int64_t offset = -1;     // of the byte, in its array
+  std::int64_t launch = -1;     // its number in the program, which `inspect` adds
+
+  bool operator==(const Site&) const = default;
+};
+
 // A line of device code, or else a call on the host.
 struct Place {
   std::string file;
   int line = 0;
   HostCall call = no_call;
   std::string note;  // what happens there, in a few words: "thread 3 of block 0 reads it"
+  Site site;
 
   bool operator==(const Place&) const = default;
 };

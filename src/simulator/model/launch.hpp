@@ -47,6 +47,16 @@ struct BlockRange {
   std::int64_t count = 1;
 };
 
+// One lane's access of global or constant memory. An atomic both reads and writes.
+struct LaneAccess {
+  Address address = 0;
+  int bytes = 0;
+  std::int64_t block = 0;
+  int thread = 0;
+  bool reads = false;
+  bool writes = false;
+};
+
 struct Launch {
   Work work;
   Extent grid;
@@ -67,6 +77,9 @@ struct Launch {
   // If it is set, the block's other warps leave only their barriers and their stores to shared memory in the recording.
   std::optional<int> recorded_warp;
   bool measures_footprints = false;
+  // If it is set, it gets each access in the order in which they act, and global memory is not checked for races.
+  // Several threads may call it at once, but never for the same page of 4,096 bytes.
+  std::function<void(const LaneAccess&)> on_access;
   // For sampling a kernel whose warps draw their work from a queue: what an atomic adds to the counter at `queue_head`
   // is multiplied by `queue_stride`, so that they draw only one part in so many. One block could draw it all, so a
   // recording is cut at the recorded warp's second draw, and the launch ends there as at a time limit.
@@ -87,6 +100,8 @@ struct Step {
   int cost = 0;                                   // sectors in global memory, and wavefronts in shared
   std::array<Address, warp_size> addresses{};     // in shared memory, offsets within the block's
   std::array<std::uint64_t, warp_size> values{};  // the first eight bytes that each lane read or wrote
+  std::int64_t operation = 0;                     // how many the block had run
+  std::int64_t time = 0;                          // the block's logical clock, which ticks at each barrier
 };
 
 struct Recording {

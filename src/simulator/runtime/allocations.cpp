@@ -42,6 +42,7 @@ void* Allocations::add(Allocation allocation, HostCall call, std::optional<cudaS
                .fetch = backend_.fetcher()});
   in_use_[allocation.address] = allocation;
   if (takes_device_memory(allocation.memory)) device_bytes_ += allocation.bytes;
+  on_change(*region_at(allocation.address), true);
   return pointer_to(allocation.address);
 }
 
@@ -62,9 +63,17 @@ void Allocations::remove_all(HostCall call) {
 }
 
 void Allocations::forget(const Allocation& allocation, HostCall call) {
+  on_change(*region_at(allocation.address), false);
   device_.free(allocation.address, call);
   if (takes_device_memory(allocation.memory)) device_bytes_ -= allocation.bytes;
   in_use_.erase(allocation.address);
+}
+
+std::vector<const Region*> Allocations::regions() const {
+  std::vector<const Region*> all;
+  all.reserve(in_use_.size());
+  for (const auto& [address, allocation] : in_use_) all.push_back(region_at(address));
+  return all;
 }
 
 const Region* Allocations::region_at(Address address) const {

@@ -22,6 +22,10 @@ class Allocations {
   // After a reset, which has freed a card's memory already.
   void remove_all(HostCall call);
 
+  // Is told of each region just after it is added, and just before it is freed.
+  std::function<void(const Region&, bool is_added)> on_change = [](auto&&...) {};
+
+  [[nodiscard]] std::vector<const Region*> regions() const;
   // The region in use that holds the address, or null for pageable memory and for none.
   [[nodiscard]] const Region* region_at(Address address) const;
   [[nodiscard]] Memory memory_at(Address address) const;

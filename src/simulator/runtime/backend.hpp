@@ -71,6 +71,8 @@ class Backend {
 
   // Comes before the Device takes a transfer or a launch. A card stands idle from then until it is given that work.
   virtual void pause() = 0;
+  // Ends a pause that no work follows.
+  virtual void resume() = 0;
   [[nodiscard]] virtual double paused_milliseconds() const = 0;
   virtual void transfer(const Transfer& transfer, cudaStream_t stream) = 0;
   // These two come before and after the Device's launch. The second returns the sticky error that the launch leaves.

@@ -88,6 +88,8 @@ class CardBackend : public Backend {
     pause_start_ = std::chrono::steady_clock::now();
   }
 
+  void resume() override { paused_ += std::chrono::steady_clock::now() - pause_start_; }
+
   [[nodiscard]] double paused_milliseconds() const override { return paused_.count(); }
 
   void transfer(const Transfer& transfer, cudaStream_t stream) override {
@@ -149,8 +151,6 @@ class CardBackend : public Backend {
   }
 
  private:
-  void resume() { paused_ += std::chrono::steady_clock::now() - pause_start_; }
-
   void wait_for_card() {
     const std::optional<std::int64_t> launch = std::exchange(running_, std::nullopt);
     PASS_ON(*this, cudaDeviceSynchronize);

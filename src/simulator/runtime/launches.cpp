@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+
+#include "simulator/runtime/launch_race.hpp"
 
 namespace warpscope::simulator::runtime {
 namespace {
@@ -109,13 +112,22 @@ auto progress_sender(Reporter& reporter, const std::string& kernel) {
   };
 }
 
+void race_if_asked(Runtime& runtime, const LaunchRequest& request, std::int64_t number, const LaunchResult& replay) {
+  if (!runtime.settings.on_card || std::ranges::count(runtime.settings.raced_launches, number) == 0) return;
+  if (!replay.findings.empty() || replay.is_unsafe()) return;
+  const SampledTime time = race_launch(runtime, request);
+  runtime.reporter.send(RacedTime{number, time.median_seconds, time.spread, time.samples});
+}
+
 }  // namespace
 
 void launch_kernel(Runtime& runtime, LaunchRequest request) {
   runtime.backend->pause();
-  const KernelId kernel = runtime.modules.id_of(runtime.modules.kernel(request.stub));
+  const Kernel& registered = runtime.modules.kernel(request.stub);
+  const KernelId kernel = runtime.modules.id_of(registered);
   const KernelFacts& facts = runtime.device.facts(kernel);
   Stream& stream = runtime.streams.find(request.stream);
+  runtime.capture.call = {.kind = CallReport::Kind::launch, .name = facts.name, .stream = stream.number};
   request.stream = stream.handle;
   check_launch(runtime, request, facts);
   if (runtime.has_fault()) return;  // a card drops the work that is queued behind a fault
@@ -129,7 +141,12 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
   runtime.early_accesses.before_work();
+  const std::int64_t number = runtime.capture.call.launch = runtime.launch_count++;
+  std::optional<LaunchCapture> captured = runtime.capture.begin_launch(number, registered, launch);
   const LaunchResult result = runtime.device.launch(kernel, launch);
+  // A launch that ends the program never reaches a card, so its result there is its input.
+  const bool ends_program = result.refusal || result.ending == Ending::time_limit;
+  if (captured && (!runtime.settings.on_card || ends_program)) runtime.capture.end_launch(*captured);
   runtime.early_accesses.after_work(launch.work);
 
   runtime.reporter.send(LaunchReport{.kernel = facts.name,
@@ -142,12 +159,18 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                                      .counters = result.counters,
                                      .lines = result.lines});
   for (const Finding& finding : result.findings) runtime.report(finding);
+  if (ends_program) runtime.capture.end_call("", "", [&] { return runtime.call(); });
   if (result.refusal) runtime.reporter.refuse(*result.refusal);
   if (result.ending == Ending::time_limit) {
     runtime.reporter.hold_output(result);
     runtime.reporter.end_program(EXIT_FAILURE);
   }
+  race_if_asked(runtime, request, number, result);
   runtime.set_fault(runtime.backend->complete(request, result));
+  if (!captured || !runtime.settings.on_card) return;
+  runtime.backend->pause();
+  runtime.capture.end_launch(std::move(*captured));
+  runtime.backend->resume();
 }
 
 }  // namespace warpscope::simulator::runtime

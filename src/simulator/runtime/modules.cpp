@@ -10,15 +10,12 @@
 #include "simulator/runtime/pointers.hpp"
 
 namespace warpscope::simulator::runtime {
-namespace {
 
-std::string_view ptx_in(const void* wrapper) {
-  const std::vector<PtxEntry> entries = ptx_entries(wrapper);
+std::string_view ptx_in(const FatBinary& binary) {
+  const std::vector<PtxEntry> entries = ptx_entries(binary.wrapper);
   if (entries.empty()) throw BadInput("it has machine code only");
   return entries.front().bytes;
 }
-
-}  // namespace
 
 int Modules::load(FatBinary& binary) {
   if (binary.module) return *binary.module;
@@ -33,7 +30,7 @@ int Modules::load(FatBinary& binary) {
     }
     regions[symbol.name] = region_for(symbol);
   }
-  binary.module = device_.load(ptx::read_module(ptx_in(binary.wrapper)),
+  binary.module = device_.load(ptx::read_module(ptx_in(binary)),
                                [&](const ptx::Variable& variable) { return regions[variable.name]; });
   for (const auto& [place, value] : kept_values) std::ranges::copy(value, place);
   return *binary.module;
@@ -83,6 +80,18 @@ const Region& Modules::variable(const void* symbol) {
   throw Failure(cudaErrorInvalidSymbol,
                 "The symbol is not a __device__ or __constant__ variable. Give the variable itself, with no & before "
                 "it, no index after it and no quotes around it.");
+}
+
+std::vector<Modules::Variable> Modules::loaded_variables() const {
+  std::vector<Variable> variables;
+  for (const FatBinary& binary : binaries_) {
+    for (const Symbol& symbol : binary.symbols) {
+      if (!binary.module) break;
+      if (const Region* region = device_.variable(*binary.module, symbol.name))
+        variables.push_back({region, symbol.name, *binary.module});
+    }
+  }
+  return variables;
 }
 
 KernelId Modules::id_of(const Kernel& kernel) {

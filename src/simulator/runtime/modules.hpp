@@ -18,6 +18,9 @@ struct FatBinary {
   std::optional<int> module;  // the Device's, once it is loaded
 };
 
+// Throws BadInput if it has none.
+std::string_view ptx_in(const FatBinary& binary);
+
 struct Kernel {
   FatBinary* binary = nullptr;
   std::string name;  // mangled
@@ -41,6 +44,13 @@ class Modules {
   // These throw a Failure if the address stands for no such thing.
   Kernel& kernel(const void* stub);
   const Region& variable(const void* symbol);
+
+  struct Variable {
+    const Region* region = nullptr;
+    std::string symbol;
+    int module = 0;
+  };
+  [[nodiscard]] std::vector<Variable> loaded_variables() const;
 
   KernelId id_of(const Kernel& kernel);
   cudaFuncAttributes attributes(const void* stub);

@@ -60,7 +60,8 @@ Runtime::Runtime(const char* encoded_settings)
                                : make_simulator_backend(device, reporter, settings.memory_bytes)),
       modules(device, *backend),
       allocations(device, *backend),
-      early_accesses(device, reporter, settings.on_card) {
+      early_accesses(device, reporter, settings.on_card),
+      capture(settings, device, reporter, allocations, modules) {
   unsetenv(settings_variable);  // the program's children do not get the descriptor either
   report_crashes();
 }
@@ -83,7 +84,9 @@ cudaError_t Runtime::serve(const char* name, AfterFault after_fault, const Body&
   } catch (const BadInput& malformed) {
     reporter.refuse({fmt::format("device code that cannot be read ({})", malformed.what()), {.call = call()}});
   }
-  if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
+  const bool has_failed = error != cudaSuccess && error != cudaErrorNotReady;
+  if (has_failed) last_error = error;
+  capture.end_call(name, has_failed ? NVIDIAS(cudart, cudaGetErrorName)(error) : "", [this] { return call(); });
   return error;
 }
 
@@ -123,6 +126,7 @@ Work Runtime::add_work(Stream& stream, const std::string& kernel) {
   Work work{.name = kernel.empty() ? call_name_ : kernel, .call = call(), .stream = stream.number};
   if (!kernel.empty()) last_launch_ = work;
   work.after = streams.add_work(stream);
+  capture.call.stream = stream.number;
   return work;
 }
 
@@ -154,6 +158,7 @@ void Runtime::host_waited_for(const VectorClock& clock) {
 }
 
 void Runtime::wait_for(Stream& stream) {
+  capture.call.stream = stream.number;
   PASS_ON(*backend, cudaStreamSynchronize, stream.handle);
   host_waited_for(streams.add_marker(stream));
 }

@@ -13,6 +13,7 @@
 #include "simulator/card/failure.hpp"
 #include "simulator/card/streams.hpp"
 #include "simulator/runtime/allocations.hpp"
+#include "simulator/runtime/capture.hpp"
 #include "simulator/runtime/early_accesses.hpp"
 #include "simulator/runtime/modules.hpp"
 #include "simulator/runtime/pointers.hpp"
@@ -61,6 +62,8 @@ class Runtime {
   Allocations allocations;
   Streams streams;
   EarlyAccesses early_accesses;
+  Capture capture;
+  std::int64_t launch_count = 0;
 
   // What the program has set, and may ask for again.
   struct Preferences {

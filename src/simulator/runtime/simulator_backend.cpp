@@ -60,6 +60,7 @@ class SimulatorBackend : public Backend {
   // The Device has the bytes, and does all work at once.
   decltype(Region::fetch) fetcher() override { return {}; }
   void pause() override {}
+  void resume() override {}
   void transfer(const Transfer&, cudaStream_t) override {}
   void prepare(const LaunchRequest&, const KernelFacts&, Launch&) override {}
   [[nodiscard]] double paused_milliseconds() const override { return 0; }

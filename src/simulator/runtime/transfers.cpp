@@ -101,6 +101,7 @@ void simulate_row(Device& device, const Transfer& transfer, const cudaPos& row, 
 void run(Runtime& runtime, const Transfer& transfer, std::optional<cudaStream_t> handle, const Region* to,
          const Region* from) {
   Stream& stream = runtime.streams.find(handle.value_or(nullptr));
+  runtime.capture.note_transfer(transfer, to, from);
   if (!runtime.has_fault()) {
     runtime.backend->pause();
     const Work work = runtime.add_work(stream);

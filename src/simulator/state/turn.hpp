@@ -94,7 +94,12 @@ struct Issue {
   // `describe` returns the Finding, and is called only if it is the first of its kind.
   template <class Describe>
   void report(FaultLog::Key key, LaneMask at_fault, Describe describe) const {
-    turn.worker.faults.add(key, moment(), std::popcount(at_fault), describe);
+    turn.worker.faults.add(key, moment(), std::popcount(at_fault), [&] {
+      Finding finding = describe();
+      if (!finding.places.empty() && at_fault != 0)
+        finding.places.front().site = {turn.block.index, thread(first_lane(at_fault)), turn.block.operations};
+      return finding;
+    });
   }
   // The first ending stands.
   void end_launch(Ending ending) const {
@@ -115,8 +120,13 @@ struct Issue {
     if (!concerns_others && warp.index != turn.grid.launch.recorded_warp.value_or(warp.index)) return nullptr;
     recording->cut = recording->cut || recording->steps.size() == Recording::most_steps;
     if (recording->cut) return nullptr;
-    return &recording->steps.emplace_back(
-        Step{.kind = kind, .space = space, .warp = warp.index, .line = line(), .lanes = taking_part});
+    return &recording->steps.emplace_back(Step{.kind = kind,
+                                               .space = space,
+                                               .warp = warp.index,
+                                               .line = line(),
+                                               .lanes = taking_part,
+                                               .operation = turn.block.operations,
+                                               .time = turn.block.time});
   }
 };
 

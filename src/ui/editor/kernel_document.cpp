@@ -43,8 +43,7 @@ std::filesystem::path KernelDocument::replace(user_code::Source source, std::fil
 
 std::filesystem::path KernelDocument::open(const std::string& name) {
   const bool builtin = name.starts_with(user_code::builtin_prefix);
-  return replace(user_code::read_source(contract_, name),
-                 builtin ? "" : std::filesystem::absolute(name).lexically_normal());
+  return replace(read_(name), builtin ? "" : std::filesystem::absolute(name).lexically_normal());
 }
 
 std::filesystem::path KernelDocument::adopt(const std::string& name, std::string text) {
@@ -56,12 +55,13 @@ std::filesystem::path KernelDocument::adopt(const std::string& name, std::string
 }
 
 std::filesystem::path KernelDocument::reload() {
-  user_code::Source source = user_code::read_source(contract_, file_.string());
+  user_code::Source source = read_(file_.string());
   return source.text == saved_ ? "" : replace(std::move(source), file_);
 }
 
 void KernelDocument::save(const std::filesystem::path& path) {
-  if (extension_of(path) != ".cu") throw BadInput(path.string() + ": a kernel is CUDA source; end the name in .cu");
+  if (extension_of(path) != ".cu" && path != file_)
+    throw BadInput(path.string() + ": a kernel is CUDA source; end the name in .cu");
   write_whole(path, source_.text);
   file_ = std::filesystem::absolute(path).lexically_normal();
   source_.name = file_.string();
@@ -75,7 +75,7 @@ void KernelDocument::save(const std::filesystem::path& path) {
 
 void KernelDocument::keep_draft() {
   if (!draft_is_behind()) return;
-  if (draft_.empty()) draft_ = new_draft(contract_.workload, fmt::format("-{}.cu", edition_));
+  if (draft_.empty()) draft_ = new_draft(subject_, fmt::format("-{}.cu", edition_));
   std::error_code reported_below;
   std::filesystem::create_directories(draft_.parent_path(), reported_below);
   write_whole(draft_, source_.text);
@@ -87,7 +87,7 @@ std::vector<std::filesystem::path> KernelDocument::drafts() const {
   std::error_code no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(drafts_folder(), no_folder)) {
     const std::filesystem::path& path = entry.path();
-    if (path.filename().string().starts_with(contract_.workload + '-') && path.extension() == ".cu" && path != draft_)
+    if (path.filename().string().starts_with(subject_ + '-') && path.extension() == ".cu" && path != draft_)
       paths.push_back(path);
   }
   std::ranges::sort(paths, std::greater{});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,11 +9,16 @@
 
 namespace warpscope::ui {
 
-// The text in the kernel editor, and its file. Unsaved text is kept in a draft, a file in the user's state folder. A
+// The text in an editor, and its file. Unsaved text is kept in a draft, a file in the user's state folder. A
 // call that throws leaves the text as it was.
 class KernelDocument {
  public:
-  explicit KernelDocument(const user_code::Contract& contract) : contract_(contract) {}
+  using Reader = std::function<user_code::Source(const std::string& name)>;
+
+  // `subject` starts the names of its drafts. `read` takes a file's name, or "builtin:NAME".
+  KernelDocument(std::string subject, Reader read) : subject_(std::move(subject)), read_(std::move(read)) {}
+  explicit KernelDocument(const user_code::Contract& contract)
+      : KernelDocument(contract.workload, std::bind_front(user_code::read_source, std::cref(contract))) {}
   KernelDocument(const KernelDocument&) = delete;
   KernelDocument& operator=(const KernelDocument&) = delete;
   ~KernelDocument() { keep_draft_at_exit(); }
@@ -40,15 +46,17 @@ class KernelDocument {
   // Whether there are unsaved edits that the draft lacks. keep_draft() writes them.
   [[nodiscard]] bool draft_is_behind() const { return unsaved() && source_.text != drafted_; }
   void keep_draft();
+  [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
   // Keeps any unsaved text as a draft, and says where on stderr. If that fails, it prints the text itself.
   void keep_draft_at_exit() noexcept;
-  // This workload's drafts, newest first, without the draft of the present text.
+  // This subject's drafts, newest first, without the draft of the present text.
   [[nodiscard]] std::vector<std::filesystem::path> drafts() const;
 
  private:
   std::filesystem::path replace(user_code::Source source, std::filesystem::path file);
 
-  const user_code::Contract& contract_;
+  std::string subject_;
+  Reader read_;
   user_code::Source source_;
   std::filesystem::path file_;
   std::string saved_;

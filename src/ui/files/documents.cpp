@@ -14,7 +14,9 @@ Document open_document(const std::string& path, const WorkloadList& workloads) {
   const Json json = read_document(path);
   Document document{.name = std::filesystem::path(path).filename().string()};
   std::string subject;
-  if (is_report(json)) {
+  if (program::is_program_scene(json)) {
+    document.programs = program::read_program_scene(json, path);
+  } else if (is_report(json)) {
     document.report = std::make_shared<const Report>(read_report(json, path));
     if (!document.report->measurements.empty()) subject = document.report->measurements.front().workload;
   } else {

@@ -8,6 +8,7 @@
 #include "engine/model/workload_list.hpp"
 #include "engine/report/report.hpp"
 #include "engine/scene/scene.hpp"
+#include "program/program_scene.hpp"
 
 namespace warpscope::ui {
 
@@ -16,7 +17,8 @@ struct Document {
   std::optional<Scene> scene;
   std::shared_ptr<const Report> report;
   std::string name;
-  std::optional<std::size_t> workload;  // the index of the scene's workload, or of the report's first
+  std::optional<std::size_t> workload;            // the index of the scene's workload, or of the report's first
+  std::optional<program::ProgramScene> programs;  // a scene of the Program tab
 };
 
 // Reads the file, and tells from its contents whether it is a scene or a report. Throws BadInput.

@@ -6,9 +6,7 @@
 #include "engine/report/evidence.hpp"
 #include "simulator/model/wording.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/warps/warp_colours.hpp"
 #include "ui/warps/warps.hpp"
-#include "ui/widgets/slider.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -24,44 +22,12 @@ void draw_kernel_choice(Workspace& workspace, const WarpReplay& replay) {
 }
 
 void draw_warp_choice(Workspace& workspace, const WarpReplay& replay) {
-  row_label("Warp");
-  if (icon_button("previous warp", Icon::previous, "The warp before, in the same block")) --workspace.warps.warps_on;
-  ImGui::SameLine(0, em(0.15F));
-  if (icon_button("next warp", Icon::next, "The next warp of the same block")) ++workspace.warps.warps_on;
-  ImGui::SameLine();
-  const auto [x, y, z] = replay.grid.coordinates(replay.block_index);
-  label(
-      fmt::format("{} of block {}", replay.warp, replay.grid.y > 1 ? fmt::format("({}, {})", x, y) : format_count(x)));
-  explain(
-      "warp",
-      fmt::format("The launch has {} blocks of {} threads. Click the picture to choose another.{} Replaying took {}",
-                  format_count(replay.grid.count()), replay.block.count(),
-                  replay.owner ? ""
-                               : " This kernel's blocks have no fixed places there, so a click chooses only how far "
-                                 "through the grid to go.",
-                  format_duration(workspace.overheads().replaying)));
-}
-
-void draw_position(Workspace& workspace, const WarpReplay& replay) {
-  WarpView& view = workspace.warps;
-  row_label("Access");
-  if (icon_button("previous access", Icon::previous, "The load, store or barrier before (,)")) workspace.step_warp(-1);
-  ImGui::SameLine(0, em(0.15F));
-  if (icon_button("next access", Icon::next, "The next load, store or barrier (.)")) workspace.step_warp(1);
-  ImGui::SameLine(0, em(0.15F));
-  if (icon_button("play warp", view.playing ? Icon::pause : Icon::play, "Play through them, in every pane"))
-    view.playing = !view.playing;
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  const int count = std::max(static_cast<int>(replay.steps.size()), 1);
-  int number = static_cast<int>(view.position_in(replay)) + 1;
-  if (slider("##access", number, 1, count, fmt::format("%d of {}{}", count, replay.cut ? " and more" : "").c_str(),
-             ImGuiSliderFlags_AlwaysClamp)) {
-    view.position = number - 1;
-    view.playing = false;
-  }
-  explain("access", replay.cut ? "The warp runs for too long to record it all"
-                               : "The warp's loads, stores and barriers, in order");
+  workspace.warps.warps_on +=
+      draw_warp_row(replay, fmt::format("Click the picture to choose another.{} Replaying took {}",
+                                        replay.owner ? ""
+                                                     : " This kernel's blocks have no fixed places there, so a click "
+                                                       "chooses only how far through the grid to go.",
+                                        format_duration(workspace.overheads().replaying)));
 }
 
 // The chosen pane's counts in words, against those of what it builds on if a pane shows that.
@@ -111,14 +77,16 @@ void WarpsPanel::draw(Workspace& workspace) {
   }
   draw_kernel_choice(workspace, replay);
   draw_warp_choice(workspace, replay);
-  draw_position(workspace, replay);
+  draw_access_row(workspace.warps, replay);
   const std::string words = counts_in_words(workspace);
   const float words_height = ImGui::CalcTextSize(words.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
-  source_.draw(workspace, replay, words_height + ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().ItemSpacing.y);
-  draw_colour_key({{"load", colours::loaded},
-                   {"store", colours::stored},
-                   {"unused, or conflict", colours::bad},
-                   {"idle lane", colours::faint}});
+  const auto text_of = [&](const std::string& name) {
+    const EmbeddedFile* const file = workspace.workload().about().files.find(name);
+    return file == nullptr ? std::nullopt : std::optional(file->bytes);
+  };
+  source_.draw(workspace.warps, replay, text_of,
+               words_height + ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().ItemSpacing.y);
+  draw_warp_key();
   paragraph(words, colours::text);
 }
 

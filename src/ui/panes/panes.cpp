@@ -192,12 +192,7 @@ void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size, const Foote
   draw_footer(workspace, index, footer);
   ImGui::EndChild();
 
-  if (index == workspace.chosen_pane && workspace.snapshot().panes.size() > 1) {
-    const ImVec2 min = ImGui::GetItemRectMin();
-    const ImVec2 max = ImGui::GetItemRectMax();
-    ImGui::GetWindowDrawList()->AddRect({min.x - 1, min.y - 1}, {max.x + 1, max.y + 1}, workspace.colour(index),
-                                        ImGui::GetStyle().ChildRounding);
-  }
+  if (index == workspace.chosen_pane && workspace.snapshot().panes.size() > 1) outline_panel(workspace.colour(index));
   ImGui::PopID();
 }
 

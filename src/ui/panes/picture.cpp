@@ -9,13 +9,6 @@
 namespace warpscope::ui {
 namespace {
 
-// Whether the left button has come up on the last item, close to where it went down.
-bool was_clicked() {
-  const float threshold = ImGui::GetIO().MouseDragThreshold;
-  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < threshold * threshold;
-}
-
 void handle_mouse(Workspace& workspace, std::size_t pane, glm::dvec2 corner, double density) {
   constexpr double notches_to_double = 2;
   const ImGuiIO& io = ImGui::GetIO();

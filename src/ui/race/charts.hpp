@@ -14,6 +14,10 @@
 // What the Race panel's tabs share.
 namespace warpscope::ui {
 
+inline auto palette_of(const Workspace& workspace) {
+  return [&workload = workspace.workload()](std::string_view name) { return implementation_colour(workload, name); };
+}
+
 // The least and the largest of some positive numbers.
 struct Extent {
   double least = 0;

@@ -29,10 +29,10 @@ void apply(Workspace& workspace, const RaceResult& result) {
   });
 }
 
-void draw_cell(Workspace& workspace, const RaceResult& result, const Measurement& measurement, Extent rates,
-               ImVec2 size) {
+// Returns whether it was clicked.
+bool draw_cell(const RaceResult& result, bool is_present, const Measurement& measurement, Extent rates, ImVec2 size) {
   const std::string knobs = to_text(result.knobs);
-  if (ImGui::InvisibleButton("cell", size) && result.timed() && !workspace.racing()) apply(workspace, result);
+  const bool clicked = ImGui::InvisibleButton("cell", size) && result.timed();
   explain("cell " + knobs, result.timed() ? fmt::format("{}\n{} {}, {:.0f}% of the best\nClick to apply it", knobs,
                                                         format_prefixed(result.items_per_second), measurement.rate_unit,
                                                         100 * result.items_per_second / rates.most)
@@ -51,13 +51,25 @@ void draw_cell(Workspace& workspace, const RaceResult& result, const Measurement
       result.timed() ? fmt::format("{:.0f}", 100 * result.items_per_second / rates.most) : mark_of_untimed;
   draw.AddText({(min.x + max.x - width_of(text)) / 2, (min.y + max.y - em(1)) / 2},
                result.timed() && place > 0.3F ? colours::backdrop : colours::text, text.c_str());
-  const Candidate& candidate = workspace.snapshot().panes[pane_for(workspace, result.implementation)].candidate;
-  if (candidate.implementation->name != result.implementation || to_text(candidate.knobs) != knobs) return;
-  draw.AddRect(min, max, colours::backdrop, em(0.15F), 0, 4);
-  draw.AddRect(min, max, colours::text, em(0.15F), 0, 2);
+  if (is_present) {
+    draw.AddRect(min, max, colours::backdrop, em(0.15F), 0, 4);
+    draw.AddRect(min, max, colours::text, em(0.15F), 0, 2);
+  }
+  return clicked;
 }
 
 void draw_map(Workspace& workspace, const KnobSweep& sweep) {
+  const Candidate& candidate = workspace.snapshot().panes[pane_for(workspace, sweep.implementation)].candidate;
+  const bool in_a_pane = candidate.implementation->name == sweep.implementation;
+  const RaceResult* const clicked = draw_knob_cells(sweep, in_a_pane ? to_text(candidate.knobs) : "");
+  explain("knob map", "Timed with " + sweep.measurement.job);
+  if (clicked != nullptr && !workspace.racing()) apply(workspace, *clicked);
+}
+
+}  // namespace
+
+const RaceResult* draw_knob_cells(const KnobSweep& sweep, const std::string& present) {
+  const RaceResult* clicked = nullptr;
   const std::vector<RaceResult>& results = sweep.measurement.results;
   Extent rates;
   for (const RaceResult& result : results) rates.add(result.items_per_second);
@@ -65,8 +77,9 @@ void draw_map(Workspace& workspace, const KnobSweep& sweep) {
   const std::size_t rows = sweep.across.values.size();
   const std::size_t columns = sweep.down.values.size();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float left = corner.x + em(4);
-  const ImVec2 cell{std::min((ImGui::GetContentRegionAvail().x - em(4)) / static_cast<float>(columns), em(8)),
+  const float names = std::max(em(4), width_of(sweep.across.knob) + em(0.6F));
+  const float left = corner.x + names;
+  const ImVec2 cell{std::min((ImGui::GetContentRegionAvail().x - names) / static_cast<float>(columns), em(8)),
                     em(1.7F)};
   const float top = corner.y + em(sweep.down.knob.empty() ? 1.2F : 2.3F);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -86,20 +99,17 @@ void draw_map(Workspace& workspace, const KnobSweep& sweep) {
     for (std::size_t column = 0; column < columns && column * rows + row < results.size(); ++column) {
       ImGui::SetCursorScreenPos({left + static_cast<float>(column) * cell.x, y});
       ImGui::PushID(static_cast<int>(column * rows + row));
-      draw_cell(workspace, results[column * rows + row], sweep.measurement, rates, cell);
+      const RaceResult& result = results[column * rows + row];
+      if (draw_cell(result, to_text(result.knobs) == present, sweep.measurement, rates, cell)) clicked = &result;
       ImGui::PopID();
     }
   }
   ImGui::SetCursorScreenPos({corner.x, top + static_cast<float>(rows) * cell.y + em(0.4F)});
-  const Candidate& candidate = workspace.snapshot().panes[pane_for(workspace, sweep.implementation)].candidate;
-  const bool in_a_pane = candidate.implementation->name == sweep.implementation;
   paragraph(fmt::format("Percent of the best, which is {} {}. {}Click a setting to apply it.",
                         format_prefixed(rates.most), sweep.measurement.rate_unit,
-                        in_a_pane ? "The pane's is outlined. " : ""));
-  explain("knob map", "Timed with " + sweep.measurement.job);
+                        present.empty() ? "" : "The present one is outlined. "));
+  return clicked;
 }
-
-}  // namespace
 
 void KnobMap::draw_start(Workspace& workspace) {
   const Implementation& implementation = *workspace.snapshot().panes[workspace.chosen_pane].candidate.implementation;

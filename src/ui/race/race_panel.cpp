@@ -15,15 +15,7 @@ namespace {
 
 void draw_progress(Workspace& workspace) {
   const Racer::Status& race = workspace.race();
-  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::selected);
-  ImGui::ProgressBar(static_cast<float>(race.share), {ImGui::GetContentRegionAvail().x - em(5.4F), 0}, "");
-  ImGui::PopStyleColor();
-  const ImVec2 corner = ImGui::GetItemRectMin();
-  const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y}, colours::text,
-                                      race.activity.c_str());
-  ImGui::SameLine();
-  if (button("Cancel", "Stop, and keep what has been measured (Esc)", ImGui::GetContentRegionAvail().x))
+  if (progress_row(race.share, race.activity, "Stop, and keep what has been measured (Esc)"))
     workspace.racer().cancel();
 }
 

@@ -38,7 +38,7 @@ void draw_roof(const gpu::Ceilings& ceilings, const std::set<gpu::Arithmetic>& k
 
 using RooflinePoints = std::vector<std::pair<const RaceResult*, RooflinePoint>>;
 
-void plot_roofline(const Workspace& workspace, const RooflinePoints& points, const gpu::Ceilings& ceilings) {
+void plot_roofline(const Palette& palette, const RooflinePoints& points, const gpu::Ceilings& ceilings) {
   const double bandwidth = ceilings.copy_bytes_per_second;
   Extent across;
   Extent up;
@@ -56,8 +56,7 @@ void plot_roofline(const Workspace& workspace, const RooflinePoints& points, con
     draw_roof(ceilings, kinds);
     std::string tooltip;
     for (const auto& [result, point] : points) {
-      if (!draw_point(point.operations_a_byte, point.operations_per_second,
-                      implementation_colour(workspace.workload(), result->implementation), em(0.33F)))
+      if (!draw_point(point.operations_a_byte, point.operations_per_second, palette(result->implementation), em(0.33F)))
         continue;
       tooltip += fmt::format("{}{}: {} {} instructions/s at {:.3g} a byte", tooltip.empty() ? "" : "\n",
                              result->implementation, format_prefixed(point.operations_per_second),
@@ -72,27 +71,24 @@ void plot_roofline(const Workspace& workspace, const RooflinePoints& points, con
 
 }  // namespace
 
-void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
+bool draw_roofline_chart(const Measurement& measurement, const Machine& machine, const Palette& palette) {
   RooflinePoints points;
   std::vector<ColouredText> key;
   for (const RaceResult& result : measurement.results) {
     const auto point = roofline_point(result, measurement, machine);
     if (!point) continue;
     points.emplace_back(&result, *point);
-    key.push_back({result.implementation, implementation_colour(workspace.workload(), result.implementation)});
+    key.push_back({result.implementation, palette(result.implementation)});
   }
-  if (points.empty() || !machine.ceilings) {
-    if (!workspace.racing()) paragraph("No GPU implementation here has both a time and a count of its work.");
-    return;
-  }
+  if (points.empty() || !machine.ceilings) return false;
   draw_colour_key(key);
-  plot_roofline(workspace, points, *machine.ceilings);
+  plot_roofline(palette, points, *machine.ceilings);
   paragraph(
       "The roof and the times are measured. Each point is of the kind of instruction that is nearest its roof, for all "
       "32 lanes.",
       colours::text);
   for (const auto& [result, point] : points) {
-    label(result->implementation, implementation_colour(workspace.workload(), result->implementation), Font::bold);
+    label(result->implementation, palette(result->implementation), Font::bold);
     ImGui::SameLine();
     const bool cached = machine.gpu && result->memory_bytes <= static_cast<double>(machine.gpu->l2_bytes);
     paragraph(
@@ -101,6 +97,12 @@ void draw_roofline(const Workspace& workspace, const Measurement& measurement, c
         colours::text);
     paragraph(result->cost.model);
   }
+  return true;
+}
+
+void draw_roofline(const Workspace& workspace, const Measurement& measurement, const Machine& machine) {
+  if (!draw_roofline_chart(measurement, machine, palette_of(workspace)) && !workspace.racing())
+    paragraph("No GPU implementation here has both a time and a count of its work.");
 }
 
 }  // namespace warpscope::ui

@@ -31,13 +31,15 @@ struct Axis {
 
 Axis axis_for(const Measurement& measurement) {
   Extent extent;
+  float names = em(5.8F);
   for (const RaceResult& result : measurement.results) {
+    names = std::max(names, std::min(width_of(result.implementation, Font::bold) + em(0.6F), em(14)));
     for (const double seconds : {result.median_seconds, result.upload_seconds, result.download_seconds})
       extent.add(seconds);
   }
   if (extent.least == 0) extent = {1e-3, 1e-3};
   const auto first = static_cast<int>(std::floor(std::log10(extent.least / 1.5)));
-  return {ImGui::GetCursorScreenPos().x + em(5.8F), std::max(ImGui::GetContentRegionAvail().x - em(14.8F), em(2)),
+  return {ImGui::GetCursorScreenPos().x + names, std::max(ImGui::GetContentRegionAvail().x - names - em(9), em(2)),
           first, std::max(static_cast<int>(std::ceil(std::log10(extent.most))), first + 1)};
 }
 
@@ -61,7 +63,7 @@ std::string details(const RaceResult& result, const Measurement& measurement) {
   std::string text = fmt::format("{} {}\nThe median of {} samples, with a spread of {:.1f}%\nCheck: {}",
                                  format_prefixed(result.items_per_second), measurement.rate_unit, result.samples,
                                  100 * result.spread, result.note);
-  if (result.where == Where::device) {
+  if (result.upload_seconds + result.download_seconds > 0) {
     text += fmt::format("\nFrom the host: {}\nTo the host: {}", format_duration(result.upload_seconds),
                         format_duration(result.download_seconds));
   }
@@ -84,11 +86,9 @@ void say_who_has_a_head_start(const Workspace& workspace, const Measurement& mea
   for (const std::string& remark : head_starts(speeds)) paragraph(remark, colours::text);
 }
 
-void draw_row(const Workspace& workspace, const RaceResult& result, const Measurement& measurement, const Axis& axis,
-              float height) {
+void draw_row(const RaceResult& result, Pixel colour, const Measurement& measurement, const Axis& axis, float height) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float right = corner.x + ImGui::GetContentRegionAvail().x;
-  const Pixel colour = implementation_colour(workspace.workload(), result.implementation);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const auto write = [&](float x, const std::string& text, Pixel ink, Font face) {
     draw.AddText(font(face), 0, {x, corner.y}, ink, text.c_str());
@@ -140,7 +140,7 @@ void say_what_copying_costs(const Measurement& measurement) {
 
 }  // namespace
 
-void draw_times(const Workspace& workspace, const Measurement& measurement) {
+void draw_time_rows(const Measurement& measurement, const Palette& palette) {
   if (measurement.results.empty()) return;
   const std::int64_t steps = measurement.baseline() != nullptr ? measurement.baseline()->steps : 1;
   label(steps == 1 ? "The time of one " + measurement.step_name
@@ -152,11 +152,16 @@ void draw_times(const Workspace& workspace, const Measurement& measurement) {
   const float height = em(2.05F);
   const Axis axis = axis_for(measurement);
   draw_scale(axis, height * static_cast<float>(measurement.results.size()));
-  for (const RaceResult& result : measurement.results) draw_row(workspace, result, measurement, axis, height);
+  for (const RaceResult& result : measurement.results)
+    draw_row(result, palette(result.implementation), measurement, axis, height);
   if (std::ranges::any_of(measurement.results, [](const RaceResult& result) { return result.download_seconds > 0; })) {
     draw_colour_key({{"copy from the host", upload_colour}, {"copy to the host", download_colour}});
     say_what_copying_costs(measurement);
   }
+}
+
+void draw_times(const Workspace& workspace, const Measurement& measurement) {
+  draw_time_rows(measurement, palette_of(workspace));
   say_who_has_a_head_start(workspace, measurement);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,15 @@
 
 // The Race panel's tabs. Each fills the rest of the panel, and is defined in the file of the same name.
 namespace warpscope::ui {
+
+// The colour of each result, by its name.
+using Palette = std::function<Pixel(std::string_view name)>;
+
+// The parts of three tabs that the Program tab has too. The roofline is drawn only if some result has a point, and
+// returns whether it was. The cells outline the setting `present`, and return the one that was clicked.
+void draw_time_rows(const Measurement& measurement, const Palette& palette);
+bool draw_roofline_chart(const Measurement& measurement, const Machine& machine, const Palette& palette);
+const RaceResult* draw_knob_cells(const KnobSweep& sweep, const std::string& present);
 
 void draw_times(const Workspace& workspace, const Measurement& measurement);
 void draw_sizes(const Workspace& workspace, const SizeSweep& sweep, const Machine& machine);

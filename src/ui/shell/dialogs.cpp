@@ -6,10 +6,9 @@
 
 namespace warpscope::ui {
 
-void Dialogs::show(Kind kind, const Workspace& workspace) {
+void Dialogs::show(Kind kind, const std::string& name) {
   kind_ = kind;
   output_ = 0;
-  const std::string& name = workspace.workload().about().name;
   const auto ask = [&](const char* title, FilePicker::Task task) {
     title_ = title;
     picker_.begin(std::move(task));
@@ -17,11 +16,13 @@ void Dialogs::show(Kind kind, const Workspace& workspace) {
   const auto first_frame = [](const std::filesystem::path& path) { return FrameWriter::numbered(path, 1); };
   switch (kind) {
     case Kind::keys: title_ = "Keys and mouse"; break;
-    case Kind::open: ask("Open an input, a scene, a report or a kernel", {"Open", false, "", extensions_}); break;
+    case Kind::open:
+      ask("Open a program, a kernel, an input, a scene or a report", {"Open", false, "", extensions_});
+      break;
     case Kind::open_report: ask("Open a report", {"Open", false, "", {".json"}}); break;
     case Kind::save: ask("Save the first pane's result", {"Save", true}); break;
     case Kind::save_scene: ask("Save the scene", {"Save", true, name + "-scene.json", {".json"}}); break;
-    case Kind::save_kernel: ask("Save your kernel", {"Save", true, name + ".cu", {".cu"}}); break;
+    case Kind::save_kernel: ask("Save your code", {"Save", true, name + ".cu", {".cu"}}); break;
     case Kind::export_program:
       ask("Export a whole program", {"Export", true, name + "-" + exported_->name + ".cu", {".cu"}});
       break;
@@ -35,9 +36,14 @@ void Dialogs::show(Kind kind, const Workspace& workspace) {
   }
 }
 
+void Dialogs::show_keys(std::vector<KeyHelp> keys) {
+  keys_ = std::move(keys);
+  show(Kind::keys, {});
+}
+
 void Dialogs::show_export(const Implementation& implementation, const Workspace& workspace) {
   exported_ = &implementation;
-  show(Kind::export_program, workspace);
+  show(Kind::export_program, workspace.workload().about().name);
 }
 
 const Output* Dialogs::draw_outputs(const Workspace& workspace) {
@@ -67,7 +73,7 @@ std::optional<Dialogs::Choice> Dialogs::draw(const Workspace& workspace, const s
   const Kind kind = *kind_;
   heading(title_);
   if (kind == Kind::keys) {
-    draw_key_help(workspace);
+    draw_key_help(keys_);
   } else {
     const Output* output = kind == Kind::save ? draw_outputs(workspace) : nullptr;
     if (auto path = picker_.draw(recent)) choice = {kind, std::move(*path), output, exported_};

@@ -35,7 +35,9 @@ class Dialogs {
   // `extensions` are those of all the files that the program opens.
   explicit Dialogs(std::vector<std::string> extensions) : extensions_(std::move(extensions)) {}
 
-  void show(Kind kind, const Workspace& workspace);
+  // `name` is what a suggested file name starts with.
+  void show(Kind kind, const std::string& name);
+  void show_keys(std::vector<KeyHelp> keys);
   void show_export(const Implementation& implementation, const Workspace& workspace);
   void close() { kind_.reset(); }
   [[nodiscard]] bool showing() const { return kind_.has_value(); }
@@ -51,6 +53,7 @@ class Dialogs {
   std::optional<Kind> kind_;
   std::string title_;
   FilePicker picker_;
+  std::vector<KeyHelp> keys_;
   std::size_t output_ = 0;
   const Implementation* exported_ = nullptr;
 };

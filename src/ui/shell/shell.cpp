@@ -15,6 +15,7 @@
 #include "ui/files/kernel_files.hpp"
 #include "ui/files/scene_command.hpp"
 #include "ui/files/state_folder.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/widgets/background.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/workspace/keys.hpp"
@@ -44,16 +45,21 @@ Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker mak
       display_(std::move(display)),
       gui_(window),
       tabs_(workloads_.size()),
+      program_tab_(probe_, [this](Notice notice) { workspace().show(std::move(notice)); }),
       dialogs_(all_extensions(workloads_)) {
   activate(startup);
   if (startup.report) layout_.show_report(startup.report, startup.report_name);
   if (!startup.kernel.empty()) open_kernel(startup.kernel);
+  if (startup.program) programs().open(*startup.program);
+  if (startup.programs) programs().open_scene(*startup.programs);
+  shows_programs_ = startup.program || startup.programs;
   if (probe_.present && !probe_.device)
     workspace().show(
         {.text = fmt::format("Running on the CPU, because {}; {}", probe_.problem, probe_.advice), .lasts = true});
 }
 
 void Shell::activate(const Startup& startup) {
+  shows_programs_ = false;
   if (tabs_[startup.workload]) {
     active_ = startup.workload;
     return;
@@ -70,6 +76,25 @@ void Shell::open_kernel(const std::string& name) {
   editor->open(name);
 }
 
+void Shell::open_program(const std::string& name) {
+  workspace().racer().cancel();
+  workspace().notice.reset();
+  programs().open({{.sources = {name}}, programs().usual_options()});
+  shows_programs_ = true;
+}
+
+void Shell::show_dialog(Kind kind) {
+  if (kind == Kind::keys) {
+    dialogs_.show_keys(shows_programs_ ? ProgramTab::key_help() : key_help_of(workspace()));
+  } else if (!shows_programs_) {
+    dialogs_.show(kind, workspace().workload().about().name);
+  } else {
+    dialogs_.show(kind, programs().programs.empty()
+                            ? "program"
+                            : std::filesystem::path(programs().program().title()).stem().string());
+  }
+}
+
 void Shell::open_files(const std::vector<std::string>& paths) {
   workspace().racer().cancel();
   // All of this runs in the background, since even telling which workload a file is for means reading the file.
@@ -77,6 +102,8 @@ void Shell::open_files(const std::vector<std::string>& paths) {
     std::error_code unreadable;
     const std::string found = std::filesystem::exists(paths.front(), unreadable) ? paths.front() : "";
     if (names_document(paths.front())) return {open_document(paths.front(), workloads), std::nullopt, found};
+    if (names_kernel(paths.front()) && holds_program(paths.front()))
+      return {{}, std::nullopt, found, paths.front(), true};
     if (names_kernel(paths.front()))
       return {{.workload = kernel_owner(workloads, paths.front(), active)}, std::nullopt, found, paths.front()};
     const std::size_t reader = reader_of(workloads, paths.front(), active);
@@ -94,6 +121,16 @@ void Shell::take_document() {
     Opened opened = document_.get();
     Document& document = opened.document;
     if (!opened.path.empty()) recent_.add(opened.path);
+    if (opened.is_program) {
+      open_program(opened.kernel);
+      return;
+    }
+    if (document.programs) {
+      programs().open_scene(*document.programs);
+      shows_programs_ = true;
+      return;
+    }
+    shows_programs_ = false;
     if (opened.values) {
       activate({document.workload.value_or(active_)});
       workspace().notice.reset();
@@ -134,6 +171,7 @@ bool Shell::rescue(Rescue which) {
   // Whatever ended the window may have ended the reader of stderr too.
   std::signal(SIGPIPE, SIG_IGN);
   bool all_kept = true;
+  programs().keep_drafts_at_exit();
   for (const std::unique_ptr<Tab>& each : tabs_) {
     if (!each) continue;
     each->keep_drafts();
@@ -173,8 +211,17 @@ void Shell::act_on(const Dialogs::Choice& choice) {
     case Kind::save:
       engine.post([choice](Session& session) { session.save(choice.path, choice.output); }, "Saved " + path);
       break;
-    case Kind::save_scene: tab().save_scene(path); break;
-    case Kind::save_kernel: tab().editor()->save(path); break;
+    case Kind::save_scene:
+      if (shows_programs_) {
+        attempt([&] {
+          program::write_program_scene(programs().scene(), path);
+          workspace().show({"Saved " + path});
+        });
+      } else {
+        tab().save_scene(path);
+      }
+      break;
+    case Kind::save_kernel: shows_programs_ ? programs().program().save(path) : tab().editor()->save(path); break;
     case Kind::export_program:
       engine.post(
           [choice, inputs](Session& session) {
@@ -204,7 +251,7 @@ UnsavedWork Shell::edits_in(std::size_t index) {
           [this, index] {
             activate({index});
             // A result holds an edited state, but only a scene holds edited settings.
-            dialogs_.show(workspace().workload().stepping().keeps_state() ? Kind::save : Kind::save_scene, workspace());
+            show_dialog(workspace().workload().stepping().keeps_state() ? Kind::save : Kind::save_scene);
           }};
 }
 
@@ -238,15 +285,18 @@ void Shell::copy_command() {
 // Frames go on briefly after the last input, for tooltips and for ImGui's layout to settle.
 bool Shell::asleep() const {
   constexpr double settling_seconds = 0.8;
-  return window_.minimised() || (!tab().busy() && !busy() && quiet_.seconds() > settling_seconds);
+  const bool is_tab_busy = shows_programs_ ? program_tab_.workspace().busy() : tab().busy();
+  return window_.minimised() || (!is_tab_busy && !busy() && quiet_.seconds() > settling_seconds);
 }
 
 void Shell::wait() {
-  constexpr double racing_frame_seconds = 0.1;  // enough for a progress bar, and the race gets the rest
+  constexpr double racing_frame_seconds = 0.1;  // enough for a progress bar, and the work gets the rest
   if (asleep()) {
     window_.wait_for_event();
     quiet_ = {};
-  } else if (workspace().racing() && !gui_.saw_input()) {
+  } else if (workspace().racing()
+                 ? !gui_.saw_input()
+                 : shows_programs_ && programs().is_running() && quiet_.seconds() > racing_frame_seconds) {
     window_.wait_for_event(racing_frame_seconds);
   }
   window_.pace();
@@ -268,11 +318,13 @@ void Shell::frame(Image* capture) {
   if (auto news = frames_.poll()) workspace().show(std::move(*news));
   const std::int64_t pictures = workspace().pictures_shown();
   tab().refresh();
+  if (shows_programs_ || programs().busy()) programs().update();
   if (const std::optional<Notice>& notice = workspace().notice; notice && notice->error) check_for_lost_gpu();
-  const bool new_picture = workspace().pictures_shown() != pictures;
+  const bool new_picture =
+      shows_programs_ ? programs().busy() || gui_.saw_input() : workspace().pictures_shown() != pictures;
 
   const std::optional<Dialogs::Choice> choice = draw();
-  if (!frames_.behind()) workspace().request_pictures();
+  if (!frames_.behind() && !shows_programs_) workspace().request_pictures();
   update_title();
   gui_.end_frame();
   if (capture != nullptr) *capture = window_.read_frame();
@@ -284,6 +336,14 @@ void Shell::frame(Image* capture) {
   // The choice is acted on last, so that a screenshot is taken of the next frame, which has no dialog in it.
   if (choice) act_on(*choice);
   guard_unsaved();
+}
+
+void Shell::draw_workload() {
+  const RacePanel::FileAction file_action = layout_.draw(tab(), display_);
+  if (file_action != RacePanel::FileAction::none)
+    show_dialog(file_action == RacePanel::FileAction::open_report ? Kind::open_report : Kind::save_report);
+  if (layout_.kernel_panel().take_save_as_request()) show_dialog(Kind::save_kernel);
+  if (const Implementation* exported = layout_.take_export_request()) dialogs_.show_export(*exported, workspace());
 }
 
 std::optional<Dialogs::Choice> Shell::draw() {
@@ -299,14 +359,15 @@ std::optional<Dialogs::Choice> Shell::draw() {
                    ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   ImGui::SetCursorPos({0, menu_bar_height_});
-  const RacePanel::FileAction file_action = layout_.draw(tab(), display_);
-  if (file_action != RacePanel::FileAction::none)
-    dialogs_.show(file_action == RacePanel::FileAction::open_report ? Kind::open_report : Kind::save_report,
-                  workspace());
-  if (layout_.kernel_panel().take_save_as_request()) dialogs_.show(Kind::save_kernel, workspace());
-  if (const Implementation* exported = layout_.take_export_request()) dialogs_.show_export(*exported, workspace());
+  if (shows_programs_) {
+    const ProgramAction action = program_tab_.draw();
+    if (action != ProgramAction::none) show_dialog(action == ProgramAction::open ? Kind::open : Kind::save_kernel);
+    draw_notice(workspace(), {0.7F * ImGui::GetWindowWidth(), menu_bar_height_ + em(3)}, ImGui::GetWindowWidth() / 2);
+  } else {
+    draw_workload();
+  }
   std::optional<Dialogs::Choice> choice = dialogs_.draw(workspace(), recent_.paths());
-  if (workspace().loaded()) workspace().ui().draw_dialogs(workspace());
+  if (workspace().loaded() && !shows_programs_) workspace().ui().draw_dialogs(workspace());
   guard_.draw();
   ImGui::End();
   return choice;
@@ -315,16 +376,24 @@ std::optional<Dialogs::Choice> Shell::draw() {
 void Shell::handle_keys() {
   if (pressed_with_ctrl(ImGuiKey_Q)) quit();
   if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) window_.toggle_full_screen();
-  if (ImGui::GetIO().WantTextInput || dialogs_.showing() || guard_.asking()) return;
-  handle_run_keys(workspace());
+  if (dialogs_.showing() || guard_.asking()) return;
+  // Much of the time in the Program tab is spent in its editor.
+  if (!workspace().racing() && (shows_programs_ || !ImGui::GetIO().WantTextInput)) {
+    if (pressed_with_ctrl(ImGuiKey_O) && !shift_held()) show_dialog(Kind::open);
+    if (pressed_with_ctrl(ImGuiKey_S) && !shows_programs_) show_dialog(Kind::save);
+    if (pressed_with_ctrl(ImGuiKey_E)) show_dialog(Kind::save_scene);
+  }
+  if (ImGui::GetIO().WantTextInput) return;
+  if (shows_programs_) {
+    program_tab_.handle_keys();
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) workspace().notice.reset();
+  } else {
+    handle_run_keys(workspace());
+    if (pressed_with_ctrl(ImGuiKey_K)) copy_command();
+  }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape) && frames_.recording()) workspace().show(frames_.stop_clip());
-  if (pressed_with_ctrl(ImGuiKey_K)) copy_command();
-  if (ImGui::IsKeyPressed(ImGuiKey_F12, false)) dialogs_.show(Kind::screenshot, workspace());
-  if (ImGui::GetIO().InputQueueCharacters.contains('?')) dialogs_.show(Kind::keys, workspace());
-  if (workspace().racing()) return;
-  if (pressed_with_ctrl(ImGuiKey_O) && !shift_held()) dialogs_.show(Kind::open, workspace());
-  if (pressed_with_ctrl(ImGuiKey_S)) dialogs_.show(Kind::save, workspace());
-  if (pressed_with_ctrl(ImGuiKey_E)) dialogs_.show(Kind::save_scene, workspace());
+  if (ImGui::IsKeyPressed(ImGuiKey_F12, false)) show_dialog(Kind::screenshot);
+  if (ImGui::GetIO().InputQueueCharacters.contains('?')) show_dialog(Kind::keys);
 }
 
 void Shell::update_title() {
@@ -336,6 +405,7 @@ void Shell::update_title() {
     if (!path.empty()) subject = one_line(path.substr(path.find_last_of('/') + 1));
   }
   if (workspace().snapshot().unsaved) subject = '*' + subject;
+  if (shows_programs_) subject = programs().programs.empty() ? "Program" : programs().program().title();
   if (frames_.recording()) subject += fmt::format(" (recording frame {}; Esc stops)", frames_.frames_recorded());
   window_.set_title(subject + " - Warpscope");
 }

@@ -10,6 +10,7 @@
 #include "ui/files/frame_writer.hpp"
 #include "ui/files/recent_files.hpp"
 #include "ui/files/unsaved_guard.hpp"
+#include "ui/program/program_tab.hpp"
 #include "ui/shell/dialogs.hpp"
 #include "ui/shell/layout.hpp"
 #include "ui/shell/tab.hpp"
@@ -28,10 +29,13 @@ struct Startup {
   std::shared_ptr<const Report> report;    // for the Race panel
   std::string report_name;
   std::string kernel;  // a user's kernel to open and run: a file, or "builtin:NAME"
+  // For the Program tab, which the window then opens on: a program to run, or a scene.
+  std::optional<program::Request> program;
+  std::optional<program::ProgramScene> programs;
 };
 
-// The whole interface: a tab for each workload, the menus and the dialogs. The frame loop calls wait() and frame() in
-// turn.
+// The whole interface: a tab for each workload and one for programs, the menus and the dialogs. The frame loop calls
+// wait() and frame() in turn.
 class Shell {
  public:
   Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker make_ui, gpu::Probe probe,
@@ -62,6 +66,9 @@ class Shell {
   [[nodiscard]] FrameWriter& frame_writer() { return frames_; }
   [[nodiscard]] const WindowLayout& layout() const { return layout_; }
   [[nodiscard]] bool saw_input() const { return gui_.saw_input(); }
+  // Whether the Program tab is on show. tab() is then the one that was, which stands still but keeps the notices.
+  [[nodiscard]] bool shows_programs() const { return shows_programs_; }
+  [[nodiscard]] ProgramWorkspace& programs() { return program_tab_.workspace(); }
   [[nodiscard]] Tab& tab() const { return *tabs_[active_]; }
   [[nodiscard]] Workspace& workspace() const { return tab().workspace(); }
   [[nodiscard]] const render::Display& display() const { return display_; }
@@ -75,11 +82,15 @@ class Shell {
     std::optional<Values> values;
     std::string path;  // empty if there is no such file
     std::string kernel;
+    bool is_program = false;  // `kernel` has a main
   };
 
   void open_files(const std::vector<std::string>& paths);
   void open_kernel(const std::string& name);
+  void open_program(const std::string& name);
   void take_document();
+  void show_dialog(Dialogs::Kind kind);
+  void draw_workload();
   void check_for_lost_gpu();
   // What the action throws becomes a notice.
   void attempt(const std::function<void()>& action);
@@ -94,6 +105,9 @@ class Shell {
   void draw_menus();
   void draw_file_menu();
   void draw_recent_menu();
+  void draw_view_menu();
+  void draw_help_menu();
+  void draw_tab_buttons(float top);
   void update_title();
 
   render::Window& window_;
@@ -104,6 +118,8 @@ class Shell {
   Gui gui_;
   std::vector<std::unique_ptr<Tab>> tabs_;  // each is made when it is first opened
   std::size_t active_ = 0;
+  ProgramTab program_tab_;
+  bool shows_programs_ = false;
   WindowLayout layout_;
   Dialogs dialogs_;
   UnsavedGuard guard_;

@@ -65,11 +65,9 @@ void go_to_next_step_on(int line, const WarpReplay& replay, WarpView& view) {
 }
 
 // The line of the present step or, if that is in a library, the busiest of our own.
-const LineCounters* line_to_show(const Workspace& workspace, const WarpReplay& replay) {
-  const auto is_ours = [&](const LineCounters& line) {
-    return workspace.workload().about().files.find(line.file) != nullptr;
-  };
-  const simulator::Step* const step = workspace.warps.step_of(replay);
+const LineCounters* line_to_show(const WarpView& view, const WarpReplay& replay, const CostedSource::Texts& text_of) {
+  const auto is_ours = [&](const LineCounters& line) { return text_of(line.file).has_value(); };
+  const simulator::Step* const step = view.step_of(replay);
   if (step != nullptr && is_ours(replay.lines.at(step->line))) return &replay.lines.at(step->line);
   const auto busiest = std::ranges::max_element(
       replay.lines, {}, [&](const LineCounters& line) { return is_ours(line) ? line.counters.warp_instructions : 0; });
@@ -117,21 +115,21 @@ void draw_rows(const std::vector<WrappedRow>& rows) {
 
 }  // namespace
 
-void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float below) {
-  const LineCounters* const shown = line_to_show(workspace, replay);
+void CostedSource::draw(WarpView& view, const WarpReplay& replay, const Texts& text_of, float below) {
+  const LineCounters* const shown = line_to_show(view, replay, text_of);
   if (shown == nullptr) {
     ImGui::BeginChild("source", {0, -below});
     paragraph("All of this kernel's code is Thrust's own.");
     ImGui::EndChild();
     return;
   }
-  const simulator::Step* const step = workspace.warps.step_of(replay);
+  const simulator::Step* const step = view.step_of(replay);
   const bool is_present = step != nullptr && shown == &replay.lines.at(step->line);
   const bool has_moved = file_ != shown->file || followed_line_ != shown->line;
   file_ = shown->file;
   followed_line_ = shown->line;
   std::vector<std::vector<Token>>& lines = files_[file_];
-  if (lines.empty()) lines = tokenise(workspace.workload().about().files.at(file_));
+  if (lines.empty()) lines = tokenise(text_of(file_).value_or(""));
 
   const FileCosts costs(replay, file_);
   const std::filesystem::path path = file_;
@@ -176,7 +174,7 @@ void CostedSource::draw(Workspace& workspace, const WarpReplay& replay, float be
   if (hovered == nullptr) return;
   hint(details_of(hovered->counters, costs.of_block.warp_instructions));
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-    go_to_next_step_on(static_cast<int>(hovered - replay.lines.data()), replay, workspace.warps);
+    go_to_next_step_on(static_cast<int>(hovered - replay.lines.data()), replay, view);
 }
 
 }  // namespace warpscope::ui

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "ui/widgets/syntax.hpp"
-#include "ui/workspace/workspace.hpp"
+#include "ui/workspace/warp_view.hpp"
 
 namespace warpscope::ui {
 
@@ -13,8 +14,15 @@ namespace warpscope::ui {
 // from file to file. A click on a line goes to the warp's next access there.
 class CostedSource {
  public:
+  // The text of a file, which must outlive this object. Nothing for a library's.
+  using Texts = std::function<std::optional<std::string_view>(const std::string& file)>;
+
   // It fills the panel but for a height of `below`.
-  void draw(Workspace& workspace, const WarpReplay& replay, float below);
+  void draw(WarpView& view, const WarpReplay& replay, const Texts& text_of, float below);
+
+  // The line that it last followed.
+  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] int line() const { return followed_line_; }
 
  private:
   std::map<std::string, std::vector<std::vector<Token>>> files_;

@@ -18,6 +18,17 @@ std::string format_figure(double value) {
   return value > 0 && value < 0.001 ? "under 0.001" : fmt::format("{:.3g}", value);
 }
 
+CountsOfItems counts_for(std::string items, const simulator::Counters& total, double count) {
+  const auto each = [&](std::int64_t sum) { return static_cast<double>(sum) * simulator::warp_size / count; };
+  return {std::move(items),
+          each(total.global_requests()),
+          each(total.global_sectors()),
+          each(total.shared_requests),
+          each(total.bank_conflicts),
+          each(total.warp_instructions),
+          total.active_lanes()};
+}
+
 std::optional<CountsOfItems> counts_of_items(const Workspace& workspace, std::size_t pane) {
   const PaneStatus& status = workspace.snapshot().panes[pane];
   if (!status.warps.counts) return std::nullopt;
@@ -28,35 +39,32 @@ std::optional<CountsOfItems> counts_of_items(const Workspace& workspace, std::si
   const Region& stored = status.decomposition.items;
   if (problem.unbounded) items *= static_cast<double>(stored.width * stored.height) / problem.items_per_step;
   if (items <= 0) return std::nullopt;
-
-  const simulator::Counters total = status.warps.counts->total();
-  const auto each = [&](std::int64_t count) { return static_cast<double>(count) * simulator::warp_size / items; };
-  return CountsOfItems{
+  return counts_for(
       fmt::format("{} {}s", simulator::warp_size, about.counted_item.empty() ? about.item_name : about.counted_item),
-      each(total.global_requests()),
-      each(total.global_sectors()),
-      each(total.shared_requests),
-      each(total.bank_conflicts),
-      each(total.warp_instructions),
-      total.active_lanes()};
+      status.warps.counts->total(), items);
 }
 
 float counts_table_height() { return std::ceil(em(table_text_size)) * table_rows + ImGui::GetStyle().ItemSpacing.y; }
 
 void draw_counts_table(const Workspace& workspace, std::size_t pane) {
-  const std::optional<CountsOfItems> counts = counts_of_items(workspace, pane);
+  if (const std::optional<CountsOfItems> counts = counts_of_items(workspace, pane)) {
+    draw_counts(*counts, workspace.snapshot().panes[pane].warps.counts->sampled, workspace.workload().about().step_name,
+                pane);
+  } else {
+    ImGui::Dummy({0, counts_table_height() - ImGui::GetStyle().ItemSpacing.y});
+  }
+}
+
+void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& step_name, std::size_t pane) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({width, counts_table_height() - ImGui::GetStyle().ItemSpacing.y});
-  if (!counts) return;
-  const bool sampled = workspace.snapshot().panes[pane].warps.counts->sampled;
-  explain(
-      fmt::format("counts {}", pane),
-      fmt::format("For each {} in one {}, as the simulator counted {}. A request is one load or store by one warp. "
-                  "A sector is 32 bytes of global memory. A bank conflict is a further pass over shared memory. "
-                  "They take {} PTX instructions",
-                  counts->items, workspace.workload().about().step_name,
-                  sampled ? "in a sample of the blocks" : "in all the blocks", format_figure(counts->instructions)));
+  explain(fmt::format("counts {}", pane),
+          fmt::format("For each {} in one {}, as the simulator counted {}. A request is one load or store by one warp. "
+                      "A sector is 32 bytes of global memory. A bank conflict is a further pass over shared memory. "
+                      "They take {} PTX instructions",
+                      counts.items, step_name, sampled ? "in a sample of the blocks" : "in all the blocks",
+                      format_figure(counts.instructions)));
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const float size = em(table_text_size);
@@ -71,13 +79,13 @@ void draw_counts_table(const Workspace& workspace, std::size_t pane) {
     row(name, format_figure(value), value > 0 ? colours::text : colours::faint);
   };
   draw.AddText(font(Font::bold), size, corner, colours::text,
-               (sampled ? "Per " + counts->items + ", sampled" : "For each " + counts->items).c_str());
+               (sampled ? "Per " + counts.items + ", sampled" : "For each " + counts.items).c_str());
   y += std::ceil(size);
-  figure("global requests", counts->global_requests);
-  figure("sectors", counts->sectors);
-  figure("shared requests", counts->shared_requests);
-  figure("bank conflicts", counts->conflicts);
-  row("active lanes", fmt::format("{:.1f}", counts->active_lanes), colours::text);
+  figure("global requests", counts.global_requests);
+  figure("sectors", counts.sectors);
+  figure("shared requests", counts.shared_requests);
+  figure("bank conflicts", counts.conflicts);
+  row("active lanes", fmt::format("{:.1f}", counts.active_lanes), colours::text);
 }
 
 }  // namespace warpscope::ui

@@ -140,9 +140,8 @@ std::string describe_lane(const WarpReplay& replay, const Step& step, int lane) 
                      step.bytes == 1 ? "1 byte" : fmt::format("{} bytes", step.bytes), place, step.values.at(lane));
 }
 
-std::string why_no_step(const Workspace& workspace, const WarpStatus& status) {
+std::string why_no_replay(const Workspace& workspace, const WarpStatus& status) {
   if (!status.lack.empty()) return "No warp to show: " + status.lack + ".";
-  if (status.replay) return "This warp touches no memory. Click elsewhere.";
   return workspace.snapshot().running ? "Pause, or click the picture, to replay a warp." : "Replaying…";
 }
 
@@ -152,6 +151,10 @@ float lane_strip_height() { return std::round(em(strip_bottom)) + ImGui::GetStyl
 
 void draw_lane_strip(const Workspace& workspace, std::size_t pane) {
   const WarpStatus& status = workspace.snapshot().panes[pane].warps;
+  draw_lanes(workspace.warps, status.replay.get(), why_no_replay(workspace, status), pane);
+}
+
+void draw_lanes(const WarpView& view, const WarpReplay* replayed, const std::string& why_none, std::size_t pane) {
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, std::round(em(strip_bottom))});
   mark(fmt::format("lanes {}", pane));
   const Rect area{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
@@ -162,15 +165,15 @@ void draw_lane_strip(const Workspace& workspace, std::size_t pane) {
     ImGui::GetWindowDrawList()->AddText(nullptr, size, {area.min.x, area.min.y + em(top)}, colour, text.c_str(),
                                         nullptr, wraps ? room : 0);
   };
-  const Step* const step = status.replay ? workspace.warps.step_of(*status.replay) : nullptr;
+  const Step* const step = replayed != nullptr ? view.step_of(*replayed) : nullptr;
   if (step == nullptr) {
-    write(0, why_no_step(workspace, status), colours::faint, true);
+    write(0, replayed != nullptr ? "This warp touches no memory. Click elsewhere." : why_none, colours::faint, true);
     return;
   }
 
-  const WarpReplay& replay = *status.replay;
+  const WarpReplay& replay = *replayed;
   const int line = replay.lines.at(step->line).line;
-  const bool has_ended = workspace.warps.position >= replay.steps.size();
+  const bool has_ended = view.position >= replay.steps.size();
   write(0, (line == 0 ? "" : fmt::format("line {}: ", line)) + action_of(replay, *step),
         has_ended ? colours::faint : colours::text, false);
   StepDrawing drawing(*step, area);
@@ -180,8 +183,7 @@ void draw_lane_strip(const Workspace& workspace, std::size_t pane) {
   write(memory_bottom + 0.15F, cost_of(*step), colours::text, false);
   const int idle = warp_size - std::popcount(step->lanes);
   write(memory_bottom + 1.05F,
-        fmt::format("access {} of {}{}{}",
-                    format_count(static_cast<std::int64_t>(workspace.warps.position_in(replay)) + 1),
+        fmt::format("access {} of {}{}{}", format_count(static_cast<std::int64_t>(view.position_in(replay)) + 1),
                     format_count(std::ssize(replay.steps)), replay.cut ? "+" : "",
                     idle == 0 ? "" : fmt::format("; {} idle", idle)),
         colours::faint, false);

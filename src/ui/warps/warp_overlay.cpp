@@ -129,20 +129,25 @@ void draw_block_and_warp(const WarpReplay& replay, const Owner& owner, const Ite
 }
 
 void light_touched_items(const WarpReplay& replay, const simulator::Step& step, const ItemMap& map) {
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
   std::vector<Region> regions = items_touched(replay, step);
   regions.erase(std::ranges::unique(regions).begin(), regions.end());
-  for (const Region& items : regions) {
-    map.for_each_rect(items, [&](const Rect& rect) {
-      const ImVec2 max{std::max(rect.max.x, rect.min.x + 2), std::max(rect.max.y, rect.min.y + 2)};
-      draw.AddRectFilled(rect.min, max, colours::faded(colours::of_step(step), max.x - rect.min.x >= 5 ? 0.6F : 0.9F));
-      if (max.x - rect.min.x >= 5) draw.AddRect(rect.min, max, colours::of_step(step));
-    });
-  }
+  for (const Region& items : regions) map.for_each_rect(items, [&](const Rect& rect) { light_rect(rect, step); });
 }
 
-// A card at the foot of the picture, with a cell for each element of the block's shared memory.
-void draw_shared_memory(const SharedTile& tile, const simulator::Step& step, Pixel colour, const Rect& area) {
+}  // namespace
+
+void light_rect(const Rect& rect, const simulator::Step& step) {
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  const ImVec2 max{std::max(rect.max.x, rect.min.x + 2), std::max(rect.max.y, rect.min.y + 2)};
+  draw.AddRectFilled(rect.min, max, colours::faded(colours::of_step(step), max.x - rect.min.x >= 5 ? 0.6F : 0.9F));
+  if (max.x - rect.min.x >= 5) draw.AddRect(rect.min, max, colours::of_step(step));
+}
+
+// The card is at the foot of the picture, and has a cell for each element.
+void draw_shared_memory(const WarpReplay& replay, std::size_t position, Pixel colour, const Rect& area) {
+  const SharedTile tile = shared_tile_at(replay, position);
+  if (tile.cells.empty()) return;
+  const simulator::Step& step = replay.steps.at(position);
   const auto columns = static_cast<std::size_t>(tile.columns);
   const std::size_t rows = (tile.cells.size() + columns - 1) / columns;
   const float pad = em(0.25F);
@@ -171,8 +176,6 @@ void draw_shared_memory(const SharedTile& tile, const simulator::Step& step, Pix
     fill(step.addresses.at(lane) / tile.cell_bytes, std::max(step.bytes / tile.cell_bytes, 1), colours::of_step(step));
 }
 
-}  // namespace
-
 std::optional<Point> item_under(const Workspace& workspace, std::size_t pane, const Screen& screen, ImVec2 point) {
   const ItemMap map(workspace, pane, screen);
   if (!map.on_picture() && !workspace.ui().draws_warps()) return map.item_at(point);
@@ -197,8 +200,7 @@ void draw_warp_overlay(const Workspace& workspace, std::size_t pane, const Scree
   const std::size_t position = workspace.warps.position_in(*replay);
   if (shows_items) light_touched_items(*replay, *step, map);
   workspace.ui().draw_warp(workspace, screen, *replay, position);
-  if (const SharedTile tile = shared_tile_at(*replay, position); !tile.cells.empty())
-    draw_shared_memory(tile, *step, workspace.colour(pane), screen.area);
+  draw_shared_memory(*replay, position, workspace.colour(pane), screen.area);
 }
 
 }  // namespace warpscope::ui

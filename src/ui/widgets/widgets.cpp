@@ -42,6 +42,12 @@ void explain(const std::string& name, std::string_view tooltip) {
   if (!ImGui::IsItemActive() && ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) hint(tooltip);
 }
 
+bool was_clicked() {
+  const float threshold = ImGui::GetIO().MouseDragThreshold;
+  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < threshold * threshold;
+}
+
 void row_label(std::string_view text) {
   ImGui::AlignTextToFramePadding();
   label(text, colours::faint);
@@ -137,6 +143,17 @@ bool checkbox(const std::string& name, bool& on, std::string_view tooltip) {
   return clicked;
 }
 
+bool progress_row(double share, const std::string& activity, std::string_view tooltip) {
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colours::selected);
+  ImGui::ProgressBar(static_cast<float>(share), {ImGui::GetContentRegionAvail().x - em(5.4F), 0}, "");
+  ImGui::PopStyleColor();
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y}, colours::text, activity.c_str());
+  ImGui::SameLine();
+  return button("Cancel", tooltip, ImGui::GetContentRegionAvail().x);
+}
+
 void draw_colour_key(const std::vector<ColouredText>& entries) {
   const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
   for (const ColouredText& entry : entries) {
@@ -205,6 +222,15 @@ float splitter(const char* id, ImVec2 size) {
 
 void begin_panel(const char* id, ImVec2 size, ImGuiWindowFlags flags) {
   ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+}
+
+void outline_panel(Pixel colour) {
+  const ImVec2 min{ImGui::GetItemRectMin().x - 1, ImGui::GetItemRectMin().y - 1};
+  const ImVec2 max{ImGui::GetItemRectMax().x + 1, ImGui::GetItemRectMax().y + 1};
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.PushClipRect(min, max);
+  draw.AddRect(min, max, colour, ImGui::GetStyle().ChildRounding);
+  draw.PopClipRect();
 }
 
 }  // namespace warpscope::ui

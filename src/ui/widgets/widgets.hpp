@@ -40,6 +40,9 @@ void align_right(float width);
 // Gives the last ImGui item a tooltip, and records it as the landmark `name`.
 void explain(const std::string& name, std::string_view tooltip);
 
+// Whether the left button has come up on the last item, close to where it went down.
+bool was_clicked();
+
 // Starts a row of the Setup panel with a label. The next item fills the rest of the row.
 void row_label(std::string_view text);
 
@@ -69,6 +72,9 @@ bool text_row(const std::string& id, std::string_view text, bool selected, Pixel
 bool button(const std::string& name, std::string_view tooltip, float width = 0);
 bool checkbox(const std::string& name, bool& on, std::string_view tooltip);
 
+// A progress bar with its activity on it, and a Cancel button, which has the tooltip. Returns whether that was clicked.
+bool progress_row(double share, const std::string& activity, std::string_view tooltip);
+
 struct ColouredText {
   std::string text;
   Pixel colour = colours::text;
@@ -91,5 +97,7 @@ float splitter(const char* id, ImVec2 size);
 
 // Begins a rounded, padded panel. Call ImGui::EndChild() to end it.
 void begin_panel(const char* id, ImVec2 size, ImGuiWindowFlags flags = ImGuiWindowFlags_None);
+// Draws a line round the panel that has just ended.
+void outline_panel(Pixel colour);
 
 }  // namespace warpscope::ui

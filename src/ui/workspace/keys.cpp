@@ -56,7 +56,7 @@ void handle_run_keys(Workspace& workspace) {
   workspace.ui().handle_commands(workspace);
 }
 
-void draw_key_help(const Workspace& workspace) {
+std::vector<KeyHelp> key_help_of(const Workspace& workspace) {
   std::vector<KeyHelp> rows = {{"Enter", "Run or pause"},
                                {"Space", "Advance one " + workspace.workload().about().step_name},
                                {"+  and  -", "Double or halve the speed"},
@@ -74,8 +74,12 @@ void draw_key_help(const Workspace& workspace) {
                            {"Ctrl+S", "Save the first pane's result"},
                            {"Ctrl+E", "Save the scene"},
                            {"Ctrl+B", "Run the kernel in the editor"},
-                           {"Ctrl+K", "Copy as command"},
-                           {"F11", "Full screen, or a window again"},
+                           {"Ctrl+K", "Copy as command"}});
+  return rows;
+}
+
+void draw_key_help(std::vector<KeyHelp> rows) {
+  rows.insert(rows.end(), {{"F11", "Full screen, or a window again"},
                            {"F12", "Save a screenshot"},
                            {"Esc", "Close a menu, cancel a race, or stop recording"},
                            {"Ctrl+Q", "Quit"},

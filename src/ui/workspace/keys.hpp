@@ -15,7 +15,9 @@ bool shift_held();
 // Golly, the Life simulator.
 void handle_run_keys(Workspace& workspace);
 
-// Draws the table of all keys and mouse actions.
-void draw_key_help(const Workspace& workspace);
+// The keys and mouse actions of a workload's tab.
+std::vector<KeyHelp> key_help_of(const Workspace& workspace);
+// Draws a tab's, and after them those that work everywhere.
+void draw_key_help(std::vector<KeyHelp> rows);
 
 }  // namespace warpscope::ui

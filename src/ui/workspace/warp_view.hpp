@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/stopwatch.hpp"
 #include "engine/warps/warp_replay.hpp"
 
 namespace warpscope::ui {
@@ -18,6 +19,12 @@ struct WarpView {
   std::map<std::size_t, std::string> kernels;  // by pane; see WarpChoice::kernel
   std::size_t position = 0;                    // among a replay's steps
   bool playing = false;
+  Stopwatch since_step;
+
+  // Goes on or back by hand, round the ends.
+  void step(const WarpReplay& replay, int steps);
+  // Call it once a frame. It moves on when that is due.
+  void play(const WarpReplay& replay);
 
   // The step of this replay that is on show. One that has fewer stays at its last. Null if it has none.
   [[nodiscard]] const simulator::Step* step_of(const WarpReplay& replay) const {

@@ -165,7 +165,6 @@ class Workspace {
   void update_warps();
   void pause_for_warps();
   void bring_warp_into_view(const WarpReplay& replay);
-  void play_warps(const WarpReplay& replay);
 
   const Workload& workload_;
   const gpu::Probe& probe_;
@@ -190,7 +189,6 @@ class Workspace {
   bool wants_warp_in_view_ = false;
   std::vector<WarpChoice> warp_choices_;  // as they were last posted
   std::int64_t warp_choices_posted_ = 0;
-  Stopwatch since_warp_step_;
 
   std::deque<render::Surface> surfaces_;
   bool lent_ = false;  // the engine has the surfaces' buffers

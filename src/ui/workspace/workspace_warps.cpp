@@ -1,7 +1,6 @@
 // The part of Workspace that keeps the Warps view and the engine's replays in step.
 
 #include <algorithm>
-#include <cmath>
 
 #include "ui/workspace/workspace.hpp"
 
@@ -41,10 +40,8 @@ void Workspace::choose_warp(Point item) {
 }
 
 void Workspace::step_warp(int steps) {
-  warps.playing = false;
-  const std::shared_ptr<const WarpReplay>& replay = snapshot_->panes[chosen_pane].warps.replay;
-  if (!replay || replay->steps.empty()) return;
-  warps.position = (warps.position_in(*replay) + replay->steps.size() + steps) % replay->steps.size();
+  if (const std::shared_ptr<const WarpReplay>& replay = snapshot_->panes[chosen_pane].warps.replay)
+    warps.step(*replay, steps);
 }
 
 std::optional<Point> Workspace::item_at(glm::dvec2 point) const {
@@ -63,15 +60,6 @@ void Workspace::bring_warp_into_view(const WarpReplay& replay) {
     place = {warp.x + (warp.width - side) / 2, warp.y + (warp.height - side) / 2, side, side};
   }
   if (!place.empty()) view.fit(place);
-}
-
-void Workspace::play_warps(const WarpReplay& replay) {
-  // Slow enough to follow, and yet through a long replay in half a minute.
-  const double steps_a_second = std::max(2.5, static_cast<double>(replay.steps.size()) / 30);
-  const double due = std::floor(since_warp_step_.seconds() * steps_a_second);
-  if (!warps.playing || due >= 1) since_warp_step_ = {};
-  if (warps.playing && !replay.steps.empty())
-    warps.position = (warps.position_in(replay) + static_cast<std::size_t>(due)) % replay.steps.size();
 }
 
 void Workspace::update_warps() {
@@ -98,7 +86,7 @@ void Workspace::update_warps() {
   const std::shared_ptr<const WarpReplay>& replay = snapshot_->panes[chosen_pane].warps.replay;
   if (!warps.open || !replay || awaits_warps()) return;
   if (std::exchange(wants_warp_in_view_, false)) bring_warp_into_view(*replay);
-  play_warps(*replay);
+  warps.play(*replay);
 }
 
 bool Workspace::awaits_warps() const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/child.hpp"
-#include "engine/run/timing.hpp"
+#include "core/timing.hpp"
 
 namespace warpscope::user_code {
 namespace {

@@ -58,7 +58,10 @@ std::vector<Example> examples_of(const Contract& contract) {
 }
 
 Source read_source(const Contract& contract, const std::string& name) {
-  if (name.starts_with(builtin_prefix)) return builtin_source(contract, name);
+  return name.starts_with(builtin_prefix) ? builtin_source(contract, name) : read_source_file(name);
+}
+
+Source read_source_file(const std::string& name) {
   Source source{.name = name, .folder = std::filesystem::absolute(name).parent_path()};
   TextReader reader{std::filesystem::path(name)};
   for (int character = reader.get(); character != TextReader::end_of_file; character = reader.get()) {

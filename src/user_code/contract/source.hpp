@@ -29,6 +29,8 @@ struct Example {
 // The workload's examples: "starter" first, then the other correct kernels, then the mistakes.
 std::vector<Example> examples_of(const Contract& contract);
 
+// Throws BadInput.
+Source read_source_file(const std::string& name);
 // Reads the file `name`, or the example NAME if `name` is "builtin:NAME". Throws BadInput.
 Source read_source(const Contract& contract, const std::string& name);
 

@@ -22,7 +22,9 @@ cudaPitchedPtr allocate_pitched(Runtime& runtime, const cudaExtent& extent) {
   const bool overflows =
       __builtin_mul_overflow(pitch, extent.height, &bytes) || __builtin_mul_overflow(bytes, extent.depth, &bytes);
   require(!overflows, cudaErrorMemoryAllocation, "Its rows span more memory than any machine has.");
-  return {runtime.allocations.add({.bytes = bytes}, runtime.call()), pitch, extent.width, extent.height};
+  void* const array = runtime.allocations.add({.bytes = bytes}, runtime.call());
+  runtime.capture.note_rows(array, extent.width, pitch);
+  return {array, pitch, extent.width, extent.height};
 }
 
 // The allocation at this pointer, if it is of a kind that the call frees.

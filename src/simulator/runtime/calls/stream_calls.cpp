@@ -33,6 +33,7 @@ cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stre
     Event& event = runtime.streams.find(handle);
     Stream& queue = runtime.streams.find(stream);
     PASS_ON(*runtime.backend, cudaEventRecord, handle, queue.handle);
+    runtime.capture.call.stream = queue.number;
     event.clock = runtime.streams.add_marker(queue);
     event.paused_milliseconds = runtime.backend->paused_milliseconds();
   });
@@ -137,6 +138,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     Stream& queue = runtime.streams.find(stream);
     const VectorClock clock = runtime.streams.find(event).clock.value_or(VectorClock());
     PASS_ON(*runtime.backend, cudaStreamWaitEvent, queue.handle, event, flags);
+    runtime.capture.call.stream = queue.number;
     runtime.streams.add_marker(queue, clock);
   });
 }

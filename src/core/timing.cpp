@@ -1,4 +1,4 @@
-#include "engine/run/timing.hpp"
+#include "core/timing.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,0 +1,53 @@
+#include "program/replay_warp.hpp"
+
+#include "program/launch_replay.hpp"
+#include "simulator/model/host_pointers.hpp"
+
+namespace warpscope::program {
+
+WarpReplay replay_warp(const Recording& recording, std::int64_t launch, std::int64_t block, int warp,
+                       const std::stop_token& stop) {
+  constexpr double most_seconds = 1;
+  LaunchReplay one_block(recording, launch, 1);
+  WarpReplay replay{.grid = one_block.launch.grid, .block = one_block.launch.block};
+  replay.block_index = std::clamp<std::int64_t>(block, 0, replay.grid.count() - 1);
+  replay.warp = (warp % replay.warps() + replay.warps()) % replay.warps();
+  for (const simulator::ArrayState& state : recording.capture_of(launch)->before) {
+    const Array& array = recording.arrays[state.array];
+    replay.arrays.push_back({array.name, simulator::pointer_to(array.address), array.bytes});
+  }
+
+  one_block.launch.only_blocks = {replay.block_index, 1};
+  one_block.launch.recorded_block = replay.block_index;
+  one_block.launch.recorded_warp = replay.warp;
+  simulator::LaunchResult result = one_block.run(most_seconds, stop);
+  for (const simulator::Step& step : result.recording.steps)
+    (step.warp == replay.warp ? replay.steps : replay.others).push_back(step);
+  replay.cut = result.recording.cut || result.ending == simulator::Ending::time_limit;
+  replay.lines = std::move(result.lines);
+  if (result.abandoned_blocks > 0) {
+    replay.caveat = "This block waits for others, which are not replayed.";
+  } else if (result.ending != simulator::Ending::finished && !replay.cut) {
+    replay.caveat = "A fault ends the launch in this block.";
+  }
+  return replay;
+}
+
+std::size_t step_of(const inspect::Place& place, const WarpReplay& replay) {
+  const simulator::Site& site = place.site;
+  const int lane = site.thread % simulator::warp_size;
+  const auto likeness = [&](const simulator::Step& step) {
+    const simulator::LineCounters& line = replay.lines.at(step.line);
+    const KernelArray* const array = replay.array_at(step.addresses.at(lane));
+    const bool has_byte =
+        array != nullptr &&
+        std::cmp_less(simulator::address_of(array->start) + site.offset - step.addresses.at(lane), step.bytes);
+    const bool is_not_later = site.operation < 0 || step.operation <= site.operation;
+    return std::tuple(is_not_later, line.line == place.line && line.file == place.file,
+                      simulator::has_lane(step.lanes, lane), step.time == site.time, has_byte,
+                      site.operation < 0 ? 0 : step.operation);
+  };
+  return replay.steps.empty() ? 0 : std::ranges::max_element(replay.steps, {}, likeness) - replay.steps.begin();
+}
+
+}  // namespace warpscope::program
