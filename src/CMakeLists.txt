@@ -30,14 +30,14 @@ embed_files(warpscope_engine engine/report/report_json.hpp warpscope::embedded_r
             ${PROJECT_SOURCE_DIR}/assets/reports/gpu-server.json)
 
 add_layer(user_code user_code/*)
-target_link_libraries(warpscope_user_code PUBLIC warpscope_engine PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(warpscope_user_code PUBLIC warpscope_engine warpscope_messages PRIVATE warpscope_card ${CMAKE_DL_LIBS})
 target_compile_definitions(warpscope_user_code PRIVATE WARPSCOPE_NVCC="${CMAKE_CUDA_COMPILER}"
                                                        WARPSCOPE_NVCC_HOST="${CMAKE_CXX_COMPILER}")
 embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code::embedded_glue
             ${CMAKE_CURRENT_SOURCE_DIR}/gpu/launch_wrappers.cuh)
 
 add_layer(inspect inspect)
-target_link_libraries(warpscope_inspect PUBLIC warpscope_user_code warpscope_messages)
+target_link_libraries(warpscope_inspect PUBLIC warpscope_user_code)
 
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw ${CMAKE_DL_LIBS})

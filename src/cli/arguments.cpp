@@ -189,21 +189,29 @@ void add_checking_commands(CLI::App& app, Request& request) {
   add("bench", "Verify the implementations, and then time them", Command::bench);
 }
 
-void add_check_command(CLI::App& app, Request& request) {
+void add_check_options(CLI::App& command, Request& request) {
   const Parameter limit{.name = "time-limit", .initial = 0.0, .min = 1, .max = 3600};
+  command.add_option("kernels", request.kernels, "Files, or builtin:NAME. Several give a CSV row each")
+      ->type_name("F.cu");
+  add_on(command, request, "Where to run it after the simulator has checked it [gpu, if one works]");
+  add_value(command, "--time-limit", "SECONDS",
+            "Stop a launch that takes longer [5; 1.5 on a card that drives a screen; 20 with no GPU]",
+            [&request, limit](const std::string& text) { request.time_limit = std::get<double>(limit.parse(text)); });
+  add_path(command, "--out", "F.csv", "Save a row for each file", request.out);
+  add_json(command, request);
+}
+
+void add_check_command(CLI::App& app, Request& request) {
   CLI::App& check =
       add_command(app, "check", "Check your own kernel, say what is wrong, and time it", request, Command::check);
+  check.footer("With no workload, the name of each file's kernel says which it is for.");
+  add_check_options(check, request);
   for (std::size_t index = 0; index < request.workloads.size(); ++index) {
     const Workload::Description& about = request.workloads[index]->about();
     CLI::App& command = add_command(check, about.name, "A kernel for " + about.title, request, Command::check, index);
-    command.add_option("kernels", request.kernels, "Files, or builtin:NAME. Several give a CSV row each")
-        ->type_name("F.cu");
+    add_check_options(command, request);
     add_path(command, "--example", "NAME", "Print a kernel that comes with the program, such as starter",
              request.example);
-    add_value(command, "--time-limit", "SECONDS", "Stop a launch that takes longer [5]",
-              [&request, limit](const std::string& text) { request.time_limit = std::get<double>(limit.parse(text)); });
-    add_path(command, "--out", "F.csv", "Save a row for each file", request.out);
-    add_json(command, request);
   }
 }
 

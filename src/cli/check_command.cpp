@@ -2,8 +2,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/output_checks.hpp"
@@ -23,6 +25,7 @@ namespace {
 // One file with a user's kernel, and the results of compiling and checking it.
 struct CheckedFile {
   std::string file;
+  const user_code::Contract* contract = nullptr;  // null if it could not be inferred
   user_code::Build build;
   user_code::CheckResult check_result;
   // If the kernel could not be checked, these give the exit status and the reason.
@@ -54,40 +57,63 @@ struct CheckedFile {
   }
 };
 
-void compile_all(std::vector<CheckedFile>& checked_files, const user_code::Contract& contract,
+// The contracts that the files may be for.
+std::vector<const user_code::Contract*> contracts_of(const Request& request) {
+  std::vector<const user_code::Contract*> contracts;
+  for (const Workload* workload : request.selected()) {
+    if (const user_code::Contract* contract = user_code::contract_of(*workload)) contracts.push_back(contract);
+  }
+  if (contracts.empty()) throw BadInput("this workload takes no kernel of yours");
+  return contracts;
+}
+
+void compile_all(std::vector<CheckedFile>& checked_files, const std::vector<const user_code::Contract*>& contracts,
                  const gpu::Probe& probe) {
   parallel_ranges(std::ssize(checked_files), 1, [&](std::int64_t begin, std::int64_t end) {
     for (CheckedFile& each : std::span(checked_files).subspan(begin, end - begin)) {
       each.attempt([&] {
-        each.build = user_code::build(contract, user_code::read_source(contract, each.file), probe);
+        each.contract = contracts.size() == 1 ? contracts.front() : &user_code::infer_contract(contracts, each.file);
+        each.build = user_code::build(*each.contract, user_code::read_source(*each.contract, each.file), probe);
         if (each.build.failed()) throw BadInput(each.build.messages.front().spell_out(each.file));
-        if (!probe.device) throw MachineError("it compiles, but could not be run, because " + probe.problem);
       });
     }
   });
 }
 
-// Each file gets a new worker process, so that one kernel's crash cannot affect the result of another.
-void judge(CheckedFile& checked, user_code::Checker& checker, double time_limit) {
-  user_code::Worker worker;
+// A kernel that fails in the simulator never reaches the card. Each file gets new worker processes, so that one
+// kernel's crash cannot affect the result of another.
+void judge(CheckedFile& checked, user_code::Checker& checker, bool has_card, double time_limit) {
+  checked.check_result = checker.simulate(checked.build, has_card, time_limit);
+  if (!has_card || !checked.check_result.passed()) return;
+  user_code::Worker worker(user_code::Worker::Machine::card);
   worker.wait_until_ready();
   try {
-    worker.load(checked.build.binary, time_limit);
+    worker.load(checked.build, time_limit);
   } catch (const user_code::Fault& fault) {
     checked.check_result = {{{.name = "loading", .fault = fault}}, {{"crash", user_code::explain_fault(fault)}}};
     return;
   }
-  checked.check_result = checker.check(worker);
+  checked.check_result = checker.check(worker, checked.check_result);
   if (checked.check_result.passed()) checker.time(worker, checked.check_result);
 }
 
-void judge_all(std::vector<CheckedFile>& checked_files, const user_code::Contract& contract, double time_limit) {
-  user_code::Checker checker(contract);
+void judge_all(std::vector<CheckedFile>& checked_files, bool has_card, double time_limit) {
+  std::map<const user_code::Contract*, user_code::Checker> checkers;
   ProgressLine progress;
   for (double done = 0; CheckedFile& checked : checked_files) {
     progress.update(done++ / static_cast<double>(checked_files.size()), one_line(checked.file));
-    checked.attempt([&] { judge(checked, checker, time_limit); });
+    checked.attempt([&] {
+      judge(checked, checkers.try_emplace(checked.contract, *checked.contract).first->second, has_card, time_limit);
+    });
   }
+}
+
+// The contract of all the files that have one, or null if they differ.
+const user_code::Contract* common_contract(const std::vector<CheckedFile>& checked_files) {
+  std::set<const user_code::Contract*> contracts;
+  for (const CheckedFile& checked : checked_files) contracts.insert(checked.contract);
+  contracts.erase(nullptr);
+  return contracts.size() == 1 ? *contracts.begin() : nullptr;
 }
 
 Json result_json(const CheckedFile& checked) {
@@ -96,13 +122,18 @@ Json result_json(const CheckedFile& checked) {
             {"messages", Json::array()}, {"findings", Json::array()},    {"cases", check_result.trials.size()}};
   for (const char* key : {"failing_size", "first_wrong", "timed_size", "median_ms", "spread", "throughput"}) json[key];
   json["printed"] = check_result.printed();
+  json["workload"] = checked.contract != nullptr ? Json(checked.contract->workload) : Json();
+  json["on"] = checked.judged() ? Json(check_result.simulated ? "simulator" : "gpu") : Json();
+  json["not_simulated"] = check_result.not_simulated;
   for (const user_code::Message& message : checked.build.messages) {
     json["messages"].push_back(
         {{"line", message.line}, {"severity", message.error ? "error" : "warning"}, {"text", message.text}});
   }
   for (const user_code::Finding& finding : check_result.findings) {
-    json["findings"].push_back(
-        {{"code", finding.code}, {"text", finding.text}, {"size", check_result.trials[finding.trial].name}});
+    json["findings"].push_back({{"code", finding.code},
+                                {"text", finding.text},
+                                {"size", check_result.trials[finding.trial].name},
+                                {"lines", finding.lines}});
   }
   if (checked.wrong()) {
     json["failing_size"] = check_result.failure().name;
@@ -156,14 +187,20 @@ std::string first_lines(std::string_view text) {
   return text.empty() ? lines : lines + "    …\n";
 }
 
-std::string result_text(const CheckedFile& checked, const user_code::Contract& contract, const std::string& device) {
+std::string result_text(const CheckedFile& checked, const gpu::Probe& probe) {
   const user_code::CheckResult& check_result = checked.check_result;
   std::string text = fmt::format("{}: {}", one_line(checked.file), checked.verdict());
-  if (const auto& timing = check_result.timing) {
-    text += fmt::format(", in {} cases\n  {} at {} on {}: {} {}s/s, and {} bytes/s with each array counted once\n",
-                        check_result.trials.size(), format_duration(timing->median_seconds), timing->size, device,
-                        format_prefixed(timing->items_per_second), contract.item,
-                        format_prefixed(timing->bytes_per_second));
+  if (check_result.passed()) {
+    text += fmt::format(", in {} cases\n", check_result.trials.size());
+    if (const auto& timing = check_result.timing) {
+      text += fmt::format("  {} at {} on {}: {} {}s/s, and {} bytes/s with each array counted once\n",
+                          format_duration(timing->median_seconds), timing->size, hardware_name(probe, Where::device),
+                          format_prefixed(timing->items_per_second), checked.contract->item,
+                          format_prefixed(timing->bytes_per_second));
+    } else {
+      text += fmt::format("  It ran in the simulator, which gives no time, because {}.\n", probe.problem);
+    }
+    if (!check_result.not_simulated.empty()) text += "  Not simulated: " + one_line(check_result.not_simulated) + ".\n";
   } else {
     text += fmt::format(", at {}\n", check_result.failure().name);
     for (const user_code::Finding& finding : check_result.findings) text += "  " + one_line(finding.text) + '\n';
@@ -191,23 +228,24 @@ void check_table_name(const Request& request) {
 }  // namespace
 
 ExitStatus check_command(const Request& request, std::ostream& out) {
-  const user_code::Contract* offered = request.named ? user_code::contract_of(request.workload()) : nullptr;
-  if (offered == nullptr) throw BadInput("check needs a workload and a kernel, as in: warpscope check life step.cu");
-  const user_code::Contract& contract = *offered;
+  const std::vector<const user_code::Contract*> contracts = contracts_of(request);
   if (!request.example.empty()) {
-    out << user_code::read_source(contract, std::string(user_code::builtin_prefix) + request.example).text;
+    out << user_code::read_source(*contracts.front(), std::string(user_code::builtin_prefix) + request.example).text;
     return ExitStatus::done;
   }
   if (request.kernels.empty())
-    throw BadInput("check needs a kernel's file; --example starter prints one to start from");
+    throw BadInput(
+        fmt::format("check needs a kernel's file; `warpscope check {} --example starter` prints one to start from",
+                    contracts.front()->workload));
   if (!request.out.empty()) check_table_name(request);
 
-  const gpu::Probe probe = gpu::probe();
+  const gpu::Probe probe = request.on_gpu == false ? gpu::Probe{.problem = "--on simulator leaves the GPU off"}
+                                                   : requested_gpu(request, gpu::Simulation::Checks::all);
   std::vector<CheckedFile> checked_files;
   checked_files.reserve(request.kernels.size());
   for (const std::string& file : request.kernels) checked_files.push_back({file});
-  compile_all(checked_files, contract, probe);
-  judge_all(checked_files, contract, request.time_limit.value_or(user_code::usual_time_limit));
+  compile_all(checked_files, contracts, probe);
+  judge_all(checked_files, probe.device.has_value(), request.time_limit.value_or(user_code::usual_time_limit(probe)));
 
   ExitStatus status = ExitStatus::done;
   Json results = Json::array();
@@ -218,15 +256,16 @@ ExitStatus check_command(const Request& request, std::ostream& out) {
   }
 
   if (request.json) {
-    out << format_json({{"workload", contract.workload},
+    const user_code::Contract* contract = common_contract(checked_files);
+    out << format_json({{"workload", contract != nullptr ? Json(contract->workload) : Json()},
                         {"device", probe.device ? Json(probe.device->name) : Json()},
-                        {"unit", contract.item + "s/s"},
+                        {"unit", contract != nullptr ? Json(contract->item + "s/s") : Json()},
                         {"passed", status == ExitStatus::done},
                         {"results", results}});
   } else if (checked_files.size() > 1) {
     out << result_table(checked_files);
   } else if (checked_files.front().judged()) {
-    out << result_text(checked_files.front(), contract, hardware_name(probe, Where::device));
+    out << result_text(checked_files.front(), probe);
   }
   if (!request.out.empty()) {
     OutputFile file(request.out);

@@ -43,7 +43,7 @@ class Descriptor {
 // been seen to end.
 class Child {
  public:
-  static constexpr int highest_descriptor = 4;
+  static constexpr int highest_descriptor = 5;
 
   // Starts `command`, whose first word is looked up in PATH. In `descriptors`, each key is a descriptor number in the
   // child, at most highest_descriptor, and its value is the descriptor of this process that the child gets under that

@@ -58,11 +58,14 @@ Probe probe() {
   const int capability = properties.major * 10 + properties.minor;
   result.present = result.driver_version != 0 || nvidia_card_on_bus();
   if (status == cudaSuccess) {
+    int has_watchdog = 0;
+    static_cast<void>(cudaDeviceGetAttribute(&has_watchdog, cudaDevAttrKernelExecTimeout, 0));
     result.device = {.name = properties.name,
                      .compute_capability = capability,
                      .multiprocessors = properties.multiProcessorCount,
                      .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem),
-                     .l2_bytes = properties.l2CacheSize};
+                     .l2_bytes = properties.l2CacheSize,
+                     .has_watchdog = has_watchdog != 0};
     result.free_bytes = free_device_bytes();
   } else {
     explain(result, status, capability);

@@ -15,6 +15,7 @@ struct Device {
   int multiprocessors = 0;
   std::int64_t memory_bytes = 0;
   std::int64_t l2_bytes = 0;
+  bool has_watchdog = false;  // it drives a screen, so the system resets it after a long launch
 };
 
 class SimulatedGpu;

@@ -11,7 +11,7 @@
 // serve as a worker too.
 int main(int argc, char** argv) {
   using namespace warpscope;
-  if (user_code::asks_for_worker({argv + 1, argv + argc})) user_code::serve_as_worker();
+  if (user_code::asks_for_worker({argv + 1, argv + argc})) user_code::serve_as_worker({argv + 1, argv + argc});
   if (argc > 1 && std::string_view(argv[1]) == test::dying_display_flag) {
     test::kill_display_after(20);
     return static_cast<int>(cli::run_program({argv + 2, argv + argc}, all_workloads(), std::cout));

@@ -7,7 +7,8 @@
 
 int main(int argc, char** argv) {
   using namespace warpscope::cli;
-  if (warpscope::user_code::asks_for_worker({argv + 1, argv + argc})) warpscope::user_code::serve_as_worker();
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (warpscope::user_code::asks_for_worker(arguments)) warpscope::user_code::serve_as_worker(arguments);
   warpscope::fit_threads_to_ulimit();
-  return static_cast<int>(run_program({argv + 1, argv + argc}, warpscope::all_workloads(), std::cout));
+  return static_cast<int>(run_program(arguments, warpscope::all_workloads(), std::cout));
 }

@@ -27,7 +27,7 @@ std::vector<const Implementation*> fastest_first(const Workload& workload, const
 }  // namespace
 
 bool is_simulated(const Implementation& implementation, const gpu::Probe& probe) {
-  return implementation.where == Where::device && probe.simulation && !implementation.needs_card;
+  return implementation.where == Where::device && probe.simulation;
 }
 
 bool suits_simulator(const Workload& workload, const Problem& problem) {
@@ -70,7 +70,7 @@ void require_runnable(const Implementation& implementation, const Problem& probl
   const std::string reason = obstacle(implementation, problem, probe);
   if (reason.empty()) return;
   std::string message = fmt::format("`{}` {}", implementation.name, reason);
-  if (implementation.where == Where::device && !implementation.needs_card && !probe.device && !probe.simulation)
+  if (implementation.where == Where::device && !probe.device && !probe.simulation)
     message += "; --on simulator runs it without one, and gives counts in place of a time";
   if (refusal(implementation, problem, probe).empty()) throw OutOfMemory(message);
   throw MachineError(message);

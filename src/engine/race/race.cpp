@@ -309,7 +309,7 @@ class BenchmarkDriver {
                                                      items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
     result.upload_seconds = traced.upload.seconds_to_device;
     throw_if_cancelled();
-    if (!candidate.implementation->needs_card)
+    if (!candidate.implementation->runs_in_worker)
       result.cost = count(workload_, candidate, problem_, traced, context_, items_a_turn(steps, result.step_seconds()));
   }
 

@@ -66,7 +66,9 @@ class Runner {
   [[nodiscard]] std::optional<double> seconds_per_step() const;
   void forget_timings();
 
-  [[nodiscard]] bool simulated() const { return context_->simulates() && run_->where() == Where::device; }
+  [[nodiscard]] bool simulated() const {
+    return context_->simulates() && (run_->where() == Where::device || implementation().runs_in_worker);
+  }
   // For a simulated run: what its launches did in the latest steps, or so far in the first. Null before any work.
   [[nodiscard]] const std::shared_ptr<const gpu::Counts>& counts() const { return counts_; }
 

@@ -40,7 +40,7 @@ void WarpReplays::work(std::int64_t steps) {
     entry.status.lack = "it runs on the CPU";
     return;
   }
-  if (runner.implementation().needs_card) {
+  if (runner.implementation().runs_in_worker) {
     entry.status.lack = "it runs in another process; `warpscope inspect` replays a whole program";
     return;
   }

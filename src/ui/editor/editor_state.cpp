@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/model/availability.hpp"
 #include "render/window.hpp"
 #include "ui/workspace/workspace.hpp"
 #include "user_code/live/pane.hpp"
@@ -11,10 +10,13 @@
 namespace warpscope::ui {
 
 EditorState::EditorState(Workspace& workspace, const user_code::Contract& contract, std::string name)
-    : workspace_(workspace),
+    : time_limit(user_code::usual_time_limit(workspace.probe())),
+      workspace_(workspace),
       contract_(contract),
       implementation_(user_code::user_implementation(contract, channel_, std::move(name))),
       document_(contract) {}
+
+bool EditorState::has_card() const { return workspace_.probe().device.has_value(); }
 
 bool EditorState::attempt(const std::function<void()>& action) {
   try {
@@ -92,14 +94,17 @@ void EditorState::follow_file() {
 }
 
 void EditorState::install(const user_code::Builder::CompiledKernel& compiled) {
-  const std::string reason =
-      workspace_.loaded() ? refusal(implementation_, *workspace_.snapshot().problem, workspace_.probe()) : "";
+  const std::string reason = workspace_.loaded()
+                                 ? user_code::objection_to(*workspace_.snapshot().problem, implementation_,
+                                                           workspace_.workload(), workspace_.probe())
+                                 : "";
   workspace_.racer().cancel();
   workspace_.engine().post(
       [this, compiled, limit = time_limit](Session& session) {
         channel_->connect(compiled.worker);
+        if (!compiled.worker) channel_->halt(compiled.hazard);
         user_code::LaunchHandle(channel_).attempt(
-            [&](user_code::Launcher&) { compiled.worker->load(compiled.build->binary, limit); });
+            [&](user_code::Launcher&) { compiled.worker->load(*compiled.build, limit); });
         user_code::show_in_pane(implementation_, contract_, session);
       },
       reason.empty() ? "" : fmt::format("Your kernel {}, so this is a new setup", reason));

@@ -26,6 +26,7 @@ class EditorState {
   [[nodiscard]] const KernelDocument& document() const { return document_; }
   [[nodiscard]] bool has_text() const { return document_.edition() > 0; }
   [[nodiscard]] const user_code::Builder::Status& status() const { return status_; }
+  [[nodiscard]] bool has_card() const;
   // Whether the text came from a scene, and the user has not yet chosen to run it.
   [[nodiscard]] bool untrusted() const { return untrusted_; }
   // Whether frames must keep coming though there is no input.
@@ -49,9 +50,9 @@ class EditorState {
   // Call it once a frame. It reloads a changed file, writes the draft, and installs a finished build.
   void update();
 
-  bool editing = false;                                            // the Source tab shows the editor
-  bool show_requested = false;                                     // asks the layout to switch to the Source tab
-  int time_limit = static_cast<int>(user_code::usual_time_limit);  // in seconds, for one launch
+  bool editing = false;         // the Source tab shows the editor
+  bool show_requested = false;  // asks the layout to switch to the Source tab
+  double time_limit;            // in seconds, for one launch
 
  private:
   bool attempt(const std::function<void()>& action);

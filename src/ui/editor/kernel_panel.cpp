@@ -29,12 +29,37 @@ ColouredText headline_of(const EditorState& editor) {
   return {"It fails at " + status.check_result->failure().name, colours::bad};
 }
 
-void draw_check_result(const user_code::CheckResult& check_result) {
-  for (const user_code::Finding& finding : check_result.findings)
+// Makes the item just drawn a link to a line. Returns whether it was clicked.
+bool links_to_line(int line) {
+  explain(fmt::format("line {}", line), "Click to go to this line");
+  return ImGui::IsItemHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+}
+
+void draw_check_result(const user_code::CheckResult& check_result, bool has_card, CodeEditor& text_box) {
+  for (const user_code::Finding& finding : check_result.findings) {
     paragraph(finding.text, &finding == &check_result.findings.front() ? colours::text : colours::faint);
-  if (check_result.passed()) return;
+    if (!finding.lines.empty() && links_to_line(finding.lines.front())) text_box.go_to(finding.lines.front());
+  }
+  if (check_result.passed()) {
+    if (!check_result.not_simulated.empty())
+      paragraph("Not simulated: " + check_result.not_simulated + ".", colours::faint);
+    return;
+  }
   if (const auto& wrong = check_result.failure().first_wrong)
     paragraph(fmt::format("First wrong: {} is {}, and should be {}.", wrong->place(), wrong->found, wrong->expected));
+  if (has_card && check_result.simulated && check_result.is_unsafe())
+    paragraph("It could make the GPU fault, so its pane does not run it.", colours::warning);
+}
+
+// The compiler's messages, and the lines of the check's findings, for the text box to highlight.
+std::vector<user_code::Message> marks_of(const user_code::Builder::Status& status) {
+  std::vector<user_code::Message> marks;
+  if (status.build) marks = status.build->messages;
+  if (!status.check_result) return marks;
+  for (const user_code::Finding& finding : status.check_result->findings) {
+    for (const int line : finding.lines) marks.push_back({line, true, finding.text});
+  }
+  return marks;
 }
 
 // Returns the line of the message that was clicked, or 0.
@@ -43,8 +68,7 @@ int draw_messages(const std::vector<user_code::Message>& messages) {
   for (const user_code::Message& message : messages) {
     paragraph(one_line(fmt::format("Line {}: {}", message.line, message.text)),
               message.error ? colours::bad : colours::warning);
-    explain(fmt::format("line {}", message.line), "Click to go to this line");
-    if (ImGui::IsItemHovered() && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = message.line;
+    if (links_to_line(message.line)) clicked = message.line;
   }
   return clicked;
 }
@@ -56,7 +80,7 @@ void draw_diagnostics(const EditorState& editor, CodeEditor& text_box) {
   explain("verdict", "Each kernel that compiles is tried as `warpscope check` tries it");
   if (!status.obstacle.empty()) paragraph("But " + status.obstacle + ".", colours::warning);
   if (const int line = status.build ? draw_messages(status.build->messages) : 0; line != 0) text_box.go_to(line);
-  if (status.check_result) draw_check_result(*status.check_result);
+  if (status.check_result) draw_check_result(*status.check_result, editor.has_card(), text_box);
 
   const std::string failure = editor.channel().failure();
   if (!failure.empty() && status.check_result &&
@@ -109,8 +133,11 @@ void KernelPanel::draw_buttons(EditorState& editor) {
   ImGui::SameLine();
   draw_open_list(editor);
   ImGui::SameLine();
-  ImGui::SetNextItemWidth(em(5.5F));
-  ImGui::DragInt("##limit", &editor.time_limit, 0.1F, 1, 60, "limit %d s", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SetNextItemWidth(em(6));
+  constexpr double shortest_limit = 1;
+  constexpr double longest_limit = 60;
+  ImGui::DragScalar("##limit", ImGuiDataType_Double, &editor.time_limit, 0.1F, &shortest_limit, &longest_limit,
+                    "limit %.1f s", ImGuiSliderFlags_AlwaysClamp);
   explain("time limit", "A kernel that takes longer is stopped. Drag to change it, for the next Run");
   align_right(width_of("Built-in code") + 2 * ImGui::GetStyle().FramePadding.x);
   if (button("Built-in code", "Go back to the implementations' sources. Your text stays")) editor.editing = false;
@@ -130,10 +157,8 @@ void KernelPanel::draw(EditorState& editor) {
 
   CodeEditor& text_box = text_boxes_[&editor];
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const std::shared_ptr<const user_code::Build> build = editor.status().build;
   ImGui::PushID(&editor);
-  auto edited = text_box.draw(document.source().text, document.edition(),
-                              build ? std::span(build->messages) : std::span<const user_code::Message>(),
+  auto edited = text_box.draw(document.source().text, document.edition(), marks_of(editor.status()),
                               {room.x, std::max(room.y - em(9), room.y / 2)});
   ImGui::PopID();
   if (edited) editor.edit(std::move(*edited));

@@ -37,6 +37,8 @@ std::string why_refused(const Fault& fault) {
   return fmt::format("CUDA says: {}. Try a smaller block.", fault.what());
 }
 
+std::vector<int> as_lines(int line) { return line != 0 ? std::vector{line} : std::vector<int>{}; }
+
 bool is_refused(const Trial& trial) { return trial.fault && trial.fault->kind == Fault::Kind::refused; }
 bool crashed_or_timed_out(const Trial& trial) { return trial.fault && !is_refused(trial); }
 bool is_ordinary(const Trial& trial) { return trial.variation.code.empty(); }
@@ -73,6 +75,7 @@ class Diagnoser {
     find_swapped_axes();
     find_variations();
     find_crash_or_timeout();
+    add_simulator_findings();
     find_overrun();
     find_overhang();
     find_dependence();
@@ -109,8 +112,9 @@ class Diagnoser {
     return first(&Trial::failed);
   }
 
-  void report(std::string code, const Trial& trial, std::string text) {
-    findings_.push_back({std::move(code), std::move(text), static_cast<std::size_t>(&trial - all_.data())});
+  void report(std::string code, const Trial& trial, std::string text, std::vector<int> lines = {}) {
+    findings_.push_back(
+        {std::move(code), std::move(text), static_cast<std::size_t>(&trial - all_.data()), std::move(lines)});
   }
 
   void find_refusal() {
@@ -158,7 +162,21 @@ class Diagnoser {
   void find_crash_or_timeout() {
     const Trial* trial = first(crashed_or_timed_out);
     if (trial == nullptr || !trial->fault) return;
-    report(trial->fault->kind == Fault::Kind::crashed ? "crash" : "time-limit", *trial, explain_fault(*trial->fault));
+    report(trial->fault->kind == Fault::Kind::crashed ? "crash" : "time-limit", *trial, explain_fault(*trial->fault),
+           as_lines(trial->fault->line));
+  }
+
+  void add_simulator_findings() {
+    constexpr std::size_t most_told = 6;
+    std::vector<const SimulatorFinding*> told;
+    for (const Trial* trial : relevant_) {
+      for (const SimulatorFinding& finding : trial->simulator_findings) {
+        const auto is_same = [&](const SimulatorFinding* known) { return known->is_like(finding); };
+        if (told.size() == most_told || std::ranges::any_of(told, is_same)) continue;
+        told.push_back(&finding);
+        report(std::string(name_of(finding.code)), *trial, finding.text, finding.lines);
+      }
+    }
   }
 
   void find_overrun() {
@@ -199,9 +217,11 @@ class Diagnoser {
       return;
     }
     if (const Trial* trial = first(&Trial::reads_output)) {
+      const int line = trial->output_read_at;
       report("reads-output", *trial,
-             fmt::format("Its result depends on what `{}` held before the launch. An output does not start as zeros.",
-                         trial->wrong.array));
+             fmt::format("{}Its result depends on what `{}` held before the launch. An output does not start as zeros.",
+                         line != 0 ? fmt::format("Line {}: ", line) : "", trial->wrong.array),
+             as_lines(line));
     }
     if (const Trial* trial = first(&Trial::reads_outside)) {
       report("reads-outside", *trial,
@@ -281,6 +301,7 @@ std::vector<Finding> diagnose(std::span<const Trial> trials, const std::string& 
 
 std::string explain_fault(const Fault& fault) {
   if (fault.kind == Fault::Kind::crashed) return fmt::format("It crashed: {}.", fault.what());
+  if (fault.kind == Fault::Kind::not_simulated) return fmt::format("The simulator lacks {}.", fault.what());
   if (fault.kind == Fault::Kind::timed_out)
     return fmt::format("It was stopped: {}. Does every loop end?", fault.what());
   return fmt::format("The launch was refused, with a grid of {} and a block of {}. {}", sides_of(fault.shape.grid),

@@ -12,7 +12,8 @@ namespace warpscope::user_code {
 struct Finding {
   std::string code;  // docs/own-kernel.md lists them
   std::string text;
-  std::size_t trial = 0;  // the index of a trial that shows the mistake
+  std::size_t trial = 0;   // the index of a trial that shows the mistake
+  std::vector<int> lines;  // of the user's text, the main one first; empty if none is known
 };
 
 // Returns the likeliest cause first, and then whatever else was seen. The list is empty if no trial failed. `item` is

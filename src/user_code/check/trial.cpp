@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 namespace warpscope::user_code {
 namespace {
-
-constexpr std::int64_t guard_bytes = GuardedArray::guard_bytes;
 
 // The bytes that fill the memory which a kernel should not read. Read as floats, 0xa5, 0x42, 0 and 0x3f give -3e-16,
 // 48.6, 0 and 0.75. Runs 0 and 1 use the first filling, runs 2 and 3 the second, and runs 4 and 5 the third.
@@ -23,9 +23,10 @@ constexpr std::array fillings{Filling{usual_poison, std::byte{0}}, Filling{std::
 constexpr std::size_t runs = 2 * fillings.size();
 
 using Bytes = std::vector<std::byte>;
+using Outputs = std::vector<Bytes>;  // what a run left in each array, without the guards. An input's is empty
 
 // The contents of an array and its two guards at the start of a run.
-Bytes initial_bytes_of(const Array& array, const Filling& filling) {
+Bytes initial_bytes_of(const Array& array, const Filling& filling, std::int64_t guard_bytes) {
   Bytes bytes(array.bytes() + 2 * guard_bytes, array.output ? filling.outputs : filling.around_inputs);
   for (std::int64_t row = 0; !array.output && row < array.shape.rows(); ++row)
     std::copy_n(array.data + row * array.pitch(), array.row_bytes(), &bytes[guard_bytes + row * array.pitch()]);
@@ -36,10 +37,11 @@ bool same_bytes(const std::byte* a, const std::byte* b, std::int64_t count) { re
 
 // A kernel may write to the padding of an output's rows, as it may in memory from cudaMallocPitch.
 void look_for_writes_out_of_bounds(const Array& array, const Bytes& before, const Bytes& after, Trial& trial) {
+  const std::int64_t guard_bytes = (std::ssize(before) - array.bytes()) / 2;
   const std::int64_t end = guard_bytes + array.bytes();
   if (!array.output && !same_bytes(&before[guard_bytes], &after[guard_bytes], array.bytes()))
     trial.changed_input = array.name;
-  if (trial.overrun) return;
+  if (trial.overrun || guard_bytes == 0) return;
   if (!same_bytes(&before[end], &after[end], guard_bytes)) {
     const auto last = std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first;
     trial.overrun = {array.name, false, before.rend() - last - end};
@@ -129,9 +131,10 @@ bool at_an_end(std::int64_t place, std::int64_t length) { return place % length 
 // Compares one output of all six runs with the right answer, and records the findings in the trial.
 class Inspection {
  public:
-  Inspection(const ExpectedOutput& expected, const Array& array, const std::vector<Bytes>& results, Trial& trial)
+  Inspection(const ExpectedOutput& expected, const Array& array, const std::vector<Outputs>& results, std::size_t index,
+             Trial& trial)
       : expected_(expected), array_(array), trial_(trial) {
-    for (std::size_t run = 0; run < runs; ++run) found_.at(run) = &results[run][guard_bytes];
+    for (std::size_t run = 0; run < runs; ++run) found_.at(run) = results[run][index].data();
   }
 
   void carry_out() {
@@ -204,40 +207,106 @@ class Inspection {
   std::array<const std::byte*, runs> found_{};
 };
 
-// Does the six runs. The result is indexed by array and then by run, and includes the guards. An input's list is empty.
-std::vector<std::vector<Bytes>> run_all(const Call& call, Launcher& launcher, Trial& trial) {
-  std::vector<GuardedArray> placed;
-  Words words;
-  for (const Array& array : call.arrays)
-    words.push_back(placed.emplace_back(launcher, array.bytes(), std::byte{0}).address());
-  words.insert(words.end(), call.numbers.begin(), call.numbers.end());
-
-  std::vector<std::vector<Bytes>> outputs(placed.size());
-  std::vector<Bytes> before(placed.size());
-  const auto put_all = [&] {
-    for (std::size_t index = 0; index < placed.size(); ++index) launcher.put(placed[index].whole(), before[index]);
-  };
-  for (std::size_t run = 0; run < runs; ++run) {
-    if (run % 2 == 0) {
-      for (std::size_t index = 0; index < placed.size(); ++index)
-        before[index] = initial_bytes_of(call.arrays[index], fillings.at(run / 2));
-      // Each filling gets a dry run, since a faulty kernel may read the filling and use it as an index.
-      put_all();
-      launcher.dry_run(words);
-    }
-    put_all();
-    const Launched launched = launcher.launch({&words, 1}, {});
-    trial.launches = launched.launches;
-    trial.shape = launched.shape;
-    if (run == 0) trial.printed = launcher.take_printed();
-    for (std::size_t index = 0; index < placed.size(); ++index) {
-      Bytes after(before[index].size());
-      launcher.get(placed[index].whole(), after);
-      look_for_writes_out_of_bounds(call.arrays[index], before[index], after, trial);
-      if (call.arrays[index].output) outputs[index].push_back(std::move(after));
-    }
+// A case's arrays in a launcher's memory, on which the kernel is run again and again.
+class CaseRuns {
+ public:
+  CaseRuns(const Call& call, Launcher& launcher, Trial& trial) : call_(call), launcher_(launcher), trial_(trial) {
+    for (const Array& array : call.arrays)
+      words_.push_back(placed_.emplace_back(launcher, array.bytes(), std::nullopt).address());
+    words_.insert(words_.end(), call.numbers.begin(), call.numbers.end());
   }
-  return outputs;
+
+  void dry_run(const Filling& filling) {
+    put_all(filling);
+    launcher_.dry_run(words_);
+  }
+
+  Outputs run(const Filling& filling) {
+    const std::vector<Bytes> before = put_all(filling);
+    const Launched launched = launcher_.launch({&words_, 1}, {});
+    trial_.launches = launched.launches;
+    trial_.shape = launched.shape;
+    trial_.simulated_instructions = launched.simulated_instructions;
+    if (!std::exchange(has_run_, true)) trial_.printed = launcher_.take_printed();
+
+    Outputs outputs(placed_.size());
+    for (std::size_t index = 0; index < placed_.size(); ++index) {
+      const Array& array = call_.arrays[index];
+      Bytes after(before[index].size());
+      launcher_.get(placed_[index].whole(), after);
+      look_for_writes_out_of_bounds(array, before[index], after, trial_);
+      if (array.output) outputs[index].assign(after.begin() + guard_bytes_, after.end() - guard_bytes_);
+    }
+    return outputs;
+  }
+
+  // Returns the first line that uses an output before writing it, or 0. Only the simulator can tell, and only in the
+  // first run, while the outputs have never been filled.
+  int find_read_of_output() {
+    for (std::size_t index = 0; index < placed_.size(); ++index) {
+      const Array& array = call_.arrays[index];
+      if (!array.output) launcher_.put(placed_[index].whole(), initial_bytes_of(array, fillings[0], guard_bytes_));
+    }
+    launcher_.launch({&words_, 1}, {});
+    for (const SimulatorFinding& finding : launcher_.take_findings()) {
+      const auto is_new =
+          std::ranges::none_of(trial_.simulator_findings, [&](const auto& old) { return old.is_like(finding); });
+      if (is_new && finding.code == simulator::Code::uninitialised && !finding.lines.empty())
+        return finding.lines.front();
+    }
+    return 0;
+  }
+
+ private:
+  std::vector<Bytes> put_all(const Filling& filling) {
+    std::vector<Bytes> contents;
+    for (std::size_t index = 0; index < placed_.size(); ++index) {
+      contents.push_back(initial_bytes_of(call_.arrays[index], filling, guard_bytes_));
+      launcher_.put(placed_[index].whole(), contents.back());
+    }
+    return contents;
+  }
+
+  const Call& call_;
+  Launcher& launcher_;
+  Trial& trial_;
+  std::int64_t guard_bytes_ = GuardedArray::guard_bytes(launcher_);
+  std::vector<GuardedArray> placed_;
+  Words words_;
+  bool has_run_ = false;
+};
+
+// Returns the six runs' outputs.
+std::vector<Outputs> run_on_card(const Call& call, Launcher& launcher, bool needs_dry_run, Trial& trial) {
+  CaseRuns case_runs(call, launcher, trial);
+  std::vector<Outputs> results;
+  for (const Filling& filling : fillings) {
+    // Each filling gets a dry run, since a faulty kernel may read the filling and use it as an index.
+    if (needs_dry_run) case_runs.dry_run(filling);
+    results.push_back(case_runs.run(filling));
+    results.push_back(case_runs.run(filling));
+  }
+  return results;
+}
+
+bool are_right(const Contract& contract, const Call& solved, Outputs& outputs) {
+  Call found = solved;
+  for (std::size_t index = 0; index < outputs.size(); ++index) found.arrays[index].data = outputs[index].data();
+  return outputs_are_right(contract, solved, found);
+}
+
+// The same for the simulator, or nothing if the outputs are right. A second run of a filling would only repeat the
+// first, and the only bytes around an input that can be read are its padding.
+std::vector<Outputs> run_in_simulator(const Contract& contract, const Call& call, Launcher& launcher, Trial& trial) {
+  CaseRuns case_runs(call, launcher, trial);
+  // The second poison goes first, since the usual one is too small a float to spoil a sum.
+  Outputs second = case_runs.run(fillings[1]);
+  std::optional<Outputs> third;
+  if (std::ranges::any_of(call.arrays, [](const Array& array) { return array.shape.padding != 0; }))
+    third = case_runs.run(fillings[2]);
+  if (are_right(contract, call, second) && (!third || are_right(contract, call, *third))) return {};
+  const Outputs first = case_runs.run(fillings[0]);
+  return {first, first, second, second, third.value_or(first), third.value_or(first)};
 }
 
 }  // namespace
@@ -253,20 +322,25 @@ void solve(const Contract& contract, const Case& each) {
   contract.solve(words);
 }
 
-Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher) {
+Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher, bool needs_dry_run) {
+  const Call& call = solved.call;
   Trial trial{solved.name, solved.items, solved.variation};
   launcher.take_printed();
   try {
-    const auto outputs = run_all(solved.call, launcher, trial);
-    for (std::size_t index = 0; index < outputs.size() && !trial.first_wrong; ++index) {
-      const Array& array = solved.call.arrays[index];
-      if (array.output)
-        Inspection(ExpectedOutput(contract, solved.call, array), array, outputs[index], trial).carry_out();
+    const std::vector<Outputs> results = launcher.simulates() ? run_in_simulator(contract, call, launcher, trial)
+                                                              : run_on_card(call, launcher, needs_dry_run, trial);
+    trial.simulator_findings = launcher.take_findings();
+    for (std::size_t index = 0; index < call.arrays.size() && !results.empty() && !trial.first_wrong; ++index) {
+      const Array& array = call.arrays[index];
+      if (array.output) Inspection(ExpectedOutput(contract, call, array), array, results, index, trial).carry_out();
     }
+    if (trial.reads_output && launcher.simulates())
+      trial.output_read_at = CaseRuns(call, launcher, trial).find_read_of_output();
   } catch (const Fault& fault) {
     trial.fault = fault;
     trial.shape = fault.shape;
     trial.printed += launcher.take_printed();
+    std::ranges::move(launcher.take_findings(), std::back_inserter(trial.simulator_findings));
   }
   return trial;
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "user_code/contract/contract.hpp"
 #include "user_code/contract/launcher.hpp"
@@ -45,6 +46,9 @@ struct Trial {
   gpu::LaunchShape shape;
   std::string printed;  // by the first run, and by a run that faulted
 
+  std::vector<SimulatorFinding> simulator_findings;
+  std::int64_t simulated_instructions = 0;  // of one run
+
   std::optional<Overrun> overrun;
   std::string changed_input;  // the name of an input that the kernel wrote to, if any
 
@@ -61,16 +65,20 @@ struct Trial {
   bool varies = false;         // it differs between identical runs, which suggests a race
   bool reads_output = false;   // it changes with what the output held before the launch
   bool reads_outside = false;  // it changes with the bytes that surround the inputs
+  int output_read_at = 0;      // with reads_output: the line that reads it, if the simulator could tell
 
-  [[nodiscard]] bool failed() const { return fault || overrun || varies || !changed_input.empty() || first_wrong; }
+  [[nodiscard]] bool failed() const {
+    return fault || overrun || varies || !changed_input.empty() || first_wrong || !simulator_findings.empty();
+  }
 };
 
 // Writes the right answers into the case's outputs, with Contract::solve.
 void solve(const Contract& contract, const Case& each);
 
-// Runs the kernel six times on a solved case: twice with the usual filling of memory, twice with a different poison in
-// the outputs, and twice with different bytes around the inputs. Comparing the runs shows what the result depends on.
-Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher);
+// Runs the kernel on a solved case with three fillings of memory: the usual one, a different poison in the outputs, and
+// different bytes around the inputs. Comparing the runs shows what the result depends on. A card runs each filling
+// twice, after a dry run if `needs_dry_run`. The simulator runs only those that can show something new.
+Trial try_case(const Contract& contract, const Case& solved, Launcher& launcher, bool needs_dry_run = true);
 
 // Whether the outputs of `found` match those of `solved`. The two calls must have arrays of the same shapes.
 bool outputs_are_right(const Contract& contract, const Call& solved, const Call& found);

@@ -3,87 +3,159 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
+#include <functional>
+#include <future>
+#include <set>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "gpu/text_compiler.hpp"
 #include "user_code/compile/bounds_check.hpp"
 #include "user_code/compile/glue.hpp"
-#include "user_code/compile/log.hpp"
+#include "user_code/compile/messages.hpp"
 #include "user_code/compile/nvcc.hpp"
 
 namespace warpscope::user_code {
 namespace {
 
-constexpr auto absent = std::string_view::npos;
+// What one compiler made of the user's text with its glue.
+struct Compilation {
+  gpu::Compiled compiled;
+  std::vector<LogEntry> entries;
 
-// An entry of a compiler's log.
-struct LogEntry {
-  std::string place;
-  Message message;  // its line is 0 unless it is in the user's text
+  [[nodiscard]] bool failed() const { return compiled.cubin.code.empty(); }
+  [[nodiscard]] std::set<int> error_lines() const {
+    std::set<int> lines;
+    for (const LogEntry& entry : entries) {
+      if (entry.message.error && !entry.is_in_glue()) lines.insert(entry.message.line);
+    }
+    return lines;
+  }
 };
 
-std::optional<LogEntry> entry_in(std::string_view line) {
-  const std::optional<LogLine> parsed = parse_log_line(line);
-  if (!parsed) return std::nullopt;
-  LogEntry entry{parsed->place, {0, parsed->error, parsed->text}};
-  if (const std::size_t file = entry.place.find(user_part); file != absent) {
-    const std::size_t after = file + std::string_view(user_part).size() + 1;
-    entry.message.line = number_starting(entry.place.substr(std::min(after, entry.place.size())));
+// The include folders that the PTX in `code` has lines from, and NVRTC's own header. Those are taken to be libraries'.
+std::vector<std::string> library_folders_in(std::string_view code) {
+  constexpr std::string_view directive = "\t.file\t";
+  constexpr std::string_view include = "/include/";
+  std::set<std::string> folders;
+  for (std::size_t at = 0; (at = code.find(directive, at)) != std::string_view::npos; at += directive.size()) {
+    std::string_view path = code.substr(at, code.find('\n', at) - at);
+    path.remove_prefix(path.find('"') + 1);
+    path = path.substr(0, path.find('"'));
+    if (path.ends_with("__nv_nvrtc_builtin_header.h")) folders.emplace(path);
+    const std::size_t end = path.rfind(include);
+    if (end != std::string_view::npos && path.find(user_part) == std::string_view::npos)
+      folders.emplace(path.substr(0, end + include.size() - 1));
   }
-  return entry;
+  return {folders.begin(), folders.end()};
 }
 
-std::vector<LogEntry> entries_in(std::string_view log) {
-  constexpr std::string_view cause = " at line ";
-  std::vector<LogEntry> entries;
-  for (const std::string_view line : lines_of(log)) {
-    if (!line.starts_with(' ')) {
-      if (const auto entry = entry_in(line)) entries.push_back(*entry);
-    } else if (!entries.empty() && entries.back().message.line == 0 && line.ends_with(user_part)) {
-      // An error inside a template is attributed to the user's line that instantiated it.
-      if (const std::size_t at = line.rfind(cause); at != absent)
-        entries.back().message.line = number_starting(line.substr(at + cause.size()));
+class KernelCompiler {
+ public:
+  KernelCompiler(const Contract& contract, const Source& source, const gpu::Probe& probe, std::stop_token stop)
+      : contract_(contract),
+        source_(source),
+        has_card_(probe.device.has_value()),
+        capability_(probe.device ? probe.device->compute_capability : oldest_capability),
+        stop_(std::move(stop)) {}
+
+  // NVRTC is tried first, since it is ten times as quick as nvcc and is always there.
+  [[nodiscard]] Build device_code() const {
+    Compilation best = compile(device_glue(contract_), [this](gpu::KernelText text) {
+      text.headers = stand_in_headers();
+      if (!source_.folder.empty()) text.options.push_back("--include-path=" + source_.folder.string());
+      text.options.emplace_back("--include-path=.");
+      return gpu::compile_text(text, capability_);
+    });
+    if (best.failed() && !best.error_lines().empty()) best = retry_with_nvcc(std::move(best));
+
+    Build result = with_messages(best, false);
+    if (best.failed()) return result;
+    const gpu::Compiled& compiled = best.compiled;
+    result.binary = {compiled.cubin.code, compiled.cubin.symbol, with_bounds_checks(compiled.ptx)};
+    result.simulated = {.code = compiled.ptx,
+                        .symbol = compiled.cubin.symbol,
+                        .settings = {.library_folders = library_folders_in(compiled.ptx)}};
+    for (const std::string& declaration : declarations_in(contract_.parameters))
+      result.simulated.parameter_names.push_back(name_declared_by(declaration));
+    return result;
+  }
+
+  // CUB tunes its host code and its kernels for one architecture, so the card and the simulator each need a library.
+  [[nodiscard]] Build host_code() const {
+    auto for_card = std::async(has_card_ ? std::launch::async : std::launch::deferred, [this] {
+      return compile(host_glue(contract_), [this](const gpu::KernelText& text) {
+        return build_library(text, source_.folder, capability_, stop_);
+      });
+    });
+    const Compilation simulated = compile(host_glue(contract_), [this](const gpu::KernelText& text) {
+      return build_simulated_library(text, source_.folder, stop_);
+    });
+    const Compilation main = has_card_ ? for_card.get() : simulated;
+
+    Build result = with_messages(main, true);
+    if (main.failed()) return result;
+    if (has_card_) result.binary = {main.compiled.cubin.code};
+    const std::string& library = simulated.compiled.cubin.code;
+    result.simulated = {.code = library,
+                        .settings = {.cudart = find_cudart(stop_), .library_folders = library_folders_in(library)}};
+    return result;
+  }
+
+ private:
+  using Tool = std::function<gpu::Compiled(gpu::KernelText)>;
+
+  [[nodiscard]] Compilation compile(const std::string& glue, const Tool& tool) const {
+    Compilation result{tool({.file = user_part, .text = source_.text + '\n' + glue, .kernel = contract_.kernel})};
+    result.entries = entries_in(result.compiled.log);
+    // An unclosed bracket in the user's text causes errors in the glue that follows it. So before an error in the glue
+    // is reported as a missing definition, the text is compiled without the glue.
+    if (result.failed() && std::ranges::none_of(result.entries, &LogEntry::is_users_error)) {
+      const std::string log = tool({.file = user_part, .text = source_.text + '\n'}).log;
+      const std::vector<LogEntry> alone = entries_in(log);
+      if (log.find("At end of source") != std::string::npos || std::ranges::any_of(alone, &LogEntry::is_users_error))
+        result.entries = alone;
     }
+    return result;
   }
-  return entries;
-}
 
-bool in_glue(const LogEntry& entry) {
-  return entry.place.find(signature_part) != absent || entry.place.find(configure_part) != absent ||
-         entry.place.find("__nv_name_map") != absent;
-}
-
-bool is_users_error(const LogEntry& entry) { return entry.message.error && entry.message.line != 0; }
-
-Message missing_definition(const Contract& contract, const Source& source, bool host_code, const LogEntry& entry) {
-  const auto must_define = [&](const std::string& name, const char* space, const std::string& parameters) {
-    return Message{std::max(line_with(source.text, name), 1), true,
-                   fmt::format("the file must define `{}void {}({})`", space, name, parameters)};
-  };
-  if (host_code) return must_define(contract.host_function(), "", contract.parameters);
-  if (entry.place.find(configure_part) == absent)
-    return must_define(contract.kernel, "__global__ ", contract.parameters);
-  return must_define("configure", "__device__ ", contract.sizes + ", dim3& grid, dim3& block, int& shared_bytes");
-}
-
-std::vector<Message> messages_of(const std::vector<LogEntry>& entries, const Contract& contract, const Source& source,
-                                 bool host_code) {
-  const bool users_fault = std::ranges::any_of(entries, is_users_error);
-  const int last_line = std::max(static_cast<int>(std::ranges::count(trim(source.text), '\n')) + 1, 1);
-  const int kernel_line = std::max(line_with(source.text, host_code ? contract.host_function() : contract.kernel), 1);
-  std::vector<Message> messages;
-  for (const LogEntry& entry : entries) {
-    Message message = entry.message;
-    if (message.line == 0 && (!message.error || users_fault)) continue;
-    if (in_glue(entry)) message = missing_definition(contract, source, host_code, entry);
-    if (message.line == 0) message.line = entry.place.starts_with("At end of source") ? last_line : kernel_line;
-    const auto repeats = [&](const Message& each) { return each.line == message.line && each.text == message.text; };
-    if (std::ranges::none_of(messages, repeats)) messages.push_back(message);
+  // NVRTC has no standard library and takes no host code. If both compilers fail, this returns the errors of the one
+  // that has no false ones: nvcc's, unless it has all of NVRTC's too. NVRTC alone lets a function go without
+  // __device__.
+  [[nodiscard]] Compilation retry_with_nvcc(Compilation nvrtc) const {
+    try {
+      Compilation nvcc = compile(device_glue(contract_), [this](const gpu::KernelText& text) {
+        return build_cubin(text, source_.folder, capability_, stop_);
+      });
+      const bool stopped_early = nvrtc.compiled.log.find("catastrophic error") != std::string::npos;
+      if (!nvcc.failed() || stopped_early || !std::ranges::includes(nvcc.error_lines(), nvrtc.error_lines()))
+        return nvcc;
+    } catch (const MachineError&) {
+      // With no nvcc, a mistake in a plain kernel should still get its message.
+      if (seems_to_need_nvcc(nvrtc.compiled.log)) throw;
+    }
+    return nvrtc;
   }
-  std::ranges::stable_partition(messages, &Message::error);
-  return messages;
-}
+
+  [[nodiscard]] bool seems_to_need_nvcc(std::string_view nvrtc_log) const {
+    const auto quotes = [&](std::string_view code) { return nvrtc_log.find(code) != std::string_view::npos; };
+    return quotes("#include <") || quotes("<<<") || is_whole_program(source_.text);
+  }
+
+  [[nodiscard]] Build with_messages(const Compilation& compilation, bool is_host) const {
+    Build result{.messages = messages_of(compilation.entries, contract_, source_, is_host)};
+    if (compilation.failed() && std::ranges::none_of(result.messages, &Message::error))
+      result.messages.insert(result.messages.begin(),
+                             {1, true, one_line(trim(compilation.compiled.log)).substr(0, 400)});
+    return result;
+  }
+
+  const Contract& contract_;
+  const Source& source_;
+  bool has_card_;
+  int capability_;
+  std::stop_token stop_;
+};
 
 }  // namespace
 
@@ -92,37 +164,20 @@ std::string Message::spell_out(const std::string& file) const {
 }
 
 Build build(const Contract& contract, const Source& source, const gpu::Probe& probe, const std::stop_token& stop) {
-  constexpr int oldest_capability = 75;
-  const int capability = probe.device ? probe.device->compute_capability : oldest_capability;
   const bool host_code = is_host_code(contract, source.text);
-  const auto compile = [&](const std::string& glue, const std::string& kernel) {
-    gpu::KernelText text{user_part, source.text + '\n' + glue, stand_in_headers(), {}, kernel};
-    if (!source.folder.empty()) text.options.push_back("--include-path=" + source.folder.string());
-    if (host_code) return build_library(text, capability, stop);
-    text.options.emplace_back("--include-path=.");
-    return gpu::compile_text(text, capability);
-  };
-
   if (is_whole_program(source.text) && !is_written_for(contract, source.text)) {
     return {
         .messages = {{line_with(source.text, "main"), true,
                       fmt::format("this is a whole program, and does not define {}; run it with `warpscope inspect`",
                                   host_code ? contract.host_function() : contract.kernel)}}};
   }
-  const gpu::Compiled whole = compile(host_code ? host_glue(contract) : device_glue(contract), contract.kernel);
-  std::vector<LogEntry> entries = entries_in(whole.log);
-  Build result{{whole.cubin.code, whole.cubin.symbol, whole.ptx.empty() ? "" : with_bounds_checks(whole.ptx)}};
-  // An unclosed bracket in the user's text causes errors in the glue that follows it. So before an error in the glue is
-  // reported as a missing definition, the text is compiled without the glue.
-  if (result.failed() && std::ranges::none_of(entries, is_users_error)) {
-    const gpu::Compiled alone = compile("", "");
-    const bool broken = alone.log.find("At end of source") != absent;
-    if (broken || std::ranges::any_of(entries_in(alone.log), is_users_error)) entries = entries_in(alone.log);
-  }
-  result.messages = messages_of(entries, contract, source, host_code);
-  if (result.failed() && std::ranges::none_of(result.messages, &Message::error))
-    result.messages.insert(result.messages.begin(), {1, true, one_line(trim(whole.log)).substr(0, 400)});
-  return result;
+  const KernelCompiler compiler(contract, source, probe, stop);
+  if (!host_code) return compiler.device_code();
+  Build as_host_code = compiler.host_code();
+  if (!as_host_code.failed() || line_with(source.text, "configure") == 0) return as_host_code;
+  // The host function's name may be only in disabled code, or belong to a helper of a leftover main.
+  Build as_kernel = compiler.device_code();
+  return as_kernel.failed() ? as_host_code : as_kernel;
 }
 
 }  // namespace warpscope::user_code

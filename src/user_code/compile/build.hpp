@@ -5,14 +5,19 @@
 #include <vector>
 
 #include "gpu/device.hpp"
+#include "simulator/messages/messages.hpp"
 #include "user_code/contract/source.hpp"
 
 namespace warpscope::user_code {
 
+// A user's compiled code, for a card or for the simulator.
 struct Binary {
-  std::string code;         // a CUBIN, or for host code a shared library
-  std::string symbol;       // the kernel's name in the CUBIN; empty for a library
+  std::string code;         // a CUBIN for a card, or PTX for the simulator. For host code, a shared library
+  std::string symbol;       // the kernel's mangled name; empty for a library
   std::string checked_ptx;  // the PTX of the bounds-checked copy; empty if there is none
+  // The last two are for the simulator.
+  simulator::Settings settings;
+  std::vector<std::string> parameter_names;  // by which findings name the arrays; empty for a library
 };
 
 // A compiler's error or warning, about a line of the user's text.
@@ -26,14 +31,15 @@ struct Message {
 };
 
 struct Build {
-  Binary binary;
+  Binary binary;                  // for the card. Host code has none if there is no card
+  Binary simulated;               // host code has none if it compiles only for a later card than the simulator's
   std::vector<Message> messages;  // errors first
 
-  [[nodiscard]] bool failed() const { return binary.code.empty(); }
+  [[nodiscard]] bool failed() const { return binary.code.empty() && simulated.code.empty(); }
 };
 
-// Compiles a user's kernel for the probe's GPU, or, if there is no GPU, for the oldest that CUDA supports. Device code
-// goes to NVRTC, and host code to nvcc. Throws MachineError if nvcc is needed and missing.
+// Compiles a user's kernel for the simulator, and for the probe's GPU if there is one. nvcc compiles what NVRTC cannot,
+// such as host code. Throws MachineError if nvcc is needed and missing.
 Build build(const Contract& contract, const Source& source, const gpu::Probe& probe, const std::stop_token& stop = {});
 
 }  // namespace warpscope::user_code

@@ -3,41 +3,39 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace warpscope::user_code {
 namespace {
 
-// "int width, int height" gives "width, height".
-std::string names_in(std::string_view declarations) {
-  std::vector<std::string_view> names;
-  while (!declarations.empty()) {
-    const std::string_view one = declarations.substr(0, declarations.find(','));
-    names.push_back(one.substr(one.rfind(' ') + 1));
-    declarations.remove_prefix(std::min(one.size() + 1, declarations.size()));
-  }
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
-// Templates for comparing signatures. They ignore `const` on pointers, so a user may declare an input without it.
+// Templates for comparing signatures. They ignore `const` on pointers, so a user may declare an input without it. The
+// glue follows the user's macros, so it avoids short names such as T and N.
 constexpr const char* signature_tools = R"(
 namespace warpscope_glue {
-template <class T> struct Plain { using type = T; };
-template <class T> struct Plain<const T*> { using type = T*; };
-template <class... T> struct List {};
-template <class... T> List<typename Plain<T>::type...> parameters_of(void (*)(T...));
-template <class A, class B> constexpr bool same = false;
-template <class A> constexpr bool same<A, A> = true;
+template <class GlueType> struct Plain { using Tag = Plain; };
+template <class GlueType> struct Plain<const GlueType*> { using Tag = Plain<GlueType*>; };
+template <int glue_index, class... GlueTypes> struct Nth : Plain<void> {};
+template <class GlueType, class... GlueTypes> struct Nth<0, GlueType, GlueTypes...> : Plain<GlueType> {};
+template <int glue_index, class GlueType, class... GlueTypes>
+struct Nth<glue_index, GlueType, GlueTypes...> : Nth<glue_index - 1, GlueTypes...> {};
+template <int glue_index, class... GlueTypes> typename Nth<glue_index, GlueTypes...>::Tag parameter(void (*)(GlueTypes...));
+template <class GlueType, class GlueOther> constexpr bool same = false;
+template <class GlueType> constexpr bool same<GlueType, GlueType> = true;
 }
 )";
+
+// A declaration without its name, which might be a macro of the user's.
+std::string type_declared_by(const std::string& declaration) { return declaration.substr(0, declaration.rfind(' ')); }
 
 // The definitions that gpu/launch_wrappers.cuh needs in a user's library. They report each launch to the worker.
 constexpr const char* host_tools = R"(
 namespace warpscope_glue {
 using Watch = void (*)(const void*, const dim3*, const dim3*, size_t, cudaStream_t, const cudaError_t*);
 static Watch watch;
-template <class T> T from_word(const unsigned long long* word) {
-  T value;
-  __builtin_memcpy(&value, word, sizeof value);
-  return value;
+template <class GlueType> GlueType from_word(Plain<GlueType>, const unsigned long long* glue_word) {
+  GlueType glue_value;
+  __builtin_memcpy(&glue_value, glue_word, sizeof glue_value);
+  return glue_value;
 }
 }
 namespace warpscope::gpu {
@@ -55,10 +53,12 @@ cudaError_t launch_handle(cudaKernel_t kernel, dim3 grid, dim3 block, void** arg
                           cudaStream_t stream) {
   return real_chevrons(kernel, grid, block, arguments, bytes, stream);
 }
-// The library has a CUDA runtime of its own, and the worker's knows its kernels only by their handles.
+// On a card the library has a CUDA runtime of its own, and the worker's knows its kernels only by their handles.
 const void* kernel_of(const void* function) {
   cudaKernel_t kernel = nullptr;
+#ifndef WARPSCOPE_SIMULATED
   cudaGetKernel(&kernel, function);
+#endif
   return kernel;
 }
 }
@@ -92,45 +92,72 @@ namespace std { using ::abs; using ::fabs; using ::sqrt; using ::pow; using ::ex
 
 }  // namespace
 
+std::string configure_parameters(const Contract& contract) {
+  return contract.sizes + ", dim3& grid, dim3& block, int& shared_bytes";
+}
+
 std::string device_glue(const Contract& contract) {
+  const std::vector<std::string> declarations = declarations_in(contract.parameters);
+  std::string assertions;
+  std::string parameters;
+  for (std::size_t index = 0; index <= declarations.size(); ++index) {
+    const std::string type = index < declarations.size() ? type_declared_by(declarations[index]) : "void";
+    assertions += fmt::format(
+        "static_assert(warpscope_glue::same<warpscope_glue::Plain<{}>::Tag, "
+        "decltype(warpscope_glue::parameter<{}>({}))>);\n",
+        type, index, contract.kernel);
+    if (index < declarations.size()) parameters += fmt::format("{} warpscope_{}, ", type, index);
+  }
+  std::string sizes;
+  for (const std::string& size : declarations_in(contract.sizes))
+    sizes += fmt::format("warpscope_{},\n", std::ranges::find(declarations, size) - declarations.begin());
   return fmt::format(R"(
-#line 1 "/{0}"
-{2}
-void warpscope_expected({4});
-static_assert(warpscope_glue::same<decltype(warpscope_glue::parameters_of(warpscope_expected)),
-                                   decltype(warpscope_glue::parameters_of({3}))>);
-#line 1 "/{1}"
-extern "C" __global__ void warpscope_configure({4}, unsigned* shape) {{
-  dim3 grid, block;
-  int shared_bytes = 0;
-  configure({5}, grid, block, shared_bytes);
-  shape[0] = grid.x, shape[1] = grid.y, shape[2] = grid.z;
-  shape[3] = block.x, shape[4] = block.y, shape[5] = block.z;
-  shape[6] = shared_bytes;
+#line 1 "/{tools_part}"
+{tools}
+#line 1 "/{signature_part}"
+using warpscope_first = decltype(warpscope_glue::parameter<0>({kernel}));
+{assertions}
+#line 1 "/{tools_part}"
+extern "C" __global__ void warpscope_configure({parameters}unsigned* warpscope_shape) {{
+  dim3 warpscope_grid, warpscope_block;
+  int warpscope_bytes = 0;
+#line 1 "/{configure_part}"
+  configure(
+{sizes}warpscope_grid,
+warpscope_block,
+warpscope_bytes
+  );
+  warpscope_shape[0] = warpscope_grid.x, warpscope_shape[1] = warpscope_grid.y, warpscope_shape[2] = warpscope_grid.z;
+  warpscope_shape[3] = warpscope_block.x, warpscope_shape[4] = warpscope_block.y, warpscope_shape[5] = warpscope_block.z;
+  warpscope_shape[6] = warpscope_bytes;
 }}
 )",
-                     signature_part, configure_part, signature_tools, contract.kernel, contract.parameters,
-                     names_in(contract.sizes));
+                     fmt::arg("tools_part", tools_part), fmt::arg("tools", signature_tools),
+                     fmt::arg("signature_part", signature_part), fmt::arg("kernel", contract.kernel),
+                     fmt::arg("assertions", assertions), fmt::arg("parameters", parameters),
+                     fmt::arg("configure_part", configure_part), fmt::arg("sizes", sizes));
 }
 
 std::string host_glue(const Contract& contract) {
+  std::vector<std::string> arguments;
+  for (const std::string& declaration : declarations_in(contract.parameters)) {
+    arguments.push_back(fmt::format("warpscope_glue::from_word(warpscope_glue::Plain<{}>::Tag(), warpscope_words + {})",
+                                    type_declared_by(declaration), arguments.size()));
+  }
   return fmt::format(R"(
-#line 1 "/{0}"
-{1}{2}
-void warpscope_expected({4});
-template <class... T> static void warpscope_spread(warpscope_glue::List<T...>, const unsigned long long* words) {{
-  struct InOrder {{ InOrder(T... arguments) {{ {3}(arguments...); }} }};
-  InOrder{{warpscope_glue::from_word<T>(words++)...}};
-}}
-extern "C" cudaError_t warpscope_call(const unsigned long long* words, warpscope_glue::Watch watch) {{
-  warpscope_glue::watch = watch;
-  warpscope_spread(decltype(warpscope_glue::parameters_of(warpscope_expected)){{}}, words);
+#line 1 "/{}"
+{}{}{}
+extern "C" cudaError_t warpscope_call(const unsigned long long* warpscope_words, warpscope_glue::Watch warpscope_watch) {{
+  warpscope_glue::watch = warpscope_watch;
+#line 1 "/{}"
+  {}(
+{}
+  );
   return cudaGetLastError();
 }}
 )",
-                     signature_part, signature_tools,
-                     std::string(embedded_glue().at("src/gpu/launch_wrappers.cuh")) + host_tools,
-                     contract.host_function(), contract.parameters);
+                     tools_part, signature_tools, embedded_glue().at("src/gpu/launch_wrappers.cuh"), host_tools,
+                     signature_part, contract.host_function(), fmt::join(arguments, ",\n"));
 }
 
 std::map<std::string, std::string> stand_in_headers() {

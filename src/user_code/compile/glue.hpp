@@ -9,11 +9,17 @@
 // signature.
 namespace warpscope::user_code {
 
-// The file names under which a compiler's log reports the user's text and the two parts of the glue. The #line
+// The file names under which a compiler's log reports the user's text and the parts of the glue. The #line
 // directives put a slash before a name, which stops the compiler from adding the working folder to it.
 constexpr const char* user_part = "your-kernel.cu";
+constexpr const char* tools_part = "warpscope-tools";
+// In these two, line 1 names the user's function, each next line is for one of its parameters, and the line after those
+// is for their number. So the line of an error says what is wrong with the signature.
 constexpr const char* signature_part = "warpscope-signature";
 constexpr const char* configure_part = "warpscope-configure";
+
+// The parameters of the user's configure(), as C++ declares them.
+std::string configure_parameters(const Contract& contract);
 
 // The glue for device code. It checks the kernel's signature, and adds the kernel `warpscope_configure`, which calls
 // the user's configure(). That kernel takes the same arguments as the user's, and then a pointer to seven numbers that

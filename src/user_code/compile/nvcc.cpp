@@ -6,6 +6,8 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "ptx/module.hpp"
+#include "user_code/compile/glue.hpp"
 
 namespace warpscope::user_code {
 namespace {
@@ -28,13 +30,40 @@ std::vector<std::string> nvcc_command() {
   return {"nvcc"};
 }
 
+constexpr const char* wrap_launches =
+    "-Xlinker=--wrap=__cudaLaunchKernel,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC";
+
+gpu::Compiled compile_in(BuildFolder& folder, const gpu::KernelText& source, const std::filesystem::path& beside,
+                         std::vector<std::string> arguments, const std::stop_token& stop) {
+  // nvcc splits a path at commas and hands it to a shell, so the user's folder is reached through a link.
+  if (!beside.empty()) {
+    std::filesystem::create_directory_symlink(beside, folder / "beside");
+    arguments.push_back("--include-path=" + folder / "beside");
+  }
+  arguments.insert(arguments.end(), {"--include-path=.", "--std=c++20", "--extended-lambda", "--expt-relaxed-constexpr",
+                                     "-o", folder / "output", folder.add(source.file, source.text)});
+  const ToolResult nvcc = run_nvcc(folder, arguments, stop);
+  return {{nvcc.succeeded() ? contents_of(folder / "output") : ""}, nvcc.log};
+}
+
+// The mangled name of the kernel that the source calls `kernel`, or an empty string if the PTX has none.
+std::string symbol_of_kernel(std::string_view ptx, const std::string& kernel) {
+  constexpr std::string_view directive = ".entry ";
+  for (std::size_t at = 0; (at = ptx.find(directive, at)) != std::string_view::npos;) {
+    at += directive.size();
+    std::string symbol(ptx.substr(at, ptx.find('(', at) - at));
+    if (("::" + ptx::readable_name(symbol)).ends_with("::" + kernel)) return symbol;
+  }
+  return {};
+}
+
 }  // namespace
 
 ToolResult run_nvcc(BuildFolder& folder, const std::vector<std::string>& arguments, const std::stop_token& stop) {
   std::vector<std::string> command = nvcc_command();
   command.insert(command.end(), arguments.begin(), arguments.end());
   ToolResult result = folder.run(command, stop);
-  if (result.could_not_start()) throw MachineError("host code needs nvcc, and there is none; " + how_to_install_nvcc());
+  if (result.could_not_start()) throw MachineError("this code needs nvcc, and there is none; " + how_to_install_nvcc());
   return result;
 }
 
@@ -46,17 +75,67 @@ std::string how_to_install_nvcc() {
       std::getenv("CUDACXX") != nullptr ? "mend CUDACXX, or unset it and " : "", installed_toolkit);
 }
 
-gpu::Compiled build_library(const gpu::KernelText& source, int compute_capability, const std::stop_token& stop) {
+std::string cudart_in_log(std::string_view log) {
+  constexpr std::string_view start = "#$ INCLUDES=\"-I";
+  constexpr const char* name = "libcudart.so.13";
+  if (const std::size_t at = log.find(start); at != std::string_view::npos) {
+    log.remove_prefix(at + start.size());
+    const std::filesystem::path toolkit = std::filesystem::path(log.substr(0, log.find('"'))).parent_path();
+    for (const char* folder : {"lib", "lib64"}) {
+      if (std::error_code unreadable; std::filesystem::exists(toolkit / folder / name, unreadable))
+        return toolkit / folder / name;
+    }
+  }
+  return name;  // a distribution's toolkit has it on the library path
+}
+
+std::string find_cudart(const std::stop_token& stop) {
   BuildFolder folder;
-  std::vector<std::string> arguments = source.options;
-  arguments.insert(arguments.end(),
-                   {fmt::format("--gpu-architecture=compute_{}", compute_capability),
-                    fmt::format("--gpu-code=sm_{}", compute_capability), "--std=c++20", "--optimize=2",
-                    "--extended-lambda", "--expt-relaxed-constexpr", "--shared", "-Xcompiler=-fPIC",
-                    "-Xlinker=--wrap=__cudaLaunchKernel,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC", "-o",
-                    folder / "kernel.so", folder.add(source.file, source.text)});
-  const ToolResult nvcc = run_nvcc(folder, arguments, stop);
-  return {{nvcc.succeeded() ? contents_of(folder / "kernel.so") : ""}, nvcc.log};
+  return cudart_in_log(run_nvcc(folder, {"--dryrun", "-E", "-x", "c++", "/dev/null"}, stop).log);
+}
+
+std::filesystem::path find_simulated_runtime() {
+  const std::string name = "libwarpscope_runtime.so";
+  const std::filesystem::path own_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  for (const std::filesystem::path& candidate : {own_folder / name, own_folder / "../lib/warpscope" / name}) {
+    if (std::error_code unreadable; std::filesystem::exists(candidate, unreadable)) return candidate;
+  }
+  throw MachineError(name + " is neither beside this program nor in ../lib/warpscope; install Warpscope again");
+}
+
+gpu::Compiled build_cubin(const gpu::KernelText& source, const std::filesystem::path& beside, int compute_capability,
+                          const std::stop_token& stop) {
+  BuildFolder folder;
+  gpu::Compiled compiled = compile_in(folder, source, beside,
+                                      {fmt::format("--gpu-architecture=sm_{}", compute_capability), "--cubin",
+                                       "--generate-line-info", "--keep", "--keep-dir", folder.path()},
+                                      stop);
+  if (compiled.cubin.code.empty() || source.kernel.empty()) return compiled;
+  compiled.ptx = contents_of((folder.path() / source.file).replace_extension(".ptx"));
+  compiled.cubin.symbol = symbol_of_kernel(compiled.ptx, source.kernel);
+  if (!compiled.cubin.symbol.empty()) return compiled;
+  return {.log = fmt::format("{}(1): error: it is not a __global__ function\n", signature_part)};
+}
+
+gpu::Compiled build_library(const gpu::KernelText& source, const std::filesystem::path& beside, int compute_capability,
+                            const std::stop_token& stop) {
+  BuildFolder folder;
+  return compile_in(folder, source, beside,
+                    {fmt::format("--gpu-architecture=compute_{}", compute_capability),
+                     fmt::format("--gpu-code=sm_{}", compute_capability), "--optimize=2", "--shared",
+                     "-Xcompiler=-fPIC", wrap_launches},
+                    stop);
+}
+
+gpu::Compiled build_simulated_library(const gpu::KernelText& source, const std::filesystem::path& beside,
+                                      const std::stop_token& stop) {
+  BuildFolder folder;
+  // The simulator needs no machine code. But only the assembler finds some errors, such as too much shared memory.
+  return compile_in(folder, source, beside,
+                    {fmt::format("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", oldest_capability),
+                     "-Xptxas=-O0", "--generate-line-info", "--no-compress", "--cudart=none", "--no-device-link",
+                     "-DWARPSCOPE_SIMULATED", "--shared", "-Xcompiler=-fPIC", wrap_launches},
+                    stop);
 }
 
 }  // namespace warpscope::user_code

@@ -85,6 +85,7 @@ struct Contract {
 
   // The settings that the window loads if the user's kernel cannot run the present problem.
   Values fallback_settings;
+  Values simulated_settings;  // the same for a machine with no GPU, and small enough for the simulator
   // Optional. Returns why a kernel with this signature cannot run the problem, or an empty string if it can.
   std::string (*refusal)(const Problem&) = nullptr;
   // The device memory that a run of the problem allocates.
@@ -96,6 +97,11 @@ struct Contract {
   // can use Thrust, or launch several kernels.
   [[nodiscard]] std::string host_function() const { return "launch_" + kernel; }
 };
+
+// Splits "const float* in, int count" into its declarations.
+std::vector<std::string> declarations_in(std::string_view parameters);
+// "in", for "const float* in".
+std::string name_declared_by(std::string_view declaration);
 
 // Sizes for the ordinary cases, in two dimensions and in one. They cover each combination of square or oblong with a
 // whole or a partial last block, so that the check can tell the cause of a mistake from which sizes fail.

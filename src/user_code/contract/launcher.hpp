@@ -6,8 +6,10 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "gpu/trace.hpp"
+#include "simulator/model/finding.hpp"
 #include "user_code/contract/call.hpp"
 
 // The interface for running a user's kernel, and for managing the memory that it works on.
@@ -23,16 +25,27 @@ using Address = std::uint64_t;  // an address in the launcher's memory, which is
 class Fault : public std::runtime_error {
  public:
   enum class Kind {
-    refused,    // CUDA rejected the launch, as for too large a block; the launcher can still be used
-    crashed,    // this includes an access that the bounds check caught; the launcher is dead
-    timed_out,  // the launcher is dead
+    refused,        // CUDA rejected the launch, as for too large a block; the launcher can still be used
+    crashed,        // this includes an access that the bounds check caught; the launcher is dead
+    timed_out,      // the launcher is dead
+    not_simulated,  // the code uses something that the simulator lacks; the launcher is dead
   };
 
-  Fault(Kind of_kind, const std::string& text, const gpu::LaunchShape& of_shape = {})
-      : std::runtime_error(text), kind(of_kind), shape(of_shape) {}
+  Fault(Kind of_kind, const std::string& text, const gpu::LaunchShape& of_shape = {}, int at_line = 0)
+      : std::runtime_error(text), kind(of_kind), shape(of_shape), line(at_line) {}
 
   Kind kind;
   gpu::LaunchShape shape;
+  int line;  // of the user's text, or 0 if it is not known
+};
+
+// Something that the simulator found wrong, whatever the result.
+struct SimulatorFinding {
+  simulator::Code code = simulator::Code::race;
+  std::string text;        // whole sentences, which name the lines
+  std::vector<int> lines;  // of the user's text, the main one first
+
+  [[nodiscard]] bool is_like(const SimulatorFinding& other) const { return code == other.code && lines == other.lines; }
 };
 
 struct LaunchOptions {
@@ -42,10 +55,12 @@ struct LaunchOptions {
 
 // What was measured during one call of Launcher::launch().
 struct Launched {
-  double seconds = 0;         // for all the launches together, by CUDA events
-  std::int64_t launches = 0;  // a user's host function may make any number of kernel launches
-  gpu::LaunchShape shape;     // the grid and block of the last launch
-  gpu::Trace trace;           // empty unless LaunchOptions::traced was set
+  // For all the launches together, by CUDA events. The simulator gives the host's, which serve only to pace the work.
+  double seconds = 0;
+  std::int64_t launches = 0;                // a user's host function may make any number of kernel launches
+  gpu::LaunchShape shape;                   // the grid and block of the last launch
+  gpu::Trace trace;                         // empty unless LaunchOptions::traced was set
+  std::int64_t simulated_instructions = 0;  // counted once for each warp
 };
 
 // A pitched array in the launcher's memory whose bytes are only zero or non-zero, such as Life's cells. put_bits() and
@@ -87,29 +102,34 @@ class Launcher {
   virtual Launched launch(std::span<const Words> sequence, const LaunchOptions& options) = 0;
   // Returns what the user's code has printed since the last call of this function.
   virtual std::string take_printed() = 0;
+
+  [[nodiscard]] virtual bool simulates() const { return false; }
+  // Returns what the simulator has found since the last call of this function, in a launch that threw a Fault too.
+  virtual std::vector<SimulatorFinding> take_findings() { return {}; }
 };
 
 // The byte that outputs are filled with before a launch, so that an element which the kernel never writes stands out.
 constexpr std::byte usual_poison{0xa5};
 
-// Owns an array in a launcher's memory, with `guard_bytes` of spare memory before and after it. A small overrun lands
-// in these guards, where the check can detect it. The launcher must outlive the array.
+// Owns an array in a launcher's memory, with spare memory before and after it. A small overrun lands in these guards,
+// where the check can detect it. In the simulator there are none, since it checks each access against the allocation
+// itself. The launcher must outlive the array.
 class GuardedArray {
  public:
-  static constexpr std::int64_t guard_bytes = 256 << 10;
+  static std::int64_t guard_bytes(const Launcher& launcher) { return launcher.simulates() ? 0 : 256 << 10; }
 
-  // Fills the array and both guards with `value`.
-  GuardedArray(Launcher& launcher, std::int64_t bytes, std::byte value)
-      : bytes_(bytes), whole_(nullptr, Releaser{&launcher}) {
+  // Fills the array and both guards with `value`, if there is one.
+  GuardedArray(Launcher& launcher, std::int64_t bytes, std::optional<std::byte> value)
+      : bytes_(bytes), guard_bytes_(guard_bytes(launcher)), whole_(nullptr, Releaser{&launcher}) {
     whole_.reset(from_word<void*>(launcher.allocate(whole_bytes())));
-    launcher.fill(whole(), value, whole_bytes());
+    if (value) launcher.fill(whole(), *value, whole_bytes());
   }
 
   // address() and bytes() describe the array itself. whole() and whole_bytes() include the guards.
-  [[nodiscard]] Address address() const { return whole() + guard_bytes; }
+  [[nodiscard]] Address address() const { return whole() + guard_bytes_; }
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
   [[nodiscard]] Address whole() const { return reinterpret_cast<Address>(whole_.get()); }
-  [[nodiscard]] std::int64_t whole_bytes() const { return bytes_ + 2 * guard_bytes; }
+  [[nodiscard]] std::int64_t whole_bytes() const { return bytes_ + 2 * guard_bytes_; }
 
  private:
   struct Releaser {
@@ -117,6 +137,7 @@ class GuardedArray {
     void operator()(void* memory) const { launcher->release(reinterpret_cast<Address>(memory)); }
   };
   std::int64_t bytes_;
+  std::int64_t guard_bytes_;
   std::unique_ptr<void, Releaser> whole_;
 };
 

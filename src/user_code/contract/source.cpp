@@ -82,12 +82,38 @@ bool is_written_for(const Contract& contract, std::string_view text) {
   return line_with(text, contract.kernel) != 0 || line_with(text, contract.host_function()) != 0;
 }
 
+const Contract& infer_contract(const std::vector<const Contract*>& contracts, const std::string& name) {
+  const bool is_builtin = name.starts_with(builtin_prefix);
+  const std::string text = is_builtin ? "" : read_source(*contracts.at(0), name).text;
+  const Contract* found = nullptr;
+  std::vector<std::string> workloads;
+  std::vector<std::string> kernels;
+  for (const Contract* contract : contracts) {
+    kernels.push_back(contract->kernel);
+    const bool fits =
+        is_builtin ? std::ranges::count(examples_of(*contract), name.substr(builtin_prefix.size()), &Example::name) > 0
+                   : is_written_for(*contract, text);
+    if (!fits) continue;
+    found = contract;
+    workloads.push_back(contract->workload);
+  }
+  if (workloads.size() > 1) {
+    throw BadInput(fmt::format("{}: it could be for {}; name the workload, as in: warpscope check {} {}", name,
+                               fmt::join(workloads, " or "), workloads.front(), name));
+  }
+  if (found != nullptr) return *found;
+  if (is_builtin)
+    throw BadInput(fmt::format("no workload has an example {}", quote(name.substr(builtin_prefix.size()))));
+  throw BadInput(fmt::format("{}: it defines none of {}{}", name, fmt::join(kernels, ", "),
+                             is_whole_program(text) ? "; run a whole program with `warpscope inspect`" : ""));
+}
+
 bool is_whole_program(std::string_view text) { return line_with(text, "main") != 0; }
 
 bool is_host_code(const Contract& contract, std::string_view text) {
+  if (is_written_for(contract, text)) return line_with(text, contract.host_function()) != 0;
   const std::string code = without_comments(text);
-  return line_with(text, contract.host_function()) != 0 || code.find("<<<") != std::string::npos ||
-         code.find("<thrust/") != std::string::npos;
+  return code.find("<<<") != std::string::npos || code.find("<thrust/") != std::string::npos;
 }
 
 }  // namespace warpscope::user_code

@@ -38,11 +38,14 @@ int line_with(std::string_view text, std::string_view name);
 // Whether the text mentions the contract's kernel or its host function, and so seems to be meant for this workload.
 bool is_written_for(const Contract& contract, std::string_view text);
 
+// The contract that the file or example `name` is written for. Throws BadInput unless there is exactly one.
+const Contract& infer_contract(const std::vector<const Contract*>& contracts, const std::string& name);
+
 // Whether the text has a `main`.
 bool is_whole_program(std::string_view text);
 
-// Whether the text has host code: the contract's host function, a <<< >>> launch, or a Thrust header. NVRTC compiles
-// only device code, so such a text needs nvcc.
+// Whether the text is to be called through the contract's host function: it mentions that, or else it launches kernels
+// or includes Thrust, and does not mention the contract's kernel.
 bool is_host_code(const Contract& contract, std::string_view text);
 
 }  // namespace warpscope::user_code

@@ -61,24 +61,38 @@ void Builder::serve(const std::stop_token& closing) {
 }
 
 void Builder::compile_and_check(const BuildRequest& build_request, const std::stop_token& closing) {
-  // Starting CUDA in a new worker takes longer than compiling with NVRTC, so a worker is reused until it dies.
+  // Starting CUDA in a new worker takes longer than compiling with NVRTC, so a card's worker is reused until it dies.
   const bool fresh = probe_.device && !(worker_ && worker_->alive());
-  if (fresh) worker_ = std::make_shared<Worker>(closing);
-  const auto built = std::make_shared<const Build>(build(contract_, build_request.source, probe_, build_request.stop));
+  if (fresh) worker_ = std::make_shared<Worker>(Worker::Machine::card, closing);
+  const std::stop_token& stop = build_request.stop;
+  const auto built = std::make_shared<const Build>(build(contract_, build_request.source, probe_, stop));
   publish(build_request, [&] { status_.build = built; });
   if (built->failed()) return;
-  if (!probe_.device) throw MachineError("it cannot run here, because " + probe_.problem);
   if (fresh) worker_->wait_until_ready();
+  const auto simulating = probe_.simulation ? std::make_shared<Worker>(Worker::Machine::simulator, closing) : nullptr;
   publish(build_request, [&] {
-    compiled_ = {built, worker_};
+    if (simulating) compiled_ = {built, simulating};
     status_.phase = Status::Phase::checking;
   });
 
-  // The check uses a separate worker, so that a crash at a size which the pane never runs does not stop the pane.
-  Worker check_worker(build_request.stop);
-  check_worker.load(built->binary, build_request.time_limit);
-  const auto check_result = std::make_shared<const CheckResult>(checker_.check(check_worker, build_request.stop));
+  const auto check_result = std::make_shared<const CheckResult>(
+      probe_.device ? check_with_card(built, build_request)
+                    : checker_.simulate(*built, false, build_request.time_limit, stop));
   publish(build_request, [&] { status_.check_result = check_result; });
+}
+
+CheckResult Builder::check_with_card(const std::shared_ptr<const Build>& built, const BuildRequest& build_request) {
+  CheckResult simulation = checker_.simulate(*built, true, build_request.time_limit, build_request.stop);
+  publish(build_request, [&] {
+    compiled_ = simulation.is_unsafe() ? CompiledKernel{built, nullptr, simulation.findings.front().text}
+                                       : CompiledKernel{built, worker_};
+  });
+  if (!simulation.passed()) return simulation;
+
+  // The check uses a separate worker, so that a crash at a size which the pane never runs does not stop the pane.
+  Worker check_worker(Worker::Machine::card, build_request.stop);
+  check_worker.load(*built, build_request.time_limit);
+  return checker_.check(check_worker, simulation, build_request.stop);
 }
 
 }  // namespace warpscope::user_code

@@ -26,7 +26,8 @@ class Builder {
   // the previous kernel.
   struct CompiledKernel {
     std::shared_ptr<const Build> build;
-    std::shared_ptr<Worker> worker;
+    std::shared_ptr<Worker> worker;  // null if the kernel must not run
+    std::string hazard;              // why not: the simulator found that it could make the card fault
   };
 
   // `wake` is called, from the builder's thread, whenever the status changes or a compiled kernel is ready.
@@ -41,7 +42,8 @@ class Builder {
   void cancel();
 
   [[nodiscard]] Status status() const;
-  // Returns each compiled kernel once. It is ready before its check has finished.
+  // Returns each compiled kernel once. It is ready before its check has finished, but a card gets it only after the
+  // simulator's part.
   std::optional<CompiledKernel> take_compiled();
 
  private:
@@ -53,6 +55,7 @@ class Builder {
 
   void serve(const std::stop_token& closing);
   void compile_and_check(const BuildRequest& build_request, const std::stop_token& closing);
+  CheckResult check_with_card(const std::shared_ptr<const Build>& built, const BuildRequest& build_request);
   // Calls `change` under the lock and wakes the caller, unless the request has been cancelled.
   void publish(const BuildRequest& build_request, const std::function<void()>& change);
 

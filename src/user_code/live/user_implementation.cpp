@@ -13,7 +13,7 @@ Implementation user_implementation(const Contract& contract, std::shared_ptr<Cha
                        std::shared_ptr<const Problem> problem, const Values& /*knobs*/,
                        Context& context) { return start(std::move(problem), channel, context); },
           .timed_part = part,
-          .needs_card = true};
+          .runs_in_worker = true};
 }
 
 }  // namespace warpscope::user_code

@@ -139,11 +139,11 @@ class Kernel final : public DeviceCode {
   std::unique_ptr<BoundsCheckedCopy> copy_;
 };
 
-// A user's host code, loaded as a shared library. The library has its own copy of the CUDA runtime, which shares the
+// A user's host code, loaded as a shared library. On a card it has its own copy of the CUDA runtime, which shares the
 // worker's context. It is never unloaded, because that runtime would destroy the context as it shut down.
 class HostCode final : public LoadedCode {
  public:
-  explicit HostCode(const Binary& binary) {
+  HostCode(const Binary& binary, std::function<void()> wait_for_device) : wait_for_device_(std::move(wait_for_device)) {
     // The file is never closed, so that the next library gets another path. dlopen() would reuse one of the same path.
     const int file = memfd_create("warpscope-kernel", 0);
     if (write(file, binary.code.data(), binary.code.size()) != std::ssize(binary.code))
@@ -174,7 +174,7 @@ class HostCode final : public LoadedCode {
     } catch (const std::exception& error) {
       failure = fmt::format("it threw an exception: {}", error.what());
     }
-    gpu::check(cudaDeviceSynchronize(), "running the host code");
+    wait_for_device_();
     if (refused || open) throw Fault(Fault::Kind::refused, "invalid configuration", refused ? *refused : *open);
     if (!failure.empty()) throw Fault(Fault::Kind::crashed, failure);
   }
@@ -193,13 +193,18 @@ class HostCode final : public LoadedCode {
 
   using Entry = cudaError_t (*)(const std::uint64_t*, decltype(&report_launch));
   Entry call_ = nullptr;
+  std::function<void()> wait_for_device_;
 };
 
 }  // namespace
 
 std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& stream) {
-  if (binary.symbol.empty()) return std::make_unique<HostCode>(binary);
-  return std::make_unique<Kernel>(binary, stream);
+  if (!binary.symbol.empty()) return std::make_unique<Kernel>(binary, stream);
+  return load_host_code(binary, [] { gpu::check(cudaDeviceSynchronize(), "running the host code"); });
+}
+
+std::unique_ptr<LoadedCode> load_host_code(const Binary& binary, std::function<void()> wait_for_device) {
+  return std::make_unique<HostCode>(binary, std::move(wait_for_device));
 }
 
 }  // namespace warpscope::user_code

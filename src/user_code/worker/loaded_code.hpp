@@ -30,4 +30,8 @@ class LoadedCode {
 
 std::unique_ptr<LoadedCode> load_code(const Binary& binary, const gpu::Stream& stream);
 
+// Loads host code alone. `wait_for_device` waits for the work of the runtime that the code uses, and throws if it
+// failed.
+std::unique_ptr<LoadedCode> load_host_code(const Binary& binary, std::function<void()> wait_for_device);
+
 }  // namespace warpscope::user_code

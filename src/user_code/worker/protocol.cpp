@@ -67,6 +67,33 @@ TransferBuffer::TransferBuffer(int descriptor) {
 
 void TransferBuffer::Unmapper::operator()(std::byte* memory) const { munmap(memory, bytes); }
 
+void TransferBuffer::write(const Binary& binary) const {
+  const std::string all =
+      binary.code + binary.symbol + '\0' + binary.checked_ptx + '\0' + simulator::encode(binary.settings) + '\0';
+  if (std::ssize(all) > bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
+  std::ranges::copy(std::as_bytes(std::span(all)), data());
+}
+
+Binary TransferBuffer::read_binary(std::int64_t code_bytes) const {
+  const auto* next = reinterpret_cast<const char*>(data());
+  Binary binary{{next, next + code_bytes}};
+  next += code_bytes;
+  for (std::string* text : {&binary.symbol, &binary.checked_ptx}) {
+    *text = next;
+    next += text->size() + 1;
+  }
+  binary.settings = simulator::decode_settings(next);
+  return binary;
+}
+
+std::vector<Words> TransferBuffer::read_sequence(const Request& request) const {
+  const auto* next = reinterpret_cast<const std::uint64_t*>(data());
+  std::vector<Words> sequence;
+  for (; sequence.size() < request.launches; next += request.words_a_launch)
+    sequence.emplace_back(next, next + request.words_a_launch);
+  return sequence;
+}
+
 void TransferBuffer::write(gpu::Trace trace) const {
   TraceCopier(data(), TraceCopier::Direction::to_buffer).copy_trace(trace);
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/data/band.hpp"
+#include "user_code/compile/build.hpp"
 #include "user_code/contract/launcher.hpp"
 
 // The messages between the program and its worker process. A request and its reply are each one packet on a socket.
@@ -11,22 +12,23 @@
 namespace warpscope::user_code {
 
 constexpr const char* worker_flag = "--kernel-worker";
-// The file descriptors on which the worker inherits the socket and the transfer buffer.
-constexpr int socket_descriptor = 3;
+constexpr const char* simulating_worker_flag = "--simulating-kernel-worker";
+// The file descriptors on which the worker inherits the transfer buffer and the socket. The simulator's findings come
+// back on simulator::message_descriptor.
 constexpr int transfer_descriptor = 4;
+constexpr int socket_descriptor = 5;
 
 struct Request {
   enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, dry_run, launch };
 
   Kind kind = Kind::greet;
   Address address = 0;
-  // The size of the memory to allocate, fill or copy. For `load` it is the size of the code: the transfer buffer holds
-  // the code, and then the symbol and the bounds-checked PTX, each of those two ending in a zero byte.
+  // The size of the memory to allocate, fill or copy. For `load` it is the size of Binary::code.
   std::int64_t bytes = 0;
   std::byte value{};
   ByteRows rows;
   LaunchOptions options;
-  double seconds = 0;  // the time after which a dry run gives up
+  double seconds = 0;  // the time after which a dry run or a simulated launch gives up
   // For `dry_run` and `launch`. The transfer buffer holds the arguments of each launch, one list after another.
   std::size_t launches = 0;
   std::size_t words_a_launch = 0;
@@ -51,6 +53,13 @@ class TransferBuffer {
   explicit TransferBuffer(int descriptor);
 
   [[nodiscard]] std::byte* data() const { return memory_.get(); }
+
+  // Throws MachineError if it does not fit. The parameters' names are left out.
+  void write(const Binary& binary) const;
+  [[nodiscard]] Binary read_binary(std::int64_t code_bytes) const;
+
+  // The arguments of each launch of a request.
+  [[nodiscard]] std::vector<Words> read_sequence(const Request& request) const;
 
   void write(gpu::Trace trace) const;
   [[nodiscard]] gpu::Trace read_trace() const;

@@ -38,8 +38,14 @@ void in_batches_of_rows(const ByteRows& all, const Visit& visit) {
 
 }  // namespace
 
-Worker::Worker(std::stop_token stop)
-    : stop_(std::move(stop)), transfer_file_(make_transfer_file()), transfer_(transfer_file_.get()) {
+double usual_time_limit(const gpu::Probe& probe) {
+  if (!probe.device) return 20;
+  // Windows resets a card that has not answered for two seconds.
+  return probe.device->has_watchdog ? 1.5 : 5;
+}
+
+Worker::Worker(Machine machine, std::stop_token stop)
+    : machine_(machine), stop_(std::move(stop)), transfer_file_(make_transfer_file()), transfer_(transfer_file_.get()) {
   std::array sockets{-1, -1};
   socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets.data());
   socket_ = Descriptor(sockets[0]);
@@ -49,17 +55,20 @@ Worker::Worker(std::stop_token stop)
   static_cast<void>(pipe2(pipe.data(), O_CLOEXEC | O_NONBLOCK) == 0);
   output_pipe_ = Descriptor(pipe[0]);
   const Descriptor child_output(pipe[1]);
-  child_ = std::make_unique<Child>(std::vector<std::string>{"/proc/self/exe", worker_flag},
-                                   std::map<int, int>{{STDOUT_FILENO, child_output.get()},
-                                                      {STDERR_FILENO, child_output.get()},
-                                                      {socket_descriptor, child_socket.get()},
-                                                      {transfer_descriptor, transfer_file_.get()}});
+  child_ = std::make_unique<Child>(
+      std::vector<std::string>{"/proc/self/exe", simulates() ? simulating_worker_flag : worker_flag},
+      std::map<int, int>{{STDOUT_FILENO, child_output.get()},
+                         {STDERR_FILENO, child_output.get()},
+                         {simulator::message_descriptor, log_.descriptor()},
+                         {socket_descriptor, child_socket.get()},
+                         {transfer_descriptor, transfer_file_.get()}});
 }
 
 int Worker::end_process() {
   alive_ = false;
   const int status = child_->end();
   gather_printed();
+  log_.gather();
   return status;
 }
 
@@ -73,21 +82,23 @@ void Worker::gather_printed() {
   }
 }
 
-Reply Worker::await_reply(double limit) {
+Reply Worker::await_reply(double limit, double grace) {
   constexpr int poll_ms = 20;
   pollfd waiting{socket_.get(), POLLIN};
   for (const Stopwatch stopwatch; poll(&waiting, 1, poll_ms) <= 0;) {
-    if (!stop_.stop_requested() && stopwatch.seconds() < limit) continue;
+    if (!stop_.stop_requested() && stopwatch.seconds() < limit + grace) continue;
     end_process();
     if (stop_.stop_requested()) throw Cancelled();
-    throw Fault(Fault::Kind::timed_out, fmt::format("it did not finish within the time limit of {:g} s", limit));
+    throw Fault(Fault::Kind::timed_out, fmt::format("it did not finish within the time limit of {:g} s{}", limit,
+                                                    simulates() ? " in the simulator" : ""));
   }
   Reply reply;
   if (recv(socket_.get(), &reply, sizeof reply, 0) != sizeof reply) {
     const int status = end_process();
-    throw Fault(Fault::Kind::crashed, WIFSIGNALED(status)
-                                          ? fmt::format("its host code died: {}", strsignal(WTERMSIG(status)))
+    const Fault death(Fault::Kind::crashed,
+                      WIFSIGNALED(status) ? fmt::format("its host code died: {}", strsignal(WTERMSIG(status)))
                                           : fmt::format("its host code exited, with status {}", WEXITSTATUS(status)));
+    throw log_.explain(death, limit);
   }
   reply.text.back() = 0;
   return reply;
@@ -98,12 +109,16 @@ Reply Worker::ask(const Request& request) {
   if (!alive_) throw Fault(Fault::Kind::crashed, "its process has ended");
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL);  // a failure shows as no reply
   const bool runs_user_code = request.kind == RequestKind::launch || request.kind == RequestKind::dry_run;
-  const Reply reply = await_reply(runs_user_code ? time_limit_ : other_request_limit);
+  // A simulated kernel stops itself at the limit, and takes a moment to find its line.
+  const Reply reply = await_reply(runs_user_code ? time_limit_ : other_request_limit, simulates() ? 3 : 0);
+  const bool lives = reply.outcome == Reply::Outcome::done || reply.outcome == Reply::Outcome::refused;
   if (runs_user_code) gather_printed();
+  if (runs_user_code && lives && simulates()) log_.gather();
   if (reply.outcome == Reply::Outcome::done) return reply;
   if (reply.outcome == Reply::Outcome::refused) throw Fault(Fault::Kind::refused, reply.text.data(), reply.shape);
   end_process();
-  if (reply.outcome == Reply::Outcome::crashed) throw Fault(Fault::Kind::crashed, reply.text.data(), reply.shape);
+  if (reply.outcome == Reply::Outcome::crashed)
+    throw log_.explain({Fault::Kind::crashed, reply.text.data(), reply.shape}, time_limit_);
   throw MachineError(reply.text.data());
 }
 
@@ -115,10 +130,11 @@ Reply Worker::ask_with(std::span<const Words> sequence, Request request) {
   return ask(request);
 }
 
-void Worker::load(const Binary& binary, double time_limit) {
-  const std::string all = binary.code + binary.symbol + '\0' + binary.checked_ptx + '\0';
-  if (std::ssize(all) > TransferBuffer::bytes) throw MachineError("the compiled code is over the limit of 32 MiB");
-  std::ranges::copy(std::as_bytes(std::span(all)), transfer_.data());
+void Worker::load(const Build& build, double time_limit) {
+  const Binary& binary = simulates() ? build.simulated : build.binary;
+  if (binary.code.empty()) throw Fault(Fault::Kind::not_simulated, "code that compiles only for a card later than 7.5");
+  transfer_.write(binary);
+  log_.name_arguments(binary.parameter_names);
   time_limit_ = time_limit;
   ask({.kind = RequestKind::load, .bytes = std::ssize(binary.code)});
 }
@@ -177,12 +193,13 @@ void Worker::dry_run(const Words& words) {
 }
 
 Launched Worker::launch(std::span<const Words> sequence, const LaunchOptions& options) {
-  const Reply reply = ask_with(sequence, {.kind = RequestKind::launch, .options = options});
-  return {reply.seconds, reply.launches, reply.shape, options.traced ? transfer_.read_trace() : gpu::Trace{}};
+  const Reply reply = ask_with(sequence, {.kind = RequestKind::launch, .options = options, .seconds = time_limit_});
+  return {reply.seconds, reply.launches, reply.shape, options.traced ? transfer_.read_trace() : gpu::Trace{},
+          log_.take_instructions()};
 }
 
 bool asks_for_worker(const std::vector<std::string>& arguments) {
-  return arguments.size() == 1 && arguments.front() == worker_flag;
+  return arguments.size() == 1 && (arguments.front() == worker_flag || arguments.front() == simulating_worker_flag);
 }
 
 }  // namespace warpscope::user_code

@@ -6,25 +6,30 @@
 #include "core/child.hpp"
 #include "user_code/compile/build.hpp"
 #include "user_code/worker/protocol.hpp"
+#include "user_code/worker/simulator_log.hpp"
 
 namespace warpscope::user_code {
 
-constexpr double usual_time_limit = 5;  // seconds
+// The seconds that a launch may take on the probe's GPU, or in the simulator if there is none, unless the user says.
+double usual_time_limit(const gpu::Probe& probe);
 
-// The Launcher that runs a user's code in a second process of this program. That process has its own CUDA context, so
-// the code can crash or hang without harming the window. This guards against mistakes, and is not a security sandbox.
-// Only one thread may use a Worker at a time.
+// The Launcher that runs a user's code in a second process of this program. That process has its own CUDA context or
+// simulator, so the code can crash or hang without harming the window. This guards against mistakes, and is not a
+// security sandbox. Only one thread may use a Worker at a time.
 class Worker final : public Launcher {
  public:
+  enum class Machine { card, simulator };
+
   // Starts the process, without waiting for it to be ready. Once `stop` is requested, any call that is waiting for the
   // process kills it and throws Cancelled.
-  explicit Worker(std::stop_token stop = {});
+  explicit Worker(Machine machine, std::stop_token stop = {});
 
   // Unlike the other functions, alive() may be called from any thread.
   [[nodiscard]] bool alive() const { return alive_; }
   void wait_until_ready() { ask({}); }
-  // Replaces the code that launch() runs, and allows each call `time_limit` seconds. Allocated memory is kept.
-  void load(const Binary& binary, double time_limit);
+  // Replaces the code that launch() runs, and allows each call `time_limit` seconds. Allocated memory is kept. In
+  // the simulator this can be done only once, and before all else.
+  void load(const Build& build, double time_limit);
 
   Address allocate(std::int64_t bytes) override;
   void release(Address address) noexcept override;
@@ -36,24 +41,28 @@ class Worker final : public Launcher {
   void dry_run(const Words& words) override;
   Launched launch(std::span<const Words> sequence, const LaunchOptions& options) override;
   std::string take_printed() override { return std::exchange(printed_, {}); }
+  [[nodiscard]] bool simulates() const override { return machine_ == Machine::simulator; }
+  std::vector<SimulatorFinding> take_findings() override { return log_.take_findings(); }
 
  private:
   // Sends a request and waits for its reply. Throws unless the outcome is `done`.
   Reply ask(const Request& request);
   Reply ask_with(std::span<const Words> sequence, Request request);
-  Reply await_reply(double limit);
+  Reply await_reply(double limit, double grace);
   void gather_printed();
   // Kills the process if it is still running, and returns its wait status.
   int end_process();
 
+  Machine machine_;
   std::stop_token stop_;
+  SimulatorLog log_;
   Descriptor transfer_file_;
   TransferBuffer transfer_;
   Descriptor socket_;
   Descriptor output_pipe_;  // carries the process's stdout and stderr
   std::unique_ptr<Child> child_;
   std::atomic<bool> alive_ = true;
-  double time_limit_ = usual_time_limit;
+  double time_limit_ = 0;
   std::string printed_;
 };
 
@@ -62,6 +71,6 @@ class Worker final : public Launcher {
 bool asks_for_worker(const std::vector<std::string>& arguments);
 
 // The main loop of the worker process, in worker_process.cpp.
-[[noreturn]] void serve_as_worker();
+[[noreturn]] void serve_as_worker(const std::vector<std::string>& arguments);
 
 }  // namespace warpscope::user_code

@@ -118,6 +118,7 @@ user_code::Contract kernel_contract() {
           .cases = network_cases,
           .timed_case = [] { return network_case(1 << 21, sometimes_none); },
           .fallback_settings = {{"network", "builtin:random"}, {"genes", std::int64_t{1} << 16}, {"op", "activation"}},
+          .simulated_settings = {{"network", "builtin:random"}, {"genes", std::int64_t{512}}, {"op", "activation"}},
           .refusal = [](const Problem& problem) -> std::string {
             const GenesProblem& genes = as_genes(problem);
             return genes.activation_only && genes.runs == 1 ? "" : "takes only `--op activation`, with one run";

@@ -192,6 +192,7 @@ user_code::Contract kernel_contract() {
           .cases = board_cases,
           .timed_case = [] { return board_case({{8192, 8192}}); },
           .fallback_settings = {{"size", Size{2048, 2048}}, {"soup", 0.35}},
+          .simulated_settings = {{"size", Size{192, 192}}, {"soup", 0.35}},
           .refusal = [](const Problem& problem) -> std::string {
             return kernel_settings(problem) ? "" : "takes only two-state Life-like rules without B0, on a fixed board";
           },

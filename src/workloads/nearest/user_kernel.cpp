@@ -139,6 +139,10 @@ user_code::Contract kernel_contract() {
           .timed_case = [] { return samples_case({1024, 1024}, 2048); },
           .also_right = is_equally_near,
           .fallback_settings = {{"samples", "radial"}},
+          .simulated_settings = {{"samples", "radial"},
+                                 {"shots", std::int64_t{12}},
+                                 {"readout", std::int64_t{24}},
+                                 {"grid", Size{96, 96}}},
           .memory_bytes = MapRun::memory_bytes<Where::device>,
           .start = user_code::start_run<UserMapRun>};
 }

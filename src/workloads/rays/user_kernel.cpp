@@ -200,6 +200,7 @@ user_code::Contract kernel_contract() {
       .cases = bundle_cases,
       .timed_case = [] { return bundle_case(1 << 21); },
       .fallback_settings = {{"target", "trihedral-square"}, {"freq", "16GHz"}, {"theta", "60"}, {"phi", "5:85:0.25"}},
+      .simulated_settings = {{"target", "trihedral-square"}, {"freq", "3GHz"}, {"theta", "60"}, {"phi", "5:85:2"}},
       .refusal = [](const Problem& problem) -> std::string {
         return as_rays(problem).most_rays <= most_user_rays ? "" : "takes at most 1,048,576 rays a direction";
       },

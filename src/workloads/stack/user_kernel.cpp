@@ -33,20 +33,30 @@ user_code::Words numbers_of(const user_code::Shape& shape) {
                              static_cast<int>(shape.depth));
 }
 
-float as_drawn(float share) { return share; }
+// These three map a random number from 0 to 1 to a value of frame z.
+//
+// The lowest bits are z, so that no column has a tie by chance and a kernel that fails only on ties is told so.
+float made_distinct(float share, int z) {
+  constexpr float most_frames = 128;
+  constexpr float levels = 65536;
+  return (std::floor(share * levels) + static_cast<float>(z) / most_frames) / levels;
+}
 
-// Maps a random number to one of only five values, so that most columns have ties.
-float made_special(float share) {
+// There are only four values, so every column of five has a tie.
+float made_whole(float share, int /*z*/) { return std::floor(4 * share); }
+
+float made_special(float share, int /*z*/) {
   constexpr std::array values{-HUGE_VALF, -2.5F, 0.0F, 3e38F, HUGE_VALF};
   return values.at(static_cast<std::size_t>(share * values.size()));
 }
 
 user_code::Case frames_case(Size size, int depth, const user_code::Variation& variation = {},
-                            float (*value_of)(float) = as_drawn) {
+                            float (*value_of)(float, int) = made_distinct, const char* remark = "") {
   const user_code::Shape shape{size.width, size.height, depth};
   std::vector<float> values(shape.width * shape.rows());
-  for (Index i = 0; i < std::ssize(values); ++i) values[i] = value_of(RandomStream(size.height).uniform_float(i));
-  return {fmt::format("{}x{}x{}", size.width, size.height, depth),
+  for (Index i = 0; i < std::ssize(values); ++i)
+    values[i] = value_of(RandomStream(size.height).uniform_float(i), static_cast<int>(i / (size.width * size.height)));
+  return {fmt::format("{}x{}x{}{}", size.width, size.height, depth, remark),
           size,
           {{user_code::input_of("in", std::move(values), shape), user_code::output_of<float>("out", shape)},
            numbers_of(shape)},
@@ -56,10 +66,13 @@ user_code::Case frames_case(Size size, int depth, const user_code::Variation& va
 std::vector<user_code::Case> frames_cases() {
   const user_code::Variation depth{"depth", "the depth is not 5",
                                    "It may be anything from 1 up: is an array or a network fixed?"};
+  const user_code::Variation ties{"ties", "a pixel has equal values",
+                                  "Each needs a place of its own. In a rank sort, count the equal ones before it too."};
   const user_code::Variation special{"special-values", "there are ties, negative values and infinities",
-                                     "Do equal values get different places? Does padding sort behind everything?"};
+                                     "Does padding sort behind everything?"};
   std::vector<user_code::Case> cases;
   for (const Size size : user_code::awkward_pictures()) cases.push_back(frames_case(size, 5));
+  cases.push_back(frames_case({64, 64}, 5, ties, made_whole, " with ties"));
   cases.push_back(frames_case({64, 64}, 5, special, made_special));
   for (const int frames : {1, 2, 8, 33, 100}) cases.push_back(frames_case({64, 32}, frames, depth));
   return cases;
@@ -122,28 +135,29 @@ class UserStackRun final : public user_code::UserRun<StackRun> {
 }  // namespace
 
 user_code::Contract kernel_contract() {
-  return {.workload = "stack",
-          .files = embedded_files(),
-          .kernel = "sort_stack",
-          .parameters = "const float* in, float* out, int width, int height, int depth",
-          .sizes = "int width, int height, int depth",
-          .item = "pixel",
-          .timed_part = "that of the sort alone",
-          .solve = [](const user_code::Words& words) { user_code::call_with(plain_sort, words); },
-          .cases = frames_cases,
-          .timed_case = [] { return frames_case({2048, 2048}, 5); },
-          .fallback_settings = {{"generate", "sky"},
-                                {"size", Size{2000, 1000}},
-                                {"depth", std::int64_t{7}},
-                                {"op", "sort"}},
-          .refusal = [](const Problem& problem) -> std::string {
-            const StackProblem& stack = as_stack(problem);
-            if (stack.planes > 1) return "takes only a stack of one plane";
-            return stack.type() == ElementType::f32() && stack.axis == 0 ? ""
-                                                                         : "takes only float32 frames, along axis 0";
-          },
-          .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
-          .start = user_code::start_run<UserStackRun>};
+  return {
+      .workload = "stack",
+      .files = embedded_files(),
+      .kernel = "sort_stack",
+      .parameters = "const float* in, float* out, int width, int height, int depth",
+      .sizes = "int width, int height, int depth",
+      .item = "pixel",
+      .timed_part = "that of the sort alone",
+      .solve = [](const user_code::Words& words) { user_code::call_with(plain_sort, words); },
+      .cases = frames_cases,
+      .timed_case = [] { return frames_case({2048, 2048}, 5); },
+      .fallback_settings = {{"generate", "sky"},
+                            {"size", Size{2000, 1000}},
+                            {"depth", std::int64_t{7}},
+                            {"op", "sort"}},
+      .simulated_settings = {{"generate", "sky"}, {"size", Size{192, 96}}, {"depth", std::int64_t{7}}, {"op", "sort"}},
+      .refusal = [](const Problem& problem) -> std::string {
+        const StackProblem& stack = as_stack(problem);
+        if (stack.planes > 1) return "takes only a stack of one plane";
+        return stack.type() == ElementType::f32() && stack.axis == 0 ? "" : "takes only float32 frames, along axis 0";
+      },
+      .memory_bytes = [](const Problem& problem) { return 8 * problem.items_per_step; },
+      .start = user_code::start_run<UserStackRun>};
 }
 
 }  // namespace warpscope::stack

@@ -78,34 +78,30 @@ TEST_P(TeachingKernel, ItsProgramAgreesWithItsOwnReference) {
 }
 
 // What `check` says of each teaching kernel as "Edit a copy" gives it.
-void expect_verdict_on_copies(const Workload& workload, const std::vector<std::string>& environment,
-                              const std::string& verdict) {
+void expect_copies_to_pass(const Workload& workload, const std::string& machine) {
   ASSERT_EQ(takes_as_users_kernel(workload), workload.about().name != "rays");
   if (!takes_as_users_kernel(workload)) return;
   const Folder folder;
-  std::vector<std::string> command = environment;
-  command.insert(command.end(), {program_path(), "check", workload.about().name, "--json"});
+  std::vector<std::string> command{program_path(), "check", workload.about().name, "--json", "--on", machine};
   for (const std::string name : {"global", "shared", "thrust"})
     command.push_back(folder.add(name + ".cu", as_users_kernel(workload, workload.implementation(name))));
   const Json results = Json::parse(Process(command).wait().out).at("results");
   ASSERT_EQ(results.size(), 3);
-  for (const Json& result : results) EXPECT_EQ(result.at("verdict"), verdict) << result;
+  for (const Json& result : results) EXPECT_EQ(result.at("verdict"), "passed") << result;
 }
 
 using Copies = ::testing::TestWithParam<std::shared_ptr<const Workload>>;
 INSTANTIATE_TEST_SUITE_P(, Copies, ::testing::ValuesIn(all_workloads()),
                          [](const auto& each) { return each.param->about().name; });
 
-TEST_P(Copies, CompileAsAUsersKernels) {
-  expect_verdict_on_copies(*GetParam(), {"env", "CUDA_VISIBLE_DEVICES="}, "not-run");
-}
+TEST_P(Copies, PassTheCheckInTheSimulator) { expect_copies_to_pass(*GetParam(), "simulator"); }
 
 TEST_P(Copies, PassTheCheckOnAGpu) {
   if (const gpu::Probe probe = gpu::probe(); !probe.device) {
     skip_or_fail("gpu", probe.problem);
     return;
   }
-  expect_verdict_on_copies(*GetParam(), {}, "passed");
+  expect_copies_to_pass(*GetParam(), "gpu");
 }
 
 TEST(Export, ItsCheckFailsAWrongKernel) {

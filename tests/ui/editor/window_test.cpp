@@ -18,6 +18,7 @@ using ::testing::HasSubstr;
 class Editing : public WindowDriver {
  protected:
   void open_life(const std::string& kernel = {}) {
+    simulate_without_gpu();
     ui::Startup startup{0, workloads[0]->prepare({{"size", Size{301, 200}}, {"soup", 0.4}}, {})};
     startup.scene.panes = {{&workloads[0]->implementation(on_gpu() ? "global" : "cpu")}};
     startup.kernel = kernel;
@@ -58,8 +59,8 @@ TEST_P(Editing, ANewKernelIsEditedCompiledSavedAndReloaded) {
   click("New kernel");
   ASSERT_TRUE(built());
   EXPECT_EQ(text(), changed_example("life", "starter"));
-  EXPECT_EQ(editor().status().obstacle.empty(), on_gpu());
-  EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+  EXPECT_EQ(editor().status().obstacle, "");
+  EXPECT_TRUE(runs_on_and_agrees());
   look("own-starter");
 
   click("code");
@@ -71,7 +72,7 @@ TEST_P(Editing, ANewKernelIsEditedCompiledSavedAndReloaded) {
   ASSERT_TRUE(built());
   EXPECT_TRUE(text().starts_with("oops;\n// One generation"));
   EXPECT_TRUE(snapshot().running);
-  EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+  EXPECT_TRUE(runs_on_and_agrees());
   look("own-error");
   click("line 1");
   xdotool({"type", "//"});
@@ -92,6 +93,17 @@ TEST_P(Editing, ANewKernelIsEditedCompiledSavedAndReloaded) {
   EXPECT_THAT(notice(), HasSubstr("draft"));
   ASSERT_EQ(editor().document().drafts().size(), 1);
   EXPECT_EQ(read_file(editor().document().drafts().front()), typed);
+}
+
+TEST_P(Editing, AClickOnAFindingGoesToItsLine) {
+  open_life(folder.add("k.cu", life_that_first("out[pitch << 36] = 1;")));
+  ASSERT_TRUE(built());
+  ASSERT_TRUE(
+      eventually([&] { return shows_own() && pane(1).failure.find("line 10 writes outside") != std::string::npos; }));
+  look("own-finding");
+  click("line 10");
+  xdotool({"type", "//"});
+  EXPECT_EQ(text(), life_that_first("//out[pitch << 36] = 1;"));
 }
 
 TEST_P(Editing, DraftsGoOnAfterOneCouldNotBeWritten) {
@@ -139,7 +151,6 @@ TEST_P(Editing, EachKernelOfASceneGetsAnEditorAndIsSavedAgain) {
   shell().tab().save_scene(folder / "s.json");
   settle();
   EXPECT_EQ(Json::parse(read_file(folder / "s.json")).at("panes"), panes);
-  if (!on_gpu()) return;  // without a GPU, the kernels get no panes
 
   workspace().chosen_pane = 2;
   settle();
@@ -162,7 +173,7 @@ TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
                                                .dump());
   open_life("builtin:starter");
   ASSERT_TRUE(built());
-  for (int round = 0; round < (on_gpu() ? 2 : 1); ++round) {
+  for (int round = 0; round < 2; ++round) {
     press("ctrl+o");
     type(scene);
     ASSERT_TRUE(eventually([&] { return snapshot().bounds.width == 99; }));
@@ -171,12 +182,12 @@ TEST_P(Editing, AScenesKernelIsShownButNotRunUntilAsked) {
     EXPECT_EQ(editor().status().build, nullptr);
     EXPECT_EQ(editor().document().file(), "");
     EXPECT_THAT(editor().channel().failure(), HasSubstr("from a scene"));
-    EXPECT_EQ(shows_own(), on_gpu());
+    EXPECT_TRUE(shows_own());
     look("own-scene");
     click("Run");
     ASSERT_TRUE(built());
     EXPECT_FALSE(editor().status().build->failed());
-    EXPECT_TRUE(!on_gpu() || runs_on_and_agrees());
+    EXPECT_TRUE(runs_on_and_agrees());
     scene = folder / "again.json";
     shell().tab().save_scene(scene);
     settle();

@@ -1,21 +1,15 @@
-// Tests `warpscope check`. The tests that only compile run anywhere, and the others need a GPU.
+// Tests `warpscope check`, in the simulator alone and with a GPU.
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "support/process.hpp"
 #include "support/user_kernels.hpp"
-#include "user_code/compile/build.hpp"
 
 namespace warpscope::test {
 namespace {
 
 using ::testing::HasSubstr;
-
-user_code::Message first_message(const std::string& text) {
-  const user_code::Build built = user_code::build(contract_called("life"), {"k.cu", text}, {});
-  EXPECT_TRUE(built.failed());
-  return built.messages.at(0);
-}
 
 Outcome check_without_gpu(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(),
@@ -23,92 +17,14 @@ Outcome check_without_gpu(std::vector<std::string> arguments) {
   return Process(arguments).wait();
 }
 
-TEST(UserBuild, EveryShippedKernelButThrustsCompilesWithoutAWarning) {
-  int built = 0;
-  for (const char* workload : {"life", "stack", "genes", "nearest", "rays"}) {
-    for (const user_code::Example& example : user_code::examples_of(contract_called(workload))) {
-      if (example.text.find("<thrust/") != std::string_view::npos) continue;  // slow, and built by the GPU tests
-      const user_code::Build result =
-          user_code::build(contract_called(workload), {"k.cu", std::string(example.text)}, {});
-      for (const user_code::Message& message : result.messages) ADD_FAILURE() << message.spell_out(example.name);
-      built += result.failed() ? 0 : 1;
-    }
-  }
-  EXPECT_EQ(built, 14);
-}
-
-TEST(UserBuild, AKilledCheckLeavesNoCompilerAndNoFolder) {
-  namespace fs = std::filesystem;
-  const Folder scripts;
-  const Folder temporary;
-  // Like nvcc, it has a child. Both ignore SIGTERM, so only SIGKILL ends them before the test gives up.
-  const std::string compiler = scripts.add("nvcc", R"(#!/bin/sh
-trap '' TERM
-sleep 120 &
-echo $$ $! >"$0.ids"
-wait
-)");
-  fs::permissions(compiler, fs::perms::owner_all);
-  const std::string ids = scripts.add("nvcc.ids", "");
-  {
-    const Process check({"env", "CUDACXX=" + compiler, "TMPDIR=" + temporary.path().string(), program_path(), "check",
-                         "genes", "builtin:thrust"});
-    ASSERT_TRUE(soon([&] { return read_file(ids).ends_with('\n'); }));
-    EXPECT_FALSE(have_ended(read_file(ids)));
-    EXPECT_FALSE(fs::is_empty(temporary.path()));
-  }
-  EXPECT_TRUE(soon([&] { return have_ended(read_file(ids)); }));
-  EXPECT_TRUE(soon([&] { return fs::is_empty(temporary.path()); }));
-}
-
-TEST(UserBuild, ErrorsHaveTheirLines) {
-  EXPECT_EQ(first_message(life_that_first("  nonsense();")).spell_out("k.cu"),
-            "k.cu:10: error: identifier \"nonsense\" is undefined");
-  EXPECT_EQ(first_message("\n#include <vector>\n").line, 2);
-  EXPECT_THAT(first_message(changed_example("life", "starter", {{"= 0;\n}", "= 0;\n"}})).text, HasSubstr("}"));
-  EXPECT_THAT(first_message(life_that_first("__shared__ char big[99999]; big[pitch] = 1; *out = big[width];")).text,
-              HasSubstr("shared"));
-  EXPECT_EQ(first_message("\n\nvoid launch_life_step() { nonsense(); }\n").line, 3);
-}
-
-TEST(UserBuild, AWrongSignatureIsAnsweredWithTheRightOne) {
-  const user_code::Message narrow = first_message(changed_example("life", "starter", {{"size_t pitch", "int pitch"}}));
-  EXPECT_EQ(narrow.line, 8);
-  EXPECT_THAT(narrow.text, HasSubstr("must define `__global__ void life_step(const unsigned char* in,"));
-  EXPECT_THAT(first_message("").text, HasSubstr("life_step"));
-  EXPECT_THAT(first_message(changed_example("life", "starter", {{"__global__", ""}})).text, HasSubstr("__global__"));
-  EXPECT_THAT(first_message(changed_example("life", "starter", {{"void configure", "void plan"}})).text,
-              HasSubstr("void configure(int width, int height, dim3& grid"));
-}
-
-TEST(UserBuild, TakesAFileAsPeopleWriteAndSaveIt) {
-  const Folder folder;
-  static_cast<void>(folder.add("mine.cuh", "constexpr int one = 1;\n"));
-  std::string text = "\xEF\xBB\xBF";
-  for (const char character :
-       "#include <stdio.h>\n#include <cstdint>\n#include <cuda_runtime.h>\n#include <cfloat>\n#include <assert.h>\n"
-       "#include \"mine.cuh\"\n" +
-           changed_example("life", "starter",
-                           {{"__global__", "extern \"C\" __global__"},
-                            {"const unsigned char* in", "const std::uint8_t* __restrict__ in"},
-                            {"  int neighbours", "assert(one < INFINITY); printf(\"%d\", x); int neighbours"}})) {
-    text += character == '\n' ? "\r\n" : std::string(1, character);
-  }
-  const user_code::Contract& contract = contract_called("life");
-  const user_code::Build built =
-      user_code::build(contract, user_code::read_source(contract, folder.add("a b.cu", text)), {});
-  for (const user_code::Message& message : built.messages) ADD_FAILURE() << message.spell_out("a b.cu");
-  EXPECT_EQ(built.binary.symbol, "life_step");
-  EXPECT_THAT([&] { user_code::read_source(contract, folder.add("wide.cu", {"/\0/\0", 4})); }, refuses_with("UTF-8"));
-  EXPECT_THAT([&] { user_code::read_source(contract, folder.add("long.cu", std::string(300'000, ' '))); },
-              refuses_with("256 KiB"));
-}
-
-TEST(UserCheck, WithNoCardItCompilesAndSaysThatItCouldNotRun) {
+TEST(UserCheck, WithNoCardAndNoNvccItStillJudgesAPlainKernel) {
   const Folder folder;
   const Outcome good = check_without_gpu({"life", "builtin:starter"});
-  EXPECT_EQ(good.status, 3);
-  EXPECT_THAT(good.err, HasSubstr("it compiles, but could not be run"));
+  EXPECT_EQ(good.status, 0);
+  EXPECT_THAT(good.out, HasSubstr("passed, in 19 cases\n  It ran in the simulator, which gives no time"));
+  EXPECT_THAT(check_without_gpu({"life", folder.add("v.cu", "#include <vector>\n" + life_that_first(""))}).err,
+              HasSubstr("needs nvcc"));
+  EXPECT_THAT(check_without_gpu({"life", "builtin:starter", "--on", "gpu"}).err, HasSubstr("--on gpu needs a GPU"));
   const std::string bad = folder.add("=bad.cu", life_that_first("  nonsense();"));
   const Outcome broken = check_without_gpu({"life", bad, "--json"});
   EXPECT_EQ(broken.status, 2);
@@ -119,10 +35,10 @@ TEST(UserCheck, WithNoCardItCompilesAndSaysThatItCouldNotRun) {
   EXPECT_THAT(host_code.err, HasSubstr("needs nvcc"));
 
   const Outcome many = check_without_gpu({"life", bad, folder / "gone.cu", "builtin:tiled", "--out", folder / "m.csv"});
-  EXPECT_EQ(many.status, 3);
+  EXPECT_EQ(many.status, 2);
   EXPECT_EQ(many.out, read_file(folder / "m.csv"));
   EXPECT_THAT(many.out, ::testing::MatchesRegex("file,verdict,.*bad.cu,compile-error,.*gone.cu,unreadable,.*\n"
-                                                "builtin:tiled,not-run,.*"));
+                                                "builtin:tiled,passed,,,,,,,\n"));
 }
 
 TEST(UserCheck, PrintsExamplesAndRefusesBadUsage) {
@@ -139,6 +55,69 @@ TEST(UserCheck, PrintsExamplesAndRefusesBadUsage) {
   }
 }
 
+TEST(UserCheck, SaysWhyItCannotInferAWorkload) {
+  const Folder folder;
+  const auto error_for = [](const std::string& file) {
+    const Outcome outcome = run({"check", file});
+    EXPECT_EQ(outcome.status, 2) << file;
+    return outcome.err;
+  };
+  EXPECT_THAT(error_for(folder.add("none.cu", "__global__ void step() {}")), HasSubstr("defines none of life_step, "));
+  EXPECT_THAT(error_for(folder.add("main.cu", "int main() {}")), HasSubstr("warpscope inspect"));
+  EXPECT_THAT(error_for(folder.add("two.cu", "void life_step(), sort_stack();")),
+              HasSubstr("could be for life or stack"));
+  EXPECT_THAT(error_for("builtin:starter"), HasSubstr("name the workload"));
+  EXPECT_THAT(error_for("builtin:nothing"), HasSubstr("no workload has an example"));
+  EXPECT_THAT(error_for(folder / "gone.cu"), HasSubstr("gone.cu"));
+}
+
+// Checks the files of programs/ together, with no workload named.
+void expect_verdicts_on_learners_files(const std::string& machine) {
+  struct Expected {
+    std::string file;
+    std::string diagnosis;
+    std::set<int> lines;  // all that the findings with that code start at
+  };
+  const std::vector<Expected> files{{"life-right_cg_template_uint8"},
+                                    {"stack-right_leftover_main"},
+                                    {"life-wrong_halo_corners_unset", "uninitialised", {26, 28}},
+                                    {"life-wrong_shared_overrun", "out-of-bounds", {13, 20}},
+                                    {"genes-wrong_sum_without_atomic", "race", {12}},
+                                    {"stack-wrong_ties_collide", "ties"},
+                                    {"rays-wrong_normal_not_unit", "wrong-values"}};
+  std::vector<std::string> command{"check", "--json", "--on", machine};
+  for (const Expected& each : files)
+    command.push_back(source_folder() / "tests/user_code/check/programs" / (each.file + ".cu"));
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
+  const Json results = Json::parse(outcome.out).at("results");
+  for (std::size_t index = 0; const Expected& each : files) {
+    const Json& result = results.at(index++);
+    SCOPED_TRACE(result.dump(1));
+    EXPECT_THAT(each.file, ::testing::StartsWith(result.at("workload").get<std::string>()));
+    EXPECT_EQ(result.at("verdict"), each.diagnosis.empty() ? "passed" : "wrong");
+    EXPECT_EQ(result.at("on"), each.diagnosis.empty() ? machine : "simulator");
+    if (each.diagnosis.empty()) continue;
+    EXPECT_EQ(result.at("findings").at(0).at("code"), each.diagnosis);
+    std::set<int> lines;
+    for (const Json& finding : result.at("findings")) {
+      if (finding.at("code") == each.diagnosis && !finding.at("lines").empty())
+        lines.insert(finding.at("lines").at(0).get<int>());
+    }
+    EXPECT_EQ(lines, each.lines);
+  }
+}
+
+TEST(UserCheck, JudgesLearnersFilesInTheSimulator) { expect_verdicts_on_learners_files("simulator"); }
+
+TEST(UserCheck, JudgesLearnersFilesWithAGpu) {
+  if (const gpu::Probe probe = gpu::probe(); !probe.device) {
+    skip_or_fail("gpu", probe.problem);
+    return;
+  }
+  expect_verdicts_on_learners_files("gpu");
+}
+
 struct Entry {
   std::string name;
   std::string workload;
@@ -148,25 +127,17 @@ struct Entry {
   std::string verdict = "wrong";
 };
 
-class UserCheckGpu : public ::testing::TestWithParam<Entry> {
- protected:
-  void SetUp() override {
-    if (const gpu::Probe probe = gpu::probe(); !probe.device) skip_or_fail("gpu", probe.problem);
-  }
-};
-
-TEST_P(UserCheckGpu, GetsItsVerdict) {
-  const Entry& entry = GetParam();
+void expect_verdict(const Entry& entry, const std::string& machine) {
   const Folder folder;
   const std::string file = folder.add("k.cu", changed_example(entry.workload, entry.example, entry.changes));
-  const Outcome outcome =
-      run({"check", entry.workload, file, "--json", "--time-limit", entry.verdict == "timed-out" ? "1" : "20"});
+  const Outcome outcome = run({"check", entry.workload, file, "--json", "--on", machine, "--time-limit",
+                               entry.verdict == "timed-out" ? "1" : "60"});
   const Json result = Json::parse(outcome.out)["results"][0];
-  RecordProperty("result", result.dump());
+  ::testing::Test::RecordProperty("result", result.dump());
   SCOPED_TRACE(result.dump(1));
   ASSERT_EQ(outcome.status, entry.codes.empty() ? 0 : 1);
   EXPECT_EQ(result["verdict"], entry.codes.empty() ? "passed" : entry.verdict);
-  EXPECT_EQ(result["median_ms"].is_number(), entry.codes.empty());
+  EXPECT_EQ(result["median_ms"].is_number(), entry.codes.empty() && machine == "gpu");
   if (entry.codes.empty()) return;
   std::vector<std::string> codes;
   for (const Json& finding : result["findings"]) codes.push_back(finding["code"]);
@@ -174,29 +145,52 @@ TEST_P(UserCheckGpu, GetsItsVerdict) {
   EXPECT_THAT(codes, ::testing::IsSupersetOf(entry.codes));
 }
 
+using UserCheckSimulated = ::testing::TestWithParam<Entry>;
+TEST_P(UserCheckSimulated, GetsItsVerdict) { expect_verdict(GetParam(), "simulator"); }
+
+class UserCheckGpu : public ::testing::TestWithParam<Entry> {
+ protected:
+  void SetUp() override {
+    if (const gpu::Probe probe = gpu::probe(); !probe.device) skip_or_fail("gpu", probe.problem);
+  }
+};
+TEST_P(UserCheckGpu, GetsItsVerdict) { expect_verdict(GetParam(), "gpu"); }
+
 std::string entry_name(const ::testing::TestParamInfo<Entry>& info) { return info.param.name; }
 
-INSTANTIATE_TEST_SUITE_P(Starters, UserCheckGpu,
-                         ::testing::Values(Entry{"Life", "life", "starter"}, Entry{"LifeTiled", "life", "tiled"},
-                                           Entry{"LifeDeviceVector", "life", "device-vector"},
-                                           Entry{"Stack", "stack", "starter"}, Entry{"Genes", "genes", "starter"},
-                                           Entry{"GenesTwoKernels", "genes", "two-kernels"},
-                                           Entry{"GenesThrust", "genes", "thrust"},
-                                           Entry{"Nearest", "nearest", "starter"}, Entry{"Rays", "rays", "starter"},
-                                           Entry{"RaysThrust", "rays", "thrust"}),
+std::vector<Entry> examples() {
+  return {Entry{"Life", "life", "starter"},
+          Entry{"LifeTiled", "life", "tiled"},
+          Entry{"Stack", "stack", "starter"},
+          Entry{"Genes", "genes", "starter"},
+          Entry{"GenesTwoKernels", "genes", "two-kernels"},
+          Entry{"Nearest", "nearest", "starter"},
+          Entry{"Rays", "rays", "starter"},
+          Entry{"Pitch", "life", "pitch-ignored", {"pitch"}},
+          Entry{"Axes", "life", "x-and-y-swapped", {"x-y-swapped", "never-written"}},
+          Entry{"InPlace", "life", "update-in-place", {"writes-input", "race"}},
+          Entry{"Barrier", "life", "missing-syncthreads", {"race"}},
+          Entry{"GridAndBlock", "stack", "grid-and-block-swapped", {"grid-block-swapped"}},
+          Entry{"ThreeRays", "rays", "three-rays-normalised", {"only-first"}},
+          Entry{"Overflow", "nearest", "integer-overflow", {"large-values"}}};
+}
+
+INSTANTIATE_TEST_SUITE_P(Examples, UserCheckSimulated, ::testing::ValuesIn(examples()), entry_name);
+INSTANTIATE_TEST_SUITE_P(Examples, UserCheckGpu, ::testing::ValuesIn(examples()), entry_name);
+
+// These are slow to compile. The tests of the teaching kernels' copies run Thrust in the simulator alone.
+INSTANTIATE_TEST_SUITE_P(Thrust, UserCheckGpu,
+                         ::testing::Values(Entry{"LifeDeviceVector", "life", "device-vector"},
+                                           Entry{"Genes", "genes", "thrust"}, Entry{"Rays", "rays", "thrust"},
+                                           Entry{"EmptyRange", "rays", "empty-range", {"nothing-written"}},
+                                           Entry{"DroppedGenes", "genes", "dropped-genes", {"no-activators"}}),
                          entry_name);
 
+// The simulator passes this one, so the card's own check must find it.
 INSTANTIATE_TEST_SUITE_P(
-    Mistakes, UserCheckGpu,
-    ::testing::Values(Entry{"Pitch", "life", "pitch-ignored", {"pitch"}},
-                      Entry{"Axes", "life", "x-and-y-swapped", {"x-y-swapped", "never-written"}},
-                      Entry{"InPlace", "life", "update-in-place", {"writes-input"}},
-                      Entry{"Barrier", "life", "missing-syncthreads", {"race"}},
-                      Entry{"GridAndBlock", "stack", "grid-and-block-swapped", {"grid-block-swapped"}},
-                      Entry{"EmptyRange", "rays", "empty-range", {"nothing-written"}},
-                      Entry{"ThreeRays", "rays", "three-rays-normalised", {"only-first"}},
-                      Entry{"DroppedGenes", "genes", "dropped-genes", {"no-activators"}},
-                      Entry{"Overflow", "nearest", "integer-overflow", {"large-values"}}),
+    BeyondTheSimulator, UserCheckGpu,
+    ::testing::Values(Entry{
+        "FixedLimit", "life", "starter", {"large-size", "never-written"}, {{"x >= width", "x >= min(width, 4096)"}}}),
     entry_name);
 
 // Mistakes that are not among the built-in examples, and that the diagnoses were not designed around.
@@ -238,39 +232,47 @@ std::vector<Entry> further_mistakes() {
                  {"(genes + block.x - 1) / block.x", "genes"}}}};
 }
 
+INSTANTIATE_TEST_SUITE_P(Further, UserCheckSimulated, ::testing::ValuesIn(further_mistakes()), entry_name);
 INSTANTIATE_TEST_SUITE_P(Further, UserCheckGpu, ::testing::ValuesIn(further_mistakes()), entry_name);
 
-TEST(UserBuild, TheFurtherMistakesStillFitTheStarters) {
-  for (const Entry& entry : further_mistakes()) {
-    const user_code::Source source{"k.cu", changed_example(entry.workload, entry.example, entry.changes)};
-    EXPECT_FALSE(user_code::build(contract_called(entry.workload), source, {}).failed()) << entry.name;
-  }
+std::vector<Entry> faults() {
+  return {
+      Entry{"Trap", "life", "starter", {"crash"}, {{"  const int x", "__trap(); const int x"}}, "crashed"},
+      Entry{"WildAddress", "life", "starter", {"crash"}, {{"out[y * pitch", "out[(y + 1L << 36) * pitch"}}, "crashed"},
+      Entry{"HostReadsTheDevice",
+            "genes",
+            "two-kernels",
+            {"crash"},
+            {{"  add_up<<<", "genes += first[0]; add_up<<<"}},
+            "crashed"},
+      Entry{"HostSwapsGridAndBlock",
+            "genes",
+            "two-kernels",
+            {"grid-block-swapped"},
+            {{"<<<(genes + 255) / 256, 256>>>", "<<<256, (genes + 255) / 256>>>"}}}};
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Faults, UserCheckGpu,
-    ::testing::Values(
-        Entry{"Trap", "life", "starter", {"crash"}, {{"  const int x", "__trap(); const int x"}}, "crashed"},
-        Entry{
-            "WildAddress", "life", "starter", {"crash"}, {{"out[y * pitch", "out[(y + 1L << 36) * pitch"}}, "crashed"},
-        Entry{"Spin",
-              "life",
-              "starter",
-              {"time-limit"},
-              {{"  const int x", spin_statement + std::string(" const int x")}},
-              "timed-out"},
-        Entry{"HostReadsTheDevice",
-              "genes",
-              "two-kernels",
-              {"crash"},
-              {{"  add_up<<<", "genes += first[0]; add_up<<<"}},
-              "crashed"},
-        Entry{"HostSwapsGridAndBlock",
-              "genes",
-              "two-kernels",
-              {"grid-block-swapped"},
-              {{"<<<(genes + 255) / 256, 256>>>", "<<<256, (genes + 255) / 256>>>"}}}),
-    entry_name);
+INSTANTIATE_TEST_SUITE_P(Faults, UserCheckSimulated, ::testing::ValuesIn(faults()), entry_name);
+INSTANTIATE_TEST_SUITE_P(Faults, UserCheckGpu, ::testing::ValuesIn(faults()), entry_name);
+
+// A card gets a loop that ends by its clock. The simulator's clock is no time, so it gets one that never ends.
+INSTANTIATE_TEST_SUITE_P(Spin, UserCheckGpu,
+                         ::testing::Values(Entry{"ThreeSeconds",
+                                                 "life",
+                                                 "starter",
+                                                 {"time-limit"},
+                                                 {{"  const int x", spin_statement + std::string(" const int x")}},
+                                                 "timed-out"}),
+                         entry_name);
+INSTANTIATE_TEST_SUITE_P(Spin, UserCheckSimulated,
+                         ::testing::Values(Entry{
+                             "Endless",
+                             "life",
+                             "starter",
+                             {"time-limit"},
+                             {{"  const int x", "while (*(const volatile unsigned char*)in < 2) {} const int x"}},
+                             "timed-out"}),
+                         entry_name);
 
 TEST(UserClassGpu, GetsARowEachWhateverAnotherKernelDoes) {
   if (const gpu::Probe probe = gpu::probe(); !probe.device) {

@@ -15,16 +15,16 @@ namespace {
 using ::testing::HasSubstr;
 
 // Builds a Life kernel whose body is `body`. The body is on line 3, and runs in two blocks of 32×32 threads.
-user_code::Binary life_doing(const std::string& body, const std::string& declarations = {},
-                             const gpu::Probe& probe = {}) {
+user_code::Build life_doing(const std::string& body, const std::string& declarations = {},
+                            const gpu::Probe& probe = {}) {
   const user_code::Contract& contract = contract_called("life");
   const std::string text = fmt::format(
       "{}\n__global__ void life_step({}) {{\n{}\n}}\n"
       "__device__ void configure(int, int, dim3& grid, dim3& block, int&) {{ grid.y = 2, block = dim3(32, 32); }}",
       declarations, contract.parameters, body);
-  const user_code::Build built = user_code::build(contract, {"k.cu", text}, probe);
+  user_code::Build built = user_code::build(contract, {"k.cu", text}, probe);
   if (built.failed()) throw std::runtime_error(built.messages.front().text);
-  return built.binary;
+  return built;
 }
 
 // Each statement accesses memory `pitch` bytes beyond an array's start, with a different kind of instruction.
@@ -78,11 +78,11 @@ TEST(BoundsCheck, StandsBeforeEveryGlobalAccessOfTheStarters) {
 TEST(BoundsCheck, KnowsEachKindOfAccessAndItsLine) {
   for (const auto& [statement, verb] : far_accesses) {
     SCOPED_TRACE(statement);
-    const std::string ptx = life_doing(statement).checked_ptx;
+    const std::string ptx = life_doing(statement).binary.checked_ptx;
     expect_assembles(ptx);
     EXPECT_THAT(ptx, HasSubstr(verb == "writes" ? "(%checked, 7)" : "(%checked, 6)"));
   }
-  const std::string ptx = life_doing(use_of_own_variables, own_variables).checked_ptx;
+  const std::string ptx = life_doing(use_of_own_variables, own_variables).binary.checked_ptx;
   expect_assembles(ptx);
   EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, first; mov.u64 %bytes, 256;"));
   EXPECT_THAT(ptx, HasSubstr("mov.u64 %first, sum; mov.u64 %bytes, 8;"));
@@ -90,9 +90,9 @@ TEST(BoundsCheck, KnowsEachKindOfAccessAndItsLine) {
 }
 
 TEST(BoundsCheck, LeavesAKernelWithAHeapAlone) {
-  EXPECT_EQ(life_doing("*(void**)out = malloc(width);").checked_ptx, "");
-  EXPECT_EQ(life_doing("*(int**)out = new int[width];").checked_ptx, "");
-  EXPECT_NE(life_doing("out[0] = 1;  // no malloc").checked_ptx, "");
+  EXPECT_EQ(life_doing("*(void**)out = malloc(width);").binary.checked_ptx, "");
+  EXPECT_EQ(life_doing("*(int**)out = new int[width];").binary.checked_ptx, "");
+  EXPECT_NE(life_doing("out[0] = 1;  // no malloc").binary.checked_ptx, "");
 }
 
 TEST(BoundsCheck, LeavesAKernelAloneThatItWouldMakeSlowToCompile) {
@@ -126,9 +126,9 @@ class BoundsCheckGpu : public ::testing::Test {
 
   // Returns the message of the dry run's Fault, if there is one, followed by what the kernel printed.
   std::string dry_run(const std::string& body, const std::string& declarations = {}, double time_limit = 20) {
-    const user_code::Binary binary = life_doing(body, declarations, probe_);
-    user_code::Worker worker;
-    worker.load(binary, time_limit);
+    const user_code::Build built = life_doing(body, declarations, probe_);
+    user_code::Worker worker(user_code::Worker::Machine::card);
+    worker.load(built, time_limit);
     const user_code::GuardedArray board(worker, 1024, std::byte{0});
     const user_code::GuardedArray other(worker, 1024, std::byte{0});
     try {

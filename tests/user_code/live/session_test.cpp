@@ -1,12 +1,14 @@
 // Tests a user's kernel in sessions and races beside the other implementations. A host function stands in for the
 // kernel.
 
+#include "engine/model/availability.hpp"
 #include "engine/race/race.hpp"
 #include "engine/session/racer.hpp"
 #include "support/sessions.hpp"
 #include "support/user_kernels.hpp"
 #include "user_code/live/pane.hpp"
 #include "user_code/live/user_implementation.hpp"
+#include "user_code/worker/worker.hpp"
 
 namespace warpscope::test {
 namespace {
@@ -144,6 +146,31 @@ TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheFallback) {
   finish(session);
   EXPECT_EQ(session.snapshot().problem->settings.text("op"), "activation");
   EXPECT_EQ(differing(session), 0);
+}
+
+TEST(UserKernel, WithNoCardEachStarterRunsInTheSimulatorOnASmallSetupAndGetsNoTime) {
+  Context context(gpu::with_simulator({}, gpu::Simulation::Checks::quick));
+  for (const std::string name : {"life", "stack", "genes", "nearest", "rays"}) {
+    SCOPED_TRACE(name);
+    const user_code::Contract& contract = contract_called(name);
+    const auto worker = std::make_shared<user_code::Worker>(user_code::Worker::Machine::simulator);
+    worker->load(user_code::build(contract, {"k.cu", changed_example(name, "starter")}, {}), 60);
+    const auto channel = std::make_shared<user_code::Channel>();
+    channel->connect(worker);
+    const Implementation own = user_code::user_implementation(contract, channel, "own");
+
+    const Workload& workload = workload_called(name);
+    Session session(workload, context);
+    session.load(workload.prepare(contract.fallback_settings, {}), {{&workload.implementation("cpu")}});
+    user_code::show_in_pane(own, contract, session);
+    finish(session);
+    const Snapshot snapshot = session.snapshot();
+    EXPECT_TRUE(suits_simulator(workload, *snapshot.problem));
+    EXPECT_EQ(snapshot.panes.at(1).failure, "");
+    EXPECT_EQ(snapshot.panes.at(1).step, 1);
+    EXPECT_EQ(differing(session), 0);
+    EXPECT_FALSE(snapshot.panes.at(1).seconds_per_step.has_value());
+  }
 }
 
 TEST(UserKernel, ARaceTakesItsOwnTimesAndGivesACrashNone) {
