@@ -31,13 +31,6 @@ fs::path first_existing(const std::vector<fs::path>& candidates, const std::stri
   throw MachineError(complaint);
 }
 
-fs::path find_runtime() {
-  const std::string name = "libwarpscope_runtime.so";
-  const fs::path own_folder = fs::read_symlink("/proc/self/exe").parent_path();
-  return first_existing({own_folder / name, own_folder / "../lib/warpscope" / name},
-                        name + " is neither beside this program nor in ../lib/warpscope; install Warpscope again");
-}
-
 // The host compiler's own binutils understand its debugging data, and the system's may be too old for that.
 std::string find_binutil(std::string_view log, const std::string& name) {
   const std::string full_name = fmt::format("{}-{}", between(log, "\nTarget: ", "\n"), name);
@@ -58,15 +51,6 @@ std::vector<std::string> find_header_folders(std::string_view log) {
     if (trim(line).starts_with('/')) folders.emplace_back(trim(line));
   }
   return folders;
-}
-
-std::string find_cudart(std::string_view log) {
-  const fs::path toolkit = fs::path(between(log, "#$ INCLUDES=\"-I", "\"")).parent_path();
-  constexpr const char* name = "libcudart.so.13";
-  for (const char* folder : {"lib", "lib64"}) {
-    if (std::error_code unreadable; fs::exists(toolkit / folder / name, unreadable)) return toolkit / folder / name;
-  }
-  return name;  // a distribution's toolkit has it on the library path
 }
 
 std::string identity_of(std::string_view log) {
@@ -101,8 +85,8 @@ Toolchain find_toolchain(const std::stop_token& stop) {
   }
   return {.identity = identity_of(log),
           .header_folders = find_header_folders(log),
-          .cudart = find_cudart(log),
-          .runtime = find_runtime(),
+          .cudart = user_code::cudart_in_log(log),
+          .runtime = user_code::find_simulated_runtime(),
           .addr2line = find_binutil(log, "addr2line"),
           .nm = find_binutil(log, "nm"),
           .objcopy = find_binutil(log, "objcopy")};
