@@ -17,6 +17,11 @@ namespace {
 
 // The library takes its settings as it is loaded. The user's library then finds CUDA's calls in it.
 void* load_runtime(simulator::Settings settings) {
+  // It takes the texts of errors from NVIDIA's, and would abort without that.
+  if (dlopen(settings.cudart.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) {
+    send_message(simulator::Refusal{fmt::format("NVIDIA's runtime library ({})", dlerror())});
+    throw Fault(Fault::Kind::crashed, "it cannot be loaded");
+  }
   settings.memory_bytes = std::int64_t{4} << 30;
   setenv(simulator::settings_variable, simulator::encode(settings).c_str(), 1);
   void* const runtime = dlopen(find_simulated_runtime().c_str(), RTLD_NOW | RTLD_GLOBAL);

@@ -159,12 +159,7 @@ TEST_P(UserCheckGpu, GetsItsVerdict) { expect_verdict(GetParam(), "gpu"); }
 std::string entry_name(const ::testing::TestParamInfo<Entry>& info) { return info.param.name; }
 
 std::vector<Entry> examples() {
-  return {Entry{"Life", "life", "starter"},
-          Entry{"LifeTiled", "life", "tiled"},
-          Entry{"Stack", "stack", "starter"},
-          Entry{"Genes", "genes", "starter"},
-          Entry{"GenesTwoKernels", "genes", "two-kernels"},
-          Entry{"Nearest", "nearest", "starter"},
+  return {Entry{"LifeTiled", "life", "tiled"},
           Entry{"Rays", "rays", "starter"},
           Entry{"Pitch", "life", "pitch-ignored", {"pitch"}},
           Entry{"Axes", "life", "x-and-y-swapped", {"x-y-swapped", "never-written"}},
@@ -178,13 +173,16 @@ std::vector<Entry> examples() {
 INSTANTIATE_TEST_SUITE_P(Examples, UserCheckSimulated, ::testing::ValuesIn(examples()), entry_name);
 INSTANTIATE_TEST_SUITE_P(Examples, UserCheckGpu, ::testing::ValuesIn(examples()), entry_name);
 
-// These are slow to compile. The tests of the teaching kernels' copies run Thrust in the simulator alone.
-INSTANTIATE_TEST_SUITE_P(Thrust, UserCheckGpu,
-                         ::testing::Values(Entry{"LifeDeviceVector", "life", "device-vector"},
-                                           Entry{"Genes", "genes", "thrust"}, Entry{"Rays", "rays", "thrust"},
-                                           Entry{"EmptyRange", "rays", "empty-range", {"nothing-written"}},
-                                           Entry{"DroppedGenes", "genes", "dropped-genes", {"no-activators"}}),
-                         entry_name);
+// These take seconds each. In CI, the teaching kernels' copies take the same paths through the simulator.
+INSTANTIATE_TEST_SUITE_P(
+    Slow, UserCheckGpu,
+    ::testing::Values(Entry{"Life", "life", "starter"}, Entry{"LifeDeviceVector", "life", "device-vector"},
+                      Entry{"Stack", "stack", "starter"}, Entry{"Genes", "genes", "starter"},
+                      Entry{"GenesTwoKernels", "genes", "two-kernels"}, Entry{"GenesThrust", "genes", "thrust"},
+                      Entry{"Nearest", "nearest", "starter"}, Entry{"RaysThrust", "rays", "thrust"},
+                      Entry{"EmptyRange", "rays", "empty-range", {"nothing-written"}},
+                      Entry{"DroppedGenes", "genes", "dropped-genes", {"no-activators"}}),
+    entry_name);
 
 // The simulator passes this one, so the card's own check must find it.
 INSTANTIATE_TEST_SUITE_P(

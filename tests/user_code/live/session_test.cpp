@@ -148,13 +148,14 @@ TEST(UserKernel, ASetupThatItCannotRunGivesWayToTheFallback) {
   EXPECT_EQ(differing(session), 0);
 }
 
-TEST(UserKernel, WithNoCardEachStarterRunsInTheSimulatorOnASmallSetupAndGetsNoTime) {
+TEST(UserKernel, WithNoCardAKernelRunsInTheSimulatorOnASmallSetupAndGetsNoTime) {
   Context context(gpu::with_simulator({}, gpu::Simulation::Checks::quick));
   for (const std::string name : {"life", "stack", "genes", "nearest", "rays"}) {
     SCOPED_TRACE(name);
     const user_code::Contract& contract = contract_called(name);
     const auto worker = std::make_shared<user_code::Worker>(user_code::Worker::Machine::simulator);
-    worker->load(user_code::build(contract, {"k.cu", changed_example(name, "starter")}, {}), 60);
+    const std::string example = name == "genes" ? "two-kernels" : "starter";  // the first is host code
+    worker->load(user_code::build(contract, {"k.cu", changed_example(name, example)}, {}), 60);
     const auto channel = std::make_shared<user_code::Channel>();
     channel->connect(worker);
     const Implementation own = user_code::user_implementation(contract, channel, "own");
