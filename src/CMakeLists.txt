@@ -39,10 +39,10 @@ embed_files(warpscope_user_code user_code/compile/glue.hpp warpscope::user_code:
 add_layer(inspect inspect)
 target_link_libraries(warpscope_inspect PUBLIC warpscope_user_code)
 
-add_layer(program program)
+add_layer(program program/source program)
 target_link_libraries(warpscope_program PUBLIC warpscope_inspect)
 file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/lessons/*.cu)
-embed_files(warpscope_program program/lessons.hpp warpscope::program::embedded_lessons ${lessons})
+embed_files(warpscope_program program/source/lessons.hpp warpscope::program::embedded_lessons ${lessons})
 
 add_layer(render render)
 target_link_libraries(warpscope_render PUBLIC warpscope_engine PRIVATE glad::glad glfw ${CMAKE_DL_LIBS})

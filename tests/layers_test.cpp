@@ -26,7 +26,7 @@ constexpr auto folders = std::to_array<std::string_view>({
     "engine/data", "engine/model", "engine/compare", "engine/run", "engine/warps", "engine/scene", "engine/report",
     "engine/race", "engine/session",
     "user_code/contract", "user_code/compile", "user_code/worker", "user_code/check", "user_code/live",
-    "inspect", "program",
+    "inspect", "program/source", "program",
     "render",
     "ui/widgets", "ui/files", "ui/workspace", "ui/editor", "ui/warps", "ui/panes", "ui/panels", "ui/race",
     "ui/program", "ui/shell",

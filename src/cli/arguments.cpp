@@ -11,7 +11,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/scene/document.hpp"
-#include "program/lessons.hpp"
+#include "program/source/lessons.hpp"
 #include "ui/files/kernel_files.hpp"
 
 namespace warpscope::cli {

@@ -44,9 +44,9 @@ std::string ArrayLayout::summary() const {
 }
 
 std::string ArrayLayout::place_of(std::int64_t index) const {
-  if (is_flat) return fmt::format("[{}]", format_count(index));
+  if (is_flat) return fmt::format("[{}]", index);
   const auto [x, y] = point_of(index);
-  return fmt::format("[{}], at x {} and y {}{}", format_count(index), format_count(x), format_count(y),
+  return fmt::format("[{}], at x {} and y {}{}", index, x, y,
                      x >= width ? ", in the padding" : "");
 }
 

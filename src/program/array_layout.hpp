@@ -53,7 +53,7 @@ struct ArrayLayout {
 
   // "256 × 256 float"
   [[nodiscard]] std::string summary() const;
-  // "[77]", or "(x 3, y 5)"
+  // "[77]", or "[77], at x 5 and y 9"
   [[nodiscard]] std::string place_of(std::int64_t index) const;
 
   friend bool operator==(const ArrayLayout&, const ArrayLayout&) = default;

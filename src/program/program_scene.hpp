@@ -8,8 +8,8 @@
 
 #include "engine/model/workload.hpp"
 #include "program/array_picture.hpp"
-#include "program/constants.hpp"
 #include "program/recording.hpp"
+#include "program/source/constants.hpp"
 
 // What the Program tab shows, as a scene file keeps it. It has the programs' texts and none of their results.
 namespace warpscope::program {

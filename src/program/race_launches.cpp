@@ -9,8 +9,8 @@
 #include "engine/report/evidence.hpp"
 #include "inspect/build.hpp"
 #include "inspect/inspect.hpp"
-#include "program/constants.hpp"
 #include "program/launch_replay.hpp"
+#include "program/source/constants.hpp"
 
 namespace warpscope::program {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/text.hpp"
 #include "inspect/names.hpp"
-#include "program/active_code.hpp"
-#include "program/constants.hpp"
+#include "program/source/active_code.hpp"
+#include "program/source/constants.hpp"
 
 namespace warpscope::program {
 namespace {

@@ -4,13 +4,13 @@
 
 #include "core/child.hpp"
 #include "program/array_picture.hpp"
-#include "program/constants.hpp"
-#include "program/lessons.hpp"
 #include "program/program_scene.hpp"
 #include "program/ptx_listing.hpp"
 #include "program/race_launches.hpp"
 #include "program/record.hpp"
 #include "program/replay_warp.hpp"
+#include "program/source/constants.hpp"
+#include "program/source/lessons.hpp"
 #include "support/inspecting.hpp"
 
 namespace warpscope::test::recording_tests {
@@ -40,7 +40,7 @@ class Recordings : public ::testing::TestWithParam<bool> {
     return request;
   }
 
-  static const Array& array_named(const Recording& recording, const std::string& name) {
+  static const Array& array_named(const Recording& recording, std::string_view name) {
     return recording.arrays.at(std::ranges::find(recording.arrays, name, &Array::name) - recording.arrays.begin());
   }
 
@@ -205,7 +205,7 @@ TEST_P(SimulatedRecordings, AnAlgorithmThatLaunchedNothingIsAmongTheCalls) {
 TEST_P(SimulatedRecordings, ATextIncludesHeadersFromBesideItsFileAndNamesThem) {
   const Folder folder;
   std::filesystem::create_directory(folder / "a, b");
-  folder.add("a, b/fill.cuh", "__global__ void fill(int* a) {\n  a[threadIdx.x] = 1;\n}\n");
+  std::ignore = folder.add("a, b/fill.cuh", "__global__ void fill(int* a) {\n  a[threadIdx.x] = 1;\n}\n");
   const std::string name = folder / "a, b/unsaved.cu";
   Request request{
       {.sources = {name},
@@ -213,7 +213,7 @@ TEST_P(SimulatedRecordings, ATextIncludesHeadersFromBesideItsFileAndNamesThem) {
            {name, "#include \"fill.cuh\"\nint main() {\n  int* a;\n  cudaMalloc(&a, 8);\n  fill<<<1, 3>>>(a);\n}"}}}};
   const auto recording = record(request);
   const std::vector<inspect::Place>& places = recording->report.findings.at(0).places;
-  EXPECT_EQ(places.at(0).name(), (folder / "a, b/fill.cuh:2").string());
+  EXPECT_EQ(places.at(0).name(), folder / "a, b/fill.cuh:2");
   EXPECT_EQ(places.at(1).name(), name + ":4");
   EXPECT_EQ(places.at(1).source, "cudaMalloc(&a, 8);");
   EXPECT_TRUE(recording->texts.contains(places.at(0).file));

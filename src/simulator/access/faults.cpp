@@ -60,11 +60,11 @@ std::string actor_of(const LoggedWork& work, Record record, bool with_stream) {
   return actor;
 }
 
-Site site_of(const LoggedWork& work, Record record, std::int64_t offset) {
+Site site_of(const LoggedWork& work, Record record, std::int64_t offset, bool is_shared) {
   return {.block = work.sample.block(work.layout.block(record)),
           .thread = work.layout.thread(record),
           .time = work.layout.time(record),
-          .offset = offset};
+          .offset = offset, .is_shared = is_shared, .changes = kind_of(record) >= AccessKind::atomic};
 }
 
 }  // namespace
@@ -148,7 +148,7 @@ void require_defined(const Issue& issue, RowIndex row, std::string_view use) {
   if (lanes != 0) report_undefined(issue, lanes, issue.frame.undefined.origin(row, first_lane(lanes)), use);
 }
 
-void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Moment moment,
+void report_race(const Race& race, ptx::Space space, const WorkLog& works, FaultLog& faults, Moment moment,
                  const std::function<std::pair<ArrayName, std::int64_t>()>& locate) {
   const bool across_streams = race.distance == Distance::other_stream;
   const LoggedWork& later = works.present();
@@ -170,8 +170,10 @@ void report_race(const Race& race, const WorkLog& works, FaultLog& faults, Momen
                     .places = {later.place(later_line, fmt::format("{} {} here", second, second_verb)),
                                earlier.place(earlier_line, fmt::format("{} {} here", first, first_verb))},
                     .allocation = array.allocation};
-    if (later.lines != nullptr) finding.places[0].site = site_of(later, race.later, offset);
-    if (!across_streams) finding.places[1].site = site_of(earlier, race.earlier, offset);
+    const bool is_shared = space == ptx::Space::shared;
+    const std::int64_t byte = is_shared ? race.offset : offset;
+    if (later.lines != nullptr) finding.places[0].site = site_of(later, race.later, byte, is_shared);
+    if (!across_streams) finding.places[1].site = site_of(earlier, race.earlier, byte, is_shared);
     return finding;
   };
   // The farthest pair of threads is told of, since what would order them orders the nearer ones too.

@@ -246,7 +246,7 @@ void commit(const Grid& grid, Worker& worker, const Block& block, std::uint32_t 
         .access({offsets, access.lanes, access.bytes, access.record, unchanged}, ordering, worker.races);
     const Moment moment{grid.phase, block.number, block.operations + (&access - pending.accesses.data())};
     for (const Race& race : worker.races) {
-      report_race(race, grid.works, worker.faults, moment, [&] {
+      report_race(race, ptx::Space::global, grid.works, worker.faults, moment, [&] {
         const Address address = allocation.address_of(access.line / page_bytes * page_bytes + race.offset);
         return std::pair(name_of(allocation.region()),
                          static_cast<std::int64_t>(address - allocation.region().address));

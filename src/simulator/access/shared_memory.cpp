@@ -41,7 +41,7 @@ void check_shared_races(const Request& request, const Footprint& footprint, Lane
   for (const Race& race : turn.worker.races) {
     // CUB lets idle threads write to a spare slot. A race between two calls of it is still the user's.
     if (is_librarys && turn.grid.works.present().layout.line(race.earlier) == request.issue.line()) continue;
-    report_race(race, turn.grid.works, turn.worker.faults, request.issue.moment(),
+    report_race(race, ptx::Space::shared, turn.grid.works, turn.worker.faults, request.issue.moment(),
                 [&] { return std::pair(name_of(variable), std::int64_t{race.offset - variable.offset}); });
   }
   turn.worker.races.clear();

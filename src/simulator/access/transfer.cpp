@@ -25,7 +25,7 @@ Transfer::Range Transfer::touch(Address address, std::uint64_t bytes, AccessKind
     allocation->cells(offset, memory_.frugal())
         .access({offsets, 1, piece, with_kind(works_.present().layout.base, kind)}, ordering, races);
     for (const Race& race : races) {
-      report_race(race, works_, faults_, {}, [&] {
+      report_race(race, ptx::Space::global, works_, faults_, {}, [&] {
         const Region& region = allocation->region();
         return std::pair(name_of(region), static_cast<std::int64_t>(allocation->address_of(offset) - region.address));
       });

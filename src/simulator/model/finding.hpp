@@ -16,9 +16,13 @@ struct Site {
   std::int64_t block = -1;
   int thread = 0;
   std::int64_t operation = -1;  // as in Step
-  std::int64_t time = -1;       // likewise
-  std::int64_t offset = -1;     // of the byte, in its array
-  std::int64_t launch = -1;     // its number in the program, which `inspect` adds
+  // A race is found later, so its accesses are known by these instead.
+  std::int64_t time = -1;    // as in Step
+  std::int64_t offset = -1;  // of the byte, in its array or in the block's shared memory
+  bool is_shared = false;
+  bool changes = false;
+
+  std::int64_t launch = -1;  // its number in the program, which `inspect` adds
 
   bool operator==(const Site&) const = default;
 };

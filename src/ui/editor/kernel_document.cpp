@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/error.hpp"
 #include "core/files/file_name.hpp"
@@ -75,7 +76,8 @@ void KernelDocument::save(const std::filesystem::path& path) {
 
 void KernelDocument::keep_draft() {
   if (!draft_is_behind()) return;
-  if (draft_.empty()) draft_ = new_draft(subject_, fmt::format("-{}.cu", edition_));
+  static std::atomic<int> drafts_begun = 0;  // several documents may begin one in the same second
+  if (draft_.empty()) draft_ = new_draft(subject_, fmt::format("-{}.cu", ++drafts_begun));
   std::error_code reported_below;
   std::filesystem::create_directories(draft_.parent_path(), reported_below);
   write_whole(draft_, source_.text);

@@ -1,7 +1,7 @@
 #include "ui/editor/text_edits.hpp"
 
 #include "core/text.hpp"
-#include "program/active_code.hpp"
+#include "program/source/active_code.hpp"
 
 namespace warpscope::ui {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/files/kernel_files.hpp"
 
 #include "core/files/file_name.hpp"
-#include "program/active_code.hpp"
+#include "program/source/active_code.hpp"
 #include "user_code/contract/source.hpp"
 
 namespace warpscope::ui {

@@ -43,7 +43,8 @@ float constants_height(const OpenProgram& program) {
   return rows == 0 ? 0 : (rows + (program.changed_constants().empty() ? 0 : 1)) * ImGui::GetFrameHeightWithSpacing();
 }
 
-void draw_constants_panel(OpenProgram& program) {
+void draw_constants_panel(ProgramWorkspace& workspace) {
+  OpenProgram& program = workspace.program();
   program::ConstantValues changes;
   bool writes = false;
   // These come first, so that the controls stay under the pointer when the buttons appear.
@@ -66,7 +67,7 @@ void draw_constants_panel(OpenProgram& program) {
   }
   ImGui::EndChild();
   if (writes) program.write_constants();
-  if (!changes.empty()) program.change_constants(changes);
+  if (!changes.empty()) workspace.change_constants(changes);
 }
 
 }  // namespace warpscope::ui

@@ -20,9 +20,8 @@ const program::Array* LaunchPane::array() const {
 }
 
 std::string LaunchPane::title() const {
-  return (launch_ < 0 ? inspect::short_kernel_name(choice.launch.kernel) : program::title_of(*recording_, *launch())) +
-         (choice.launch.nth > 0 ? fmt::format(" ({})", choice.launch.nth + 1) : "") +
-         (choice.is_last_run ? ", last run" : "");
+  const std::string name = launch_ < 0 ? inspect::short_kernel_name(choice.launch.kernel) : program::title_of(*recording_, *launch());
+  return (choice.is_last_run ? "last: " : "") + name + (choice.launch.nth > 0 ? fmt::format(" ({})", choice.launch.nth + 1) : "");
 }
 
 bool LaunchPane::busy() const {

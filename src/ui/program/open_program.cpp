@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "program/lessons.hpp"
 #include "program/record.hpp"
+#include "program/source/lessons.hpp"
 #include "render/window.hpp"
 
 namespace warpscope::ui {
@@ -191,13 +191,14 @@ double OpenProgram::value_of(const program::Constant& constant) const {
 }
 
 void OpenProgram::change_constants(const program::ConstantValues& values) {
+  const program::ConstantValues before = changed_;
   for (const program::Constant& constant : constants_) {
     const auto value = values.find(constant.name);
     if (value == values.end()) continue;
     changed_[constant.name] = constant.is_whole ? std::round(value->second) : value->second;
     if (changed_[constant.name] == constant.value) changed_.erase(constant.name);
   }
-  if (!is_untrusted) run();
+  if (changed_ != before && !is_untrusted) run();
 }
 
 void OpenProgram::write_constants() {

@@ -48,7 +48,7 @@ class RaceSide {
 };
 
 float constants_height(const OpenProgram& program);
-void draw_constants_panel(OpenProgram& program);
+void draw_constants_panel(ProgramWorkspace& workspace);
 
 void draw_launch_panes(ProgramWorkspace& workspace);
 // In array_view.cpp: a pane's picture, with its legend, its tooltip and the warp's accesses.

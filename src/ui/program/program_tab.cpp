@@ -32,7 +32,7 @@ ProgramAction ProgramTab::draw_welcome() {
   ImGui::Dummy({0, em(0.6F)});
   label("Or start from a lesson", colours::text, Font::bold);
   if (const std::optional<std::string> name = draw_lesson_items())
-    workspace_.attempt([&] { workspace_.open({{.sources = {*name}}, workspace_.usual_options()}); });
+    workspace_.attempt([&] { workspace_.open_lesson(*name); });
   ImGui::EndChild();
   return opens ? ProgramAction::open : ProgramAction::none;
 }
@@ -61,7 +61,7 @@ ProgramAction ProgramTab::draw_left() {
     case ProgramSide::race: race_.draw(workspace_); break;
   }
   ImGui::EndChild();
-  if (below > 0) draw_constants_panel(workspace_.program());
+  if (below > 0) draw_constants_panel(workspace_);
   return action;
 }
 

@@ -52,7 +52,8 @@ void ProgramWorkspace::open(program::Request request) {
     for (const program::Lesson& lesson : program::lessons()) {
       if (lesson.name == names.front() && !lesson.thrust.empty()) names.push_back(lesson.thrust);
     }
-    open_lesson(names, request.options);
+    replace_by_lessons(names, request.options);
+    for (const auto& each : programs) each->run();
     return;
   }
   if (std::ranges::all_of(programs, &OpenProgram::is_lesson)) close_all();
@@ -68,14 +69,21 @@ void ProgramWorkspace::open(program::Request request) {
 }
 
 // Each is a program of its own, so that the others need not wait for Thrust to compile.
-void ProgramWorkspace::open_lesson(const std::vector<std::string>& names, const inspect::Options& options) {
+void ProgramWorkspace::replace_by_lessons(const std::vector<std::string>& names, const inspect::Options& options) {
   std::vector<std::unique_ptr<OpenProgram>> opened;
   opened.reserve(names.size());
   for (const std::string& name : names)
     opened.push_back(std::make_unique<OpenProgram>(program::Request{{.sources = {name}}, options}, tell_));
   close_all();
   programs = std::move(opened);
-  for (const auto& each : programs) each->run();
+}
+
+void ProgramWorkspace::open_lesson(const std::string& name) {
+  if (std::ranges::count(program::lessons(), name, &program::Lesson::exercise) > 0) {
+    replace_by_lessons({name}, usual_options());
+  } else {
+    open({{.sources = {name}}, usual_options()});
+  }
 }
 
 void ProgramWorkspace::open_scene(const program::ProgramScene& scene) {
@@ -220,6 +228,12 @@ void ProgramWorkspace::set_pane_count(std::size_t count) {
   program::PaneChoice again = panes[chosen_pane]->choice;
   again.is_last_run = programs[again.program]->last() != nullptr;
   while (panes.size() < count) add(again);
+}
+
+void ProgramWorkspace::change_constants(const program::ConstantValues& values) {
+  for (const auto& each : programs) {
+    if (each.get() == &program() || (each->is_lesson() && program().is_lesson())) each->change_constants(values);
+  }
 }
 
 void ProgramWorkspace::choose_element(std::int64_t nth) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "program/lessons.hpp"
+#include "program/source/lessons.hpp"
 #include "ui/program/launch_pane.hpp"
 #include "ui/program/open_program.hpp"
 #include "ui/workspace/warp_view.hpp"
@@ -26,7 +26,8 @@ class ProgramWorkspace {
   // These three throw BadInput, and then leave all as it was. Files join the files that are open. A lesson or a scene
   // takes the place of everything, and a file takes that of a lesson. Unsaved text is kept in drafts.
   void open(program::Request request);
-  void open_lesson(const std::vector<std::string>& names, const inspect::Options& options);
+  // An exercise is not run, since its finding is the answer.
+  void open_lesson(const std::string& name);
   void open_scene(const program::ProgramScene& scene);
   void close(std::size_t index);
   [[nodiscard]] program::ProgramScene scene() const;
@@ -46,6 +47,8 @@ class ProgramWorkspace {
   // These take a launch or a place of the shown run of the chosen program.
   void show_launch(std::int64_t launch);
   void go_to(const inspect::Place& place);
+  // A lesson's Thrust version takes them too.
+  void change_constants(const program::ConstantValues& values);
   void set_pane_count(std::size_t count);
   void choose_element(std::int64_t nth);
   void show_side(Side wanted);
@@ -74,6 +77,7 @@ class ProgramWorkspace {
 
  private:
   void close_all();
+  void replace_by_lessons(const std::vector<std::string>& names, const inspect::Options& options);
   void add_usual_panes(std::size_t index);
   std::size_t pane_for(const program::PaneChoice& choice);
 

@@ -79,7 +79,11 @@ void Shell::open_kernel(const std::string& name) {
 void Shell::open_program(const std::string& name) {
   workspace().racer().cancel();
   workspace().notice.reset();
-  programs().open({{.sources = {name}}, programs().usual_options()});
+  if (name.starts_with(user_code::builtin_prefix)) {
+    programs().open_lesson(name);
+  } else {
+    programs().open({{.sources = {name}}, programs().usual_options()});
+  }
   shows_programs_ = true;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/text.hpp"
@@ -57,7 +58,7 @@ void draw_counts_table(const Workspace& workspace, std::size_t pane) {
 
 void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& step_name, std::size_t pane) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float width = ImGui::GetContentRegionAvail().x;
+  const float width = std::min(ImGui::GetContentRegionAvail().x, em(18));
   ImGui::Dummy({width, counts_table_height() - ImGui::GetStyle().ItemSpacing.y});
   explain(fmt::format("counts {}", pane),
           fmt::format("For each {} in one {}, as the simulator counted {}. A request is one load or store by one warp. "

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-const int width = 96;
+const int width = 192;
 const int height = 192;
 
 __global__ void life_step(const unsigned char* in, unsigned char* out, size_t pitch) {
@@ -30,7 +30,7 @@ int main() {
   cudaMallocPitch(&d_in, &pitch, width, height);
   cudaMallocPitch(&d_out, &pitch, width, height);
   cudaMemcpy2D(d_in, pitch, board.data(), width, width, height, cudaMemcpyHostToDevice);
-  const dim3 block(4, 4), grid(width / 4, height / 4);
+  const dim3 block(8, 4), grid(width / 8, height / 4);
   life_step<<<block, grid>>>(d_in, d_out, pitch);  // launch
   cudaMemcpy2D(next.data(), width, d_out, pitch, width, height, cudaMemcpyDeviceToHost);
   std::puts(next == expected ? "right" : "wrong");

@@ -49,6 +49,13 @@ class ProgramWindow : public WindowDriver {
     ASSERT_NE(opened().latest(), nullptr) << opened().obstacle();
   }
 
+  // Thrust's compiling, or a sweep, may outlast one wait.
+  void finish_all() {
+    const auto is_idle = [&] { return !programs().busy(); };
+    ASSERT_TRUE(eventually(is_idle) || eventually(is_idle));
+    settle();
+  }
+
   void set_constant(const std::string& name, const std::string& value) {
     click("constant " + name);
     type(value);
@@ -88,7 +95,7 @@ TEST_P(ProgramWindow, ATransposesBankConflictsAreFoundAndPaddedAway) {
   EXPECT_EQ(launch_pane(1).title(), "transpose_shared");
   EXPECT_EQ(launch_pane(1).difference.value()->different_count, 0);
   EXPECT_GT(launch_pane(1).launch()->counters.bank_conflicts, 0);
-  ASSERT_TRUE(eventually([&] { return !programs().busy(); }));
+  finish_all();
   EXPECT_EQ(launch_pane(2).difference.value()->different_count, 0);
   move_to(point_in("picture 1"));
   look("program-transpose");
@@ -116,7 +123,7 @@ TEST_P(ProgramWindow, ATransposesBankConflictsAreFoundAndPaddedAway) {
 
   click("panes/4");
   finish_run();
-  EXPECT_EQ(launch_pane(3).title(), "transpose_shared, last run");
+  EXPECT_EQ(launch_pane(3).title(), "last: transpose_shared");
   EXPECT_GT(launch_pane(3).launch()->counters.bank_conflicts, 0);
   look("program-padded");
   click("Write into the text");
@@ -126,7 +133,7 @@ TEST_P(ProgramWindow, ATransposesBankConflictsAreFoundAndPaddedAway) {
   EXPECT_EQ(shows("Race the panes"), on_gpu());
   if (!on_gpu()) return;
   click("Race the panes");
-  ASSERT_TRUE(eventually([&] { return !programs().busy(); }));
+  finish_all();
   ASSERT_NE(programs().race.value(), nullptr) << programs().race.error();
   EXPECT_EQ(std::ranges::count_if(programs().race.value()->measurements.at(0).results, &RaceResult::timed), 4);
   look("program-race");
@@ -137,7 +144,7 @@ TEST_P(ProgramWindow, ATransposesBankConflictsAreFoundAndPaddedAway) {
   click("swept constant 0");
   click("swept constant 0/padding");
   click("Sweep");
-  ASSERT_TRUE(eventually([&] { return !programs().busy(); }));
+  finish_all();
   look("program-sweep");
   click("cell padding=2");
   EXPECT_EQ(opened().changed_constants(), (program::ConstantValues{{"padding", 2}}));
@@ -148,6 +155,8 @@ TEST_P(ProgramWindow, AMissingBarrierIsFoundAtItsStepAndPutIn) {
   click("Program");
   look("program-welcome");
   click("builtin:transpose-exercise");
+  EXPECT_FALSE(opened().is_running());
+  click("Run");
   finish_run();
   ASSERT_EQ(report().findings.size(), 1);
   const inspect::Finding finding = report().findings.front();
@@ -162,6 +171,7 @@ TEST_P(ProgramWindow, AMissingBarrierIsFoundAtItsStepAndPutIn) {
   EXPECT_EQ(std::pair(replay.block_index, replay.warp),
             std::pair(place.site.block, place.site.thread / simulator::warp_size));
   EXPECT_EQ(present_step().space, ptx::Space::shared);
+  EXPECT_EQ(present_step().addresses.at(place.site.thread % simulator::warp_size), place.site.offset);
   EXPECT_TRUE(shows("present line " + std::to_string(place.line)));
   look("program-race-step");
 
@@ -192,9 +202,8 @@ TEST_P(ProgramWindow, ALifeProgramWithItsLaunchSwappedAndItsPitchIgnoredIsMended
   press("ctrl+b");
   finish_run();
   EXPECT_EQ(report().findings.at(0).code, simulator::Code::uninitialised);
-  // On a card that finding does not stop the launch, and the rows that it misses stay unwritten there too.
-  EXPECT_EQ(launch_pane(0).values.value()->layout.summary(), "96 × 192 uint8");
-  EXPECT_EQ(launch_pane(0).values.value()->unwritten_count, 96 * (192 - 96 * 192 / 512));
+  EXPECT_EQ(launch_pane(0).values.value()->layout.summary(), "192 × 192 uint8");
+  EXPECT_EQ(launch_pane(0).values.value()->unwritten_count, 192 * (192 - 192 * 192 / 512));
   click("colouring/Unwritten");
   look("program-life-pitch");
   EXPECT_THAT(read_file(path), HasSubstr("<<<block, grid>>>"));
@@ -244,7 +253,7 @@ TEST_P(ProgramTroubles, ACrashAHangAndAFloodLeaveTheTextAndTheOtherPanes) {
 
   // A save in another editor runs it too, and an error there leaves the last run in its pane.
   EXPECT_EQ(opened().file().text(), read_file(path));
-  folder.add("troubles.cu", read_file(path) + "oops\n");
+  std::ignore = folder.add("troubles.cu", read_file(path) + "oops\n");
   ASSERT_TRUE(eventually([&] { return report().verdict == inspect::Verdict::compile_error; }));
   EXPECT_EQ(launch_pane(3).values.value()->at(31), 31);
   EXPECT_EQ(launch_pane(0).values.value(), picture);
@@ -299,8 +308,9 @@ TEST_P(ProgramTroubles, ASceneKeepsTheTextAndRunsNothingUntilAsked) {
 }
 
 TEST_P(ProgramTroubles, TheCommandOpensAProgramWithItsFlags) {
-  folder.add("sum.cu",
-             "#include <cstdio>\nint main(int, char** words) {\n  std::fclose(std::fopen(words[WHICH], \"w\"));\n}\n");
+  std::ignore = folder.add(
+      "sum.cu",
+      "#include <cstdio>\nint main(int, char** words) {\n  std::fclose(std::fopen(words[WHICH], \"w\"));\n}\n");
   const Outcome outcome = Process(inspect_command_line({"sum.cu", "-DWHICH=2", "--on", "simulator", "--frames", "2",
                                                         "--json", "--", "a", "b"},
                                                        folder.path()))

@@ -1,11 +1,11 @@
-#include "program/constants.hpp"
+#include "program/source/constants.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
-#include "program/active_code.hpp"
+#include "program/source/active_code.hpp"
 
 namespace warpscope::test::constants_tests {
 namespace {

@@ -1,4 +1,4 @@
-#include "program/active_code.hpp"
+#include "program/source/active_code.hpp"
 
 #include <cctype>
 #include <map>

@@ -1,4 +1,4 @@
-#include "program/lessons.hpp"
+#include "program/source/lessons.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "program/constants.hpp"
+#include "program/source/constants.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <regex>
 
 #include "core/text.hpp"
-#include "program/active_code.hpp"
+#include "program/source/active_code.hpp"
 
 namespace warpscope::program {
 namespace {
