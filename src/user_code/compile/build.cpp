@@ -177,7 +177,7 @@ Build build(const Contract& contract, const Source& source, const gpu::Probe& pr
   if (!as_host_code.failed() || line_with(source.text, "configure") == 0) return as_host_code;
   // The host function's name may be only in disabled code, or belong to a helper of a leftover main.
   Build as_kernel = compiler.device_code();
-  return as_kernel.failed() ? as_host_code : as_kernel;
+  return std::move(as_kernel.failed() ? as_host_code : as_kernel);
 }
 
 }  // namespace warpscope::user_code
