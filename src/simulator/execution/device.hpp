@@ -16,6 +16,8 @@
 
 namespace warpscope::simulator {
 
+class HostView;
+
 struct KernelId {
   int module = 0;
   int function = 0;
@@ -61,6 +63,13 @@ class Device {
   // and allocates nothing.
   [[nodiscard]] const Region* region_near(Address address) const;
 
+  struct Contents {
+    std::vector<std::byte> bytes;
+    std::vector<std::byte> written;  // a set bit for each bit that has been written. Empty if all have
+  };
+  // Looks at a region in use. No check takes that for an access.
+  Contents contents_of(const Region& region);
+
   // Starts a copy or a fill, which may take any number of the four calls below. Their ranges must each lie within one
   // region. For a region with a `fetch` they move no bytes, and only check and record the access.
   void begin(const Work& work);
@@ -73,6 +82,8 @@ class Device {
 
   // The grid, the block and the shared size must be ones that a card accepts.
   LaunchResult launch(KernelId kernel, const Launch& launch);
+
+  HostView host_view();
 
  private:
   struct State;

@@ -6,7 +6,7 @@
 
 #include "core/child.hpp"
 #include "core/error.hpp"
-#include "engine/run/timing.hpp"
+#include "core/timing.hpp"
 #include "user_code/worker/worker.hpp"
 
 namespace warpscope::user_code {
