@@ -76,8 +76,8 @@ class ReportEntries {
 
 ColouredText verdict_of(const OpenProgram& program) {
   if (program.is_untrusted) return {"From a scene, and not run. Press Run if you trust it.", colours::warning};
-  if (!program.obstacle().empty() || !program.latest())
-    return {simulator::capitalised(program.obstacle()), colours::warning};
+  if (!program.obstacle().empty()) return {simulator::capitalised(program.obstacle()), colours::warning};
+  if (!program.latest()) return {"Read the code first. Run gives the answer."};
   const inspect::Report& report = program.latest()->report;
   if (report.verdict == inspect::Verdict::passed) return {"✓ No finding. " + report.ending(), colours::good};
   if (report.verdict == inspect::Verdict::timed_out)
