@@ -46,8 +46,7 @@ std::string ArrayLayout::summary() const {
 std::string ArrayLayout::place_of(std::int64_t index) const {
   if (is_flat) return fmt::format("[{}]", index);
   const auto [x, y] = point_of(index);
-  return fmt::format("[{}], at x {} and y {}{}", index, x, y,
-                     x >= width ? ", in the padding" : "");
+  return fmt::format("[{}], at x {} and y {}{}", index, x, y, x >= width ? ", in the padding" : "");
 }
 
 ArrayLayout flat_layout(ElementType type, std::int64_t bytes) {

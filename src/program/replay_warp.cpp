@@ -37,18 +37,21 @@ std::size_t step_of(const inspect::Place& place, const WarpReplay& replay) {
   const simulator::Site& site = place.site;
   const int lane = site.thread % simulator::warp_size;
   const auto is_racing = [&](const simulator::Step& step) {
-    if (site.offset < 0 || step.time != site.time || site.changes != (step.kind != simulator::Step::Kind::load)) return false;
+    if (site.offset < 0 || step.time != site.time || site.changes != (step.kind != simulator::Step::Kind::load))
+      return false;
     const simulator::Address address = step.addresses.at(lane);
     if (step.space == ptx::Space::shared) return site.is_shared && std::cmp_less(site.offset - address, step.bytes);
     const KernelArray* const array = replay.array_at(address);
-    return !site.is_shared && array != nullptr && std::cmp_less(simulator::address_of(array->start) + site.offset - address, step.bytes);
+    return !site.is_shared && array != nullptr &&
+           std::cmp_less(simulator::address_of(array->start) + site.offset - address, step.bytes);
   };
   // A value that was never written is reported where it is used, so its load is the line's latest before that.
   const auto likeness = [&](const simulator::Step& step) {
     const simulator::LineCounters& line = replay.lines.at(step.line);
     const bool is_timed = site.operation >= 0;
     return std::tuple(!is_timed || step.operation <= site.operation, line.line == place.line && line.file == place.file,
-                      step.operation == site.operation, simulator::has_lane(step.lanes, lane), is_racing(step), is_timed ? step.operation : 0);
+                      step.operation == site.operation, simulator::has_lane(step.lanes, lane), is_racing(step),
+                      is_timed ? step.operation : 0);
   };
   return replay.steps.empty() ? 0 : std::ranges::max_element(replay.steps, {}, likeness) - replay.steps.begin();
 }

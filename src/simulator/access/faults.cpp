@@ -64,7 +64,9 @@ Site site_of(const LoggedWork& work, Record record, std::int64_t offset, bool is
   return {.block = work.sample.block(work.layout.block(record)),
           .thread = work.layout.thread(record),
           .time = work.layout.time(record),
-          .offset = offset, .is_shared = is_shared, .changes = kind_of(record) >= AccessKind::atomic};
+          .offset = offset,
+          .is_shared = is_shared,
+          .changes = kind_of(record) >= AccessKind::atomic};
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ namespace warpscope::simulator {
 void require_defined(const Issue& issue, RowIndex row, std::string_view use);
 
 // `locate` gives the array, and the offset in it of the bytes.
-[[gnu::cold, gnu::noinline]] void report_race(const Race& race, ptx::Space space, const WorkLog& works, FaultLog& faults, Moment moment,
+[[gnu::cold, gnu::noinline]] void report_race(const Race& race, ptx::Space space, const WorkLog& works,
+                                              FaultLog& faults, Moment moment,
                                               const std::function<std::pair<ArrayName, std::int64_t>()>& locate);
 
 }  // namespace warpscope::simulator

@@ -19,7 +19,9 @@ auto fields(Is<Settings> auto& s) {
                   s.first_captured_launch, s.raced_launches);
 }
 auto fields(Is<Extent> auto& e) { return std::tie(e.x, e.y, e.z); }
-auto fields(Is<Site> auto& s) { return std::tie(s.block, s.thread, s.operation, s.time, s.offset, s.is_shared, s.changes); }
+auto fields(Is<Site> auto& s) {
+  return std::tie(s.block, s.thread, s.operation, s.time, s.offset, s.is_shared, s.changes);
+}
 auto fields(Is<Place> auto& p) { return std::tie(p.file, p.line, p.call, p.note, p.site); }
 auto fields(Is<Counters> auto& c) {
   return std::apply([&](const auto&... field) { return std::tie(c.*field.second...); }, counter_fields);

@@ -40,7 +40,9 @@ void draw_legend(const Legend& legend, int row, const Rect& area) {
   constexpr int segments = 24;
   const float pad = em(0.35F);
   const float texts = width_of(legend.title) + width_of(legend.low) + width_of(legend.high) + 6 * pad;
-  const float bar_width = legend.high.empty() ? em(0.8F) : std::clamp(std::floor(area.max.x - area.min.x - texts - 2 * pad), em(1.5F), em(4.5F));
+  const float bar_width = legend.high.empty()
+                              ? em(0.8F)
+                              : std::clamp(std::floor(area.max.x - area.min.x - texts - 2 * pad), em(1.5F), em(4.5F));
   const float width = texts + bar_width;
   const ImVec2 end{area.max.x - pad, area.max.y - pad - static_cast<float>(row) * em(1.5F)};
   if (width + 2 * pad > area.max.x - area.min.x) return;

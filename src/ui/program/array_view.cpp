@@ -61,7 +61,9 @@ void bring_warp_into_view(ProgramWorkspace::Camera& camera, const WarpReplay& re
     const std::vector<std::int64_t> indices = touched_elements(step, array, layout);
     if (indices.empty()) continue;
     const auto [x, y] = layout.point_of(indices[indices.size() / 2]);
-    const auto start = [](std::int64_t middle, std::int64_t length) { return std::max<std::int64_t>(std::min(middle - side / 2, length - side), 0); };
+    const auto start = [](std::int64_t middle, std::int64_t length) {
+      return std::max<std::int64_t>(std::min(middle - side / 2, length - side), 0);
+    };
     camera.view.fit({start(x, layout.pitch), start(y, layout.bounds().height), side, side});
     camera.is_moved = true;
     return;

@@ -20,8 +20,10 @@ const program::Array* LaunchPane::array() const {
 }
 
 std::string LaunchPane::title() const {
-  const std::string name = launch_ < 0 ? inspect::short_kernel_name(choice.launch.kernel) : program::title_of(*recording_, *launch());
-  return (choice.is_last_run ? "last: " : "") + name + (choice.launch.nth > 0 ? fmt::format(" ({})", choice.launch.nth + 1) : "");
+  const std::string name =
+      launch_ < 0 ? inspect::short_kernel_name(choice.launch.kernel) : program::title_of(*recording_, *launch());
+  return (choice.is_last_run ? "last: " : "") + name +
+         (choice.launch.nth > 0 ? fmt::format(" ({})", choice.launch.nth + 1) : "");
 }
 
 bool LaunchPane::busy() const {
