@@ -9,8 +9,8 @@
 // is in one bank and the lanes take 32 turns.
 //
 // Find the line with the bank conflicts. Then raise the padding until they are
-// gone, which on a GPU makes this the faster kernel by far. Why is a padding of
-// 2 worse than 1, and 32 as bad as none?
+// gone, which on a GPU makes this the faster kernel by far. Why does a padding
+// of 2 leave some conflicts, and one of 32 all of them?
 
 #include <cstdio>
 #include <vector>

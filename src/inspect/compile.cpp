@@ -37,6 +37,7 @@ std::vector<std::string> nvcc_flags(const Program& program, int compute_capabili
 // A text is compiled in the build folder, but includes headers from where its file would be.
 std::vector<std::string> folders_of_texts(const Program& program) {
   std::vector<std::string> folders;
+  folders.reserve(program.texts.size());
   for (const auto& [name, text] : program.texts) folders.push_back(std::filesystem::absolute(name).parent_path());
   return folders;
 }

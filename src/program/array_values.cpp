@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace warpscope::program {
 namespace {
@@ -20,6 +21,21 @@ double closeness_of(ElementType type) {
   if (!type.real()) return 0;
   if (type.bytes == 2) return 1e-3;
   return type.bytes == 4 ? 1e-5 : 1e-12;
+}
+
+ArrayDifference::Mark mark_of(const ArrayValues& values, std::int64_t own, const ArrayValues& baseline,
+                              std::int64_t other) {
+  using enum ArrayDifference::Mark;
+  if (!values.is_written(own) || !baseline.is_written(other))
+    return values.is_written(own) == baseline.is_written(other) ? same : different;
+  const double closeness = std::max(closeness_of(values.layout.type), closeness_of(baseline.layout.type));
+  const double a = values.at(own);
+  const double b = baseline.at(other);
+  // A double cannot tell large whole numbers apart.
+  if (closeness == 0 && a == b && std::abs(a) >= 0x1p53)
+    return values.text_at(own) == baseline.text_at(other) ? same : different;
+  if (a == b || (std::isnan(a) && std::isnan(b))) return same;
+  return std::isfinite(a - b) && std::abs(a - b) <= closeness * std::max(std::abs(a), std::abs(b)) ? close : different;
 }
 
 }  // namespace
@@ -49,7 +65,7 @@ ArrayValues::ArrayValues(const Recording& recording, const simulator::ArrayState
   for (std::int64_t row = 0; row < layout.count; row += layout.pitch) {
     for (std::int64_t index = row; index < std::min(row + layout.width, layout.count); ++index) {
       if (!is_written(index)) {
-        if (++unwritten_count <= static_cast<std::int64_t>(most_listed)) unwritten.push_back(index);
+        if (std::cmp_less_equal(++unwritten_count, most_listed)) unwritten.push_back(index);
       } else if (const double value = at(index); std::isfinite(value)) {
         least = std::min(least, value);
         most = std::max(most, value);
@@ -77,26 +93,12 @@ ArrayDifference compare(const ArrayValues& values, const ArrayValues& baseline) 
   using Mark = ArrayDifference::Mark;
   const std::int64_t count = values.layout.used_count();
   if (count != baseline.layout.used_count()) return {};
-  const double closeness = std::max(closeness_of(values.layout.type), closeness_of(baseline.layout.type));
-  const auto mark_of = [&](std::int64_t own, std::int64_t other) {
-    if (!values.is_written(own) || !baseline.is_written(other))
-      return values.is_written(own) == baseline.is_written(other) ? Mark::same : Mark::different;
-    const double a = values.at(own);
-    const double b = baseline.at(other);
-    // A double cannot tell large whole numbers apart.
-    if (closeness == 0 && a == b && std::abs(a) >= 0x1p53)
-      return values.text_at(own) == baseline.text_at(other) ? Mark::same : Mark::different;
-    if (a == b || (std::isnan(a) && std::isnan(b))) return Mark::same;
-    return std::isfinite(a - b) && std::abs(a - b) <= closeness * std::max(std::abs(a), std::abs(b)) ? Mark::close
-                                                                                                     : Mark::different;
-  };
-
   ArrayDifference difference{.is_comparable = true, .marks = std::vector<Mark>(values.layout.count)};
   for (std::int64_t nth = 0; nth < count; ++nth) {
     const std::int64_t index = values.layout.used_index(nth);
-    const Mark mark = difference.marks[index] = mark_of(index, baseline.layout.used_index(nth));
+    const Mark mark = difference.marks[index] = mark_of(values, index, baseline, baseline.layout.used_index(nth));
     if (mark == Mark::close) ++difference.close_count;
-    if (mark == Mark::different && ++difference.different_count <= static_cast<std::int64_t>(most_listed))
+    if (mark == Mark::different && std::cmp_less_equal(++difference.different_count, most_listed))
       difference.different.push_back(index);
   }
   return difference;

@@ -13,6 +13,7 @@ namespace {
 std::vector<bool> locations_on(const Recording& recording, const ptx::Module& module, const std::string& file,
                                int line) {
   std::vector<bool> is_on;
+  is_on.reserve(module.locations.size());
   for (const ptx::Location& location : module.locations) {
     is_on.push_back((location.line == line && recording.file_name(module.files[location.file]) == file) ||
                     (location.inlined_at != ptx::none && is_on[location.inlined_at]));

@@ -224,7 +224,7 @@ TEST_P(SimulatedRecordings, ATextIncludesHeadersFromBesideItsFileAndNamesThem) {
 
 TEST_P(SimulatedRecordings, AReplayCanBeCancelled) {
   const auto recording = record(request_for(arrays_file));
-  std::stop_source stop;
+  const std::stop_source stop;
   stop.request_stop();
   const Array& picture = array_named(*recording, "d_picture");
   EXPECT_THROW(map_accesses(*recording, 0, picture, picture.layout, {stop.get_token()}), Cancelled);
@@ -248,6 +248,7 @@ TEST_P(CardRecordings, ARaceTimesEachLaunchFromItsOwnInputAndASweepEachSetting) 
   const KnobSweep sweep =
       sweep_constants({"shared", transpose, 1}, {"padding", {"0", "1"}}, {"tile_size", {"32", "64"}});
   std::vector<bool> timed;
+  timed.reserve(sweep.measurement.results.size());
   for (const RaceResult& result : sweep.measurement.results) timed.push_back(result.timed());
   EXPECT_THAT(timed, ElementsAre(true, true, false, false));
   EXPECT_THAT(sweep.measurement.results.back().note, HasSubstr("static assertion"));

@@ -85,10 +85,11 @@ const Region& Modules::variable(const void* symbol) {
 std::vector<Modules::Variable> Modules::loaded_variables() const {
   std::vector<Variable> variables;
   for (const FatBinary& binary : binaries_) {
+    if (!binary.module) continue;
+    const int module = *binary.module;
     for (const Symbol& symbol : binary.symbols) {
-      if (!binary.module) break;
-      if (const Region* region = device_.variable(*binary.module, symbol.name))
-        variables.push_back({region, symbol.name, *binary.module});
+      if (const Region* region = device_.variable(module, symbol.name))
+        variables.push_back({region, symbol.name, module});
     }
   }
   return variables;

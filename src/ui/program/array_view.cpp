@@ -142,7 +142,7 @@ std::vector<Legend> legends_of(const LaunchPane& pane, program::Colouring colour
 
 std::string describe_element(const ProgramWorkspace& workspace, const LaunchPane& pane, std::int64_t element) {
   const ArrayValues& values = *pane.values.value();
-  std::string text =
+  const std::string text =
       fmt::format("{}{}\n{}", one_line(workspace.name_of(*pane.array())), values.layout.place_of(element),
                   values.is_written(element) ? "= " + values.text_at(element) : "never written");
   if (!pane.accesses.value())

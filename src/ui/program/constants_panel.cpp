@@ -40,7 +40,8 @@ std::optional<double> draw_constant(const program::Constant& constant, double va
 
 float constants_height(const OpenProgram& program) {
   const float rows = std::min(static_cast<float>(program.constants().size()), most_constant_rows);
-  return rows == 0 ? 0 : (rows + (program.changed_constants().empty() ? 0 : 1)) * ImGui::GetFrameHeightWithSpacing();
+  return rows == 0 ? 0
+                   : (rows + (program.changed_constants().empty() ? 0.0F : 1.0F)) * ImGui::GetFrameHeightWithSpacing();
 }
 
 void draw_constants_panel(ProgramWorkspace& workspace) {

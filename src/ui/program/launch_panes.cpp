@@ -89,6 +89,7 @@ void draw_layout_editor(ProgramWorkspace& workspace, const program::Array& array
   explain("array name", "What to call it here. The program does not change");
 
   std::vector<std::string> types;
+  types.reserve(program::element_types.size());
   for (const program::NamedType& each : program::element_types) types.emplace_back(each.name);
   field("Type");
   if (const auto type =

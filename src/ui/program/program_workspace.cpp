@@ -45,7 +45,7 @@ void ProgramWorkspace::close(std::size_t index) {
   sweep.clear();
 }
 
-void ProgramWorkspace::open(program::Request request) {
+void ProgramWorkspace::open(const program::Request& request) {
   auto opened = std::make_unique<OpenProgram>(request, tell_);
   if (opened->is_lesson() && opened->files.size() == 1 && request.program.definitions.empty()) {
     std::vector<std::string> names = request.program.sources;

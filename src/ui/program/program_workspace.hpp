@@ -25,7 +25,7 @@ class ProgramWorkspace {
 
   // These three throw BadInput, and then leave all as it was. Files join the files that are open. A lesson or a scene
   // takes the place of everything, and a file takes that of a lesson. Unsaved text is kept in drafts.
-  void open(program::Request request);
+  void open(const program::Request& request);
   // An exercise is not run, since its finding is the answer.
   void open_lesson(const std::string& name);
   void open_scene(const program::ProgramScene& scene);

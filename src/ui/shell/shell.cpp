@@ -377,16 +377,18 @@ std::optional<Dialogs::Choice> Shell::draw() {
   return choice;
 }
 
+void Shell::handle_file_keys() {
+  if (pressed_with_ctrl(ImGuiKey_O) && !shift_held()) show_dialog(Kind::open);
+  if (pressed_with_ctrl(ImGuiKey_S) && !shows_programs_) show_dialog(Kind::save);
+  if (pressed_with_ctrl(ImGuiKey_E)) show_dialog(Kind::save_scene);
+}
+
 void Shell::handle_keys() {
   if (pressed_with_ctrl(ImGuiKey_Q)) quit();
   if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) window_.toggle_full_screen();
   if (dialogs_.showing() || guard_.asking()) return;
   // Much of the time in the Program tab is spent in its editor.
-  if (!workspace().racing() && (shows_programs_ || !ImGui::GetIO().WantTextInput)) {
-    if (pressed_with_ctrl(ImGuiKey_O) && !shift_held()) show_dialog(Kind::open);
-    if (pressed_with_ctrl(ImGuiKey_S) && !shows_programs_) show_dialog(Kind::save);
-    if (pressed_with_ctrl(ImGuiKey_E)) show_dialog(Kind::save_scene);
-  }
+  if (!workspace().racing() && (shows_programs_ || !ImGui::GetIO().WantTextInput)) handle_file_keys();
   if (ImGui::GetIO().WantTextInput) return;
   if (shows_programs_) {
     program_tab_.handle_keys();

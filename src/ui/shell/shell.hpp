@@ -101,6 +101,7 @@ class Shell {
   void copy_command();
   std::optional<Dialogs::Choice> draw();
   void handle_keys();
+  void handle_file_keys();
   void draw_menu_bar();
   void draw_menus();
   void draw_file_menu();

@@ -77,7 +77,7 @@ void expect_same(const Json& found, const Json& expected, const std::string& fil
   }
 }
 
-TEST(Reports, ThoseOfTheFirstReleaseOpenWhole) {
+TEST(Reports, ThoseOfTheFirstReleaseAndTheShippedOneOpenWhole) {
   for (const char* file : {"tests/engine/saved/report-1-cpu.json", "tests/engine/saved/report-1-gpu.json",
                            "assets/reports/gpu-server.json"}) {
     const Json saved = read_document(source_folder() / file);

@@ -194,7 +194,10 @@ TEST(Lessons, EachExerciseGetsOneFindingOnTheLinesOfItsMistake) {
 }
 
 TEST(LessonsGpu, TheLessonsPassOnACardAtTheirLargeSize) {
-  if (const gpu::Probe probe = gpu::probe(); !probe.device) return skip_or_fail("gpu", probe.problem);
+  if (const gpu::Probe probe = gpu::probe(); !probe.device) {
+    skip_or_fail("gpu", probe.problem);
+    return;
+  }
   for (const std::string name : {"vector-add", "transpose", "matrix-multiply", "convolution", "stencil", "histogram",
                                  "reduction", "scan", "streams"}) {
     const Inspection inspection = inspect_program("builtin:" + name, {}, {"--on", "gpu"});
