@@ -6,6 +6,7 @@
 #include <optional>
 #include <ranges>
 #include <regex>
+#include <utility>
 
 #include "core/text.hpp"
 #include "program/source/active_code.hpp"

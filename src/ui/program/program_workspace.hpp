@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/report/report.hpp"
 #include "program/source/lessons.hpp"
 #include "ui/program/launch_pane.hpp"
 #include "ui/program/open_program.hpp"

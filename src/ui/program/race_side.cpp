@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <ranges>
