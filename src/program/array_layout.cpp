@@ -65,4 +65,10 @@ ArrayLayout layout_in_rows(ElementType type, std::int64_t bytes, std::int64_t wi
   return {type, count, width, width, false};
 }
 
+ArrayLayout pitched_layout(ElementType type, std::int64_t bytes, std::int64_t pitch_bytes, std::int64_t row_bytes) {
+  ArrayLayout layout = layout_in_rows(type, bytes, pitch_bytes / type.bytes);
+  layout.width = std::clamp<std::int64_t>(row_bytes / type.bytes, 1, layout.pitch);
+  return layout;
+}
+
 }  // namespace warpscope::program

@@ -63,5 +63,7 @@ struct ArrayLayout {
 ArrayLayout flat_layout(ElementType type, std::int64_t bytes);
 // Rows with no padding.
 ArrayLayout layout_in_rows(ElementType type, std::int64_t bytes, std::int64_t width);
+// Rows that start `pitch_bytes` apart, and use the first `row_bytes` of that.
+ArrayLayout pitched_layout(ElementType type, std::int64_t bytes, std::int64_t pitch_bytes, std::int64_t row_bytes);
 
 }  // namespace warpscope::program

@@ -168,11 +168,7 @@ ElementType type_of(const Recording& recording, const Array& array, const Eviden
 }
 
 ArrayLayout layout_of(const Array& array, ElementType type, const Evidence& evidence) {
-  if (array.pitch >= type.bytes) {
-    ArrayLayout layout = layout_in_rows(type, array.bytes, array.pitch / type.bytes);
-    layout.width = std::clamp<std::int64_t>(array.row_bytes / type.bytes, 1, layout.pitch);
-    return layout;
-  }
+  if (array.pitch >= type.bytes) return pitched_layout(type, array.bytes, array.pitch, array.row_bytes);
   for (const std::int64_t row : evidence.row_bytes) {
     if (row > type.bytes && row % type.bytes == 0 && array.bytes % row == 0)
       return layout_in_rows(type, array.bytes, row / type.bytes);

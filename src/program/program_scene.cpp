@@ -65,9 +65,8 @@ ArrayLayout ArrayChoice::layout_for(const Array& array) const {
   if (width > 0) return layout_in_rows(chosen, array.bytes, width);
   if (chosen == inferred.type) return inferred;
   if (inferred.is_flat) return flat_layout(chosen, array.bytes);
-  ArrayLayout layout = layout_in_rows(chosen, array.bytes, inferred.pitch * inferred.type.bytes / chosen.bytes);
-  layout.width = std::clamp<std::int64_t>(inferred.width * inferred.type.bytes / chosen.bytes, 1, layout.pitch);
-  return layout;
+  return pitched_layout(chosen, array.bytes, inferred.pitch * inferred.type.bytes,
+                        inferred.width * inferred.type.bytes);
 }
 
 bool is_program_scene(const Json& document) { return document.contains("programs"); }

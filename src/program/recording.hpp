@@ -31,6 +31,8 @@ struct Array : simulator::ArrayReport {
 struct Call : simulator::CallReport {
   inspect::Place place;
   bool launched_nothing = false;
+
+  [[nodiscard]] bool queues_work() const { return kind == Kind::launch || kind == Kind::copy || kind == Kind::fill; }
 };
 
 // A launch by its kernel, and how many of that kernel came before it. An edit or a new constant mostly leaves that

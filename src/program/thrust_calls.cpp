@@ -6,6 +6,7 @@
 #include "inspect/names.hpp"
 #include "program/source/active_code.hpp"
 #include "program/source/constants.hpp"
+#include "user_code/contract/source.hpp"
 
 namespace warpscope::program {
 namespace {
@@ -37,9 +38,6 @@ std::size_t end_of_arguments(std::string_view code, std::size_t open) {
 
 std::vector<AlgorithmCall> algorithms_in(std::string_view code) {
   constexpr std::string_view prefix = "thrust::";
-  const auto line_at = [&](std::size_t at) {
-    return 1 + static_cast<int>(std::ranges::count(code.substr(0, at), '\n'));
-  };
   std::vector<AlgorithmCall> calls;
   for (std::size_t at = code.find(prefix); at != std::string_view::npos; at = code.find(prefix, at + 1)) {
     const std::size_t open = code.find('(', at);
@@ -50,7 +48,8 @@ std::vector<AlgorithmCall> algorithms_in(std::string_view code) {
     const std::string_view policy = trim(code.substr(open + 1));
     if (policy.starts_with("thrust::seq,") || policy.starts_with("thrust::host,")) continue;
     const std::size_t start = code.find_first_not_of(" \t\n", code.find_last_of(";{}", at) + 1);
-    calls.push_back({std::string(name), line_at(start), line_at(end), line_at(at)});
+    calls.push_back({std::string(name), user_code::line_at(code, start), user_code::line_at(code, end),
+                     user_code::line_at(code, at)});
   }
   return calls;
 }
@@ -79,10 +78,8 @@ void add_idle_calls(Recording& recording) {
     for (const AlgorithmCall& algorithm :
          algorithms_in(active_code(text, definitions_of(request.program, request.options)))) {
       const auto is_its_work = [&](const Call& call) {
-        using Kind = Call::Kind;
         return call.place.file == file && call.place.line >= algorithm.first_line &&
-               call.place.line <= algorithm.last_line &&
-               (call.kind == Kind::launch || call.kind == Kind::copy || call.kind == Kind::fill);
+               call.place.line <= algorithm.last_line && call.queues_work();
       };
       if (std::ranges::any_of(recording.calls, is_its_work)) continue;
       const auto later = std::ranges::find_if(recording.calls, [&](const Call& call) {

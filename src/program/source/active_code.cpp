@@ -19,8 +19,8 @@ std::size_t length_through(std::string_view text, std::string_view end, std::siz
   return std::min(std::min(text.find(end, from), text.size()) + end.size(), text.size());
 }
 
-// The length of the comment or the literal that starts the text, or 0.
-std::size_t length_of_prose(std::string_view text, char before) {
+// 0 if the text starts with neither.
+std::size_t length_of_comment_or_literal(std::string_view text, char before) {
   if (text.starts_with("//")) return length_through(text, "\n", 2);
   if (text.starts_with("/*")) return length_through(text, "*/", 2);
   const char quote_mark = text.front();
@@ -90,7 +90,7 @@ class Conditionals {
 std::string active_code(std::string_view text, const std::vector<std::string>& definitions) {
   std::string code(text);
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = length_of_prose(text.substr(at), at == 0 ? ' ' : text[at - 1]);
+    const std::size_t length = length_of_comment_or_literal(text.substr(at), at == 0 ? ' ' : text[at - 1]);
     blank(std::span(code).subspan(at, length));
     at += std::max<std::size_t>(length, 1);
   }

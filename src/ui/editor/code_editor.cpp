@@ -12,6 +12,7 @@
 #include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/workspace/keys.hpp"
+#include "user_code/contract/source.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -25,10 +26,6 @@ void draw_tokens(ImDrawList& draw, ImVec2 place, const std::vector<Token>& line)
     draw.AddText(place, colour_of(token.kind), token.text.begin(), token.text.end());
     place.x += advance_of(token.text);
   }
-}
-
-int line_at(std::string_view text, std::size_t offset) {
-  return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
 }
 
 // What is drawn behind the text.
@@ -111,7 +108,7 @@ int CodeEditor::on_text_box(ImGuiInputTextCallbackData* box) {
   editor.wanted_line_ = 0;
   editor.wanted_offset_.reset();
   editor.cursor_ = box->CursorPos;
-  editor.cursor_line_ = line_at(box->Buf, editor.cursor_);
+  editor.cursor_line_ = user_code::line_at(box->Buf, editor.cursor_);
   return 0;
 }
 
@@ -139,7 +136,7 @@ void CodeEditor::draw_find_bar(const std::string& text) {
   if (moves) match_ += shift_held() ? matches_.size() - 1 : 1;
   match_ %= std::max<std::size_t>(matches_.size(), 1);
   scrolls_to_match_ = !matches_.empty() && (is_changed || moves);
-  if (scrolls_to_match_) cursor_line_ = line_at(text, matches_[match_]);
+  if (scrolls_to_match_) cursor_line_ = user_code::line_at(text, matches_[match_]);
   ImGui::SameLine();
   label(matches_.empty() ? "no match" : fmt::format("{} of {}", match_ + 1, matches_.size()), colours::faint);
 }

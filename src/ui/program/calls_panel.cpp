@@ -45,8 +45,7 @@ Pixel call_colour(const ProgramWorkspace& workspace, const program::Call& call) 
         workspace.panes[pane]->launch_number() == call.launch)
       return pane_colour(pane);
   }
-  return call.kind == CallKind::launch || call.kind == CallKind::copy || call.kind == CallKind::fill ? colours::text
-                                                                                                     : colours::faint;
+  return call.queues_work() ? colours::text : colours::faint;
 }
 
 std::string details_of_call(const program::Call& call) {

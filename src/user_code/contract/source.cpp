@@ -72,11 +72,15 @@ Source read_source_file(const std::string& name) {
   return source;
 }
 
+int line_at(std::string_view text, std::size_t offset) {
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
 int line_with(std::string_view text, std::string_view name) {
   const std::string code = ' ' + without_comments(text) + ' ';
   for (std::size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1)) {
     if (in_name(code[at - 1]) || in_name(code[at + name.size()])) continue;
-    return 1 + static_cast<int>(std::ranges::count(std::string_view(code).substr(0, at), '\n'));
+    return line_at(code, at);
   }
   return 0;
 }

@@ -34,6 +34,9 @@ Source read_source_file(const std::string& name);
 // Reads the file `name`, or the example NAME if `name` is "builtin:NAME". Throws BadInput.
 Source read_source(const Contract& contract, const std::string& name);
 
+// The number, from 1, of the line that holds the character at `offset`.
+int line_at(std::string_view text, std::size_t offset);
+
 // The number, from 1, of the first line that has the identifier `name` outside a comment. Returns 0 if no line has.
 int line_with(std::string_view text, std::string_view name);
 
