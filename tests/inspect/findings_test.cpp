@@ -155,10 +155,9 @@ TEST(HostFindings, MemoryIsTouchedBeforeItsWorkIsWaitedFor) {
          {"the host reads what thread 5 of block 1 of twice writes", "cudaDeviceSync"});
   expect("input", {"twice: read", "managed"}, {"At byte 12 ", "the host writes", "twice reads"});
   expect("managed_variable", {"managed_variable: add"}, {"`total`", "updates"});
-  expect("member", {"member: write", "managed"}, {"At byte 8 "});
   expect("copy_back", {"copy_back: copy", "pinned"}, {"reads what cudaMemcpyAsync writes"});
   expect("refill", {"refill: copy", "pinned"}, {"writes what cudaMemcpyAsync reads"});
-  expect("chunks", {"chunks: copy", "pinned"}, {"At byte 400 ", "stream 2"});
+  expect("chunks", {"chunks: copy", "pinned"}, {"At byte 12,288 ", "stream 2"});
   expect("file_in", {"file_in: copy", "pinned"}, {"the host writes"});
   expect("file_out", {"twice: write", "managed"}, {"the host reads"});
   expect("other_thread", {"twice: write", "managed"}, {"the host reads"});
@@ -166,8 +165,8 @@ TEST(HostFindings, MemoryIsTouchedBeforeItsWorkIsWaitedFor) {
 
 TEST(HostFindings, RightWaysToShareMemoryWithTheDeviceGetNone) {
   const Cases cases("early_accesses.cu");
-  for (const char* name : {"ways_to_wait", "flag_for_the_host", "beside_a_result", "blocked_read", "host_threads",
-                           "registered", "own_handler"})
+  for (const char* name : {"ways_to_wait", "flag_for_the_host", "beside_a_result", "rest_of_a_page", "blocked_read",
+                           "host_threads", "registered", "own_handler"})
     cases.expect_right(name);
 }
 

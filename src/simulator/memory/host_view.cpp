@@ -4,22 +4,25 @@
 
 namespace warpscope::simulator {
 
-std::vector<HostView::Pages> HostView::take_pages() {
+HostView::Footprint HostView::take_footprint() {
   std::vector<Address> touched = memory_.touched_host_pages().take();
   std::ranges::sort(touched);
   const Record first = latest_work().layout.base;
-  std::vector<Pages> runs;
+  Footprint footprint;
+  std::vector<Pages>& runs = footprint.whole_pages;
   for (const Address page : touched) {
     Allocation* const allocation = memory_.find(page, 1);
     if (allocation == nullptr) continue;
     const RaceCells& cells = allocation->take_touched_page(allocation->offset_of(page));
-    const bool is_changed = cells.latest_change() >= first;
-    if (!is_changed && cells.latest_read() < first) continue;  // it was only polled
+    footprint.has_changes = footprint.has_changes || cells.latest_change() >= first;
+    const RaceCells::Coverage coverage = cells.coverage_since(first);
+    if (coverage == RaceCells::Coverage::partial) continue;
+    const bool is_changed = coverage == RaceCells::Coverage::changed;
     if (runs.empty() || runs.back().end != page || runs.back().are_changed != is_changed)
       runs.push_back({page, page, is_changed});
     runs.back().end += page_bytes;
   }
-  return runs;
+  return footprint;
 }
 
 std::optional<HostView::Conflict> HostView::conflict_at(Address address, bool host_writes,

@@ -12,11 +12,15 @@ namespace warpscope::simulator {
 // reads the records of the race check.
 class HostView {
  public:
-  // Whole pages, of which a work touched at least a byte each.
+  // Pages of which a work used every allocated byte.
   struct Pages {
     Address begin = 0;
     Address end = 0;
-    bool are_changed = false;
+    bool are_changed = false;  // it changed every one
+  };
+  struct Footprint {
+    std::vector<Pages> whole_pages;  // in rising order
+    bool has_changes = false;        // on any page, whole or not
   };
 
   // A work's access that one of the host's races with.
@@ -30,8 +34,8 @@ class HostView {
   HostView(AddressSpace& memory, const WorkLog& works) : memory_(memory), works_(works) {}
 
   [[nodiscard]] const LoggedWork& latest_work() const { return works_.present(); }
-  // The pages that the latest work touched, in rising order. It must be called after every work, or after none.
-  std::vector<Pages> take_pages();
+  // That of the latest work. It must be called after every work, or after none.
+  Footprint take_footprint();
 
   // `seen` is the vector clock of the works that the host has waited for.
   [[nodiscard]] std::optional<Conflict> conflict_at(Address address, bool host_writes,

@@ -60,6 +60,23 @@ std::array<Record, 3> RaceCells::records_at(std::uint32_t offset) const {
   return {write == 0 ? 0 : with_kind(write, AccessKind::write), in(newest_), in(older_)};
 }
 
+RaceCells::Coverage RaceCells::coverage_since(Record first) const {
+  std::uint32_t stride = bytes_;
+  for (const Plane* plane : {&writes_, &newest_}) {
+    if (!plane->cells.empty()) stride = std::min(stride, 1U << plane->shift);
+  }
+  Coverage least = Coverage::changed;
+  for (std::uint32_t offset = 0; offset < bytes_ && least != Coverage::partial; offset += stride) {
+    Coverage of_cell = Coverage::partial;
+    for (const Record record : records_at(offset)) {
+      if (record == 0 || record < first || kind_of(record) == AccessKind::poll) continue;
+      of_cell = std::max(of_cell, kind_of(record) == AccessKind::read ? Coverage::used : Coverage::changed);
+    }
+    least = std::min(least, of_cell);
+  }
+  return least;
+}
+
 void RaceCells::refine(Plane& plane, int shift) const {
   if (!plane.cells.empty() && plane.shift <= shift) return;
   const std::size_t count = ((bytes_ - 1) >> shift) + 1;

@@ -46,9 +46,12 @@ class RaceCells {
     return latest_change() >= ordering.ordered_below();
   }
   [[nodiscard]] Record latest_change() const { return std::max(writes_.latest, latest_atomic_); }
-  [[nodiscard]] Record latest_read() const { return latest_read_; }
   // The accesses of a byte that are remembered, its last write first.
   [[nodiscard]] std::array<Record, 3> records_at(std::uint32_t offset) const;
+
+  // What the accesses from the record `first` on have done to every one of the bytes. Polls do not count.
+  enum class Coverage { partial, used, changed };
+  [[nodiscard]] Coverage coverage_since(Record first) const;
 
  private:
   struct Plane {

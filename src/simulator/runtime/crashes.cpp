@@ -8,7 +8,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <utility>
 
 #include "simulator/runtime/runtime.hpp"
 
@@ -89,19 +88,13 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   std::raise(signal);
 }
 
-// With this flag the processor traps after one instruction.
-constexpr greg_t trap_flag = 0x100;
-// What the thread accesses in that instruction, or 0.
-thread_local Address stepped_address = 0;
-
 // The access is the program's own, or one that a library makes for it, so the heap is fit to use.
 void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   constexpr greg_t fetch_bit = 16;  // of a page fault's error code
-  auto& interrupted = *static_cast<ucontext_t*>(context);
-  greg_t* const registers = interrupted.uc_mcontext.gregs;
+  const auto& interrupted = *static_cast<ucontext_t*>(context);
   const Crash fault = crash_of(*info, interrupted);
   Runtime& runtime = Runtime::instance();
-  if (info->si_code != SEGV_ACCERR || (registers[REG_ERR] & fetch_bit) != 0 ||
+  if (info->si_code != SEGV_ACCERR || (interrupted.uc_mcontext.gregs[REG_ERR] & fetch_bit) != 0 ||
       !runtime.early_accesses.may_guard(fault.address)) {
     on_crash(signal, info, context);
     return;
@@ -109,25 +102,9 @@ void on_segmentation_fault(int signal, siginfo_t* info, void* context) {
   const int error = errno;
   if (const std::unique_lock lock(runtime.mutex, patience); !lock.owns_lock()) {
     protect_page(page_of(fault.address), PROT_READ | PROT_WRITE);
-  } else if (runtime.early_accesses.admit(
-                 {fault.address, fault.is_write, !is_in_program(static_cast<Address>(registers[REG_RIP]))})) {
-    stepped_address = fault.address;
-    registers[REG_EFL] |= trap_flag;
+  } else {
+    runtime.early_accesses.admit(fault.address, fault.is_write);
   }
-  errno = error;
-}
-
-void on_step(int signal, siginfo_t* /*info*/, void* context) {
-  if (stepped_address == 0) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-    return;
-  }
-  static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
-  const Address address = std::exchange(stepped_address, 0);
-  const int error = errno;
-  Runtime& runtime = Runtime::instance();
-  if (const std::unique_lock lock(runtime.mutex, patience); lock.owns_lock()) runtime.early_accesses.end_step(address);
   errno = error;
 }
 
@@ -155,18 +132,13 @@ void report_crashes() {
   for (const int signal : {SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
   action.sa_sigaction = on_segmentation_fault;
   sigaction(SIGSEGV, &action, nullptr);
-  action.sa_sigaction = on_step;
-  sigaction(SIGTRAP, &action, nullptr);
   std::signal(SIGXCPU, on_time_limit);
 }
 
 bool handles_guarded_pages() {
-  const auto handler_of = [](int signal) {
-    struct sigaction action{};
-    sigaction(signal, nullptr, &action);
-    return action.sa_sigaction;
-  };
-  return handler_of(SIGSEGV) == on_segmentation_fault && handler_of(SIGTRAP) == on_step;
+  struct sigaction action{};
+  sigaction(SIGSEGV, nullptr, &action);
+  return action.sa_sigaction == on_segmentation_fault;
 }
 
 }  // namespace warpscope::simulator::runtime

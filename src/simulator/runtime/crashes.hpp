@@ -8,7 +8,7 @@ namespace warpscope::simulator::runtime {
 // A fault on a guarded page is no crash: it goes to EarlyAccesses, and the program carries on.
 void report_crashes();
 
-// Whether the program has left the handlers for that in place.
+// Whether the program has left the handler for that in place.
 bool handles_guarded_pages();
 
 }  // namespace warpscope::simulator::runtime

@@ -41,15 +41,15 @@ Finding early_access_finding(const HostView::Conflict& conflict, bool host_write
 }  // namespace
 
 void EarlyAccesses::after_work(const Work& work) {
-  std::vector<HostView::Pages> touched = view_.take_pages();
+  const HostView::Footprint footprint = view_.take_footprint();
   const LoggedWork& logged = view_.latest_work();
   // A flag can tell the host that a kernel is done, and all before it. The flag is set already when the host first
   // looks, so that cannot be told from a read that is too early.
-  if (logged.may_signal_host && std::ranges::any_of(touched, &HostView::Pages::are_changed)) {
+  if (logged.may_signal_host && footprint.has_changes) {
     merge(seen_, work.after);
     merge(seen_, clock_through(logged));
   }
-  pages_.add(logged, touched);
+  pages_.add(logged, footprint.whole_pages);
   pages_.remove_works_in(seen_);
   close_pages();
 }
@@ -65,39 +65,15 @@ void EarlyAccesses::host_has_seen(const VectorClock& clock) {
   if (pages_.remove_works_in(seen_)) close_pages();
 }
 
-std::optional<HostView::Conflict> EarlyAccesses::conflict_of(const Fault& fault) const {
-  const std::optional<HostView::Conflict> conflict = view_.conflict_at(fault.address, fault.is_write, seen_);
-  if (!conflict || fault.is_write || !fault.is_in_library) return conflict;
-  // strlen and its kin read aligned blocks, with bytes that they were not asked about.
-  constexpr Address block_bytes = 128;
-  const Address block = fault.address / block_bytes * block_bytes;
-  for (Address address = block; address < block + block_bytes && conflict->region->contains(address, 1); ++address) {
-    if (!view_.conflict_at(address, false, seen_)) return std::nullopt;
-  }
-  return conflict;
-}
-
-bool EarlyAccesses::admit(const Fault& fault) {
-  const Address page = page_of(fault.address);
-  if (const std::optional<HostView::Conflict> conflict = conflict_of(fault)) report(*conflict, fault.is_write);
-  const int protection = pages_.protection_of(page);
-  if ((protection & (fault.is_write ? PROT_WRITE : PROT_READ)) != 0) {
-    protect_page(page, protection);
-    return false;
-  }
-  // A library may go on to hand the page to Linux, as a mutex does.
-  if (fault.is_in_library || steps_left_ == 0) {
-    pages_.give_up(page);
-    return false;
-  }
-  --steps_left_;
-  protect_page(page, PROT_READ | PROT_WRITE);
-  return true;
-}
-
-void EarlyAccesses::end_step(Address address) {
+void EarlyAccesses::admit(Address address, bool is_write) {
+  if (const std::optional<HostView::Conflict> conflict = view_.conflict_at(address, is_write, seen_))
+    report(*conflict, is_write);
   const Address page = page_of(address);
-  if (const int protection = pages_.protection_of(page); (protection & PROT_WRITE) == 0) protect_page(page, protection);
+  if (const int protection = pages_.protection_of(page); (protection & (is_write ? PROT_WRITE : PROT_READ)) != 0) {
+    protect_page(page, protection);
+  } else {
+    pages_.give_up(page);
+  }
 }
 
 void EarlyAccesses::take_back(GuardedPages::Loan loan, GuardedPages::Range used, bool is_write) {

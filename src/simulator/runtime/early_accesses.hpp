@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "simulator/execution/device.hpp"
 #include "simulator/runtime/guarded_pages.hpp"
 #include "simulator/runtime/reporter.hpp"
@@ -11,16 +9,11 @@ namespace warpscope::simulator::runtime {
 // Finds the host's accesses of pinned and managed memory that race with work that it has not waited for. The simulator
 // has done that work already, so the program would otherwise get a result here that a card does not give.
 //
-// The pages of such work are guarded, and an access that faults is checked to the byte. Registered memory is left out,
-// since its pages hold other data, and may be a stack's. All calls need the runtime's lock.
+// A page is guarded only if such work uses every allocated byte of it. A right program therefore never meets a guard,
+// which would make a system call fail. Registered memory is left out, since its pages hold other data, and may be a
+// stack's. All calls need the runtime's lock.
 class EarlyAccesses {
  public:
-  struct Fault {
-    Address address = 0;
-    bool is_write = false;
-    bool is_in_library = false;
-  };
-
   // A card's pages belong to its driver, so nothing is guarded there.
   EarlyAccesses(Device& device, Reporter& reporter, bool on_card)
       : view_(device.host_view()), reporter_(reporter), is_on_(!on_card) {}
@@ -33,9 +26,8 @@ class EarlyAccesses {
   void after_work(const Work& work);
   void host_has_seen(const VectorClock& clock);
 
-  // Reports the access if it races, and opens its page. Returns whether end_step() is wanted after the instruction.
-  bool admit(const Fault& fault);
-  void end_step(Address address);
+  // Reports an access that has faulted, if it races, and opens its page.
+  void admit(Address address, bool is_write);
 
   // A system call does not fault on a guarded page, but fails. So its buffer is lent to it, and checked afterwards.
   GuardedPages::Loan lend(GuardedPages::Range buffer) { return pages_.lend(buffer); }
@@ -43,15 +35,13 @@ class EarlyAccesses {
 
  private:
   void close_pages();
-  [[nodiscard]] std::optional<HostView::Conflict> conflict_of(const Fault& fault) const;
   void report(const HostView::Conflict& conflict, bool is_write);
 
   HostView view_;
   Reporter& reporter_;
   const bool is_on_;
   GuardedPages pages_;
-  VectorClock seen_;         // the works that the host has waited for, and those that are no longer checked
-  int steps_left_ = 10'000;  // each takes two signals
+  VectorClock seen_;  // the works that the host has waited for, and those that are no longer checked
 };
 
 }  // namespace warpscope::simulator::runtime

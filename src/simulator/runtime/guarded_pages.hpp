@@ -13,7 +13,7 @@
 namespace warpscope::simulator::runtime {
 
 // The protection of pinned and managed pages. Until the host has waited for a work, it faults on writing a page that
-// the work read, and on any access of a page that the work changed.
+// the work used all of, and on any access of a page that the work changed all of.
 class GuardedPages {
  public:
   struct Range {

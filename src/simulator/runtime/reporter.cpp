@@ -47,6 +47,8 @@ const ProgramImage& program_image() {
   return image;
 }
 
+bool is_in_program(Address address) { return address >= program_image().begin && address < program_image().end; }
+
 struct StackWalk {
   std::vector<std::uint64_t> addresses;
   int frames = 0;
@@ -64,8 +66,6 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* frame, void* state) {
 }
 
 }  // namespace
-
-bool is_in_program(Address address) { return address >= program_image().begin && address < program_image().end; }
 
 Reporter::Reporter(bool is_heard) {
   if (is_heard) {

@@ -11,9 +11,6 @@
 
 namespace warpscope::simulator::runtime {
 
-// Whether an address lies in the program's own file, and not in a library's.
-bool is_in_program(Address address);
-
 // Tells `inspect` what the program does, and holds what kernels print until a card would show it.
 class Reporter {
  public:

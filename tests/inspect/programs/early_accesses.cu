@@ -1,4 +1,5 @@
 // Hosts that touch pinned or managed memory while a kernel or a copy may still be using it.
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -69,25 +70,6 @@ bool managed_variable() {
   return total == 64;  // managed_variable
 }
 
-struct Sum {
-  int a, b, sum, unused;
-};
-
-__global__ void add_members(Sum* job) {
-  job->sum = job->a + job->b;  // member: write
-}
-
-// The accesses before the faulty one are right, and on the same page.
-template <bool wrong>
-bool member() {
-  Sum* job = managed<Sum>(1);
-  *job = {2, 3};
-  add_members<<<1, 1>>>(job);
-  job->unused = job->a + job->b;
-  if (!wrong) cudaDeviceSynchronize();
-  return job->sum == job->unused;  // member
-}
-
 template <bool wrong>
 bool copy_back() {
   int* values = pinned(2048);
@@ -111,17 +93,18 @@ bool refill() {
   return holds(all, 128, [](int i) { return i; });
 }
 
-// Three chunks share a page, and only the first is waited for.
+// Neighbouring chunks share a page, and only the first is waited for.
 template <bool wrong>
 bool chunks() {
-  int* values = pinned(300);
-  const int* source = counting(300);
+  constexpr int chunk = 2500;
+  int* values = pinned(3 * chunk);
+  const int* source = counting(3 * chunk);
   const cudaStream_t streams[]{new_stream(), new_stream(), new_stream()};
-  for (int at = 0; at < 300; at += 100)
-    cudaMemcpyAsync(values + at, source + at, 400, cudaMemcpyDeviceToHost, streams[at / 100]);  // chunks: copy
+  for (int at = 0; at < 3 * chunk; at += chunk)
+    cudaMemcpyAsync(values + at, source + at, 4 * chunk, cudaMemcpyDeviceToHost, streams[at / chunk]);  // chunks: copy
   cudaStreamSynchronize(streams[0]);
   int sum = 0;
-  for (int i = 0; i < (wrong ? 101 : 100); ++i) sum += values[i] - i;  // chunks
+  for (int i = 0; i < (wrong ? 2 : 1) * chunk; ++i) sum += values[i] - i;  // chunks
   return sum == 0;
 }
 
@@ -135,19 +118,20 @@ bool file_in() {
   std::rewind(file);
   int* values = pinned(2 * half);
   int* target = filled(half, 1);
-  cudaMemcpyAsync(target, values, half * sizeof(int), cudaMemcpyHostToDevice);              // file_in: copy
-  const size_t got = std::fread(values + half - (wrong ? 1 : 0), sizeof(int), half, file);  // file_in
+  cudaMemcpyAsync(target, values, half * sizeof(int), cudaMemcpyHostToDevice);          // file_in: copy
+  const size_t got = std::fread(values + (wrong ? 0 : half), sizeof(int), half, file);  // file_in
   return got == half && values[half] == 7;
 }
 
 template <bool wrong>
 bool file_out() {
-  int* values = managed(64);
-  twice<<<1, 32>>>(counting(32), values);
+  int* values = managed(2048);
+  twice<<<4, 256>>>(counting(1024), values);
+  int* rest = values + 1024;
   const int file = fileno(std::tmpfile());
-  const iovec parts[]{{values + 32, 64}, {values + 48, 64}};
-  if (writev(file, parts, 2) != 128 || pread(file, values + 32, 128, 0) != 128) return false;
-  return write(file, values + (wrong ? 0 : 32), 128) == 128;  // file_out
+  const iovec parts[]{{rest, 64}, {rest + 16, 64}};
+  if (writev(file, parts, 2) != 128 || pread(file, rest, 128, 0) != 128) return false;
+  return write(file, wrong ? values : rest, 128) == 128;  // file_out
 }
 
 template <bool wrong>
@@ -224,6 +208,24 @@ bool beside_a_result() {
   return length == 3 && busy[32] == 1000;
 }
 
+// The kernel reads the first member and writes the second. The host may read the first, and use the others as it likes.
+bool rest_of_a_page() {
+  struct Job {
+    int in, out;
+    char path[8];
+    struct stat status;
+  };
+  Job* job = managed<Job>(1);
+  *job = {21, 0, "/"};
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, nullptr);
+  twice<<<1, 1>>>(&job->in, &job->out);
+  const bool is_found = stat(job->path, &job->status) == 0 && S_ISDIR(job->status.st_mode) && job->in == 21;
+  cudaDeviceSynchronize();
+  return is_found && job->out == 42;
+}
+
 // The read has begun before the kernel is given the rest of its page.
 bool blocked_read() {
   int* values = pinned(64);
@@ -273,13 +275,13 @@ bool registered() {
 
 bool own_handler() {
   std::signal(SIGSEGV, [](int) { _exit(9); });
-  return member<false>();
+  return result<false>();
 }
 
 int main(int count, char** words) {
   return run_case(
       count, words,
-      {TWINS(result), TWINS(input), TWINS(managed_variable), TWINS(member), TWINS(copy_back), TWINS(refill),
+      {TWINS(result), TWINS(input), TWINS(managed_variable), CASE(rest_of_a_page), TWINS(copy_back), TWINS(refill),
        TWINS(chunks), TWINS(file_in), TWINS(file_out), TWINS(other_thread), CASE(ways_to_wait), CASE(flag_for_the_host),
        CASE(beside_a_result), CASE(blocked_read), CASE(host_threads), CASE(registered), CASE(own_handler)});
 }
