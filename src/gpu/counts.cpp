@@ -16,6 +16,19 @@ simulator::Counters scaled(simulator::Counters counters, double factor) {
   return counters;
 }
 
+void add_to(std::vector<KernelCounts>& kernels, const KernelCounts& more) {
+  auto found = std::ranges::find(kernels, more.kernel, &KernelCounts::kernel);
+  if (found == kernels.end()) found = kernels.insert(found, {more.kernel, kernel_name(more.kernel)});
+  found->total += more.total;
+  for (const simulator::LineCounters& line : more.lines) {
+    auto known = std::ranges::find_if(
+        found->lines, [&](const auto& each) { return each.line == line.line && each.file == line.file; });
+    if (known == found->lines.end()) known = found->lines.insert(known, {line.file, line.line});
+    known->counters += line.counters;
+  }
+  found->distinct_bytes += more.distinct_bytes;
+}
+
 }  // namespace
 
 // Scaling up a sample counts again what its blocks share with the others, so each array's size is a limit.
@@ -37,17 +50,16 @@ void KernelCounts::scale(double factor) {
 }
 
 void Counts::add(const void* kernel, const simulator::LaunchResult& result, double scale) {
-  auto found = std::ranges::find(kernels, kernel, &KernelCounts::kernel);
-  if (found == kernels.end()) found = kernels.insert(found, {kernel, kernel_name(kernel)});
+  KernelCounts launch{kernel, {}, result.counters, result.lines};
+  launch.scale(scale);
+  launch.distinct_bytes = distinct_bytes_of(result, scale);
+  add_to(kernels, launch);
   sampled = sampled || scale != 1;
-  found->total += scaled(result.counters, scale);
-  for (const simulator::LineCounters& line : result.lines) {
-    auto known = std::ranges::find_if(
-        found->lines, [&](const auto& each) { return each.line == line.line && each.file == line.file; });
-    if (known == found->lines.end()) known = found->lines.insert(known, {line.file, line.line});
-    known->counters += scaled(line.counters, scale);
-  }
-  found->distinct_bytes += distinct_bytes_of(result, scale);
+}
+
+void Counts::add(const Counts& more) {
+  for (const KernelCounts& kernel : more.kernels) add_to(kernels, kernel);
+  sampled = sampled || more.sampled;
 }
 
 simulator::Counters Counts::total() const {

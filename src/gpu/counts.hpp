@@ -30,6 +30,8 @@ struct Counts {
 
   // Adds a launch, of which `result` has simulated one block in `scale`.
   void add(const void* kernel, const simulator::LaunchResult& result, double scale = 1);
+  // Adds the launches of more work, and leaves `items` as it is.
+  void add(const Counts& more);
 
   [[nodiscard]] simulator::Counters total() const;
   // The kernel with the most instructions. There must be one.

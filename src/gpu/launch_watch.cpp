@@ -52,6 +52,8 @@ DrawsFromQueue::DrawsFromQueue(const void* head) { queue_head = head; }
 
 DrawsFromQueue::~DrawsFromQueue() { queue_head = nullptr; }
 
+bool LaunchWatch::is_watching() { return innermost != nullptr; }
+
 void LaunchWatch::tell_before(const Operation& operation) {
   for (const LaunchWatch* watch = innermost; watch != nullptr; watch = watch->outer_) watch->before_(operation);
 }

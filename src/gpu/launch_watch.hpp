@@ -13,6 +13,8 @@ struct LaunchResult;
 
 namespace warpscope::gpu {
 
+class RemoteLaunch;
+
 // A kernel launch, a copy or a fill that is enqueued in a stream. `kernel` and `shape` describe a launch. `to`, `from`
 // and `bytes` describe a copy, or a fill, whose `from` is null.
 struct Operation {
@@ -28,6 +30,7 @@ struct Operation {
   void** arguments = nullptr;                          // of a launch, as for cudaLaunchKernel
   const void* queue_head = nullptr;                    // see DrawsFromQueue
   const simulator::LaunchResult* simulated = nullptr;  // of a launch on the simulated GPU, once it has run
+  RemoteLaunch* remote = nullptr;                      // of a launch in another process, which has no `arguments` here
 };
 
 // While a LaunchWatch exists, it is told of each operation that its thread enqueues, including those of Thrust. The
@@ -46,6 +49,8 @@ class LaunchWatch {
   LaunchWatch& operator=(const LaunchWatch&) = delete;
   ~LaunchWatch();
 
+  // Whether this thread has a watch. Another process's launches are slow to tell of, so that is done only then.
+  static bool is_watching();
   // The wrappers of the runtime's calls use these two to notify this thread's watches.
   static void tell_before(const Operation& operation);
   static void tell_after(const Operation& operation);

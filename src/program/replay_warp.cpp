@@ -11,7 +11,7 @@ WarpReplay replay_warp(const Recording& recording, std::int64_t launch, std::int
   LaunchReplay one_block(recording, launch, 1);
   WarpReplay replay{.grid = one_block.launch.grid, .block = one_block.launch.block};
   replay.block_index = std::clamp<std::int64_t>(block, 0, replay.grid.count() - 1);
-  replay.warp = (warp % replay.warps() + replay.warps()) % replay.warps();
+  replay.choose_warp(warp);
   for (const simulator::ArrayState& state : recording.capture_of(launch)->before) {
     const Array& array = recording.arrays[state.array];
     replay.arrays.push_back({array.name, simulator::pointer_to(array.address), array.bytes});
@@ -21,15 +21,13 @@ WarpReplay replay_warp(const Recording& recording, std::int64_t launch, std::int
   one_block.launch.recorded_block = replay.block_index;
   one_block.launch.recorded_warp = replay.warp;
   simulator::LaunchResult result = one_block.run(most_seconds, stop);
-  for (const simulator::Step& step : result.recording.steps)
-    (step.warp == replay.warp ? replay.steps : replay.others).push_back(step);
-  replay.cut = result.recording.cut || result.ending == simulator::Ending::time_limit;
-  replay.lines = std::move(result.lines);
+  result.recording.cut = result.recording.cut || result.ending == simulator::Ending::time_limit;
   if (result.abandoned_blocks > 0) {
     replay.caveat = "This block waits for others, which are not replayed.";
-  } else if (result.ending != simulator::Ending::finished && !replay.cut) {
+  } else if (result.ending != simulator::Ending::finished && !result.recording.cut) {
     replay.caveat = "A fault ends the launch in this block.";
   }
+  replay.take_steps(std::move(result));
   return replay;
 }
 

@@ -27,6 +27,11 @@ std::string Storage::spell_out(Point item) const {
 
 Region KernelArray::items_at(std::int64_t offset, std::int64_t count) const {
   if (items.empty()) return {};
+  if (listed_items) {
+    const std::int64_t element = offset / storage.unit_bytes;
+    if (element >= std::ssize(*listed_items)) return {};
+    return {(*listed_items)[element].x, (*listed_items)[element].y, 1, 1};
+  }
   const std::int64_t in_plane = (plane_bytes > 0 ? offset % plane_bytes : offset) - storage.first_byte;
   if (in_plane < 0) return {};
   const std::int64_t units_a_row = divide_up(items.width, storage.items_a_unit);

@@ -48,6 +48,8 @@ struct KernelArray {
   Region items;
   Storage storage;
   std::int64_t plane_bytes = 0;
+  // If it holds only some of `items`, as a list: the item of each element.
+  std::shared_ptr<const std::vector<Point>> listed_items;
 
   // The items that some bytes of it belong to. Empty if it has none.
   [[nodiscard]] Region items_at(std::int64_t offset, std::int64_t count) const;

@@ -61,7 +61,7 @@ struct Implementation {
   // For one on the host that can beat a GPU kernel by a better method. It completes "it is ahead, but ...".
   std::string head_start;
 
-  bool runs_in_worker = false;  // its kernels are in another process, so they are neither counted nor replayed
+  bool runs_in_worker = false;  // its kernels are in another process
 };
 
 // Implementation::start, for a run whose constructor takes the same three arguments.

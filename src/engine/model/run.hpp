@@ -84,7 +84,7 @@ struct WorkTime {
   double elapsed = 0;    // the same, plus any copies to and from another process
 };
 
-// The work of one step, for the roofline. The simulator counts it, or for a user's kernel a model gives it.
+// The work of one step, for the roofline. The simulator counts it. In a report of the first release, a model gave it.
 struct Cost {
   double bytes = 0;       // moved to and from global memory, with each byte counted once in a launch
   double operations = 0;  // instructions of the workload's kind of arithmetic, summed over the threads
@@ -172,8 +172,8 @@ class Run {
   virtual WorkTime time(const std::function<void()>& work, Context& context);
   virtual gpu::Trace record_trace(const std::function<void()>& work, Context& context);
 
-  // A model of an average step among those done, since the simulator cannot count it.
-  [[nodiscard]] virtual Cost cost() const { return {}; }
+  // The text of its kernels, which is in no embedded file.
+  [[nodiscard]] virtual std::string users_source() const { return {}; }
 
   // Makes the next work start with an empty L2 cache.
   virtual void flush_l2(gpu::L2Flusher& flusher, Context& context);

@@ -77,7 +77,11 @@ Cost count(const Workload& workload, const Candidate& candidate, const std::shar
   for (gpu::KernelCounts& counted : counts.kernels) {
     counted.scale(problem->items_per_step / counts.items);
     cost.bytes += counted.distinct_bytes;
-    const auto traced = std::ranges::find(profile.compute.kernels, counted.kernel, &gpu::KernelFacts::kernel);
+    // A worker's trace knows its kernels only by name.
+    const bool has_own_name = std::ranges::count(counts.kernels, counted.name, &gpu::KernelCounts::name) == 1;
+    const auto traced = std::ranges::find_if(profile.compute.kernels, [&](const gpu::KernelFacts& facts) {
+      return facts.kernel == nullptr ? has_own_name && facts.name == counted.name : facts.kernel == counted.kernel;
+    });
     if (traced != profile.compute.kernels.end()) traced->counts = with_costliest_lines(counted);
   }
   cost.operations =

@@ -284,7 +284,6 @@ class BenchmarkDriver {
     if (runner.step() == problem_->last_step)
       result.report = std::make_shared<Json>(workload_.report(*problem_, runner.run(), context_));
     if (result.where == Where::host) return;
-    result.cost = runner.run().cost();
     if (const std::string form = general_form_of(runner.implementation(), runner.run());
         !form.empty() && !result.idea.empty())
       result.idea += ", here with " + form;
@@ -309,8 +308,7 @@ class BenchmarkDriver {
                                                      items_a_turn(steps, result.step_seconds()), rules_.gpu_lock));
     result.upload_seconds = traced.upload.seconds_to_device;
     throw_if_cancelled();
-    if (!candidate.implementation->runs_in_worker)
-      result.cost = count(workload_, candidate, problem_, traced, context_, items_a_turn(steps, result.step_seconds()));
+    result.cost = count(workload_, candidate, problem_, traced, context_, items_a_turn(steps, result.step_seconds()));
   }
 
   const Workload& workload_;

@@ -10,6 +10,8 @@
 #include "engine/model/availability.hpp"
 #include "engine/model/bounds_policy.hpp"
 #include "gpu/named_range.hpp"
+#include "gpu/replay/replayer.hpp"
+#include "gpu/simulated/errors.hpp"
 
 namespace warpscope {
 
@@ -88,13 +90,25 @@ Runner::Slice Runner::advance_items(std::int64_t target, std::int64_t max_items)
 }
 
 Progress Runner::advance_counting(std::int64_t target, std::int64_t max_items) {
-  const gpu::LaunchWatch watch([](const gpu::Operation& /*operation*/) {},
-                               [&](const gpu::Operation& operation) {
-                                 if (operation.simulated != nullptr)
-                                   counting_.add(operation.kernel, *operation.simulated);
-                               });
   const std::int64_t earlier = step();
-  const Progress progress = run_->advance(target, max_items);
+  Progress progress;
+  const auto work = [&] { progress = run_->advance(target, max_items); };
+  if (implementation().runs_in_worker) {
+    constexpr double seconds_a_sample = 1;
+    try {
+      counting_.add(context_->replayer().count(work, seconds_a_sample));
+    } catch (const gpu::CannotSimulate&) {
+      counting_ = {};  // the Warps view says why
+      return progress;
+    }
+  } else {
+    const gpu::LaunchWatch watch([](const gpu::Operation& /*operation*/) {},
+                                 [&](const gpu::Operation& operation) {
+                                   if (operation.simulated != nullptr)
+                                     counting_.add(operation.kernel, *operation.simulated);
+                                 });
+    work();
+  }
   counting_.items += static_cast<double>(progress.items);
   const bool completed = step() > earlier;
   if ((completed || !counted_a_step_) && counting_.items > 0 && !counting_.kernels.empty())

@@ -40,8 +40,8 @@ void WarpReplays::work(std::int64_t steps) {
     entry.status.lack = "it runs on the CPU";
     return;
   }
-  if (runner.implementation().runs_in_worker) {
-    entry.status.lack = "it runs in another process; `warpscope inspect` replays a whole program";
+  if (!runner.run().failure().empty()) {
+    entry.status.lack = "it is not running";
     return;
   }
   const double start = clock_();

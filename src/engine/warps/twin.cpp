@@ -6,6 +6,8 @@
 #include <limits>
 #include <thread>
 
+#include "engine/model/open_fields.hpp"
+#include "engine/warps/find_writer.hpp"
 #include "gpu/simulated/errors.hpp"
 #include "simulator/model/host_pointers.hpp"
 
@@ -60,13 +62,18 @@ void locate(WarpReplay& replay, const Decomposition& decomposition, bool is_desc
   }
   if (replay.block_index < 0 || replay.block_index >= replay.grid.count()) replay.owner.reset();
   replay.block_index = std::clamp<std::int64_t>(replay.block_index, 0, replay.grid.count() - 1);
-  replay.warp = static_cast<int>(((warp + choice.warps_on) % replay.warps() + replay.warps()) % replay.warps());
+  replay.choose_warp(warp + choice.warps_on);
+}
+
+// Of a lane's several items, the one that is shown is the nearest to `chosen`.
+void keep_nearer(std::optional<Point>& kept, Point item, Point chosen) {
+  const auto distance = [&](Point each) { return std::pair(std::abs(each.y - chosen.y), std::abs(each.x - chosen.x)); };
+  if (!kept || distance(item) < distance(*kept)) kept = item;
 }
 
 // Looks for the warp's items in the block's part, and in the rows on either side, which a block in reading order runs
-// on into. Of a lane's several items, it takes the nearest to `chosen`.
+// on into.
 void find_lane_items(WarpReplay& replay, const Decomposition& decomposition, const Owner& block, Point chosen) {
-  const auto distance = [&](Point item) { return std::pair(std::abs(item.y - chosen.y), std::abs(item.x - chosen.x)); };
   constexpr std::int64_t most_items = 1 << 15;
   const Region& part = block.block_part;
   const std::int64_t rows = part.height == 1 ? divide_up(replay.block.count(), decomposition.items.width) : 0;
@@ -79,13 +86,32 @@ void find_lane_items(WarpReplay& replay, const Decomposition& decomposition, con
       const Owner owner = decomposition.owner({x, y});
       const std::int64_t thread = thread_index(owner, replay.block);
       if (owner.block != block.block || !owner.thread || thread / simulator::warp_size != replay.warp) continue;
-      std::optional<Point>& item = replay.lane_items.at(thread % simulator::warp_size);
-      if (!item || distance({x, y}) < distance(*item)) item = {x, y};
+      keep_nearer(replay.lane_items.at(thread % simulator::warp_size), {x, y}, chosen);
     }
   }
 }
 
+// The same for a kernel whose blocks are known only by what they store.
+void take_place_of(const Writer& writer, WarpReplay& replay, const WarpChoice& choice) {
+  replay.block_index = writer.block;
+  replay.choose_warp(writer.thread / simulator::warp_size + choice.warps_on);
+  const auto [x, y, z] = replay.grid.coordinates(writer.block);
+  Owner& owner = replay.owner.emplace(Owner{.block = {x, y}});
+  for (const auto& [item, thread] : writer.stores) {
+    owner.block_part = box_round(owner.block_part, {item.x, item.y, 1, 1});
+    if (thread / simulator::warp_size != replay.warp) continue;
+    owner.warp_part = box_round(owner.warp_part, {item.x, item.y, 1, 1});
+    keep_nearer(replay.lane_items.at(thread % simulator::warp_size), item, choice.item);
+  }
+}
+
 }  // namespace
+
+void WarpReplay::take_steps(simulator::LaunchResult recorded) {
+  for (const simulator::Step& each : recorded.recording.steps) (each.warp == warp ? steps : others).push_back(each);
+  cut = recorded.recording.cut;
+  lines = std::move(recorded.lines);
+}
 
 const KernelArray* WarpReplay::array_at(simulator::Address address) const {
   const auto found = std::ranges::find_if(arrays, [&](const KernelArray& array) {
@@ -146,6 +172,7 @@ void Twin::hold(const LaunchPlace& place) {
   Run& run = restart(place.step).run();
   const auto work = [&] { advance_once(run, place.step + steps_, std::numeric_limits<std::int64_t>::max()); };
   std::optional<gpu::HeldLaunch> held = context_.replayer().hold(work, place.kernel, place.nth, seconds_before_launch);
+  if (!run.failure().empty()) throw gpu::CannotSimulate("it is not running");
   if (!held) throw gpu::CannotSimulate("it does not launch this kernel in its next step");
   held_ = std::move(*held);
   decomposition_ = run.decomposition();
@@ -175,17 +202,18 @@ WarpReplay Twin::replay(const WarpChoice& choice) {
       (decomposition_.kernel == nullptr || decomposition_.kernel == place.kernel) &&
       (decomposition_.blocks == 0 ? replay.kernel == busiest : decomposition_.blocks == replay.grid.count());
   if (is_described) replay.shared_row_bytes = decomposition_.shared_row_bytes;
-  locate(replay, decomposition_, is_described, choice);
+  locate(replay, decomposition_, is_described && !held_.remote_memory, choice);
   if (replay.owner) find_lane_items(replay, decomposition_, *replay.owner, choice.item);
+  if (held_.remote_memory) {
+    replay.users_source = runner_->run().users_source();
+    const auto stores_of = [&](std::int64_t block) { return gpu::Replayer::stores_of(held_, block, seconds_a_block); };
+    if (const std::optional<Writer> writer = find_writer(choice.item, replay.grid, arrays_, stores_of))
+      take_place_of(*writer, replay, choice);
+  }
 
   const bool has_queue = held_.launch.queue_head != 0;
-  simulator::LaunchResult result =
-      context_.replayer().record(held_, replay.block_index, replay.warp,
-                                 has_queue ? runner_->run().queue_entry_near(choice.item) : 0, seconds_a_block);
-  for (const simulator::Step& step : result.recording.steps)
-    (step.warp == replay.warp ? replay.steps : replay.others).push_back(step);
-  replay.cut = result.recording.cut;
-  replay.lines = std::move(result.lines);
+  const std::uint32_t queue_start = has_queue ? runner_->run().queue_entry_near(choice.item) : 0;
+  replay.take_steps(gpu::Replayer::record(held_, replay.block_index, replay.warp, queue_start, seconds_a_block));
   return replay;
 }
 

@@ -38,6 +38,7 @@ struct WarpReplay {
   std::vector<simulator::LineCounters> lines;  // of the whole block
 
   std::vector<KernelArray> arrays;
+  std::string users_source;           // the text of a user's kernel, whose file is in no workload
   std::string caveat;                 // see Decomposition
   std::int64_t shared_row_bytes = 0;  // 0 if the run does not say
   // These two are known only if the launch is the one that the run's decomposition describes.
@@ -45,6 +46,10 @@ struct WarpReplay {
   std::array<std::optional<Point>, simulator::warp_size> lane_items;  // an item of each lane
 
   [[nodiscard]] int warps() const { return static_cast<int>(divide_up(block.count(), simulator::warp_size)); }
+  // Any number will do, counting round the block.
+  void choose_warp(std::int64_t number) { warp = static_cast<int>((number % warps() + warps()) % warps()); }
+  // Takes `steps`, `others`, `cut` and `lines` from a launch that recorded the block.
+  void take_steps(simulator::LaunchResult recorded);
   // Null for an address in none of the arrays.
   [[nodiscard]] const KernelArray* array_at(simulator::Address address) const;
   // The array that an access's first active lane touches. Null for a barrier, and for memory outside `arrays`.

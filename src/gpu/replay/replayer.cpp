@@ -1,9 +1,12 @@
 #include "gpu/replay/replayer.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cstring>
+#include <exception>
 #include <map>
+#include <mutex>
 
 #include "core/stopwatch.hpp"
 #include "gpu/buffer.hpp"
@@ -27,64 +30,81 @@ std::chrono::steady_clock::time_point after(double seconds) {
          std::chrono::duration_cast<std::chrono::steady_clock::duration>(std::chrono::duration<double>(seconds));
 }
 
-// This runs on the simulator's threads, so a failure is kept for later. Only a simulated GPU whose memory is the host's
-// is ever replayed.
-void fetch_piece(simulator::Address from, std::span<std::byte> to, cudaError_t& failure) {
-  if (SimulatedGpu::in_use() != nullptr) {
-    std::memcpy(to.data(), simulator::pointer_to(from), to.size());
-  } else if (const cudaError_t status =
-                 cudaMemcpy(to.data(), simulator::pointer_to(from), to.size(), cudaMemcpyDeviceToHost);
-             status != cudaSuccess) {
-    failure = status;
-  }
+// Only a simulated GPU whose memory is the host's is ever replayed.
+LaunchMemory own_memory() {
+  check(cudaDeviceSynchronize(), "running kernels");
+  LaunchMemory memory{.fetch = [](simulator::Address from, std::span<std::byte> to) {
+    if (SimulatedGpu::in_use() != nullptr) {
+      std::memcpy(to.data(), simulator::pointer_to(from), to.size());
+    } else {
+      check(cudaMemcpy(to.data(), simulator::pointer_to(from), to.size(), cudaMemcpyDeviceToHost),
+            "reading memory for a replay");
+    }
+  }};
+  for (const auto& [start, bytes] : live_buffers()) memory.buffers[simulator::address_of(start)] = bytes;
+  return memory;
 }
 
-}  // namespace
+LaunchMemory copy_of(const LaunchMemory& memory) {
+  constexpr std::int64_t most_bytes = std::int64_t{1} << 30;
+  std::int64_t total = 0;
+  for (const auto& [start, bytes] : memory.buffers) total += bytes;
+  if (total > most_bytes) throw CannotSimulate("its arrays take over 1 GiB; try a smaller size");
+  const auto copies = std::make_shared<std::map<simulator::Address, std::vector<std::byte>>>();
+  for (const auto& [start, bytes] : memory.buffers)
+    memory.fetch(start, copies->try_emplace(start, bytes).first->second);
+  return {memory.buffers, [copies](simulator::Address from, std::span<std::byte> to) {
+            const auto& [start, bytes] = *std::prev(copies->upper_bound(from));
+            std::memcpy(to.data(), &bytes[from - start], to.size());
+          }};
+}
 
-Replayer::Replayer(int compute_capability) : kernels_(std::make_unique<LoadedKernels>(compute_capability)) {}
-
-Replayer::~Replayer() = default;
-
-simulator::LaunchResult Replayer::replay(const void* kernel, const simulator::Launch& launch,
-                                         std::uint32_t queue_start) {
-  check(cudaDeviceSynchronize(), "running kernels");
-  cudaError_t failure = cudaSuccess;
-  const auto buffers = live_buffers();
+simulator::LaunchResult replay(const HeldLaunch& held, const simulator::Launch& launch, std::uint32_t queue_start = 0) {
+  const LaunchMemory memory = held.remote_memory ? *held.remote_memory : own_memory();
+  // This runs on the simulator's threads, so a failure is kept for later.
+  std::exception_ptr failure;
   const auto fetch = [&](simulator::Address from, std::span<std::byte> to) {
-    fetch_piece(from, to, failure);
+    try {
+      if (!failure) memory.fetch(from, to);
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
     if (queue_start != 0 && launch.queue_head - from < to.size())
       std::memcpy(&to[launch.queue_head - from], &queue_start, sizeof queue_start);
   };
   // A region replaces any earlier ones that it overlaps. As a variable, all of it counts as written.
-  for (const auto& [start, bytes] : buffers) {
-    kernels_->device().add({.kind = simulator::Region::Kind::variable,
-                            .address = simulator::address_of(start),
-                            .bytes = bytes,
-                            .fetch = fetch});
-  }
-  const auto forget = [&](const void* /*self*/) {
-    for (const auto& [start, bytes] : buffers) kernels_->device().free(simulator::address_of(start));
+  simulator::Device& device = held.kernels->device();
+  for (const auto& [start, bytes] : memory.buffers)
+    device.add({.kind = simulator::Region::Kind::variable, .address = start, .bytes = bytes, .fetch = fetch});
+  const auto forget = [&](simulator::Device* from) {
+    for (const auto& [start, bytes] : memory.buffers) from->free(start);
   };
-  const std::unique_ptr<const void, decltype(forget)> at_exit(this, forget);
-  simulator::LaunchResult result = kernels_->run(kernel, launch);
-  check(failure, "reading memory for a replay");
+  const std::unique_ptr<simulator::Device, decltype(forget)> at_exit(&device, forget);
+  simulator::LaunchResult result = held.kernels->run(held.kernel, launch);
+  if (failure) std::rethrow_exception(failure);
   return result;
 }
 
-Replayer::Sample Replayer::sample_blocks(const void* kernel, simulator::Launch launch, std::int64_t budget) {
+struct Sample {
+  simulator::LaunchResult result;
+  double blocks = 0;  // whose work it did
+};
+
+Sample sample_blocks(const HeldLaunch& held, std::int64_t budget) {
+  simulator::Launch launch = held.launch;
   launch.budget = budget;
-  simulator::LaunchResult result = replay(kernel, launch);
+  simulator::LaunchResult result = replay(held, launch);
   auto blocks = static_cast<double>(result.simulated_blocks);
   launch.budget.reset();
   if (result.abandoned_blocks > 0) {
     // A block of a scan waits for those before it, so the sample must be the first blocks.
     launch.only_blocks = {0, result.simulated_blocks + result.abandoned_blocks};
-    result = replay(kernel, launch);
+    result = replay(held, launch);
     blocks = static_cast<double>(result.simulated_blocks);
   } else if (result.simulated_blocks > 1 && result.simulated_blocks < launch.grid.count()) {
     // The last block is always in the sample, and often short, so it stands for itself alone.
     launch.only_blocks = {launch.grid.count() - 1, 1};
-    const auto of_last = static_cast<double>(replay(kernel, launch).counters.warp_instructions);
+    const auto of_last = static_cast<double>(replay(held, launch).counters.warp_instructions);
     const auto of_sample = static_cast<double>(result.counters.warp_instructions);
     const auto all = static_cast<double>(launch.grid.count());
     blocks = all * of_sample / (of_last + (of_sample - of_last) * (all - 1) / (blocks - 1));
@@ -93,10 +113,11 @@ Replayer::Sample Replayer::sample_blocks(const void* kernel, simulator::Launch l
 }
 
 // The queue's length is not known, so the stride starts long, and is shortened until the sample is large enough.
-Replayer::Sample Replayer::sample_queue(const void* kernel, simulator::Launch launch, std::int64_t budget) {
+Sample sample_queue(const HeldLaunch& held, std::int64_t budget) {
+  simulator::Launch launch = held.launch;
   launch.only_blocks = {0, 1};
   for (launch.queue_stride = 1 << 20;; launch.queue_stride /= 4) {
-    simulator::LaunchResult result = replay(kernel, launch);
+    simulator::LaunchResult result = replay(held, launch);
     if (launch.queue_stride > 1 && result.ending == simulator::Ending::finished &&
         result.counters.warp_instructions < 2 * budget)
       continue;
@@ -104,10 +125,50 @@ Replayer::Sample Replayer::sample_queue(const void* kernel, simulator::Launch la
   }
 }
 
-simulator::Launch Replayer::describe(const Operation& operation) {
-  simulator::Launch launch = kernels_->describe(operation.kernel, operation.shape, operation.arguments);
-  launch.queue_head = simulator::address_of(operation.queue_head);
-  return launch;
+Sample sample_of(HeldLaunch held, std::int64_t budget, double seconds) {
+  held.launch.measures_footprints = true;
+  held.launch.deadline = after(seconds);
+  Sample sample = held.launch.queue_head != 0 ? sample_queue(held, budget) : sample_blocks(held, budget);
+  const simulator::Ending ending = sample.result.ending;
+  if (ending != simulator::Ending::finished && ending != simulator::Ending::time_limit)
+    throw CannotSimulate("its replay faults, or uses memory that no argument points into");
+  if (ending != simulator::Ending::finished || sample.blocks == 0)
+    throw CannotSimulate("its blocks run too long for the simulator to count them; try a smaller size");
+  return sample;
+}
+
+// Calls `work` under a watch. An exception must not cross another process's launch, so it waits for the work's end.
+void watch_kernels(const std::function<void()>& work, const LaunchWatch::Callback& before) {
+  std::exception_ptr failure;
+  const LaunchWatch watch([&](const Operation& operation) {
+    if (operation.kind != Operation::Kind::kernel || failure) return;
+    try {
+      before(operation);
+    } catch (const std::exception&) {
+      if (operation.remote == nullptr) throw;
+      failure = std::current_exception();
+    }
+  });
+  work();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+Replayer::Replayer(int compute_capability) : kernels_(std::make_shared<LoadedKernels>(compute_capability)) {}
+
+HeldLaunch Replayer::describe(const Operation& operation) const {
+  HeldLaunch held{.kernel = operation.kernel,
+                  .kernels = operation.remote != nullptr ? operation.remote->kernels() : kernels_};
+  try {
+    held.launch = held.kernels->describe(held.kernel, operation.shape, operation.arguments);
+  } catch (const BadInput& unreadable) {
+    throw CannotSimulate(std::string("the simulator cannot read its PTX: ") + unreadable.what());
+  }
+  held.launch.queue_head = simulator::address_of(operation.queue_head);
+  if (operation.remote != nullptr)
+    held.remote_memory = operation.remote->read(held.kernels->facts(held.kernel), held.launch.arguments);
+  return held;
 }
 
 Counts Replayer::count(const std::function<void()>& work, double seconds) {
@@ -118,25 +179,17 @@ Counts Replayer::count(const std::function<void()>& work, double seconds) {
   // A sample stands only for launches of about its own size, since a small launch's blocks may be nearly empty.
   std::map<std::pair<const void*, int>, Latest> seen;
   Counts counts;
-  const LaunchWatch watch([&](const Operation& operation) {
-    if (operation.kind != Operation::Kind::kernel) return;
+  watch_kernels(work, [&](const Operation& operation) {
     auto& [launches, sample] =
         seen[{operation.kernel, std::bit_width(static_cast<std::uint64_t>(operation.shape.blocks()))}];
     if (is_sampled(launches++)) {
-      simulator::Launch launch = describe(operation);
-      launch.measures_footprints = true;
-      launch.deadline = after(seconds);
       const bool is_first = std::ranges::count(counts.kernels, operation.kernel, &KernelCounts::kernel) == 0;
-      const auto take = operation.queue_head != nullptr ? &Replayer::sample_queue : &Replayer::sample_blocks;
-      sample = (this->*take)(operation.kernel, std::move(launch), is_first ? first_budget : later_budget);
-      if (sample.result.ending != simulator::Ending::finished || sample.blocks == 0)
-        throw CannotSimulate("its blocks run too long for the simulator to count them; try a smaller size");
+      sample = sample_of(describe(operation), is_first ? first_budget : later_budget, seconds);
     } else {
       counts.sampled = true;
     }
     counts.add(operation.kernel, sample.result, static_cast<double>(operation.shape.blocks()) / sample.blocks);
   });
-  work();
   return counts;
 }
 
@@ -145,16 +198,17 @@ std::optional<HeldLaunch> Replayer::hold(const std::function<void()>& work, cons
   struct Reached : std::exception {};
   std::optional<HeldLaunch> held;
   const Stopwatch stopwatch;
-  const LaunchWatch watch([&](const Operation& operation) {
+  const auto before = [&](const Operation& operation) {
     if (operation.kernel == kernel && nth-- == 0) {
-      held = {kernel, describe(operation)};
+      held = describe(operation);
+      if (held->remote_memory) held->remote_memory = copy_of(*held->remote_memory);
       throw Reached();
     }
     if (stopwatch.seconds() > seconds)
       throw CannotSimulate("the launches before this one take too long; try a smaller size");
-  });
+  };
   try {
-    work();
+    watch_kernels(work, before);
   } catch (const Reached&) {
     return held;
   }
@@ -168,9 +222,27 @@ simulator::LaunchResult Replayer::record(const HeldLaunch& held, std::int64_t bl
   launch.recorded_block = block;
   launch.recorded_warp = warp;
   launch.deadline = after(seconds);
-  simulator::LaunchResult result = replay(held.kernel, launch, queue_start);
+  simulator::LaunchResult result = replay(held, launch, queue_start);
   result.recording.cut = result.recording.cut || result.simulated_blocks == 0;
   return result;
+}
+
+std::vector<simulator::LaneAccess> Replayer::stores_of(const HeldLaunch& held, std::int64_t block, double seconds) {
+  constexpr std::size_t most_stores = 1 << 18;
+  std::vector<simulator::LaneAccess> stores;
+  std::mutex mutex;
+  simulator::Launch launch = held.launch;
+  launch.only_blocks = {block, 1};
+  launch.deadline = after(seconds);
+  launch.on_access = [&](const simulator::LaneAccess& access) {
+    if (!access.writes) return;
+    const std::scoped_lock lock(mutex);
+    if (stores.size() < most_stores) stores.push_back(access);
+  };
+  replay(held, launch);
+  // The simulator's threads may bring different pages in any order.
+  std::ranges::stable_sort(stores, {}, &simulator::LaneAccess::address);
+  return stores;
 }
 
 }  // namespace warpscope::gpu

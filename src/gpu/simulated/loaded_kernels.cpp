@@ -23,14 +23,16 @@ simulator::Extent extent_of(const std::array<unsigned, 3>& sizes) { return {size
 
 }  // namespace
 
-LoadedKernels::LoadedKernels(int compute_capability)
-    : compute_capability_(compute_capability), device_({.library_folders = {"/"}}) {}
+LoadedKernels::LoadedKernels(int compute_capability) : LoadedKernels(compute_capability, embedded_name) {}
+
+LoadedKernels::LoadedKernels(int compute_capability, FileNamer name_of)
+    : compute_capability_(compute_capability), name_of_(std::move(name_of)), device_({.library_folders = {"/"}}) {}
 
 LoadedKernels::Loaded LoadedKernels::load(const void* kernel) {
   const KernelCode code = code_of(kernel);
   if (!modules_.contains(code.binary)) {
     ptx::Module module = ptx::read_module(code.binary->ptx_for(compute_capability_));
-    for (std::string& file : module.files) file = embedded_name(file);
+    for (std::string& file : module.files) file = name_of_(file);
     const int architecture = module.target;
     modules_[code.binary] = {{device_.load(std::move(module))}, architecture};
   }
@@ -50,6 +52,7 @@ simulator::Launch LoadedKernels::describe(const void* kernel, const LaunchShape&
                            .block = extent_of(shape.block),
                            .dynamic_shared_bytes = shape.shared_bytes,
                            .arguments = std::vector<std::byte>(known.argument_bytes)};
+  if (arguments == nullptr) return launch;
   for (const auto& [offset, bytes] : known.parameters) std::memcpy(&launch.arguments[offset], *arguments++, bytes);
   return launch;
 }

@@ -94,11 +94,12 @@ void Device::free(Address address, HostCall call) { state_->memory.free(address,
 
 const Region* Device::region_near(Address address) const { return state_->memory.region_near(address); }
 
-Device::Contents Device::contents_of(const Region& region) {
+void Device::look_at(const Region& region, Contents& contents) {
   Allocation& allocation = *state_->memory.find(region.address, region.bytes);
   const auto size = static_cast<std::uint64_t>(region.bytes);
   const std::uint64_t start = allocation.offset_of(region.address);
-  Contents contents{std::vector<std::byte>(size)};
+  contents.bytes.resize(size);
+  contents.written.clear();
   if (region.fetch) {
     region.fetch(region.address, contents.bytes);
   } else {
@@ -111,7 +112,6 @@ Device::Contents Device::contents_of(const Region& region) {
     contents.written.resize(size, std::byte{0xff});
     std::copy_n(bits, count, &contents.written[done]);
   }
-  return contents;
 }
 
 void Device::begin(const Work& work) {

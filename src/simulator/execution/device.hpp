@@ -67,8 +67,9 @@ class Device {
     std::vector<std::byte> bytes;
     std::vector<std::byte> written;  // a set bit for each bit that has been written. Empty if all have
   };
-  // Looks at a region in use. No check takes that for an access.
-  Contents contents_of(const Region& region);
+  // Looks at a region in use. No check takes that for an access. The memory of `contents` is reused, since
+  // getting new pages takes longer than filling them.
+  void look_at(const Region& region, Contents& contents);
 
   // Starts a copy or a fill, which may take any number of the four calls below. Their ranges must each lie within one
   // region. For a region with a `fetch` they move no bytes, and only check and record the access.

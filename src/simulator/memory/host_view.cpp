@@ -15,7 +15,9 @@ HostView::Footprint HostView::take_footprint() {
     if (allocation == nullptr) continue;
     const RaceCells& cells = allocation->take_touched_page(allocation->offset_of(page));
     footprint.has_changes = footprint.has_changes || cells.latest_change() >= first;
-    const RaceCells::Coverage coverage = cells.coverage_since(first);
+    const Address allocated = allocation->region().address + allocation->region().bytes - page;
+    const RaceCells::Coverage coverage =
+        cells.coverage_since(first, static_cast<std::uint32_t>(std::min<Address>(allocated, page_bytes)));
     if (coverage == RaceCells::Coverage::partial) continue;
     const bool is_changed = coverage == RaceCells::Coverage::changed;
     if (runs.empty() || runs.back().end != page || runs.back().are_changed != is_changed)

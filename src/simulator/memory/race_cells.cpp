@@ -60,13 +60,13 @@ std::array<Record, 3> RaceCells::records_at(std::uint32_t offset) const {
   return {write == 0 ? 0 : with_kind(write, AccessKind::write), in(newest_), in(older_)};
 }
 
-RaceCells::Coverage RaceCells::coverage_since(Record first) const {
-  std::uint32_t stride = bytes_;
+RaceCells::Coverage RaceCells::coverage_since(Record first, std::uint32_t bytes) const {
+  std::uint32_t stride = bytes;
   for (const Plane* plane : {&writes_, &newest_}) {
     if (!plane->cells.empty()) stride = std::min(stride, 1U << plane->shift);
   }
   Coverage least = Coverage::changed;
-  for (std::uint32_t offset = 0; offset < bytes_ && least != Coverage::partial; offset += stride) {
+  for (std::uint32_t offset = 0; offset < bytes && least != Coverage::partial; offset += stride) {
     Coverage of_cell = Coverage::partial;
     for (const Record record : records_at(offset)) {
       if (record == 0 || record < first || kind_of(record) == AccessKind::poll) continue;

@@ -49,9 +49,9 @@ class RaceCells {
   // The accesses of a byte that are remembered, its last write first.
   [[nodiscard]] std::array<Record, 3> records_at(std::uint32_t offset) const;
 
-  // What the accesses from the record `first` on have done to every one of the bytes. Polls do not count.
+  // What the accesses from the record `first` on have done to every one of the first `bytes`. Polls do not count.
   enum class Coverage { partial, used, changed };
-  [[nodiscard]] Coverage coverage_since(Record first) const;
+  [[nodiscard]] Coverage coverage_since(Record first, std::uint32_t bytes) const;
 
  private:
   struct Plane {

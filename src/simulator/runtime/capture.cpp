@@ -102,9 +102,9 @@ std::optional<std::vector<ArrayState>> Capture::save_arrays() {
 
   std::vector<ArrayState> states;
   for (const Region* region : regions) {
-    const Device::Contents now = device_.contents_of(*region);
-    const std::optional<int> contents = save_contents(now.bytes);
-    const std::optional<int> written = now.written.empty() ? -1 : save_contents(now.written);
+    device_.look_at(*region, scratch_);
+    const std::optional<int> contents = save_contents(scratch_.bytes);
+    const std::optional<int> written = scratch_.written.empty() ? -1 : save_contents(scratch_.written);
     if (!contents || !written) return std::nullopt;
     states.push_back({report_of(*region).number, *contents, *written});
   }

@@ -47,6 +47,7 @@ class Capture {
   int array_count_ = 0;
   std::map<std::pair<std::size_t, std::size_t>, int> contents_;  // by size and hash
   std::set<int> saved_modules_;
+  Device::Contents scratch_;
   std::size_t calls_ = 0;
   std::size_t launches_ = 0;
   // These bound the time and the disk space that capturing takes.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "core/integers.hpp"
@@ -29,6 +31,25 @@ cudaError_t fault_in(const LaunchResult& replay) {
   if (replay.ending != Ending::finished) return error_of(replay.ending);
   return replay.has_wild_access() ? cudaErrorIllegalAddress : cudaErrorLaunchFailure;
 }
+
+// Holds a stream back until its end, so that what is queued meanwhile runs with no gaps. Events round a launch then
+// time the kernel alone, and not the host's making of the launch.
+class StreamGate {
+ public:
+  StreamGate(const Cudart& cudart, cudaStream_t stream) {
+    auto waiter = std::make_unique<std::future<void>>(opened_.get_future());
+    cudart.check(NVIDIAS(cudart, cudaLaunchHostFunc)(stream, wait, waiter.get()));
+    static_cast<void>(waiter.release());  // NOLINT(bugprone-unused-return-value): wait() now owns it
+  }
+
+ private:
+  // A launch may itself wait for the card, as when it needs more local memory, so this gives up soon.
+  static void wait(void* waiter) {
+    std::unique_ptr<std::future<void>>(static_cast<std::future<void>*>(waiter))->wait_for(std::chrono::milliseconds(5));
+  }
+
+  std::promise<void> opened_;  // its end wakes the waiter
+};
 
 class CardBackend : public Backend {
  public:
@@ -131,7 +152,7 @@ class CardBackend : public Backend {
     for (cudaEvent_t* event : {&start_, &stop_}) {
       if (*event == nullptr) PASS_ON(*this, cudaEventCreate, event);
     }
-    resume();
+    const StreamGate gate(cudart_, request.stream);
     // The kernel is on the card already, since the checks of the launch asked for its attributes.
     const auto launch = NVIDIAS(cudart_, cudaLaunchKernel);
     const auto record = NVIDIAS(cudart_, cudaEventRecord);
@@ -139,6 +160,7 @@ class CardBackend : public Backend {
     cudart_.check(
         launch(request.stub, request.grid, request.block, request.arguments, request.shared_bytes, request.stream));
     cudart_.check(record(stop_, request.stream));
+    resume();
     running_ = number;
     return cudaSuccess;
   }

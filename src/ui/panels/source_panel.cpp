@@ -25,19 +25,25 @@ void draw_offer(EditorState& editor) {
         colours::faint);
 }
 
-void draw_copy_button(const Workload& workload, const Implementation& shown, bool is_teaching_file,
-                      EditorState& editor) {
-  const bool has_copy = is_teaching_file && takes_as_users_kernel(workload);
-  std::string tooltip = "Open a copy of this file in an editor, and run it in a pane";
-  if (!has_copy)
-    tooltip = is_teaching_file ? "A kernel of yours does only a part of this one's work. Start from New kernel"
-                               : "Only the teaching kernels of global, shared and thrust stand alone";
-  ImGui::BeginDisabled(!has_copy);
-  if (button("Edit a copy", tooltip)) editor.open_copy(shown.name + ".cu", as_users_kernel(workload, shown));
-  ImGui::EndDisabled();
-}
-
 }  // namespace
+
+// Where a user's kernel does only a part of the work, the copy is the whole program that Export writes.
+void SourcePanel::draw_copy_button(const Workload& workload, const Implementation& shown, bool is_teaching_file,
+                                   EditorState& editor) {
+  const bool runs_in_pane = takes_as_users_kernel(workload);
+  std::string tooltip = runs_in_pane ? "Open a copy of this file in an editor, and run it in a pane"
+                                     : "Open a copy of this file in the Program tab, with a main that checks it";
+  if (!is_teaching_file) tooltip = "Only the teaching kernels of global, shared and thrust stand alone";
+  ImGui::BeginDisabled(!is_teaching_file);
+  const bool is_clicked = button("Edit a copy", tooltip);
+  ImGui::EndDisabled();
+  if (!is_clicked) return;
+  if (runs_in_pane) {
+    editor.open_copy(shown.name + ".cu", as_users_kernel(workload, shown));
+  } else {
+    copied_ = &shown;
+  }
+}
 
 void SourcePanel::draw_code(const EmbeddedFiles& files, const std::string& path) {
   auto& lines = files_[path];

@@ -7,6 +7,7 @@
 #include "simulator/model/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/warps/warps.hpp"
+#include "user_code/compile/glue.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -81,6 +82,7 @@ void WarpsPanel::draw(Workspace& workspace) {
   const std::string words = counts_in_words(workspace);
   const float words_height = ImGui::CalcTextSize(words.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
   const auto text_of = [&](const std::string& name) {
+    if (name == user_code::user_part) return std::optional<std::string_view>(replay.users_source);
     const EmbeddedFile* const file = workspace.workload().about().files.find(name);
     return file == nullptr ? std::nullopt : std::optional(file->bytes);
   };

@@ -124,7 +124,7 @@ void draw_array_list(ProgramWorkspace& workspace, std::size_t index) {
       pane.values.value() ? pane.values.value()->layout.summary() : pane.array()->layout.summary();
   const float room = ImGui::GetContentRegionAvail().x - em(0.15F);
   const bool has_room = width_of(shape) + width_of(texts[current]) + em(3.6F) < room;
-  const std::string shown = has_room ? shape : "…";
+  const std::string shown = has_room ? shape : shape.substr(shape.rfind(' ') + 1);  // the type alone
   const float button_width = width_of(shown) + 2 * ImGui::GetStyle().FramePadding.x;
   ImGui::SetNextItemWidth(room - button_width);
   if (const auto chosen = choose(fmt::format("array {}", index), texts, current,
@@ -147,9 +147,10 @@ ColouredText agreement_of(const LaunchPane& pane, std::size_t index, std::size_t
   return {difference->close_count > 0 ? "✓ close" : "✓ same", colours::good};
 }
 
+// A thread may do any share of the work, so only the counts of whole launches can be compared.
 CountsOfItems counts_of_launch(const inspect::Launch& launch) {
-  const auto threads = static_cast<double>(std::max<std::int64_t>(launch.simulated_blocks * launch.block.count(), 1));
-  return counts_for("32 threads", launch.counters, threads);
+  const auto simulated = static_cast<double>(std::max<std::int64_t>(launch.simulated_blocks, 1));
+  return counts_for("launch", launch.counters, static_cast<double>(launch.grid.count()) / simulated);
 }
 
 void draw_pane_footer(const ProgramWorkspace& workspace, std::size_t index) {
@@ -159,13 +160,13 @@ void draw_pane_footer(const ProgramWorkspace& workspace, std::size_t index) {
     draw_lanes(workspace.warps, pane.replay.value().get(),
                pane.replay.error().empty() ? "Replaying…" : pane.replay.error(), index);
   }
-  draw_counts(counts_of_launch(launch), launch.simulated_blocks < launch.grid.count(), "launch", index);
+  draw_counts(counts_of_launch(launch), launch.simulated_blocks < launch.grid.count(), "For the whole launch", index);
   label(launch.milliseconds ? format_duration(*launch.milliseconds / 1e3) : "simulated",
         launch.milliseconds ? colours::text : colours::warning);
   explain(
       fmt::format("time {}", index),
       fmt::format("A grid of {} blocks, each of {} threads. {}", extent_text(launch.grid), extent_text(launch.block),
-                  launch.milliseconds ? "The time is one sample, with the launch's latency. Race for a careful one"
+                  launch.milliseconds ? "The time is one sample. Race for a careful one"
                                       : "The simulator counts, and never gives a time"));
   const auto [text, colour] = agreement_of(pane, index, workspace.panes.size());
   align_right(width_of(text));

@@ -20,6 +20,7 @@ class WindowLayout {
   [[nodiscard]] const RacePanel& race_panel() const { return race_; }
   [[nodiscard]] KernelPanel& kernel_panel() { return source_.kernel_panel(); }
   [[nodiscard]] const Implementation* take_export_request() { return source_.take_export_request(); }
+  [[nodiscard]] const Implementation* take_copy_request() { return source_.take_copy_request(); }
 
  private:
   enum class Side { compare, warps, race, source };

@@ -87,6 +87,18 @@ void Shell::open_program(const std::string& name) {
   shows_programs_ = true;
 }
 
+void Shell::open_copy_as_program(const Implementation& implementation) {
+  const Workload& workload = workspace().workload();
+  const std::string name = workload.about().name + "-" + implementation.name + ".cu";
+  workspace().racer().cancel();
+  inspect::Options options = programs().usual_options();
+  if (!options.card) options.arguments = {"64"};  // a size that suits the simulator
+  programs().attempt([&] {
+    programs().open({{.sources = {name}, .texts = {{name, whole_program(workload, implementation)}}}, options});
+    shows_programs_ = true;
+  });
+}
+
 void Shell::show_dialog(Kind kind) {
   if (kind == Kind::keys) {
     dialogs_.show_keys(shows_programs_ ? ProgramTab::key_help() : key_help_of(workspace()));
@@ -348,6 +360,7 @@ void Shell::draw_workload() {
     show_dialog(file_action == RacePanel::FileAction::open_report ? Kind::open_report : Kind::save_report);
   if (layout_.kernel_panel().take_save_as_request()) show_dialog(Kind::save_kernel);
   if (const Implementation* exported = layout_.take_export_request()) dialogs_.show_export(*exported, workspace());
+  if (const Implementation* copied = layout_.take_copy_request()) open_copy_as_program(*copied);
 }
 
 std::optional<Dialogs::Choice> Shell::draw() {

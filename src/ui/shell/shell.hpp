@@ -88,6 +88,7 @@ class Shell {
   void open_files(const std::vector<std::string>& paths);
   void open_kernel(const std::string& name);
   void open_program(const std::string& name);
+  void open_copy_as_program(const Implementation& implementation);
   void take_document();
   void show_dialog(Dialogs::Kind kind);
   void draw_workload();

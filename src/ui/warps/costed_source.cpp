@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
 
 #include "core/text.hpp"
 #include "engine/report/evidence.hpp"
@@ -128,8 +129,10 @@ void CostedSource::draw(WarpView& view, const WarpReplay& replay, const Texts& t
   const bool has_moved = file_ != shown->file || followed_line_ != shown->line;
   file_ = shown->file;
   followed_line_ = shown->line;
-  std::vector<std::vector<Token>>& lines = files_[file_];
-  if (lines.empty()) lines = tokenise(text_of(file_).value_or(""));
+  if (const std::string_view text = text_of(file_).value_or(""); text != text_) {
+    text_ = text;
+    lines_ = tokenise(text_);
+  }
 
   const FileCosts costs(replay, file_);
   const std::filesystem::path path = file_;
@@ -146,8 +149,8 @@ void CostedSource::draw(WarpView& view, const WarpReplay& replay, const Texts& t
   // One character is kept spare, since each token's width is rounded up.
   const float room = width - margin_width() - width_of("999  ", Font::code);
   const auto columns = static_cast<std::size_t>(std::max(room / width_of(" ", Font::code), 1.0F));
-  for (int number = 1; number <= std::ssize(lines); ++number) {
-    const std::vector<WrappedRow> rows = wrap(lines[number - 1], columns);
+  for (int number = 1; number <= std::ssize(lines_); ++number) {
+    const std::vector<WrappedRow> rows = wrap(lines_[number - 1], columns);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 end{ImGui::GetWindowPos().x + width,
                      corner.y + static_cast<float>(rows.size()) * ImGui::GetTextLineHeight()};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +14,7 @@ namespace warpscope::ui {
 // from file to file. A click on a line goes to the warp's next access there.
 class CostedSource {
  public:
-  // The text of a file, which must outlive this object. Nothing for a library's.
+  // The text of a file. Nothing for a library's.
   using Texts = std::function<std::optional<std::string_view>(const std::string& file)>;
 
   // It fills the panel but for a height of `below`.
@@ -25,7 +25,8 @@ class CostedSource {
   [[nodiscard]] int line() const { return followed_line_; }
 
  private:
-  std::map<std::string, std::vector<std::vector<Token>>> files_;
+  std::string text_;  // of the file, which `lines_` points into
+  std::vector<std::vector<Token>> lines_;
   std::string file_;
   int followed_line_ = 0;
 };

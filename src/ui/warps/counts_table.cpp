@@ -19,8 +19,8 @@ std::string format_figure(double value) {
   return value > 0 && value < 0.001 ? "under 0.001" : fmt::format("{:.3g}", value);
 }
 
-CountsOfItems counts_for(std::string items, const simulator::Counters& total, double count) {
-  const auto each = [&](std::int64_t sum) { return static_cast<double>(sum) * simulator::warp_size / count; };
+CountsOfItems counts_for(std::string items, const simulator::Counters& total, double scale) {
+  const auto each = [&](std::int64_t sum) { return static_cast<double>(sum) * scale; };
   return {std::move(items),
           each(total.global_requests()),
           each(total.global_sectors()),
@@ -42,29 +42,29 @@ std::optional<CountsOfItems> counts_of_items(const Workspace& workspace, std::si
   if (items <= 0) return std::nullopt;
   return counts_for(
       fmt::format("{} {}s", simulator::warp_size, about.counted_item.empty() ? about.item_name : about.counted_item),
-      status.warps.counts->total(), items);
+      status.warps.counts->total(), simulator::warp_size / items);
 }
 
 float counts_table_height() { return std::ceil(em(table_text_size)) * table_rows + ImGui::GetStyle().ItemSpacing.y; }
 
 void draw_counts_table(const Workspace& workspace, std::size_t pane) {
   if (const std::optional<CountsOfItems> counts = counts_of_items(workspace, pane)) {
-    draw_counts(*counts, workspace.snapshot().panes[pane].warps.counts->sampled, workspace.workload().about().step_name,
-                pane);
+    draw_counts(*counts, workspace.snapshot().panes[pane].warps.counts->sampled,
+                fmt::format("For each {} in one {}", counts->items, workspace.workload().about().step_name), pane);
   } else {
     ImGui::Dummy({0, counts_table_height() - ImGui::GetStyle().ItemSpacing.y});
   }
 }
 
-void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& step_name, std::size_t pane) {
+void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& scope, std::size_t pane) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = std::min(ImGui::GetContentRegionAvail().x, em(18));
   ImGui::Dummy({width, counts_table_height() - ImGui::GetStyle().ItemSpacing.y});
   explain(fmt::format("counts {}", pane),
-          fmt::format("For each {} in one {}, as the simulator counted {}. A request is one load or store by one warp. "
+          fmt::format("{}, as the simulator counted {}. A request is one load or store by one warp. "
                       "A sector is 32 bytes of global memory. A bank conflict is a further pass over shared memory. "
-                      "They take {} PTX instructions",
-                      counts.items, step_name, sampled ? "in a sample of the blocks" : "in all the blocks",
+                      "The same work takes {} PTX instructions, each counted once for its warp",
+                      scope, sampled ? "in a sample of the blocks" : "in all the blocks",
                       format_figure(counts.instructions)));
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -80,7 +80,7 @@ void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& s
     row(name, format_figure(value), value > 0 ? colours::text : colours::faint);
   };
   draw.AddText(font(Font::bold), size, corner, colours::text,
-               (sampled ? "Per " + counts.items + ", sampled" : "For each " + counts.items).c_str());
+               ("Per " + counts.items + (sampled ? ", sampled" : "")).c_str());
   y += std::ceil(size);
   figure("global requests", counts.global_requests);
   figure("sectors", counts.sectors);

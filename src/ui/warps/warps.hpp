@@ -26,7 +26,7 @@ void draw_counts_table(const Workspace& workspace, std::size_t pane);
 
 // A pane's counts for as many items as a warp has lanes, in which a request is what one item's thread makes.
 struct CountsOfItems {
-  std::string items;  // "32 cells"
+  std::string items;  // "32 cells", or "launch"
   double global_requests = 0;
   double sectors = 0;
   double shared_requests = 0;
@@ -34,10 +34,11 @@ struct CountsOfItems {
   double instructions = 0;
   double active_lanes = 0;
 };
-// `total` is of `count` items.
-CountsOfItems counts_for(std::string items, const simulator::Counters& total, double count);
+// Multiplies each count of `total` by `scale`.
+CountsOfItems counts_for(std::string items, const simulator::Counters& total, double scale);
 std::optional<CountsOfItems> counts_of_items(const Workspace& workspace, std::size_t pane);
-void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& step_name, std::size_t pane);
+// `scope` begins the tooltip: "For each 32 cells in one generation".
+void draw_counts(const CountsOfItems& counts, bool sampled, const std::string& scope, std::size_t pane);
 // With about three digits: "9", "1.31", "2,040".
 std::string format_figure(double value);
 

@@ -72,9 +72,10 @@ class KernelCompiler {
     Build result = with_messages(best, false);
     if (best.failed()) return result;
     const gpu::Compiled& compiled = best.compiled;
-    result.binary = {compiled.cubin.code, compiled.cubin.symbol, with_bounds_checks(compiled.ptx)};
+    result.binary = {compiled.cubin.code, compiled.cubin.symbol, with_bounds_checks(compiled.ptx), compiled.ptx};
     result.simulated = {.code = compiled.ptx,
                         .symbol = compiled.cubin.symbol,
+                        .ptx = compiled.ptx,
                         .settings = {.library_folders = library_folders_in(compiled.ptx)}};
     for (const std::string& declaration : declarations_in(contract_.parameters))
       result.simulated.parameter_names.push_back(name_declared_by(declaration));
@@ -95,9 +96,10 @@ class KernelCompiler {
 
     Build result = with_messages(main, true);
     if (main.failed()) return result;
-    if (has_card_) result.binary = {main.compiled.cubin.code};
+    if (has_card_) result.binary = {.code = main.compiled.cubin.code, .ptx = main.compiled.ptx};
     const std::string& library = simulated.compiled.cubin.code;
     result.simulated = {.code = library,
+                        .ptx = simulated.compiled.ptx,
                         .settings = {.cudart = find_cudart(stop_), .library_folders = library_folders_in(library)}};
     return result;
   }
@@ -143,7 +145,7 @@ class KernelCompiler {
   }
 
   [[nodiscard]] Build with_messages(const Compilation& compilation, bool is_host) const {
-    Build result{.messages = messages_of(compilation.entries, contract_, source_, is_host)};
+    Build result{.messages = messages_of(compilation.entries, contract_, source_, is_host), .source = source_.text};
     if (compilation.failed() && std::ranges::none_of(result.messages, &Message::error))
       result.messages.insert(result.messages.begin(),
                              {1, true, one_line(trim(compilation.compiled.log)).substr(0, 400)});

@@ -15,6 +15,7 @@ struct Binary {
   std::string code;         // a CUBIN for a card, or PTX for the simulator. For host code, a shared library
   std::string symbol;       // the kernel's mangled name; empty for a library
   std::string checked_ptx;  // the PTX of the bounds-checked copy; empty if there is none
+  std::string ptx;          // for counting and replaying its launches
   // The last two are for the simulator.
   simulator::Settings settings;
   std::vector<std::string> parameter_names;  // by which findings name the arrays; empty for a library
@@ -34,6 +35,7 @@ struct Build {
   Binary binary;                  // for the card. Host code has none if there is no card
   Binary simulated;               // host code has none if it compiles only for a later card than the simulator's
   std::vector<Message> messages;  // errors first
+  std::string source;             // the text that was compiled
 
   [[nodiscard]] bool failed() const { return binary.code.empty() && simulated.code.empty(); }
 };

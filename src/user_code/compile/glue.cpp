@@ -30,7 +30,7 @@ std::string type_declared_by(const std::string& declaration) { return declaratio
 // The definitions that gpu/launch_wrappers.cuh needs in a user's library. They report each launch to the worker.
 constexpr const char* host_tools = R"(
 namespace warpscope_glue {
-using Watch = void (*)(const void*, const dim3*, const dim3*, size_t, cudaStream_t, const cudaError_t*);
+using Watch = void (*)(const void*, const dim3*, const dim3*, void**, size_t, cudaStream_t, const cudaError_t*);
 static Watch watch;
 template <class GlueType> GlueType from_word(Plain<GlueType>, const unsigned long long* glue_word) {
   GlueType glue_value;
@@ -40,13 +40,13 @@ template <class GlueType> GlueType from_word(Plain<GlueType>, const unsigned lon
 }
 namespace warpscope::gpu {
 template <class Launch>
-cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, void**, size_t bytes, cudaStream_t stream,
-                         const Launch& launch) {
+cudaError_t watch_launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t bytes,
+                         cudaStream_t stream, const Launch& launch) {
   using warpscope_glue::watch;
   if (watch == nullptr) return launch();
-  watch(kernel, &grid, &block, bytes, stream, nullptr);
+  watch(kernel, &grid, &block, arguments, bytes, stream, nullptr);
   const cudaError_t status = launch();
-  watch(kernel, &grid, &block, bytes, stream, &status);
+  watch(kernel, &grid, &block, arguments, bytes, stream, &status);
   return status;
 }
 cudaError_t launch_handle(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t bytes,
@@ -55,11 +55,13 @@ cudaError_t launch_handle(cudaKernel_t kernel, dim3 grid, dim3 block, void** arg
 }
 // On a card the library has a CUDA runtime of its own, and the worker's knows its kernels only by their handles.
 const void* kernel_of(const void* function) {
+#ifdef WARPSCOPE_SIMULATED
+  return function;
+#else
   cudaKernel_t kernel = nullptr;
-#ifndef WARPSCOPE_SIMULATED
   cudaGetKernel(&kernel, function);
-#endif
   return kernel;
+#endif
 }
 }
 )";

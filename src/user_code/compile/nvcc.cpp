@@ -41,9 +41,13 @@ gpu::Compiled compile_in(BuildFolder& folder, const gpu::KernelText& source, con
     arguments.push_back("--include-path=" + folder / "beside");
   }
   arguments.insert(arguments.end(), {"--include-path=.", "--std=c++20", "--extended-lambda", "--expt-relaxed-constexpr",
-                                     "-o", folder / "output", folder.add(source.file, source.text)});
+                                     "--generate-line-info", "--keep", "--keep-dir", folder.path(), "-o",
+                                     folder / "output", folder.add(source.file, source.text)});
   const ToolResult nvcc = run_nvcc(folder, arguments, stop);
-  return {{nvcc.succeeded() ? contents_of(folder / "output") : ""}, nvcc.log};
+  if (!nvcc.succeeded()) return {.log = nvcc.log};
+  return {.cubin = {contents_of(folder / "output")},
+          .log = nvcc.log,
+          .ptx = contents_of((folder.path() / source.file).replace_extension(".ptx"))};
 }
 
 // The mangled name of the kernel that the source calls `kernel`, or an empty string if the PTX has none.
@@ -107,11 +111,8 @@ gpu::Compiled build_cubin(const gpu::KernelText& source, const std::filesystem::
                           const std::stop_token& stop) {
   BuildFolder folder;
   gpu::Compiled compiled = compile_in(folder, source, beside,
-                                      {fmt::format("--gpu-architecture=sm_{}", compute_capability), "--cubin",
-                                       "--generate-line-info", "--keep", "--keep-dir", folder.path()},
-                                      stop);
+                                      {fmt::format("--gpu-architecture=sm_{}", compute_capability), "--cubin"}, stop);
   if (compiled.cubin.code.empty() || source.kernel.empty()) return compiled;
-  compiled.ptx = contents_of((folder.path() / source.file).replace_extension(".ptx"));
   compiled.cubin.symbol = symbol_of_kernel(compiled.ptx, source.kernel);
   if (!compiled.cubin.symbol.empty()) return compiled;
   return {.log = fmt::format("{}(1): error: it is not a __global__ function\n", signature_part)};
@@ -133,8 +134,8 @@ gpu::Compiled build_simulated_library(const gpu::KernelText& source, const std::
   // The simulator needs no machine code. But only the assembler finds some errors, such as too much shared memory.
   return compile_in(folder, source, beside,
                     {fmt::format("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", oldest_capability),
-                     "-Xptxas=-O0", "--generate-line-info", "--no-compress", "--cudart=none", "--no-device-link",
-                     "-DWARPSCOPE_SIMULATED", "--shared", "-Xcompiler=-fPIC", wrap_launches},
+                     "-Xptxas=-O0", "--no-compress", "--cudart=none", "--no-device-link", "-DWARPSCOPE_SIMULATED",
+                     "--shared", "-Xcompiler=-fPIC", wrap_launches},
                     stop);
 }
 

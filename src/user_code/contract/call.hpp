@@ -41,6 +41,14 @@ T from_word(std::uint64_t word) {
   return value;
 }
 
+// The arguments as cudaLaunchKernel takes them.
+inline std::vector<void*> pointers_to(Words& words) {
+  std::vector<void*> pointers;
+  pointers.reserve(words.size());
+  for (std::uint64_t& word : words) pointers.push_back(&word);
+  return pointers;
+}
+
 // Calls a host function that has a kernel's signature, unpacking one word for each of its parameters.
 template <class... Parameter>
 void call_with(void (*function)(Parameter...), const Words& words) {

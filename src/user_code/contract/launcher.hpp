@@ -99,9 +99,13 @@ class Launcher {
 
   // Launches the kernel once for each list of arguments, back to back, and times the launches together. The lists may
   // name different arrays, but must have the same numbers, because the grid is worked out from the first list alone.
+  // This thread's gpu::LaunchWatch, if it has one, is told of each launch beforehand.
   virtual Launched launch(std::span<const Words> sequence, const LaunchOptions& options) = 0;
   // Returns what the user's code has printed since the last call of this function.
   virtual std::string take_printed() = 0;
+
+  // The text of the code that it runs.
+  [[nodiscard]] virtual std::string source() const { return {}; }
 
   [[nodiscard]] virtual bool simulates() const { return false; }
   // Returns what the simulator has found since the last call of this function, in a launch that threw a Fault too.
@@ -148,6 +152,7 @@ class PlacedCall {
   Words place(Launcher& launcher, const Call& call);
   // Copies the outputs back into the call's arrays on the host.
   void fetch(Launcher& launcher, const Call& call) const;
+  [[nodiscard]] const std::vector<GuardedArray>& arrays() const { return arrays_; }
 
  private:
   std::vector<GuardedArray> arrays_;

@@ -8,27 +8,10 @@
 
 #include "core/files/text_reader.hpp"
 #include "core/text.hpp"
+#include "user_code/contract/comments.hpp"
 
 namespace warpscope::user_code {
 namespace {
-
-// Removes the comments but keeps their newlines, so that line numbers do not change.
-std::string without_comments(std::string_view text) {
-  std::string code;
-  while (!text.empty()) {
-    std::size_t length = 1;
-    if (text.starts_with("//")) {
-      length = text.find('\n');
-    } else if (text.starts_with("/*")) {
-      length = std::min(text.find("*/", 2), text.size()) + 2;
-      code.append(std::ranges::count(text.substr(0, length), '\n'), '\n');
-    } else {
-      code += text.front();
-    }
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return code;
-}
 
 bool in_name(char character) { return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_'; }
 
@@ -77,7 +60,7 @@ int line_at(std::string_view text, std::size_t offset) {
 }
 
 int line_with(std::string_view text, std::string_view name) {
-  const std::string code = ' ' + without_comments(text) + ' ';
+  const std::string code = ' ' + without_comments_or_literals(text) + ' ';
   for (std::size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1)) {
     if (in_name(code[at - 1]) || in_name(code[at + name.size()])) continue;
     return line_at(code, at);
@@ -119,7 +102,7 @@ bool is_whole_program(std::string_view text) { return line_with(text, "main") !=
 
 bool is_host_code(const Contract& contract, std::string_view text) {
   if (is_written_for(contract, text)) return line_with(text, contract.host_function()) != 0;
-  const std::string code = without_comments(text);
+  const std::string code = without_comments_or_literals(text);
   return code.find("<<<") != std::string::npos || code.find("<thrust/") != std::string::npos;
 }
 

@@ -37,7 +37,8 @@ Source read_source(const Contract& contract, const std::string& name);
 // The number, from 1, of the line that holds the character at `offset`.
 int line_at(std::string_view text, std::size_t offset);
 
-// The number, from 1, of the first line that has the identifier `name` outside a comment. Returns 0 if no line has.
+// The number, from 1, of the first line that has the identifier `name` outside a comment or a string. Returns 0 if no
+// line has.
 int line_with(std::string_view text, std::string_view name);
 
 // Whether the text mentions the contract's kernel or its host function, and so seems to be meant for this workload.

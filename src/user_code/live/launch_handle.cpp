@@ -45,7 +45,10 @@ LaunchHandle::LaunchHandle(std::shared_ptr<Channel> channel)
 
 bool LaunchHandle::call(const Call& call) {
   return attempt([&](Launcher& launcher) {
-    launch(std::array{placed_.place(launcher, call)});
+    const Words words = placed_.place(launcher, call);
+    placed_arrays_.clear();
+    for (const Array& array : call.arrays) placed_arrays_.push_back({array.name, array.type, array.shape});
+    launch(std::array{words});
     placed_.fetch(launcher, call);
   });
 }
@@ -91,6 +94,19 @@ Decomposition LaunchHandle::decomposition(Size items) const {
   if (shape_.blocks() == 0) return undivided(items, "your code has launched nothing yet");
   return undivided(items, fmt::format("{} blocks of {} threads; your code shares out the work",
                                       format_count(shape_.blocks()), format_count(shape_.threads())));
+}
+
+std::vector<KernelArray> LaunchHandle::arrays(const Region& items) const {
+  std::vector<KernelArray> all;
+  for (const Array& array : placed_arrays_) {
+    const GuardedArray& placed = placed_.arrays().at(all.size());
+    KernelArray& described = all.emplace_back(array.name, from_word<const void*>(placed.address()), placed.bytes());
+    described.storage = {.pitch = array.pitch(), .unit_bytes = array.element_bytes()};
+    if (array.shape.width != items.width || array.shape.height != items.height) continue;
+    described.items = items;
+    described.plane_bytes = array.pitch() * array.shape.height;
+  }
+  return all;
 }
 
 }  // namespace warpscope::user_code

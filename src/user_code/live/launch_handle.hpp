@@ -55,14 +55,18 @@ class LaunchHandle {
   // For Run::decomposition(). It gives only the numbers of blocks and threads in the latest launch, since nothing tells
   // which thread of a user's kernel computes which item.
   [[nodiscard]] Decomposition decomposition(Size items) const;
+  // For Run::arrays(): those of the latest call(). One whose shape is that of `items` is taken to hold them.
+  [[nodiscard]] std::vector<KernelArray> arrays(const Region& items) const;
+  [[nodiscard]] std::string source() const { return launcher_ ? launcher_->source() : ""; }
 
  private:
   std::shared_ptr<Channel> channel_;
   std::shared_ptr<Launcher> launcher_;
   int connection_;  // the channel's count of connections when this handle was made
   PlacedCall placed_;
-  Words dry_run_words_;     // the arguments that are known to have passed a dry run
-  gpu::LaunchShape shape_;  // of the latest launch
+  std::vector<Array> placed_arrays_;  // of the latest call(), without their data
+  Words dry_run_words_;               // the arguments that are known to have passed a dry run
+  gpu::LaunchShape shape_;            // of the latest launch
 
   bool cold_ = false;                // the next launch flushes L2 first
   double seconds_ = 0;               // of the launches since time() was last entered

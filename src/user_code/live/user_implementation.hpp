@@ -57,6 +57,8 @@ class UserRun : public Base {
   gpu::Trace record_trace(const std::function<void()>& work, Context& /*context*/) final { return kernel_.trace(work); }
   void flush_l2(gpu::L2Flusher& /*flusher*/, Context& /*context*/) final { kernel_.flush_l2_before_next_launch(); }
   [[nodiscard]] std::string failure() const final { return kernel_.failure(); }
+  [[nodiscard]] std::string users_source() const final { return kernel_.source(); }
+  [[nodiscard]] std::vector<KernelArray> arrays() const override { return kernel_.arrays(this->decomposition().items); }
 
  protected:
   // The derived class launches the user's kernel through this.

@@ -5,6 +5,7 @@
 #include "gpu/l2_flusher.hpp"
 #include "user_code/worker/bits.hpp"
 #include "user_code/worker/loaded_code.hpp"
+#include "user_code/worker/pause.hpp"
 #include "user_code/worker/server.hpp"
 
 namespace warpscope::user_code {
@@ -21,7 +22,9 @@ class CardServer final : public WorkerServer {
     auto* const memory = from_word<std::byte*>(request.address);
     auto* const bits = bits_.data<std::uint64_t>();
     switch (request.kind) {
-      case Kind::greet: break;
+      case Kind::greet:
+      case Kind::get_argument:
+      case Kind::resume: break;
       case Kind::load: code_ = load_code(transfer_.read_binary(request.bytes), stream_); break;
       case Kind::allocate: reply.address = allocate(request.bytes); break;
       case Kind::release: buffers_.erase(request.address - margin); break;
@@ -70,6 +73,33 @@ class CardServer final : public WorkerServer {
     code_->dry_run(words, ranges, request.seconds);
   }
 
+  // The driver knows the allocations of the user's own runtime too. Ours are given without their margins.
+  [[nodiscard]] Allocation allocation_at(Address address) const {
+    static const auto range_at = [] {
+      void* function = nullptr;
+      gpu::check(cudaGetDriverEntryPointByVersion("cuMemGetAddressRange", &function, CUDART_VERSION, cudaEnableDefault),
+                 "asking the driver for an allocation");
+      return reinterpret_cast<int (*)(Address*, std::size_t*, Address)>(function);
+    }();
+    Address start = 0;
+    std::size_t bytes = 0;
+    if (range_at(&start, &bytes, address) != 0) return {};
+    const auto ours = buffers_.find(start);
+    if (ours == buffers_.end()) return {start, static_cast<std::int64_t>(bytes)};
+    return {start + margin, ours->second.bytes() - 2 * margin};
+  }
+
+  // After an earlier kernel's crash there is nothing to replay, and the launch reports the error.
+  void pause_before(const gpu::Operation& operation) {
+    const char* symbol = nullptr;
+    if (cudaDeviceSynchronize() != cudaSuccess || cudaFuncGetName(&symbol, operation.kernel) != cudaSuccess) return;
+    const auto get = [](Address from, std::span<std::byte> to) {
+      gpu::check(cudaMemcpy(to.data(), from_word<void*>(from), to.size(), cudaMemcpyDefault), "reading its memory");
+    };
+    pause_before_launch(symbol, operation.shape, operation.arguments, transfer_,
+                        {get, [this](Address address) { return allocation_at(address); }});
+  }
+
   void launch(const Request& request, Reply& reply) {
     std::vector<Words> sequence = transfer_.read_sequence(request);
     code_->prepare(sequence.front());
@@ -79,6 +109,7 @@ class CardServer final : public WorkerServer {
     if (!code_->keeps_to_stream()) stream_.synchronize();
     const auto launch_all = [&] {
       const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
+        if (request.pauses) pause_before(operation);
         reply.shape = operation.shape;
         ++reply.launches;
       });

@@ -62,10 +62,7 @@ class DeviceCode : public LoadedCode {
   [[nodiscard]] gpu::LaunchShape shape() const { return shape_of(grid_, block_, shared_bytes_); }
 
   cudaError_t start(cudaKernel_t kernel, dim3 grid, dim3 block, std::size_t shared_bytes, Words& words) const {
-    std::vector<void*> arguments;
-    arguments.reserve(words.size());
-    for (std::uint64_t& word : words) arguments.push_back(&word);
-    return cudaLaunchKernel(kernel, grid, block, arguments.data(), shared_bytes, stream_.get());
+    return cudaLaunchKernel(kernel, grid, block, pointers_to(words).data(), shared_bytes, stream_.get());
   }
 
  private:
@@ -181,9 +178,10 @@ class HostCode final : public LoadedCode {
 
  private:
   // The glue calls this before each launch, with a null `status`, and again after the launch.
-  static void report_launch(const void* kernel, const dim3* grid, const dim3* block, std::size_t shared_bytes,
-                            cudaStream_t stream, const cudaError_t* status) {
-    const gpu::Operation operation{.stream = stream, .kernel = kernel, .shape = shape_of(*grid, *block, shared_bytes)};
+  static void report_launch(const void* kernel, const dim3* grid, const dim3* block, void** arguments,
+                            std::size_t shared_bytes, cudaStream_t stream, const cudaError_t* status) {
+    const gpu::Operation operation{
+        .stream = stream, .kernel = kernel, .shape = shape_of(*grid, *block, shared_bytes), .arguments = arguments};
     if (status == nullptr) {
       gpu::LaunchWatch::tell_before(operation);
     } else if (*status == cudaSuccess) {

@@ -19,7 +19,22 @@ constexpr int transfer_descriptor = 4;
 constexpr int socket_descriptor = 5;
 
 struct Request {
-  enum class Kind { greet, load, allocate, release, fill, put, get, put_bits, get_bits, dry_run, launch };
+  enum class Kind {
+    greet,
+    load,
+    allocate,
+    release,
+    fill,
+    put,
+    get,
+    put_bits,
+    get_bits,
+    dry_run,
+    launch,
+    // The worker takes the last two, and `get`, while it is paused before a launch.
+    get_argument,
+    resume
+  };
 
   Kind kind = Kind::greet;
   Address address = 0;
@@ -28,20 +43,30 @@ struct Request {
   std::byte value{};
   ByteRows rows;
   LaunchOptions options;
-  double seconds = 0;  // the time after which a dry run or a simulated launch gives up
+  bool pauses = false;       // for `launch`: the worker pauses before each launch of a kernel
+  std::size_t argument = 0;  // for `get_argument`: which one. It has `bytes`
+  double seconds = 0;        // the time after which a dry run or a simulated launch gives up
   // For `dry_run` and `launch`. The transfer buffer holds the arguments of each launch, one list after another.
   std::size_t launches = 0;
   std::size_t words_a_launch = 0;
 };
 
+struct Allocation {
+  Address start = 0;
+  std::int64_t bytes = 0;
+};
+
 struct Reply {
-  enum class Outcome { done, refused, crashed, machine_error };
+  // After `paused`, the transfer buffer holds the kernel's mangled name.
+  enum class Outcome { done, paused, refused, crashed, machine_error };
 
   Outcome outcome = Outcome::done;
   Address address = 0;
   double seconds = 0;
   std::int64_t launches = 0;
   gpu::LaunchShape shape;
+  // After `get_argument`, the transfer buffer holds the argument, and then so many allocations that it points into.
+  std::size_t allocations = 0;
   std::array<char, 512> text{};  // the error message, unless the outcome is `done`
 };
 

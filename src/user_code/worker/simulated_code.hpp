@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "user_code/worker/protocol.hpp"
@@ -21,10 +23,13 @@ class SimulatedCode {
   virtual void release(Address address) = 0;
   virtual void put(Address address, std::span<const std::byte> bytes) = 0;
   virtual void get(Address address, std::span<std::byte> bytes) = 0;
+  // It has no bytes if there is none.
+  virtual Allocation allocation_at(Address address) = 0;
 
+  using BeforeLaunch = std::function<void(std::string_view symbol, const gpu::LaunchShape&, void* const* arguments)>;
   // Notes the shape and the number of the launches in `reply`. Throws Fault. A kernel gives up after `seconds`, and
-  // says where it was.
-  virtual void launch(std::vector<Words>& sequence, double seconds, Reply& reply) = 0;
+  // says where it was. `before`, if it is set, is called before each launch of a kernel.
+  virtual void launch(std::vector<Words>& sequence, double seconds, const BeforeLaunch& before, Reply& reply) = 0;
 };
 
 // These two throw Fault.

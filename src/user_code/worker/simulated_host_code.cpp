@@ -59,9 +59,18 @@ class SimulatedHostCode final : public SimulatedCode {
     copy(bytes.data(), from_word<void*>(address), bytes.size());
   }
 
+  Allocation allocation_at(Address address) override {
+    Allocation found;
+    call("warpscope_allocation_at", &found.start, &found.bytes, address);
+    return found;
+  }
+
   // The runtime has no limit for one launch, so the program ends this process when the time is up.
-  void launch(std::vector<Words>& sequence, double /*seconds*/, Reply& reply) override {
+  void launch(std::vector<Words>& sequence, double /*seconds*/, const BeforeLaunch& before, Reply& reply) override {
     const gpu::LaunchWatch watch([&](const gpu::Operation& operation) {
+      const char* symbol = nullptr;
+      if (before && try_call("cudaFuncGetName", &symbol, operation.kernel) == cudaSuccess)
+        before(symbol, operation.shape, operation.arguments);
       reply.shape = operation.shape;
       ++reply.launches;
     });
@@ -71,8 +80,13 @@ class SimulatedHostCode final : public SimulatedCode {
  private:
   // This program has NVIDIA's runtime linked in, so the simulator's calls are reached by name.
   template <class... Argument>
+  cudaError_t try_call(const char* name, Argument... arguments) const {
+    return reinterpret_cast<cudaError_t (*)(Argument...)>(dlsym(runtime_, name))(arguments...);
+  }
+
+  template <class... Argument>
   void call(const char* name, Argument... arguments) const {
-    const cudaError_t status = reinterpret_cast<cudaError_t (*)(Argument...)>(dlsym(runtime_, name))(arguments...);
+    const cudaError_t status = try_call(name, arguments...);
     if (status != cudaSuccess)
       throw Fault(Fault::Kind::crashed, fmt::format("a CUDA call failed: {}", cudaGetErrorString(status)));
   }

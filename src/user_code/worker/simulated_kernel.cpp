@@ -28,7 +28,8 @@ bool card_accepts(const gpu::LaunchShape& shape, const simulator::KernelFacts& f
 
 class SimulatedKernel final : public SimulatedCode {
  public:
-  explicit SimulatedKernel(const Binary& binary) : device_({.library_folders = binary.settings.library_folders}) {
+  explicit SimulatedKernel(const Binary& binary)
+      : device_({.library_folders = binary.settings.library_folders}), symbol_(binary.symbol) {
     try {
       const int module = device_.load(ptx::read_module(binary.code));
       kernel_ = find(module, binary.symbol);
@@ -54,13 +55,22 @@ class SimulatedKernel final : public SimulatedCode {
     device_.end();
   }
 
-  void launch(std::vector<Words>& sequence, double seconds, Reply& reply) override {
+  Allocation allocation_at(Address address) override {
+    const simulator::Region* const region = device_.region_near(address);
+    if (region == nullptr || region->is_freed || !region->contains(address, 1)) return {};
+    return {region->address, region->bytes};
+  }
+
+  void launch(std::vector<Words>& sequence, double seconds, const BeforeLaunch& before, Reply& reply) override {
     deadline_ = std::chrono::steady_clock::now() +
                 std::chrono::duration_cast<std::chrono::nanoseconds>(std::chrono::duration<double>(seconds));
     reply.shape = configure(sequence.front());
     if (!card_accepts(reply.shape, device_.facts(kernel_)))
       throw Fault(Fault::Kind::refused, "invalid argument", reply.shape);
-    for (const Words& words : sequence) run(kernel_, reply.shape, words);
+    for (Words& words : sequence) {
+      if (before) announce(before, reply.shape, words);
+      run(kernel_, reply.shape, words);
+    }
     reply.launches = std::ssize(sequence);
   }
 
@@ -75,6 +85,13 @@ class SimulatedKernel final : public SimulatedCode {
   }
 
   simulator::Work next_work() { return {.after = {works_++}}; }
+
+  // The time that it takes does not count against the kernel.
+  void announce(const BeforeLaunch& before, const gpu::LaunchShape& shape, Words& words) {
+    const auto start = std::chrono::steady_clock::now();
+    before(symbol_, shape, pointers_to(words).data());
+    deadline_ += std::chrono::steady_clock::now() - start;
+  }
 
   gpu::LaunchShape configure(Words words) {
     words.push_back(shape_numbers_);
@@ -117,6 +134,7 @@ class SimulatedKernel final : public SimulatedCode {
   }
 
   simulator::Device device_;
+  std::string symbol_;
   Address shape_numbers_ = device_.allocate(sizeof(ShapeNumbers));
   simulator::KernelId kernel_;
   simulator::KernelId configure_;

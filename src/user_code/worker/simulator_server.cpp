@@ -3,6 +3,7 @@
 
 #include "core/stopwatch.hpp"
 #include "user_code/worker/bits.hpp"
+#include "user_code/worker/pause.hpp"
 #include "user_code/worker/server.hpp"
 #include "user_code/worker/simulated_code.hpp"
 
@@ -16,6 +17,8 @@ class SimulatorServer final : public WorkerServer {
     const std::span transferred(transfer_.data(), request.bytes);
     switch (request.kind) {
       case Kind::greet:
+      case Kind::get_argument:
+      case Kind::resume:
       case Kind::dry_run: break;  // every launch is checked
       case Kind::load: load(transfer_.read_binary(request.bytes)); break;
       case Kind::allocate: reply.address = code().allocate(request.bytes); break;
@@ -58,8 +61,13 @@ class SimulatorServer final : public WorkerServer {
 
   void launch(const Request& request, Reply& reply) {
     std::vector<Words> sequence = transfer_.read_sequence(request);
+    const PausedMemory memory{[this](Address from, std::span<std::byte> to) { code().get(from, to); },
+                              [this](Address address) { return code().allocation_at(address); }};
+    const auto pause = [&](std::string_view symbol, const gpu::LaunchShape& shape, void* const* arguments) {
+      pause_before_launch(symbol, shape, arguments, transfer_, memory);
+    };
     const Stopwatch stopwatch;
-    code().launch(sequence, request.seconds, reply);
+    code().launch(sequence, request.seconds, request.pauses ? pause : SimulatedCode::BeforeLaunch(), reply);
     reply.seconds = stopwatch.seconds();
     if (request.options.traced) transfer_.write(gpu::Trace{});
   }

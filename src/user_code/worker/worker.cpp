@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
+#include "gpu/launch_watch.hpp"
 #include "user_code/worker/bits.hpp"
 
 namespace warpscope::user_code {
@@ -85,7 +86,7 @@ void Worker::gather_printed() {
 Reply Worker::await_reply(double limit, double grace) {
   constexpr int poll_ms = 20;
   pollfd waiting{socket_.get(), POLLIN};
-  for (const Stopwatch stopwatch; poll(&waiting, 1, poll_ms) <= 0;) {
+  for (const Stopwatch stopwatch; limit + grace <= 0 || poll(&waiting, 1, poll_ms) <= 0;) {
     if (!stop_.stop_requested() && stopwatch.seconds() < limit + grace) continue;
     end_process();
     if (stop_.stop_requested()) throw Cancelled();
@@ -109,8 +110,19 @@ Reply Worker::ask(const Request& request) {
   if (!alive_) throw Fault(Fault::Kind::crashed, "its process has ended");
   send(socket_.get(), &request, sizeof request, MSG_NOSIGNAL);  // a failure shows as no reply
   const bool runs_user_code = request.kind == RequestKind::launch || request.kind == RequestKind::dry_run;
+  const double limit = runs_user_code ? time_limit_ : other_request_limit;
   // A simulated kernel stops itself at the limit, and takes a moment to find its line.
-  const Reply reply = await_reply(runs_user_code ? time_limit_ : other_request_limit, simulates() ? 3 : 0);
+  double grace = simulates() ? 3 : 0;
+  Stopwatch running;
+  Reply reply = await_reply(limit, grace);
+  while (reply.outcome == Reply::Outcome::paused) {
+    grace -= running.seconds();
+    tell_watches(reply.shape);
+    const Request resume{.kind = RequestKind::resume};
+    send(socket_.get(), &resume, sizeof resume, MSG_NOSIGNAL);
+    running = {};
+    reply = await_reply(limit, grace);
+  }
   const bool lives = reply.outcome == Reply::Outcome::done || reply.outcome == Reply::Outcome::refused;
   if (runs_user_code) gather_printed();
   if (runs_user_code && lives && simulates()) log_.gather();
@@ -136,6 +148,7 @@ void Worker::load(const Build& build, double time_limit) {
   transfer_.write(binary);
   log_.name_arguments(binary.parameter_names);
   time_limit_ = time_limit;
+  replayed_ = std::make_unique<ReplayedCode>(binary.ptx, build.source);
   ask({.kind = RequestKind::load, .bytes = std::ssize(binary.code)});
 }
 
@@ -193,7 +206,10 @@ void Worker::dry_run(const Words& words) {
 }
 
 Launched Worker::launch(std::span<const Words> sequence, const LaunchOptions& options) {
-  const Reply reply = ask_with(sequence, {.kind = RequestKind::launch, .options = options, .seconds = time_limit_});
+  const Reply reply = ask_with(sequence, {.kind = RequestKind::launch,
+                                          .options = options,
+                                          .pauses = gpu::LaunchWatch::is_watching(),
+                                          .seconds = time_limit_});
   return {reply.seconds, reply.launches, reply.shape, options.traced ? transfer_.read_trace() : gpu::Trace{},
           log_.take_instructions()};
 }

@@ -6,6 +6,7 @@
 #include "core/child.hpp"
 #include "user_code/compile/build.hpp"
 #include "user_code/worker/protocol.hpp"
+#include "user_code/worker/replayed_code.hpp"
 #include "user_code/worker/simulator_log.hpp"
 
 namespace warpscope::user_code {
@@ -41,14 +42,19 @@ class Worker final : public Launcher {
   void dry_run(const Words& words) override;
   Launched launch(std::span<const Words> sequence, const LaunchOptions& options) override;
   std::string take_printed() override { return std::exchange(printed_, {}); }
+  [[nodiscard]] std::string source() const override { return replayed_ ? replayed_->source() : ""; }
   [[nodiscard]] bool simulates() const override { return machine_ == Machine::simulator; }
   std::vector<SimulatorFinding> take_findings() override { return log_.take_findings(); }
 
  private:
+  class PausedLaunch;
+
   // Sends a request and waits for its reply. Throws unless the outcome is `done`.
   Reply ask(const Request& request);
   Reply ask_with(std::span<const Words> sequence, Request request);
   Reply await_reply(double limit, double grace);
+  // Tells this thread's watches of the launch before which the process has paused.
+  void tell_watches(const gpu::LaunchShape& shape);
   void gather_printed();
   // Kills the process if it is still running, and returns its wait status.
   int end_process();
@@ -64,6 +70,7 @@ class Worker final : public Launcher {
   std::atomic<bool> alive_ = true;
   double time_limit_ = 0;
   std::string printed_;
+  std::unique_ptr<ReplayedCode> replayed_;
 };
 
 // Whether these arguments, which follow the program's name, start a worker. A Worker runs the present executable again,

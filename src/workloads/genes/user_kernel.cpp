@@ -81,13 +81,6 @@ class UserActivationRun final : public user_code::UserRun<StageByStageRun> {
     };
   }
 
-  [[nodiscard]] Cost cost() const override {
-    const double edges = problem().network->edges();
-    const double genes = problem().genes();
-    return {4 * (2 * edges + 4 * genes), edges + 3 * genes,
-            "Each weight, source and level is read once, with 1 operation an edge and 3 a gene."};
-  }
-
  private:
   void compute(const Stage& stage) override {
     const Model& model = stage.model;

@@ -128,10 +128,16 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
     return result;
   }
 
-  [[nodiscard]] Cost cost() const override {
-    const auto count = static_cast<double>(cells());
-    return {2 * count, 10 * count,
-            "A cell is a byte read and a byte written, 7 additions and 3 operations for the rule."};
+  // As the latest launches began.
+  [[nodiscard]] std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> all;
+    for (const char* name : {"in", "out"}) {
+      if (boards_.size() < 2) break;
+      const user_code::GuardedArray& board = boards_[(all.size() + latest_steps_) % 2];
+      all.push_back({name, user_code::from_word<const void*>(board.address()), board.bytes(), bounds(0),
+                     decomposition().storage});
+    }
+    return all;
   }
 
  private:
@@ -155,6 +161,7 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
     }
     kernel().launch(sequence);
     if (steps % 2 != 0) std::swap(boards_[0], boards_[1]);
+    latest_steps_ = steps;
     newest_ = Newest::kernel;
   }
 
@@ -172,6 +179,7 @@ class UserLifeRun final : public user_code::UserRun<BaseRun<LifeProblem>> {
 
   KernelSettings settings_ = kernel_settings(problem()).value_or(KernelSettings{});
   std::vector<user_code::GuardedArray> boards_;
+  int latest_steps_ = 0;
   mutable std::vector<std::uint64_t> words_ =
       std::vector<std::uint64_t>(divide_up(settings_.size.width, 64) * settings_.size.height);
   mutable Newest newest_ = Newest::host;

@@ -86,17 +86,6 @@ class UserMapRun final : public user_code::UserRun<MapRun> {
  public:
   using UserRun::UserRun;
 
-  [[nodiscard]] Cost cost() const override {
-    const std::int64_t maps = std::max<std::int64_t>(step(), 1);
-    const auto earlier = static_cast<double>(maps - 1);
-    const double mean_samples =
-        static_cast<double>(problem().batch) * earlier / 2 + problem().acquired(maps) / (earlier + 1);
-    const double pixels = problem().items_per_step;
-    return {8 * (pixels + mean_samples), 5 * pixels * mean_samples,
-            "Each sample is read once, and each pixel's distance and index are written. A pixel and a sample take two "
-            "subtractions, a product, a multiply-add and a comparison."};
-  }
-
  private:
   [[nodiscard]] ChunkLimits chunk_limits(const Map& map) const override {
     return {problem().geometry.pixels(), problem().geometry.pixels(), map.count, map.count};

@@ -96,9 +96,15 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
  public:
   using UserRun::UserRun;
 
-  [[nodiscard]] Cost cost() const override {
-    return {84 * hits_a_direction(), 40 * hits_a_direction(),
-            "Each counted hit reads five vectors and writes two, in about 40 operations."};
+  // A step's first launch has an element for each ray that hits the target. The corners are three to a ray.
+  [[nodiscard]] std::vector<KernelArray> arrays() const override {
+    std::vector<KernelArray> all = kernel().arrays({});
+    for (KernelArray& array : all) {
+      if (array.name == "corners") continue;
+      array.items = decomposition().items;
+      array.listed_items = first_hits_;
+    }
+    return all;
   }
 
  private:
@@ -148,6 +154,13 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
     return true;
   }
 
+  void list_first_hits(const std::vector<std::int64_t>& numbers, const Tile& tile) {
+    const int columns = tile.setup.ray_grid.columns;
+    first_hits_ = std::make_shared<std::vector<Point>>();
+    for (const std::int64_t number : numbers)
+      first_hits_->push_back({number % columns, tile.first_row + number / columns});
+  }
+
   void trace(const Tile& tile) override {
     const TraceSetup& setup = tile.setup;
     const auto launched = [&](std::int64_t number) {
@@ -161,6 +174,7 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
     for (std::int64_t i = 0; i < tile.rays(); ++i) {
       if (faces[i] >= 0) numbers.push_back(i);
     }
+    if (tile.first_row == 0 || first_hits_->empty()) list_first_hits(numbers, tile);
     std::vector<Flight> flights(numbers.size());
     std::vector<Flight*> live(numbers.size());
     for_all(live.size(),
@@ -181,6 +195,8 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
       });
     }
   }
+
+  std::shared_ptr<std::vector<Point>> first_hits_ = std::make_shared<std::vector<Point>>();
 };
 
 }  // namespace

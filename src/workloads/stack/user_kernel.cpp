@@ -96,12 +96,6 @@ class UserStackRun final : public user_code::UserRun<StackRun> {
     return StackRun::advance(target, std::numeric_limits<std::int64_t>::max());
   }
 
-  [[nodiscard]] Cost cost() const override {
-    const auto comparators = static_cast<double>(comparators_to_sort(problem().layout.depth));
-    return {8 * problem().items_per_step, 2 * comparators * static_cast<double>(problem().pixels()),
-            "Each value is read once and written once, and a column takes a sorting network's minimums and maximums"};
-  }
-
  private:
   void compute(const Batch& batch) override {
     const user_code::Shape shape{problem().size.width * problem().channels, problem().size.height, batch.layout.depth};

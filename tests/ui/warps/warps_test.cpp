@@ -3,6 +3,7 @@
 #include "engine/model/teaching.hpp"
 #include "support/window_driver.hpp"
 #include "ui/editor/editor_state.hpp"
+#include "ui/program/program_workspace.hpp"
 #include "ui/warps/warp_colours.hpp"
 #include "workloads/registry.hpp"
 
@@ -132,6 +133,40 @@ TEST_P(Warps, TheSourceOnShowIsCopiedAndExported) {
   click("Edit a copy 1");
   EXPECT_THAT(shell().tab().editor()->document().source().text,
               ::testing::StartsWith(std::string(life.about().files.at("src/workloads/life/kernels/shared.cu"))));
+}
+
+TEST_P(Warps, AUsersKernelHasThemToo) {
+  open_window();
+  click("side/Source");
+  click("Edit a copy 1");
+  const auto has_own_pane = [&] { return snapshot().panes.back().candidate.implementation->runs_in_worker; };
+  ASSERT_TRUE(eventually(has_own_pane) || eventually(has_own_pane)) << notice();
+  const std::size_t own = snapshot().panes.size() - 1;
+  click("side/Warps");
+  ASSERT_TRUE(has_replays()) << pane(own).warps.lack;
+  click("picture " + std::to_string(own), {0.4, 0.3});
+  ASSERT_TRUE(has_replays());
+  EXPECT_THAT(replay(own).lane_items, ::testing::Contains(workspace().warps.item));
+  EXPECT_TRUE(shows("counts " + std::to_string(own)));
+  EXPECT_TRUE(shows("present line " + std::to_string(replay(own).lines.at(replay(own).steps.at(0).line).line)));
+  move_to(point_in("display path"));
+  look("warps-own-kernel");
+}
+
+TEST_P(Warps, ACopyOfRaysKernelIsAWholeProgram) {
+  open_window();
+  click("Rays");
+  ASSERT_TRUE(eventually([&] { return workspace().loaded(); }));
+  const Workload& rays = workspace().workload();
+  click("side/Source");
+  click("Edit a copy 0");
+  ASSERT_TRUE(shell().shows_programs());
+  ui::OpenProgram& copy = shell().programs().program();
+  EXPECT_EQ(copy.file().text(), whole_program(rays, rays.implementation("global")));
+  ASSERT_TRUE(eventually([&] { return !shell().programs().busy(); }));
+  ASSERT_NE(copy.latest(), nullptr) << copy.obstacle();
+  EXPECT_EQ(copy.latest()->report.verdict, inspect::Verdict::passed);
+  look("rays-copy");
 }
 
 TEST_P(Warps, TheHostsImplementationsAreOneClickAway) {

@@ -117,6 +117,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* st
   return serve(__func__, [&](Runtime& runtime) { pointee(attributes) = runtime.modules.attributes(stub); });
 }
 
+cudaError_t cudaFuncGetName(const char** name, const void* stub) {
+  return serve(__func__, [&](Runtime& runtime) { pointee(name) = runtime.modules.kernel(stub).name.c_str(); });
+}
+
 cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, int value) {
   return serve(__func__, [&](Runtime& runtime) {
     Kernel& kernel = runtime.modules.kernel(stub);

@@ -196,6 +196,17 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   });
 }
 
+// Warpscope's own, for replaying a launch of a kernel's worker. It leaves both results as they were if the address lies
+// in no allocation.
+cudaError_t warpscope_allocation_at(Address* start, std::int64_t* bytes, Address address) {
+  return serve_always(__func__, [&](Runtime& runtime) {
+    const Region* const region = runtime.allocations.region_at(address);
+    if (region == nullptr || region->is_freed) return;
+    *start = region->address;
+    *bytes = region->bytes;
+  });
+}
+
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return serve(__func__, [&](Runtime& runtime) {
     if (PASS_ON(*runtime.backend, cudaMemGetInfo, free_bytes, total_bytes)) return;

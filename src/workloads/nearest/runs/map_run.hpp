@@ -31,7 +31,7 @@ class MapRun : public BaseRun<NearestProblem> {
   void write(std::size_t field, const Band& band) final;
   bool retune(std::shared_ptr<const Problem> problem, const Values& knobs) override;
   [[nodiscard]] Decomposition decomposition() const final;
-  [[nodiscard]] std::vector<KernelArray> arrays() const final;
+  [[nodiscard]] std::vector<KernelArray> arrays() const override;
 
   // The map that is under way, or else the last one. Its pointers are into the run's memory.
   [[nodiscard]] Map map() const { return map_numbered(complete() ? step() : step() + 1); }

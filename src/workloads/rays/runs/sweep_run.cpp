@@ -156,13 +156,6 @@ Decomposition SweepRun::decomposition() const {
   return result;
 }
 
-double SweepRun::hits_a_direction() const {
-  const std::vector<double> rows = download();
-  double hits = 0;
-  for (std::int64_t done = 1; done <= step(); ++done) hits += rows[done * row_length() - 1];
-  return hits / static_cast<double>(std::max<std::int64_t>(step(), 1));
-}
-
 std::vector<KernelArray> SweepRun::arrays() const {
   const TargetGeometry& geometry = *problem().geometry;
   return {{"the tree's nodes", tree_.nodes, bytes_of(geometry.nodes)},

@@ -62,8 +62,6 @@ class SweepRun : public BaseRun<RaysProblem> {
   // Called after retune() has taken over a new problem.
   virtual void adopt_problem() {}
 
-  // The mean number of hits in a direction, over the directions that are done.
-  [[nodiscard]] double hits_a_direction() const;
   // The most rays that a tile may have, or a group of directions that are traced together.
   [[nodiscard]] static std::int64_t largest_tile(const RaysProblem& problem);
 

@@ -61,12 +61,6 @@ HOST_DEVICE constexpr void for_each_layer(int count, Visit visit) {
   }
 }
 
-HOST_DEVICE constexpr int comparators_to_sort(int count) {
-  int total = 0;
-  for_each_layer(count, [&](Layer layer) { total += layer.comparators(count); });
-  return total;
-}
-
 // The same network, unrolled so that every index is a constant and the keys can stay in registers.
 template <int count, class Key, int level = levels_for(count) - 1, int round = levels_for(count)>
 HOST_DEVICE inline void sort_registers(Key (&keys)[count]) {

@@ -34,6 +34,11 @@ TEST(StackNetwork, SortsAllListsOfZerosAndOnes) {
       ASSERT_TRUE(std::ranges::is_sorted(keys)) << list << " of " << count;
     }
   }
+  const auto comparators_to_sort = [](int count) {
+    int total = 0;
+    for_each_layer(count, [&](Layer layer) { total += layer.comparators(count); });
+    return total;
+  };
   EXPECT_EQ(comparators_to_sort(5), 9);
   EXPECT_EQ(comparators_to_sort(32), 191);
 }
