@@ -149,9 +149,15 @@ void Window::wait_for_event() { glfwWaitEvents(); }
 void Window::wait_for_event(double most_seconds) { glfwWaitEventsTimeout(most_seconds); }
 void Window::wake() { glfwPostEmptyEvent(); }
 
-void Window::clear() {
-  glClearColor(0, 0, 0, 1);
+void Window::clear(Pixel colour) {
+  const auto channel = [colour](int shift) { return static_cast<float>(colour >> shift & 0xff) / 255; };
+  glClearColor(channel(0), channel(8), channel(16), 1);
   glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Window::clear_within(glm::ivec2 corner, glm::ivec2 size, Pixel colour) {
+  glScissor(corner.x, corner.y, size.x, size.y);
+  clear(colour);
 }
 
 // Detects a lost context by clearing a test pixel and reading it back, since not every driver reports the loss. The

@@ -62,7 +62,9 @@ class Window {
   // Ends a wait_for_event(). Any thread may call it.
   static void wake();
 
-  void clear();
+  static void clear(Pixel colour);
+  // For when the scissor test is on. The corner is the lower left one.
+  static void clear_within(glm::ivec2 corner, glm::ivec2 size, Pixel colour);
   // These two throw DisplayLost.
   [[nodiscard]] Image read_frame();  // before present()
   void present();

@@ -165,11 +165,15 @@ void draw_map(const Workspace& workspace, const Screen& screen) {
 void draw_single(Workspace& workspace, std::size_t pane, ImVec2 size) {
   const Screen screen = add_picture(workspace, pane, size);
   const Clip clip(screen.area);
-  const std::vector<ColouredText> work = draw_picture(workspace, pane, pane, screen);
   if (workspace.warps.open) {
+    // The picture is dimmed, so that a warp stands out on it.
+    const bool has_warp = workspace.snapshot().panes[pane].warps.replay != nullptr;
+    if (!hides_picture(workspace, pane))
+      draw_surface(workspace, pane, screen, colours::rgb(has_warp ? 0x707070 : 0xffffff));
     draw_warp_overlay(workspace, pane, screen);
     return;
   }
+  const std::vector<ColouredText> work = draw_picture(workspace, pane, pane, screen);
   ring_first_difference(workspace, pane, screen);
   draw_annotations(workspace, inspect(workspace, pane, screen), work, pane == 0 ? caption_of(workspace) : "",
                    legends_of(workspace, pane + 1 == workspace.snapshot().panes.size()), screen);

@@ -98,7 +98,7 @@ Screen add_picture(Workspace& workspace, std::size_t pane, ImVec2 size) {
   return screen;
 }
 
-void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen) {
+void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen, Pixel tint) {
   const render::Surface* surface = workspace.surface(slot);
   if (surface == nullptr) return;
   // The last picture goes where the camera now sees it, so the view follows the mouse however slow the painting is.
@@ -106,7 +106,8 @@ void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& sc
   const auto on_screen = [&](glm::dvec2 pixel) {
     return to_imgui(to_glm(screen.area.min) + workspace.view.to_pixel(painted.to_world(pixel)) / screen.density);
   };
-  ImGui::GetWindowDrawList()->AddImage(ImTextureID{surface->texture()}, on_screen({0, 0}), on_screen(painted.size));
+  ImGui::GetWindowDrawList()->AddImage(ImTextureID{surface->texture()}, on_screen({0, 0}), on_screen(painted.size),
+                                       {0, 0}, {1, 1}, tint);
 }
 
 void draw_caption(const std::string& text, const Screen& screen) {

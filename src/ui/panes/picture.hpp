@@ -11,7 +11,7 @@ namespace warpscope::ui {
 Screen add_picture(Workspace& workspace, std::size_t pane, ImVec2 size);
 
 // Draws Workspace::surface(slot), inside the present clip rectangle.
-void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen);
+void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen, Pixel tint = IM_COL32_WHITE);
 
 // Draws the text in the picture's upper left corner.
 void draw_caption(const std::string& text, const Screen& screen);

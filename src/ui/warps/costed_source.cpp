@@ -140,8 +140,8 @@ void CostedSource::draw(WarpView& view, const WarpReplay& replay, const Texts& t
             (is_present || step == nullptr ? "" : "; this access is in Thrust's own code"),
         colours::faint);
 
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::backdrop);
-  ImGui::BeginChild("source", {0, -below}, ImGuiChildFlags_None, ImGuiWindowFlags_HorizontalScrollbar);
+  begin_filled_child("source", {0, -below}, colours::backdrop, ImGuiChildFlags_None,
+                     ImGuiWindowFlags_HorizontalScrollbar);
   ImGui::PushFont(font(Font::code), ImGui::GetStyle().FontSizeBase * 0.8F);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   const LineCounters* hovered = nullptr;
@@ -172,7 +172,6 @@ void CostedSource::draw(WarpView& view, const WarpReplay& replay, const Texts& t
   ImGui::PopStyleVar();
   ImGui::PopFont();
   ImGui::EndChild();
-  ImGui::PopStyleColor();
 
   if (hovered == nullptr) return;
   hint(details_of(hovered->counters, costs.of_block.warp_instructions));

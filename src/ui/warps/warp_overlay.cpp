@@ -8,6 +8,7 @@
 #include "engine/warps/touches.hpp"
 #include "ui/warps/warp_colours.hpp"
 #include "ui/warps/warps.hpp"
+#include "ui/widgets/gui.hpp"
 
 namespace warpscope::ui {
 namespace {
@@ -86,7 +87,7 @@ class ItemMap {
 
 void draw_item_grid(const Workspace& workspace, std::size_t pane, const ItemMap& map, const Screen& screen) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  draw.AddRectFilled(screen.area.min, screen.area.max, colours::backdrop);
+  fill_quickly(draw, screen.area.min, screen.area.max, colours::backdrop);
   const Decomposition& decomposition = workspace.snapshot().panes[pane].decomposition;
   const auto fill = [&](const Rect& rect) {
     draw.AddRectFilled(rect.min, {rect.max.x, std::max(rect.max.y - 1, rect.min.y + 1)}, colours::field);
@@ -176,9 +177,13 @@ void draw_shared_memory(const WarpReplay& replay, std::size_t position, Pixel co
     fill(step.addresses.at(lane) / tile.cell_bytes, std::max(step.bytes / tile.cell_bytes, 1), colours::of_step(step));
 }
 
+bool hides_picture(const Workspace& workspace, std::size_t pane) {
+  return !workspace.place_items_of(pane).in_picture && !workspace.ui().draws_warps();
+}
+
 std::optional<Point> item_under(const Workspace& workspace, std::size_t pane, const Screen& screen, ImVec2 point) {
   const ItemMap map(workspace, pane, screen);
-  if (!map.on_picture() && !workspace.ui().draws_warps()) return map.item_at(point);
+  if (hides_picture(workspace, pane)) return map.item_at(point);
   return workspace.item_at(screen.view.to_world((to_glm(point) - to_glm(screen.area.min)) * screen.density));
 }
 
@@ -186,12 +191,7 @@ void draw_warp_overlay(const Workspace& workspace, std::size_t pane, const Scree
   const ItemMap map(workspace, pane, screen);
   const std::shared_ptr<const WarpReplay>& replay = workspace.snapshot().panes[pane].warps.replay;
   const bool shows_items = map.on_picture() || !workspace.ui().draws_warps();
-  if (shows_items && !map.on_picture()) {
-    draw_item_grid(workspace, pane, map, screen);
-  } else if (replay) {
-    ImGui::GetWindowDrawList()->AddRectFilled(screen.area.min, screen.area.max,
-                                              colours::faded(colours::backdrop, 0.6F));
-  }
+  if (hides_picture(workspace, pane)) draw_item_grid(workspace, pane, map, screen);
   if (!replay) return;
   if (shows_items && replay->owner) draw_block_and_warp(*replay, *replay->owner, map, workspace.colour(pane));
   const simulator::Step* const step = workspace.warps.step_of(*replay);

@@ -8,6 +8,8 @@ namespace warpscope::ui {
 
 // Over the picture: the chosen block and warp, what its present step touches, and the block's shared memory.
 void draw_warp_overlay(const Workspace& workspace, std::size_t pane, const Screen& screen);
+// Whether the items have no places on the picture, so that the overlay draws a grid of them instead.
+bool hides_picture(const Workspace& workspace, std::size_t pane);
 // The item at a point of the window, as that overlay shows the items.
 std::optional<Point> item_under(const Workspace& workspace, std::size_t pane, const Screen& screen, ImVec2 point);
 // Two parts of the overlay: an element that a step touches, and a card with the block's shared memory, if it has any.

@@ -5,6 +5,9 @@
 #include <imgui_internal.h>
 #include <implot.h>
 
+#include <cmath>
+#include <glm/common.hpp>
+
 #include "ui/widgets/theme.hpp"
 
 namespace warpscope::ui {
@@ -48,13 +51,35 @@ void Gui::begin_frame() {
 
 void Gui::end_frame() {
   ImGui::Render();
-  window_.clear();
+  render::Window::clear(colours::backdrop);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
 bool Gui::saw_input() const {
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   return !context.InputEventsTrail.empty() || !context.InputEventsQueue.empty();
+}
+
+void fill_quickly(ImDrawList& draw, ImVec2 min, ImVec2 max, Pixel colour, float rounding) {
+  // The rounded ends are drawn as usual, and the rest is cleared.
+  const float end = std::ceil(rounding) + 2;
+  if (max.y - min.y < 4 * end) {
+    draw.AddRectFilled(min, max, colour, rounding);
+    return;
+  }
+  draw.AddRectFilled(min, {max.x, min.y + 2 * end}, colour, rounding, ImDrawFlags_RoundCornersTop);
+  draw.AddRectFilled({min.x, max.y - 2 * end}, max, colour, rounding, ImDrawFlags_RoundCornersBottom);
+  const auto clear_clip_rect = [](const ImDrawList* /*list*/, const ImDrawCmd* command) {
+    const ImDrawData& data = *ImGui::GetDrawData();
+    const glm::vec2 scale(data.FramebufferScale.x, data.FramebufferScale.y);
+    const ImVec4& rect = command->ClipRect;
+    const glm::ivec2 corner = glm::round(glm::vec2(rect.x, data.DisplaySize.y - rect.w) * scale);
+    const glm::ivec2 far_corner = glm::round(glm::vec2(rect.z, data.DisplaySize.y - rect.y) * scale);
+    render::Window::clear_within(corner, far_corner - corner, *static_cast<const Pixel*>(command->UserCallbackData));
+  };
+  draw.PushClipRect({min.x, min.y + end}, {max.x, max.y - end}, true);
+  draw.AddCallback(clear_clip_rect, &colour, sizeof colour);
+  draw.PopClipRect();
 }
 
 void mark(const std::string& name) {

@@ -43,4 +43,8 @@ class Gui {
 // Records the rectangle of the last ImGui item as the landmark `name`. explain() does this too, and adds a tooltip.
 void mark(const std::string& name);
 
+// Fills a large rectangle with an opaque colour. With no GPU, ImGui's own way would take most of a frame's time, since
+// it samples a texture and blends at every pixel.
+void fill_quickly(ImDrawList& draw, ImVec2 min, ImVec2 max, Pixel colour, float rounding = 0);
+
 }  // namespace warpscope::ui

@@ -220,8 +220,18 @@ float splitter(const char* id, ImVec2 size) {
   return upright ? ImGui::GetIO().MouseDelta.x : ImGui::GetIO().MouseDelta.y;
 }
 
+void begin_filled_child(const char* id, ImVec2 size, Pixel colour, ImGuiChildFlags child_flags,
+                        ImGuiWindowFlags flags) {
+  ImDrawList& behind = *ImGui::GetWindowDrawList();
+  ImGui::BeginChild(id, size, child_flags, flags | ImGuiWindowFlags_NoBackground);
+  const ImVec2 min = ImGui::GetWindowPos();
+  fill_quickly(behind, min, {min.x + ImGui::GetWindowWidth(), min.y + ImGui::GetWindowHeight()}, colour,
+               ImGui::GetStyle().ChildRounding);
+}
+
 void begin_panel(const char* id, ImVec2 size, ImGuiWindowFlags flags) {
-  ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+  begin_filled_child(id, size, ImGui::ColorConvertFloat4ToU32(ImGui::GetStyleColorVec4(ImGuiCol_ChildBg)),
+                     ImGuiChildFlags_AlwaysUseWindowPadding, flags);
 }
 
 void outline_panel(Pixel colour) {

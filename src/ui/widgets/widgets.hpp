@@ -97,6 +97,8 @@ float splitter(const char* id, ImVec2 size);
 
 // Begins a rounded, padded panel. Call ImGui::EndChild() to end it.
 void begin_panel(const char* id, ImVec2 size, ImGuiWindowFlags flags = ImGuiWindowFlags_None);
+// The same with any colour, and with padding only if `child_flags` asks for it.
+void begin_filled_child(const char* id, ImVec2 size, Pixel colour, ImGuiChildFlags child_flags, ImGuiWindowFlags flags);
 // Draws a line round the panel that has just ended.
 void outline_panel(Pixel colour);
 
