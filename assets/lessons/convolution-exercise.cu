@@ -27,7 +27,7 @@ __global__ void smooth(const float* in, float* out, int n) {
 }
 
 int main() {
-  const int n = 4096;
+  const int n = 3072;
   std::vector<float> in(n), out(n), expected(n);
   for (int i = 0; i < n; ++i) in[i] = 1 + i % 64 + i / 64;
   for (int i = 0; i < n; ++i) {

@@ -21,7 +21,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 512;  // rows and columns
 #else
-constexpr int n = 6000;  // rows and columns
+constexpr int n = 4000;  // rows and columns
 #endif
 constexpr int bins = 256;  // equal ranges of the levels 0 to 255
 static_assert(n >= 1 && bins >= 1 && bins <= 256);

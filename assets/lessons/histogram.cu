@@ -19,7 +19,7 @@
 constexpr int n = 512;      // rows and columns
 constexpr int blocks = 16;  // blocks in the grid
 #else
-constexpr int n = 6000;      // rows and columns
+constexpr int n = 4000;      // rows and columns
 constexpr int blocks = 512;  // blocks in the grid
 #endif
 constexpr int block_size = 256;  // threads in a block

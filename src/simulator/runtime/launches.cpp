@@ -140,6 +140,8 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                 .on_progress = progress_sender(runtime.reporter, facts.name)};
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
+  // In the window, someone waits for the picture after each change.
+  if (!runtime.settings.capture_folder.empty()) launch.spread_share = 0.125;
   runtime.early_accesses.before_work();
   const std::int64_t number = runtime.capture.call.launch = runtime.launch_count++;
   std::optional<LaunchCapture> captured = runtime.capture.begin_launch(number, registered, launch);

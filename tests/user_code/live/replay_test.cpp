@@ -36,15 +36,16 @@ class UserReplay : public ::testing::TestWithParam<bool> {
     channel->connect(worker);
     own = user_code::user_implementation(contract, channel, "own");
     problem = workload->prepare(settings == Values{} ? contract.simulated_settings : settings, {});
-    pane.emplace(*workload, Candidate{&own}, problem, context).rewind();
+    pane = std::make_unique<Runner>(*workload, Candidate{&own}, problem, context);
+    pane->rewind();
     pane->advance_to(problem->first_step + 1);
     ASSERT_EQ(channel->failure(), "");
   }
 
-  [[nodiscard]] Twin twin() { return {*workload, pane.value(), problem, 1, context}; }
+  [[nodiscard]] Twin twin() { return {*workload, *pane, problem, 1, context}; }
 
   void expect_right_after_another_step() {
-    pane.value().advance_to(std::min(pane->step() + 1, problem->last_step.value_or(pane->step() + 1)));
+    pane->advance_to(std::min(pane->step() + 1, problem->last_step.value_or(pane->step() + 1)));
     Runner trusted(*workload, {&workload->reference()}, problem, context);
     trusted.rewind();
     trusted.advance_to(pane->step());
@@ -58,7 +59,7 @@ class UserReplay : public ::testing::TestWithParam<bool> {
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<user_code::Channel> channel = std::make_shared<user_code::Channel>();
   Implementation own;
-  std::optional<Runner> pane;
+  std::unique_ptr<Runner> pane;
 };
 INSTANTIATE_TEST_SUITE_P(, UserReplay, ::testing::Bool(),
                          [](const auto& each) { return each.param ? "Gpu" : "Simulator"; });
@@ -83,7 +84,7 @@ TEST_P(UserReplay, ACopyOfATeachingKernelHasItsCountsAndItsWarps) {
   EXPECT_EQ(replay.block_index, expected.block_index);
   EXPECT_EQ(replay.warp, expected.warp);
   EXPECT_EQ(replay.lane_items, expected.lane_items);
-  EXPECT_EQ(replay.owner.value().block_part, (Region{64, 40, 64, 4}));
+  EXPECT_EQ(replay.owner.value_or(Owner{}).block_part, (Region{64, 40, 64, 4}));
   EXPECT_EQ(replay.users_source, text);
   ASSERT_EQ(replay.steps.size(), expected.steps.size());
   for (std::size_t index = 0; index < replay.steps.size(); ++index) {
@@ -102,7 +103,7 @@ TEST_P(UserReplay, EveryWorkloadsStarterIsReplayedAtTheChosenItem) {
   for (const char* name : {"life", "stack", "genes", "nearest", "rays"}) {
     SCOPED_TRACE(name);
     ASSERT_NO_FATAL_FAILURE(run(name, changed_example(name, "starter")));
-    EXPECT_EQ(pane.value().counts() != nullptr, !GetParam());
+    EXPECT_EQ(pane->counts() != nullptr, !GetParam());
     const Region items = pane->run().decomposition().items;
     const Point item{items.width * 5 / 9, items.height * 5 / 9};
     const WarpReplay replay = twin().replay({.item = item});
