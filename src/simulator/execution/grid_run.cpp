@@ -180,8 +180,7 @@ class GridRun {
   void choose_sample(std::int64_t operations_of_first) {
     const std::int64_t affordable = grid_.launch.budget.value_or(0) / std::max<std::int64_t>(operations_of_first, 1);
     // With a power of two, kernels of about the same cost are counted on the same blocks, and so compare fairly.
-    const double spread = std::max(static_cast<double>(affordable) * grid_.launch.spread_share, 2.0);
-    const auto rounded = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(spread)));
+    const auto rounded = static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(affordable, 2)));
     sample_.count = affordable >= sample_.total ? sample_.total : std::min(rounded, sample_.total);
   }
 

@@ -67,7 +67,6 @@ struct Launch {
   // If it is set, and the first block shows that the whole grid would take more warp instructions than this, only a
   // spread of blocks runs. The last is among them.
   std::optional<std::int64_t> budget;
-  double spread_share = 1;  // of the budget, which such a spread may take
   // If it is set, only these blocks run. It does not go with a budget.
   std::optional<BlockRange> only_blocks;
   // The launch ends with a time-limit finding if it is still running then.

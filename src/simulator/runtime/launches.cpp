@@ -141,7 +141,7 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
   // In the window, someone waits for the picture after each change.
-  if (!runtime.settings.capture_folder.empty()) launch.spread_share = 0.125;
+  if (launch.budget && !runtime.settings.capture_folder.empty()) *launch.budget /= 8;
   runtime.early_accesses.before_work();
   const std::int64_t number = runtime.capture.call.launch = runtime.launch_count++;
   std::optional<LaunchCapture> captured = runtime.capture.begin_launch(number, registered, launch);
