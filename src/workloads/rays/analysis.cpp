@@ -1,6 +1,7 @@
 #include "workloads/rays/analysis.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 #include "workloads/rays/io/reference_curve.hpp"
@@ -32,6 +33,27 @@ std::vector<Expectation> from_curve(const RaysProblem& problem, int channel) {
     }
   }
   return expected;
+}
+
+// In place, with exp(+j) and no scaling. The length is a power of two.
+void inverse_fft(std::vector<std::complex<double>>& values) {
+  const std::size_t count = values.size();
+  for (std::size_t i = 1, reversed = 0; i < count; ++i) {
+    std::size_t bit = count / 2;
+    for (; (reversed & bit) != 0; bit /= 2) reversed ^= bit;
+    reversed ^= bit;
+    if (i < reversed) std::swap(values[i], values[reversed]);
+  }
+  for (std::size_t half = 1; half < count; half *= 2) {
+    for (std::size_t k = 0; k < half; ++k) {
+      const std::complex<double> turn = std::polar(1.0, pi * static_cast<double>(k) / static_cast<double>(half));
+      for (std::size_t i = k; i < count; i += 2 * half) {
+        const std::complex<double> odd = values[i + half] * turn;
+        values[i + half] = values[i] - odd;
+        values[i] += odd;
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -68,29 +90,27 @@ std::optional<double> mean_error_db(const Results& results, const std::vector<Ex
 }
 
 RangeProfile range_profile(const RaysProblem& problem, const Results& results, std::int64_t direction, int channel) {
-  constexpr int points = 400;
+  // With eight points to a resolution cell, a peak loses at most 0.02 dB.
   const std::size_t count = problem.frequencies.size();
-  const double step = problem.frequencies[1] - problem.frequencies[0];
-  // The profile repeats every c / (2 × step) metres, so no more than that is shown. The span may reach well behind the
-  // target, because echoes of many bounces seem to come from there.
-  const double diagonal = problem.geometry->mesh.diagonal();
-  const double span = std::min(speed_of_light / (2 * std::abs(step)), 3 * diagonal);
-  const double nearest = -std::min(span / 2, 0.75 * diagonal);
-
-  std::vector<std::complex<double>> windowed(count);
+  std::vector<std::complex<double>> echoes(std::bit_ceil(std::max<std::size_t>(8 * count, 1024)));
+  const bool rises = problem.frequencies[1] > problem.frequencies[0];
   for (std::size_t i = 0; i < count; ++i) {
     const double share = static_cast<double>(i + 1) / static_cast<double>(count + 1);
-    windowed[i] =
+    echoes[rises ? i : count - 1 - i] =
         results.amplitude(direction, i, channel) * (1 - std::cos(2 * pi * share)) / static_cast<double>(count + 1);
   }
+  inverse_fft(echoes);
+
+  // The profile repeats, so no more than one period is given. The span may reach well behind the target, because echoes
+  // of many bounces seem to come from there.
+  const double diagonal = problem.geometry->mesh.diagonal();
+  const double span = std::min(problem.fold_free_range(), 3 * diagonal);
+  const double spacing = problem.fold_free_range() / static_cast<double>(echoes.size());
+  const auto nearest = static_cast<std::int64_t>(std::floor(-std::min(span / 2, 0.75 * diagonal) / spacing));
   RangeProfile profile;
-  for (int point = 0; point < points; ++point) {
-    const double range = nearest + span * point / (points - 1);
-    const std::complex<double> turn = std::polar(1.0, 4 * pi * step * range / speed_of_light);
-    std::complex<double> sum = 0;
-    for (std::size_t i = count; i-- > 0;) sum = sum * turn + windowed[i];
-    profile.metres.push_back(range);
-    profile.dbsm.push_back(to_dbsm(4 * pi * std::norm(sum)));
+  for (std::int64_t point = nearest; point <= nearest + std::llround(std::ceil(span / spacing)); ++point) {
+    profile.metres.push_back(static_cast<double>(point) * spacing);
+    profile.dbsm.push_back(to_dbsm(4 * pi * std::norm(echoes[(point + std::ssize(echoes)) % echoes.size()])));
   }
   return profile;
 }

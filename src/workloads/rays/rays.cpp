@@ -74,7 +74,7 @@ Region RaysWorkload::opening_view(const Problem& problem, const Run& /*run*/) co
 
 Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*context*/) const {
   const RaysProblem& rays = as_rays(problem);
-  const Mesh& mesh = rays.geometry->mesh;
+  const Mesh& mesh = *rays.given_mesh;
   const Results results = results_of(run);
   double rays_that_hit = 0;
   double hits = 0;

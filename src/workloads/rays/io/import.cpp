@@ -4,13 +4,12 @@
 
 #include "core/files/file_name.hpp"
 #include "core/text.hpp"
-#include "workloads/rays/io/assimp_reader.hpp"
+#include "workloads/rays/io/mesh_file.hpp"
 
 namespace warpscope::rays {
 namespace {
 
 constexpr std::string_view what_to_export = "export the model as STL, OBJ, PLY or glTF";
-constexpr double peak_bytes_per_triangle = 300;  // Assimp's copy and ours
 
 MeshFile open_mesh_file(const std::filesystem::path& path, const std::stop_token& stop) {
   MeshFile file{path, 0, stop};
@@ -45,13 +44,13 @@ void refuse_other_content(const MeshFile& file, std::string_view extension) {
   if (start.starts_with("version https://git-lfs")) throw file.error("this is a Git LFS pointer; run 'git lfs pull'");
 }
 
-ValidatedMesh validate(const MeshFile& file) {
+RawMesh read_by_extension(const MeshFile& file) {
   const std::string extension = extension_of(file.path);
   refuse_other_content(file, extension);
-  if (extension == ".stl") return validate_stl(file);
-  if (extension == ".obj") return validate_obj(file);
-  if (extension == ".ply") return validate_ply(file);
-  if (extension == ".gltf" || extension == ".glb") return validate_gltf(file);
+  if (extension == ".stl") return read_stl(file);
+  if (extension == ".obj") return read_obj(file);
+  if (extension == ".ply") return read_ply(file);
+  if (is_gltf(file.path)) return read_gltf(file);
   if (extension.empty())
     throw file.error("its name does not give its format; end it in .stl, .obj, .ply, .gltf or .glb");
   throw file.error(fmt::format("{} files are not read; {}", quote(extension), what_to_export));
@@ -59,15 +58,17 @@ ValidatedMesh validate(const MeshFile& file) {
 
 }  // namespace
 
+bool is_gltf(const std::filesystem::path& path) {
+  return extension_of(path) == ".gltf" || extension_of(path) == ".glb";
+}
+
 RawMesh read_mesh(const std::filesystem::path& path, const std::stop_token& stop) {
   const MeshFile file = open_mesh_file(path, stop);
-  ValidatedMesh validated = validate(file);
-  if (validated.triangles == 0)
-    throw file.error("it has no triangles; export the model's surfaces, not points or lines");
-  file.check_counts(validated.triangles, 0);
-  file.check_memory(peak_bytes_per_triangle * static_cast<double>(validated.triangles));
   file.check_not_cancelled();
-  return read_with_assimp(file, std::move(validated));
+  RawMesh mesh = read_by_extension(file);
+  if (mesh.triangles.empty()) throw file.error("it has no triangles; export the model's surfaces, not points or lines");
+  file.check_memory_for(std::ssize(mesh.triangles));
+  return mesh;
 }
 
 }  // namespace warpscope::rays

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "workloads/rays/io/validation.hpp"
+#include "workloads/rays/io/mesh_file.hpp"
 
 namespace warpscope::rays {
 

@@ -1,11 +1,17 @@
+#include "workloads/rays/io/validate_gltf.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/integers.hpp"
 #include "core/text.hpp"
-#include "workloads/rays/io/validation.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -115,20 +121,68 @@ std::int64_t triangles_in_scene(const MeshFile& file, const GltfJson& document) 
   return total;
 }
 
+glm::dmat4 transform_of(const GltfJson& node) {
+  if (node.contains("matrix")) return glm::make_mat4(node.at("matrix").get<std::array<double, 16>>().data());
+  const auto vector = [&](const char* key, double usual) {
+    return glm::make_vec3(node.value(key, std::array{usual, usual, usual}).data());
+  };
+  const auto [x, y, z, w] = node.value("rotation", std::array{0.0, 0.0, 0.0, 1.0});
+  return glm::scale(glm::translate(glm::dmat4(1), vector("translation", 0)) * glm::mat4_cast(glm::dquat(w, x, y, z)),
+                    vector("scale", 1));
+}
+
+std::string percent_decoded(std::string_view uri) {
+  std::string text;
+  for (std::size_t at = 0; at < uri.size(); ++at) {
+    const std::string_view digits = uri.substr(at + 1, 2);
+    unsigned char byte = 0;
+    const bool is_escape = uri[at] == '%' && digits.size() == 2 &&
+                           std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    text += is_escape ? static_cast<char>(byte) : uri[at];
+    if (is_escape) at += 2;
+  }
+  return text;
+}
+
+// Assimp takes a buffer's URI for a file's name.
+void decode_buffer_names(GltfJson& document) {
+  if (!document.contains("buffers")) return;
+  for (GltfJson& buffer : document.at("buffers")) {
+    if (buffer.contains("uri")) buffer.at("uri") = percent_decoded(buffer.at("uri").get_ref<const std::string&>());
+  }
+}
+
+std::string glb_with(const MeshFile& file, std::string json) {
+  constexpr std::int64_t header_bytes = 20;
+  json.resize(round_up(std::ssize(json), 4), ' ');
+  const std::string rest = file.bytes(header_bytes + little_endian_at(file.bytes(0, header_bytes), 12), file.size);
+  std::string bytes = file.bytes(0, 8);
+  append_little_endian(bytes, static_cast<std::uint32_t>(header_bytes + json.size() + rest.size()));
+  append_little_endian(bytes, static_cast<std::uint32_t>(json.size()));
+  return bytes.append("JSON").append(json).append(rest);
+}
+
 }  // namespace
 
-ValidatedMesh validate_gltf(const MeshFile& file) {
+ValidatedGltf validate_gltf(const MeshFile& file) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const bool binary = file.bytes(0, 4) == "glTF";
-  file.check_memory(static_cast<double>(file.size) * (binary ? 1 : 4));
-  std::string text = binary ? json_in_glb(file) : file.bytes(file.bytes(0, 3) == byte_order_mark ? 3 : 0, file.size);
+  file.check_memory(static_cast<double>(file.size) * (binary ? 3 : 6));
+  const std::string text =
+      binary ? json_in_glb(file) : file.bytes(file.bytes(0, 3) == byte_order_mark ? 3 : 0, file.size);
   try {
-    const GltfJson document = GltfJson::parse(text);
+    GltfJson document = GltfJson::parse(text);
     check_nesting(file, document);
     check_features(file, document);
-    const std::int64_t triangles = triangles_in_scene(file, document);
-    if (binary) return {"glb", std::nullopt, triangles};
-    return {"gltf", std::move(text), triangles};
+    ValidatedGltf validated{.is_binary = binary, .triangles = triangles_in_scene(file, document)};
+    for (std::size_t index = 0; index < list_in(document, "nodes").size(); ++index) {
+      GltfJson& node = document.at("nodes").at(index);
+      validated.node_transforms.push_back(transform_of(node));
+      node["name"] = std::to_string(index);
+    }
+    decode_buffer_names(document);
+    validated.bytes = binary ? glb_with(file, document.dump()) : document.dump();
+    return validated;
   } catch (const GltfJson::parse_error& error) {
     throw file.error(fmt::format("its JSON is damaged or cut short at byte {}; export it again", error.byte));
   } catch (const GltfJson::exception& error) {

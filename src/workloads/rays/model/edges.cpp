@@ -10,9 +10,6 @@
 namespace warpscope::rays {
 namespace {
 
-// A gentler crease is taken for the faceting of a smooth surface.
-constexpr double least_crease = 20 * std::numbers::pi / 180;
-
 // Calls `visit` with each group of the items from 0 to count - 1 that have equal keys, in rising order within the
 // group. A key is a pair whose first part is a vertex's index. A counting sort on that part leaves only a handful of
 // items to compare.
@@ -41,7 +38,8 @@ void for_each_group(std::size_t count, std::size_t vertices, const KeyOf& key_of
   }
 }
 
-void add_wedge(const RawMesh& mesh, Side first, Side second, std::vector<Wedge>& wedges) {
+void add_wedge(const RawMesh& mesh, Side first, Side second, const std::function<bool(Side, Side)>& is_tight,
+               std::vector<Wedge>& wedges) {
   const SideCorners corners = corners_of(mesh.triangles, first);
   const glm::dvec3& from = mesh.vertices[corners.from];
   const glm::dvec3& to = mesh.vertices[corners.to];
@@ -53,14 +51,18 @@ void add_wedge(const RawMesh& mesh, Side first, Side second, std::vector<Wedge>&
   const glm::dvec3 a1 = into_face(first);
   const glm::dvec3 a2 = into_face(second);
   const double cosine = glm::dot(a1, a2);
-  if (std::isnan(cosine) || cosine < -std::cos(least_crease)) return;
-  const glm::dvec3 normal = glm::cross(along, a1);
-  const double sine = first == second ? 0 : glm::dot(normal, a2);
-  const double opening = std::atan2(std::abs(sine), cosine);
-  wedges.push_back({from, to, a1, a2, sine > 0 ? -normal : normal, 2 - opening / std::numbers::pi});
+  if (std::isnan(cosine) || (cosine < -std::cos(least_sharp_crease) && !(is_tight && is_tight(first, second)))) return;
+  wedges.push_back(wedge_between(from, to, a1, a2, first / 3));
 }
 
 }  // namespace
+
+Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2, std::uint32_t face) {
+  const glm::dvec3 normal = glm::cross(glm::normalize(to - from), a1);
+  const double sine = a1 == a2 ? 0 : glm::dot(normal, a2);
+  const double opening = std::atan2(std::abs(sine), glm::dot(a1, a2));
+  return {from, to, a1, a2, sine > 0 ? -normal : normal, 2 - opening / std::numbers::pi, face};
+}
 
 Edges find_edges(const RawMesh& mesh) {
   const auto key_of = [&](Side side) {
@@ -96,10 +98,11 @@ void drop_repeated_faces(RawMesh& mesh) {
   mesh.triangles.resize(kept);
 }
 
-std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges) {
+std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges,
+                               const std::function<bool(Side, Side)>& is_tight) {
   std::vector<Wedge> wedges;
-  for (const Side side : edges.open) add_wedge(mesh, side, side, wedges);
-  for (const auto& [first, second] : edges.shared) add_wedge(mesh, first, second, wedges);
+  for (const Side side : edges.open) add_wedge(mesh, side, side, is_tight, wedges);
+  for (const auto& [first, second] : edges.shared) add_wedge(mesh, first, second, is_tight, wedges);
   return wedges;
 }
 

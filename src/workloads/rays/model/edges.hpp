@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <numbers>
 #include <vector>
 
 #include "workloads/rays/model/mesh.hpp"
@@ -31,6 +33,14 @@ Edges find_edges(const RawMesh& mesh);
 // Keeps the first of the triangles that have the same three corners, in any order.
 void drop_repeated_faces(RawMesh& mesh);
 
-std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges);
+// In radians. A gentler crease is taken for the faceting of a smooth surface.
+constexpr double least_sharp_crease = 20 * std::numbers::pi / 180;
+
+// `a1` and `a2` are as in Wedge.
+Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2, std::uint32_t face);
+
+// The rims and the sharp creases, and those gentler creases for which `is_tight` holds.
+std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges,
+                               const std::function<bool(Side, Side)>& is_tight = {});
 
 }  // namespace warpscope::rays

@@ -53,6 +53,20 @@ void drop_thin_faces(RawMesh& mesh, double tolerance) {
   });
 }
 
+// Welding renumbers the vertices, so each normal is found again by its place.
+std::vector<VertexNormal> matched_normals(std::vector<VertexNormal> normals, std::span<const glm::dvec3> places,
+                                          const RawMesh& mesh, double tolerance) {
+  if (normals.empty()) return {};
+  const std::vector<std::optional<std::uint32_t>> vertices = vertices_at(places, mesh, tolerance);
+  std::vector<VertexNormal> matched;
+  for (std::size_t index = 0; const std::optional<std::uint32_t>& vertex : vertices) {
+    const glm::vec3 direction = normals[index++].direction;
+    if (vertex && std::isnormal(glm::length(direction))) matched.push_back({*vertex, glm::normalize(direction)});
+  }
+  std::ranges::stable_sort(matched, {}, &VertexNormal::vertex);
+  return matched;
+}
+
 void check_corners(const RawMesh& mesh, const std::string& source) {
   for (const Triangle& triangle : mesh.triangles) {
     for (const std::uint32_t corner : triangle) {
@@ -87,6 +101,9 @@ Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& s
   checkpoint();
   const MeshBounds given_box = centre(raw);
   const double tolerance = weld_share * glm::distance(given_box.min, given_box.max);
+  std::vector<glm::dvec3> normal_places;
+  normal_places.reserve(raw.normals.size());
+  for (const VertexNormal& normal : raw.normals) normal_places.push_back(raw.vertices.at(normal.vertex));
   weld(raw, tolerance, stop);
   // Dropping a sliver leaves a T-junction, which is mended below with the same tolerance.
   drop_thin_faces(raw, tolerance);
@@ -96,6 +113,7 @@ Mesh clean_mesh(RawMesh raw, const std::string& source, const std::stop_token& s
   Mesh mesh;
   mesh.dropped = given - std::ssize(raw.triangles);
   if (mesh.dropped > 0) drop_unused_vertices(raw);
+  mesh.normals = matched_normals(std::move(raw.normals), normal_places, raw, tolerance);
   const MeshBounds box = centre(raw);
   mesh.min = box.min + given_box.centre();
   mesh.max = box.max + given_box.centre();

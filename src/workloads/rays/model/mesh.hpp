@@ -12,28 +12,37 @@ namespace warpscope::rays {
 
 using Triangle = std::array<std::uint32_t, 3>;
 
+// A normal that a file gives. A vertex on a crease has several.
+struct VertexNormal {
+  std::uint32_t vertex = 0;
+  glm::vec3 direction{};
+};
+
 // Triangles as a file or a generator gives them. Their winding is never trusted.
 struct RawMesh {
   std::vector<glm::dvec3> vertices;
   std::vector<Triangle> triangles;
   std::vector<std::filesystem::path> side_files;  // what the mesh's file named and was read too, such as glTF buffers
+  std::vector<VertexNormal> normals;              // of any length
 };
 
 // A straight edge that diffracts: the rim of a sheet, or a crease between two faces.
 struct Wedge {
   glm::dvec3 from;
   glm::dvec3 to;
-  glm::dvec3 a1;  // Unit vector in face 1, at right angles to the edge and pointing away from it.
-  glm::dvec3 a2;  // The same in face 2. A rim has a2 = a1.
-  glm::dvec3 n1;  // Unit normal of face 1 on the side of the wider opening: n1 . a2 <= 0.
-  double n;       // The exterior angle over pi: 2 for a rim, 1.5 for the edge of a box.
+  glm::dvec3 a1;           // Unit vector in face 1, at right angles to the edge and pointing away from it.
+  glm::dvec3 a2;           // The same in face 2. A rim has a2 = a1.
+  glm::dvec3 n1;           // Unit normal of face 1 on the side of the wider opening: n1 . a2 <= 0.
+  double n;                // The exterior angle over pi: 2 for a rim, 1.5 for the edge of a box.
+  std::uint32_t face = 0;  // One of its triangles.
 };
 
 struct Mesh {
   std::vector<glm::dvec3> vertices;  // Metres, centred on the bounding box.
   std::vector<Triangle> triangles;
   std::vector<Wedge> wedges;
-  glm::dvec3 min{};  // The bounding box before centring.
+  std::vector<VertexNormal> normals;  // Unit vectors, in the order of their vertices.
+  glm::dvec3 min{};                   // The bounding box before centring.
   glm::dvec3 max{};
   double area = 0;
   std::int64_t dropped = 0;     // Faces without area, and repeats of another face.

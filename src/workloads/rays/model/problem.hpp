@@ -12,6 +12,7 @@
 namespace warpscope::rays {
 
 constexpr double speed_of_light = 299'792'458;
+constexpr std::size_t fewest_profile_frequencies = 4;  // for a range profile
 
 // One value of a measured or published curve, for comparison.
 struct ReferencePoint {
@@ -26,8 +27,10 @@ struct ReferencePoint {
 struct RaysProblem : Problem {
   enum FieldIndex : std::size_t { amplitudes, rays_that_hit };
 
-  std::shared_ptr<const TargetGeometry> geometry;
-  const Shape* shape = nullptr;  // null for a file
+  std::shared_ptr<const Mesh> given_mesh;          // cleaned, but with its facets as they came
+  std::shared_ptr<const TargetGeometry> geometry;  // what is traced
+  std::int64_t thin_parts = 0;                     // rods and wires, which are far thinner than a wavelength
+  const Shape* shape = nullptr;                    // null for a file
   Dimensions dimensions{};
   std::vector<double> frequencies;
   std::vector<double> thetas;  // in degrees
@@ -46,6 +49,10 @@ struct RaysProblem : Problem {
   [[nodiscard]] double phi(std::int64_t direction) const { return phis[direction % std::ssize(phis)]; }
   [[nodiscard]] RayGrid ray_grid(std::int64_t direction) const;
   [[nodiscard]] Wave wave(std::size_t frequency) const;
+  // The distance after which a range profile repeats. It needs two frequencies.
+  [[nodiscard]] double fold_free_range() const {
+    return speed_of_light / (2 * std::abs(frequencies[1] - frequencies[0]));
+  }
   // The number of pieces that an edge is cut into, so that each is at most a quarter of the shortest wavelength.
   [[nodiscard]] int pieces_of(const Wedge& wedge) const;
 };

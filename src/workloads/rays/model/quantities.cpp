@@ -107,6 +107,18 @@ std::vector<double> parse_angles(std::string_view name, std::string_view text) {
   return values;
 }
 
+std::array<double, 3> parse_rotation(std::string_view text) {
+  const std::vector<std::string> parts = split(text, ',');
+  std::array<double, 3> angles{};
+  for (std::size_t axis = 0; axis < angles.size(); ++axis) {
+    const auto angle = parts.size() == angles.size() ? parse_quantity(parts[axis], degrees) : std::nullopt;
+    if (!angle || std::abs(*angle) > 1080)
+      throw BadInput(fmt::format("rotate cannot be {}: give degrees about x, y and z, such as 90,0,-45", quote(text)));
+    angles.at(axis) = *angle;
+  }
+  return angles;
+}
+
 Coating parse_coating(std::string_view text) {
   const auto refusal = [&](std::string_view advice) {
     return BadInput(fmt::format("coating cannot be {}: {}", quote(text), advice));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,5 +18,8 @@ std::vector<double> parse_angles(std::string_view name, std::string_view text);
 
 // "metal", or "EPSILON,MU,THICKNESS" such as "16.9-0.337j,1.45-1.73j,1.5mm" or "4,1,solid".
 Coating parse_coating(std::string_view text);
+
+// "X,Y,Z", in degrees.
+std::array<double, 3> parse_rotation(std::string_view text);
 
 }  // namespace warpscope::rays

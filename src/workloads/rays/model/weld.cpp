@@ -16,7 +16,7 @@ class DistinctPoints {
   DistinctPoints(std::size_t most, double tolerance)
       : tolerance_(tolerance), cells_per_unit_(1 / (32 * tolerance)), first_(std::bit_ceil(most + 1), none) {}
 
-  std::uint32_t find_or_add(const glm::dvec3& point) {
+  [[nodiscard]] std::uint32_t find(const glm::dvec3& point) const {
     const Cell low = cell_of(point - tolerance_);
     const Cell high = cell_of(point + tolerance_);
     for (std::int64_t z = low[2]; z <= high[2]; ++z) {
@@ -26,6 +26,11 @@ class DistinctPoints {
         }
       }
     }
+    return none;
+  }
+
+  std::uint32_t find_or_add(const glm::dvec3& point) {
+    if (const std::uint32_t found = find(point); found != none) return found;
     std::uint32_t& first = first_[bucket_of(cell_of(point))];
     next_.push_back(first);
     first = static_cast<std::uint32_t>(points_.size());
@@ -87,6 +92,20 @@ void weld(RawMesh& mesh, double tolerance, const std::stop_token& stop) {
     }
   }
   mesh.vertices = std::move(points).take();
+}
+
+std::vector<std::optional<std::uint32_t>> vertices_at(std::span<const glm::dvec3> places, const RawMesh& mesh,
+                                                      double tolerance) {
+  DistinctPoints points(mesh.vertices.size(), tolerance);
+  for (const glm::dvec3& vertex : mesh.vertices) points.find_or_add(vertex);
+  std::vector<std::optional<std::uint32_t>> vertices;
+  vertices.reserve(places.size());
+  for (const glm::dvec3& place : places) {
+    // An unused vertex may lie so far away that its cell has no number.
+    const std::uint32_t found = glm::length(place) < 1e12 * tolerance ? points.find(place) : none;
+    vertices.push_back(found == none ? std::nullopt : std::optional(found));
+  }
+  return vertices;
 }
 
 void drop_unused_vertices(RawMesh& mesh) {

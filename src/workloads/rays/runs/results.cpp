@@ -10,8 +10,13 @@ namespace warpscope::rays {
 double to_dbsm(double square_metres) { return 10 * std::log10(std::max(square_metres, 1e-30)); }
 
 std::complex<double> Results::amplitude(std::int64_t direction, std::size_t frequency, int channel) const {
-  const std::size_t index = direction * row_length_ + 2 * (frequency * channels + channel);
-  return {rows_[index], rows_[index + 1]};
+  const auto traced = [&](int which) {
+    const std::size_t index = direction * row_length_ + 2 * (frequency * channels + which);
+    return std::complex(rows_[index], rows_[index + 1]);
+  };
+  // The two cross-polar returns are one number by reciprocity. Rays give two estimates of it, since a path is sampled
+  // from the end at which it enters.
+  return channel == vh || channel == hv ? (traced(vh) + traced(hv)) / 2.0 : traced(channel);
 }
 
 double Results::dbsm(std::int64_t direction, std::size_t frequency, int channel) const {

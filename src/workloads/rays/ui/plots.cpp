@@ -210,7 +210,7 @@ void Plots::draw(const ui::Workspace& workspace, const Look& look, int channel) 
   parts.push_back({"RCS", 15, 1, draw_cut});
   if (look.chosen >= 0) {
     parts.push_back({"Ray", 19, 1.2F, [&] { draw_record(problem, look); }});
-  } else if (problem.frequencies.size() >= 4) {
+  } else if (problem.frequencies.size() >= fewest_profile_frequencies) {
     parts.push_back({"Range", 18, 1, [&] { draw_range_profile(workspace, look.direction, channel); }});
   }
   ui::draw_plot_row(parts);

@@ -123,6 +123,7 @@ TEST_P(RaysPhysics, Coatings) {
                                   {"length", 0.2667},
                                   {"width", 0.1524},
                                   {"freq", "10.24GHz"},
+                                  {"diffraction", "off"},
                                   {"coating", "16.9-0.337j,1.45-1.73j,1.5mm"}});
   EXPECT_NEAR(coated.dbsm(0, 0, vv), 6.8, 0.1);
 }
@@ -157,8 +158,8 @@ TEST_P(RaysPhysics, AustinCurves) {
                                          {"plate_sheet.stl", "II.A.sx1.fx1", "7GHz", "0:90:0.5", {1.8, 4.3}},
                                          {"plate.stl", "II.B.sx1.f11", "10.24GHz", "0:90:0.5", {1.5, 3.7}},
                                          {"plate.stl", "II.B.sx1.fx1", "7GHz", "0:90:0.5", {1.5, 3.7}},
-                                         {"almond.stl", "III.A.s1.fx4", "10.25GHz", "0:180:0.5", {6.0, 9.5}},
-                                         {"almond.stl", "III.A.s1.fx3", "7GHz", "0:180:0.5", {6.0, 9.5}},
+                                         {"almond.stl", "III.A.s1.fx4", "10.25GHz", "0:180:0.5", {4.4, 4.5}},
+                                         {"almond.stl", "III.A.s1.fx3", "7GHz", "0:180:0.5", {4.8, 5.2}},
                                          {"cobra_duct.obj", "IIIS.B.s1.f11", "10.24GHz", "0:180:0.5", {3.3, 3.9}},
                                          {"cobra_duct.obj", "IIIS.B.s1.fx1", "7GHz", "0:180:0.5", {3.3, 3.9}}};
   for (const AustinCase& each : cases) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -265,6 +267,62 @@ TEST(RaysMeshFile, GltfAppliesTransformsAndInstances) {
     EXPECT_EQ(mesh.triangles.size(), 2U) << path;
     EXPECT_DOUBLE_EQ(mesh.area, 4);
     expect_near(mesh.max, {2, 2, 6});
+  }
+}
+
+TEST(RaysMeshFile, GltfBufferNamesArePercentEncoded) {
+  const Folder folder;
+  std::ignore = folder.add("my data 100%.bin", scene_buffer());
+  EXPECT_DOUBLE_EQ(load(folder.add("a.gltf", replaced(gltf_scene, "data.bin", "my%20data%20100%25.bin"))).area, 4);
+}
+
+TEST(RaysMeshFile, MapCoordinatesKeepTheirDigits) {
+  const std::string points = "5712345.7 0 0\nV5712345.8 0 0\nV5712345.7 1 0\n";
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"a.obj", "v " + replaced(points, "V", "v ") + "f 1 2 3"},
+           {"a.stl", "solid\nfacet\nvertex " + replaced(points, "V", "vertex ") + "endfacet\nendsolid"},
+           {"a.ply",
+            "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double y\nproperty double z\n"
+            "element face 1\nproperty list uchar int vertex_indices\nend_header\n" +
+                replaced(points, "V", "") + "3 0 1 2\n"}})
+    EXPECT_NEAR(load(name, text).size().x, 0.1, 1e-8) << name;
+
+  const std::string placed =
+      replaced(replaced(gltf_scene, R"({"mesh":0},)", R"({"mesh":0,"translation":[0,0,5712345.7]},)"), "[0,0,3]",
+               R"([0,0,5712345.8],"rotation":[0,0,1,0])");
+  expect_near(load("a.glb", glb(placed)).size(), {4, 4, 0.2}, 1e-8);
+}
+
+TEST(RaysMeshFile, NormalsStayWithTheirVertices) {
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+      "property float nx\nproperty float ny\nproperty float nz\nelement face 1\nproperty list uchar int "
+      "vertex_indices\n"
+      "end_header\n0 0 0 0 0 0\n2 0 0 3 0 4\n0 2 0 nan 0 1\n3 2 1 0\n";
+  for (const Mesh& mesh :
+       {load("a.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nvn x\nvn 3 0 4\nf 3//1 2/1/-1 1//9"), load("a.ply", ply)}) {
+    ASSERT_EQ(mesh.normals.size(), 1);
+    expect_near(mesh.vertices.at(mesh.normals[0].vertex), {1, -1, 0});
+    expect_near(mesh.normals[0].direction, {0.6, 0, 0.8});
+  }
+}
+
+TEST(RaysMeshFile, AnyStarShapedPolygonKeepsItsArea) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 100; ++trial) {
+    const int corners = std::uniform_int_distribution(4, 40)(random);
+    const double step = 2 * std::numbers::pi / corners;
+    std::vector<double> radii(corners);
+    for (double& radius : radii) radius = std::uniform_real_distribution(0.2, 1.0)(random);
+    std::string vertices;
+    std::string face = "f";
+    double area = 0;
+    for (int at = 0; at < corners; ++at) {
+      vertices += fmt::format("v 1 {} {}\n", radii[at] * std::cos(at * step), radii[at] * std::sin(at * step));
+      face += fmt::format(" {}", trial % 2 == 0 ? at + 1 : corners - at);
+      area += radii[at] * radii[(at + 1) % corners] * std::sin(step) / 2;
+    }
+    EXPECT_NEAR(load("a.obj", vertices + face).area, area, 1e-9) << trial;
   }
 }
 

@@ -1,9 +1,8 @@
-#include "workloads/rays/io/validation.hpp"
+#include "workloads/rays/io/mesh_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -41,6 +40,11 @@ void MeshFile::check_memory(double needed_bytes) const {
   }
 }
 
+void MeshFile::check_memory_for(std::int64_t triangles) const {
+  constexpr double peak_bytes_a_triangle = 500;
+  check_memory(peak_bytes_a_triangle * static_cast<double>(triangles));
+}
+
 void MeshFile::check_not_cancelled() const {
   if (stop.stop_requested()) throw error("reading was cancelled");
 }
@@ -53,11 +57,11 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-float take_coordinate(std::string_view& text, const TextReader& reader) {
+double take_coordinate(std::string_view& text, const TextReader& reader) {
   const std::string_view word = take_word(text);
   if (word.empty()) throw reader.error("a vertex lacks a coordinate, so the file may be cut short; export it again");
   const auto value = parse_real(word.substr(word.starts_with('+') ? 1 : 0));
-  if (value && std::abs(*value) <= std::numeric_limits<float>::max()) return static_cast<float>(*value);
+  if (value && std::abs(*value) <= std::numeric_limits<float>::max()) return *value;
   throw reader.error(fmt::format("the coordinate {} is not a finite number; {}", quote(word),
                                  word.find(',') == std::string_view::npos ? "repair the model and export it again"
                                                                           : "export it with decimal points"));
@@ -71,10 +75,6 @@ std::uint32_t little_endian_at(std::string_view bytes, std::size_t offset) {
 
 void append_little_endian(std::string& bytes, std::uint32_t value) {
   for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
-}
-
-void append_little_endian(std::string& bytes, float value) {
-  append_little_endian(bytes, std::bit_cast<std::uint32_t>(value));
 }
 
 }  // namespace warpscope::rays

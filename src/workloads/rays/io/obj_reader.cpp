@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/files/skim.hpp"
 #include "core/text.hpp"
-#include "workloads/rays/io/validation.hpp"
+#include "workloads/rays/io/polygons.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -24,13 +26,12 @@ void refuse_large_obj(const MeshFile& file) {
   });
 }
 
-// Copies the vertices and the faces. Materials, normals and texture coordinates play no part, so nothing that is
-// wrong with them can stop the reading.
+// Only vertices and faces must be sound. A normal that is not is left out, and the rest plays no part.
 class Obj {
  public:
   explicit Obj(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
 
-  ValidatedMesh validate() && {
+  RawMesh read() && {
     for (; reader_.peek() != TextReader::end_of_file; reader_.get()) {
       const std::string line = read_statement();
       const std::string_view whole = line;
@@ -38,6 +39,7 @@ class Obj {
       const std::string_view keyword = take_word(rest);
       if (whole.starts_with("# Faces:")) declared_faces_ = parse_integer(whole.substr(8)).value_or(0);
       if (keyword == "v") read_vertex(rest);
+      if (keyword == "vn") read_normal(rest);
       if (keyword == "f") read_face(rest);
       if (keyword == "surf") throw reader_.error("free-form surfaces are not read; export the model as polygons");
       file_.check_counts(triangles_, vertices_);
@@ -53,8 +55,13 @@ class Obj {
                       "export it again, or delete that line",
                       format_count(faces_), format_count(declared_faces_)));
     }
-    vertex_lines_ += face_lines_;
-    return {"obj", std::move(vertex_lines_), triangles_, false};
+    mesh_.triangles = polygons_.triangles(mesh_.vertices, file_);
+    std::ranges::sort(normal_uses_);
+    normal_uses_.erase(std::ranges::unique(normal_uses_).begin(), normal_uses_.end());
+    for (const auto& [vertex, normal] : normal_uses_) {
+      if (normal < normals_.size()) mesh_.normals.push_back({vertex, normals_[normal]});
+    }
+    return std::move(mesh_);
   }
 
  private:
@@ -72,16 +79,26 @@ class Obj {
   }
 
   void read_vertex(std::string_view rest) {
-    vertex_lines_ += 'v';
-    for (int axis = 0; axis < 3; ++axis) {
-      fmt::format_to(std::back_inserter(vertex_lines_), " {}", take_coordinate(rest, reader_));
-    }
-    vertex_lines_ += '\n';
+    glm::dvec3& vertex = mesh_.vertices.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) vertex[axis] = take_coordinate(rest, reader_);
     ++vertices_;
   }
 
+  void read_normal(std::string_view rest) {
+    file_.check_counts(0, std::ssize(normals_));
+    glm::vec3& normal = normals_.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) normal[axis] = static_cast<float>(parse_real(take_word(rest)).value_or(NAN));
+  }
+
+  // A corner is VERTEX, VERTEX/TEXTURE or VERTEX/TEXTURE/NORMAL.
+  void note_normal(std::uint32_t vertex, std::string_view corner) {
+    if (std::ranges::count(corner, '/') != 2) return;
+    std::int64_t index = parse_integer(corner.substr(corner.rfind('/') + 1)).value_or(0);
+    if (index < 0) index += std::ssize(normals_) + 1;
+    if (index >= 1 && index <= most_vertices) normal_uses_.emplace_back(vertex, index - 1);
+  }
+
   void read_face(std::string_view rest) {
-    face_lines_ += 'f';
     std::int64_t corners = 0;
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest), ++corners) {
       std::int64_t index = parse_integer(word.substr(0, word.find('/'))).value_or(0);
@@ -94,9 +111,10 @@ class Obj {
         highest_index_ = index;
         highest_place_ = reader_.place();
       }
-      fmt::format_to(std::back_inserter(face_lines_), " {}", index);
+      polygons_.add_corner(static_cast<std::uint32_t>(index - 1));
+      note_normal(static_cast<std::uint32_t>(index - 1), word);
     }
-    face_lines_ += '\n';
+    polygons_.end_polygon();
     if (corners < 3)
       throw reader_.error("a face has under three corners, so the file may be cut short; export it again");
     if (corners > most_corners) {
@@ -108,8 +126,10 @@ class Obj {
 
   const MeshFile& file_;
   TextReader reader_;
-  std::string vertex_lines_;
-  std::string face_lines_;
+  RawMesh mesh_;
+  Polygons polygons_;
+  std::vector<glm::vec3> normals_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> normal_uses_;  // a vertex, and a normal that a face has there
   std::int64_t vertices_ = 0;
   std::int64_t triangles_ = 0;
   std::int64_t faces_ = 0;
@@ -120,9 +140,9 @@ class Obj {
 
 }  // namespace
 
-ValidatedMesh validate_obj(const MeshFile& file) {
+RawMesh read_obj(const MeshFile& file) {
   refuse_large_obj(file);
-  return Obj(file).validate();
+  return Obj(file).read();
 }
 
 }  // namespace warpscope::rays

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "workloads/rays/io/ply_header.hpp"
+#include "workloads/rays/io/polygons.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -87,12 +88,12 @@ class PlyValues {
 
 bool is_whole_below(double value, double limit) { return value >= 0 && value < limit && value == std::floor(value); }
 
-// Walks every record, and copies the positions and the faces in one plain binary layout.
+// Walks every record, and keeps the positions, the normals and the faces.
 class Ply {
  public:
   explicit Ply(const MeshFile& file) : file_(file), reader_(file.path, file.stop) {}
 
-  ValidatedMesh validate() && {
+  RawMesh read() && {
     if (header_.count_of("tristrips") > 0) throw file_.error("triangle strips are not read; export plain faces");
     for (const PlyElement& element : header_.elements) {
       for (std::int64_t record = 0; record < element.count; ++record) {
@@ -101,24 +102,21 @@ class Ply {
       }
     }
     values_.end_file();
-    std::string copy = fmt::format(
-        "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\n"
-        "property float y\nproperty float z\nelement face {}\nproperty list uint uint vertex_indices\nend_header\n",
-        vertices_, faces_);
-    copy.reserve(copy.size() + vertex_bytes_.size() + face_bytes_.size());
-    copy.append(vertex_bytes_).append(face_bytes_);
-    return {"ply", std::move(copy), triangles_, false};
+    mesh_.triangles = polygons_.triangles(mesh_.vertices, file_);
+    return std::move(mesh_);
   }
 
  private:
   void read_record(const PlyElement& element) {
     constexpr double missing = std::numeric_limits<double>::quiet_NaN();
     std::array position{missing, missing, missing};
+    glm::vec3 normal{};
     for (const PlyProperty& property : element.properties) {
       const std::string_view name = property.name;
       if (!property.count_type) {
         const double value = values_.next(property.type);
         if (name == "x" || name == "y" || name == "z") position[name[0] - 'x'] = value;
+        if (name == "nx" || name == "ny" || name == "nz") normal[name[1] - 'x'] = static_cast<float>(value);
         continue;
       }
       const double count = values_.next(*property.count_type);
@@ -130,17 +128,18 @@ class Ply {
         for (std::uint32_t item = 0; item < length; ++item) values_.next(property.type);
       }
     }
-    if (element.name == "vertex") add_vertex(position);
+    if (element.name == "vertex") add_vertex(position, normal);
   }
 
-  void add_vertex(const std::array<double, 3>& position) {
+  void add_vertex(const std::array<double, 3>& position, const glm::vec3& normal) {
     for (const double value : position) {
       if (std::isnan(value) || std::abs(value) > std::numeric_limits<float>::max()) {
         throw values_.error(
             "a vertex's x, y or z is missing or not a finite number; repair the model and export it again");
       }
-      append_little_endian(vertex_bytes_, static_cast<float>(value));
     }
+    if (normal != glm::vec3()) mesh_.normals.push_back({static_cast<std::uint32_t>(mesh_.vertices.size()), normal});
+    mesh_.vertices.emplace_back(position[0], position[1], position[2]);
   }
 
   void read_face(std::uint32_t corners, PlyType type) {
@@ -148,15 +147,14 @@ class Ply {
       throw values_.error(fmt::format("a face has {} corners, and must have 3 to {}; export triangles",
                                       format_count(corners), format_count(most_corners)));
     }
-    append_little_endian(face_bytes_, corners);
     for (std::uint32_t corner = 0; corner < corners; ++corner) {
       const double index = values_.next(type);
       if (!is_whole_below(index, static_cast<double>(vertices_))) {
         throw values_.error(fmt::format("a face names vertex {}, which does not exist; export it again", index));
       }
-      append_little_endian(face_bytes_, static_cast<std::uint32_t>(index));
+      polygons_.add_corner(static_cast<std::uint32_t>(index));
     }
-    ++faces_;
+    polygons_.end_polygon();
     triangles_ += corners - 2;
     file_.check_counts(triangles_, vertices_);
   }
@@ -166,14 +164,13 @@ class Ply {
   PlyHeader header_ = read_ply_header(file_, reader_);
   PlyValues values_{file_, reader_, header_};
   std::int64_t vertices_ = header_.count_of("vertex");
-  std::int64_t faces_ = 0;
   std::int64_t triangles_ = 0;
-  std::string vertex_bytes_;
-  std::string face_bytes_;
+  RawMesh mesh_;
+  Polygons polygons_;
 };
 
 }  // namespace
 
-ValidatedMesh validate_ply(const MeshFile& file) { return Ply(file).validate(); }
+RawMesh read_ply(const MeshFile& file) { return Ply(file).read(); }
 
 }  // namespace warpscope::rays

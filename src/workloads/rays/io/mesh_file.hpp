@@ -2,15 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "core/files/text_reader.hpp"
+#include "workloads/rays/model/mesh.hpp"
 
-// Assimp trusts its input: a damaged file can crash it, take all the memory, or load in part with no error. So each
-// format is validated first, and Assimp gets only what has passed.
 namespace warpscope::rays {
 
 inline constexpr std::int64_t most_triangles = 10'000'000;
@@ -28,32 +26,25 @@ struct MeshFile {
   [[nodiscard]] BadInput error(std::string_view cause) const;  // "path: cause"
   void check_counts(std::int64_t triangles, std::int64_t vertices) const;
   void check_memory(double needed_bytes) const;
+  // For reading and preparing so many triangles.
+  void check_memory_for(std::int64_t triangles) const;
   void check_not_cancelled() const;
-};
-
-// What validation has found out about a file, for read_with_assimp().
-struct ValidatedMesh {
-  std::string extension;             // tells Assimp the format
-  std::optional<std::string> bytes;  // a tidy copy to read in place of the file
-  std::int64_t triangles = 0;
-  bool count_is_exact = true;  // false for polygons, whose triangulation drops corners that lie in line
 };
 
 bool is_binary_stl(const MeshFile& file);
 
-ValidatedMesh validate_stl(const MeshFile& file);
-ValidatedMesh validate_obj(const MeshFile& file);
-ValidatedMesh validate_ply(const MeshFile& file);
-ValidatedMesh validate_gltf(const MeshFile& file);  // GLB too
+RawMesh read_stl(const MeshFile& file);
+RawMesh read_obj(const MeshFile& file);
+RawMesh read_ply(const MeshFile& file);
+RawMesh read_gltf(const MeshFile& file);  // GLB too
 
 // Takes the first word off the text. Empty if there is none.
 std::string_view take_word(std::string_view& text);
 
-// Takes a number off the text. It must be finite as a float, which is what Assimp keeps.
-float take_coordinate(std::string_view& text, const TextReader& reader);
+// Takes a number off the text. It must be finite as a float.
+double take_coordinate(std::string_view& text, const TextReader& reader);
 
 std::uint32_t little_endian_at(std::string_view bytes, std::size_t offset);
 void append_little_endian(std::string& bytes, std::uint32_t value);
-void append_little_endian(std::string& bytes, float value);
 
 }  // namespace warpscope::rays

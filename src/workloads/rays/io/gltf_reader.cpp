@@ -1,5 +1,3 @@
-#include "workloads/rays/io/assimp_reader.hpp"
-
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
@@ -8,9 +6,11 @@
 
 #include <assimp/Importer.hpp>
 #include <cmath>
+#include <glm/gtc/matrix_inverse.hpp>
 #include <span>
 
 #include "core/text.hpp"
+#include "workloads/rays/io/validate_gltf.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -19,8 +19,8 @@ namespace {
 // file's buffers are still found.
 class ValidatedFiles : public Assimp::IOSystem {
  public:
-  ValidatedFiles(const MeshFile& file, const ValidatedMesh& validated)
-      : file_(file), validated_(validated), alias_(file.path.string() + "." + validated.extension) {}
+  ValidatedFiles(const MeshFile& file, const ValidatedGltf& validated)
+      : validated_(validated), alias_(file.path.string() + (validated.is_binary ? ".glb" : ".gltf")) {}
 
   [[nodiscard]] const std::string& alias() const { return alias_; }
   [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
@@ -36,22 +36,18 @@ class ValidatedFiles : public Assimp::IOSystem {
       side_files_.emplace_back(name);
       return disk_.Open(name, mode);
     }
-    if (!validated_.bytes) return disk_.Open(file_.path.c_str(), mode);
-    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(validated_.bytes->data()),
-                                      validated_.bytes->size());
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(validated_.bytes.data()),
+                                      validated_.bytes.size());
   }
 
  private:
-  const MeshFile& file_;
-  const ValidatedMesh& validated_;
+  const ValidatedGltf& validated_;
   std::string alias_;
   Assimp::DefaultIOSystem disk_;
   std::vector<std::filesystem::path> side_files_;
 };
 
-using Transform = aiMatrix4x4t<double>;
-
-void add_instance(const MeshFile& file, const aiMesh& part, const Transform& transform, RawMesh& mesh) {
+void add_instance(const MeshFile& file, const aiMesh& part, const glm::dmat4& transform, RawMesh& mesh) {
   file.check_not_cancelled();
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   const std::size_t before = mesh.triangles.size();
@@ -63,17 +59,25 @@ void add_instance(const MeshFile& file, const aiMesh& part, const Transform& tra
   file.check_counts(std::ssize(mesh.triangles), std::ssize(mesh.vertices) + part.mNumVertices);
   if (mesh.vertices.empty()) mesh.vertices.reserve(part.mNumVertices);
   for (const aiVector3D& vertex : std::span(part.mVertices, part.mNumVertices)) {
-    const aiVector3t<double> placed = transform * aiVector3t<double>(vertex.x, vertex.y, vertex.z);
+    const glm::dvec3 placed = transform * glm::dvec4(vertex.x, vertex.y, vertex.z, 1);
     if (!std::isfinite(placed.x + placed.y + placed.z)) {
       throw file.error("a vertex is not a finite number; repair the model and export it again");
     }
-    mesh.vertices.emplace_back(placed.x, placed.y, placed.z);
+    mesh.vertices.push_back(placed);
+  }
+  const glm::dmat3 of_normals = glm::inverseTranspose(glm::dmat3(transform));
+  for (std::uint32_t index = 0; part.HasNormals() && index < part.mNumVertices; ++index) {
+    const aiVector3D& normal = part.mNormals[index];
+    mesh.normals.push_back({first + index, glm::normalize(of_normals * glm::dvec3(normal.x, normal.y, normal.z))});
   }
 }
 
 }  // namespace
 
-RawMesh read_with_assimp(const MeshFile& file, ValidatedMesh validated) {
+RawMesh read_gltf(const MeshFile& file) {
+  ValidatedGltf validated = validate_gltf(file);
+  if (validated.triangles == 0) return {};
+  file.check_memory_for(validated.triangles);
   Assimp::Importer importer;
   auto* files = new ValidatedFiles(file, validated);  // the importer owns it
   importer.SetIOHandler(files);
@@ -81,14 +85,17 @@ RawMesh read_with_assimp(const MeshFile& file, ValidatedMesh validated) {
   if (scene == nullptr || scene->mRootNode == nullptr) {
     throw file.error(fmt::format("it cannot be read: {}; export it again", one_line(trim(importer.GetErrorString()))));
   }
-  validated.bytes.reset();
+  validated.bytes = std::string();
 
   RawMesh mesh{.side_files = files->side_files()};
   mesh.triangles.reserve(validated.triangles);
-  std::vector<std::pair<const aiNode*, Transform>> pending{{scene->mRootNode, Transform()}};
+  std::vector<std::pair<const aiNode*, glm::dmat4>> pending{{scene->mRootNode, glm::dmat4(1)}};
   while (!pending.empty()) {
     const aiNode& node = *pending.back().first;
-    const Transform transform = pending.back().second * static_cast<Transform>(node.mTransformation);
+    // A root that Assimp adds above several has no number.
+    const std::optional<std::int64_t> number = parse_integer(node.mName.C_Str());
+    const glm::dmat4 transform =
+        pending.back().second * (number ? validated.node_transforms.at(*number) : glm::dmat4(1));
     pending.pop_back();
     for (const unsigned part : std::span(node.mMeshes, node.mNumMeshes)) {
       add_instance(file, *scene->mMeshes[part], transform, mesh);
@@ -96,7 +103,7 @@ RawMesh read_with_assimp(const MeshFile& file, ValidatedMesh validated) {
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) pending.emplace_back(child, transform);
   }
   // Assimp drops a face with a bad index and reports no error, so only the count shows it.
-  if (validated.count_is_exact && std::ssize(mesh.triangles) < validated.triangles) {
+  if (std::ssize(mesh.triangles) < validated.triangles) {
     throw file.error("a face names a vertex that does not exist; export the model again");
   }
   return mesh;

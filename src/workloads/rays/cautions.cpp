@@ -1,0 +1,82 @@
+#include "workloads/rays/cautions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <numbers>
+
+#include "core/text.hpp"
+#include "workloads/rays/io/import.hpp"
+
+namespace warpscope::rays {
+namespace {
+
+// Most files do not give their unit, and most CAD programs write millimetres.
+bool may_have_wrong_units(const RaysProblem& problem, bool units_were_given) {
+  if (problem.shape != nullptr) return false;
+  const double metres = problem.given_mesh->diagonal();
+  if (metres > 200 || metres > 3000 * problem.shortest_wavelength) return true;
+  return !units_were_given && metres > 10 && !is_gltf(problem.settings.text("target"));
+}
+
+// The directions that make an angle of under 10° with the target's surface, in the root mean square.
+std::int64_t grazing_directions(const RaysProblem& problem) {
+  const Mesh& mesh = *problem.given_mesh;
+  glm::dmat3 spread(0);
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const glm::dvec3 normal = glm::cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
+    if (const double twice_area = glm::length(normal); twice_area > 0)
+      spread += glm::outerProduct(normal, normal) / (2 * twice_area * mesh.area);
+  }
+  const double sine = std::sin(10 * std::numbers::pi / 180);
+  std::int64_t count = 0;
+  for (std::int64_t direction = 0; direction < problem.directions(); ++direction) {
+    const auto [x, y, z] = problem.ray_grid(direction).to_radar;
+    if (glm::dot({x, y, z}, spread * glm::dvec3(x, y, z)) < 0.999 * sine * sine) ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_for(const RaysProblem& problem, bool units_were_given) {
+  std::vector<std::string> warnings;
+  const double diagonal = problem.given_mesh->diagonal();
+  if (may_have_wrong_units(problem, units_were_given)) {
+    warnings.push_back(
+        fmt::format("the target is {:.3g} m across and needs {:.2g} rays a direction; are its units right? If it is in "
+                    "millimetres, set units to mm",
+                    diagonal, problem.items_per_step));
+  }
+  if (const double across = diagonal * std::ranges::min(problem.frequencies) / speed_of_light; across < 3) {
+    warnings.push_back(
+        fmt::format("the target is only {:.2g} wavelengths across, too small for this method, which needs 3 or more; "
+                    "check its units and the frequency",
+                    across));
+  }
+  if (problem.pitch > problem.shortest_wavelength / 2.9)
+    warnings.emplace_back("with under 3 rays a wavelength, the result is rough");
+  if (problem.thin_parts > 0) {
+    warnings.push_back(
+        fmt::format("{} of its parts {} thinner than a quarter of a wavelength; the return of such a rod is beyond "
+                    "this method, above all with the field across it",
+                    format_count(problem.thin_parts), problem.thin_parts == 1 ? "is" : "are"));
+  }
+  if (const std::int64_t grazing = grazing_directions(problem); grazing > 0) {
+    warnings.push_back(
+        fmt::format("in {} of the directions the radar grazes the target, within 10°; the return is then beyond this "
+                    "method if the field stands on the surface, as with HH on an upright plate",
+                    format_count(grazing)));
+  }
+  if (problem.frequencies.size() >= fewest_profile_frequencies && problem.fold_free_range() < diagonal) {
+    warnings.push_back(
+        fmt::format("the range profile folds beyond {:.3g} m, and the target is {:.3g} m across; for a profile, give "
+                    "auto as the frequency's step",
+                    problem.fold_free_range(), diagonal));
+  }
+  return warnings;
+}
+
+}  // namespace warpscope::rays

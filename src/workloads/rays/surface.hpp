@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stop_token>
+
+#include "workloads/rays/model/mesh.hpp"
+
+namespace warpscope::rays {
+
+// A file's mesh as waves of this length see it. If `smooth`, its curved surfaces are recovered, and cut into facets
+// that lie within a hundredth of a wavelength of them. Hairline gaps are closed, and small fillets diffract. The origin stays where it is.
+Mesh surface_for(const Mesh& given, double wavelength, bool smooth, const std::stop_token& stop = {});
+
+}  // namespace warpscope::rays
