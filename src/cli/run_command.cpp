@@ -100,6 +100,7 @@ ExitStatus run_command(const Request& request, std::ostream& out) {
     return wants_gpu ? requested_gpu(request, gpu::Simulation::Checks::quick) : gpu::Probe{};
   });
   const auto problem = workload.prepare(request.values, {});
+  if (!problem->objection.empty()) throw BadInput(problem->objection);
   if (const Parameter* length = workload.parameter(Parameter::Role::length); length != nullptr && !problem->last_step) {
     throw BadInput(
         fmt::format("{} needs --{} to know how far to run, or --window", workload.about().name, length->name));

@@ -56,6 +56,8 @@ struct Problem {
   // Shown to the user before the run.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  // Why a command refuses it, if one does. The window still opens it, since the settings can be changed there.
+  std::string objection;
 
   std::vector<Field> fields;
 

@@ -30,7 +30,7 @@ std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const
   };
   std::vector<Crease> shallow;  // each from both sides
   for (const auto& [first, second] : edges.shared) {
-    if (facets.facet_of(first) == facets.facet_of(second) || facets.crease_angle(first, second) >= least_sharp_crease)
+    if (facets.facet_of(first) == facets.facet_of(second) || facets.crease_angle(first) >= least_sharp_crease)
       continue;
     const SideCorners corners = corners_of(mesh.triangles, first);
     const double length = glm::distance(mesh.vertices[corners.from], mesh.vertices[corners.to]);
@@ -115,7 +115,7 @@ class CornerNormals {
         sums_(3 * mesh.triangles.size()),
         touches_flat_(sums_.size()) {
     for (const auto& [first, second] : edges.shared) {
-      if (facets.crease_angle(first, second) >= least_sharp_crease) continue;
+      if (facets.crease_angle(first) >= least_sharp_crease) continue;
       const bool are_alike = vertex_at(first) == vertex_at(second);
       fans_.join(static_cast<int>(first), static_cast<int>(are_alike ? second : end_of(second)));
       fans_.join(static_cast<int>(end_of(first)), static_cast<int>(are_alike ? end_of(second) : second));

@@ -58,6 +58,10 @@ std::vector<std::string> warnings_for(const RaysProblem& problem, bool units_wer
   }
   if (problem.pitch > problem.shortest_wavelength / 2.9)
     warnings.emplace_back("with under 3 rays a wavelength, the result is rough");
+  if (const double sag = problem.facet_sag / problem.shortest_wavelength; sag > 0.025) {
+    warnings.push_back(fmt::format(
+        "its curves need too many facets at this frequency, and are followed only to {:.2g} of a wavelength", sag));
+  }
   if (problem.thin_parts > 0) {
     warnings.push_back(
         fmt::format("{} of its parts {} thinner than a quarter of a wavelength; the return of such a rod is beyond "

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <glm/mat3x3.hpp>
 #include <vector>
 
 #include "workloads/rays/model/edges.hpp"
@@ -16,28 +15,26 @@ class Facets {
  public:
   Facets(const RawMesh& mesh, const Edges& edges);
 
-  // The same number for all the triangles of a facet, and less than the number of triangles.
+  // A facet has the number of its first triangle.
   [[nodiscard]] int facet_of(Side side) const { return facets_[side / 3]; }
   // A unit vector, which follows the triangle's winding.
   [[nodiscard]] glm::dvec3 normal_of(Side side) const;
   // A unit vector in the face, at right angles to the side.
   [[nodiscard]] glm::dvec3 into_face(Side side) const;
-  // In radians: 0 where the two faces lie flat, and π where they are folded together.
-  [[nodiscard]] double crease_angle(Side first, Side second) const;
+  // In radians, of a side that two faces share: 0 where they lie flat, and π where they are folded together.
+  [[nodiscard]] double crease_angle(Side side) const { return angles_[side]; }
   // About how far the side's facet reaches away from it.
-  [[nodiscard]] double width_across(Side side) const;
+  [[nodiscard]] double width_across(Side side) const { return widths_[side]; }
 
  private:
-  // Of a facet's points, weighted by area, and measured from its first triangle's first corner.
-  struct Moments {
-    double area = 0;
-    glm::dvec3 first{};
-    glm::dmat3 second{0};
-  };
+  void measure_angles(const Edges& edges);
+  void join_flat_triangles(const Edges& edges);
+  void measure_widths();
 
   const RawMesh& mesh_;
   std::vector<int> facets_;
-  std::vector<Moments> moments_;
+  std::vector<float> angles_;
+  std::vector<float> widths_;
 };
 
 }  // namespace warpscope::rays

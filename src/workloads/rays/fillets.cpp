@@ -52,7 +52,9 @@ class FilletFinder {
  private:
   static constexpr Side no_side = std::numeric_limits<Side>::max();
 
-  [[nodiscard]] const glm::dvec3& start_of(Side side) const { return mesh_.vertices[corners_of(mesh_.triangles, side).from]; }
+  [[nodiscard]] const glm::dvec3& start_of(Side side) const {
+    return mesh_.vertices[corners_of(mesh_.triangles, side).from];
+  }
   [[nodiscard]] glm::dvec3 vector_of(Side side) const {
     return mesh_.vertices[corners_of(mesh_.triangles, side).to] - start_of(side);
   }
@@ -86,7 +88,8 @@ class FilletFinder {
 
 }  // namespace
 
-std::vector<Wedge> wedges_with_fillets(const RawMesh& mesh, const Edges& edges, const Facets& facets, double wavelength) {
+std::vector<Wedge> wedges_with_fillets(const RawMesh& mesh, const Edges& edges, const Facets& facets,
+                                       double wavelength) {
   FilletFinder finder(mesh, edges, facets, wavelength / 10);
   std::vector<Wedge> sharpened;
   for (const std::array<Side, 2>& edge : edges.shared) {
@@ -99,7 +102,7 @@ std::vector<Wedge> wedges_with_fillets(const RawMesh& mesh, const Edges& edges, 
   std::vector<Wedge> wedges = find_wedges(mesh, others, [&](Side first, Side second) {
     if (facets.facet_of(first) == facets.facet_of(second)) return false;
     const double width = (facets.width_across(first) + facets.width_across(second)) / 2;
-    return width / facets.crease_angle(first, second) < wavelength / 4;
+    return width / facets.crease_angle(first) < wavelength / 4;
   });
   wedges.insert(wedges.end(), sharpened.begin(), sharpened.end());
   return wedges;

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "workloads/rays/analysis.hpp"
 #include "workloads/rays/cautions.hpp"
 #include "workloads/rays/io/reference_curve.hpp"
 #include "workloads/rays/model/quantities.hpp"
@@ -146,6 +147,7 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
   if (same_target) {
     problem->given_mesh = previous->given_mesh;
     problem->geometry = previous->geometry;
+    problem->facet_sag = previous->facet_sag;
     problem->thin_parts = previous->thin_parts;
     problem->input_files = previous->input_files;
     std::erase(problem->input_files, previous->settings.text("reference"));
@@ -162,6 +164,10 @@ std::shared_ptr<const RaysProblem> make_problem(const Values& values, const Rays
   set_tolerances(*problem);
   describe(*problem);
   problem->warnings = warnings_for(*problem, values.has("units"));
+  if (problem->reference_curve && expectations(*problem, vv).empty() && expectations(*problem, hh).empty()) {
+    problem->objection = settings.text("reference") +
+                         ": none of its points lies on this sweep; give the curve's own frequencies and angles";
+  }
   return problem;
 }
 

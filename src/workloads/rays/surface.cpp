@@ -56,14 +56,17 @@ class CurvedTriangle {
   glm::dmat3 bulges_;
 };
 
+// A side's sag falls to a quarter as it is halved, so the pieces are about as many as the sags are over the tolerance.
+double least_affordable_sag(std::span<const glm::vec3> bulges) {
+  constexpr double most_new_pieces = 2e6;
+  double total = 0;
+  for (const glm::vec3& bulge : bulges) total += glm::length(bulge);
+  return total / most_new_pieces;
+}
+
 // Returns false, having changed nothing, if the facets are fine enough as they are.
 bool refine(RawMesh& mesh, std::span<const glm::vec3> bulges, double tolerance, double diagonal,
             const std::stop_token& stop) {
-  // A side's sag falls to a quarter as it is halved, so the pieces are about as many as the sag is over the tolerance.
-  constexpr double most_new_pieces = 2e6;
-  double total_sag = 0;
-  for (const glm::vec3& bulge : bulges) total_sag += glm::length(bulge);
-  tolerance = std::max(tolerance, total_sag / most_new_pieces);
   if (std::ranges::none_of(bulges, [&](const glm::vec3& bulge) { return glm::length(bulge) > tolerance; }))
     return false;
 
@@ -105,13 +108,14 @@ void close_hairlines(RawMesh& mesh, const Edges& edges, double widest, const std
 
 }  // namespace
 
-Mesh surface_for(const Mesh& given, double wavelength, bool smooth, const std::stop_token& stop) {
+Surface surface_for(const Mesh& given, double wavelength, bool smooth, const std::stop_token& stop) {
   RawMesh mesh{given.vertices, given.triangles};
   Edges edges = find_edges(mesh);
   close_hairlines(mesh, edges, std::min(wavelength, given.diagonal() / 10) / 100, stop);
   std::optional<Facets> facets(std::in_place, mesh, edges);
-  if (smooth &&
-      refine(mesh, find_bulges(mesh, given.normals, edges, *facets), wavelength / 100, given.diagonal(), stop)) {
+  const auto bulges = smooth ? find_bulges(mesh, given.normals, edges, *facets) : std::vector<glm::vec3>();
+  const double sag = std::max(wavelength / 100, least_affordable_sag(bulges));
+  if (refine(mesh, bulges, sag, given.diagonal(), stop)) {
     edges = find_edges(mesh);
     facets.emplace(mesh, edges);
   }
@@ -123,7 +127,7 @@ Mesh surface_for(const Mesh& given, double wavelength, bool smooth, const std::s
   surface.max = reach;
   surface.vertices = std::move(mesh.vertices);
   surface.triangles = std::move(mesh.triangles);
-  return surface;
+  return {std::move(surface), sag};
 }
 
 }  // namespace warpscope::rays

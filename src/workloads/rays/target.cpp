@@ -126,7 +126,9 @@ double surface_wavelength(const RaysProblem& problem) {
 void prepare_surface(RaysProblem& problem, const std::stop_token& stop) {
   const double wavelength = surface_wavelength(problem);
   const bool smooth = problem.settings.text("smooth") == "on";
-  TargetGeometry geometry = build_geometry(surface_for(*problem.given_mesh, wavelength, smooth, stop), stop);
+  Surface surface = surface_for(*problem.given_mesh, wavelength, smooth, stop);
+  problem.facet_sag = surface.sag;
+  TargetGeometry geometry = build_geometry(std::move(surface.mesh), stop);
   const std::vector<int> parts = find_parts(geometry.mesh);
   geometry.mesh.wedges = wedges_of_assembly(geometry, parts, wavelength, stop);
   problem.thin_parts = count_thin_parts(geometry.mesh, parts, wavelength);

@@ -18,7 +18,7 @@ void load_target(RaysProblem& problem, const std::stop_token& stop);
 // small change of frequency seldom prepares it again.
 double surface_wavelength(const RaysProblem& problem);
 
-// Sets a file's `geometry` and `thin_parts`, from `given_mesh`.
+// Sets a file's `geometry`, `facet_sag` and `thin_parts`, from `given_mesh`.
 void prepare_surface(RaysProblem& problem, const std::stop_token& stop);
 
 // Whether the file's y axis is turned to z.

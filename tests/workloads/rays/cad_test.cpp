@@ -173,7 +173,7 @@ double worst_distance(RawMesh raw, const std::function<double(glm::dvec3)>& dist
   std::ranges::shuffle(raw.triangles, random);
   for (Triangle& triangle : raw.triangles) std::ranges::shuffle(triangle, random);
   const Mesh given = clean_mesh(std::move(raw), "mesh");
-  const Mesh surface = surface_for(given, 0.01, true);
+  const Mesh surface = surface_for(given, 0.01, true).mesh;
   EXPECT_EQ(clean_mesh({surface.vertices, surface.triangles}, "surface").open_edges == 0, given.open_edges == 0);
   double worst = 0;
   for (const auto& [a, b, c] : surface.triangles) {
@@ -214,7 +214,7 @@ TEST(RaysSmoothing, RecoversACapsuleARoundedCanAndARingWhateverTheirWinding) {
 TEST(RaysSmoothing, LeavesFlatFacesFlat) {
   const auto stays = [](RawMesh raw) {
     const Mesh given = clean_mesh(std::move(raw), "mesh");
-    return surface_for(given, 0.01, true).triangles.size() == given.triangles.size();
+    return surface_for(given, 0.01, true).mesh.triangles.size() == given.triangles.size();
   };
   EXPECT_TRUE(stays({{{0, 0, 0}, {0, 1, 0}, {1, 0, 0.1}, {1, 1, 0.1}, {-1, 0, 0.1}, {-1, 1, 0.1}},
                      {{0, 1, 2}, {1, 2, 3}, {0, 1, 4}, {1, 4, 5}}}));

@@ -102,5 +102,32 @@ TEST(RaysCommand, ItsOwnCsvServesAsAReferenceCurve) {
   EXPECT_NEAR(Json::parse(outcome.out).at("vv_error_db").get<double>(), 6.02, 0.1);
 }
 
+TEST(RaysCommand, AReferenceCurveWithNoPointOfTheSweepIsRefused) {
+  const Folder folder;
+  ASSERT_EQ(run({"rays", "plate", "--out", folder / "a.csv"}).status, 0);
+  const Outcome outcome = run({"rays", "plate", "--freq", "9GHz", "--reference", folder / "a.csv"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("a.csv: none of its points"));
+}
+
+TEST(RaysCommand, ACircularWaveKeepsItsHandAfterAnEvenNumberOfBounces) {
+  const Folder folder;
+  const auto levels = [&](Words words) {
+    words.insert(words.end(), {"--circular", "--out", folder / "a.csv"});
+    EXPECT_EQ(run(words).status, 0);
+    const std::vector<Words> rows = table_in(folder / "a.csv", ',');
+    EXPECT_THAT(std::span(rows.at(0)).subspan(7), ElementsAre("rr_dbsm", "ll_dbsm", "rl_dbsm"));
+    return std::array{std::stod(rows.at(1).at(7)), std::stod(rows.at(1).at(8)), std::stod(rows.at(1).at(9))};
+  };
+  using ::testing::DoubleNear;
+  using ::testing::Lt;
+  EXPECT_THAT(levels({"rays", "trihedral", "--theta", "54.7356", "--phi", "45"}),
+              ElementsAre(Lt(-20), Lt(-20), DoubleNear(16, 0.3)));
+  for (const char* roll : {"0", "30"}) {
+    EXPECT_THAT(levels({"rays", "dihedral", "--roll", roll}),
+                ElementsAre(DoubleNear(23.5, 0.3), DoubleNear(23.5, 0.3), Lt(-10)));
+  }
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -57,7 +57,8 @@ void add_wedge(const RawMesh& mesh, Side first, Side second, const std::function
 
 }  // namespace
 
-Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2, std::uint32_t face) {
+Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2,
+                    std::uint32_t face) {
   const glm::dvec3 normal = glm::cross(glm::normalize(to - from), a1);
   const double sine = a1 == a2 ? 0 : glm::dot(normal, a2);
   const double opening = std::atan2(std::abs(sine), glm::dot(a1, a2));

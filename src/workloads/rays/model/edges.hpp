@@ -37,7 +37,8 @@ void drop_repeated_faces(RawMesh& mesh);
 constexpr double least_sharp_crease = 20 * std::numbers::pi / 180;
 
 // `a1` and `a2` are as in Wedge.
-Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2, std::uint32_t face);
+Wedge wedge_between(const glm::dvec3& from, const glm::dvec3& to, const glm::dvec3& a1, const glm::dvec3& a2,
+                    std::uint32_t face);
 
 // The rims and the sharp creases, and those gentler creases for which `is_tight` holds.
 std::vector<Wedge> find_wedges(const RawMesh& mesh, const Edges& edges,

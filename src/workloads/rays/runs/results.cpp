@@ -23,6 +23,13 @@ double Results::dbsm(std::int64_t direction, std::size_t frequency, int channel)
   return to_dbsm(4 * std::numbers::pi * std::norm(amplitude(direction, frequency, channel)));
 }
 
+std::array<double, 3> Results::circular_dbsm(std::int64_t direction, std::size_t frequency) const {
+  const auto of = [&](int channel) { return amplitude(direction, frequency, channel); };
+  const auto level = [](std::complex<double> twice) { return to_dbsm(std::numbers::pi * std::norm(twice)); };
+  const std::complex<double> crossed = std::complex(0.0, 1.0) * (of(vh) + of(hv));
+  return {level(of(vv) - of(hh) + crossed), level(of(vv) - of(hh) - crossed), level(of(vv) + of(hh))};
+}
+
 Results results_of(const Run& run) {
   const auto& sweep = static_cast<const SweepRun&>(run);
   return {sweep.download(), sweep.problem().frequencies.size()};

@@ -22,6 +22,8 @@ class Results {
   [[nodiscard]] std::int64_t directions() const { return static_cast<std::int64_t>(rows_.size() / row_length_); }
   [[nodiscard]] std::complex<double> amplitude(std::int64_t direction, std::size_t frequency, int channel) const;
   [[nodiscard]] double dbsm(std::int64_t direction, std::size_t frequency, int channel) const;
+  // Right-handed both ways, left-handed both ways, and one of each.
+  [[nodiscard]] std::array<double, 3> circular_dbsm(std::int64_t direction, std::size_t frequency) const;
   [[nodiscard]] double rays_that_hit(std::int64_t direction) const { return rows_[(direction + 1) * row_length_ - 2]; }
   [[nodiscard]] double hits(std::int64_t direction) const { return rows_[(direction + 1) * row_length_ - 1]; }
 
