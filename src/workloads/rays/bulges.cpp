@@ -30,8 +30,7 @@ std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const
   };
   std::vector<Crease> shallow;  // each from both sides
   for (const auto& [first, second] : edges.shared) {
-    if (facets.facet_of(first) == facets.facet_of(second) || facets.crease_angle(first) >= least_sharp_crease)
-      continue;
+    if (facets.facet_of(first) == facets.facet_of(second) || facets.crease_angle(first) >= least_sharp_crease) continue;
     const SideCorners corners = corners_of(mesh.triangles, first);
     const double length = glm::distance(mesh.vertices[corners.from], mesh.vertices[corners.to]);
     for (const auto& [own, other] : {std::pair(first, second), std::pair(second, first)}) {

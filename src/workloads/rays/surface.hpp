@@ -12,8 +12,8 @@ struct Surface {
 };
 
 // A file's mesh as waves of this length see it. If `smooth`, its curved surfaces are recovered, and cut into facets
-// that lie within a hundredth of a wavelength of them, as far as about two million more facets allow. Hairline gaps are closed, and small fillets diffract. The origin
-// stays where it is.
+// that lie within a hundredth of a wavelength of them, as far as about two million more facets allow. Hairline gaps are
+// closed, and small fillets diffract. The origin stays where it is.
 Surface surface_for(const Mesh& given, double wavelength, bool smooth, const std::stop_token& stop = {});
 
 }  // namespace warpscope::rays

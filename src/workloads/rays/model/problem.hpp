@@ -29,7 +29,7 @@ struct RaysProblem : Problem {
 
   std::shared_ptr<const Mesh> given_mesh;          // cleaned, but with its facets as they came
   std::shared_ptr<const TargetGeometry> geometry;  // what is traced
-  double facet_sag = 0;  // see Surface
+  double facet_sag = 0;                            // see Surface
   std::int64_t thin_parts = 0;                     // rods and wires, which are far thinner than a wavelength
   const Shape* shape = nullptr;                    // null for a file
   Dimensions dimensions{};
