@@ -29,7 +29,7 @@ const std::vector<Parameter>& parameters() {
        .initial = 1.0,
        .min = 0,
        .max = 1'000'000,
-       .unit = "times"},
+       .unit = "×"},
       {.name = "rotate",
        .label = "Rotate",
        .help = "Turns the file about x, then y, then z: X,Y,Z in degrees",
