@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/disjoint_sets.hpp"
+#include "workloads/rays/file_normals.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -13,15 +14,14 @@ namespace {
 // A corner has the number of the side that starts there.
 using Corner = Side;
 
-Corner end_of(Side side) { return side - side % 3 + (side + 1) % 3; }
-
 // Windings are not trusted, so a normal may point either way.
 glm::dvec3 facing(const glm::dvec3& normal, const glm::dvec3& like) {
   return glm::dot(normal, like) < 0 ? -normal : normal;
 }
 
 // For each facet, whether it is a flat face of the real surface, and no piece of a curved one.
-std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const Facets& facets) {
+std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const Facets& facets,
+                                  const FileNormals& given) {
   struct Crease {
     int facet = 0;
     int neighbour = 0;
@@ -30,7 +30,7 @@ std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const
   };
   std::vector<Crease> shallow;  // each from both sides
   for (const auto& [first, second] : edges.shared) {
-    if (facets.facet_of(first) == facets.facet_of(second) || facets.crease_angle(first) >= least_sharp_crease) continue;
+    if (facets.facet_of(first) == facets.facet_of(second) || !given.is_smooth(first, second)) continue;
     const SideCorners corners = corners_of(mesh.triangles, first);
     const double length = glm::distance(mesh.vertices[corners.from], mesh.vertices[corners.to]);
     for (const auto& [own, other] : {std::pair(first, second), std::pair(second, first)}) {
@@ -106,44 +106,34 @@ class CornerNormals {
  public:
   CornerNormals(const RawMesh& mesh, std::span<const VertexNormal> given, const Edges& edges, const Facets& facets)
       : mesh_(mesh),
-        given_(given),
+        given_(mesh, given, edges, facets),
         facets_(facets),
-        is_flat_(find_flat_faces(mesh, edges, facets)),
+        is_flat_(find_flat_faces(mesh, edges, facets, given_)),
         straight_axes_(find_straight_axes(mesh, edges, facets)),
         fans_(static_cast<int>(3 * mesh.triangles.size())),
         sums_(3 * mesh.triangles.size()),
         touches_flat_(sums_.size()) {
     for (const auto& [first, second] : edges.shared) {
-      if (facets.crease_angle(first) >= least_sharp_crease) continue;
-      const bool are_alike = vertex_at(first) == vertex_at(second);
-      fans_.join(static_cast<int>(first), static_cast<int>(are_alike ? second : end_of(second)));
-      fans_.join(static_cast<int>(end_of(first)), static_cast<int>(are_alike ? end_of(second) : second));
+      if (!given_.is_smooth(first, second)) continue;
+      for (const auto& [own, other] : meeting_corners(mesh.triangles, first, second))
+        fans_.join(static_cast<int>(own), static_cast<int>(other));
     }
     for (Corner corner = 0; corner < sums_.size(); ++corner) add_to_fan(corner);
   }
 
   glm::dvec3 at(Corner corner) {
     const glm::dvec3 own = facets_.normal_of(corner);
-    const auto given = std::ranges::equal_range(given_, vertex_at(corner), {}, &VertexNormal::vertex);
-    if (!given.empty()) {
-      constexpr double least_cosine = 0.7;  // a normal that is further off is another face's, or is for looks alone
-      const auto likeness = [&](const VertexNormal& each) {
-        return std::abs(glm::dot(glm::dvec3(each.direction), own));
-      };
-      const VertexNormal& nearest = *std::ranges::max_element(given, {}, likeness);
-      return likeness(nearest) > least_cosine ? facing(nearest.direction, own) : own;
-    }
     if (is_flat_[facets_.facet_of(corner)]) return own;
-    glm::dvec3 sum = sums_[fans_.root_of(static_cast<int>(corner))];
+    const int fan = fans_.root_of(static_cast<int>(corner));
+    const std::optional<glm::dvec3> given = touches_flat_[fan] ? std::nullopt : given_.at(corner);
+    glm::dvec3 sum = given.value_or(sums_[fan]);
     if (const glm::dvec3 axis = straight_axes_[facets_.facet_of(corner)]; axis != glm::dvec3())
       sum -= axis * (glm::dot(sum, axis) / glm::dot(axis, axis));
     const glm::dvec3 mean = facing(glm::normalize(sum), own);
-    return glm::dot(mean, own) > std::cos(least_sharp_crease) ? mean : glm::dvec3();
+    return glm::dot(mean, own) > std::cos(given ? 2 * least_sharp_crease : least_sharp_crease) ? mean : glm::dvec3();
   }
 
  private:
-  [[nodiscard]] std::uint32_t vertex_at(Corner corner) const { return mesh_.triangles[corner / 3][corner % 3]; }
-
   // These are Max's weights, which are exact on a sphere. A curved surface meets a flat face at a tangent, so such a
   // face alone decides.
   void add_to_fan(Corner corner) {
@@ -159,7 +149,7 @@ class CornerNormals {
   }
 
   const RawMesh& mesh_;
-  std::span<const VertexNormal> given_;
+  FileNormals given_;
   const Facets& facets_;
   std::vector<bool> is_flat_;
   std::vector<glm::vec3> straight_axes_;
@@ -191,7 +181,7 @@ std::vector<glm::vec3> find_bulges(const RawMesh& mesh, std::span<const VertexNo
   CornerNormals corner_normals(mesh, normals, edges, facets);
   const auto lift_of = [&](Side side) {
     const glm::dvec3 start = corner_normals.at(side);
-    const glm::dvec3 end = corner_normals.at(end_of(side));
+    const glm::dvec3 end = corner_normals.at(next_side(side));
     if (start == glm::dvec3() || end == glm::dvec3()) return Lift{facets.normal_of(side)};
     const SideCorners corners = corners_of(mesh.triangles, side);
     const glm::dvec3 chord = mesh.vertices[corners.to] - mesh.vertices[corners.from];

@@ -238,5 +238,22 @@ TEST(RaysSmoothing, FollowsAFilesOwnNormals) {
   EXPECT_GT(tube(24, false), 7e-4);
 }
 
+TEST(RaysSmoothing, IsNotMisledByNormalsThatAreAveragedAcrossEdges) {
+  const auto averaged = [](RawMesh mesh) {
+    for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) mesh.normals.push_back({vertex});
+    for (const auto& [a, b, c] : mesh.triangles) {
+      const glm::vec3 normal = glm::cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
+      for (const std::uint32_t corner : {a, b, c}) mesh.normals[corner].direction += normal;
+    }
+    return mesh;
+  };
+  for (const RawMesh& box : {revolved({{0, 0}, {1, 0}, {1, 1}, {0, 1}}, 4),
+                             revolved({{0, 0}, {0.9, 0}, {1, 0.05}, {1, 0.95}, {0.9, 1}, {0, 1}}, 4)}) {
+    EXPECT_EQ(surface_for(clean_mesh(averaged(box), "box"), 0.01, true).mesh.triangles.size(), box.triangles.size());
+  }
+  const auto from_can = [](glm::dvec3 p) { return std::max(std::hypot(p.x, p.y) - 0.2, std::abs(p.z) - 0.05); };
+  EXPECT_LT(worst_distance(averaged(revolved({{0, -0.05}, {0.2, -0.05}, {0.2, 0.05}, {0, 0.05}}, 24)), from_can), 2e-4);
+}
+
 }  // namespace
 }  // namespace warpscope::test::cad_tests

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "workloads/rays/model/mesh.hpp"
@@ -19,6 +20,16 @@ struct SideCorners {
 inline SideCorners corners_of(const std::vector<Triangle>& triangles, Side side) {
   const Triangle& triangle = triangles[side / 3];
   return {triangle[side % 3], triangle[(side + 1) % 3], triangle[(side + 2) % 3]};
+}
+
+constexpr Side next_side(Side side) { return side - side % 3 + (side + 1) % 3; }
+
+// For each end of an edge that two faces share: the side of each face that starts there.
+inline std::array<std::pair<Side, Side>, 2> meeting_corners(const std::vector<Triangle>& triangles, Side first,
+                                                            Side second) {
+  const bool run_alike = corners_of(triangles, first).from == corners_of(triangles, second).from;
+  return {
+      {{first, run_alike ? second : next_side(second)}, {next_side(first), run_alike ? next_side(second) : second}}};
 }
 
 // The edges of a mesh: open ones have one face, and shared ones two. Edges with three or more faces are in neither
