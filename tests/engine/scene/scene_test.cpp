@@ -257,7 +257,9 @@ TEST_F(Scenes, ThoseOfTheFirstReleaseOpenWholeWithTheirKnobs) {
     open(session, scene);
     EXPECT_EQ(session.snapshot().panes.front().step, scene.window.integer("step"));
     const Scene running = session.scene();
-    EXPECT_EQ(running.settings, scene.settings);
+    // A setting that is newer than the scene takes its default.
+    const std::vector<Parameter>& parameters = scene.workload->about().parameters;
+    EXPECT_EQ(running.settings.with_defaults(parameters), scene.settings.with_defaults(parameters));
     if (scene.workload != &life) {
       EXPECT_EQ(running.state, scene.state);
       continue;
