@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-// Places are an array's own: they are its items, or else the numbers of the elements of a list, in one row.
+// Gives each element of an array a place in a grid. That is its item, or for a list of scattered items, (index, 0).
 class Places {
  public:
   explicit Places(const KernelArray& array) : array_(array) {}

@@ -9,8 +9,7 @@
 
 namespace warpscope::user_code {
 
-// The PTX of the code that a worker runs, in this process, where the simulator counts and replays its launches. No
-// code of the user's runs here but in the simulator.
+// This process's copy of the PTX that a worker runs. The simulator counts and replays the worker's launches from it.
 class ReplayedCode {
  public:
   ReplayedCode(std::string ptx, std::string source);

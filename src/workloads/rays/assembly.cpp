@@ -10,6 +10,7 @@
 #include "core/disjoint_sets.hpp"
 #include "core/error.hpp"
 #include "workloads/rays/model/edges.hpp"
+#include "workloads/rays/surface.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -22,7 +23,7 @@ class WedgeTrimmer {
   WedgeTrimmer(const TargetGeometry& geometry, const std::vector<int>& parts, double wavelength)
       : geometry_(geometry),
         parts_(parts),
-        reach_(std::min(wavelength, geometry.mesh.diagonal() / 10) / 100),
+        reach_(widest_hairline(geometry.mesh, wavelength)),
         resolution_(std::max(wavelength / 32, geometry.mesh.diagonal() / 20'000)) {}
 
   void add_what_is_left(const Wedge& wedge, std::vector<Wedge>& kept) const {

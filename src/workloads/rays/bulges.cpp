@@ -55,12 +55,11 @@ std::vector<bool> find_flat_faces(const RawMesh& mesh, const Edges& edges, const
     int& only = only_neighbours[crease.facet];
     only = only == -1 || only == crease.neighbour ? crease.neighbour : several;
   }
-  // The others are a bevel along a wide face, and two faces with a single crease between them.
-  std::vector<bool> is_flat = holds_for_most([&](const Crease& crease) {
+  // A flat face is a wide one, a bevel along a wide one, or one of two with a single crease between them.
+  return holds_for_most([&](const Crease& crease) {
     return is_wide[crease.facet] || is_wide[crease.neighbour] ||
            (only_neighbours[crease.facet] != several && only_neighbours[crease.neighbour] != several);
   });
-  return is_flat;
 }
 
 // For each facet that is a long strip and straight along its length, that direction; for the others, zero. A strip is
@@ -134,8 +133,8 @@ class CornerNormals {
   }
 
  private:
-  // These are Max's weights, which are exact on a sphere. A curved surface meets a flat face at a tangent, so such a
-  // face alone decides.
+  // Faces are weighted by Nelson Max's rule, which is exact on a sphere. A curved surface meets a flat face at a
+  // tangent, so such a face alone decides.
   void add_to_fan(Corner corner) {
     const int fan = fans_.root_of(static_cast<int>(corner));
     const bool is_flat = is_flat_[facets_.facet_of(corner)];

@@ -9,6 +9,7 @@
 
 #include "core/text.hpp"
 #include "workloads/rays/io/import.hpp"
+#include "workloads/rays/model/edges.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -25,8 +26,8 @@ bool may_have_wrong_units(const RaysProblem& problem, bool units_were_given) {
 std::int64_t grazing_directions(const RaysProblem& problem) {
   const Mesh& mesh = *problem.given_mesh;
   glm::dmat3 spread(0);
-  for (const auto& [a, b, c] : mesh.triangles) {
-    const glm::dvec3 normal = glm::cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
+  for (const Triangle& triangle : mesh.triangles) {
+    const glm::dvec3 normal = area_normal(mesh.vertices, triangle);
     if (const double twice_area = glm::length(normal); twice_area > 0)
       spread += glm::outerProduct(normal, normal) / (2 * twice_area * mesh.area);
   }

@@ -85,7 +85,8 @@ void describe(RaysProblem& problem) {
     problem.notes.emplace_back("edge diffraction is left out, because it holds for metal only");
 }
 
-// `auto` fits the frequency to the target, and as a step it is the longest with which the range profile does not fold.
+// `auto` fits the frequency to the target. As a step, it is a round number short enough that the range profile does not
+// fold.
 void settle_frequencies(RaysProblem& problem) {
   const auto spelled = [](double value) {
     return value < 1e9 ? fmt::format("{:.3g}MHz", value / 1e6) : fmt::format("{:.3g}GHz", value / 1e9);

@@ -76,10 +76,8 @@ bool refine(RawMesh& mesh, std::span<const glm::vec3> bulges, double tolerance, 
     CurvedTriangle(mesh, bulges, face).add_pieces(tolerance, pieces);
   weld(pieces, 1e-9 * diagonal, stop);
   if (stop.stop_requested()) throw BadInput("smoothing was cancelled");
-  std::erase_if(pieces.triangles, [&](const Triangle& triangle) {
-    const glm::dvec3& corner = pieces.vertices[triangle[0]];
-    return glm::cross(pieces.vertices[triangle[1]] - corner, pieces.vertices[triangle[2]] - corner) == glm::dvec3();
-  });
+  std::erase_if(pieces.triangles,
+                [&](const Triangle& triangle) { return area_normal(pieces.vertices, triangle) == glm::dvec3(); });
   mesh = std::move(pieces);
   return true;
 }
@@ -109,10 +107,12 @@ void close_hairlines(RawMesh& mesh, const Edges& edges, double widest, const std
 
 }  // namespace
 
+double widest_hairline(const Mesh& mesh, double wavelength) { return std::min(wavelength, mesh.diagonal() / 10) / 100; }
+
 Surface surface_for(const Mesh& given, double wavelength, bool smooth, const std::stop_token& stop) {
   RawMesh mesh{given.vertices, given.triangles};
   Edges edges = find_edges(mesh);
-  close_hairlines(mesh, edges, std::min(wavelength, given.diagonal() / 10) / 100, stop);
+  close_hairlines(mesh, edges, widest_hairline(given, wavelength), stop);
   std::optional<Facets> facets(std::in_place, mesh, edges);
   const auto bulges = smooth ? find_bulges(mesh, given.normals, edges, *facets) : std::vector<glm::vec3>();
   const double sag = std::max(wavelength / 100, least_affordable_sag(bulges));

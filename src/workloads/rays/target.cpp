@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "workloads/rays/assembly.hpp"
 #include "workloads/rays/io/import.hpp"
+#include "workloads/rays/model/edges.hpp"
 #include "workloads/rays/model/quantities.hpp"
 #include "workloads/rays/parameters.hpp"
 #include "workloads/rays/surface.hpp"
@@ -43,13 +44,13 @@ std::int64_t count_thin_parts(const Mesh& mesh, const std::vector<int>& parts, d
     double area = 0;
   };
   std::map<int, Part> all;
-  for (std::size_t face = 0; const auto& [a, b, c] : mesh.triangles) {
+  for (std::size_t face = 0; const Triangle& triangle : mesh.triangles) {
     Part& part = all[parts[face++]];
-    for (const std::uint32_t corner : {a, b, c}) {
+    for (const std::uint32_t corner : triangle) {
       part.min = glm::min(part.min, mesh.vertices[corner]);
       part.max = glm::max(part.max, mesh.vertices[corner]);
     }
-    part.area += glm::length(glm::cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a])) / 2;
+    part.area += glm::length(area_normal(mesh.vertices, triangle)) / 2;
   }
   return std::ranges::count_if(all, [&](const auto& each) {
     const double length = glm::distance(each.second.min, each.second.max);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <glm/geometric.hpp>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -20,6 +21,12 @@ struct SideCorners {
 inline SideCorners corners_of(const std::vector<Triangle>& triangles, Side side) {
   const Triangle& triangle = triangles[side / 3];
   return {triangle[side % 3], triangle[(side + 1) % 3], triangle[(side + 2) % 3]};
+}
+
+// A triangle's normal, as long as twice its area.
+inline glm::dvec3 area_normal(const std::vector<glm::dvec3>& vertices, const Triangle& triangle) {
+  const glm::dvec3& corner = vertices[triangle[0]];
+  return glm::cross(vertices[triangle[1]] - corner, vertices[triangle[2]] - corner);
 }
 
 constexpr Side next_side(Side side) { return side - side % 3 + (side + 1) % 3; }

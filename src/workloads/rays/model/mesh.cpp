@@ -37,8 +37,7 @@ MeshBounds centre(RawMesh& mesh) {
 }
 
 double area_of(const RawMesh& mesh, const Triangle& triangle) {
-  const glm::dvec3& corner = mesh.vertices[triangle[0]];
-  return glm::length(glm::cross(mesh.vertices[triangle[1]] - corner, mesh.vertices[triangle[2]] - corner)) / 2;
+  return glm::length(area_normal(mesh.vertices, triangle)) / 2;
 }
 
 // Drops each face whose height above its longest side is no more than `tolerance`.
