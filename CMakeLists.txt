@@ -3,6 +3,7 @@ include(cmake/cuda_architecture.cmake)
 project(Warpscope VERSION 0.1.0 LANGUAGES CXX CUDA)
 
 option(BUILD_TESTING "Offer the test targets" ON)
+option(WARPSCOPE_MPI "Also build warpscope-mpi, with the MPI that CMake finds" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -50,16 +50,26 @@ use_toolchain() {
   unset CXXFLAGS CUDAFLAGS LDFLAGS NVCC_PREPEND_FLAGS
 }
 
+# use_mpi ROOT: installs MPI. Sets `mpi` to its folder, and the array `mpi_options` to CMake's options for it.
+# shellcheck disable=SC2034
+use_mpi() {
+  make_environment "$1/packaging/mpi.yml" "$1/.conda-mpi"
+  mpi=$(home_of "$1/.conda-mpi")
+  mpi_options=(-DWARPSCOPE_MPI=ON -DMPI_CXX_LIB_NAMES=mpi "-DMPI_mpi_LIBRARY=$mpi/lib/libmpi.so" "-DMPI_CXX_HEADER_DIR=$mpi/include")
+}
+
 # use_clang ROOT: installs the linters and clang. Sets `tools` to their folder, `environment` to the build's, and the
 # array `clang` to a command that compiles any of our C++ files against the build's headers.
 # shellcheck disable=SC2034
 use_clang() {
   make_environment "$1/environment.yml" "$1/.conda"
   make_environment "$1/.ci/lint.yml" "$1/.conda-lint"
+  use_mpi "$1"
   tools=$(home_of "$1/.conda-lint")/bin
   environment=$(home_of "$1/.conda")
   clang=("$tools/clang" --driver-mode=g++ --no-default-config -std=c++20 -Qunused-arguments
     "--gcc-toolchain=$environment" "--sysroot=$environment/x86_64-conda-linux-gnu/sysroot"
     -I "$1/src" -I "$1/tests" -isystem "$environment/include" -isystem "$environment/targets/x86_64-linux/include"
+    -isystem "$mpi/include"
     "-DWARPSCOPE_SOURCE_DIR=\"$1\"" -DWARPSCOPE_{VERSION,CUDA_VERSION,COMPILER,ENVIRONMENT,NVCC,NVCC_HOST}'=""')
 }

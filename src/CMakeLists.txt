@@ -56,10 +56,17 @@ embed_files(warpscope_ui ui/widgets/theme.hpp warpscope::ui::embedded_fonts
 
 add_subdirectory(workloads)
 
-add_layer(cli cli)
+add_layer(cli cli cli/run)
 target_link_libraries(warpscope_cli PUBLIC warpscope_workloads warpscope_workload_uis PRIVATE CLI11::CLI11)
 target_compile_definitions(warpscope_cli PRIVATE WARPSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpscope cli/main/main.cpp)
 target_link_libraries(warpscope PRIVATE warpscope_cli)
 add_dependencies(warpscope warpscope_runtime)
+
+if(WARPSCOPE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  add_executable(warpscope-mpi cli/mpi/main.cpp cli/mpi/mpi_team.cpp)
+  target_link_libraries(warpscope-mpi PRIVATE warpscope_cli MPI::MPI_CXX)
+endif()

@@ -14,6 +14,9 @@ target_precompile_headers(warpscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gm
 # The code under test is optimised. The tests themselves only need to compile quickly.
 target_compile_options(warpscope_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 add_dependencies(warpscope_tests warpscope)
+if(WARPSCOPE_MPI)
+  add_dependencies(warpscope_tests warpscope-mpi)
+endif()
 
 # As in src/, each layer and each workload is compiled as one file.
 set_target_properties(warpscope_tests PROPERTIES UNITY_BUILD ${WARPSCOPE_UNITY} UNITY_BUILD_MODE GROUP)

@@ -23,7 +23,7 @@ constexpr auto folders = std::to_array<std::string_view>({
     "simulator/access", "simulator/execution", "simulator/card", "simulator/messages", "simulator/runtime",
     "simulator/runtime/calls",
     "gpu/simulated", "gpu", "gpu/replay",
-    "engine/data", "engine/model", "engine/compare", "engine/run", "engine/warps", "engine/scene", "engine/report",
+    "engine/data", "engine/model", "engine/compare", "engine/run", "engine/spread", "engine/warps", "engine/scene", "engine/report",
     "engine/race", "engine/session",
     "user_code/contract", "user_code/compile", "user_code/worker", "user_code/check", "user_code/live",
     "inspect", "program/source", "program",
@@ -33,7 +33,7 @@ constexpr auto folders = std::to_array<std::string_view>({
     "workloads/*/kernels", "workloads/*/mesh", "workloads/*/rules", "workloads/*/model", "workloads/*/runs",
     "workloads/*/paint", "workloads/*/hashlife", "workloads/*/impl", "workloads/*/io", "workloads/*", "workloads/*/ui",
     "workloads",
-    "cli", "cli/main"});
+    "cli", "cli/run", "cli/main", "cli/mpi"});
 // clang-format on
 
 // Paths start below src/. Empty for a file that is no workload's.

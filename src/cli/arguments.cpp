@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/scene/document.hpp"
+#include "engine/spread/spread_job.hpp"
 #include "program/source/lessons.hpp"
 #include "ui/files/kernel_files.hpp"
 
@@ -67,7 +68,12 @@ void add_parameters(CLI::App& command, const Workload& workload, Request& reques
   }
 }
 
-void add_json(CLI::App& command, Request& request) {
+void add_common_flags(CLI::App& command, Request& request) {
+  const Parameter gpu{.name = "gpu", .initial = std::int64_t{}, .max = 1023};
+  add_value(command, "--gpu", "N", "Use this GPU, numbered from 0 as in nvidia-smi",
+            [&request, gpu](const std::string& text) {
+              request.gpu = static_cast<int>(std::get<std::int64_t>(gpu.parse(text)));
+            });
   command.add_flag_callback(
       "--json", [&request] { request.json = true; }, "Print one JSON object on stdout, and nothing else");
 }
@@ -112,7 +118,7 @@ void add_window_options(CLI::App& command, Request& request) {
       "--race", [&request] { request.race = true; }, "After --frames, run a race and report its longest frame");
   add_path(command, "--screenshot", "F.png", "Save the painted result, or the window as it closes", request.screenshot);
   add_path(command, "--clip", "F.png", "Save each of the window's pictures, as F-00001.png and on", request.clip);
-  add_json(command, request);
+  add_common_flags(command, request);
 }
 
 void add_scene_options(CLI::App& command, const Workload& workload, Request& request) {
@@ -152,6 +158,10 @@ void add_workload_commands(CLI::App& app, Request& request) {
     add_parameters(command, workload, request);
     for (const Output& output : workload.about().outputs)
       add_path(command, "--" + output.flag, "F", output.help, request.outputs[&output]);
+    if (dynamic_cast<const Spreadable*>(&workload) != nullptr) {
+      command.add_flag_callback(
+          "--resume", [&request] { request.resume = true; }, "Go on from the checkpoint of a job that was cut short");
+    }
     add_implementations(command, request, "The implementation [auto], or with --window up to four, with commas",
                         &workload);
     add_knobs(command, request);
@@ -171,7 +181,7 @@ void add_workload_commands(CLI::App& app, Request& request) {
 void add_checking_commands(CLI::App& app, Request& request) {
   const auto add_flags = [&](CLI::App& command, Command kind, const Workload* workload) {
     add_implementations(command, request, "Only these implementations, with commas", workload);
-    add_json(command, request);
+    add_common_flags(command, request);
     if (kind != Command::bench) {
       add_on(command, request, "Where the GPU implementations run. The simulator also checks every access [gpu]");
       return;
@@ -204,7 +214,7 @@ void add_check_options(CLI::App& command, Request& request) {
             "Stop a launch that takes longer [5; 1.5 on a card that drives a screen; 20 with no GPU]",
             [&request, limit](const std::string& text) { request.time_limit = std::get<double>(limit.parse(text)); });
   add_path(command, "--out", "F.csv", "Save a row for each file", request.out);
-  add_json(command, request);
+  add_common_flags(command, request);
 }
 
 void add_check_command(CLI::App& app, Request& request) {
@@ -339,6 +349,8 @@ void check_combination(Request& request) {
     throw BadInput(fmt::format("--{} does not go with --window; save from the window with Ctrl+S",
                                request.outputs.begin()->first->flag));
   }
+  if (request.resume && request.command != Command::run) throw BadInput("--resume does not go with --window");
+  if (request.gpu && request.on_gpu == false) throw BadInput("--gpu does not go with --on simulator");
   if (request.command == Command::run) {
     if (request.implementations.size() > 1)
       throw BadInput("--impl takes one name here; several need --window, or bench");
@@ -371,7 +383,8 @@ Request parse_arguments(const std::vector<std::string>& arguments, const Workloa
   add_checking_commands(app, request);
   add_check_command(app, request);
   add_inspect_command(app, request);
-  add_json(add_command(app, "doctor", "Check the GPU, the driver and the display", request, Command::doctor), request);
+  add_common_flags(add_command(app, "doctor", "Check the GPU, the driver and the display", request, Command::doctor),
+                   request);
 
   const std::vector<std::string> ours = take_program_arguments(arguments, request);
   try {

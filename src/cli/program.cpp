@@ -3,15 +3,17 @@
 #include <ostream>
 
 #include "cli/commands.hpp"
+#include "gpu/choice.hpp"
 
 namespace warpscope::cli {
 namespace {
 
 ExitStatus dispatch(const Request& request, std::ostream& out) {
+  if (request.gpu) gpu::choose_gpu(*request.gpu);
   switch (request.command) {
     case Command::help: out << request.help; return ExitStatus::done;
     case Command::window: return window_command(request, out);
-    case Command::run: return run_command(request, out);
+    case Command::run: return run_command(request, alone(), out);
     case Command::export_program: return export_command(request);
     case Command::verify: return verify_command(request, out);
     case Command::bench: return bench_command(request, out);

@@ -30,6 +30,8 @@ struct Request {
   std::string clip;
   bool json = false;
   bool sweep = false;
+  bool resume = false;
+  std::optional<int> gpu;  // --gpu
 
   std::vector<std::string> kernels;  // the files of the user's kernels, to check or to open
   std::string example;

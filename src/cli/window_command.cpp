@@ -18,7 +18,9 @@
 #include "engine/model/availability.hpp"
 #include "engine/run/verify.hpp"
 #include "engine/scene/scene_input.hpp"
+#include "gpu/choice.hpp"
 #include "inspect/user_files.hpp"
+#include "render/drawing_gpu.hpp"
 #include "render/x_server_watch.hpp"
 #include "ui/shell/shell.hpp"
 #include "user_code/contract/source.hpp"
@@ -138,9 +140,10 @@ void run_window(const Request& request, ui::Shell& shell, render::Window& window
 ExitStatus window_command(const Request& request, std::ostream& out) {
   EndSignals signals;
   // CUDA and OpenGL each take tenths of a second to start, so they start in parallel. The window stays hidden until the
-  // input has been read, so that bad input shows none.
+  // input has been read, so that bad input shows none. Among several GPUs, CUDA waits to take the one that draws.
+  const std::vector<std::string> gpus = gpu::usable_gpus();
   gpu::Probe probe;
-  auto planning = std::async(std::launch::async, [&] {
+  auto planning = std::async(gpus.size() > 1 ? std::launch::deferred : std::launch::async, [&] {
     probe = requested_gpu(request, gpu::Simulation::Checks::quick);
     if (!probe.device && !probe.simulation) probe = gpu::with_simulator(probe, gpu::Simulation::Checks::quick);
     return plan_startup(request, probe);
@@ -154,6 +157,8 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   } catch (const render::NoWindow& error) {
     no_window = describe(error);
   }
+  if (window && gpus.size() > 1 && std::ranges::count(gpus, render::drawing_gpu()) > 0)
+    gpu::use_only(render::drawing_gpu());
   const ui::Startup startup = planning.get();
   require_safe_outputs(request, startup.problem->input_files);
   if (!window) {

@@ -15,6 +15,10 @@ int host_threads();
 void parallel_ranges(std::int64_t count, std::int64_t grain,
                      const std::function<void(std::int64_t, std::int64_t)>& body);
 
+// Calls `make(i)` for each i of 0..count, in parallel. The functions that it returns are called one at a time, in
+// order. Only a few of them are waiting at any moment, so they may own large results.
+void parallel_in_order(std::int64_t count, const std::function<std::function<void()>(std::int64_t)>& make);
+
 // Calls both functions, at the same time if a second thread is free, and waits for both.
 void in_parallel(const std::function<void()>& first, const std::function<void()>& second);
 

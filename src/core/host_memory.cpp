@@ -2,11 +2,13 @@
 
 #include <malloc.h>
 #include <oneapi/tbb/global_control.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -97,6 +99,16 @@ void fit_threads_to_ulimit() {
   const auto usual = static_cast<double>(Control::active_value(Control::max_allowed_parallelism));
   static const Control limit(Control::max_allowed_parallelism,
                              static_cast<std::size_t>(std::clamp(stacks, 1.0, usual)));
+}
+
+void limit_threads(int threads) {
+  static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+}
+
+void prefer_huge_pages(void* block, std::size_t bytes) {
+  constexpr std::size_t huge_page = 2 << 20;
+  if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+    madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace warpscope

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <list>
 #include <memory>
 #include <vector>
@@ -47,6 +48,16 @@ std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, st
   return bytes;
 }
 
+// The latest architecture that NVRTC knows and that the card can run the PTX of.
+int known_architecture(int compute_capability) {
+  int count = 0;
+  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> known(count);
+  check_nvrtc(nvrtcGetSupportedArchs(known.data()));
+  const auto later = std::ranges::upper_bound(known, compute_capability);
+  return later == known.begin() ? compute_capability : *(later - 1);
+}
+
 }  // namespace
 
 Cubin compile(const KernelSource& source, int compute_capability) {
@@ -70,7 +81,10 @@ Compiled compile_text(const KernelText& source, int compute_capability) {
   nvrtcProgram created = program.get();
   if (!source.kernel.empty()) check_nvrtc(nvrtcAddNameExpression(created, source.kernel.c_str()));
 
-  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
+  // For a card that NVRTC does not know, the code is PTX, which the driver compiles as it loads it.
+  const int known = known_architecture(compute_capability);
+  const bool as_ptx = known != compute_capability;
+  const std::string architecture = fmt::format("--gpu-architecture={}_{}", as_ptx ? "compute" : "sm", known);
   std::vector options{architecture.c_str(), "--std=c++20", "--generate-line-info",
                       "--device-as-default-execution-space"};
   for (const std::string& option : source.options) options.push_back(option.c_str());
@@ -82,8 +96,8 @@ Compiled compile_text(const KernelText& source, int compute_capability) {
 
   const char* symbol = "";
   if (!source.kernel.empty()) check_nvrtc(nvrtcGetLoweredName(created, source.kernel.c_str(), &symbol));
-  result.cubin = {fetch(created, nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
   result.ptx = fetch(created, nvrtcGetPTXSize, nvrtcGetPTX);
+  result.cubin = {as_ptx ? result.ptx : fetch(created, nvrtcGetCUBINSize, nvrtcGetCUBIN), symbol};
   result.ptx.pop_back();
   return result;
 }

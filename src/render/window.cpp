@@ -6,12 +6,15 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <thread>
 #include <utility>
 
 namespace warpscope::render {
 namespace {
+
+std::atomic<bool> has_news = false;
 
 std::string last_glfw_error() {
   const char* description = nullptr;
@@ -54,8 +57,10 @@ GLuint create_test_framebuffer() {
 }  // namespace
 
 Window::Library::Library() {
-  // Trying Wayland where there is none makes its library print an error.
-  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  // Trying Wayland where there is none makes its library print an error. The variable may be left from an old session.
+  glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_WAYLAND);
+  if (std::getenv("WAYLAND_DISPLAY") != nullptr && glfwInit() == GLFW_TRUE) return;
+  glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() != GLFW_TRUE) throw NoWindow(fmt::format("there is no display ({})", last_glfw_error()));
 }
 
@@ -66,11 +71,12 @@ void Window::Destroyer::operator()(GLFWwindow* window) const { glfwDestroyWindow
 Window::Window(const Options& options) {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
-  const glm::ivec2 screen = mode != nullptr ? glm::ivec2(mode->width, mode->height) : glm::ivec2(1280, 720);
-  // The layout is made for 1280×720 at the display's scale.
+  glm::ivec2 screen = mode != nullptr ? glm::ivec2(mode->width, mode->height) : glm::ivec2(1280, 720);
+  // The layout is made for 1280×720 at the display's scale. Wayland counts a mode in pixels, but a window in scaled
+  // units.
   float scale = 1;
-  if (monitor != nullptr && glfwGetPlatform() == GLFW_PLATFORM_X11)
-    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  if (monitor != nullptr) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) screen = glm::vec2(screen) / std::exchange(scale, 1.0F);
   const auto side = [scale](int of_screen, float least) {
     return std::max(of_screen * 5 / 6, std::min(of_screen, static_cast<int>(least * std::max(scale, 1.0F))));
   };
@@ -87,7 +93,14 @@ Window::Window(const Options& options) {
   glfwSetWindowUserPointer(handle(), this);
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
+    has_news = true;
   });
+  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* /*window*/) { has_news = true; });
+  glfwSetFramebufferSizeCallback(handle(),
+                                 [](GLFWwindow* /*window*/, int /*width*/, int /*height*/) { has_news = true; });
+  glfwSetWindowContentScaleCallback(handle(),
+                                    [](GLFWwindow* /*window*/, float /*x*/, float /*y*/) { has_news = true; });
+  glfwSetWindowIconifyCallback(handle(), [](GLFWwindow* /*window*/, int /*minimised*/) { has_news = true; });
 
   // Slightly short of the screen's period, so that a real screen's swap sets the pace.
   const int refresh_rate = std::max(mode != nullptr ? mode->refreshRate : 0, 60);
@@ -147,7 +160,12 @@ void Window::pace() {
 void Window::poll_events() { glfwPollEvents(); }
 void Window::wait_for_event() { glfwWaitEvents(); }
 void Window::wait_for_event(double most_seconds) { glfwWaitEventsTimeout(most_seconds); }
-void Window::wake() { glfwPostEmptyEvent(); }
+bool Window::take_news() const { return has_news.exchange(false) || closing(); }
+
+void Window::wake() {
+  has_news = true;
+  glfwPostEmptyEvent();
+}
 
 void Window::clear(Pixel colour) {
   const auto channel = [colour](int shift) { return static_cast<float>(colour >> shift & 0xff) / 255; };

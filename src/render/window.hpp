@@ -59,6 +59,9 @@ class Window {
   void poll_events();
   void wait_for_event();
   void wait_for_event(double most_seconds);
+  // Whether anything but input has called for a frame since this was last asked. Not every event does: Wayland sends
+  // some after each frame.
+  [[nodiscard]] bool take_news() const;
   // Ends a wait_for_event(). Any thread may call it.
   static void wake();
 

@@ -13,7 +13,7 @@ namespace {
 using ::testing::ContainsRegex;
 
 std::vector<std::string> commands_in(const std::filesystem::path& page) {
-  static const std::regex runs_here(R"((warpscope|sed|\./run) +(?!test|package|#)\S.*)");
+  static const std::regex runs_here(R"((warpscope|sed|\./run) +(?!test|package|mpi|#)\S.*)");
   std::istringstream text(read_file(page));
   std::vector<std::string> commands;
   bool inside = false;

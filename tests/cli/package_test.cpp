@@ -24,7 +24,11 @@ TEST(Package, AnInstalledTreeRunsEveryWorkloadWhereverItIsMoved) {
 
   // The loader lists each place where it looks.
   const Outcome loading = Process({"env", "-i", "LD_DEBUG=libs", program, "--version"}).wait();
-  EXPECT_THAT(loading.err, ::testing::HasSubstr("moved here/bin/../lib/warpscope/libSDL3.so.0"));
+  EXPECT_THAT(loading.err, ::testing::HasSubstr("moved here/libexec/../lib/warpscope/libSDL3.so.0"));
+  for (const char* of_system : {"libGL.so.1", "libX11.so.6", "libxcb.so.1"}) {
+    EXPECT_FALSE(fs::exists(tree / "lib/warpscope" / of_system));
+    EXPECT_TRUE(fs::exists(tree / "lib/warpscope/headless" / of_system));
+  }
   EXPECT_THAT(loading.err, ::testing::Not(::testing::HasSubstr(WARPSCOPE_ENVIRONMENT)));
   for (const auto& entry : all_workloads()) {
     const Workload& workload = *entry;

@@ -44,6 +44,15 @@ class TextReader {
   std::string rest_of_line();
   void rest_of_line(std::string& line);  // the same, but it reuses the memory of `line`
 
+  // For a parser that takes many characters at once. buffered() is some of the unread bytes, with their line ends as
+  // the file has them, and is empty only at the end of the file. skip() takes some of those, which hold `lines` line
+  // ends. It must not part a carriage return from its line feed.
+  std::string_view buffered() { return unread_.empty() && !refill() ? std::string_view() : unread_; }
+  void skip(std::size_t bytes, std::int64_t lines) {
+    unread_.remove_prefix(bytes);
+    line_ += lines;
+  }
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string place() const;                     // "name:line"
   [[nodiscard]] BadInput error(std::string_view cause) const;  // "name:line: cause"

@@ -103,4 +103,11 @@ const Implementation& fastest(const Workload& workload, const Problem& problem, 
   throw MachineError("no implementation can run this job on this machine");
 }
 
+const Implementation& soonest(const Workload& workload, const Problem& problem, const gpu::Probe& probe) {
+  const Implementation& first = fastest(workload, problem, probe);
+  if (!first.is_not_worth_compiling || !first.is_not_worth_compiling(problem)) return first;
+  const std::vector<const Implementation*> all = runnable(workload, problem, probe);
+  return all.size() > 1 ? *all[1] : first;
+}
+
 }  // namespace warpscope

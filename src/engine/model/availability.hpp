@@ -41,4 +41,7 @@ std::string others_that_fit(const Workload& workload, const Implementation* besi
 // The implementation that `auto` stands for. If none can run, throws MachineError with the fastest one's shortage.
 const Implementation& fastest(const Workload& workload, const Problem& problem, const gpu::Probe& probe);
 
+// The same for a job that is run once, so that the time to compile a kernel counts.
+const Implementation& soonest(const Workload& workload, const Problem& problem, const gpu::Probe& probe);
+
 }  // namespace warpscope

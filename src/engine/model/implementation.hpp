@@ -59,6 +59,10 @@ struct Implementation {
   // ends each slice after a few milliseconds, whatever the items asked for, and its own count of items means nothing.
   bool leaps = false;
 
+  // For one that compiles a kernel first: whether the next in rank would finish the job sooner. A command's `auto` then
+  // takes that one.
+  std::function<bool(const Problem&)> is_not_worth_compiling;
+
   // If its times cover less than a whole step, this completes "its time is ...".
   std::string timed_part;
 

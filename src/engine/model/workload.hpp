@@ -65,6 +65,15 @@ struct SceneInput {
   Values (*stand_in)(const Problem& problem, std::int64_t first_step) = nullptr;
 };
 
+// What lets a command leave CUDA unstarted when the CPU would finish the job sooner.
+struct HostEstimate {
+  // Roughly how long the fastest CPU implementation would take on one core. Without this, the GPU is always used.
+  double (*core_seconds)(const Problem& problem) = nullptr;
+
+  // If the input is still being read after this long, the job is taken to be large, and CUDA starts meanwhile.
+  double patience_seconds = 0.02;
+};
+
 // A number that sums up a state, and that the window plots.
 struct Reading {
   std::string name;
@@ -108,6 +117,7 @@ class Workload {
     JobLists jobs;
     std::vector<Output> outputs;  // the result, with the flag `out`, comes first
     SceneInput scene_input;
+    HostEstimate host_estimate;
     // A parameter that the window's tools edit, such as the list of samples that were moved by hand. The window guards
     // it as it guards edits of a state. A problem's settings must lack it while there are no such edits.
     std::string edited_setting;

@@ -1,6 +1,8 @@
 #include "simulator/runtime/capture.hpp"
 
+#include <algorithm>
 #include <fstream>
+#include <future>
 #include <string_view>
 
 #include "simulator/runtime/pointers.hpp"
@@ -14,6 +16,19 @@ bool orders_work(std::string_view call) {
 
 std::string_view as_text(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// A large array is hashed in pieces, on several threads.
+std::size_t hash_of(std::string_view bytes) {
+  constexpr std::size_t most_pieces = 8;
+  const std::size_t piece = std::max<std::size_t>(bytes.size() / most_pieces + 1, 1 << 20);
+  const std::hash<std::string_view> hash;
+  std::vector<std::future<std::size_t>> later;
+  for (std::size_t start = piece; start < bytes.size(); start += piece)
+    later.push_back(std::async(hash, bytes.substr(start, piece)));
+  std::vector hashes{hash(bytes.substr(0, piece))};
+  for (std::future<std::size_t>& each : later) hashes.push_back(each.get());
+  return hash(as_text(std::as_bytes(std::span(hashes))));
 }
 
 }  // namespace
@@ -83,7 +98,7 @@ bool Capture::save_file(const std::string& name, std::span<const std::byte> byte
 
 // Most arrays do not change in a launch, so equal contents are saved once.
 std::optional<int> Capture::save_contents(std::span<const std::byte> bytes) {
-  const std::pair key(bytes.size(), std::hash<std::string_view>()(as_text(bytes)));
+  const std::pair key(bytes.size(), hash_of(as_text(bytes)));
   if (const auto known = contents_.find(key); known != contents_.end()) return known->second;
   const auto number = static_cast<int>(contents_.size());
   if (!save_file(contents_file(number), bytes)) return std::nullopt;

@@ -119,6 +119,15 @@ void race_if_asked(Runtime& runtime, const LaunchRequest& request, std::int64_t 
   runtime.reporter.send(RacedTime{number, time.median_seconds, time.spread, time.samples});
 }
 
+// In the window, someone waits for the picture after each change. A launch that is surely too large to replay whole
+// gets less still, since each of its scattered blocks makes the replay fetch more of the card's memory.
+std::int64_t budget_in_window(const Launch& launch) {
+  constexpr std::int64_t fewest_instructions_a_warp = 8;
+  const std::int64_t budget = launch.budget.value_or(0) / 8;
+  const std::int64_t blocks = budget / fewest_instructions_a_warp / divide_up(launch.block.count(), warp_size);
+  return launch.grid.count() > blocks ? budget / 16 : budget;
+}
+
 }  // namespace
 
 void launch_kernel(Runtime& runtime, LaunchRequest request) {
@@ -140,8 +149,7 @@ void launch_kernel(Runtime& runtime, LaunchRequest request) {
                 .on_progress = progress_sender(runtime.reporter, facts.name)};
   launch.work = runtime.add_work(stream, facts.name);
   runtime.backend->prepare(request, facts, launch);
-  // In the window, someone waits for the picture after each change.
-  if (launch.budget && !runtime.settings.capture_folder.empty()) *launch.budget /= 8;
+  if (launch.budget && !runtime.settings.capture_folder.empty()) launch.budget = budget_in_window(launch);
   runtime.early_accesses.before_work();
   const std::int64_t number = runtime.capture.call.launch = runtime.launch_count++;
   std::optional<LaunchCapture> captured = runtime.capture.begin_launch(number, registered, launch);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "ui/files/text_size.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/shell/shell.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -76,7 +77,19 @@ void Shell::draw_file_menu() {
   if (menu_item("Quit", "Ctrl+Q", "Close Warpscope")) quit();
 }
 
+void Shell::draw_text_size_menu() {
+  if (!menu("Text size")) return;
+  for (const int percent : text_sizes) {
+    const std::string name = std::to_string(percent) + '%';
+    if (menu_item(name.c_str(), nullptr, "Larger text suits a projector. It is kept for next time",
+                  percent == gui_.text_size))
+      attempt([&] { save_text_size(gui_.text_size = percent); });
+  }
+  ImGui::EndMenu();
+}
+
 void Shell::draw_view_menu() {
+  draw_text_size_menu();
   if (menu_item("Fit", "F", "Show everything")) shows_programs_ ? programs().fit() : workspace().fit();
   if (shows_programs_) return;
   View& view = workspace().view;

@@ -15,6 +15,7 @@
 #include "ui/files/kernel_files.hpp"
 #include "ui/files/scene_command.hpp"
 #include "ui/files/state_folder.hpp"
+#include "ui/files/text_size.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/background.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -47,6 +48,7 @@ Shell::Shell(render::Window& window, WorkloadList workloads, WorkloadUiMaker mak
       tabs_(workloads_.size()),
       program_tab_(probe_, [this](Notice notice) { workspace().show(std::move(notice)); }),
       dialogs_(all_extensions(workloads_)) {
+  gui_.text_size = saved_text_size();
   activate(startup);
   if (startup.report) layout_.show_report(startup.report, startup.report_name);
   if (!startup.kernel.empty()) open_kernel(startup.kernel);
@@ -308,7 +310,8 @@ bool Shell::asleep() const {
 void Shell::wait() {
   constexpr double racing_frame_seconds = 0.1;  // enough for a progress bar, and the work gets the rest
   if (asleep()) {
-    window_.wait_for_event();
+    do window_.wait_for_event();
+    while (!window_.take_news() && !gui_.saw_input());
     quiet_ = {};
   } else if (workspace().racing()
                  ? !gui_.saw_input()

@@ -108,6 +108,7 @@ class Shell {
   void draw_file_menu();
   void draw_recent_menu();
   void draw_view_menu();
+  void draw_text_size_menu();
   void draw_help_menu();
   void draw_tab_buttons(float top);
   void update_title();

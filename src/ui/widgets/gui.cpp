@@ -31,7 +31,7 @@ Gui::~Gui() {
 }
 
 void Gui::begin_frame() {
-  if (const float scale = window_.interface_scale(); scale != scale_) {
+  if (const float scale = window_.interface_scale() * static_cast<float>(text_size) / 100; scale != scale_) {
     scale_ = scale;
     apply_theme(scale);
   }

@@ -34,6 +34,8 @@ class Gui {
 
   [[nodiscard]] const Landmarks& landmarks() const { return landmarks_; }
 
+  int text_size = 100;  // in percent. The whole layout follows it
+
  private:
   render::Window& window_;
   Landmarks landmarks_;

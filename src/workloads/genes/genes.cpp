@@ -14,47 +14,13 @@
 #include "workloads/genes/paint/paint.hpp"
 #include "workloads/genes/parameters.hpp"
 #include "workloads/genes/prepare.hpp"
+#include "workloads/genes/report.hpp"
 #include "workloads/genes/runs/fit_run.hpp"
 #include "workloads/genes/runs/sample.hpp"
+#include "workloads/genes/spread_ensemble.hpp"
 
 namespace warpscope::genes {
 namespace {
-
-void add_fit(Json& report, const FitRun& run) {
-  const Network& network = *run.problem().network;
-  report["generations"] = run.step();
-  report["experiments"] = run.fit().experiments();
-  report["measurements"] = run.fit().courses->observations.size();
-  report["residual"] = run.residual();
-  const std::vector<double> weights = run.best_weights();
-  for (int line = 0; line < network.edges(); ++line) {
-    const int edge = network.edge_on_line(line);
-    report["weights"].push_back({{"source", network.names[network.source[edge]]},
-                                 {"target", network.names[network.target(edge)]},
-                                 {"type", network.inhibits(edge) ? 2 : 1},
-                                 {"weight", weights[edge]}});
-  }
-}
-
-void add_states(Json& report, const EnsembleRun& run, Context& context) {
-  const GenesProblem& problem = run.problem();
-  const States states =
-      StateFinder(problem).find(download(run, run.levels(), context), find_moving(run, problem.runs, context));
-  std::size_t unstable = 0;
-  Json shares = Json::array();
-  Json stability = Json::array();
-  for (const State& state : states.list) {
-    if (!state.stable) unstable += state.runs.size();
-    shares.push_back(static_cast<double>(state.runs.size()) / problem.runs);
-    stability.push_back(state.stable ? "stable" : "unstable");
-  }
-  report["time"] = problem.time_at(run.step());
-  report["states"] = states.list.size();
-  report["unsettled"] = states.unsettled;
-  report["unstable"] = unstable;
-  report["shares"] = std::move(shares);
-  report["stability"] = std::move(stability);
-}
 
 // A saved state has a row for each gene, in the file's order, and a fit's state is a search against its measurements.
 std::string digest_of_files(const Problem& any_problem) {
@@ -74,6 +40,8 @@ std::string digest_of_files(const Problem& any_problem) {
   return std::move(digest).finish();
 }
 
+double core_seconds(const Problem& problem) { return 5e-10 * as_genes(problem).terms_to_evaluate(); }
+
 }  // namespace
 
 GenesWorkload::GenesWorkload()
@@ -92,6 +60,7 @@ GenesWorkload::GenesWorkload()
                 .jobs = job_lists(),
                 .outputs = outputs(),
                 .scene_input = {.digest = digest_of_files},
+                .host_estimate = {core_seconds},
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> GenesWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -129,16 +98,38 @@ void GenesWorkload::paint(const Run& run, const View& view, const Canvas& canvas
 
 Region GenesWorkload::world(const Run& run) const { return world_of(problem_of(run)); }
 
-Json GenesWorkload::report(const Problem& any_problem, const Run& run, Context& context) const {
+Json GenesWorkload::report(const Problem& any_problem, const Run& any_run, Context& context) const {
   const GenesProblem& problem = as_genes(any_problem);
-  Json report{{"genes", problem.genes()}, {"edges", problem.network->edges()}};
-  if (problem.fit) {
-    add_fit(report, static_cast<const FitRun&>(run));
-    return report;
-  }
-  report["runs"] = problem.runs;
-  if (!problem.activation_only) add_states(report, static_cast<const EnsembleRun&>(run), context);
-  return report;
+  if (problem.fit) return fit_report(static_cast<const FitRun&>(any_run));
+  if (problem.activation_only) return ensemble_report(problem, any_run.step(), nullptr);
+  const auto& run = static_cast<const EnsembleRun&>(any_run);
+  const States states =
+      StateFinder(problem).find(download(run, run.levels(), context), find_moving(run, problem.runs, context));
+  return ensemble_report(problem, run.step(), &states);
+}
+
+std::shared_ptr<const Problem> GenesWorkload::prepare_to_spread(const Values& values) const {
+  return make_problem_of_any_size(values);
+}
+
+std::string GenesWorkload::why_whole(const Problem& any_problem, bool needs_picture) const {
+  const GenesProblem& problem = as_genes(any_problem);
+  if (problem.fit) return "a fit";
+  if (problem.activation_only) return "--op activation";
+  if (problem.runs == 1) return "a single run";
+  return needs_picture ? "an ensemble with --screenshot" : "";
+}
+
+void GenesWorkload::require_whole(const Problem& problem) const { require_one_piece(as_genes(problem)); }
+
+std::shared_ptr<const Problem> GenesWorkload::largest_piece(std::shared_ptr<const Problem> problem) const {
+  return std::make_shared<const GenesProblem>(as_genes(*problem).piece(0, most_runs_a_piece(as_genes(*problem))));
+}
+
+std::unique_ptr<SpreadJob> GenesWorkload::spread(std::shared_ptr<const Problem> problem, const Candidate& candidate,
+                                                 Context& context, Team& team) const {
+  return spread_ensemble(*this, std::static_pointer_cast<const GenesProblem>(std::move(problem)), candidate, context,
+                         team);
 }
 
 }  // namespace warpscope::genes

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "engine/model/workload.hpp"
+#include "engine/spread/spread_job.hpp"
 
 namespace warpscope::genes {
 
 // Ensembles of gene-network ODEs, as the engine sees them.
-class GenesWorkload : public Workload {
+class GenesWorkload : public Workload, public Spreadable {
  public:
   GenesWorkload();
 
@@ -19,6 +20,13 @@ class GenesWorkload : public Workload {
   [[nodiscard]] Region world(const Run& run) const override;
 
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare_to_spread(const Values& values) const override;
+  [[nodiscard]] std::string why_whole(const Problem& problem, bool needs_picture) const override;
+  void require_whole(const Problem& problem) const override;
+  [[nodiscard]] std::shared_ptr<const Problem> largest_piece(std::shared_ptr<const Problem> problem) const override;
+  [[nodiscard]] std::unique_ptr<SpreadJob> spread(std::shared_ptr<const Problem> problem, const Candidate& candidate,
+                                                  Context& context, Team& team) const override;
 };
 
 }  // namespace warpscope::genes

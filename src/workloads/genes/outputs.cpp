@@ -1,9 +1,12 @@
 #include "workloads/genes/outputs.hpp"
 
+#include <array>
+
 #include "core/files/output_name.hpp"
 #include "workloads/genes/io/network_file.hpp"
 #include "workloads/genes/io/results.hpp"
 #include "workloads/genes/runs/fit_run.hpp"
+#include "workloads/genes/runs/sample.hpp"
 
 namespace warpscope::genes {
 namespace {
@@ -26,20 +29,37 @@ void save_result(const Problem& any_problem, const Run& run, const std::filesyst
     return;
   }
   const auto& ensemble = static_cast<const EnsembleRun&>(run);
-  write_levels(ensemble, problem.activation_only ? ensemble.second_field() : ensemble.levels(), path, context);
+  const float* const values = problem.activation_only ? ensemble.second_field() : ensemble.levels();
+  write_levels(*problem.network, download(ensemble, values, context), path);
+}
+
+void save_courses_of(EnsembleRun& run, std::int64_t last_step, const std::filesystem::path& path, Context& context) {
+  write_courses(run.problem(), std::array{&run}, last_step, alone(), path, context);
+}
+
+void save_states_of(const EnsembleRun& run, const std::filesystem::path& path, Context& context) {
+  const Levels levels = download(run, run.levels(), context);
+  const States states = StateFinder(run.problem()).find(levels, find_moving(run, levels.runs, context));
+  write_states(run.problem(), levels, states, path);
+}
+
+void save_activations_of(const EnsembleRun& run, const std::filesystem::path& path, Context& context) {
+  write_activations(
+      *run.problem().network, download(run, run.levels(), context), [&](const auto& visit) { visit(run); }, path,
+      context);
 }
 
 // A run does not store its earlier steps, so they are computed again.
 void save_courses(const Problem& any_problem, const Run& run, const std::filesystem::path& path, Context& context) {
   const GenesProblem& problem = as_genes(any_problem);
   if (problem.fit) {
-    write_courses(*static_cast<const FitRun&>(run).best_ensemble(), problem.fit->time_points() - 1, path, context);
+    save_courses_of(*static_cast<const FitRun&>(run).best_ensemble(), problem.fit->time_points() - 1, path, context);
     return;
   }
   const std::unique_ptr<EnsembleRun> again = static_cast<const EnsembleRun&>(run).start_another(problem);
   again->draw_starts();
   again->set_step(0);
-  write_courses(*again, problem.activation_only ? 0 : run.step(), path, context);
+  save_courses_of(*again, problem.activation_only ? 0 : run.step(), path, context);
 }
 
 // Calls `write` on the ensemble in its present state. For a fit, it uses the best solution at the last measured time.
@@ -58,11 +78,12 @@ void save_of_ensemble(const Problem& any_problem, const Run& run, const std::fil
 }  // namespace
 
 std::vector<Output> outputs() {
-  return {{.check_name = check_network_name, .save = save_result, .check_result = check_result_name},
-          {"courses", "Save the time courses as CSV", check_table_name, save_courses},
-          {"states", "Save the distinct steady states and their shares as CSV", check_table_name,
-           save_of_ensemble<write_states>},
-          {"activations", "Save the final activations as CSV", check_table_name, save_of_ensemble<write_activations>}};
+  return {
+      {.check_name = check_network_name, .save = save_result, .check_result = check_result_name},
+      {"courses", "Save the time courses as CSV", check_table_name, save_courses},
+      {"states", "Save the distinct steady states and their shares as CSV", check_table_name,
+       save_of_ensemble<save_states_of>},
+      {"activations", "Save the final activations as CSV", check_table_name, save_of_ensemble<save_activations_of>}};
 }
 
 }  // namespace warpscope::genes

@@ -212,14 +212,6 @@ void plan_fit(GenesProblem& problem, const GenesProblem* previous, const std::st
   problem.fit = std::move(fit);
 }
 
-void check_size(const GenesProblem& problem) {
-  const std::int64_t most_runs = 2'000'000'000 / std::max(problem.network->edges(), problem.network->lists());
-  if (problem.runs > most_runs) {
-    throw BadInput(fmt::format("{} runs are over the limit of {} for this network; run fewer, with several seeds",
-                               format_count(problem.runs), format_count(most_runs)));
-  }
-}
-
 // Near the border of a basin of attraction, rounding decides which state a run settles in, so a share `strays` of the
 // levels may differ. To keep that from hiding a fault, a second field holds the levels after the first step. Those must
 // agree in every run, if the step is too short for rounding errors to grow.
@@ -263,8 +255,25 @@ void drop_idle_settings(GenesProblem& problem, const Values& given) {
 
 }  // namespace
 
+void require_one_piece(const GenesProblem& problem) {
+  const std::int64_t most_runs = 2'000'000'000 / std::max(problem.network->edges(), problem.network->lists());
+  if (problem.runs > most_runs) {
+    throw BadInput(
+        fmt::format("{} runs are over the limit of {} for this network, when they are computed in one piece; run "
+                    "fewer, or use the plain command",
+                    format_count(problem.runs), format_count(most_runs)));
+  }
+}
+
 std::shared_ptr<const GenesProblem> make_problem(const Values& values, const GenesProblem* previous,
                                                  const std::stop_token& stop) {
+  std::shared_ptr<const GenesProblem> problem = make_problem_of_any_size(values, previous, stop);
+  require_one_piece(*problem);
+  return problem;
+}
+
+std::shared_ptr<const GenesProblem> make_problem_of_any_size(const Values& values, const GenesProblem* previous,
+                                                             const std::stop_token& stop) {
   const auto problem = std::make_shared<GenesProblem>();
   Values& settings = problem->settings = values.with_defaults(parameters());
   if (!values.has("time")) settings.erase("time");
@@ -284,7 +293,6 @@ std::shared_ptr<const GenesProblem> make_problem(const Values& values, const Gen
   } else {
     plan_fit(*problem, previous, stop);
   }
-  check_size(*problem);
   problem->input_files = files_read(*problem);
   warn_of_missing_weights(*problem);
 

@@ -12,4 +12,10 @@ namespace warpscope::genes {
 std::shared_ptr<const GenesProblem> make_problem(const Values& values, const GenesProblem* previous = nullptr,
                                                  const std::stop_token& stop = {});
 
+// make_problem() is these two in turn.
+std::shared_ptr<const GenesProblem> make_problem_of_any_size(const Values& values,
+                                                             const GenesProblem* previous = nullptr,
+                                                             const std::stop_token& stop = {});
+void require_one_piece(const GenesProblem& problem);
+
 }  // namespace warpscope::genes

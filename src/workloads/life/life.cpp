@@ -26,6 +26,20 @@ Region widen(const Region& region, std::int64_t margin, const Run& run) {
   return run.unbounded() ? wide : intersect(wide, run.bounds(0));
 }
 
+double core_seconds(const Problem& any_problem) {
+  const LifeProblem& problem = as_life(any_problem);
+  const auto steps = static_cast<double>(problem.last_step.value_or(furthest) - problem.first_step);
+  const double range = range_of(problem.rule);
+  const double growth = problem.unbounded ? 2 * range * steps : 0;
+  const Size size = problem.unbounded ? Size{problem.start.width, problem.start.height} : problem.board.size;
+  const double cells = (static_cast<double>(size.width) + growth) * (static_cast<double>(size.height) + growth);
+  const bool in_bits = is_of_block(problem.rule) && problem.board.edge != Edge::twisted;
+  const double seconds_a_cell = std::holds_alternative<CountRule>(problem.rule) && in_bits ? 1e-10
+                                : in_bits ? 1e-9
+                                          : 1e-9 * (2 * range + 1) * (2 * range + 1);
+  return cells * (steps + 1) * seconds_a_cell;
+}
+
 }  // namespace
 
 LifeWorkload::LifeWorkload()
@@ -47,6 +61,7 @@ LifeWorkload::LifeWorkload()
                 .jobs = job_lists(),
                 .outputs = outputs(*this),
                 .scene_input = scene_input(),
+                .host_estimate = {core_seconds, 0.5},
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> LifeWorkload::prepare(const Values& values, std::stop_token stop) const {

@@ -17,7 +17,7 @@ std::string digest_of_pattern(const Problem& problem) {
   if (life.input_files.empty()) return {};
   Digest digest;
   digest.add(life.first_step, life.corner.x, life.corner.y, life.pattern_origin.x, life.pattern_origin.y);
-  for (const CellRun& run : life.pattern->runs) digest.add(run.x, run.y, run.length, run.state);
+  life.pattern->runs.for_each([&](const CellRun& run) { digest.add(run.x, run.y, run.length, run.state); });
   if (life.pattern->tree) {
     for (const Quadtree::Node& node : life.pattern->tree->nodes())
       digest.add(node.level, node.cells, node.quarters[0], node.quarters[1], node.quarters[2], node.quarters[3]);

@@ -25,6 +25,12 @@ std::string digest_of_moved_file(const Problem& problem) {
   return std::move(digest).finish();
 }
 
+double core_seconds(const Problem& any_problem) {
+  const NearestProblem& problem = as_nearest(any_problem);
+  return static_cast<double>(problem.maps()) *
+         (2e-8 * problem.items_per_step + 4e-7 * static_cast<double>(problem.count()));
+}
+
 }  // namespace
 
 NearestWorkload::NearestWorkload()
@@ -44,6 +50,7 @@ NearestWorkload::NearestWorkload()
                 .jobs = job_lists(),
                 .outputs = outputs(),
                 .scene_input = {.digest = digest_of_moved_file},
+                .host_estimate = {core_seconds, 0.5},
                 .edited_setting = "move",
                 .files = embedded_files()}) {}
 

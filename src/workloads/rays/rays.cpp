@@ -15,6 +15,7 @@
 #include "workloads/rays/prepare.hpp"
 #include "workloads/rays/runs/results.hpp"
 #include "workloads/rays/runs/sweep_run.hpp"
+#include "workloads/rays/spread_sweep.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -30,6 +31,14 @@ Json groups_report(const RaysProblem& problem, const Results& results) {
   for (std::size_t nth = 0; const double share : group_shares(problem, results, 0, results.directions()))
     list[problem.groups_apart[nth++]]["share"] = four_places(share);
   return list;
+}
+
+// It allows for a few bounces a ray, and for the second pass.
+double core_seconds(const Problem& any_problem) {
+  const RaysProblem& problem = as_rays(any_problem);
+  if (problem.image) return HUGE_VAL;
+  const auto rays = static_cast<double>(problem.most_rays + std::ssize(problem.geometry->faces));
+  return static_cast<double>(problem.directions()) * rays * (2e-6 + 1e-7 * static_cast<double>(problem.wave_count()));
 }
 
 }  // namespace
@@ -50,6 +59,7 @@ RaysWorkload::RaysWorkload()
                 .implementations = implementations(),
                 .jobs = job_lists(),
                 .outputs = outputs(),
+                .host_estimate = {core_seconds},
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
@@ -128,6 +138,11 @@ Json RaysWorkload::report(const Problem& problem, const Run& run, Context& /*con
     if (error) report[std::string(channel_names.at(channel)) + "_error_db"] = four_places(*error);
   }
   return report;
+}
+
+std::unique_ptr<SpreadJob> RaysWorkload::spread(std::shared_ptr<const Problem> problem, const Candidate& candidate,
+                                                Context& context, Team& /*team*/) const {
+  return spread_sweep(*this, std::move(problem), candidate, context);
 }
 
 }  // namespace warpscope::rays

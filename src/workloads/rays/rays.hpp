@@ -1,11 +1,12 @@
 #pragma once
 
 #include "engine/model/workload.hpp"
+#include "engine/spread/spread_job.hpp"
 
 namespace warpscope::rays {
 
 // Radar cross-section by shooting and bouncing rays, as the engine sees it.
-class RaysWorkload : public Workload {
+class RaysWorkload : public Workload, public Spreadable {
  public:
   RaysWorkload();
 
@@ -21,6 +22,12 @@ class RaysWorkload : public Workload {
   [[nodiscard]] Region opening_view(const Problem& problem, const Run& run) const override;
 
   [[nodiscard]] Json report(const Problem& problem, const Run& run, Context& context) const override;
+
+  [[nodiscard]] std::shared_ptr<const Problem> prepare_to_spread(const Values& values) const override {
+    return prepare(values, {});
+  }
+  [[nodiscard]] std::unique_ptr<SpreadJob> spread(std::shared_ptr<const Problem> problem, const Candidate& candidate,
+                                                  Context& context, Team& team) const override;
 };
 
 }  // namespace warpscope::rays

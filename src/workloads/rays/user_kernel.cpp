@@ -142,8 +142,8 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
       Flight& flight = *flights[i];
       const Vec3d normal = unit(bundle.reflected[i].as<double>() - bundle.direction[i].as<double>());
       const Plane plane{normal, dot(normal, bundle.hit[i].as<double>())};
-      const bool goes_on =
-          std::isfinite(plane.offset) && bounce_off(plane, flight.face, flight.ray, setup, setup.waves[0]);
+      const bool goes_on = std::isfinite(plane.offset) &&
+                           bounce_off(plane, plane.normal.as<float>(), flight.face, flight.ray, setup, setup.waves[0]);
       if (goes_on && setup.wave_count > 1) flight.mirrors.emplace_back(plane, flight.face);
       flight.face = goes_on ? next_face(flight.ray, setup) : -1;
     });
@@ -187,7 +187,8 @@ class UserBounceRun final : public user_code::UserRun<SummingRun> {
             continue;
           }
           Ray<Complex> ray = launched(numbers[i]);
-          for (const auto& [plane, face] : flights[i].mirrors) bounce_off(plane, face, ray, setup, setup.waves[wave]);
+          for (const auto& [plane, face] : flights[i].mirrors)
+            bounce_off(plane, plane.normal.as<float>(), face, ray, setup, setup.waves[wave]);
           sums = sums + Sums::of(ray.returned);
         }
         sums.add_to(tile.sums[wave]);

@@ -23,6 +23,11 @@ std::vector<std::string> extensions() {
   return all;
 }
 
+double core_seconds(const Problem& any_problem) {
+  const StackProblem& problem = as_stack(any_problem);
+  return 1e-9 * problem.items_per_step * std::log2(problem.layout.depth + 1.0);
+}
+
 }  // namespace
 
 StackWorkload::StackWorkload()
@@ -41,6 +46,7 @@ StackWorkload::StackWorkload()
                 .implementations = implementations(),
                 .jobs = job_lists(),
                 .outputs = outputs(),
+                .host_estimate = {core_seconds, 0.5},
                 .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> StackWorkload::prepare(const Values& values, std::stop_token stop) const {

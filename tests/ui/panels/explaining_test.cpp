@@ -229,7 +229,7 @@ TEST_P(Explaining, TheShippedReportFillsEveryTab) {
                                       {"Sizes", "sizes"},
                                       {"Knobs", "knob map"},
                                       {"Roofline", "roofline"},
-                                      {"Kernels", "kernel step_strips"},
+                                      {"Kernels", "kernel step_tiles"},
                                       {"Timeline", "timeline"}}) {
     look_at_tabs("shipped", {tab});
     EXPECT_TRUE(shows(landmark)) << tab;

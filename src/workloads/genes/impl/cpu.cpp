@@ -200,7 +200,7 @@ std::int64_t terms_of(const GenesProblem& problem) {
 class LanesRun final : public FusedRun {
  public:
   static bool suits(const GenesProblem& problem) {
-    return terms_of(problem) < std::int64_t{4096} * std::min(problem.runs, 256);
+    return terms_of(problem) < std::int64_t{4096} * std::min(problem.ensemble_runs(), 256);
   }
 
   LanesRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)

@@ -58,7 +58,7 @@ class RegisterRun final : public FusedRun {
   // still worth using up to about 1024 values, but only if there are enough runs to repay the time to compile it.
   static bool suits(const GenesProblem& problem) {
     const std::int64_t values = 4 * std::int64_t{problem.genes()} + problem.network->edges();
-    return values <= (problem.runs < 256 ? 256 : 4 * most_genes_in_registers);
+    return values <= (problem.ensemble_runs() < 256 ? 256 : 4 * most_genes_in_registers);
   }
 
   RegisterRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context)
@@ -288,7 +288,12 @@ Implementation tuned_implementation() {
           .sources = {"src/workloads/genes/impl/tuned.cu", "src/workloads/genes/impl/tuned_runs.cuh",
                       "src/workloads/genes/impl/tiles.hpp", "src/workloads/genes/model/model.hpp"},
           .memory_bytes = memory_of_either<RegisterRun, PiecesRun>,
-          .start = started<make_either<RegisterRun, PiecesRun>>};
+          .start = started<make_either<RegisterRun, PiecesRun>>,
+          .is_not_worth_compiling = [](const Problem& problem) {
+            // Compiling takes over half a second, in which `resident` gets through this many on an H200.
+            constexpr double terms_meanwhile = 6e11;
+            return RegisterRun::suits(as_genes(problem)) && as_genes(problem).terms_to_evaluate() < terms_meanwhile;
+          }};
 }
 
 }  // namespace warpscope::genes

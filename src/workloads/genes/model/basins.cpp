@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/host.hpp"
+#include "core/vector_clones.hpp"
 #include "workloads/genes/model/clusters.hpp"
 #include "workloads/genes/model/draws.hpp"
 #include "workloads/genes/model/stability.hpp"
@@ -34,6 +35,7 @@ class Flow {
 
   // Moves each of these runs to where its flow ends, and sets fates[run]: an attractor, at_rest or never_at_rest.
   void follow(Levels& levels, std::span<const int> runs, std::span<int> fates) {
+    draws_ = Draws(0, Draws::Purpose::search).from_row(levels.first_run);
     std::array<Lane, lanes> work{};
     for (bool busy = true; busy;) {
       busy = false;
@@ -68,7 +70,7 @@ class Flow {
   // In decay times. A gene's gain is at most n, and this keeps the method stable at that gain.
   [[nodiscard]] float dt() const { return 1 / std::max(5.0F, model_.kinetics.exponent + 1); }
 
-  [[nodiscard]] Vector sum(int list) const {
+  [[nodiscard, gnu::always_inline]] Vector sum(int list) const {
     Vector total{};
     for (int edge = model_.first[list]; edge < model_.first[list + 1]; ++edge) {
       const Vector& source = levels_[model_.source[edge]];
@@ -77,7 +79,7 @@ class Flow {
     return total;
   }
 
-  void find_rates(const Kinetics kinetics) {
+  [[gnu::always_inline]] void find_rates(const Kinetics kinetics) {
     for (int gene = 0; gene < model_.genes; ++gene) {
       const float basal = model_.basal[gene];
       if (basal < 0) continue;
@@ -91,7 +93,7 @@ class Flow {
     }
   }
 
-  void take_step() {
+  FOR_EACH_VECTOR_WIDTH void take_step() {
     const Kinetics& kinetics = model_.kinetics;
     find_rates({kinetics.production / kinetics.decay, 1, kinetics.exponent, kinetics.whole_exponent});
     const float step = dt();
@@ -118,10 +120,9 @@ class Flow {
 
   // Mirror genes with exactly equal levels come to rest on the border between their states. A nudge picks a side.
   void nudge(int lane, int run) {
-    const Draws draws(0, Draws::Purpose::search);
     for (int gene = 0; gene < model_.genes; ++gene) {
       float& level = levels_[gene][lane];
-      if (model_.basal[gene] >= 0) level += 1e-3F * std::max(usual_, level) * draws.uniform(run, gene);
+      if (model_.basal[gene] >= 0) level += 1e-3F * std::max(usual_, level) * draws_.uniform(run, gene);
     }
   }
 
@@ -142,6 +143,7 @@ class Flow {
   const Attractors* attractors_;
   float usual_;
   float reach_ = 0.1F;  // a flow that comes this near an attractor, in every gene, has arrived
+  Draws draws_{0, Draws::Purpose::search};
   std::vector<Vector> levels_;
   std::vector<Vector> rates_;
 };
@@ -156,7 +158,7 @@ std::vector<int> flow_to_attractors(const Model& model, float usual, Levels& lev
   Runs resting;
   std::ranges::copy_if(runs, std::back_inserter(resting), [&](int run) { return fates[run] == at_rest; });
   for (const Runs& group : split_at_gaps(levels, std::move(resting), usual)) {
-    Basins::Point point = levels.column(group.front());
+    Basins::Point point = first_column(levels, group);
     if (!is_stable(model, point)) continue;
     for (const int run : group) fates[run] = static_cast<int>(attractors.size());
     attractors.push_back(std::move(point));
@@ -222,8 +224,12 @@ std::vector<int> Basins::label(const Levels& levels, const Runs& runs) const {
   const bool draws_weights = !weights_.empty();
   if (draws_weights && attractors_.size() < 2) return labels;
   Levels own(static_cast<int>(circuit_.genes.size()), levels.runs);
-  for (int gene = 0; gene < own.genes; ++gene)
-    std::ranges::copy(levels.row(circuit_.genes[gene]), own.row(gene).begin());
+  own.team = levels.team;
+  own.first_run = levels.first_run;
+  parallel_ranges(own.genes, (1 << 16) / (own.runs + 1) + 1, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t gene = begin; gene < end; ++gene)
+      std::ranges::copy(levels.row(circuit_.genes[gene]), own.row(gene).begin());
+  });
 
   if (!draws_weights) {
     for (int label = 0; const Runs& group : split_at_gaps(own, runs, usual_level_)) {

@@ -15,22 +15,47 @@
 namespace warpscope::genes {
 namespace {
 
-// Splits the runs at the gaps in the levels of the first gene that has any. Returns no groups if no gene has a gap.
-Groups split_at_first_gaps(const Levels& levels, Runs& runs, double usual) {
+struct Interval {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+};
+
+// Joins the intervals that have no gap between them, and returns them in order.
+std::vector<Interval> joined(std::vector<Interval> intervals, double usual) {
   constexpr double widest_gap = 0.01;
-  for (int gene = 0; runs.size() > 1 && gene < levels.genes; ++gene) {
-    const auto level = [row = levels.row(gene)](int run) { return double{row[run]}; };
-    const auto apart = [&](int low, int high) {
-      return level(high) - level(low) > widest_gap * std::max(usual, level(high));
-    };
-    if (const auto [lowest, highest] = std::ranges::minmax(runs, {}, level); !apart(lowest, highest)) continue;
-    std::ranges::sort(runs, {}, level);
-    Groups groups;
-    for (const int run : runs) {
-      if (groups.empty() || apart(groups.back().back(), run)) groups.emplace_back();
-      groups.back().push_back(run);
-    }
-    if (groups.size() > 1) return groups;
+  std::ranges::sort(intervals, {}, &Interval::low);
+  std::vector<Interval> result;
+  for (const Interval& next : intervals) {
+    if (result.empty() || next.low - result.back().high > widest_gap * std::max(usual, next.low))
+      result.push_back(next);
+    result.back().high = std::max(result.back().high, next.high);
+  }
+  return result;
+}
+
+// The intervals that this rank's levels of one gene fill.
+std::vector<Interval> own_intervals(std::span<const float> row, const Runs& runs, double usual) {
+  if (runs.empty()) return {};
+  const auto point = [&](int run) { return Interval{row[run], row[run]}; };
+  const auto [lowest, highest] = std::ranges::minmax(runs, {}, [&](int run) { return row[run]; });
+  if (std::vector<Interval> ends = joined({point(lowest), point(highest)}, usual); ends.size() == 1) return ends;
+  std::vector<Interval> points(runs.size());
+  std::ranges::transform(runs, points.begin(), point);
+  return joined(std::move(points), usual);
+}
+
+// Splits the runs at the gaps in the levels of the first gene that has any. Returns no groups if no gene has a gap.
+Groups split_at_first_gaps(const Levels& levels, const Runs& runs, double usual) {
+  if (count_of(levels, runs) <= 1) return {};
+  for (int gene = 0; gene < levels.genes; ++gene) {
+    const std::span<const float> row = levels.row(gene);
+    const std::vector<Interval> intervals = joined(levels.team->gather(own_intervals(row, runs, usual)), usual);
+    if (intervals.size() == 1) continue;
+    Groups groups(intervals.size());
+    for (const int run : runs)
+      groups[std::ranges::lower_bound(intervals, double{row[run]}, {}, &Interval::high) - intervals.begin()].push_back(
+          run);
+    return groups;
   }
   return {};
 }
@@ -63,27 +88,69 @@ std::optional<double> clearest_valley(const Histogram& counts) {
   return middle;
 }
 
-// Returns the runs on each side of the valley, or no groups if there is none.
-Groups split_at_valley(const Levels& levels, const Runs& runs, double usual, const RunSampler& sampler) {
-  constexpr std::size_t fewest_runs = 12;
-  constexpr std::size_t enough_for_a_direction = 4096;
-  if (runs.size() < fewest_runs) return {};
-  std::array<Direction, 1> component;
-  refine_components(levels, sampler.pick(runs, enough_for_a_direction), component, 12);
-  const std::vector<double> positions = project_runs(levels, runs, component.front());
-  const auto [low, high] = std::ranges::minmax(positions);
-  const double bins_a_unit = histogram_bins / std::max(high - low, 0.5 * usual);
-  const auto place = [&, middle = (low + high) / 2](double position) {
-    return (position - middle) * bins_a_unit + 0.5 * histogram_bins;
-  };
-  Histogram counts{};
-  for (const double position : positions)
-    ++counts[std::clamp(static_cast<int>(place(position)), 0, histogram_bins - 1)];
+// A group's runs along its first principal component.
+class Projection {
+ public:
+  Projection() = default;
+  Projection(const Levels& levels, const Runs& runs, const Levels& sample) {
+    Runs all(sample.runs);
+    std::iota(all.begin(), all.end(), 0);
+    std::array<Direction, 1> component;
+    refine_components(sample, all, component, 12);
+    positions_ = project_runs(levels, runs, component.front());
+  }
 
-  const std::optional<double> valley = clearest_valley(counts);
-  if (!valley) return {};
-  Groups sides(2);
-  for (std::size_t i = 0; i < runs.size(); ++i) sides[place(positions[i]) < *valley ? 0 : 1].push_back(runs[i]);
+  // Collective. Returns the runs on each side of the valley, or no groups if there is none.
+  [[nodiscard]] Groups split_at_valley(const Runs& runs, double usual, Team& team) const {
+    std::vector<double> ends;
+    if (!positions_.empty()) ends = {std::ranges::min(positions_), std::ranges::max(positions_)};
+    const auto [low, high] = std::ranges::minmax(team.gather(ends));
+    const double bins_a_unit = histogram_bins / std::max(high - low, 0.5 * usual);
+    const auto place = [&, middle = (low + high) / 2](double position) {
+      return (position - middle) * bins_a_unit + 0.5 * histogram_bins;
+    };
+    std::array<std::int64_t, histogram_bins> counts{};
+    for (const double position : positions_)
+      ++counts[std::clamp(static_cast<int>(place(position)), 0, histogram_bins - 1)];
+    team.add_up(counts);
+    Histogram histogram{};
+    std::ranges::copy(counts, histogram.begin());
+
+    const std::optional<double> valley = clearest_valley(histogram);
+    if (!valley) return {};
+    Groups sides(2);
+    for (std::size_t i = 0; i < runs.size(); ++i) sides[place(positions_[i]) < *valley ? 0 : 1].push_back(runs[i]);
+    return sides;
+  }
+
+ private:
+  std::vector<double> positions_;
+};
+
+// Returns the two sides of each group that has a valley.
+std::vector<Groups> sides_of(const Levels& levels, const Groups& groups, double usual, const RunSampler& sampler) {
+  constexpr std::int64_t fewest_runs = 12;
+  constexpr std::size_t enough_for_a_direction = 4096;
+  const std::vector<std::int64_t> counts = counts_of(levels, groups);
+  std::vector<Groups> sides(groups.size());
+  // Samples are gathered for a few groups at a time, to bound the memory, and the threads then share those groups.
+  constexpr std::size_t groups_together = 32;
+  for (std::size_t first = 0; first < groups.size(); first += groups_together) {
+    std::vector<Levels> samples(std::min(groups_together, groups.size() - first));
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (counts[first + i] >= fewest_runs) samples[i] = sampler.pick(groups[first + i], enough_for_a_direction).levels;
+    }
+    std::vector<Projection> projections(samples.size());
+    parallel_ranges(std::ssize(samples), 1, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t i = begin; i < end; ++i) {
+        if (samples[i].runs > 0) projections[i] = {levels, groups[first + i], samples[i]};
+      }
+    });
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (samples[i].runs > 0)
+        sides[first + i] = projections[i].split_at_valley(groups[first + i], usual, *levels.team);
+    }
+  }
   return sides;
 }
 
@@ -99,15 +166,18 @@ Groups join_alike(const Levels& levels, Groups groups, std::size_t first_new, do
   }
   for (int index = 0; index < std::ssize(groups); ++index) {
     const int root = sets.root_of(index);
-    if (root != index) std::ranges::copy(std::exchange(groups[index], {}), std::back_inserter(groups[root]));
+    if (root != index) std::ranges::copy(groups[index], std::back_inserter(groups[root]));
   }
-  std::erase(groups, Runs{});
-  return groups;
+  Groups roots;
+  for (int index = 0; index < std::ssize(groups); ++index) {
+    if (sets.root_of(index) == index) roots.push_back(std::move(groups[index]));
+  }
+  return roots;
 }
 
 }  // namespace
 
-RunSampler::RunSampler(const Levels& levels) : hashes_(levels.runs) {
+RunSampler::RunSampler(const Levels& levels) : levels_(&levels), hashes_(levels.runs) {
   parallel_ranges(levels.runs, 1 << 14, [&](std::int64_t begin, std::int64_t end) {
     for (int gene = 0; gene < levels.genes; ++gene) {
       const std::span<const float> row = levels.row(gene);
@@ -117,16 +187,57 @@ RunSampler::RunSampler(const Levels& levels) : hashes_(levels.runs) {
   });
 }
 
-Runs RunSampler::pick(const Runs& runs, std::size_t count) const {
-  Runs sample(std::min(count, runs.size()));
-  std::ranges::partial_sort_copy(runs, sample, [&](int a, int b) { return rank(a) < rank(b); });
-  return sample;
+PickedRuns RunSampler::pick(const Runs& runs, std::size_t count) const {
+  struct Key {
+    std::uint64_t hash;
+    std::int64_t number;
+    auto operator<=>(const Key&) const = default;
+  };
+  const Levels& levels = *levels_;
+  const auto key_of = [&](int run) { return Key{hashes_[run], levels.first_run + run}; };
+  std::vector<Key> own(runs.size());
+  std::ranges::transform(runs, own.begin(), key_of);
+  const auto keep_lowest = [count](std::vector<Key>& keys) {
+    if (keys.size() <= count) return;
+    std::ranges::nth_element(keys, keys.begin() + static_cast<std::ptrdiff_t>(count));
+    keys.resize(count);
+  };
+  keep_lowest(own);
+  std::vector<Key> keys = levels.team->gather(std::move(own));
+  keep_lowest(keys);
+
+  // The columns arrive in the order of the runs' numbers, and go to their places in the order of the hashes.
+  std::ranges::sort(keys, {}, &Key::number);
+  std::vector<float> columns;
+  for (const Key& key : keys) {
+    if (const std::int64_t run = key.number - levels.first_run; run >= 0 && run < levels.runs)
+      std::ranges::copy(levels.column(static_cast<int>(run)), std::back_inserter(columns));
+  }
+  columns = levels.team->gather(std::move(columns));
+  std::vector<std::size_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t index) { return keys[index]; });
+
+  PickedRuns picked{Levels(levels.genes, static_cast<int>(keys.size())), {}, keys[order.front()].hash};
+  for (const std::size_t index : order) {
+    for (int gene = 0; gene < levels.genes; ++gene)
+      picked.levels.row(gene)[picked.numbers.size()] = columns[index * levels.genes + gene];
+    picked.numbers.push_back(static_cast<int>(keys[index].number));
+  }
+  return picked;
+}
+
+std::vector<std::int64_t> counts_of(const Levels& levels, const Groups& groups) {
+  std::vector<std::int64_t> counts(groups.size());
+  std::ranges::transform(groups, counts.begin(), [](const Runs& runs) { return std::ssize(runs); });
+  levels.team->add_up(counts);
+  return counts;
 }
 
 Groups split_at_gaps(const Levels& levels, Runs runs, double usual) {
   Groups points;
   Groups open;
-  if (!runs.empty()) open.push_back(std::move(runs));
+  if (count_of(levels, runs) > 0) open.push_back(std::move(runs));
   while (!open.empty()) {
     Runs group = std::move(open.back());
     open.pop_back();
@@ -141,11 +252,7 @@ Groups split_at_valleys(const Levels& levels, Groups groups, double usual, const
   Groups clouds;
   std::optional<std::size_t> never_split;
   while (!groups.empty()) {
-    std::vector<Groups> sides(groups.size());
-    parallel_ranges(std::ssize(groups), 1, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t index = begin; index < end; ++index)
-        sides[index] = split_at_valley(levels, groups[index], usual, sampler);
-    });
+    std::vector<Groups> sides = sides_of(levels, groups, usual, sampler);
     Groups next;
     for (std::size_t index = 0; index < groups.size(); ++index) {
       if (sides[index].empty()) clouds.push_back(std::move(groups[index]));

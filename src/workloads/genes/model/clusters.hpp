@@ -1,6 +1,7 @@
 #pragma once
 
-// Groups runs by their levels alone. No result depends on the order of the runs.
+// Groups runs by their levels alone. No result depends on the order of the runs, or on how they are spread over
+// a team. Every function here is collective.
 
 #include <cstdint>
 #include <vector>
@@ -11,18 +12,27 @@ namespace warpscope::genes {
 
 using Groups = std::vector<Runs>;
 
+// Some runs of a group, which every rank has.
+struct PickedRuns {
+  Levels levels;
+  std::vector<int> numbers;  // in the whole ensemble
+  std::uint64_t lowest_hash = 0;
+};
+
 // Takes samples of runs. It picks them by a hash of their levels, and not by their numbers.
 class RunSampler {
  public:
   explicit RunSampler(const Levels& levels);
 
-  [[nodiscard]] std::uint64_t rank(int run) const { return hashes_[run]; }
-  // Returns the `count` runs of lowest rank, or all if there are fewer, the lowest first.
-  [[nodiscard]] Runs pick(const Runs& runs, std::size_t count) const;
+  // Returns the `count` runs of lowest hash, or all if there are fewer, the lowest first.
+  [[nodiscard]] PickedRuns pick(const Runs& runs, std::size_t count) const;
 
  private:
+  const Levels* levels_;
   std::vector<std::uint64_t> hashes_;
 };
+
+std::vector<std::int64_t> counts_of(const Levels& levels, const Groups& groups);
 
 // For runs that lie on a few points. Two points are distinct if some gene's levels have a gap of 1%, of the level or of
 // `usual` if that is higher.

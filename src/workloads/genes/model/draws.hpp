@@ -16,8 +16,15 @@ class Draws {
   Draws(std::uint64_t seed, Purpose purpose)
       : stream_(RandomStream(seed).substream(static_cast<std::uint64_t>(purpose))) {}
 
+  // The same table, with its rows numbered from this one.
+  [[nodiscard]] Draws from_row(std::uint64_t row) const {
+    Draws later = *this;
+    later.first_row_ += row;
+    return later;
+  }
+
   [[nodiscard]] HOST_DEVICE std::uint64_t bits(std::uint64_t row, std::uint64_t column) const {
-    return stream_.bits((row << 32 | column) * 0x9e3779b97f4a7c15);
+    return stream_.bits(((first_row_ + row) << 32 | column) * 0x9e3779b97f4a7c15);
   }
 
   // Returns a number strictly between 0 and 1, which a float holds exactly.
@@ -27,6 +34,7 @@ class Draws {
 
  private:
   RandomStream stream_;
+  std::uint64_t first_row_ = 0;
 };
 
 // Returns a run's weight for an entry of GenesProblem::weights. `octaves` is log2(spread), and `uniform` the run's

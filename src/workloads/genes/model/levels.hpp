@@ -4,17 +4,23 @@
 #include <span>
 #include <vector>
 
+#include "engine/spread/team.hpp"
+
 namespace warpscope::genes {
 
 // The levels of some genes in some runs, on the host.
+//
+// If an ensemble is spread over a team, each rank has the Levels of its own share, and lists only its own runs of any
+// group. The functions that find states are then collective, and give what they would for the whole in one process.
 struct Levels {
   int genes = 0;
   int runs = 0;
   std::vector<float> values;  // a row for each gene, and a column for each run
+  Team* team = &alone();
+  int first_run = 0;  // the number that column 0 has in the whole ensemble
 
   Levels() = default;
-  Levels(int gene_count, int run_count)
-      : genes(gene_count), runs(run_count), values(static_cast<std::size_t>(gene_count) * run_count) {}
+  Levels(int gene_count, int run_count);
 
   [[nodiscard]] std::span<const float> row(std::size_t gene) const {
     return std::span(values).subspan(gene * runs, runs);
@@ -25,6 +31,9 @@ struct Levels {
 
 using Runs = std::vector<int>;  // the numbers of some runs
 
+// These three are collective.
+std::int64_t count_of(const Levels& levels, const Runs& runs);
+std::vector<float> first_column(const Levels& levels, const Runs& runs);  // of the run with the lowest number
 std::vector<float> median_levels(const Levels& levels, const Runs& runs);
 
 // The largest difference of any gene, as a share of its level or of `usual` if that is higher.

@@ -34,4 +34,21 @@ SubstepLimits GenesProblem::substep_limits(std::int64_t step) const {
 
 double GenesProblem::usual_level() const { return std::clamp(constants.full_level(), 1e-9, 1.0); }
 
+GenesProblem GenesProblem::piece(int first, int count) const {
+  GenesProblem result = *this;
+  result.first_run = first;
+  result.runs = count;
+  result.other_runs = ensemble_runs() - count;
+  result.items_per_step = static_cast<double>(result.items());
+  result.fields.resize(1);
+  return result;
+}
+
+double GenesProblem::terms_to_evaluate() const {
+  constexpr double evaluations_a_decay_time = 60;
+  if (fit || !last_step) return HUGE_VAL;
+  const double evaluations_a_step = std::max<double>(stage_count, evaluations_a_decay_time * interval * constants.d);
+  return evaluations_a_step * static_cast<double>(*last_step) * ensemble_runs() * (genes() + network->edges());
+}
+
 }  // namespace warpscope::genes

@@ -56,6 +56,11 @@ struct GenesProblem : Problem {
   std::vector<GeneLevel> starts;
   std::vector<GeneLevel> holds;
   int runs = 1;
+  // A problem may be a piece of a larger ensemble. These are the number there of its first run, and the runs outside
+  // it.
+  int first_run = 0;
+  int other_runs = 0;
+  bool has_spare_run = false;  // its last run is computed, and not saved
   std::uint64_t seed = 0;
   bool activation_only = false;
   double interval = 0;
@@ -68,6 +73,12 @@ struct GenesProblem : Problem {
   std::vector<float> basal;  // each gene's e^n, or -1 if it is held
   std::vector<int> watched;  // the genes that the window's panels show
 
+  // Roughly how often the whole ensemble evaluates a gene or an edge. Infinite if that is not known.
+  [[nodiscard]] double terms_to_evaluate() const;
+  [[nodiscard]] GenesProblem piece(int first, int count) const;
+  // An implementation chooses its method by this, so that a piece gives what the whole would.
+  [[nodiscard]] int ensemble_runs() const { return runs + other_runs; }
+  [[nodiscard]] int saved_runs() const { return has_spare_run ? runs - 1 : runs; }
   [[nodiscard]] int genes() const { return network->genes(); }
   [[nodiscard]] std::int64_t items() const { return std::int64_t{genes()} * runs; }
   // The size of the field of levels: a row for each gene and a column for each run, or a single row if there is one

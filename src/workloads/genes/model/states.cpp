@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -14,20 +15,21 @@
 namespace warpscope::genes {
 namespace {
 
-Groups split_by_label(Groups groups, const std::vector<int>& labels) {
+Groups split_by_label(const Groups& groups, const std::vector<int>& labels, Team& team) {
   Groups parts;
-  for (Runs& runs : groups) {
-    std::ranges::stable_sort(runs, {}, [&](int run) { return labels[run]; });
-    for (auto begin = runs.begin(); begin != runs.end();) {
-      const auto end = std::find_if(begin, runs.end(), [&](int run) { return labels[run] != labels[*begin]; });
-      parts.emplace_back(std::exchange(begin, end), end);
-    }
+  for (const Runs& runs : groups) {
+    std::map<int, Runs> labelled;
+    for (const int run : runs) labelled[labels[run]].push_back(run);
+    std::vector<int> own;
+    for (const auto& [label, part] : labelled) own.push_back(label);
+    for (const int label : team.gather(std::move(own))) labelled.try_emplace(label);
+    for (auto& [label, part] : labelled) parts.push_back(std::move(part));
   }
   return parts;
 }
 
 // The run's weights are drawn again, which is quicker than fetching them from a GPU.
-bool run_is_stable(const GenesProblem& problem, const Levels& levels, int run) {
+bool run_is_stable(const GenesProblem& problem, int run, const std::vector<float>& levels) {
   const Network& network = *problem.network;
   const Draws draws(problem.seed, Draws::Purpose::weights);
   const auto octaves = static_cast<float>(std::log2(problem.constants.spread));
@@ -35,34 +37,34 @@ bool run_is_stable(const GenesProblem& problem, const Levels& levels, int run) {
   for (int edge = 0; float& weight : weights) weight = drawn_weight(weight, octaves, draws.uniform(run, edge++));
   return is_stable({network.genes(), 1, network.first.data(), network.source.data(), weights.data(),
                     problem.basal.data(), problem.kinetics()},
-                   levels.column(run));
+                   levels);
 }
 
 // The majority decides, since a cloud may hold a few runs that only seem to have settled, as they creep past a saddle.
-bool most_are_stable(const GenesProblem& problem, const Levels& levels, const Runs& sample) {
-  std::size_t stable = 0;
-  std::size_t unstable = 0;
-  for (const int run : sample) {
-    ++(run_is_stable(problem, levels, run) ? stable : unstable);
-    if (2 * std::max(stable, unstable) > sample.size()) break;
-  }
+bool most_are_stable(const GenesProblem& problem, const PickedRuns& sample) {
+  int stable = 0;
+  int unstable = 0;
+  for (int i = 0; 2 * std::max(stable, unstable) <= sample.levels.runs && i < sample.levels.runs; ++i)
+    ++(run_is_stable(problem, sample.numbers[i], sample.levels.column(i)) ? stable : unstable);
   return stable >= unstable;
 }
 
 std::vector<State> listed(const GenesProblem& problem, const Levels& levels, Groups groups, const RunSampler& sampler) {
   constexpr std::size_t runs_checked = 5;
-  std::vector<State> states(groups.size());
+  const std::vector<std::int64_t> counts = counts_of(levels, groups);
+  std::vector<PickedRuns> samples;
+  for (const Runs& runs : groups) samples.push_back(sampler.pick(runs, runs_checked));
+  // A hash breaks ties in the list, since the order of the runs does not decide it.
+  std::vector<std::pair<State, std::uint64_t>> hashed(groups.size());
   parallel_ranges(std::ssize(groups), 1, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t index = begin; index < end; ++index) {
-      const Runs sample = sampler.pick(groups[index], runs_checked);
-      // A state's first run breaks ties in the list, so it is one that the order of the runs does not decide.
-      std::iter_swap(groups[index].begin(), std::ranges::find(groups[index], sample.front()));
-      states[index] = {std::move(groups[index]), most_are_stable(problem, levels, sample)};
-    }
+    for (std::int64_t i = begin; i < end; ++i)
+      hashed[i] = {{std::move(groups[i]), most_are_stable(problem, samples[i]), counts[i]}, samples[i].lowest_hash};
   });
-  std::ranges::sort(states, std::greater{}, [&](const State& state) {
-    return std::tuple(state.stable, state.runs.size(), sampler.rank(state.runs.front()));
-  });
+  std::ranges::sort(hashed, std::greater{},
+                    [](const auto& each) { return std::tuple(each.first.stable, each.first.count, each.second); });
+  std::vector<State> states;
+  states.reserve(hashed.size());
+  for (auto& [state, hash] : hashed) states.push_back(std::move(state));
   return states;
 }
 
@@ -87,20 +89,23 @@ States StateFinder::find(const Levels& levels, std::span<const float> moving) {
   for (int run = 0; run < levels.runs; ++run) {
     if (moving[run] == 0) settled.push_back(run);
   }
-  const std::int64_t unsettled = levels.runs - std::ssize(settled);
-  if (settled.empty()) return {.unsettled = unsettled};
+  Team& team = *levels.team;
+  const std::int64_t settled_count = count_of(levels, settled);
+  const std::int64_t unsettled = team.total(levels.runs) - settled_count;
+  if (settled_count == 0) return {.unsettled = unsettled};
 
   const RunSampler sampler(levels);
   const double usual = problem_->usual_level();
   Groups groups{settled};
-  if (problem_->runs_share_weights() || settled.size() == 1) {
+  if (problem_->runs_share_weights() || settled_count == 1) {
     groups = split_at_gaps(levels, std::move(settled), usual);
   } else {
-    for (const Basins& circuit : basins()) groups = split_by_label(std::move(groups), circuit.label(levels, settled));
+    for (const Basins& circuit : basins()) groups = split_by_label(groups, circuit.label(levels, settled), team);
     // The weights alone can also switch a part of the network on or off, and a state may need uneven weights. But
     // chance may show a valley in one mirror state and not in another, and then the basins are all that can be trusted.
     Groups clouds = split_at_valleys(levels, groups, usual, sampler);
-    if (clouds != groups && respects_symmetry(*problem_, levels, clouds)) groups = std::move(clouds);
+    if (team.total(clouds != groups ? 1 : 0) > 0 && respects_symmetry(*problem_, levels, clouds))
+      groups = std::move(clouds);
   }
   return {listed(*problem_, levels, std::move(groups), sampler), unsettled};
 }
@@ -110,23 +115,31 @@ std::vector<float> typical_levels(const GenesProblem& problem, const Levels& lev
   std::vector<float> medians = median_levels(levels, runs);
   std::vector<float> largest(runs.size());
   std::vector<float> total(runs.size());
-  for (int gene = 0; gene < levels.genes; ++gene) {
-    const std::span<const float> row = levels.row(gene);
-    const float scale = 1 / std::max(static_cast<float>(problem.usual_level()), medians[gene]);
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      const float difference = scale * std::abs(row[runs[i]] - medians[gene]);
-      largest[i] = std::max(largest[i], difference);
-      total[i] += difference;
+  parallel_ranges(std::ssize(runs), 1 << 13, [&](std::int64_t begin, std::int64_t end) {
+    for (int gene = 0; gene < levels.genes; ++gene) {
+      const std::span<const float> row = levels.row(gene);
+      const float scale = 1 / std::max(static_cast<float>(problem.usual_level()), medians[gene]);
+      for (std::int64_t i = begin; i < end; ++i) {
+        const float difference = scale * std::abs(row[runs[i]] - medians[gene]);
+        largest[i] = std::max(largest[i], difference);
+        total[i] += difference;
+      }
     }
-  }
-  if (std::ranges::min(largest) <= alike_levels) return medians;
+  });
+  const auto least_of = [&](const std::vector<float>& own) {
+    return std::ranges::min(levels.team->gather(std::vector{own.empty() ? INFINITY : std::ranges::min(own)}));
+  };
+  if (least_of(largest) <= alike_levels) return medians;
 
   // Runs may tie, as a state's only two do. Their levels then decide, and not their order.
-  const float least = std::ranges::min(total);
+  const float least = least_of(total);
   std::vector<float> nearest;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (total[i] == least) nearest = std::max(nearest, levels.column(runs[i]));
   }
+  const std::vector<float> all = levels.team->gather(nearest);
+  for (auto column = all.begin(); column != all.end(); column += levels.genes)
+    nearest = std::max(nearest, std::vector(column, column + levels.genes));
   return nearest;
 }
 

@@ -11,8 +11,9 @@
 namespace warpscope::genes {
 
 struct State {
-  Runs runs;
+  Runs runs;  // this rank's
   bool stable = true;
+  std::int64_t count = 0;  // of the whole team's runs
 };
 
 // The distinct steady states of some runs.

@@ -53,14 +53,22 @@ struct Profile {
   [[nodiscard]] double clear_difference() const { return 0.1 + 2 / std::sqrt(runs); }
 };
 
+// The sums are of whole numbers, so they do not depend on how the runs are spread over a team.
 Profile profile_of(const Levels& levels, const Runs& runs, const std::vector<std::vector<int>>& sets, double usual) {
-  Profile profile{static_cast<double>(runs.size())};
+  const double unit = usual * 0x1p-12;
+  std::vector<std::int64_t> sums;
   for (const std::vector<int>& genes : sets) {
     for (const int gene : genes) {
-      double sum = 0;
-      for (const int run : runs) sum += levels.row(gene)[run];
-      profile.means.push_back(static_cast<float>(sum / profile.runs));
+      std::int64_t& sum = sums.emplace_back();
+      for (const int run : runs) sum += std::llrint(std::min(0x1p32, levels.row(gene)[run] / unit));
     }
+  }
+  levels.team->add_up(sums);
+  Profile profile{static_cast<double>(count_of(levels, runs))};
+  for (const std::vector<int>& genes : sets) {
+    for (std::size_t i = 0; i < genes.size(); ++i)
+      profile.means.push_back(
+          static_cast<float>(unit * static_cast<double>(sums[profile.means.size()]) / profile.runs));
     const std::span<float> means = std::span(profile.means).last(genes.size());
     std::ranges::sort(means);
     profile.lopsided |= largest_difference(means.first(1), means.last(1), usual) > profile.clear_difference();

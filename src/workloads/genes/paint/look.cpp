@@ -69,12 +69,13 @@ Plane follow_runs(const GenesProblem& problem, const Values& look, const Levels&
       direction[chosen_genes(problem, look).at(axis)] = 1;
     }
     auto [low, high] = std::ranges::minmax(project_runs(sample, runs, direction));
-    const double margin = std::max(0.1 * (high - low), 0.25 * problem.usual_level());
-    low = components ? low - margin : 0;
-    high = components ? high + margin : std::max(1.25 * high, problem.usual_level());
+    // The margin is for the runs that are not in the sample.
+    const double margin = std::max(0.08 * (high - low), 0.05 * problem.usual_level());
+    low = components ? low - margin : std::max(low - margin, -margin / 4);
+    high += margin;
     // An axis's range widens quickly and narrows slowly.
     const auto ease = [&](double& end, double wanted, bool opens) {
-      end = previous ? std::lerp(end, wanted, opens ? 0.3 : 0.03) : wanted;
+      end = previous ? std::lerp(end, wanted, opens ? 0.5 : 0.1) : wanted;
     };
     ease(plane.low.at(axis), low, low < plane.low.at(axis));
     ease(plane.high.at(axis), high, high > plane.high.at(axis));
@@ -100,6 +101,14 @@ std::optional<Plane> plane_in(const Values& look, const GenesProblem& problem) {
   return Plane{{Direction(first, first + genes), Direction(first + genes, numbers.end())},
                {numbers[0], numbers[1]},
                {numbers[2], numbers[3]}};
+}
+
+// The two axes have unrelated units, so the plot need not stay square. It is stretched to fill the picture when the
+// camera is fitted to the world.
+std::array<glm::dvec2, 2> plot_corners(const View& view) {
+  const glm::dvec2 size(view.size);
+  const glm::dvec2 half = 0.48 * plot_side * size / std::min(size.x, size.y) * glm::dvec2(1, -1);
+  return {plot_side / 2.0 - half, plot_side / 2.0 + half};
 }
 
 double grid_spacing(double range) {

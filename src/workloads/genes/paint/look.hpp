@@ -46,6 +46,8 @@ std::string plane_text(const Plane& plane);
 // Reads the plane that plane_text() stored in the look. Empty if there is none, or if it does not fit this problem.
 std::optional<Plane> plane_in(const Values& look, const GenesProblem& problem);
 
+// Where in the world a plot has the low ends of both its axes, and the high ends.
+std::array<glm::dvec2, 2> plot_corners(const View& view);
 // Returns a round spacing that gives about five grid lines over `range`.
 double grid_spacing(double range);
 // The level at the top of the colour scale, and of a fit's picture.

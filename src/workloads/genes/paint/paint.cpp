@@ -17,12 +17,8 @@ Scale scale_between(double low, double high, double low_pixel, double high_pixel
 
 Density empty_density(const View& view, const Canvas& canvas, const Plane& plane, Scratch& scratch,
                       const Context& context) {
-  // The two axes have unrelated units, so the plot need not stay square. It is stretched to fill the picture when the
-  // camera is fitted to the world.
-  const glm::dvec2 size(view.size);
-  const glm::dvec2 half = 0.48 * plot_side * size / std::min(size.x, size.y) * glm::dvec2(1, -1);
-  const glm::dvec2 low = view.to_pixel(plot_side / 2.0 - half);
-  const glm::dvec2 high = view.to_pixel(plot_side / 2.0 + half);
+  const glm::dvec2 low = view.to_pixel(plot_corners(view).front());
+  const glm::dvec2 high = view.to_pixel(plot_corners(view).back());
   const auto axis = [&](int index) {
     const double from = plane.low.at(index);
     const double to = plane.high.at(index);

@@ -225,14 +225,14 @@ std::vector<KernelArray> EnsembleRun::arrays() const {
 void EnsembleRun::draw_weights() {
   genes::draw_weights({where(), context()}, weights_.data<float>(), edge_weights_.data<float>(),
                       problem().network->edges(), problem().runs, problem().constants.spread,
-                      Draws(problem().seed, Draws::Purpose::weights));
+                      Draws(problem().seed, Draws::Purpose::weights).from_row(problem().first_run));
 }
 
 void EnsembleRun::draw_starts() {
   const int runs = problem().runs;
   auto* const front = levels_[front_].data<float>();
   draw_levels({where(), context()}, front, problem().genes(), runs, problem().constants.full_level(),
-              Draws(problem().seed, Draws::Purpose::starts));
+              Draws(problem().seed, Draws::Purpose::starts).from_row(problem().first_run));
   for (const GeneLevel& start : problem().starts)
     fill_levels({where(), context()}, front + model().at(start.gene, 0), runs, start.level);
   if (second_field() != nullptr) context().fill_with_zeros(where(), second_field(), level_bytes());

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "ui/widgets/plot_row.hpp"
+#include "ui/widgets/screen.hpp"
 #include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/workspace/workspace.hpp"
@@ -83,6 +84,33 @@ void draw_run_choice(Values& look, int runs, bool fits) {
   if (ui::slider("##run", run, 1, runs, "run %d", ImGuiSliderFlags_AlwaysClamp)) look.set("run", std::int64_t{run});
   ui::explain("chosen run",
               fits ? "Which of the measured runs is shown" : "The run that the graph and the courses show");
+}
+
+// Numbers the grid lines of one axis, inside the plot's lower or left edge, or the picture's if that is nearer.
+void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis) {
+  const auto [low_corner, high_corner] = plot_corners(screen.view);
+  const ImVec2 edge{std::max(screen.at(low_corner).x, screen.area.min.x),
+                    std::min(screen.at(low_corner).y, screen.area.max.y)};
+  const double low = plane.low.at(axis);
+  const double range = plane.high.at(axis) - low;
+  const double spacing = grid_spacing(range);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  // A plane from a scene may be far too narrow for its place, so the ticks are counted and not walked to the end.
+  constexpr int most_ticks = 10;
+  for (int tick = 0; tick < most_ticks; ++tick) {
+    const double value = (std::ceil(low / spacing) + tick) * spacing;
+    if (value > low + range) break;
+    const ImVec2 place = screen.at(low_corner + (high_corner - low_corner) * ((value - low) / range));
+    const ImVec2 foot = axis == 0 ? ImVec2(place.x, edge.y) : ImVec2(edge.x, place.y);
+    const ImVec2 tip = axis == 0 ? ImVec2(foot.x, foot.y - ui::em(0.3F)) : ImVec2(foot.x + ui::em(0.3F), foot.y);
+    draw.AddLine(foot, tip, ui::colours::faint);
+    const std::string text = fmt::format("{:.4g}", value + 0.0);
+    const ImVec2 corner = axis == 0 ? ImVec2(tip.x - ui::width_of(text) / 2, tip.y - ui::em(1))
+                                    : ImVec2(tip.x + ui::em(0.2F), tip.y - ui::em(0.5F));
+    // The two axes' numbers would meet in the corner.
+    const bool is_clear = axis == 0 ? corner.x > edge.x + ui::em(0.5F) : corner.y < edge.y - ui::em(2.2F);
+    if (is_clear) draw.AddText(corner, ui::colours::faint, text.c_str());
+  }
 }
 
 }  // namespace
@@ -171,6 +199,13 @@ std::vector<ui::KeyHelp> GenesUi::key_help() const {
   return {{"Click on a gene", "In the graph: knock it out, then hold it high, then let it go"}};
 }
 
+void GenesUi::draw_over(const ui::Workspace& workspace, const ui::Screen& screen) const {
+  if (!sample_ || picture_of(*problem_) != Picture::density || workspace.shows_diagram()) return;
+  if (const std::optional<Plane> plane = plane_in(workspace.view.look, *problem_)) {
+    for (const int axis : {0, 1}) draw_ticks(screen, *plane, axis);
+  }
+}
+
 std::string GenesUi::caption(const ui::Workspace& workspace) const {
   if (!sample_) return {};
   const GenesProblem& problem = *problem_;
@@ -191,8 +226,7 @@ std::string GenesUi::caption(const ui::Workspace& workspace) const {
     const std::string name = shows_components(problem, look)
                                  ? fmt::format("PC{}", axis + 1)
                                  : problem.network->names[problem.watched[chosen_genes(problem, look).at(axis)]];
-    text += fmt::format("{} {} {:.2g} to {:.2g}", axis == 0 ? "\n→" : "  ↑", name, plane->low.at(axis),
-                        plane->high.at(axis));
+    text += fmt::format("{} {}", axis == 0 ? "  →" : "  ↑", name);
   }
   return text;
 }

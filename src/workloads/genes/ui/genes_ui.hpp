@@ -19,6 +19,7 @@ class GenesUi final : public ui::WorkloadUi {
   void draw_plots(ui::Workspace& workspace) override;
   [[nodiscard]] std::optional<float> plots_height() const override { return 13.5F; }
   [[nodiscard]] std::vector<ui::KeyHelp> key_help() const override;
+  void draw_over(const ui::Workspace& workspace, const ui::Screen& screen) const override;
   [[nodiscard]] std::string caption(const ui::Workspace& workspace) const override;
   [[nodiscard]] std::vector<ui::Legend> legends(const ui::Workspace& workspace) const override;
 

@@ -106,7 +106,10 @@ struct ByCounts {
   ConwayPair pair;
 
   HOST_DEVICE unsigned push(unsigned west, unsigned centre, unsigned east, Pairing pairing = Pairing::alone) {
-    const Sum sums = add_three(west, centre, east);
+    return push_sums(add_three(west, centre, east), centre, pairing);
+  }
+
+  HOST_DEVICE unsigned push_sums(Sum sums, unsigned centre, Pairing pairing) {
     if (pairing == Pairing::first) pair = ConwayPair(middle, sums);
     const unsigned next = rule == conway.table && pairing != Pairing::alone
                               ? pair.next_cells(pairing == Pairing::first ? above : sums, alive)

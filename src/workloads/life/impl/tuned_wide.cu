@@ -1,4 +1,4 @@
-// `tuned` for Larger than Life: the launches of the running sums in range_sums.hpp.
+// `tuned` for Larger than Life with a long range: the launches of the running sums in range_sums.hpp.
 
 #include "gpu/check.hpp"
 #include "workloads/life/impl/range_sums.hpp"

@@ -10,11 +10,10 @@
 namespace warpscope::life {
 
 std::string to_rle(const Clip& clip, const Rule& rule) {
-  std::string text = fmt::format("x = {}, y = {}, rule = {}\n", clip.size.width, clip.size.height, to_text(rule));
-  RleEncoder encoder([&](const std::string& line) { text += line; }, states_of(rule));
+  RleEncoder encoder(states_of(rule));
   for (const CellRun& run : clip.runs) encoder.add({run.x, run.y}, run.length, run.state);
-  encoder.finish();
-  return text;
+  return fmt::format("x = {}, y = {}, rule = {}\n{}", clip.size.width, clip.size.height, to_text(rule),
+                     encoder.finish());
 }
 
 Pattern read_clipboard(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/host_memory.hpp"
 #include "core/text.hpp"
@@ -22,22 +23,28 @@ PatternBuilder::PatternBuilder(const PatternText& text) : text_(text) { pattern.
 
 void PatternBuilder::add(Point start, std::int64_t length, int state) {
   note_state(state);
-  auto& runs = pattern.runs;
-  if (runs.empty()) first_ = end_ = start;
-  first_ = {std::min(first_.x, start.x), std::min(first_.y, start.y)};
-  end_ = {std::max(end_.x, start.x + length), std::max(end_.y, start.y + 1)};
-  require_within_limit(std::max({end_.x, end_.y, end_.x - first_.x, end_.y - first_.y}));
+  include({start.x, start.y, length, 1});
+  RunList& runs = pattern.runs;
+  in_order_ = in_order_ && (runs.empty() || start.y >= runs.back().y);
+  const std::size_t before = runs.size();
+  runs.add({static_cast<int>(start.x), static_cast<int>(start.y), static_cast<int>(length), state});
+  if (runs.size() > before) require_memory(runs.size(), sizeof(CellRun));
+}
 
-  if (!runs.empty()) {
-    CellRun& last = runs.back();
-    if (start == Point{last.x + last.length, last.y} && state == last.state) {
-      last.length += static_cast<int>(length);
-      return;
-    }
-    in_order_ = in_order_ && start.y >= last.y;
-  }
-  runs.push_back({static_cast<int>(start.x), static_cast<int>(start.y), static_cast<int>(length), state});
-  require_memory(runs.size(), sizeof(CellRun));
+void PatternBuilder::add_rows(RunList&& runs, const Region& box) {
+  if (runs.empty()) return;
+  include(box);
+  const std::size_t before = pattern.runs.size();
+  pattern.runs.append(std::move(runs));
+  if (pattern.runs.size() / (4 * items_between_memory_checks) > before / (4 * items_between_memory_checks))
+    require_free(16 * items_between_memory_checks * sizeof(CellRun));
+}
+
+void PatternBuilder::include(const Region& box) {
+  if (pattern.runs.empty()) first_ = end_ = {box.x, box.y};
+  first_ = {std::min(first_.x, box.x), std::min(first_.y, box.y)};
+  end_ = {std::max(end_.x, box.right()), std::max(end_.y, box.bottom())};
+  require_within_limit(std::max({end_.x, end_.y, end_.x - first_.x, end_.y - first_.y}));
 }
 
 void PatternBuilder::add_at(Point start, std::int64_t length, int state) {
@@ -80,20 +87,24 @@ void PatternBuilder::note_state(int state) {
 }
 
 void PatternBuilder::require_memory(std::size_t items, std::size_t item_bytes) const {
-  if (items == 0 || items % items_between_memory_checks != 0) return;
-  if (free_host_bytes() < static_cast<double>(4 * items_between_memory_checks * item_bytes)) {
+  if (items > 0 && items % items_between_memory_checks == 0) require_free(4 * items_between_memory_checks * item_bytes);
+}
+
+void PatternBuilder::require_free(std::size_t bytes) const {
+  if (free_host_bytes() < static_cast<double>(bytes))
     throw MachineError(text_.place() + ": the pattern does not fit in the free memory");
-  }
 }
 
 Pattern PatternBuilder::finish() && {
-  if (!in_order_) std::ranges::sort(pattern.runs, {}, &CellRun::y);
+  if (!in_order_) {
+    require_free(pattern.runs.size() * sizeof(CellRun));
+    std::vector<CellRun> sorted = std::exchange(pattern.runs, {}).unpacked();
+    std::ranges::sort(sorted, {}, &CellRun::y);
+    for (const CellRun& run : sorted) pattern.runs.push_back(run);
+  }
   if (!pattern.runs.empty()) pattern.extent = {first_.x, first_.y, end_.x - first_.x, end_.y - first_.y};
   if (anchor_) {
-    for (CellRun& run : pattern.runs) {
-      run.x -= static_cast<int>(first_.x);
-      run.y -= static_cast<int>(first_.y);
-    }
+    pattern.runs.shift(static_cast<int>(-first_.x), static_cast<int>(-first_.y));
     pattern.position = Point{anchor_->x + first_.x, anchor_->y + first_.y};
     pattern.extent.x = pattern.extent.y = 0;
   }

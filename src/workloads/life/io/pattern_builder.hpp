@@ -21,6 +21,9 @@ class PatternBuilder {
   // Like add(), but in Golly's coordinates, which then give the pattern its position. A reader must not use both.
   void add_at(Point start, std::int64_t length, int state);
 
+  // Adds runs that lie below all those so far, in states that have been noted. `box` is their bounding box.
+  void add_rows(RunList&& runs, const Region& box);
+
   // Records the highest state. add() calls this itself.
   void note_state(int state);
 
@@ -40,6 +43,9 @@ class PatternBuilder {
   Pattern pattern;
 
  private:
+  void include(const Region& box);
+  void require_free(std::size_t bytes) const;
+
   const PatternText& text_;
   std::size_t comment_bytes_ = 0;
   std::optional<Point> anchor_;  // the first cell given to add_at(); runs are relative to it, to fit in 32 bits

@@ -30,6 +30,16 @@ class PatternText {
   }
   bool at_line_end() { return peek() == '\n' || peek() == TextReader::end_of_file; }
 
+  // For a parser that takes many characters at once. ahead() returns the next `bytes` characters, or all that are left,
+  // and is valid until the text is read. skip() takes some of them, which hold `lines` line ends.
+  std::string_view ahead(std::size_t bytes);
+  void skip(std::size_t bytes, std::int64_t lines) {
+    taken_ += bytes;
+    line_ += lines;
+  }
+  // How many characters have been read.
+  [[nodiscard]] std::size_t offset() const { return before_piece_ + taken_; }
+
   // Skips blanks and line ends. Returns false at the end of the file.
   bool skip_to_text();
   // These four are as in TextReader.
@@ -39,12 +49,15 @@ class PatternText {
   [[nodiscard]] BadInput error(std::string_view cause) const;
 
  private:
-  bool read_piece();
+  bool read_piece() { return !ahead(opening_bytes).empty(); }
+  bool add_plain_stretch(std::size_t most);
+  void add_character();
   void add_wide_character(int first_byte);
 
   TextReader& reader_;
   std::string piece_;
   int first_of_line_ = 0;  // the first character that is not blank on the line that is being added, or 0
+  std::size_t before_piece_ = 0;
   std::size_t taken_ = 0;
   std::int64_t line_ = 1;
 };

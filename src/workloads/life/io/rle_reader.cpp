@@ -4,8 +4,11 @@
 #include <sstream>
 
 #include "core/text.hpp"
+#include "engine/model/open_fields.hpp"
 #include "workloads/life/io/pattern_builder.hpp"
 #include "workloads/life/io/readers.hpp"
+#include "workloads/life/io/rle_rows.hpp"
+#include "workloads/life/rules/board_text.hpp"
 #include "workloads/life/rules/rule_text.hpp"
 
 namespace warpscope::life {
@@ -116,6 +119,28 @@ class RleParser {
       } else {
         read_tag(static_cast<char>(character), std::max<std::int64_t>(count_, 1));
         count_ = 0;
+        if (character == '$') read_plain_rows();
+      }
+    }
+  }
+
+  // Takes rows in bulk, until some text needs the rest of this parser.
+  void read_plain_rows() {
+    constexpr std::size_t batch_bytes = 1 << 22;
+    while (text_.offset() >= bulk_from_) {
+      const std::string_view batch = text_.ahead(batch_bytes);
+      std::vector<RleRows> parts = parse_rle_rows(batch, has_header_ ? builder_.pattern.highest_state : 1);
+      const std::size_t batch_end = text_.offset() + batch.size();
+      if (parts.empty()) bulk_from_ = batch_end + 1;
+      for (RleRows& part : parts) {
+        if (!part.is_plain || next_.y + part.rows > longest_side) {
+          bulk_from_ = batch_end + 1;
+          return;
+        }
+        part.runs.shift(0, static_cast<int>(next_.y));
+        builder_.add_rows(std::move(part.runs), shifted(part.box, next_));
+        next_.y += part.rows;
+        text_.skip(part.text.size(), part.lines);
       }
     }
   }
@@ -158,6 +183,7 @@ class RleParser {
   bool finished_ = false;
   std::int64_t count_ = 0;
   Point next_;
+  std::size_t bulk_from_ = 0;  // the offset in the text before which rows are read one character at a time
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ Clip clip_of(const Pattern& pattern) {
     require_within_clip_limit(cells += run.length);
     clip.runs.push_back(run);
   };
-  std::ranges::for_each(pattern.runs, add);
+  pattern.runs.for_each(add);
   if (pattern.tree) {
     pattern.tree->for_each_run(pattern.extent, add);
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/host.hpp"
 #include "engine/model/open_fields.hpp"
 #include "workloads/life/model/quadtree.hpp"
 #include "workloads/life/model/tiles.hpp"
@@ -18,17 +19,41 @@ Region to_whole_tiles(const Region& region) {
   return {words.x, top, words.width, round_up(region.bottom() - top, tile_side)};
 }
 
-std::vector<Region> tiles_of_runs(const Pattern& pattern, Point origin) {
-  std::vector<Region> tiles;
-  std::vector<Region> shelf;
-  const auto close_shelf = [&] { std::ranges::copy(unite(std::exchange(shelf, {})), std::back_inserter(tiles)); };
-  for (const CellRun& run : pattern.runs) {
-    const Region under = to_whole_tiles({origin.x + run.x, origin.y + run.y, run.length, 1});
-    if (!shelf.empty() && shelf.back().y != under.y) close_shelf();
-    if (shelf.empty() || shelf.back() != under) shelf.push_back(under);
+// Unites regions that are one tile tall, and that come in the order of their rows.
+class TileRows {
+ public:
+  void add(const Region& tiles) {
+    if (!row_.empty() && row_.back().y != tiles.y) close_row();
+    if (!row_.empty() && row_.back().x <= tiles.x && tiles.x <= row_.back().right()) {
+      row_.back().width = std::max(row_.back().width, tiles.right() - row_.back().x);
+    } else {
+      row_.push_back(tiles);
+    }
   }
-  close_shelf();
-  return tiles;
+
+  std::vector<Region> finish() && {
+    close_row();
+    return std::move(united_);
+  }
+
+ private:
+  void close_row() { std::ranges::copy(unite(std::exchange(row_, {})), std::back_inserter(united_)); }
+
+  std::vector<Region> united_;
+  std::vector<Region> row_;
+};
+
+std::vector<Region> tiles_of_runs(const Pattern& pattern, Point origin) {
+  TileRows all;
+  parallel_in_order(std::ssize(pattern.runs.pieces()), [&](std::int64_t piece) {
+    TileRows some;
+    pattern.runs.pieces()[piece].for_each(
+        [&](const CellRun& run) { some.add(to_whole_tiles({origin.x + run.x, origin.y + run.y, run.length, 1})); });
+    return [&all, regions = std::move(some).finish()] {
+      for (const Region& tiles : regions) all.add(tiles);
+    };
+  });
+  return std::move(all).finish();
 }
 
 // Covers the tree with squares of up to 8×8 tiles. They are small enough to skip the empty space, and large enough to

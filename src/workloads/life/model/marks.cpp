@@ -33,19 +33,14 @@ void drop_marks_of_tree(const Quadtree& marked, Pattern& pattern) {
 Pattern without_marks(const Pattern& marked) {
   Pattern pattern = marked;
   pattern.highest_state = 1;
-  pattern.runs.clear();
+  pattern.runs = {};
   pattern.extent = {};
   if (marked.tree) drop_marks_of_tree(*marked.tree, pattern);
-  for (const auto& [x, y, length, state] : marked.runs) {
-    if (state % 2 == 0) continue;
-    pattern.extent = box_round(pattern.extent, {x, y, length, 1});
-    if (!pattern.runs.empty() && pattern.runs.back().y == y &&
-        pattern.runs.back().x + pattern.runs.back().length == x) {
-      pattern.runs.back().length += length;
-    } else {
-      pattern.runs.push_back({x, y, length, 1});
-    }
-  }
+  marked.runs.for_each([&](const CellRun& run) {
+    if (run.state % 2 == 0) return;
+    pattern.extent = box_round(pattern.extent, {run.x, run.y, run.length, 1});
+    pattern.runs.add({run.x, run.y, run.length, 1});
+  });
   return pattern;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "core/parameter.hpp"
 #include "engine/data/band.hpp"
+#include "workloads/life/model/run_list.hpp"
 
 namespace warpscope::life {
 
@@ -21,22 +21,13 @@ constexpr std::int64_t most_steps = 1'000'000'000'000'000'000;
 // The largest generation or coordinate that a file may give. It leaves room to continue after the longest run.
 constexpr std::int64_t furthest = 2 * most_steps;
 
-// A horizontal run of adjacent cells that share one state above 0.
-struct CellRun {
-  int x = 0;
-  int y = 0;
-  int length = 0;
-  int state = 1;
-  friend bool operator==(const CellRun&, const CellRun&) = default;
-};
-
 // A pattern as its file gives it, before it is put on a board.
 struct Pattern {
   std::string source;                    // the file's name, for messages
   std::string file;                      // empty for an apgcode or a pattern of the library
   std::string entry;                     // its path in `file`, if that is an archive
   std::string note;                      // for the user, about how it was chosen
-  std::deque<CellRun> runs;              // sorted by row, and relative to the pattern's top-left corner
+  RunList runs;                          // sorted by row, and relative to the pattern's top-left corner
   std::shared_ptr<const Quadtree> tree;  // replaces `runs` for a macrocell file, whose runs may be too many to list
   Region extent;                         // the bounding box of the live cells
   Size declared_size;                    // from the header. It only serves to centre the pattern, and may be wrong.

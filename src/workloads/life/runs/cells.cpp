@@ -1,7 +1,9 @@
 #include "workloads/life/runs/cells.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "core/host.hpp"
 #include "engine/model/open_fields.hpp"
 #include "workloads/life/model/band_cells.hpp"
 #include "workloads/life/model/footprint.hpp"
@@ -11,6 +13,8 @@
 
 namespace warpscope::life {
 namespace {
+
+constexpr std::int64_t rows_a_task = 256;
 
 std::vector<Region> bands_over(const Region& region, const Run& run) {
   return cut_into_bands(whole_words(region, run), element_of(run));
@@ -29,31 +33,29 @@ void add_pattern(const MutableBand& band, const Pattern& pattern, Point origin, 
   };
   if (pattern.tree)
     pattern.tree->for_each_run({region.x - origin.x, region.y - origin.y, region.width, region.height}, add);
-  auto run = std::ranges::lower_bound(pattern.runs, region.y - origin.y, {},
-                                      [](const CellRun& each) { return std::int64_t{each.y}; });
-  for (; run != pattern.runs.end() && origin.y + run->y < region.bottom(); ++run) add(*run);
+  const std::vector<RunList::Piece>& pieces = pattern.runs.pieces();
+  parallel_ranges(region.height, rows_a_task, [&](std::int64_t begin, std::int64_t end) {
+    const std::int64_t top = region.y - origin.y + begin;
+    const std::int64_t bottom = top + end - begin;
+    auto piece = std::ranges::partition_point(pieces, [&](const auto& each) { return each.last_row() < top; });
+    for (; piece != pieces.end() && piece->first_row() < bottom; ++piece) {
+      piece->for_each([&](const CellRun& run) {
+        if (run.y >= top && run.y < bottom) add(run);
+      });
+    }
+  });
 }
 
-// Brings the bands to the host, and calls visit(band, y) for their rows in reading order.
-void for_each_row(const Run& run, const Region& region, Context& context,
-                  const std::function<void(const Band&, std::int64_t)>& visit) {
-  const std::vector<Region> parts = occupied_bands(region, run);
-  BorrowedScratch borrowed(context);
-  for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
-    end = std::find_if(first + 1, parts.end(),
-                       [&](const Region& part) { return part.y != first->y || part.height == 1; });
-    // Bands that lie side by side are visited alternately, row by row, so they must all be in memory together. All but
-    // the last therefore get scratch memory of their own.
-    std::vector<Scratch> kept(end - first - 1);
-    std::vector<Band> shelf;
-    for (Scratch& scratch : kept) {
-      const MutableBand band = scratch.band(Where::host, element_of(run), first[std::ssize(shelf)]);
-      context.copy(band, run.read(0, band.region, borrowed));
-      shelf.push_back(band.view());
-    }
-    shelf.push_back(context.bring(run.read(0, end[-1], borrowed), Where::host, borrowed));
-    for (std::int64_t y = 0; y < first->height; ++y) {
-      for (const Band& band : shelf) visit(band, y);
+// Calls visit(band, x, y, cells) for the words that are not empty in the rows of `region`, in reading order. x and y
+// are relative to the band.
+template <class Visit>
+void for_each_word_of(Shelf shelf, const Region& region, const Visit& visit) {
+  const Region& first = shelf.front().region;
+  for (std::int64_t y = std::max(region.y, first.y); y < std::min(region.bottom(), first.bottom()); ++y) {
+    for (const Band& band : shelf) {
+      for (std::int64_t x = 0; x < band.region.width; x += 64) {
+        if (const std::uint64_t cells = occupied_cells(band, x / 64, y - first.y)) visit(band, x, y - first.y, cells);
+      }
     }
   }
 }
@@ -161,31 +163,49 @@ void draw_line(Run& run, Point from, Point to, int state, Context& context) {
   }
 }
 
+void for_each_shelf(const Run& run, const Region& region, Context& context, const std::function<void(Shelf)>& visit) {
+  const std::vector<Region> parts = occupied_bands(region, run);
+  BorrowedScratch borrowed(context);
+  for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
+    end = std::find_if(first + 1, parts.end(),
+                       [&](const Region& part) { return part.y != first->y || part.height == 1; });
+    // A shelf's bands are in memory together, so all but the last get scratch memory of their own.
+    std::vector<Scratch> kept(end - first - 1);
+    std::vector<Band> shelf;
+    for (Scratch& scratch : kept) {
+      const MutableBand band = scratch.band(Where::host, element_of(run), first[std::ssize(shelf)]);
+      context.copy(band, run.read(0, band.region, borrowed));
+      shelf.push_back(band.view());
+    }
+    shelf.push_back(context.bring(run.read(0, end[-1], borrowed), Where::host, borrowed));
+    visit(shelf);
+  }
+}
+
 void for_each_word(const Run& run, const Region& region, Context& context,
                    const std::function<void(std::int64_t, std::int64_t, std::uint64_t)>& visit) {
-  for_each_row(run, region, context, [&](const Band& band, std::int64_t y) {
-    for (std::int64_t x = 0; x < band.region.width; x += 64) {
-      const std::uint64_t cells = occupied_cells(band, x / 64, y);
-      if (cells != 0) visit(band.region.x + x, band.region.y + y, cells);
+  for_each_shelf(run, region, context, [&](Shelf shelf) {
+    for_each_word_of(shelf, region, [&](const Band& band, std::int64_t x, std::int64_t y, std::uint64_t cells) {
+      visit(band.region.x + x, band.region.y + y, cells);
+    });
+  });
+}
+
+void for_each_run(Shelf shelf, const Region& region, const RunVisitor& visit) {
+  for_each_word_of(shelf, region, [&](const Band& band, std::int64_t x, std::int64_t y, std::uint64_t cells) {
+    const Point first{band.region.x + x, band.region.y + y};
+    for (cells &= bit_range(region.x - first.x, region.right() - first.x); cells != 0;) {
+      const int begin = std::countr_zero(cells);
+      const bool is_bit = band.type == ElementType::bit();
+      const int length = is_bit ? std::countr_one(cells >> begin) : 1;
+      visit({first.x + begin, first.y}, length, is_bit ? 1 : state_of(band, x + begin, y));
+      cells &= ~low_bits(begin + length);
     }
   });
 }
 
-void for_each_run(const Run& run, const Region& region, Context& context,
-                  const std::function<void(Point, std::int64_t, int)>& visit) {
-  for_each_row(run, region, context, [&](const Band& band, std::int64_t y) {
-    const Region& part = band.region;
-    for (std::int64_t x = 0; x < part.width; x += 64) {
-      std::uint64_t cells =
-          occupied_cells(band, x / 64, y) & bit_range(region.x - part.x - x, region.right() - part.x - x);
-      while (cells != 0) {
-        const int begin = lowest_bit(cells);
-        const int length = band.type == ElementType::bit() ? lowest_bit(~(cells >> begin)) : 1;
-        visit({part.x + x + begin, part.y + y}, length, state_of(band, x + begin, y));
-        cells &= ~low_bits(begin + length);
-      }
-    }
-  });
+void for_each_run(const Run& run, const Region& region, Context& context, const RunVisitor& visit) {
+  for_each_shelf(run, region, context, [&](Shelf shelf) { for_each_run(shelf, region, visit); });
 }
 
 Region live_extent(const Run& run, Context& context) {

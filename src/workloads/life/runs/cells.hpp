@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "engine/data/context.hpp"
@@ -37,6 +38,12 @@ int state_at(const Run& run, Point cell, Context& context);
 // Any part of the line that lies beyond the board's edges is left out.
 void draw_line(Run& run, Point from, Point to, int state, Context& context);
 
+// Bands on the host that cover the same rows, from left to right.
+using Shelf = std::span<const Band>;
+
+// Brings the parts of `region` that are not empty to the host, a shelf at a time, in reading order.
+void for_each_shelf(const Run& run, const Region& region, Context& context, const std::function<void(Shelf)>& visit);
+
 // Brings the rows of `region` to the host, and calls visit(x, y, cells) for each word with a cell that is not empty, in
 // reading order.
 void for_each_word(const Run& run, const Region& region, Context& context,
@@ -44,8 +51,9 @@ void for_each_word(const Run& run, const Region& region, Context& context,
 
 // Calls visit(start, length, state) for each horizontal run of cells in `region` that share a state above 0, in reading
 // order. One such run may be split over several calls.
-void for_each_run(const Run& run, const Region& region, Context& context,
-                  const std::function<void(Point, std::int64_t, int)>& visit);
+using RunVisitor = std::function<void(Point, std::int64_t, int)>;
+void for_each_run(const Run& run, const Region& region, Context& context, const RunVisitor& visit);
+void for_each_run(Shelf shelf, const Region& region, const RunVisitor& visit);
 
 // The smallest region that holds every cell that is not empty. It is all zeros if there is none. live_extent() asks the
 // run, and measure_extent() reads the cells.

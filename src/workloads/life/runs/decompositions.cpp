@@ -11,6 +11,7 @@ namespace warpscope::life {
 namespace {
 
 constexpr std::int64_t warps_a_block = strip_threads / warp_threads;
+constexpr std::int64_t tile_word_cells = 64;
 
 Size inside(Size tile, std::int64_t halo) { return {tile.width - 2 * halo, tile.height - 2 * halo}; }
 Size count_of(Size board, Size piece) {
@@ -108,6 +109,63 @@ Decomposition in_strips(const Strips& strips) {
           .summary =
               fmt::format("{} blocks of {} warps, along bands of {} rows with a halo of {}",
                           format_count(strips.blocks()), warps_a_block, format_count(strips.band_rows), strips.depth),
+          .owner = owner};
+}
+
+Size RegisterTiles::written() const { return {(lanes - 1) * tile_word_cells, threads / lanes * rows - 2 * depth}; }
+
+Size RegisterTiles::count() const { return count_of(board, written()); }
+
+std::optional<RegisterTiles> fit_in_registers(Size board, int multiprocessors) {
+  // As threads, and rows for each. More threads hide more latency, but also swap more rows.
+  constexpr std::pair<int, int> sizes[] = {{256, 4}, {256, 6}, {512, 4}, {512, 6}, {512, 8}, {512, 10}, {512, 12}};
+  for (const auto& [threads, rows] : sizes) {
+    for (const int lanes : {4, 8}) {
+      const RegisterTiles tiles{board, deepest_tile, threads, lanes, rows};
+      if (tiles.count().width * tiles.count().height <= multiprocessors) return tiles;
+    }
+  }
+  return std::nullopt;
+}
+
+Decomposition in_register_tiles(const RegisterTiles& tiles) {
+  const Region all{0, 0, tiles.board.width, tiles.board.height};
+  const auto owner = [=](Point cell) {
+    const Size written = tiles.written();
+    const Region part = intersect(cell_round(cell, written), all);
+    const std::int64_t top = part.y - tiles.depth;
+    const std::int64_t thread = (cell.y - top) / tiles.rows * tiles.lanes + (cell.x - part.x) / tile_word_cells;
+    const std::int64_t warp_rows = warp_threads / tiles.lanes * tiles.rows;
+    return Owner{{cell.y / written.height * tiles.count().width + cell.x / written.width, 0},
+                 Point{thread, 0},
+                 part,
+                 intersect({part.x, top + thread / warp_threads * warp_rows, part.width, warp_rows}, part),
+                 with_halo(part, deepest_tile, tiles.depth)};
+  };
+  return {.items = all,
+          .summary = fmt::format("{} blocks of {} threads, each with {}×{} cells and a halo of {} in registers",
+                                 format_count(tiles.count().width * tiles.count().height), tiles.threads,
+                                 tiles.written().width, tiles.written().height, tiles.depth),
+          .owner = owner};
+}
+
+Decomposition in_columns_of_words(Size board, std::int64_t word_cells, std::int64_t band_rows) {
+  const Region all{0, 0, board.width, board.height};
+  const Size count = count_of(board, {word_cells, band_rows});
+  const auto owner = [=](Point cell) {
+    const std::int64_t band = cell.y / band_rows;
+    const std::int64_t slot = band * count.width + cell.x / word_cells;
+    // The part of this band that belongs to the cell's warp or block, of so many threads.
+    const auto share = [&](std::int64_t threads) {
+      const std::int64_t first_word = slot / threads * threads - band * count.width;
+      return intersect({first_word * word_cells, band * band_rows, threads * word_cells, band_rows}, all);
+    };
+    return Owner{{slot / strip_threads, 0}, Point{slot % strip_threads, 0}, share(strip_threads), share(warp_threads)};
+  };
+  return {.items = all,
+          .summary = fmt::format("{} blocks of {} threads, each thread with {}×{} cells",
+                                 format_count(divide_up(count.width * count.height, strip_threads)), strip_threads,
+                                 word_cells, format_count(band_rows)),
           .owner = owner};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/model/decomposition.hpp"
 
 // The decompositions of the kernels that have halos.
@@ -26,5 +28,24 @@ struct Strips {
 // resident at once.
 Strips cut_into_strips(Strips strips, int batch, int multiprocessors, int resident_blocks);
 Decomposition in_strips(const Strips& strips);
+
+// For impl/tuned_tiles.cuh. A tile is `lanes` threads across, and a thread holds `rows` rows of a word.
+struct RegisterTiles {
+  Size board;
+  int depth;
+  int threads;
+  int lanes;
+  int rows;
+
+  // The cells that a tile writes, which leaves out its halo.
+  [[nodiscard]] Size written() const;
+  [[nodiscard]] Size count() const;
+};
+// The smallest tiles that cover the board with at most one on each multiprocessor, if any do.
+std::optional<RegisterTiles> fit_in_registers(Size board, int multiprocessors);
+Decomposition in_register_tiles(const RegisterTiles& tiles);
+
+// For impl/tuned_range.cuh. A thread takes one word of each row of a band.
+Decomposition in_columns_of_words(Size board, std::int64_t word_cells, std::int64_t band_rows);
 
 }  // namespace warpscope::life

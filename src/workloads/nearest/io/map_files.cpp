@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "core/files/csv.hpp"
 #include "core/files/file_name.hpp"
 #include "core/files/npy.hpp"
 #include "core/files/output_file.hpp"
@@ -66,10 +67,11 @@ void write_weights(const MapRun& run, const std::filesystem::path& path) {
   } else {
     const char separator = extension_of(path) == ".tsv" ? '\t' : ',';
     file.write(fmt::format("x{0}y{0}weight\n", separator));
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      const Sample sample = (*problem.samples)[i];
-      file.write(fmt::format("{1}{0}{2}{0}{3:.12g}\n", separator, sample.x, sample.y, weights[i]));
-    }
+    write_rows(std::bind_front(&OutputFile::write, &file), std::ssize(weights), 3,
+               [&](std::int64_t i, fmt::memory_buffer& text) {
+                 const Sample sample = (*problem.samples)[i];
+                 fmt::format_to(fmt::appender(text), "{1}{0}{2}{0}{3:.12g}", separator, sample.x, sample.y, weights[i]);
+               });
   }
   file.commit();
 }

@@ -1,11 +1,15 @@
 #include "workloads/nearest/model/sites.hpp"
 
+#include <oneapi/tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 #include <utility>
 
 #include "core/disjoint_sets.hpp"
+#include "core/host.hpp"
+#include "core/integers.hpp"
 #include "workloads/nearest/model/plane.hpp"
 
 namespace warpscope::nearest {
@@ -21,7 +25,9 @@ Vertices distinct_vertices(std::span<const Sample> samples, Sample centre, Sites
   for (int i = 0; i < std::ssize(samples); ++i) {
     vertices.push_back({steps(samples[i].x, centre.x), steps(samples[i].y, centre.y), i});
   }
-  std::ranges::sort(vertices, {}, [](const auto& vertex) { return std::tuple(vertex.x, vertex.y, vertex.label); });
+  tbb::parallel_sort(vertices, [](const auto& a, const auto& b) {
+    return std::tuple(a.x, a.y, a.label) < std::tuple(b.x, b.y, b.label);
+  });
   std::size_t kept = 0;
   for (const Triangulation::Vertex& vertex : vertices) {
     if (kept == 0 || vertex.x != vertices[kept - 1].x || vertex.y != vertices[kept - 1].y) vertices[kept++] = vertex;
@@ -33,10 +39,9 @@ Vertices distinct_vertices(std::span<const Sample> samples, Sample centre, Sites
 
 // The longer side of the box round the middle nine tenths of the sites, which a stray sample cannot inflate.
 double pattern_size(const Sites& sites) {
-  double size = 0;
-  std::vector<std::int64_t> places;
-  for (const auto axis : {&Triangulation::Vertex::x, &Triangulation::Vertex::y}) {
-    places.clear();
+  const auto length_along = [&](std::int64_t Triangulation::Vertex::* axis) {
+    std::vector<std::int64_t> places;
+    places.reserve(sites.mesh.vertices().size());
     for (const auto& vertex : sites.mesh.vertices()) {
       if (vertex.label != Sites::frame_label) places.push_back(vertex.*axis);
     }
@@ -45,22 +50,32 @@ double pattern_size(const Sites& sites) {
       return static_cast<double>(places[rank]);
     };
     const std::ptrdiff_t left_out = (std::ssize(places) + 17) / 20;
-    size = std::max(size, ranked(std::ssize(places) - 1 - left_out) - ranked(left_out));
-  }
-  return size * sites.unit;
+    return ranked(std::ssize(places) - 1 - left_out) - ranked(left_out);
+  };
+  double width = 0;
+  double height = 0;
+  in_parallel([&] { width = length_along(&Triangulation::Vertex::x); },
+              [&] { height = length_along(&Triangulation::Vertex::y); });
+  return std::max({width, height, 0.0}) * sites.unit;
 }
 
 // The labels of the sites that an edge no longer than `reach` joins.
 std::vector<std::pair<int, int>> close_pairs(const Sites& sites, double reach) {
   const Triangulation& mesh = sites.mesh;
   std::vector<std::pair<int, int>> pairs;
-  for (std::size_t vertex = 0; vertex < mesh.vertices().size(); ++vertex) {
-    mesh.for_each_edge(vertex, [&](int edge) {
+  constexpr std::int64_t vertices_a_task = 1 << 14;
+  const std::int64_t count = std::ssize(mesh.vertices());
+  parallel_in_order(divide_up(count, vertices_a_task), [&](std::int64_t task) {
+    std::vector<std::pair<int, int>> found;
+    const auto consider = [&](int edge) {
       const std::pair pair(mesh.from(edge).label, mesh.to(edge).label);
       const bool counts = pair.first != Sites::frame_label && pair.first < pair.second;
-      if (counts && squared_norm(mesh.offset(edge) * sites.unit) <= reach * reach) pairs.push_back(pair);
-    });
-  }
+      if (counts && squared_norm(mesh.offset(edge) * sites.unit) <= reach * reach) found.push_back(pair);
+    };
+    for (std::int64_t vertex = task * vertices_a_task; vertex < std::min(count, (task + 1) * vertices_a_task); ++vertex)
+      mesh.for_each_edge(vertex, consider);
+    return [&pairs, found = std::move(found)] { pairs.insert(pairs.end(), found.begin(), found.end()); };
+  });
   return pairs;
 }
 

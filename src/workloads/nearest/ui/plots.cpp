@@ -22,10 +22,11 @@ void scatter(const double* x, const double* y, std::size_t count, Pixel colour, 
 
 void draw_weights(const WeightResult& result, bool current, std::int64_t chosen) {
   const std::vector<double>& radii = result.plotted_radii;
-  const auto above = std::ranges::count_if(result.plotted_weights, [&](double each) { return each > result.ceiling; });
-  std::string detail = "in units², by radius in units";
-  if (above > 0)
-    detail += fmt::format("; {:.2g}% lie above", 100 * static_cast<double>(above) / static_cast<double>(radii.size()));
+  // On a linear scale, a few huge cells would flatten the rest.
+  const double largest = radii.empty() ? 0 : std::ranges::max(result.plotted_weights);
+  const bool is_logarithmic = result.usual > 0 && largest > 4 * result.usual;
+  const std::string detail =
+      is_logarithmic ? "in units² (log scale), by radius in units" : "in units², by radius in units";
   ui::plot_title("Weight", current ? detail : detail + "; computing…");
   if (radii.empty() || !ImPlot::BeginPlot("weights", {-1, -1}, bare_plot)) return;
 
@@ -33,7 +34,13 @@ void draw_weights(const WeightResult& result, bool current, std::int64_t chosen)
   const double from = nearest < furthest / 2 || nearest == furthest ? 0 : nearest;
   const double to = furthest > 0 ? from + (furthest - from) * room_for_last_label : 1;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
-  ImPlot::SetupAxesLimits(from, to, 0, result.ceiling > 0 ? result.ceiling : 1, ImPlotCond_Always);
+  if (is_logarithmic) {
+    ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+    const double least = std::max(std::ranges::min(result.plotted_weights), 1e-3 * result.usual);
+    ImPlot::SetupAxesLimits(from, to, least / 1.5, 1.5 * largest, ImPlotCond_Always);
+  } else {
+    ImPlot::SetupAxesLimits(from, to, 0, largest > 0 ? 1.1 * largest : 1, ImPlotCond_Always);
+  }
   scatter(radii.data(), result.plotted_weights.data(), radii.size(), colours::accent, 0.13F);
   if (chosen >= 0 && chosen < std::ssize(result.weights)) {
     const Sample sample = (*as_nearest(*result.problem).samples)[chosen];

@@ -14,16 +14,25 @@ WeightResult compute_weights(const std::shared_ptr<const Problem>& problem, cons
   constexpr std::int64_t most_plotted = 2500;
   const NearestProblem& nearest = as_nearest(*problem);
   WeightResult result{problem, weights_of(nearest, nearest.count(), stop)};
-  // Takes one sample at random from each stride. A fixed offset could meet every shot at the same radius.
-  const std::int64_t stride = divide_up(nearest.count(), most_plotted);
-  for (std::int64_t first = 0; first < nearest.count(); first += stride) {
-    const std::size_t i = first + scramble(first) % std::min(stride, nearest.count() - first);
+  const std::vector<double>& weights = result.weights;
+  const auto plot = [&](std::int64_t i) {
     result.plotted_radii.push_back(std::hypot((*nearest.samples)[i].x, (*nearest.samples)[i].y));
-    result.plotted_weights.push_back(result.weights[i]);
+    result.plotted_weights.push_back(weights[i]);
+  };
+  // Takes one sample at random from each stride. A fixed offset could meet every shot at the same radius.
+  const std::int64_t count = std::ssize(weights);
+  const std::int64_t stride = divide_up(nearest.count(), most_plotted);
+  for (std::int64_t first = 0; first < count; first += stride)
+    plot(first + static_cast<std::int64_t>(scramble(first) % std::min(stride, count - first)));
+  if (weights.empty()) return result;
+  result.usual = quantile(result.plotted_weights, 0.95);
+
+  // The few largest are the likeliest to be missed, and matter most.
+  const double largest_picked = quantile(result.plotted_weights, 1);
+  for (std::int64_t first = 0; first < count; first += stride) {
+    const auto largest = std::max_element(weights.begin() + first, weights.begin() + std::min(first + stride, count));
+    if (*largest > largest_picked) plot(largest - weights.begin());
   }
-  const double largest = quantile(result.plotted_weights, 1);
-  const double usual = quantile(result.plotted_weights, 0.95);
-  result.ceiling = 1.1 * (usual > 0 ? std::min(largest, 2 * usual) : largest);
   return result;
 }
 

@@ -13,10 +13,10 @@ namespace warpscope::nearest {
 struct WeightResult {
   std::shared_ptr<const Problem> problem;
   std::vector<double> weights;
-  // An evenly spread subset of the samples, small enough to plot.
+  // An evenly spread subset of the samples and those of the largest weights, small enough to plot.
   std::vector<double> plotted_radii;
   std::vector<double> plotted_weights;
-  double ceiling = 0;  // the top of the plot, set low because a few huge cells would flatten the rest
+  double usual = 0;  // nineteen weights in twenty are no larger
 };
 
 // Computes the weights of the problem on show, on a thread of its own. The result may lag behind the problem.

@@ -1,9 +1,10 @@
-// Two kernels, which take many directions at once and walk a tree of oriented boxes.
+// Kernels that take many directions at once and walk a tree of oriented boxes.
 //
 // In survey_patches, each thread walks the tree with one beam for a patch of 8×4 rays, and queues the patch with the
 // few faces that its rays can hit first. In trace_patches, each warp draws patches from the queue and gives each ray a
 // lane, so a patch with long paths, as in a duct, does not hold up a whole block. A warp's running sum stays in
-// registers, and no ray is written to memory unless further waves need its path.
+// registers, and no ray is written to memory unless further waves need its path. A small launch leaves its longest
+// paths to finish_rays: see stragglers.cuh.
 
 #include <algorithm>
 #include <climits>
@@ -11,7 +12,9 @@
 #include "gpu/check.hpp"
 #include "workloads/rays/impl/implementations.hpp"
 #include "workloads/rays/impl/patch.hpp"
+#include "workloads/rays/impl/stragglers.cuh"
 #include "workloads/rays/runs/results.hpp"
+#include "workloads/rays/runs/spectrum.cuh"
 #include "workloads/rays/runs/summing_run.hpp"
 #include "workloads/rays/runs/warp_sum.cuh"
 
@@ -29,6 +32,10 @@ struct Policy {
   static constexpr int visit_budget = 96;
   static constexpr int small_visit_budget = 16;
   static constexpr int few_patches = 50'000;
+  static constexpr int bounces_before_setting_aside = 4;
+  // With more stragglers than this, there are enough to give each only a lane.
+  static constexpr unsigned few_stragglers = 16'384;
+  static constexpr int straggler_blocks_resident = 6;
   static constexpr unsigned quick_patches_a_draw = 4;
   // The queue is allocated in large steps. Slices grow, and it would otherwise be reallocated for each of them.
   static constexpr int patches_allocated_together = 1 << 19;
@@ -42,6 +49,7 @@ struct Queue {
     unsigned slow;
     unsigned quick;
     unsigned drawn;
+    Stragglers::Counts stragglers;
   };
   Patch* patches;
   unsigned capacity;
@@ -102,13 +110,17 @@ __device__ void add_part(Sums& total, Fixed part) {
 }
 
 // The compiler caps the registers so that `resident` blocks fit on a multiprocessor.
-template <class Scalar, bool one_wave, int resident>
-__global__ __launch_bounds__(Policy::threads,
-                             resident) void trace_patches(DirectionGroup group, const OrientedNode* __restrict__ nodes,
-                                                          const Face* __restrict__ faces, Queue queue) {
+template <class Scalar, bool one_wave, int resident, bool is_small = false>
+__global__ __launch_bounds__(Policy::threads, resident) void trace_patches(DirectionGroup group,
+                                                                           const OrientedNode* __restrict__ nodes,
+                                                                           const Face* __restrict__ faces, Queue queue,
+                                                                           Stragglers stragglers) {
   const int lane = threadIdx.x % 32;
   const unsigned slow = queue.counts->slow;
   const unsigned queued = slow + queue.counts->quick;
+  constexpr bool has_spectrum = !one_wave && std::is_same_v<Scalar, float>;
+  constexpr bool replays = !one_wave && !has_spectrum;
+  Spectrum spectrum = Spectrum::of_warp<has_spectrum, Policy::threads>();
   Fixed own_part = 0;
   int direction = 0;
   for (unsigned index = 0, end = 0;; ++index) {
@@ -130,19 +142,65 @@ __global__ __launch_bounds__(Policy::threads,
     const TraceSetup& setup = group.setups[direction];
     const int column = patch.column + lane % patch_width;
     const int row = patch.row + lane / patch_width;
-    int path[one_wave ? 1 : most_bounces];
+    [[maybe_unused]] int path[replays ? most_bounces : 1];
     Ray<Scalar> ray = launch_ray<Scalar>(setup, column, row);
-    if (column < setup.ray_grid.columns && row < setup.ray_grid.rows) {
-      follow(ray, setup, setup.waves[0], PatchFinder(patch, nodes, faces),
-             [&](int face) { path[one_wave ? 0 : ray.bounces - 1] = face; });
+    const bool may_set_aside = is_small && index < slow && slow <= Stragglers::most_patches;
+    const int limit = may_set_aside ? min(stragglers.after_bounces, setup.bounce_limit) : setup.bounce_limit;
+    const bool on_grid = column < setup.ray_grid.columns && row < setup.ray_grid.rows;
+    if constexpr (has_spectrum) {
+      spectrum.turn_to(setup, group.surface_sums(direction));
+      spectrum.follow(ray, on_grid ? limit : 0, PatchFinder(patch, nodes, faces));
+    } else if (on_grid) {
+      follow(ray, setup, setup.waves[0], limit, PatchFinder(patch, nodes, faces),
+             [&](int face) { path[replays ? ray.bounces - 1 : 0] = face; });
+    }
+    if constexpr (is_small) {
+      if (const unsigned going_on = __ballot_sync(~0U, ray.bounces == limit && limit < setup.bounce_limit)) {
+        stragglers.add(ray, direction, going_on);
+        continue;
+      }
     }
     own_part += patch_sum(ray.returned, ray.bounces, ray.bounces == setup.bounce_limit);
-    for (int wave = 1; !one_wave && wave < group.wave_count; ++wave) {
+    for (int wave = 1; replays && wave < group.wave_count; ++wave) {
       add_part(group.surface_sums(direction)[wave],
                patch_sum(replay<Scalar>(setup, wave, column, row, path, ray.bounces)));
     }
   }
   add_part(*group.surface_sums(direction), own_part);
+  spectrum.flush();
+}
+
+__global__ __launch_bounds__(straggler_threads,
+                             Policy::straggler_blocks_resident) void finish_rays(DirectionGroup group,
+                                                                                 const OrientedNode* __restrict__ nodes,
+                                                                                 const Face* __restrict__ faces,
+                                                                                 Stragglers stragglers) {
+  __shared__ WarpStack stacks[straggler_threads / 32];
+  const unsigned count = stragglers.counts->rays;
+  const unsigned lanes_a_ray = count <= Policy::few_stragglers ? 32 : 1;
+  const auto find = [&](const RayQuery& query) {
+    return lanes_a_ray == 1 ? nearest_hit(nodes, faces, query)
+                            : nearest_hit_by_warp(nodes, faces, query, stacks[threadIdx.x / 32]);
+  };
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  for (unsigned index = thread / lanes_a_ray; index < count; index += gridDim.x * blockDim.x / lanes_a_ray) {
+    Stragglers::SetAside& patch = stragglers.patches[stragglers.rays[index] / 32];
+    const TraceSetup& setup = group.setups[patch.direction];
+    Ray<float> ray = patch.rays[stragglers.rays[index] % 32];
+    follow(ray, setup, setup.waves[0], find, [](int) {});
+    if (thread % lanes_a_ray == 0) patch.rays[stragglers.rays[index] % 32] = ray;
+  }
+}
+
+// The rays are added up in the lanes that they had in trace_patches, so setting a patch aside does not change its sum.
+__global__ void sum_stragglers(DirectionGroup group, Stragglers stragglers) {
+  const unsigned warps = gridDim.x * blockDim.x / 32;
+  for (unsigned i = (blockIdx.x * blockDim.x + threadIdx.x) / 32; i < stragglers.counts->patches; i += warps) {
+    const int direction = stragglers.patches[i].direction;
+    const Ray<float>& ray = stragglers.patches[i].rays[threadIdx.x % 32];
+    add_part(*group.surface_sums(direction),
+             patch_sum(ray.returned, ray.bounces, ray.bounces == group.setups[direction].bounce_limit));
+  }
 }
 
 class TunedRun final : public GpuRun {
@@ -155,7 +213,9 @@ class TunedRun final : public GpuRun {
     const std::int64_t together = std::min<std::int64_t>(rays.directions(), int{most_directions});
     const std::int64_t launched = std::min(together * rays.most_rays, largest_tile(rays));
     const double patches = round_up(divide_up(launched, warp_threads), Policy::patches_allocated_together);
-    return SummingRun::memory_bytes<Where::device, true>(problem) + patches * sizeof(Patch);
+    const double set_aside = room_for_stragglers(divide_up(launched, warp_threads));
+    return SummingRun::memory_bytes<Where::device, true>(problem) + patches * sizeof(Patch) +
+           set_aside * (sizeof(Stragglers::SetAside) + warp_threads * sizeof(unsigned));
   }
 
   std::vector<KernelArray> arrays() const override {
@@ -183,6 +243,10 @@ class TunedRun final : public GpuRun {
   }
 
  private:
+  static std::int64_t room_for_stragglers(std::int64_t patches) {
+    return std::min<std::int64_t>(round_up(patches, 1024), Stragglers::most_patches);
+  }
+
   Decomposition decompose(Size grid) const override {
     Decomposition result = in_blocks(grid, {patch_width, patch_height});
     result.block_name = "patch";
@@ -217,12 +281,17 @@ class TunedRun final : public GpuRun {
 
     const unsigned across = divide_up(most.width, Policy::patches_across);
     const dim3 grid(across * divide_up(most.height, Policy::patches_down), group.count);
-    const int visit_budget = patches < Policy::few_patches ? Policy::small_visit_budget : Policy::visit_budget;
+    const bool is_small = patches < Policy::few_patches;
+    int visit_budget = is_small ? Policy::small_visit_budget : Policy::visit_budget;
     survey_patches<<<grid, Policy::threads, 0, stream()>>>(group, nodes_, first_row, end_row, across, visit_budget,
                                                            queue_);
     gpu::check_launch("launching survey_patches");
 
-    // Replaying a path and complex fields both need as many registers as a thread can have with four resident blocks.
+    trace_queue(group, patches, is_small);
+  }
+
+  void trace_queue(const DirectionGroup& group, std::int64_t patches, bool is_small) {
+    // Further waves and complex fields both need as many registers as a thread can have with four resident blocks.
     const TraceSetup setup = trace_setup({});
     const bool plain = group.wave_count == 1 && setup.is_basic;
     const std::int64_t resident = plain ? knobs().integer("resident") : 4;
@@ -231,15 +300,34 @@ class TunedRun final : public GpuRun {
     if (plain && resident == 5) kernel = trace_patches<float, true, 5>;
     if (plain && resident == 6) kernel = trace_patches<float, true, 6>;
     if (plain && resident == 8) kernel = trace_patches<float, true, 8>;
-    const unsigned blocks =
-        std::min(divide_up(patches, Policy::threads / 32), resident * context().device().multiprocessors);
-    const gpu::DrawsFromQueue note(&queue_.counts->drawn);
-    kernel<<<blocks, Policy::threads, 0, stream()>>>(group, nodes_, setup.tree.faces, queue_);
-    gpu::check_launch("launching trace_patches");
+    Stragglers stragglers{};
+    if (plain && is_small) {
+      kernel = trace_patches<float, true, 6, true>;
+      const std::int64_t room = room_for_stragglers(patches);
+      stragglers = {set_aside_.reserve<Stragglers::SetAside>(Where::device, room),
+                    straggler_list_.reserve<unsigned>(Where::device, room * warp_threads), &queue_.counts->stragglers,
+                    Policy::bounces_before_setting_aside};
+    }
+    const auto blocks_for = [&](std::int64_t blocks_resident) -> unsigned {
+      return std::min(divide_up(patches, Policy::threads / 32), blocks_resident * context().device().multiprocessors);
+    };
+    {
+      const gpu::DrawsFromQueue note(&queue_.counts->drawn);
+      kernel<<<blocks_for(resident), Policy::threads, 0, stream()>>>(group, nodes_, setup.tree.faces, queue_,
+                                                                     stragglers);
+      gpu::check_launch("launching trace_patches");
+    }
+    if (stragglers.patches == nullptr) return;
+    finish_rays<<<blocks_for(Policy::straggler_blocks_resident), straggler_threads, 0, stream()>>>(
+        group, nodes_, setup.tree.faces, stragglers);
+    sum_stragglers<<<blocks_for(1), straggler_threads, 0, stream()>>>(group, stragglers);
+    gpu::check_launch("launching finish_rays");
   }
 
   const OrientedNode* nodes_;
   Scratch patches_;
+  Scratch set_aside_;
+  Scratch straggler_list_;
   Queue queue_{};  // of the latest launch
   gpu::Buffer counts_{sizeof(Queue::Counts)};
 };
@@ -261,7 +349,8 @@ Implementation tuned_implementation() {
                      .unit = "blocks",
                      .choices = {"4", "5", "6", "8"}}},
           .sources = {"src/workloads/rays/impl/tuned.cu", "src/workloads/rays/impl/patch.hpp",
-                      "src/workloads/rays/model/oriented_tree.hpp", "src/workloads/rays/runs/warp_sum.cuh"},
+                      "src/workloads/rays/impl/stragglers.cuh", "src/workloads/rays/model/oriented_tree.hpp",
+                      "src/workloads/rays/runs/warp_sum.cuh", "src/workloads/rays/runs/spectrum.cuh"},
           .memory_bytes = TunedRun::memory_bytes,
           .start = start<TunedRun>};
 }

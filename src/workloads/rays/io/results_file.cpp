@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/files/output_file.hpp"
+#include "core/files/csv.hpp"
 
 namespace warpscope::rays {
 
@@ -33,20 +33,20 @@ void write_csv(const RaysProblem& problem, const Results& results, const std::fi
     return cells;
   };
 
-  OutputFile file(path);
-  file.write("freq_hz," + angle_headings(problem) + ",vv_dbsm,hh_dbsm,vh_dbsm,hv_dbsm");
-  file.write(with_phase ? ",vv_re,vv_im,hh_re,hh_im,vh_re,vh_im,hv_re,hv_im" : "");
-  file.write(with_circular ? ",rr_dbsm,ll_dbsm,rl_dbsm\n" : "\n");
-  for (std::size_t frequency = 0; frequency < problem.frequencies.size(); ++frequency) {
-    for (std::int64_t direction = 0; direction < results.directions(); ++direction) {
-      for (std::size_t receiver = 0; receiver < problem.receivers(); ++receiver) {
-        file.write(fmt::format("{:.15g},{}{}\n", problem.frequencies[frequency],
+  const std::string header = fmt::format("freq_hz,{},vv_dbsm,hh_dbsm,vh_dbsm,hv_dbsm{}{}", angle_headings(problem),
+                                         with_phase ? ",vv_re,vv_im,hh_re,hh_im,vh_re,vh_im,hv_re,hv_im" : "",
+                                         with_circular ? ",rr_dbsm,ll_dbsm,rl_dbsm" : "");
+  const auto receivers = static_cast<std::int64_t>(problem.receivers());
+  const std::int64_t rows_a_frequency = results.directions() * receivers;
+  write_table(path, header, std::ssize(problem.frequencies) * rows_a_frequency,
+              [&](std::int64_t row, fmt::memory_buffer& text) {
+                const std::int64_t frequency = row / rows_a_frequency;
+                const std::int64_t direction = row % rows_a_frequency / receivers;
+                const std::int64_t receiver = row % receivers;
+                fmt::format_to(fmt::appender(text), "{:.15g},{}{}", problem.frequencies[frequency],
                                angle_cells(problem, direction, receiver),
-                               levels(direction, problem.first_wave_at(receiver) + frequency)));
-      }
-    }
-  }
-  file.commit();
+                               levels(direction, problem.first_wave_at(receiver) + frequency));
+              });
 }
 
 }  // namespace warpscope::rays

@@ -67,28 +67,43 @@ struct Entered {
   bool backwards;  // the ray meets them in the reverse of their stored order
 };
 
-template <bool thick>
-HOST_DEVICE Entered children_entered(const OrientedNode& node, Vec3f origin, Vec3f direction, float radius,
-                                     float reach) {
-  float inverse[3];
-  float scaled[3];
-  for (int k = 0; k < 3; ++k) {
-    inverse[k] = rough_inverse(dot(node.axes[k].along, direction) + 1e-20F);
-    scaled[k] = project(origin, node.axes[k].along, node.axes[k].middle) * inverse[k];
+// A ray in the coordinates of one node.
+class NodeRay {
+ public:
+  HOST_DEVICE NodeRay(const Axis (&axes)[3], Vec3f origin, Vec3f direction) {
+    for (int k = 0; k < 3; ++k) {
+      inverse_[k] = rough_inverse(dot(axes[k].along, direction) + 1e-20F);
+      scaled_[k] = project(origin, axes[k].along, axes[k].middle) * inverse_[k];
+    }
   }
-  Entered entered{{}, inverse[0] < 0};
-  for (int i = 0; i < oriented_width; ++i) {
+
+  [[nodiscard]] HOST_DEVICE bool goes_backwards() const { return inverse_[0] < 0; }
+
+  template <bool thick>
+  [[nodiscard]] HOST_DEVICE bool enters(const OrientedChild& child, float radius, float reach) const {
     float from[3];
     float to[3];
     for (int k = 0; k < 3; ++k) {
-      const Extent extent = node.children[i].extents[k];
-      const float centre = extent.centre() * inverse[k] - scaled[k];
+      const Extent extent = child.extents[k];
+      const float centre = extent.centre() * inverse_[k] - scaled_[k];
       const float half = thick ? extent.half() + radius : extent.half();
-      from[k] = centre - half * std::abs(inverse[k]);
-      to[k] = centre + half * std::abs(inverse[k]);
+      from[k] = centre - half * std::abs(inverse_[k]);
+      to[k] = centre + half * std::abs(inverse_[k]);
     }
-    entered.children[i] = spans_meet(from, to, reach);
+    return spans_meet(from, to, reach);
   }
+
+ private:
+  float inverse_[3]{};
+  float scaled_[3]{};
+};
+
+template <bool thick>
+HOST_DEVICE Entered children_entered(const OrientedNode& node, Vec3f origin, Vec3f direction, float radius,
+                                     float reach) {
+  const NodeRay ray(node.axes, origin, direction);
+  Entered entered{{}, ray.goes_backwards()};
+  for (int i = 0; i < oriented_width; ++i) entered.children[i] = ray.enters<thick>(node.children[i], radius, reach);
   return entered;
 }
 

@@ -28,6 +28,8 @@ RayGrid RaysProblem::ray_grid(std::int64_t direction) const {
   const double turn = fixed_grid > 0 ? 0 : pi / 6;
   result.u1 = result.v * std::cos(turn) + result.h * std::sin(turn);
   result.u2 = result.h * std::cos(turn) - result.v * std::sin(turn);
+  result.in_float = {result.to_radar.as<float>(), result.v.as<float>(), result.h.as<float>(), result.u1.as<float>(),
+                     result.u2.as<float>()};
   const auto rays_along = [&](const Vec3d& axis) {
     const double outline = glm::dot(glm::abs(glm::dvec3(axis.x, axis.y, axis.z)), geometry->mesh.size());
     return fixed_grid > 0 ? fixed_grid : static_cast<int>(outline / pitch) + 1;

@@ -20,7 +20,7 @@ struct Ray {
   Vec3d direction;
   double length;  // of the path so far, counted from the plane through the target's centre
   Vec3f origin;   // where the next walk of the tree starts: the point, lifted off its face
-  Vec3f u1;       // the sides of the tube
+  Vec3f u1;       // the sides of the tube, in such an order that u2 × u1 is the direction
   Vec3f u2;
   Vec3<Scalar> e_v;  // the electric field if V was sent, and if H was sent
   Vec3<Scalar> e_h;
@@ -28,7 +28,9 @@ struct Ray {
   int bounces;
   int sheet;  // the group of the sheet that its last hit passed into, or -1
 
-  [[nodiscard]] HOST_DEVICE RayQuery query() const { return {origin, direction.as<float>(), u1, u2}; }
+  // The direction in float. Converting it would take instructions on doubles.
+  [[nodiscard]] HOST_DEVICE Vec3f heading() const { return cross(u2, u1); }
+  [[nodiscard]] HOST_DEVICE RayQuery query() const { return {origin, heading(), u1, u2}; }
 };
 
 // The ray that comes from the radar and passes through `point`, which lies in the plane through the target's centre
@@ -42,10 +44,10 @@ HOST_DEVICE Ray<Scalar> ray_through(const TraceSetup& setup, Vec3d point) {
           -ray_grid.to_radar,
           -clear,
           start.as<float>(),
-          ray_grid.u1.as<float>(),
-          ray_grid.u2.as<float>(),
-          ray_grid.v.as<float>().as<Scalar>(),
-          ray_grid.h.as<float>().as<Scalar>(),
+          ray_grid.in_float.u1,
+          ray_grid.in_float.u2,
+          ray_grid.in_float.v.as<Scalar>(),
+          ray_grid.in_float.h.as<Scalar>(),
           {},
           0,
           -1};
@@ -103,30 +105,47 @@ HOST_DEVICE inline Currents meet_material(Vec3<Complex>& e, const Incidence& at,
           cross(at.normal, stopped + reflected) * 0.5F};
 }
 
-// The tube's footprint on the face radiates like a small plate. This is its pattern and its phase in one direction.
-template <class Scalar>
-HOST_DEVICE Complex footprint(const Ray<Scalar>& ray, const Incidence& at, const Vec3d& towards, const Wave& wave) {
-  const Vec3f turn = towards.as<float>() - at.direction;
-  const float stretch = 1 / at.cosine;
-  const auto pattern = [&](Vec3f side) {
-    return sinc(wave.half_tube * (dot(turn, side) + dot(turn, at.direction) * dot(at.normal, side) * stretch));
-  };
-  const Complex delay = phasor((ray.length - dot(towards, ray.point)) * wave.per_metre);
-  return Complex(-delay.im, -delay.re) * (stretch * pattern(ray.u1) * pattern(ray.u2));
-}
+// The tube's footprint on the face radiates like a small plate. This is what its pattern and its phase in one direction
+// depend on, besides the frequency.
+struct Footprint {
+  double path;    // from the sender to the receiver, by way of the hit
+  float slant_1;  // how fast the path changes along each side of the tube
+  float slant_2;
 
-// This function and the next add what a hit returns to the ray, and give the ray its new fields.
-HOST_DEVICE inline void scatter_basic(Ray<float>& ray, const Incidence& at, const RayGrid& ray_grid, const Wave& wave) {
-  const Vec3f current_v = reflect_on_metal(ray.e_v, at);
-  const Vec3f current_h = reflect_on_metal(ray.e_h, at);
-  const Complex weight = footprint(ray, at, ray_grid.to_radar, wave);
-  const auto add = [&](Channel channel, const Vec3d& receiver, const Vec3f& current) {
-    ray.returned.channel[channel] = ray.returned.channel[channel] + weight * dot(receiver.as<float>(), current);
-  };
-  add(vv, ray_grid.v, current_v);
-  add(hh, ray_grid.h, current_h);
-  add(vh, ray_grid.v, current_h);
-  add(hv, ray_grid.h, current_v);
+  template <class Scalar>
+  HOST_DEVICE static Footprint of(const Ray<Scalar>& ray, const Incidence& at, const Vec3d& towards,
+                                  Vec3f towards_in_float) {
+    const Vec3f turn = towards_in_float - at.direction;
+    const float lengthwise = dot(turn, at.direction) * (1 / at.cosine);
+    const auto slant = [&](Vec3f side) { return dot(turn, side) + lengthwise * dot(at.normal, side); };
+    return {less_dot(ray.length, towards, ray.point), slant(ray.u1), slant(ray.u2)};
+  }
+
+  [[nodiscard]] HOST_DEVICE Complex in(double per_metre, float half_tube) const {
+    const Complex delay = delay_over(path, per_metre);
+    return Complex(-delay.im, -delay.re) * (sinc(half_tube * slant_1) * sinc(half_tube * slant_2));
+  }
+};
+
+// What one hit returns in the basic case, for any frequency.
+struct alignas(16) Echo {
+  Footprint footprint;
+  float strength[channels];
+
+  HOST_DEVICE void add_to(Returned& returned, double per_metre, float half_tube) const {
+    const Complex weight = footprint.in(per_metre, half_tube);
+    for (int i = 0; i < channels; ++i) returned.channel[i] = returned.channel[i] + weight * strength[i];
+  }
+};
+
+// This function and the next give the ray its new fields. The next also adds what the hit returns to the ray.
+HOST_DEVICE inline Echo scatter_basic(Ray<float>& ray, const Incidence& at, const RayGrid& ray_grid) {
+  const float stretch = 1 / at.cosine;
+  const Vec3f current_v = reflect_on_metal(ray.e_v, at) * stretch;
+  const Vec3f current_h = reflect_on_metal(ray.e_h, at) * stretch;
+  const RayGrid::InFloat& radar = ray_grid.in_float;
+  return {Footprint::of(ray, at, ray_grid.to_radar, radar.to_radar),
+          {dot(radar.v, current_v), dot(radar.h, current_h), dot(radar.v, current_h), dot(radar.h, current_v)}};
 }
 
 HOST_DEVICE inline void scatter(Ray<Complex>& ray, const Incidence& at, int group, bool passes, const TraceSetup& setup,
@@ -143,7 +162,8 @@ HOST_DEVICE inline void scatter(Ray<Complex>& ray, const Incidence& at, int grou
   }
   if (!wave.counts(group)) return;
   for_each_sight(setup, wave, ray.point.z, [&](const Sight& sight) {
-    const Complex weight = footprint(ray, at, sight.antenna.towards, wave);
+    const Footprint footprint = Footprint::of(ray, at, sight.antenna.towards, sight.antenna.towards.as<float>());
+    const Complex weight = footprint.in(wave.per_metre, wave.half_tube) * (1 / at.cosine);
     const auto add = [&](Channel channel, const Vec3d& receiver, Complex factor, const Currents& from) {
       const Vec3f p = receiver.as<float>();
       const Complex received = dot(p, from.electric) + dot(cross(p, sight.antenna.towards.as<float>()), from.magnetic);
@@ -157,7 +177,7 @@ HOST_DEVICE inline void scatter(Ray<Complex>& ray, const Incidence& at, int grou
 }
 
 HOST_DEVICE inline void cross_ground(Ray<Complex>& ray, const TraceSetup& setup, const Wave& wave) {
-  const Vec3f d = ray.direction.as<float>();
+  const Vec3f d = ray.heading();
   const Coefficients factors = ground_factors(setup.ground, wave.per_metre, d.z);
   ray.e_v = field_after(ray.e_v, d, {0, 0, 1}, d, factors);
   ray.e_h = field_after(ray.e_h, d, {0, 0, 1}, d, factors);
@@ -167,22 +187,28 @@ HOST_DEVICE inline void cross_ground(Ray<Complex>& ray, const TraceSetup& setup,
 enum class AtSheet { passes, reflects };
 
 // Moves the ray to a face's plane, adds what that hit returns, and sends the ray on. Returns false if there is no such
-// ray: it only grazes the face, or is to reflect off the far wall of a sheet.
+// ray: it only grazes the face, or is to reflect off the far wall of a sheet. In the basic case, the hit's
+// echo goes to `heard`.
+//
+// Only what decides the phase is in double, since a GeForce card does doubles at a sixty-fourth of the rate of floats.
 template <class Scalar>
-HOST_DEVICE bool bounce_off(const Plane& plane, int face, Ray<Scalar>& ray, const TraceSetup& setup, const Wave& wave,
-                            AtSheet choice = AtSheet::passes) {
+HOST_DEVICE bool bounce_off(const Plane& plane, Vec3f normal_in_float, int face, Ray<Scalar>& ray,
+                            const TraceSetup& setup, const Wave& wave, AtSheet choice = AtSheet::passes,
+                            Echo* heard = nullptr) {
   const double facing = dot(plane.normal, ray.direction);
-  if (std::abs(facing) < 1e-6) return false;
-  const double distance = (plane.offset - dot(plane.normal, ray.point)) / facing;
+  const auto cosine = static_cast<float>(facing);
+  if (std::abs(cosine) < 1e-6F) return false;
+  const double distance = quotient(less_dot(plane.offset, plane.normal, ray.point), facing);
   const bool was_below = ray.bounces > 0 && ray.point.z < 0;
   ray.point = ray.point + ray.direction * distance;
   ray.length += distance;
 
-  const Incidence at{plane.normal.as<float>() * (facing < 0 ? 1.0F : -1.0F), ray.direction.template as<float>(),
-                     static_cast<float>(std::abs(facing))};
+  const Incidence at{normal_in_float * (cosine < 0 ? 1.0F : -1.0F), ray.heading(), std::abs(cosine)};
   bool passes = false;  // NOLINT(misc-const-correctness): only the general form sets it
   if constexpr (std::is_same_v<Scalar, float>) {
-    scatter_basic(ray, at, setup.ray_grid, wave);
+    const Echo echo = scatter_basic(ray, at, setup.ray_grid);
+    echo.add_to(ray.returned, wave.per_metre, wave.half_tube);
+    if (heard != nullptr) *heard = echo;
   } else {
     if (setup.has_ground && was_below != (ray.point.z < 0)) cross_ground(ray, setup, wave);
     const int group = setup.group_of(face);
@@ -200,15 +226,15 @@ HOST_DEVICE bool bounce_off(const Plane& plane, int face, Ray<Scalar>& ray, cons
   if (passes) return true;
   ray.direction = ray.direction - plane.normal * (2 * facing);
   ray.u1 = mirror(ray.u1, at.normal);
-  ray.u2 = mirror(ray.u2, at.normal);
+  ray.u2 = -mirror(ray.u2, at.normal);
   return true;
 }
 
 template <class Scalar>
 HOST_DEVICE bool bounce(Ray<Scalar>& ray, int face, const TraceSetup& setup, const Wave& wave,
-                        AtSheet choice = AtSheet::passes) {
+                        AtSheet choice = AtSheet::passes, Echo* heard = nullptr) {
   const Plane plane = setup.tree.planes[face];
-  return bounce_off(plane, face, ray, setup, wave, choice);
+  return bounce_off(plane, setup.tree.faces[face].normal, face, ray, setup, wave, choice, heard);
 }
 
 // Bounces a ray until it leaves the target or has `limit` hits. `find` takes a RayQuery and returns its nearest Hit.

@@ -41,6 +41,14 @@ struct RayGrid {
   double pitch;  // the distance between neighbouring rays; a tube's area is its square
   int columns;
   int rows;
+  // The five vectors again. A GeForce card converts a double as slowly as it multiplies one.
+  struct alignas(16) InFloat {
+    Vec3f to_radar;
+    Vec3f v;
+    Vec3f h;
+    Vec3f u1;
+    Vec3f u2;
+  } in_float;
 
   [[nodiscard]] HOST_DEVICE std::int64_t rays() const { return std::int64_t{columns} * rows; }
 };

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/host.hpp"
+#include "workloads/rays/model/walls.hpp"
 
 namespace warpscope::rays {
 namespace {
@@ -29,6 +30,16 @@ float half_area(const Box& box) {
   return side.x * side.y + side.y * side.z + side.z * side.x;
 }
 
+std::array<float, 3> centre_of(const Box& box) {
+  const Vec3f centre = (box.low + box.high) * 0.5F;
+  return {centre.x, centre.y, centre.z};
+}
+
+// A triangle, and the point that decides its side of a split.
+//
+// The heuristic alone would cut a duct into rings, whose boxes take in the hollow where the rays are. A wall's own box
+// is flat. So at first each triangle goes by the centre of its wall, or of all that is in no wall, and only when the
+// walls are apart by its own.
 struct Item {
   Box box;
   std::array<float, 3> centre;
@@ -96,11 +107,15 @@ class Builder {
       : items_(items), nodes_(nodes), stop_(stop) {}
 
   // NOLINTBEGIN(misc-no-recursion): it goes no deeper than the tree
-  Subtree build(std::span<Item> items, int level) {
+  Subtree build(std::span<Item> items, int level, bool by_walls) {
     constexpr std::size_t worth_a_task = 2048;
     if (stop_.stop_requested()) throw BadInput("loading was cancelled");
     Group all;
     for (const Item& item : items) all.add({item.box, 1});
+    if (by_walls && std::ranges::all_of(items, [&](const Item& item) { return item.centre == items[0].centre; })) {
+      for (Item& item : items) item.centre = centre_of(item.box);
+      by_walls = false;
+    }
     const Split split = items.size() > 1 && level < deepest_by_area ? best_split(items) : Split{};
     if (items.size() <= leaf_capacity && all.cost() <= split.cost + node_cost * half_area(all.box)) {
       return {all.box, leaf_link(static_cast<int>(items.data() - items_.data()), static_cast<int>(items.size()))};
@@ -115,8 +130,8 @@ class Builder {
     const Link link = used_++;
     Subtree left;
     Subtree right;
-    const auto build_left = [&] { left = build(items.first(left_count), level + 1); };
-    const auto build_right = [&] { right = build(items.subspan(left_count), level + 1); };
+    const auto build_left = [&] { left = build(items.first(left_count), level + 1, by_walls); };
+    const auto build_right = [&] { right = build(items.subspan(left_count), level + 1, by_walls); };
     if (items.size() >= worth_a_task) {
       in_parallel(build_left, build_right);
     } else {
@@ -141,6 +156,8 @@ std::vector<Item> make_items(const Mesh& mesh) {
   // Each box gets a margin that covers the rounding errors of traversal, which is done in float.
   const auto margin = static_cast<float>(1e-6 * mesh.diagonal());
   const Vec3f pad{margin, margin, margin};
+  const Walls walls = find_walls(mesh);
+  std::vector<Box> wall_boxes(walls.count + 1, empty_box);
   std::vector<Item> items(mesh.triangles.size());
   for (std::uint32_t index = 0; index < items.size(); ++index) {
     Box box = empty_box;
@@ -148,9 +165,11 @@ std::vector<Item> make_items(const Mesh& mesh) {
       const Vec3f point = to_vec(mesh.vertices[corner]).as<float>();
       box = merge(box, {point - pad, point + pad});
     }
-    const Vec3f centre = (box.low + box.high) * 0.5F;
-    items[index] = {box, {centre.x, centre.y, centre.z}, index};
+    items[index] = {box, {}, index};
+    Box& wall_box = wall_boxes[walls.of_triangle[index]];
+    wall_box = merge(wall_box, box);
   }
+  for (Item& item : items) item.centre = centre_of(wall_boxes[walls.of_triangle[item.triangle]]);
   return items;
 }
 
@@ -161,7 +180,7 @@ TargetGeometry build_geometry(Mesh mesh, const std::stop_token& stop) {
   std::vector<Item> items = make_items(mesh);
   geometry.nodes.resize(items.size());
   Builder builder(items, geometry.nodes, stop);
-  const Builder::Subtree root = builder.build(items, 0);
+  const Builder::Subtree root = builder.build(items, 0, true);
   // A walk must start at a node, so a tree that is a single leaf gets a root with that leaf as both children.
   if (root.link < 0) geometry.nodes[0] = {{root.box, root.box}, {root.link, root.link}};
   geometry.nodes.resize(std::max(builder.used(), 1));
@@ -177,7 +196,7 @@ TargetGeometry build_geometry(Mesh mesh, const std::stop_token& stop) {
     const Vec3d b = to_vec(mesh.vertices[triangle[1]]);
     const Vec3d c = to_vec(mesh.vertices[triangle[2]]);
     const Vec3d normal = unit(cross(b - a, c - a));
-    geometry.faces.push_back({{a.as<float>(), b.as<float>(), c.as<float>()}});
+    geometry.faces.push_back({{a.as<float>(), b.as<float>(), c.as<float>()}, normal.as<float>()});
     geometry.planes.push_back({normal, dot(normal, a)});
   }
   mesh.triangles = std::move(ordered);

@@ -30,6 +30,7 @@ struct alignas(64) Node {
 
 struct alignas(16) Face {
   Vec3f corners[3];
+  Vec3f normal{};  // its Plane's, in float
 };
 
 // A face's plane, in double: dot(normal, point) == offset.
@@ -62,6 +63,11 @@ HOST_DEVICE inline RayQuery query_along(Vec3f origin, Vec3f direction) {
 struct Hit {
   int face = -1;  // -1 for a miss
   float distance = INFINITY;
+
+  // A tie goes to the first face, so that the order of a walk does not matter.
+  [[nodiscard]] HOST_DEVICE bool is_before(Hit other) const {
+    return distance < other.distance || (distance == other.distance && face < other.face);
+  }
 };
 
 // The face test is watertight only if a corner is rounded the same way in every face that shares it, and an edge's
@@ -118,7 +124,7 @@ class Walker {
       return;
     const auto depth = [&](int i) { return project(face.corners[i], query_.direction, projected_origin_.z); };
     const float distance = dot(weights, Vec3f{depth(0), depth(1), depth(2)}) / (weights.x + weights.y + weights.z);
-    if (distance > 0 && distance < hit.distance) hit = {index, distance};
+    if (const Hit found{index, distance}; distance > 0 && found.is_before(hit)) hit = found;
   }
 
   Hit hit;

@@ -66,6 +66,11 @@ HOST_DEVICE auto dot(const Vec3<A>& a, const Vec3<B>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+// from - dot(a, b), in an order that fuses into three instructions.
+HOST_DEVICE inline double less_dot(double from, const Vec3d& a, const Vec3d& b) {
+  return from - a.x * b.x - a.y * b.y - a.z * b.z;
+}
+
 template <class A, class B>
 HOST_DEVICE auto cross(const Vec3<A>& a, const Vec3<B>& b) -> Vec3<decltype(a.x * b.x)> {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -98,6 +103,31 @@ HOST_DEVICE inline Complex phasor(double turns) {
 #else
   const float radians = std::numbers::pi_v<float> * angle;
   return {std::cos(radians), std::sin(radians)};
+#endif
+}
+
+// phasor() for a bounce. On a GPU it has an error of 10⁻⁶, and takes fewer instructions on doubles.
+HOST_DEVICE inline Complex delay_over(double metres, double turns_a_metre) {
+#ifdef __CUDA_ARCH__
+  // In units of 2⁻³² of a turn, the whole turns are the bits that overflow. The integer holds 2³¹ of them.
+  const auto fraction = static_cast<int>(llrint(metres * turns_a_metre * 0x1p32));
+  Complex result;
+  __sincosf(static_cast<float>(fraction) * (2 * std::numbers::pi_v<float> * 0x1p-32F), &result.im, &result.re);
+  return result;
+#else
+  return phasor(metres * turns_a_metre);
+#endif
+}
+
+// a / b. On a GPU it is good to 12 digits, and takes half as many instructions as a division.
+HOST_DEVICE inline double quotient(double a, double b) {
+#ifdef __CUDA_ARCH__
+  double inverse;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+  const double rough = a * inverse;
+  return fma(fma(-rough, b, a), inverse, rough);
+#else
+  return a / b;
 #endif
 }
 

@@ -96,12 +96,12 @@ class EdgePiece {
 
 }  // namespace
 
-void add_edge_term(Where where, const DirectionGroup& group, const EdgeList& list, const Context& context) {
+void add_edge_term(const DirectionGroup& group, const EdgeList& list, const Context& context, const SideStream* side) {
   // If the pieces are too few to fill a GPU, several threads share each one's waves.
   const std::int64_t room = (1 << 18) / (std::int64_t{list.pieces} * group.count + 1);
   const int shares = std::max<std::int64_t>(std::min<std::int64_t>(room, group.wave_count / 32), 1);
   const int waves_a_share = divide_up(group.wave_count, shares);
-  for_each(where, list.pieces, group.count * shares, context, [=] HOST_DEVICE(std::int64_t number, std::int64_t y) {
+  const auto add_piece = [=] HOST_DEVICE(std::int64_t number, std::int64_t y) {
     const int direction = int(y) / shares;
     const TraceSetup& setup = group.setups[direction];
     const Edge& edge = edge_with(list, int(number));
@@ -116,7 +116,18 @@ void add_edge_term(Where where, const DirectionGroup& group, const EdgeList& lis
       if (!wave.counts(edge.group)) continue;
       Sums::of(piece.returned(setup, wave, sheets.factor(setup, wave))).add_to(group.edge_sums(direction)[index]);
     }
-  });
+  };
+  if (side == nullptr || list.pieces == 0) {
+    for_each(Where::host, list.pieces, group.count * shares, context, add_piece);
+    return;
+  }
+  constexpr int threads = 64;
+  const unsigned count = list.pieces * group.count * shares;
+  side->stream.wait(side->sums_cleared);
+  loops::visit<<<divide_up(count, threads), threads, 0, side->stream.get()>>>(list.pieces, count, add_piece);
+  gpu::check_launch("launching the edge term");
+  side->done.record(side->stream);
+  context.stream().wait(side->done);
 }
 
 void write_amplitudes(Where where, const DirectionGroup& group, double* rows, const Context& context) {

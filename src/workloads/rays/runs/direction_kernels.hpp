@@ -40,8 +40,16 @@ struct DirectionGroup {
   }
 };
 
-// Adds the diffraction of each piece of edge that the radar sees to the edge sums, in units of the wavelength.
-void add_edge_term(Where where, const DirectionGroup& group, const EdgeList& list, const Context& context);
+// A second stream. On a GPU the edge term is a few long threads, which then run beside the rays and not after them.
+struct SideStream {
+  gpu::Stream stream;
+  gpu::Event sums_cleared;  // in the context's stream
+  gpu::Event done;
+};
+
+// Adds the diffraction of each piece of edge that the radar sees to the edge sums, in units of the wavelength. With no
+// `side`, the host does it.
+void add_edge_term(const DirectionGroup& group, const EdgeList& list, const Context& context, const SideStream* side);
 
 // Combines the surface and edge sums into a row of results for each direction: the amplitudes in metres, then the
 // three counts of Sums.

@@ -196,7 +196,7 @@ struct Rays {
         if (hits) note(lane, faces[lane]);
         reach[lane] = hits && rays[lane].bounces < limits[lane] ? INFINITY : -1;
       }
-    } while (walk(nodes, setup.tree.faces, gather([&](int lane) { return rays[lane].direction.template as<float>(); }),
+    } while (walk(nodes, setup.tree.faces, gather([&](int lane) { return rays[lane].heading(); }),
                   gather([&](int lane) { return rays[lane].u1; }), gather([&](int lane) { return rays[lane].u2; }),
                   gather([&](int lane) { return rays[lane].origin; }), hn::LoadU(Tag(), reach), faces));
   }

@@ -3,6 +3,7 @@
 #include "engine/data/for_each.cuh"
 #include "gpu/launch_watch.hpp"
 #include "workloads/rays/runs/packets.hpp"
+#include "workloads/rays/runs/spectrum.cuh"
 #include "workloads/rays/runs/warp_sum.cuh"
 
 namespace warpscope::rays {
@@ -77,20 +78,25 @@ __global__ __launch_bounds__(split_threads) void mark_rays(SplitBand band, const
 // Each lane brings a tube, or is idle.
 template <class Scalar, bool one_wave>
 __device__ void add_tube(const Tube& tube, bool is_idle, const TraceSetup& setup, int limit, const OrientedNode* nodes,
-                         Sums* sums) {
+                         Sums* sums, Spectrum& spectrum) {
+  constexpr bool is_basic = std::is_same_v<Scalar, float>;
   const auto find = [&](const RayQuery& query) { return nearest_hit(nodes, setup.tree.faces, query); };
-  TubePath path;
+  [[maybe_unused]] TubePath path;
   Ray<Scalar> ray = launch_ray<Scalar>(setup, tube.column, tube.row);
-  follow(ray, setup, tube.narrowed(setup.waves[0]), is_idle ? 0 : limit, find, [&](int face) {
-    if (!one_wave) path.add(face);
-  });
+  if constexpr (is_basic && !one_wave) {
+    spectrum.turn_to(setup, sums);
+    spectrum.follow(ray, is_idle ? 0 : limit, find, tube.side, tube.weight());
+  } else {
+    follow(ray, setup, tube.narrowed(setup.waves[0]), is_idle ? 0 : limit, find, [&](int face) {
+      if (!is_basic) path.add(face);
+    });
+  }
   if (!__any_sync(~0U, ray.bounces > 0)) return;
   add_warp(sums[0], tube.sums_of(ray, limit));
-  if constexpr (!one_wave) {
+  if constexpr (!is_basic) {
     for (int wave = 1;; wave = 0) {
       for (; wave < setup.wave_count; ++wave) add_warp(sums[wave], path.sums<Scalar>(tube, setup, wave));
-      if (std::is_same_v<Scalar, float> || !setup.has_sheets) return;
-      if (!__any_sync(~0U, path.next_branch(tube, setup, limit, find))) return;
+      if (!setup.has_sheets || !__any_sync(~0U, path.next_branch(tube, setup, limit, find))) return;
     }
   }
 }
@@ -98,12 +104,15 @@ __device__ void add_tube(const Tube& tube, bool is_idle, const TraceSetup& setup
 // Warps draw 32 tubes at a time from one queue, which runs through the directions in turn.
 template <class Scalar, bool one_wave>
 __global__ __launch_bounds__(split_threads, one_wave ? split_blocks_resident
-                                                     : 3) void trace_pieces(SplitBand band,
-                                                                            const OrientedNode* __restrict__ nodes,
-                                                                            unsigned* drawn) {
+                                            : std::is_same_v<Scalar, float>
+                                                ? 4
+                                                : 3) void trace_pieces(SplitBand band,
+                                                                       const OrientedNode* __restrict__ nodes,
+                                                                       unsigned* drawn) {
   const unsigned lane = threadIdx.x % 32;
   int direction = 0;
   unsigned earlier_draws = 0;
+  Spectrum spectrum = Spectrum::of_warp<std::is_same_v<Scalar, float> && !one_wave, split_threads>();
   while (true) {
     const unsigned draw = __shfl_sync(~0U, lane == 0 ? atomicAdd(drawn, 1) : 0, 0);
     for (; direction < band.group.count; ++direction) {
@@ -111,14 +120,15 @@ __global__ __launch_bounds__(split_threads, one_wave ? split_blocks_resident
       if (draw - earlier_draws < draws) break;
       earlier_draws += draws;
     }
-    if (direction == band.group.count) return;
+    if (direction == band.group.count) break;
     const TraceSetup& setup = band.group.setups[direction];
     const unsigned number = (draw - earlier_draws) * 32 + lane;
     const Tube tube = band.tube_number(direction, min(number, band.tube_count(direction) - 1));
     const int limit = tube.role == Tube::Role::piece ? band.plans[direction].bounce_limit : setup.bounce_limit;
     add_tube<Scalar, one_wave>(tube, number >= band.tube_count(direction), setup, limit, nodes,
-                               band.group.surface_sums(direction));
+                               band.group.surface_sums(direction), spectrum);
   }
+  spectrum.flush();
 }
 
 // Each thread takes a strip of one column, so a warp reads whole rows of marks.

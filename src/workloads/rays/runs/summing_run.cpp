@@ -8,6 +8,7 @@ namespace warpscope::rays {
 
 SummingRun::SummingRun(std::shared_ptr<const Problem> problem, const Values& knobs, Context& context, Where where)
     : SweepRun(std::move(problem), knobs, context, where) {
+  if (!context.host_reaches(where)) side_.emplace();
   adopt_problem();
 }
 
@@ -49,6 +50,7 @@ DirectionGroup SummingRun::direction_group(int count) {
 
 void SummingRun::clear_sums(const DirectionGroup& group) const {
   context().fill_with_zeros(where(), group.sums, std::int64_t{2 * sizeof(Sums)} * group.count * group.wave_count);
+  if (side_) side_->sums_cleared.record(context().stream());
 }
 
 const OrientedNode* SummingRun::oriented_nodes() {
@@ -75,7 +77,7 @@ double SummingRun::shared_bytes(const RaysProblem& problem, Where where, bool ow
 }
 
 void SummingRun::add_edges_and_plan(const DirectionGroup& group) {
-  add_edge_term(where(), group, edge_list_, context());
+  add_edge_term(group, edge_list_, context(), side_ ? &*side_ : nullptr);
   if (problem().has_second_pass()) second_pass_.plan(group, problem().split_rule());
 }
 

@@ -53,6 +53,7 @@ class SummingRun : public SweepRun {
   std::vector<Edge> edges_;
   Scratch edges_copy_;
   EdgeList edge_list_{};
+  std::optional<SideStream> side_;
   Scratch sums_;
   SecondPass second_pass_{where(), context()};
   Scratch nodes_copy_;

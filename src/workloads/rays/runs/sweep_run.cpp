@@ -197,11 +197,18 @@ const Returned* SweepRun::image() const {
 
 std::vector<double> SweepRun::download() const {
   std::vector<double> rows(step() * row_length());
-  if (rows.empty()) return rows;
-  const MutableBand whole = band(RaysProblem::amplitudes, {0, 0, row_length(), step()});
-  context().copy({Where::host, whole.type, whole.region, reinterpret_cast<std::byte*>(rows.data()), whole.pitch},
-                 whole.view());
+  if (!rows.empty()) download(0, step(), rows.data());
   return rows;
+}
+
+void SweepRun::download(std::int64_t first, std::int64_t count, void* rows) const {
+  context().copy(where(), rows, results_ + first * row_length(), count * row_length() * std::int64_t{sizeof(double)});
+  context().finish(where());
+}
+
+void SweepRun::upload(std::int64_t first, std::int64_t count, const void* rows) {
+  context().copy(where(), results_ + first * row_length(), rows, count * row_length() * std::int64_t{sizeof(double)});
+  context().finish(where());
 }
 
 }  // namespace warpscope::rays

@@ -36,6 +36,10 @@ class SweepRun : public BaseRun<RaysProblem> {
   // Copies the results to the host. Each direction that is done has a row: its amplitudes, then the three counts of
   // Sums.
   [[nodiscard]] std::vector<double> download() const;
+  // These copy the rows of some directions, done or not, out of the run and into it.
+  void download(std::int64_t first, std::int64_t count, void* rows) const;
+  void upload(std::int64_t first, std::int64_t count, const void* rows);
+  [[nodiscard]] std::int64_t row_length() const;
   // The pixels of the problem's radar image, in the run's memory, from the directions that are done.
   [[nodiscard]] const Returned* image() const;
 
@@ -91,7 +95,6 @@ class SweepRun : public BaseRun<RaysProblem> {
   // Takes the next rows through the present pass, and returns their share of the direction's rays.
   std::int64_t advance_rows(const RayGrid& ray_grid, int rows);
   [[nodiscard]] int passes() const { return problem().has_second_pass() ? 2 : 1; }
-  [[nodiscard]] std::int64_t row_length() const;
   [[nodiscard]] MutableBand band(std::size_t field, const Region& region) const;
 
   TraceSetup setup_{};  // for any direction, but for its grid

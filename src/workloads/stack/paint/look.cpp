@@ -29,6 +29,12 @@ Levels::Levels(const std::vector<double>& sample) {
   const std::size_t count = sample.size();
   low = sample[count / 200];
   high = sample[count - 1 - count / 150];
+  // A star field is nearly all sky, so that range would be the sky's noise alone. It is told by a bell of values with a
+  // few far above it, and its white point is raised until the sky is dark.
+  const double sky = sample[count / 2];
+  const double noise = sky - sample[count * 4 / 25];
+  const bool is_bell = sky - low > 1.9 * noise && sample[count * 21 / 25] - sky <= 2 * noise;
+  if (is_bell && sample.back() - sky > 8 * noise) high = std::max(high, sky + 60 * noise);
   if (high == low) high = sample.back();
   if (high == low) high = low + std::max(std::abs(low), 1.0);
 }

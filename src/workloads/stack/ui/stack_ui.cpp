@@ -110,8 +110,9 @@ bool StackUi::drag(const ui::Drag& drag, ui::Workspace& workspace) {
 }
 
 void StackUi::handle_keys() {
-  if (ImGui::IsKeyPressed(ImGuiKey_Comma)) --frames_asked_;
-  if (ImGui::IsKeyPressed(ImGuiKey_Period)) ++frames_asked_;
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    if (character == ',' || character == '.') frames_asked_ += character == '.' ? 1 : -1;
+  }
 }
 
 std::vector<ui::KeyHelp> StackUi::key_help() const {

@@ -54,13 +54,14 @@ TEST_F(LifeLaunchesGpu, TheOverlaysLastBlockIsTheLaunchesLast) {
       {"words", {}},
       {"bits", {}},
       {"thrust", {}},
-      {"tuned", {}}};
+      {"tuned", {}},
+      {"tuned", {{"depth", std::int64_t{8}}}}};
   for (const auto& [name, knobs] : setups) {
     Runner runner(life, {&life.implementation(name), knobs}, life.prepare(wide_board, {}), context);
     runner.rewind();
     gpu::LaunchShape launched;
     const gpu::LaunchWatch watch(launched);
-    while (runner.step() < 24) runner.advance_items(24, std::numeric_limits<std::int64_t>::max());
+    while (runner.step() < 96) runner.advance_items(96, std::numeric_limits<std::int64_t>::max());
     const Owner last = runner.run().decomposition().owner({3999, 300});
     EXPECT_EQ(last.block, (Point{launched.grid[0] - 1, launched.grid[1] - 1})) << name;
     EXPECT_LT(last.thread.value_or(Point{}).x, launched.block[0]) << name;
@@ -92,7 +93,7 @@ TEST_F(LifeLaunchesGpu, AProfileHasTheKernelsStreamsAndCopies) {
   EXPECT_THAT(lanes, ElementsAre(1, 2, 3, 4, 5));
   EXPECT_EQ(streams.compute.operations, 8 * (4 + 4 + 1));
   EXPECT_EQ(profile_of("thrust").compute.kernels.at(0).launches, 8);
-  EXPECT_EQ(profile_of("tuned").compute.kernels.back().name, "step_strips");
+  EXPECT_EQ(profile_of("tuned").compute.kernels.back().name, "step_tiles");
 }
 
 }  // namespace

@@ -80,6 +80,24 @@ TEST(LifeTuned, ItsKernelCompilesForACircuitWithStates) {
   EXPECT_THAT(gpu::compile(strip_kernel_source(pass, Edge::torus, 2, 1), 120).code, ::testing::StartsWith("\177ELF"));
 }
 
+TEST(LifeTuned, ACardNewerThanNvrtcGetsPtx) {
+  const Pass pass{.depth = 1, .rule = conway, .second_rule = conway};
+  const std::string code = gpu::compile(strip_kernel_source(pass, Edge::torus, 2, 1), 990).code;
+  EXPECT_THAT(code, ::testing::HasSubstr(".target sm_12"));
+  EXPECT_EQ(code.back(), '\0');
+}
+
+TEST(LifeTunedGpu, TheDriverLoadsThePtxForACardThatNvrtcDoesNotKnow) {
+  if (!gpu::probe().device) {
+    skip_or_fail("gpu", "there is no GPU");
+    return;
+  }
+  const Pass pass{.depth = 1, .rule = conway, .second_rule = conway};
+  const gpu::Cubin ptx = gpu::compile(strip_kernel_source(pass, Edge::torus, 2, 1), 76);
+  ASSERT_THAT(ptx.code, ::testing::HasSubstr(".target sm_75"));
+  EXPECT_GT(gpu::Kernel(ptx).resident_blocks(128), 0);
+}
+
 TEST(LifeTuned, AnyTableHasACircuit) {
   std::mt19937 random(8);
   for (int trial = 0; trial < 8; ++trial) {

@@ -17,12 +17,12 @@ Pattern parse(const std::string& text) {
 
 TEST(LifeRle, AFileAsPeopleSaveItGivesTheCleanFilesCells) {
   const Pattern clean = parse("x = 12, y = 3, rule = B3/S23\n12o2$bo!\n");
-  ASSERT_THAT(clean.runs, ::testing::ElementsAre(CellRun{0, 0, 12}, CellRun{1, 2, 1}));
+  ASSERT_THAT(clean.runs.unpacked(), ::testing::ElementsAre(CellRun{0, 0, 12}, CellRun{1, 2, 1}));
   for (const char* text : {"x=12,y=3\r12o2$bo!", "\n\n  x = 12 ,\ty = 3 , RULE = b3/s23  \n  1 \n  2o 2$ bo !  ",
                            "#P 1 1\nx = 12, y = 3\n6o6A$\n#C\n$.x", "12o$$bo"}) {
-    EXPECT_EQ(parse(text).runs, clean.runs) << text;
+    EXPECT_EQ(parse(text).runs.unpacked(), clean.runs.unpacked()) << text;
   }
-  EXPECT_THAT(parse("3 o!").runs, ::testing::ElementsAre(CellRun{0, 0, 1}));
+  EXPECT_THAT(parse("3 o!").runs.unpacked(), ::testing::ElementsAre(CellRun{0, 0, 1}));
   EXPECT_EQ(parse("#r 23/36\nx = 1, y = 1\no!").rule, "23/36");
 }
 
