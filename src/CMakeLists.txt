@@ -1,5 +1,6 @@
 add_layer(core core core/files)
-target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PNG::PNG TBB::tbb ZLIB::ZLIB)
+target_link_libraries(warpscope_core PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto PNG::PNG TBB::tbb ZLIB::ZLIB
+                                                             ${CMAKE_DL_LIBS})
 
 add_portable_layer(ptx ptx)
 

@@ -17,7 +17,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 65536;  // elements
 #else
-constexpr int n = 32000000;  // elements
+constexpr int n = 16000000;  // elements
 #endif
 static_assert(n >= 1);
 

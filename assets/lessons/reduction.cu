@@ -19,7 +19,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 65536;  // elements
 #else
-constexpr int n = 32000000;  // elements
+constexpr int n = 16000000;  // elements
 #endif
 constexpr int block_size = 256;  // threads in a block: a power of two
 static_assert(n >= 1 && block_size >= 32 && block_size <= 1024);

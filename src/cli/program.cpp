@@ -3,13 +3,13 @@
 #include <ostream>
 
 #include "cli/commands.hpp"
-#include "gpu/choice.hpp"
+#include "core/gpu_choice.hpp"
 
 namespace warpscope::cli {
 namespace {
 
 ExitStatus dispatch(const Request& request, std::ostream& out) {
-  if (request.gpu) gpu::choose_gpu(*request.gpu);
+  if (request.gpu) choose_gpu(*request.gpu);
   switch (request.command) {
     case Command::help: out << request.help; return ExitStatus::done;
     case Command::window: return window_command(request, out);

@@ -14,11 +14,11 @@
 #include "cli/workload_uis.hpp"
 #include "core/end_signals.hpp"
 #include "core/files/file_name.hpp"
+#include "core/gpu_choice.hpp"
 #include "core/text.hpp"
 #include "engine/model/availability.hpp"
 #include "engine/run/verify.hpp"
 #include "engine/scene/scene_input.hpp"
-#include "gpu/choice.hpp"
 #include "inspect/user_files.hpp"
 #include "render/drawing_gpu.hpp"
 #include "render/x_server_watch.hpp"
@@ -141,7 +141,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
   EndSignals signals;
   // CUDA and OpenGL each take tenths of a second to start, so they start in parallel. The window stays hidden until the
   // input has been read, so that bad input shows none. Among several GPUs, CUDA waits to take the one that draws.
-  const std::vector<std::string> gpus = gpu::usable_gpus();
+  const std::vector<std::string> gpus = usable_gpus();
   gpu::Probe probe;
   auto planning = std::async(gpus.size() > 1 ? std::launch::deferred : std::launch::async, [&] {
     probe = requested_gpu(request, gpu::Simulation::Checks::quick);
@@ -158,7 +158,7 @@ ExitStatus window_command(const Request& request, std::ostream& out) {
     no_window = describe(error);
   }
   if (window && gpus.size() > 1 && std::ranges::count(gpus, render::drawing_gpu()) > 0)
-    gpu::use_only(render::drawing_gpu());
+    use_only_gpu(render::drawing_gpu());
   const ui::Startup startup = planning.get();
   require_safe_outputs(request, startup.problem->input_files);
   if (!window) {

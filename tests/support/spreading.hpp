@@ -2,7 +2,9 @@
 
 #include <sched.h>
 
+#include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/fixtures.hpp"
@@ -28,11 +30,12 @@ inline Arguments on_one_core(const Arguments& command) {
   return Arguments{"taskset", "-c", std::to_string(sched_getcpu())} + command;
 }
 
-// Waits until the checkpoint has a whole record.
+// Waits until the checkpoint has records, and none is being written.
 inline bool has_saved_some(const std::string& checkpoint) {
+  std::string before;
   return soon([&] {
-    const std::string bytes = read_file(checkpoint);
-    return bytes.size() > bytes.find('\n') + 100;
+    const std::string bytes = std::filesystem::exists(checkpoint) ? read_file(checkpoint) : "";
+    return std::exchange(before, bytes) == bytes && bytes.size() > bytes.find('\n') + 100;
   });
 }
 

@@ -9,10 +9,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/mpi/mpi_team.hpp"
+#include "core/gpu_choice.hpp"
 #include "core/host.hpp"
 #include "core/host_memory.hpp"
 #include "engine/spread/spread_job.hpp"
-#include "gpu/choice.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::cli {
@@ -44,9 +44,9 @@ void share_gpus(Team& team, std::optional<int> chosen) {
   const int place = place_among_like(team, node_name()).second;
   succeed_together(team, [&] {
     if (chosen) {
-      gpu::choose_gpu(*chosen);
-    } else if (const std::vector<std::string> gpus = gpu::usable_gpus(); gpus.size() > 1) {
-      gpu::use_only(gpus[place % gpus.size()]);
+      choose_gpu(*chosen);
+    } else if (const std::vector<std::string> gpus = usable_gpus(); gpus.size() > 1) {
+      use_only_gpu(gpus[place % gpus.size()]);
     }
   });
 }

@@ -82,6 +82,13 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) throw unwritable(path_);
+  // The disk starts on a large file while the rest is being made, so that commit() has little to wait for.
+  constexpr std::int64_t stretch = 8 << 20;
+  if (temporary_.empty() || bytes.size() < BUFSIZ) return;
+  const std::int64_t end = std::ftell(file_.get());
+  const std::int64_t from = (end - std::ssize(bytes)) / stretch * stretch;
+  if (end - from >= stretch)
+    sync_file_range(fileno(file_.get()), from, (end - from) / stretch * stretch, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::commit() {

@@ -260,7 +260,7 @@ void require_one_piece(const GenesProblem& problem) {
   if (problem.runs > most_runs) {
     throw BadInput(
         fmt::format("{} runs are over the limit of {} for this network, when they are computed in one piece; run "
-                    "fewer, or use the plain command",
+                    "fewer, with several seeds",
                     format_count(problem.runs), format_count(most_runs)));
   }
 }

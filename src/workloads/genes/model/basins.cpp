@@ -95,7 +95,13 @@ class Flow {
 
   FOR_EACH_VECTOR_WIDTH void take_step() {
     const Kinetics& kinetics = model_.kinetics;
-    find_rates({kinetics.production / kinetics.decay, 1, kinetics.exponent, kinetics.whole_exponent});
+    const float full_level = kinetics.production / kinetics.decay;
+    // The usual exponent is spelled out, so that the compiler simplifies its powers.
+    if (kinetics.whole_exponent == 4) {
+      find_rates({full_level, 1, 4, 4});
+    } else {
+      find_rates({full_level, 1, kinetics.exponent, kinetics.whole_exponent});
+    }
     const float step = dt();
     for (int gene = 0; gene < model_.genes; ++gene) {
       const Vector rates = rates_[gene];

@@ -61,7 +61,7 @@ Implementation sparse_implementation() {
       .speed_rank = 3,
       .knobs = {SparseRun::depth_knob()},
       .sources = {"src/workloads/life/impl/sparse_kernel.cuh", "src/workloads/life/model/tiles.hpp",
-                  "src/workloads/life/impl/bit_logic.hpp", "src/workloads/life/impl/sparse.cpp"},
+                  "src/workloads/life/model/bit_logic.hpp", "src/workloads/life/impl/sparse.cpp"},
       .refusal = SparseRun::refusal,
       .memory_bytes = SparseRun::memory_bytes,
       .start = start<SparseGpuRun>,

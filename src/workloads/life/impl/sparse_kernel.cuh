@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/life/impl/bit_logic.hpp"
+#include "workloads/life/model/bit_logic.hpp"
 #include "workloads/life/model/tiles.hpp"
 
 // The kernel of `sparse`; model/tiles.hpp explains the tiles and passes. A warp takes one tile from the list of those

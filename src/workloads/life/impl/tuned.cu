@@ -9,12 +9,12 @@
 #include <string>
 
 #include "workloads/life/impl/implementations.hpp"
-#include "workloads/life/impl/strip_run.hpp"
 #include "workloads/life/impl/tuned_range.cuh"
 #include "workloads/life/impl/tuned_tiles.cuh"
 #include "workloads/life/model/embedded.hpp"
 #include "workloads/life/rules/circuit.hpp"
 #include "workloads/life/runs/decompositions.hpp"
+#include "workloads/life/runs/strip_run.hpp"
 
 namespace warpscope::life {
 
@@ -201,7 +201,7 @@ Implementation tuned_implementation() {
                  .min = 0,
                  .max = 6,
                  .unit = "rows"}},
-      .sources = {"src/workloads/life/impl/tuned_kernel.cuh", "src/workloads/life/impl/bit_logic.hpp",
+      .sources = {"src/workloads/life/impl/tuned_kernel.cuh", "src/workloads/life/model/bit_logic.hpp",
                   "src/workloads/life/impl/tuned_tiles.cuh", "src/workloads/life/impl/tuned.cu",
                   "src/workloads/life/impl/tuned_range.cuh", "src/workloads/life/impl/range_sums.hpp",
                   "src/workloads/life/impl/tuned_wide.cu", "src/workloads/life/impl/tuned_table.cu"},

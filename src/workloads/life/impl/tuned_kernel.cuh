@@ -9,7 +9,7 @@
 //
 // NVRTC compiles this for the rule, edge and depth in use, so it includes no standard header.
 
-#include "workloads/life/impl/bit_logic.hpp"
+#include "workloads/life/model/bit_logic.hpp"
 #include "workloads/life/model/strip_shape.hpp"
 
 namespace warpscope::life {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "workloads/life/impl/strip_run.hpp"
 #include "workloads/life/impl/tuned.hpp"
 #include "workloads/life/model/embedded.hpp"
 #include "workloads/life/runs/decompositions.hpp"
+#include "workloads/life/runs/strip_run.hpp"
 
 namespace warpscope::life {
 namespace {

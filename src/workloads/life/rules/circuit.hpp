@@ -34,7 +34,7 @@ enum class Gates { choices_only, any_of_three_inputs };
 // Builds the circuit as a binary decision diagram. A short search over the order of the nine cells keeps it small.
 Circuit circuit_for(const BlockRule& rule, Gates kinds);
 
-// Returns the name, for NVRTC, of the type in impl/bit_logic.hpp that computes this rule. The rule's range must be 1.
+// Returns the name, for NVRTC, of the type in model/bit_logic.hpp that computes this rule. The rule's range must be 1.
 std::string logic_name(const Rule& rule);
 
 }  // namespace warpscope::life

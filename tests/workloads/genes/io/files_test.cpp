@@ -148,7 +148,7 @@ TEST(GenesCommand, ABadOptionIsNamedAndNothingIsWritten) {
       {"--time 1 --hold A=nan", "--hold: 'A' cannot be"},
       {"--time 1 --interval 0", "interval cannot be"},
       {"--time 1e9 --interval 1e-9", "10^9 steps"},
-      {"--time 1 --runs 1000000000", "over the limit"},
+      {"--op activation --runs 1000000000", "over the limit"},
       {"--time 1 --states s.png", "is not saved as .png"},
       {"--fit nowhere.csv", "nowhere.csv: cannot read it"}};
   const Folder folder;

@@ -6,11 +6,11 @@
 #include "core/random.hpp"
 #include "support/fixtures.hpp"
 #include "support/life_boards.hpp"
-#include "workloads/life/impl/bit_logic.hpp"
 #include "workloads/life/impl/range_sums.hpp"
-#include "workloads/life/impl/strip_board.hpp"
 #include "workloads/life/impl/tuned.hpp"
+#include "workloads/life/model/bit_logic.hpp"
 #include "workloads/life/rules/circuit.hpp"
+#include "workloads/life/runs/strip_board.hpp"
 
 namespace warpscope::test {
 namespace {

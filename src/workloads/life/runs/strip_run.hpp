@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "workloads/life/impl/strip_board.hpp"
 #include "workloads/life/model/strip_shape.hpp"
 #include "workloads/life/runs/board_run.hpp"
+#include "workloads/life/runs/strip_board.hpp"
 
 namespace warpscope::life {
 

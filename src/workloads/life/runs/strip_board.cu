@@ -1,4 +1,4 @@
-#include "workloads/life/impl/strip_board.hpp"
+#include "workloads/life/runs/strip_board.hpp"
 
 #include "engine/data/for_each.cuh"
 #include "workloads/life/model/board.hpp"

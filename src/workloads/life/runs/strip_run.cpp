@@ -1,4 +1,4 @@
-#include "workloads/life/impl/strip_run.hpp"
+#include "workloads/life/runs/strip_run.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/parameter.hpp"
 #include "engine/data/context.hpp"
-#include "workloads/life/impl/bit_logic.hpp"
+#include "workloads/life/model/bit_logic.hpp"
 
 namespace warpscope::life {
 

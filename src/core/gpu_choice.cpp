@@ -1,4 +1,4 @@
-#include "gpu/choice.hpp"
+#include "core/gpu_choice.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 
-namespace warpscope::gpu {
+namespace warpscope {
 namespace {
 
 constexpr const char* visible_devices = "CUDA_VISIBLE_DEVICES";
@@ -49,7 +49,7 @@ std::vector<std::string> usable_gpus() {
   return gpus;
 }
 
-void use_only(const std::string& gpu) { setenv(visible_devices, gpu.c_str(), 1); }
+void use_only_gpu(const std::string& gpu) { setenv(visible_devices, gpu.c_str(), 1); }
 
 void choose_gpu(int number) {
   const std::vector<std::string> gpus = usable_gpus();
@@ -58,7 +58,7 @@ void choose_gpu(int number) {
     throw MachineError(fmt::format("--gpu {}: there is no such GPU; give {}", number,
                                    gpus.size() == 1 ? "0, the only one" : fmt::format("0 to {}", gpus.size() - 1)));
   }
-  use_only(gpus[number]);
+  use_only_gpu(gpus[number]);
 }
 
-}  // namespace warpscope::gpu
+}  // namespace warpscope
