@@ -122,7 +122,7 @@ class FrameTimer {
     frame();
     report["first_frame_ms"] = std::round(1e3 * seconds_since_process_start());
     // A pane shows its array without waiting for the replay that tells who wrote each element.
-    const auto lacks_picture = [](const ui::LaunchPane& pane) { return pane.values.is_running(); };
+    const auto lacks_picture = [](const auto& pane) { return pane->values.is_running(); };
     run_while(
         [&] { return programs.programs.front()->is_running() || std::ranges::any_of(programs.panes, lacks_picture); });
     report["first_picture_ms"] = std::round(1e3 * seconds_since_process_start());
