@@ -18,7 +18,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 256;  // rows and columns
 #else
-constexpr int n = 3072;  // rows and columns
+constexpr int n = 2048;  // rows and columns
 #endif
 constexpr int radius = 3;  // pixels that the blur reaches each way
 static_assert(n >= 1 && radius >= 0 && radius <= 16);

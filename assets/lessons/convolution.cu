@@ -19,7 +19,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 256;  // rows and columns
 #else
-constexpr int n = 3072;  // rows and columns
+constexpr int n = 2048;  // rows and columns
 #endif
 constexpr int radius = 3;        // pixels that the blur reaches each way
 constexpr int block_width = 32;  // threads across a block

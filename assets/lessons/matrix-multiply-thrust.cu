@@ -20,7 +20,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 192;  // rows and columns
 #else
-constexpr int n = 2048;  // rows and columns
+constexpr int n = 1024;  // rows and columns
 #endif
 static_assert(n >= 1);
 

@@ -20,7 +20,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 192;  // rows and columns
 #else
-constexpr int n = 2048;  // rows and columns
+constexpr int n = 1024;  // rows and columns
 #endif
 constexpr int tile_size = 16;  // rows and columns of a tile, and of a block
 static_assert(n >= 1 && tile_size >= 1 && tile_size <= 32);

@@ -18,7 +18,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 65536;  // elements
 #else
-constexpr int n = 8000000;  // elements
+constexpr int n = 4000000;  // elements
 #endif
 static_assert(n >= 1);
 

@@ -20,7 +20,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 65536;  // elements
 #else
-constexpr int n = 8000000;  // elements
+constexpr int n = 4000000;  // elements
 #endif
 constexpr int block_size = 256;  // threads in a block
 static_assert(n >= 1 && block_size >= 1 && block_size <= 1024);

@@ -21,7 +21,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 256;  // rows and columns
 #else
-constexpr int n = 3200;  // rows and columns
+constexpr int n = 2048;  // rows and columns
 #endif
 static_assert(n >= 1);
 

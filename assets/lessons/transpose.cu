@@ -18,7 +18,7 @@
 #ifdef WARPSCOPE_SIMULATOR
 constexpr int n = 256;  // rows and columns
 #else
-constexpr int n = 3200;  // rows and columns
+constexpr int n = 2048;  // rows and columns
 #endif
 constexpr int tile_size = 32;  // rows and columns of a tile, and of a block
 constexpr int padding = 0;     // unused floats after each row of the tile

@@ -340,6 +340,14 @@ void check_inspection(Request& request) {
   if (!request.program.sources.empty()) request.command = Command::window;
 }
 
+void refuse_window_flags(const Request& request) {
+  if (request.implementations.size() > 1) throw BadInput("--impl takes one name here; several need --window, or bench");
+  if (request.window_size) throw BadInput("--window-size needs --window");
+  if (!request.clip.empty()) throw BadInput("--clip needs --window or --frames");
+  if (!request.shown.entries().empty() || !request.look.entries().empty())
+    throw BadInput("--show and --look need --window");
+}
+
 // Refuses the bad combinations of flags that show before any file is read or the GPU is started.
 void check_combination(Request& request) {
   check_timing_flags(request);
@@ -351,14 +359,7 @@ void check_combination(Request& request) {
   }
   if (request.resume && request.command != Command::run) throw BadInput("--resume does not go with --window");
   if (request.gpu && request.on_gpu == false) throw BadInput("--gpu does not go with --on simulator");
-  if (request.command == Command::run) {
-    if (request.implementations.size() > 1)
-      throw BadInput("--impl takes one name here; several need --window, or bench");
-    if (request.window_size) throw BadInput("--window-size needs --window");
-    if (!request.clip.empty()) throw BadInput("--clip needs --window or --frames");
-    if (!request.shown.entries().empty() || !request.look.entries().empty())
-      throw BadInput("--show and --look need --window");
-  }
+  if (request.command == Command::run) refuse_window_flags(request);
   if (!request.screenshot.empty() && !lower_case(request.screenshot).ends_with(".png")) {
     throw BadInput(request.screenshot + ": a screenshot is a PNG file; end the name in .png");
   }

@@ -63,6 +63,7 @@ std::vector<std::string> MpiTeam::gather_bytes(std::string_view own) {
     MPI_Iallgather(&own_count, 1, MPI_INT, counts.data(), 1, MPI_INT, MPI_COMM_WORLD, request);
   });
   std::vector<int> starts;
+  starts.reserve(counts.size());
   std::size_t total = 0;
   for (const int count : counts) starts.push_back(as_count(std::exchange(total, total + count)));
   std::string all(total, '\0');

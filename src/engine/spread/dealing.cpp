@@ -12,8 +12,9 @@ namespace {
 
 constexpr double batch_seconds = 1;
 
-// Every message is one of these, and then any results. To rank 0 it says what has been done, and asks for more. From
-// rank 0 it gives tasks: with their results if the checkpoint had them, and else to compute. No tasks means the end.
+// Every message is one of these, and then any results. To rank 0 it says what has been done and how many more tasks are
+// wanted, which in a rank's last message is none. From rank 0 it gives tasks: with their results if the checkpoint had
+// them, and else to compute. No tasks means the end.
 struct Note {
   Tasks tasks;
   std::int64_t wanted = 0;
@@ -161,9 +162,11 @@ class Dealer {
   void answer(int rank) {
     const std::string message = team_.receive(rank);
     const auto [note, results] = read_message(message);
-    const Tasks next = deal(rank, note.wanted);
-    team_.send(rank, message_of({next}));
-    if (next.count == 0) --busy_;
+    if (note.wanted > 0) {
+      team_.send(rank, message_of({deal(rank, note.wanted)}));
+    } else {
+      --busy_;
+    }
     done_ += note.tasks.count;
     if (note.tasks.count > 0 && !facts_.ranks_keep_shares) job_.adopt(note.tasks, results);
     if (note.is_worth_saving && checkpoint_ != nullptr) checkpoint_->add(note.tasks, results);
@@ -174,7 +177,7 @@ class Dealer {
   Team& team_;
   Checkpoint* checkpoint_;
   TaskPool pool_;
-  int busy_;  // the other ranks that have not been told to stop
+  int busy_;  // the other ranks that have not sent their last message
   std::int64_t done_ = 0;
 };
 
@@ -185,12 +188,19 @@ void work_for_dealer(SpreadJob& job, Team& team, BatchWorker& worker) {
     if (note.tasks.count == 0) break;
     job.adopt(note.tasks, results);
   }
-  team.send(0, message_of({.wanted = worker.wanted()}));
+  // Rank 0 answers only between its own slices. So a rank asks for its next batch before it starts on this one, and
+  // reports the one before in the same message.
+  Note report{.wanted = worker.wanted()};
+  std::string results;
+  team.send(0, message_of(report));
   for (Tasks tasks; (tasks = read_message(team.receive(0)).first.tasks).count > 0;) {
+    team.send(0, message_of(report, results));
     const bool is_worth_saving = worker.compute(tasks, [](double /*share*/) {});
-    const bool sends_results = is_worth_saving || !job.facts().ranks_keep_shares;
-    team.send(0, message_of({tasks, worker.wanted(), is_worth_saving}, sends_results ? job.results_of(tasks) : ""));
+    report = {tasks, worker.wanted(), is_worth_saving};
+    results = is_worth_saving || !job.facts().ranks_keep_shares ? job.results_of(tasks) : "";
   }
+  report.wanted = 0;
+  team.send(0, message_of(report, results));
 }
 
 }  // namespace

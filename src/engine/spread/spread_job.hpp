@@ -64,13 +64,10 @@ class SpreadJob {
   Facts facts_;
 };
 
-// A workload derives from this too, if its command can be spread over ranks and resumed.
-class Spreadable {
+// A workload whose command can be spread over ranks, and resumed.
+class Spreadable : public Workload {
  public:
-  Spreadable() = default;
-  Spreadable(const Spreadable&) = delete;
-  Spreadable& operator=(const Spreadable&) = delete;
-  virtual ~Spreadable() = default;
+  using Workload::Workload;
 
   // Like Workload::prepare(), but without the limits that hold only for a job that is computed in one piece.
   [[nodiscard]] virtual std::shared_ptr<const Problem> prepare_to_spread(const Values& values) const = 0;

@@ -45,23 +45,23 @@ double core_seconds(const Problem& problem) { return 5e-10 * as_genes(problem).t
 }  // namespace
 
 GenesWorkload::GenesWorkload()
-    : Workload({.name = "genes",
-                .title = "Genes",
-                .summary = "Integrate a gene network for many parameter sets and starts, or fit its weights",
-                .step_name = "step",
-                .rate_unit = "gene-steps/s",
-                .item_name = "gene",
-                .arithmetic = gpu::Arithmetic::fp32,
-                .stepping = &evolving(),
-                .extensions = {".topo", ".tpo", ".tsv", ".csv", ".sif", ".topo.gz", ".tsv.gz", ".sif.gz"},
-                .parameters = parameters(),
-                .look = look_parameters(),
-                .implementations = implementations(),
-                .jobs = job_lists(),
-                .outputs = outputs(),
-                .scene_input = {.digest = digest_of_files},
-                .host_estimate = {core_seconds},
-                .files = embedded_files()}) {}
+    : Spreadable({.name = "genes",
+                  .title = "Genes",
+                  .summary = "Integrate a gene network for many parameter sets and starts, or fit its weights",
+                  .step_name = "step",
+                  .rate_unit = "gene-steps/s",
+                  .item_name = "gene",
+                  .arithmetic = gpu::Arithmetic::fp32,
+                  .stepping = &evolving(),
+                  .extensions = {".topo", ".tpo", ".tsv", ".csv", ".sif", ".topo.gz", ".tsv.gz", ".sif.gz"},
+                  .parameters = parameters(),
+                  .look = look_parameters(),
+                  .implementations = implementations(),
+                  .jobs = job_lists(),
+                  .outputs = outputs(),
+                  .scene_input = {.digest = digest_of_files},
+                  .host_estimate = {core_seconds},
+                  .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> GenesWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, nullptr, stop);

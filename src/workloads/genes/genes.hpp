@@ -6,7 +6,7 @@
 namespace warpscope::genes {
 
 // Ensembles of gene-network ODEs, as the engine sees them.
-class GenesWorkload : public Workload, public Spreadable {
+class GenesWorkload : public Spreadable {
  public:
   GenesWorkload();
 

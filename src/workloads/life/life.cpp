@@ -34,9 +34,8 @@ double core_seconds(const Problem& any_problem) {
   const Size size = problem.unbounded ? Size{problem.start.width, problem.start.height} : problem.board.size;
   const double cells = (static_cast<double>(size.width) + growth) * (static_cast<double>(size.height) + growth);
   const bool in_bits = is_of_block(problem.rule) && problem.board.edge != Edge::twisted;
-  const double seconds_a_cell = std::holds_alternative<CountRule>(problem.rule) && in_bits ? 1e-10
-                                : in_bits ? 1e-9
-                                          : 1e-9 * (2 * range + 1) * (2 * range + 1);
+  const double seconds_in_bits = std::holds_alternative<CountRule>(problem.rule) ? 1e-10 : 1e-9;
+  const double seconds_a_cell = in_bits ? seconds_in_bits : 1e-9 * (2 * range + 1) * (2 * range + 1);
   return cells * (steps + 1) * seconds_a_cell;
 }
 

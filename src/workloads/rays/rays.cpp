@@ -44,23 +44,23 @@ double core_seconds(const Problem& any_problem) {
 }  // namespace
 
 RaysWorkload::RaysWorkload()
-    : Workload({.name = "rays",
-                .title = "Rays",
-                .summary = "Compute a radar cross-section by shooting and bouncing rays",
-                .step_name = "direction",
-                .rate_unit = "rays/s",
-                .item_name = "ray",
-                .arithmetic = gpu::Arithmetic::fp32,
-                .joins_steps = true,
-                .panes_look_alike = true,
-                .extensions = {mesh_extensions.begin(), mesh_extensions.end()},
-                .parameters = parameters(),
-                .look = look_parameters(),
-                .implementations = implementations(),
-                .jobs = job_lists(),
-                .outputs = outputs(),
-                .host_estimate = {core_seconds},
-                .files = embedded_files()}) {}
+    : Spreadable({.name = "rays",
+                  .title = "Rays",
+                  .summary = "Compute a radar cross-section by shooting and bouncing rays",
+                  .step_name = "direction",
+                  .rate_unit = "rays/s",
+                  .item_name = "ray",
+                  .arithmetic = gpu::Arithmetic::fp32,
+                  .joins_steps = true,
+                  .panes_look_alike = true,
+                  .extensions = {mesh_extensions.begin(), mesh_extensions.end()},
+                  .parameters = parameters(),
+                  .look = look_parameters(),
+                  .implementations = implementations(),
+                  .jobs = job_lists(),
+                  .outputs = outputs(),
+                  .host_estimate = {core_seconds},
+                  .files = embedded_files()}) {}
 
 std::shared_ptr<const Problem> RaysWorkload::prepare(const Values& values, std::stop_token stop) const {
   return make_problem(values, nullptr, stop);

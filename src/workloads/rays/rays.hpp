@@ -6,7 +6,7 @@
 namespace warpscope::rays {
 
 // Radar cross-section by shooting and bouncing rays, as the engine sees it.
-class RaysWorkload : public Workload, public Spreadable {
+class RaysWorkload : public Spreadable {
  public:
   RaysWorkload();
 

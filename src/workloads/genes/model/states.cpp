@@ -21,6 +21,7 @@ Groups split_by_label(const Groups& groups, const std::vector<int>& labels, Team
     std::map<int, Runs> labelled;
     for (const int run : runs) labelled[labels[run]].push_back(run);
     std::vector<int> own;
+    own.reserve(labelled.size());
     for (const auto& [label, part] : labelled) own.push_back(label);
     for (const int label : team.gather(std::move(own))) labelled.try_emplace(label);
     for (auto& [label, part] : labelled) parts.push_back(std::move(part));

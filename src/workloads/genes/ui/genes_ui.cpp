@@ -101,14 +101,12 @@ void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis) {
     const double value = (std::ceil(low / spacing) + tick) * spacing;
     if (value > low + range) break;
     const ImVec2 place = screen.at(low_corner + (high_corner - low_corner) * ((value - low) / range));
-    const ImVec2 foot = axis == 0 ? ImVec2(place.x, edge.y) : ImVec2(edge.x, place.y);
-    const ImVec2 tip = axis == 0 ? ImVec2(foot.x, foot.y - ui::em(0.3F)) : ImVec2(foot.x + ui::em(0.3F), foot.y);
-    draw.AddLine(foot, tip, ui::colours::faint);
     const std::string text = fmt::format("{:.4g}", value + 0.0);
-    const ImVec2 corner = axis == 0 ? ImVec2(tip.x - ui::width_of(text) / 2, tip.y - ui::em(1))
-                                    : ImVec2(tip.x + ui::em(0.2F), tip.y - ui::em(0.5F));
+    // The grid lines serve as ticks. A dash before a number would read as a minus.
+    const ImVec2 corner = axis == 0 ? ImVec2(place.x - ui::width_of(text) / 2, edge.y - ui::em(1.1F))
+                                    : ImVec2(edge.x + ui::em(0.2F), place.y - ui::em(1));
     // The two axes' numbers would meet in the corner.
-    const bool is_clear = axis == 0 ? corner.x > edge.x + ui::em(0.5F) : corner.y < edge.y - ui::em(2.2F);
+    const bool is_clear = axis == 0 ? corner.x > edge.x + ui::em(0.5F) : corner.y < edge.y - ui::em(2.1F);
     if (is_clear) draw.AddText(corner, ui::colours::faint, text.c_str());
   }
 }

@@ -31,8 +31,9 @@ bool PatternText::add_plain_stretch(std::size_t most) {
   std::string_view stretch = reader_.buffered().substr(0, std::min(most, longest_stretch));
   stretch = stretch.substr(0, stretch.find('\r'));
   const auto is_wide = [](char byte) { return (byte & 0x80) != 0; };
+  const auto either = [](char a, char b) { return static_cast<char>(a | b); };
   if (stretch.empty() || is_wide(stretch.front())) return false;
-  if (is_wide(std::accumulate(stretch.begin(), stretch.end(), '\0', std::bit_or<char>())))
+  if (is_wide(std::accumulate(stretch.begin(), stretch.end(), '\0', either)))
     stretch = {stretch.begin(), std::ranges::find_if(stretch, is_wide)};
   piece_ += stretch;
   // A narrow count lets the compiler compare many characters at once.

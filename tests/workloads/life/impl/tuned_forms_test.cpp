@@ -13,14 +13,16 @@ namespace {
 
 class LifeTunedForms : public OnHostAndDevice {
  protected:
+  Context& used() {
+    if (where() == Where::device) return context;
+    return simulator_ ? *simulator_ : simulator_.emplace(simulated_probe());
+  }
+
   // The slices end inside steps, so that passes take only some rows.
   void expect_reference(const Values& values, const Values& knobs, const std::string& summary) {
-    Context& used = where() == Where::device ? context
-                    : simulator_             ? *simulator_
-                                             : simulator_.emplace(simulated_probe());
     const Workload& workload = life_workload();
     const auto problem = workload.prepare(values, {});
-    Runner tested(workload, {&workload.implementation("tuned"), knobs}, problem, used);
+    Runner tested(workload, {&workload.implementation("tuned"), knobs}, problem, used());
     tested.rewind();
     const std::int64_t last = problem->last_step.value_or(0);
     while (tested.step() < last) {
@@ -30,9 +32,9 @@ class LifeTunedForms : public OnHostAndDevice {
     const std::string name =
         fmt::format("{} on {} {}", values.text("rule"), to_text(values.at("size")), values.text("edge"));
     EXPECT_THAT(tested.run().decomposition().summary, ::testing::HasSubstr(summary)) << name;
-    const Runner trusted = solve(workload, {&workload.reference()}, problem, used);
-    EXPECT_EQ(disagreement(workload, trusted, tested, used), "") << name;
-    EXPECT_GT(live_cells(trusted, used).size(), 0) << name;
+    const Runner trusted = solve(workload, {&workload.reference()}, problem, used());
+    EXPECT_EQ(disagreement(workload, trusted, tested, used()), "") << name;
+    EXPECT_GT(live_cells(trusted, used()).size(), 0) << name;
   }
 
   static Values soup(Size size, const std::string& rule, const char* edge, std::int64_t steps) {

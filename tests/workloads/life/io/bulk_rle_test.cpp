@@ -81,10 +81,10 @@ TEST(LifeBulkRle, IsReadAsItWasWrittenWhateverInterruptsIt) {
     EXPECT_TRUE(read_text(clean).runs.unpacked() == runs) << states;
 
     std::string untidy;
-    for (int line = 0; const char character : clean)
-      untidy += character != '\n'    ? std::string(1, character)
-                : ++line % 3000 == 0 ? " \r\n#C caf\u00e9 $o\r\n"
-                                     : "\r\n";
+    for (int line = 0; const char character : clean) {
+      if (character == '\n') untidy += ++line % 3000 == 0 ? " \r\n#C caf\u00e9 $o\r" : "\r";
+      untidy += character;
+    }
     EXPECT_TRUE(read_text(untidy).runs.unpacked() == runs) << states;
   }
 }

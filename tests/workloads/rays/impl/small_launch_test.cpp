@@ -11,7 +11,8 @@ namespace {
 class RaysLaunchSizes : public OnHostAndDevice {
  protected:
   Context& used() {
-    return where() == Where::device ? context : simulator_ ? *simulator_ : simulator_.emplace(simulated_probe());
+    if (where() == Where::device) return context;
+    return simulator_ ? *simulator_ : simulator_.emplace(simulated_probe());
   }
 
   Runner traced(const char* name, const std::shared_ptr<const Problem>& problem, double steps_a_slice) {
