@@ -85,7 +85,7 @@ void MpiTeam::add_up(std::span<std::int64_t> numbers) {
 
 void MpiTeam::send(int to, std::string_view bytes) {
   complete([&](MPI_Request* request) {
-    MPI_Issend(bytes.data(), as_count(bytes.size()), MPI_CHAR, to, 0, MPI_COMM_WORLD, request);
+    MPI_Isend(bytes.data(), as_count(bytes.size()), MPI_CHAR, to, 0, MPI_COMM_WORLD, request);
   });
 }
 

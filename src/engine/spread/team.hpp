@@ -34,7 +34,7 @@ class Team {
   // Collective. Replaces each number by its sum over the ranks.
   virtual void add_up(std::span<std::int64_t> /*numbers*/) {}
 
-  // Messages between two different ranks, which arrive in order. send() waits until the message is being received.
+  // Messages between two different ranks, which arrive in order. send() waits for the receiver only with a long one.
   virtual void send(int to, std::string_view bytes);
   virtual std::string receive(int from);
   // A rank from which a message has come, if any has.

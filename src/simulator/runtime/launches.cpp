@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/integers.hpp"
 #include "simulator/runtime/launch_race.hpp"
 
 namespace warpscope::simulator::runtime {
