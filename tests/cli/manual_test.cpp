@@ -57,6 +57,18 @@ ON_EVERY_DISPLAY_PATH(Manual);
 
 TEST_P(Manual, ReadmeRuns) { EXPECT_GE(run_page(source_folder() / "README.md"), 6); }
 
+TEST(ManualText, TheReadmesProgramPrintsWhatItShows) {
+  const std::string readme = read_file(source_folder() / "README.md");
+  const std::string_view opening = "```cuda\n";
+  const std::size_t start = readme.find(opening) + opening.size();
+  const Folder folder;
+  static_cast<void>(folder.add("shift.cu", readme.substr(start, readme.find("```", start) - start)));
+  const Outcome outcome = Process({"bash", "-c", script_for("./run inspect shift.cu", folder, false)}).wait();
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
+  ASSERT_THAT(outcome.out, ::testing::HasSubstr("out-of-bounds"));
+  EXPECT_THAT(readme, ::testing::HasSubstr(outcome.out));
+}
+
 TEST_P(Manual, TourRuns) { EXPECT_GE(run_page(source_folder() / "docs/tour.md"), 10); }
 
 TEST_P(Manual, OtherPagesRun) {
