@@ -36,8 +36,8 @@ class SpreadJob {
     std::int64_t first_batch = 1;
     std::int64_t least_batch = 1;
     std::int64_t largest_batch = 1;
-    // If so, each rank computes and keeps its tasks_of_rank() the tasks, and save() and report() are collective. If
-    // not, ranks take tasks as they become free, and rank 0 keeps all the results and alone makes those calls.
+    // If set, each rank computes and keeps the share that tasks_of_rank() gives it, and save() and report() are
+    // collective. If not, ranks take tasks as they become free, and only rank 0 keeps results, saves and reports.
     bool ranks_keep_shares = false;
   };
 

@@ -37,9 +37,9 @@ std::array<float, 3> centre_of(const Box& box) {
 
 // A triangle, and the point that decides its side of a split.
 //
-// The heuristic alone would cut a duct into rings, whose boxes take in the hollow where the rays are. A wall's own box
-// is flat. So at first each triangle goes by the centre of its wall, or of all that is in no wall, and only when the
-// walls are apart by its own.
+// The surface-area heuristic alone would cut a duct into rings, whose boxes span the hollow where the rays are. A
+// wall's own box is flat. So the first splits use the centre of each triangle's wall, which keeps a wall together. The
+// triangles in no wall count as one more. Once a node holds a single wall, each triangle uses its own centre.
 struct Item {
   Box box;
   std::array<float, 3> centre;
