@@ -2,6 +2,10 @@
 # its instruction set. Counting cells needs POPCNT, which x86-64 processors have had since 2008.
 add_library(warpscope_options INTERFACE)
 set(host_options -Wall -Wextra -Wshadow -ffp-contract=off -mpopcnt)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC spends a tenth of its time collecting its own garbage. This lets it use 1 GB before it starts to.
+  list(APPEND host_options --param=ggc-min-heapsize=1048576)
+endif()
 list(JOIN host_options "," nvcc_host_options)
 target_include_directories(warpscope_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(warpscope_options INTERFACE
@@ -10,8 +14,8 @@ target_compile_options(warpscope_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options},-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
 
-# Parsing the standard library is most of a small file's compile time. The window and the command line have no inner
-# loop, and build much faster with less optimisation, which needs precompiled headers of its own.
+# Parsing the standard library is most of a small file's compile time. The window, the command line and the layers
+# that drive compilers have no inner loop. They build much faster at -O1, which needs precompiled headers of its own.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers.cpp CONTENT "")
 foreach(target warpscope_headers warpscope_light_headers)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/headers.cpp)
@@ -21,7 +25,7 @@ foreach(target warpscope_headers warpscope_light_headers)
     target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
   endforeach()
 endforeach()
-set(light_optimisation $<$<CONFIG:Release>:-O1>)
+set(light_optimisation $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_compile_options(warpscope_light_headers PRIVATE ${light_optimisation})
 
 # Most of a file's compile time goes on headers and templates that its neighbours have too, so a layer is compiled as one
@@ -49,7 +53,7 @@ function(add_layer name)
   target_link_libraries(warpscope_${name} PUBLIC warpscope_options)
   compile_together(warpscope_${name} ${sources})
   set(headers warpscope_headers)
-  if(name MATCHES "(^|_)(ui|cli)$")
+  if(name MATCHES "(^|_)(ui|cli|inspect|user_code)$")
     target_compile_options(warpscope_${name} PRIVATE ${light_optimisation})
     set(headers warpscope_light_headers)
   endif()

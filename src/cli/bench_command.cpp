@@ -28,11 +28,21 @@ void add_sweeps(const Workload& workload, const std::shared_ptr<const Problem>& 
   }
 }
 
+// Other commands advise the simulator here, but it gives no times.
+void require_gpu_for_named(const Request& request, const Workload& workload, const Context& context) {
+  for (const std::string& name : request.implementations) {
+    if (name != "auto" && workload.implementation(name).where == Where::device && !context.has_gpu())
+      throw MachineError(fmt::format("`{}` needs a GPU to be timed, and {}", name, context.probe().problem));
+  }
+}
+
 void add_job(const Request& request, const Workload& workload, const Job& job, bool sweeps, Context& context,
              Report& report) {
   const auto problem = workload.prepare(job.values, {});
   require_safe_outputs(request, problem->input_files);
   if (problem->last_step == problem->first_step) throw BadInput("there is nothing to time in 0 steps; give 1 or more");
+
+  require_gpu_for_named(request, workload, context);
 
   ProgressLine progress;
   RaceRules rules{.report = [&](double share, const std::string& name) { progress.update(share, name); }};

@@ -1,103 +1,149 @@
-// Runs the Warpscope command lines in the documentation's code blocks that are marked `sh`.
+// Runs the manual's examples: the Warpscope lines of its `sh` blocks, and its `console` blocks, whose output must
+// match.
 
 #include <fmt/format.h>
 
 #include <regex>
 #include <sstream>
 
+#include "cli/request.hpp"
+#include "support/inspecting.hpp"
+#include "support/manual_pages.hpp"
 #include "support/window_driver.hpp"
+#include "workloads/registry.hpp"
 
 namespace warpscope::test {
 namespace {
 
-using ::testing::ContainsRegex;
+// A documented command, with the built program in place of ./run and without its comment. Empty for other lines.
+std::string command_in(const std::string& line) {
+  static const std::regex ours(R"((?:\$ )?((?:warpscope|sed|\./run) +(?!test|package|#)\S.*?)(?: +#.*)?)");
+  std::smatch match;
+  if (!std::regex_match(line, match, ours)) return {};
+  return std::regex_replace(match.str(1), std::regex(R"(^\./run)"), "warpscope");
+}
 
-std::vector<std::string> commands_in(const std::filesystem::path& page) {
-  static const std::regex runs_here(R"((warpscope|sed|\./run) +(?!test|package|mpi|#)\S.*)");
-  std::istringstream text(read_file(page));
+// A window closes by itself after two frames.
+std::string closing_its_window(const std::string& command) {
+  static const std::regex opens_a_window(R"(--window\b(?!-)|^warpscope \S+\.\w+( |$))");
+  const bool stays_open = std::regex_search(command, opens_a_window) && command.find("--frames") == std::string::npos;
+  return stays_open ? command + " --frames 2" : command;
+}
+
+// A benchmark for a large GPU, as commands that the simulator can finish: one for each implementation, on a small job.
+std::vector<std::string> scaled_down(std::string command) {
+  static const std::vector<std::pair<std::string, std::string>> smaller{
+      {R"(^warpscope bench life)", "$& --steps 4"},
+      {R"(^warpscope bench)", "warpscope"},
+      {R"((--size|--grid) \d+x\d+)", "$1 64x64"},
+      {R"((--grid|--genes) \d+\b)", "$1 32"},
+      {R"((--readout|--shots) \d+)", "$1 8"},
+      {R"((--steps|--frames) \d+)", "$1 4"},
+      {R"(--phi \S+)", "--phi 0"},
+      {R"(--window-size \S+)", "--window-size 1280x720"}};
+  for (const auto& [large, small] : smaller) command = std::regex_replace(command, std::regex(large), small);
+  std::smatch names;
+  if (!std::regex_search(command, names, std::regex(R"(--impl (\S+))"))) return {command};
+  std::istringstream list(names.str(1));
   std::vector<std::string> commands;
-  bool inside = false;
-  for (std::string line; std::getline(text, line);) {
-    if (line.starts_with("```")) inside = line == "```sh";
-    if (inside && std::regex_match(line, runs_here)) commands.push_back(line);
+  for (std::string name; std::getline(list, name, ',');) {
+    commands.push_back(fmt::format("{}--impl {}{}{}", names.prefix().str(), name,
+                                   name == "cpu" ? "" : " --on simulator", names.suffix().str()));
   }
   return commands;
 }
 
-// Turns a documented command into a script. The built program replaces ./run, and --frames makes a window close by
-// itself.
-std::string script_for(std::string command, const Folder& folder, bool on_gpu) {
-  static const std::regex opens_a_window(R"(--window\b(?!-)|^warpscope \S+\.\w+( |$))");
-  command = std::regex_replace(command, std::regex(R"( +#.*|^\./run)"), "");
-  if (command.starts_with(' ')) command = "warpscope" + command;
-  if (std::regex_search(command, opens_a_window) && command.find("--frames") == std::string::npos)
-    command += " --frames 2";
-  return fmt::format("{} cd '{}' && warpscope() {{ '{}' \"$@\"; }} && {}",
-                     on_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", folder.path().string(), program_path(), command);
-}
-
 class Manual : public WindowDriver {
  protected:
-  static int run_page(const std::filesystem::path& page) {
+  // Returns the number of commands that it ran. They share a folder, in which the page's named blocks are files.
+  static int run_page(const std::string& page) {
     const Folder folder;
     int count = 0;
-    for (const std::string& command : commands_in(page)) {
-      const Outcome outcome = Process({"bash", "-c", script_for(command, folder, on_gpu())}).wait();
-      ++count;
-      if (!on_gpu() && outcome.status == 3) {
-        EXPECT_THAT(outcome.out + outcome.err, ContainsRegex("(needs a|no NVIDIA) GPU")) << command;
-      } else {
-        EXPECT_EQ(outcome.status, command.ends_with("# exits 1") ? 1 : 0) << command << '\n' << outcome.err;
+    for (const CodeBlock& block : code_blocks(source_folder() / page)) {
+      if (!block.file_name.empty()) static_cast<void>(folder.add(block.file_name, block.text()));
+      if (block.language == "console") {
+        EXPECT_EQ(run_line(block.lines.at(0), command_in(block.lines[0]), folder, false), block.text(1)) << page;
+        ++count;
+      }
+      if (block.language != "sh") continue;
+      for (const std::string& line : block.lines) {
+        const std::string command = command_in(line);
+        if (command.empty()) continue;
+        const bool too_large = page == "docs/performance.md" && !on_gpu();
+        for (const std::string& each : too_large ? scaled_down(command) : std::vector{command})
+          run_line(line, closing_its_window(each), folder, on_gpu());
+        ++count;
       }
     }
     return count;
   }
+
+  static int run_pages(const std::vector<std::string>& names) {
+    int count = 0;
+    for (const std::string& name : names) count += run_page("docs/" + name + ".md");
+    return count;
+  }
+
+  static std::string launcher() { return source_folder() / ".conda-mpi/bin/mpiexec"; }
+
+  // Pages with a test of their own, so that the slow ones run side by side.
+  inline static const std::vector<std::string> workload_pages{"life",  "life-editing", "rays",
+                                                              "stack", "genes",        "nearest"};
+  inline static const std::vector<std::string> single_pages{"README", "tour", "clusters", "performance"};
+
+ private:
+  // Returns what the command printed on stdout.
+  static std::string run_line(const std::string& line, const std::string& command, const Folder& folder,
+                              bool with_gpu) {
+    const std::string script = fmt::format(
+        R"({} export XDG_CACHE_HOME='{}'; cd '{}'
+           warpscope() {{ if [ "$1" = mpi ]; then '{}' -n "$2" '{program}-mpi' "${{@:3}}"; else '{program}' "$@"; fi; }}
+           {command})",
+        with_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", test_cache().string(), folder.path().string(), launcher(),
+        fmt::arg("program", program_path()), fmt::arg("command", command));
+    const Outcome outcome = Process({"bash", "-c", script}).wait();
+    EXPECT_EQ(outcome.status, line.ends_with("# exits 1") ? 1 : 0) << command << '\n' << outcome.err;
+    return outcome.out;
+  }
 };
 ON_EVERY_DISPLAY_PATH(Manual);
 
-TEST_P(Manual, ReadmeRuns) { EXPECT_GE(run_page(source_folder() / "README.md"), 6); }
+TEST_P(Manual, ReadmeRuns) { EXPECT_GE(run_page("README.md"), 12); }
 
-TEST(ManualText, TheReadmesProgramPrintsWhatItShows) {
-  const std::string readme = read_file(source_folder() / "README.md");
-  const std::string_view opening = "```cuda\n";
-  const std::size_t start = readme.find(opening) + opening.size();
-  const Folder folder;
-  static_cast<void>(folder.add("shift.cu", readme.substr(start, readme.find("```", start) - start)));
-  const Outcome outcome = Process({"bash", "-c", script_for("./run inspect shift.cu", folder, false)}).wait();
-  EXPECT_EQ(outcome.status, 1) << outcome.err;
-  ASSERT_THAT(outcome.out, ::testing::HasSubstr("out-of-bounds"));
-  EXPECT_THAT(readme, ::testing::HasSubstr(outcome.out));
+TEST_P(Manual, TourRuns) { EXPECT_GE(run_page("docs/tour.md"), 16); }
+
+TEST_P(Manual, BenchmarksRun) { EXPECT_GE(run_page("docs/performance.md"), 9); }
+
+TEST_P(Manual, ClusterExamplesRun) {
+  if (!std::filesystem::exists(program_path() + "-mpi") || !std::filesystem::exists(launcher()))
+    return skip_or_fail("mpi", "MPI is not built; ./run test builds it");
+  EXPECT_GE(run_page("docs/clusters.md"), 3);
 }
 
-TEST_P(Manual, TourRuns) { EXPECT_GE(run_page(source_folder() / "docs/tour.md"), 10); }
+TEST_P(Manual, WorkloadExamplesRun) { EXPECT_GE(run_pages(workload_pages), 15); }
 
 TEST_P(Manual, OtherPagesRun) {
-  int count = 0;
-  for (const auto& page : std::filesystem::directory_iterator(source_folder() / "docs")) {
-    if (page.path().extension() == ".md" && page.path().stem() != "tour") count += run_page(page);
+  std::vector<std::string> others;
+  for (const auto& page : manual_pages()) {
+    const std::string name = page.stem();
+    if (std::ranges::count(workload_pages, name) + std::ranges::count(single_pages, name) == 0) others.push_back(name);
   }
-  EXPECT_GE(count, 4);
+  EXPECT_GE(run_pages(others), 25);
 }
 
-// Synopses, and commands on a user's files, cannot be run, so their flags are checked against --help instead.
-TEST(ManualText, NamesOnlyFlagsThatExist) {
-  static const std::regex command(
-      R"(warpscope ((?:bench |check )?(?:life|rays|stack|genes|nearest)|bench|verify|inspect|doctor)\b([^`\n]*))");
-  static const std::regex flag(R"(--[a-z-]+)");
+// With no GPU these run only scaled down, so their own sizes and flags are parsed here.
+TEST(ManualText, BenchmarksParseAtFullSize) {
   int count = 0;
-  for (const auto& page : std::filesystem::directory_iterator(source_folder() / "docs")) {
-    if (page.path().extension() != ".md") continue;
-    const std::string text = read_file(page);
-    for (std::sregex_iterator line(text.begin(), text.end(), command), end; line != end; ++line) {
-      std::istringstream words(line->str(1) + " --help");
-      const std::string help = run({std::istream_iterator<std::string>(words), {}}).out;
-      const std::string arguments = line->str(2);
-      for (std::sregex_iterator each(arguments.begin(), arguments.end(), flag); each != end; ++each, ++count) {
-        EXPECT_THAT(help, ::testing::HasSubstr(each->str())) << page.path() << ": " << line->str();
-      }
+  for (const CodeBlock& block : code_blocks(source_folder() / "docs/performance.md")) {
+    for (const std::string& line : block.lines) {
+      if (!line.starts_with("warpscope ")) continue;
+      std::istringstream words(line.substr(line.find(' ')));
+      const std::vector<std::string> arguments{std::istream_iterator<std::string>(words), {}};
+      EXPECT_NO_THROW(cli::parse_arguments(arguments, all_workloads())) << line;
+      ++count;
     }
   }
-  EXPECT_GE(count, 40);
+  EXPECT_GE(count, 9);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // `--on simulator`, by which every GPU implementation runs where there is no GPU.
 
 #include "engine/model/availability.hpp"
-#include "support/fixtures.hpp"
+#include "support/process.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::test {
@@ -60,6 +60,19 @@ TEST(Simulating, ACommandGivesTheReferencesResultWithCountsAndNoTime) {
   EXPECT_EQ(launch.at("global_store_sectors"), 64);
   EXPECT_TRUE(launch.at("time_ms").is_null());
   EXPECT_EQ(launch.at("lines").at(0).at("file"), "src/workloads/life/kernels/global.cu");
+}
+
+TEST(Simulating, OnlyCommandsThatCanSimulateAdviseIt) {
+  const auto without_gpu = [](const std::string& command) {
+    return Process(
+               {"env", "CUDA_VISIBLE_DEVICES=", "bash", "-c", "\"$0\" " + command + " --impl global", program_path()})
+        .wait();
+  };
+  EXPECT_THAT(without_gpu("life --steps 1").err, HasSubstr("--on simulator"));
+  const Outcome bench = without_gpu("bench life");
+  EXPECT_EQ(bench.status, 3);
+  EXPECT_THAT(bench.err, HasSubstr("`global` needs a GPU to be timed"));
+  EXPECT_THAT(bench.err, ::testing::Not(HasSubstr("--on")));
 }
 
 TEST(Simulating, AnImplementationOnTheHostIsRefused) {

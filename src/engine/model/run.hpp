@@ -68,7 +68,8 @@ struct Problem {
   std::int64_t first_step = 0;
   std::optional<std::int64_t> last_step;  // a one-shot result is complete at this step, and an evolving run pauses
 
-  // Whether the fields have no edges, and grow as needed. An item is then a fixed share of a step. See BoundsPolicy.
+  // Whether the fields have no edges, and grow as needed. They then have no fixed number of elements, so items_per_step
+  // is only the number of parts into which a step can be cut. See BoundsPolicy.
   bool unbounded = false;
 
   Point shown_origin;  // the coordinates that the user knows element (0, 0) by
