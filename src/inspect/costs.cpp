@@ -38,8 +38,11 @@ Cost global_cost(const Counters& counters) {
   const std::int64_t used = counters.global_bytes;
   if (moved == 0) return {};
   if (used == moved) return {fmt::format("It moves {} of global memory, and uses all of it.", size_text(moved))};
-  if (used > moved)
-    return {fmt::format("It moves {} of global memory, and lanes share what is loaded.", size_text(moved))};
+  if (used > moved) {
+    // Accesses past the end of an array use bytes and move none, so a slight excess does not show sharing.
+    return {fmt::format("It moves {} of global memory{}.", size_text(moved),
+                        ratio_of(used, moved) > 1.1 ? ", and lanes share what is loaded" : "")};
+  }
   const std::string sentence =
       fmt::format("It moves {} of global memory to use {}.", size_text(moved), size_text(used));
   // A lone lane also leaves most of its sector unused, but no other order of addresses would help it.

@@ -95,7 +95,7 @@ std::vector<LaunchGroup> merged_groups(std::vector<LaunchGroup> by_call, Resolve
   }
   for (LaunchGroup& group : groups) {
     for (const simulator::LineCounters& line : group.lines)
-      group.sources.push_back(resolver.files.place(line.file, line.line).source);
+      group.sources.push_back(resolver.files.named_place(line.file, line.line).source);
   }
   return groups;
 }

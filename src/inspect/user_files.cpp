@@ -125,9 +125,10 @@ const std::vector<std::string>& UserFiles::lines_in(const std::string& name) {
   return entry->second;
 }
 
-Place UserFiles::place(const std::string& path, int line) {
+Place UserFiles::place(const std::string& path, int line) { return named_place(name_of(path), line); }
+
+Place UserFiles::named_place(const std::string& name, int line) {
   constexpr std::size_t longest_quote = 400;
-  const std::string& name = name_of(path);
   if (name.empty() || line <= 0) return {};
   const std::vector<std::string>& lines = lines_in(name);
   if (line > std::ssize(lines)) return {name, line};
@@ -138,7 +139,7 @@ Place UserFiles::first_mention(const std::string& identifier) {
   if (identifier.empty()) return {};
   for (const std::string& source : sources_) {
     const int line = user_code::line_with(fmt::to_string(fmt::join(lines_in(source), "\n")), identifier);
-    if (line != 0) return place(std::filesystem::absolute(source), line);
+    if (line != 0) return named_place(source, line);
   }
   return {};
 }

@@ -37,6 +37,8 @@ class UserFiles {
 
   // The place is not known() if the file is not the user's.
   Place place(const std::string& path, int line);
+  // The same, for a file that is given by what name_of() returned.
+  Place named_place(const std::string& name, int line);
 
   // The first line that has this identifier, in the submission or else in the sources.
   Place first_mention(const std::string& identifier);

@@ -193,6 +193,13 @@ TEST(Lessons, EachExerciseGetsOneFindingOnTheLinesOfItsMistake) {
   expect_mistake("streams", "race", {"values[i] *= values[i]", "cudaMemcpyHostToDevice"});
 }
 
+TEST(Lessons, TheCostliestLineIsQuotedThoughALessonHasNoFile) {
+  const Outcome outcome = Process({"env", "XDG_CACHE_HOME=" + test_cache().string(), program_path(), "inspect",
+                                   "builtin:vector-add-exercise", "--on", "simulator"})
+                              .wait();
+  EXPECT_THAT(outcome.out, ::testing::HasSubstr("c[i] = a[i] + b[i];\n      └ It moves 11.7 KiB of global memory.\n"));
+}
+
 TEST(LessonsGpu, TheLessonsPassOnACardAtTheirLargeSize) {
   if (const gpu::Probe probe = gpu::probe(); !probe.device) {
     skip_or_fail("gpu", probe.problem);
