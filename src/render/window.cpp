@@ -76,7 +76,11 @@ Window::Window(const Options& options) {
   // units.
   float scale = 1;
   if (monitor != nullptr) glfwGetMonitorContentScale(monitor, &scale, nullptr);
-  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) screen = glm::vec2(screen) / std::exchange(scale, 1.0F);
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+    // Wayland neither tells where the desktop's panels are, nor shrinks a window to fit beside them.
+    constexpr glm::vec2 frame_and_panel{16, 72};
+    screen = glm::vec2(screen) / std::exchange(scale, 1.0F) - frame_and_panel;
+  }
   const auto side = [scale](int of_screen, float least) {
     return std::max(of_screen * 5 / 6, std::min(of_screen, static_cast<int>(least * std::max(scale, 1.0F))));
   };
