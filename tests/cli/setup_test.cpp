@@ -26,5 +26,14 @@ TEST(Installing, AFailureShowsItsReason) {
   EXPECT_THAT(outcome.err, ::testing::ContainsRegex("nothing provides glfw\nrun: micromamba could not install"));
 }
 
+TEST(Installing, AnotherProcessorIsRefusedInOneLine) {
+  const Folder folder;
+  std::filesystem::permissions(folder.add("uname", "#!/bin/sh\necho aarch64"), std::filesystem::perms::all);
+  const Outcome outcome =
+      Process({"bash", "-c", R"(PATH=$1:$PATH "$0/run" --version)", source_folder(), folder.path()}).wait();
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_EQ(outcome.err, "run: Warpscope needs an x86-64 processor, and this one is aarch64\n");
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -3,6 +3,7 @@
 
 #include "support/ripple.hpp"
 #include "support/window_driver.hpp"
+#include "ui/files/text_size.hpp"
 #include "workloads/registry.hpp"
 
 namespace warpscope::test {
@@ -37,6 +38,25 @@ TEST_P(Shell, ASplitterResizesThePictures) {
   const glm::ivec2 grip = point_in("plot splitter");
   drag(1, grip, grip - glm::ivec2(0, 100));
   EXPECT_NEAR(workspace().painted_view().size.y, before - (on_gpu() ? 50 : 100), 1);
+}
+
+TEST_P(Shell, LargerTextEnlargesTheLayoutAndIsKept) {
+  const auto tab_height = [&] { return point_in("Rays", {0, 1}).y - point_in("Rays", {0, 0}).y; };
+  open(all_workloads());
+  const int before = tab_height();
+  click("View");
+  click("Text size");
+  click("150%");
+  EXPECT_TRUE(eventually([&] { return std::abs(2 * tab_height() - 3 * before) <= 4; })) << tab_height();
+  EXPECT_EQ(ui::saved_text_size(), 150);
+}
+
+TEST_P(Shell, AStaleWaylandVariableDoesNotHideX11) {
+  close();
+  const Outcome outcome = Process({"env", "WAYLAND_DISPLAY=gone", program_path(), "life", "--frames", "1",
+                                   "--display-path", std::string(name_of(GetParam()))})
+                              .wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
 TEST_P(Shell, TheProgramsWindowIsNamedWarpscopeAndQuitsCleanly) {
