@@ -58,14 +58,14 @@ std::vector<std::string> warnings_for(const RaysProblem& problem, bool units_wer
   }
   if (problem.geometry->thin_parts > 0) {
     warnings.push_back(
-        fmt::format("{} of its parts {} thinner than a quarter of a wavelength; the return of such a rod is beyond "
-                    "this method, above all with the field across it",
+        fmt::format("{} of its parts {} thinner than a quarter of a wavelength; the result for such a rod is "
+                    "unreliable, above all if the electric field is at right angles to it",
                     format_count(problem.geometry->thin_parts), problem.geometry->thin_parts == 1 ? "is" : "are"));
   }
   if (const std::int64_t grazing = grazing_directions(problem); grazing > 0) {
     warnings.push_back(
-        fmt::format("in {} of the directions the radar grazes the target, within 10°; the return is then beyond this "
-                    "method if the field stands on the surface, as with HH on an upright plate",
+        fmt::format("in {} of the directions the radar grazes the target, within 10°; the result is unreliable there "
+                    "if the electric field is at right angles to the surface, as for HH on an upright plate",
                     format_count(grazing)));
   }
   if (problem.frequencies.size() >= fewest_profile_frequencies && problem.fold_free_range() < diagonal) {
