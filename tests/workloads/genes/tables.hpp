@@ -30,10 +30,12 @@ struct GeneTable {
   }
 };
 
-// Runs `warpscope genes` with these options, which must succeed, and returns its JSON.
-inline Json run_genes(const std::string& network, const std::string& options) {
+// Runs `warpscope genes` with these options, which must succeed, and returns its JSON. `options` is split at its
+// spaces, so a path in the checkout goes in `last_argument`.
+inline Json run_genes(const std::string& network, const std::string& options, const std::string& last_argument = {}) {
   std::vector<std::string> arguments{"genes", network, "--json"};
   std::ranges::copy(split_at(options, ' '), std::back_inserter(arguments));
+  if (!last_argument.empty()) arguments.push_back(last_argument);
   const Outcome outcome = run(arguments);
   if (outcome.status != 0) throw std::runtime_error(outcome.err);
   return Json::parse(outcome.out);

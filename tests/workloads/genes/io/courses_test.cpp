@@ -65,8 +65,7 @@ TEST(GenesCourses, SpacingSortingAndReplicatesPartNothing) {
 }
 
 TEST(GenesCourses, AFitToGeneNetWeaversSeriesFindsTheTrueWeights) {
-  const Json fit =
-      run_genes(gene_fault("series.topo"), "--impl cpu --generations 40 --fit " + gene_fault("series.tsv"));
+  const Json fit = run_genes(gene_fault("series.topo"), "--impl cpu --generations 40 --fit", gene_fault("series.tsv"));
   EXPECT_EQ(fit["experiments"], 3);
   EXPECT_NEAR(fit["weights"][0]["weight"].get<double>(), 2, 1e-4);
   EXPECT_NEAR(fit["weights"][1]["weight"].get<double>(), 3, 1e-4);
