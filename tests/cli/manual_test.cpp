@@ -115,8 +115,10 @@ TEST_P(Manual, TourRuns) { EXPECT_GE(run_page("docs/tour.md"), 16); }
 TEST_P(Manual, BenchmarksRun) { EXPECT_GE(run_page("docs/performance.md"), 9); }
 
 TEST_P(Manual, ClusterExamplesRun) {
-  if (!std::filesystem::exists(program_path() + "-mpi") || !std::filesystem::exists(launcher()))
-    return skip_or_fail("mpi", "MPI is not built; ./run test builds it");
+  if (!std::filesystem::exists(program_path() + "-mpi") || !std::filesystem::exists(launcher())) {
+    skip_or_fail("mpi", "MPI is not built; ./run test builds it");
+    return;
+  }
   EXPECT_GE(run_page("docs/clusters.md"), 3);
 }
 
