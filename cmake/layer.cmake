@@ -14,8 +14,8 @@ target_compile_options(warpscope_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_options},-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
 
-# Parsing the standard library is most of a small file's compile time. The window, the command line and the layers
-# that drive compilers have no inner loop. They build much faster at -O1, which needs precompiled headers of its own.
+# Parsing the standard library is most of a small file's compile time. The window and the command line have no inner
+# loop, and build much faster with less optimisation, which needs precompiled headers of its own.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers.cpp CONTENT "")
 foreach(target warpscope_headers warpscope_light_headers)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/headers.cpp)
@@ -25,7 +25,7 @@ foreach(target warpscope_headers warpscope_light_headers)
     target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
   endforeach()
 endforeach()
-set(light_optimisation $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+set(light_optimisation $<$<CONFIG:Release>:-O1>)
 target_compile_options(warpscope_light_headers PRIVATE ${light_optimisation})
 
 # Most of a file's compile time goes on headers and templates that its neighbours have too, so a layer is compiled as one
@@ -53,7 +53,7 @@ function(add_layer name)
   target_link_libraries(warpscope_${name} PUBLIC warpscope_options)
   compile_together(warpscope_${name} ${sources})
   set(headers warpscope_headers)
-  if(name MATCHES "(^|_)(ui|cli|inspect|user_code)$")
+  if(name MATCHES "(^|_)(ui|cli)$")
     target_compile_options(warpscope_${name} PRIVATE ${light_optimisation})
     set(headers warpscope_light_headers)
   endif()
