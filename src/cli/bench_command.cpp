@@ -28,7 +28,8 @@ void add_sweeps(const Workload& workload, const std::shared_ptr<const Problem>& 
   }
 }
 
-// Other commands advise the simulator here, but it gives no times.
+// Comes before the usual refusal, which advises --on simulator. `bench` has no such flag, as the simulator gives no
+// times.
 void require_gpu_for_named(const Request& request, const Workload& workload, const Context& context) {
   for (const std::string& name : request.implementations) {
     if (name != "auto" && workload.implementation(name).where == Where::device && !context.has_gpu())

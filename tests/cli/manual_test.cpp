@@ -23,7 +23,7 @@ std::string command_in(const std::string& line) {
   return std::regex_replace(match.str(1), std::regex(R"(^\./run)"), "warpscope");
 }
 
-// A window closes by itself after two frames.
+// Adds --frames to a command that opens a window, so that the window closes by itself.
 std::string closing_its_window(const std::string& command) {
   static const std::regex opens_a_window(R"(--window\b(?!-)|^warpscope \S+\.\w+( |$))");
   const bool stays_open = std::regex_search(command, opens_a_window) && command.find("--frames") == std::string::npos;
@@ -84,8 +84,6 @@ class Manual : public WindowDriver {
     return count;
   }
 
-  static std::string launcher() { return source_folder() / ".conda-mpi/bin/mpiexec"; }
-
   // Pages with a test of their own, so that the slow ones run side by side.
   inline static const std::vector<std::string> workload_pages{"life",  "life-editing", "rays",
                                                               "stack", "genes",        "nearest"};
@@ -95,12 +93,13 @@ class Manual : public WindowDriver {
   // Returns what the command printed on stdout.
   static std::string run_line(const std::string& line, const std::string& command, const Folder& folder,
                               bool with_gpu) {
+    const Mpi mpi;
     const std::string script = fmt::format(
         R"({} export XDG_CACHE_HOME='{}'; cd '{}'
-           warpscope() {{ if [ "$1" = mpi ]; then '{}' -n "$2" '{program}-mpi' "${{@:3}}"; else '{program}' "$@"; fi; }}
-           {command})",
-        with_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", test_cache().string(), folder.path().string(), launcher(),
-        fmt::arg("program", program_path()), fmt::arg("command", command));
+           warpscope() {{ if [ "$1" = mpi ]; then '{}' -n "$2" '{}' "${{@:3}}"; else '{}' "$@"; fi; }}
+           {})",
+        with_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", test_cache().string(), folder.path().string(), mpi.launcher,
+        mpi.program, program_path(), command);
     const Outcome outcome = Process({"bash", "-c", script}).wait();
     EXPECT_EQ(outcome.status, line.ends_with("# exits 1") ? 1 : 0) << command << '\n' << outcome.err;
     return outcome.out;
@@ -115,10 +114,7 @@ TEST_P(Manual, TourRuns) { EXPECT_GE(run_page("docs/tour.md"), 16); }
 TEST_P(Manual, BenchmarksRun) { EXPECT_GE(run_page("docs/performance.md"), 9); }
 
 TEST_P(Manual, ClusterExamplesRun) {
-  if (!std::filesystem::exists(program_path() + "-mpi") || !std::filesystem::exists(launcher())) {
-    skip_or_fail("mpi", "MPI is not built; ./run test builds it");
-    return;
-  }
+  if (!Mpi().found_or_skip()) return;
   EXPECT_GE(run_page("docs/clusters.md"), 3);
 }
 

@@ -48,8 +48,7 @@ TEST(ManualText, EveryPageHasAnExampleBeforeItsFirstSection) {
   }
 }
 
-// Only `sh` and `console` blocks are run. Elsewhere a command must be a synopsis, with a placeholder or an option in
-// it.
+// Only `sh` and `console` blocks are run. In any other, a command must be a synopsis, with capitals or brackets.
 TEST(ManualText, NoCommandEscapesBeingRun) {
   static const std::regex whole_command(R"((\$ )?warpscope (?!doctor)[^A-Z\[]*)");
   for (const auto& page : manual_pages()) {

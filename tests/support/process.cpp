@@ -72,4 +72,10 @@ std::string program_path() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpscope").string();
 }
 
+bool Mpi::found_or_skip() const {
+  const bool found = std::filesystem::exists(program) && std::filesystem::exists(launcher);
+  if (!found) skip_or_fail("mpi", "MPI is not built; ./run test builds it");
+  return found;
+}
+
 }  // namespace warpscope::test

@@ -38,4 +38,13 @@ bool have_ended(const std::string& ids);
 // The `warpscope` that was built beside the tests.
 std::string program_path();
 
+// `warpscope-mpi`, and the launcher that ./run installs for it.
+struct Mpi {
+  std::string program = program_path() + "-mpi";
+  std::string launcher = source_folder() / ".conda-mpi/bin/mpiexec";
+
+  // Calls skip_or_fail() if either is missing.
+  [[nodiscard]] bool found_or_skip() const;
+};
+
 }  // namespace warpscope::test

@@ -12,12 +12,10 @@ using ::testing::HasSubstr;
 
 class Ranks : public ::testing::Test {
  protected:
-  void SetUp() override {
-    if (!fs::exists(program) || !fs::exists(launcher)) skip_or_fail("mpi", "MPI is not built; ./run test builds it");
-  }
+  void SetUp() override { static_cast<void>(mpi.found_or_skip()); }
 
   [[nodiscard]] Arguments on_ranks(int ranks, const Arguments& job) const {
-    return Arguments{launcher, "-n", std::to_string(ranks), program} + job;
+    return Arguments{mpi.launcher, "-n", std::to_string(ranks), mpi.program} + job;
   }
 
   // Returns the summary's first line, and then the files.
@@ -43,8 +41,7 @@ class Ranks : public ::testing::Test {
     }
   }
 
-  const std::string program = program_path() + "-mpi";
-  const std::string launcher = source_folder() / ".conda-mpi/bin/mpiexec";
+  const Mpi mpi;
 };
 
 TEST_F(Ranks, RaysGivesTheFilesOfOneProcess) {
@@ -101,8 +98,8 @@ TEST_F(Ranks, AFailureOnAnyRankEndsThemAll) {
   const Folder first;
   const Folder second;
   const auto in_two_folders = [&] {
-    const Arguments job{program, "genes", "net.topo", "--runs", "9", "--time", "1"};
-    return Process(Arguments{launcher, "-n", "1", "-wdir", first.path()} + job +
+    const Arguments job{mpi.program, "genes", "net.topo", "--runs", "9", "--time", "1"};
+    return Process(Arguments{mpi.launcher, "-n", "1", "-wdir", first.path()} + job +
                    Arguments{":", "-n", "1", "-wdir", second.path()} + job)
         .wait();
   };
@@ -126,8 +123,8 @@ TEST_P(KilledRank, EndsTheJobWhichResumesOnOtherRanks) {
   const Folder folder;
   const std::string out = folder / "out.csv";
   const Arguments job = long_job(GetParam()) + Arguments{"--out", out};
-  const Arguments noting_ids{launcher,      "-n",   "2", "bash", "-c", R"(echo $$ >"$0/id$PMI_RANK"; exec "$@")",
-                             folder.path(), program};
+  const Arguments noting_ids{mpi.launcher,  "-n",       "2", "bash", "-c", R"(echo $$ >"$0/id$PMI_RANK"; exec "$@")",
+                             folder.path(), mpi.program};
   Process first(on_one_core(noting_ids + job));
   ASSERT_TRUE(has_saved_some(out + ".checkpoint"));
   ASSERT_EQ(kill(std::stoi(read_file(folder / "id1")), SIGKILL), 0);

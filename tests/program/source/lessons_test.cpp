@@ -194,9 +194,7 @@ TEST(Lessons, EachExerciseGetsOneFindingOnTheLinesOfItsMistake) {
 }
 
 TEST(Lessons, TheCostliestLineIsQuotedThoughALessonHasNoFile) {
-  const Outcome outcome = Process({"env", "XDG_CACHE_HOME=" + test_cache().string(), program_path(), "inspect",
-                                   "builtin:vector-add-exercise", "--on", "simulator"})
-                              .wait();
+  const Outcome outcome = Process(inspect_command_line({"builtin:vector-add-exercise", "--on", "simulator"})).wait();
   EXPECT_THAT(outcome.out, ::testing::HasSubstr("c[i] = a[i] + b[i];\n      └ It moves 11.7 KiB of global memory.\n"));
 }
 
