@@ -35,7 +35,7 @@ void draw_curve(const ReadingLog& history, std::size_t reading, std::size_t pane
 }
 
 // Each axis has a least range, so that its ticks fall on whole numbers.
-void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
+void set_up_axes(const Snapshot& snapshot, std::size_t reading, float width) {
   const auto first_step = static_cast<double>(snapshot.problem->first_step);
   double last_step = first_step + 50;
   double highest = 10;
@@ -50,7 +50,8 @@ void set_up_axes(const Snapshot& snapshot, std::size_t reading) {
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_NoTickMarks);
   ImPlot::SetupAxisFormat(ImAxis_X1, format_tick);
   ImPlot::SetupAxisFormat(ImAxis_Y1, format_tick);
-  const double margin = 0.015 * (last_step - first_step);  // keeps the last tick's label whole
+  // The margin keeps the last tick's label whole.
+  const double margin = (last_step - first_step) * width_of(format_reading(last_step)) / std::max(width, em(8));
   ImPlot::SetupAxesLimits(first_step, last_step + margin, lowest, 1.15 * highest, ImPlotCond_Always);
 }
 
@@ -68,8 +69,9 @@ void draw_reading(const Workspace& workspace, std::size_t index) {
     explain(reading.name, "In the first pane, now");
   }
 
+  const float width = ImGui::GetContentRegionAvail().x;
   if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
-  set_up_axes(snapshot, index);
+  set_up_axes(snapshot, index, width);
   // A pane that agrees with the baseline gets no curve of its own. The panes are drawn last to first, so that the
   // baseline's curve is on top.
   for (std::size_t pane = snapshot.panes.size(); pane-- > 0;) {

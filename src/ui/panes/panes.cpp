@@ -219,6 +219,17 @@ void draw_two_in_one(Workspace& workspace) {
   ImGui::EndChild();
 }
 
+// Panes stand side by side, or four in a square, while they are wide enough. Narrower ones stand one above another if
+// that leaves their pictures more room.
+std::size_t columns_for(std::size_t count, ImVec2 room, const Footer& footer) {
+  const auto panes = static_cast<float>(count);
+  // With the lanes or the counts under them, panes are tall, and so stay side by side for longer.
+  const bool narrow = room.x / panes < em(footer.counts ? 7 : 11);
+  if (count == 4) return narrow || !footer.counts ? 2 : 4;
+  const float stacked_height = room.y / panes - ImGui::GetFrameHeightWithSpacing() - footer.height();
+  return narrow && stacked_height > room.x / panes ? 1 : count;
+}
+
 }  // namespace
 
 void draw_panes(Workspace& workspace) {
@@ -229,16 +240,13 @@ void draw_panes(Workspace& workspace) {
     draw_two_in_one(workspace);
     return;
   }
-  // With the lanes or the counts under them, panes are too tall to stand one above another.
-  const float width_each = ImGui::GetContentRegionAvail().x / static_cast<float>(count);
-  const Footer footer(workspace, width_each >= em(9));
-  const bool narrow = width_each < em(footer.counts ? 7 : 11);
-  const std::size_t abreast = narrow ? 1 : count;
-  const std::size_t columns = count == 4 && (narrow || !footer.counts) ? 2 : abreast;
-  const std::size_t rows = count / columns;
-  const float gap = std::round(em(0.35F));
   // One pixel all round is for the chosen pane's outline.
   const ImVec2 room{ImGui::GetContentRegionAvail().x - 2, ImGui::GetContentRegionAvail().y - 2};
+  const Footer footer(workspace,
+                      room.x / static_cast<float>(count) >= em(9) && room.y >= counts_table_height() + em(9));
+  const std::size_t columns = columns_for(count, room, footer);
+  const std::size_t rows = count / columns;
+  const float gap = std::round(em(0.35F));
   const auto share = [gap](float length, std::size_t parts) {
     return std::max(std::floor((length + gap) / static_cast<float>(parts) - gap), 1.0F);
   };

@@ -44,7 +44,8 @@ void draw_legend(const Legend& legend, int row, const Rect& area) {
                               ? em(0.8F)
                               : std::clamp(std::floor(area.max.x - area.min.x - texts - 2 * pad), em(1.5F), em(4.5F));
   const float width = texts + bar_width;
-  const ImVec2 end{area.max.x - pad, area.max.y - pad - static_cast<float>(row) * em(1.5F)};
+  const float bottom = area.max.y - (legend.above_axis ? em(1.5F) : pad);
+  const ImVec2 end{area.max.x - pad, bottom - static_cast<float>(row) * em(1.5F)};
   if (width + 2 * pad > area.max.x - area.min.x) return;
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -110,16 +111,21 @@ void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& sc
                                        {0, 0}, {1, 1}, tint);
 }
 
-void draw_caption(const std::string& text, const Screen& screen) {
-  if (text.empty()) return;
+Rect caption_area(const std::string& text, const Screen& screen) {
   const float pad = em(0.35F);
   const ImVec2 corner{screen.area.min.x + pad, screen.area.min.y + pad / 2};
-  const float widest = screen.area.max.x - screen.area.min.x - 2 * pad;
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, screen.area.max.x - pad - corner.x);
+  return {corner, {corner.x + size.x, corner.y + size.y}};
+}
+
+void draw_caption(const std::string& text, const Screen& screen) {
+  if (text.empty()) return;
+  const auto [corner, end] = caption_area(text, screen);
+  const float pad = em(0.35F);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, widest);
-  draw.AddRectFilled({corner.x - pad / 2, corner.y}, {corner.x + size.x + pad / 2, corner.y + size.y + 1},
+  draw.AddRectFilled({corner.x - pad / 2, corner.y}, {end.x + pad / 2, end.y + 1},
                      colours::faded(colours::backdrop, 0.7F), em(0.2F));
-  draw.AddText(nullptr, 0, corner, colours::text, text.c_str(), nullptr, widest);
+  draw.AddText(nullptr, 0, corner, colours::text, text.c_str(), nullptr, screen.area.max.x - pad - corner.x);
 }
 
 void draw_legends(const std::vector<Legend>& legends, const Screen& screen) {

@@ -15,6 +15,8 @@ void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& sc
 
 // Draws the text in the picture's upper left corner.
 void draw_caption(const std::string& text, const Screen& screen);
+// Where draw_caption() would put the text.
+Rect caption_area(const std::string& text, const Screen& screen);
 // Stacks the legends in the picture's lower right corner, with the first at the bottom.
 void draw_legends(const std::vector<Legend>& legends, const Screen& screen);
 

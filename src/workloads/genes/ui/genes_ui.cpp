@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "ui/panes/picture.hpp"
 #include "ui/widgets/plot_row.hpp"
 #include "ui/widgets/screen.hpp"
 #include "ui/widgets/slider.hpp"
@@ -86,8 +87,9 @@ void draw_run_choice(Values& look, int runs, bool fits) {
               fits ? "Which of the measured runs is shown" : "The run that the graph and the courses show");
 }
 
-// Numbers the grid lines of one axis, inside the plot's lower or left edge, or the picture's if that is nearer.
-void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis) {
+// Numbers the grid lines of one axis, inside the plot's lower or left edge, or the picture's if that is nearer. No
+// number is written above `top`, where the caption is.
+void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis, float top) {
   const auto [low_corner, high_corner] = plot_corners(screen.view);
   const ImVec2 edge{std::max(screen.at(low_corner).x, screen.area.min.x),
                     std::min(screen.at(low_corner).y, screen.area.max.y)};
@@ -107,7 +109,8 @@ void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis) {
                                     : ImVec2(edge.x + ui::em(0.2F), place.y - ui::em(1));
     // The two axes' numbers would meet in the corner.
     const bool is_clear = axis == 0 ? corner.x > edge.x + ui::em(0.5F) : corner.y < edge.y - ui::em(2.1F);
-    if (is_clear) draw.AddText(corner, ui::colours::faint, text.c_str());
+    const bool is_whole = corner.y >= top && corner.x + ui::width_of(text) <= screen.area.max.x;
+    if (is_clear && is_whole) draw.AddText(corner, ui::colours::faint, text.c_str());
   }
 }
 
@@ -200,7 +203,8 @@ std::vector<ui::KeyHelp> GenesUi::key_help() const {
 void GenesUi::draw_over(const ui::Workspace& workspace, const ui::Screen& screen) const {
   if (!sample_ || picture_of(*problem_) != Picture::density || workspace.shows_diagram()) return;
   if (const std::optional<Plane> plane = plane_in(workspace.view.look, *problem_)) {
-    for (const int axis : {0, 1}) draw_ticks(screen, *plane, axis);
+    const float top = ui::caption_area(caption(workspace), screen).max.y;
+    for (const int axis : {0, 1}) draw_ticks(screen, *plane, axis, top);
   }
 }
 
@@ -233,7 +237,7 @@ std::vector<ui::Legend> GenesUi::legends(const ui::Workspace& /*workspace*/) con
   if (!sample_) return {};
   if (picture_of(*problem_) == Picture::cells)
     return {{"Level", "0", fmt::format("{:.3g}", top_level(*problem_)), aurora}};
-  return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora}};
+  return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora, /*above_axis=*/true}};
 }
 
 }  // namespace warpscope::genes
