@@ -29,14 +29,19 @@ Levels::Levels(const std::vector<double>& sample) {
   const std::size_t count = sample.size();
   low = sample[count / 200];
   high = sample[count - 1 - count / 150];
-  // A star field is nearly all sky, so that range would be the sky's noise alone. It is told by a bell of values with a
-  // few far above it, and its white point is raised until the sky is dark.
-  const double sky = sample[count / 2];
-  const double noise = sky - sample[count * 4 / 25];
-  const bool is_bell = sky - low > 1.9 * noise && sample[count * 21 / 25] - sky <= 2 * noise;
-  if (is_bell && sample.back() - sky > 8 * noise) high = std::max(high, sky + 60 * noise);
   if (high == low) high = sample.back();
   if (high == low) high = low + std::max(std::abs(low), 1.0);
+  black = low;
+  white = high;
+
+  // A star field is nearly all sky, so that range holds little but the sky's noise, which would fill the colour map.
+  // Its values are a bell with a bright tail at least as long as a Gaussian's, whose top thousandth is 3.1 sigma up.
+  const double sky = sample[count / 2];
+  const double sigma = sky - sample[count * 4 / 25];
+  const bool is_bell = sigma > 0 && sample[count * 21 / 25] - sky <= 2 * sigma;
+  if (!is_bell || sample[count - 1 - count / 1000] - sky < 2.8 * sigma) return;
+  white = std::max(high, sky + 10 * sigma);
+  black = std::max(low, sky - (white - sky) / 30);
 }
 
 Index layer_count(const StackProblem& problem) { return problem.planes * layers_a_plane(problem); }
@@ -79,8 +84,9 @@ Look make_look(const View& view, const StackProblem& problem) {
   const Index layer = std::min(values.integer("plane"), layer_count(problem) - 1);
   const int layers = layers_a_plane(problem);
   const Levels levels(sample_of_layer(problem.cube->channel_samples, layer));
-  Look look{.contrast = {.black = levels.value_at(values.real("black")),
-                         .white = levels.value_at(values.real("white")),
+  const bool automatic = values.real("black") == 0 && values.real("white") == 1 && !problem.in_colour();
+  Look look{.contrast = {.black = automatic ? levels.black : levels.value_at(values.real("black")),
+                         .white = automatic ? levels.white : levels.value_at(values.real("white")),
                          .grey = values.text("colours") == "grey" || problem.in_colour()},
             .split = values.text("show") == "input" ? 1.0 : 0.0,
             .frame = place("frame", problem.layout.depth),

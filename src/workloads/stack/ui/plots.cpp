@@ -128,7 +128,7 @@ void Histogram::draw(ui::Workspace& workspace) {
     look.erase("black");
     look.erase("white");
   }
-  ui::explain("auto contrast", "Put the black and white points round nearly all of the input");
+  ui::explain("auto contrast", "Put the black and white points round nearly all of the input, or keep a sky dark");
 
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding,
                        ImVec2(ui::em(0.9F), ImPlot::GetStyle().PlotPadding.y));  // for the outer labels
@@ -142,15 +142,18 @@ void Histogram::draw(ui::Workspace& workspace) {
   if (result_) plot_bins(count_in_bins(sample_of_layer(*result_, layer), low_, high_), colours::accent);
 
   const double least_gap = 1e-3 * (high_ - low_);
-  const auto drag_point = [&](int id, const char* name, double value, Pixel colour, double from, double to) {
-    if (!ImPlot::DragLineX(id, &value, ImColor(colour), ui::em(0.12F))) return false;
-    look.set(name, std::clamp(levels.share_of(std::max(std::min(value, to), from)), -1e9, 1e9));
-    return true;
-  };
-  const bool black =
-      drag_point(0, "black", contrast.black, colours::implementations.front(), low_, contrast.white - least_gap);
-  const bool white = drag_point(1, "white", contrast.white, colours::warning, contrast.black + least_gap, high_);
-  dragging_ = (dragging_ || black || white) && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  double black = contrast.black;
+  double white = contrast.white;
+  const bool moved_black = ImPlot::DragLineX(0, &black, ImColor(colours::implementations.front()), ui::em(0.12F));
+  const bool moved_white = ImPlot::DragLineX(1, &white, ImColor(colours::warning), ui::em(0.12F));
+  if (moved_black) black = std::max(std::min(black, white - least_gap), low_);
+  if (moved_white) white = std::max(std::min(white, high_), black + least_gap);
+  if (moved_black || moved_white) {
+    // Both are set, so that the other does not jump from its automatic place.
+    look.set("black", std::clamp(levels.share_of(black), -1e9, 1e9));
+    look.set("white", std::clamp(levels.share_of(white), -1e9, 1e9));
+  }
+  dragging_ = (dragging_ || moved_black || moved_white) && ImGui::IsMouseDown(ImGuiMouseButton_Left);
   ImPlot::EndPlot();
   ImPlot::PopStyleVar();
   ui::explain("histogram",

@@ -39,11 +39,11 @@ void StackUi::advance_frames(ui::Workspace& workspace) {
   int turn = std::exchange(frames_asked_, 0);
   if (turn != 0) look.set("play", "off");
   const Snapshot& snapshot = workspace.snapshot();
-  playing_ = snapshot.running && look_text(workspace, "play") == "on" && look_of(workspace).split > 0;
+  const int depth = problem_of(workspace).layout.depth;
+  playing_ = snapshot.running && depth > 1 && look_text(workspace, "play") == "on" && look_of(workspace).split > 0;
   const double due = frame_age_.seconds() * frames_a_second * static_cast<double>(snapshot.pace.steps_per_frame);
   if (playing_ && due >= 1) turn = 1;
   if (turn != 0 || !playing_) frame_age_ = {};
-  const int depth = problem_of(workspace).layout.depth;
   if (turn != 0) look.set("frame", std::int64_t{(look_of(workspace).frame + turn + depth) % depth});
 }
 

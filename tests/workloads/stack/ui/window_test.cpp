@@ -64,6 +64,12 @@ TEST_P(StackWindow, OpensOnFramesThatPlayBesideTheirMedian) {
   EXPECT_FALSE(look_at("picture 1").pixels == before.pixels);
 }
 
+TEST_P(StackWindow, ASingleFrameHasNothingToPlayAndSoSleeps) {
+  open_on({{"size", Size{64, 48}}, {"depth", std::int64_t{1}}});
+  EXPECT_TRUE(snapshot().running);
+  EXPECT_TRUE(eventually([&] { return shell().asleep(); }));
+}
+
 TEST_P(StackWindow, RanksGetBrighterAndAnOperationChangesLive) {
   open_small("sort");
   click("show/Result");
