@@ -158,7 +158,8 @@ void draw_shared_memory(const WarpReplay& replay, std::size_t position, Pixel co
   const ImVec2 corner{area.min.x + pad, area.max.y - pad - cell_height * static_cast<float>(rows)};
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({area.min.x, corner.y - em(1.1F)}, area.max, colours::faded(colours::panel, 0.94F));
-  draw.AddText(nullptr, em(note_size), {corner.x, corner.y - em(1)}, colours::faint, "The block's shared memory");
+  const char* const title = area.max.x - area.min.x > em(10.5F) ? "The block's shared memory" : "Shared memory";
+  draw.AddText(nullptr, em(note_size), {corner.x, corner.y - em(1)}, colours::faint, title);
 
   const auto fill = [&](std::size_t first, std::size_t count, Pixel ink) {
     const std::size_t row = first / columns;

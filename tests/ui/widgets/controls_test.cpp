@@ -1,5 +1,7 @@
 // How the controls answer the mouse and the keys, in the real window.
 
+#include <GLFW/glfw3.h>
+
 #include <set>
 #include "support/window_driver.hpp"
 #include "ui/workspace/implementation_colour.hpp"
@@ -43,6 +45,20 @@ TEST_P(Controls, EveryWorkloadsKnobsAreInView) {
     const std::string& knob = workload->implementation("global").knobs.back().name;
     ASSERT_TRUE(eventually([&] { return workspace().loaded() && shows(knob); }));
     EXPECT_LT(point_in(knob, {0, 1}).y, point_in("setup splitter", {0, 1}).y) << workload->about().name;
+  }
+}
+
+// A projector of 1920×1080 at 200% has this much room.
+TEST_P(Controls, InASmallWindowEveryPictureKeepsItsRoom) {
+  simulate_without_gpu();
+  open(all_workloads());
+  glfwSetWindowSize(window().handle(), 960, 540);
+  ASSERT_TRUE(eventually([&] { return look().width == 960; }));
+  for (const std::string title : {"Life", "Genes"}) {
+    click(title);
+    ASSERT_TRUE(eventually([&] { return workspace().loaded() && shows("picture 2"); }));
+    const glm::ivec2 size = point_in("picture 2", {1, 1}) - point_in("picture 2", {0, 0});
+    EXPECT_GE(std::min(size.x, size.y), 70) << title;
   }
 }
 

@@ -27,14 +27,14 @@ HOST_DEVICE void count_at(const Density& density, float across, float up) {
 }
 
 // A Gaussian blur along one axis. Its peak is 1, so that a lone run keeps the brightness of a count of 1. It is five
-// pixels wide, and wider on a large canvas, where single runs would otherwise be too small to see.
+// pixels wide, and wider on a large canvas or with few runs, where single runs would otherwise be too small to see.
 struct GaussianBlur {
   static constexpr int widest = 3;
   int reach;
   float heights[2 * widest + 1] = {};
 
-  explicit GaussianBlur(const Canvas& canvas) {
-    const int width = std::clamp((std::min(canvas.width, canvas.height) + 60) / 250, 1, int{widest});
+  GaussianBlur(const Canvas& canvas, bool few_runs) {
+    const int width = std::clamp((std::min(canvas.width, canvas.height) + 60) / 250, few_runs ? 2 : 1, int{widest});
     reach = 2 * width;
     for (int i = 0; i <= reach; ++i) heights[i] = std::pow(0.4F, float(i * i) / float(width * width));
   }
@@ -108,7 +108,8 @@ void count_courses(const Density& density, const CandidateCourses& courses, cons
 
 void shade(const Density& density, float brightest, const Context& context) {
   const Canvas canvas = density.canvas;
-  const GaussianBlur gaussian(canvas);
+  const bool few_runs = brightest < 16;  // the scale's end grows with the number of runs
+  const GaussianBlur gaussian(canvas, few_runs);
   for_each(canvas.where, canvas.width, canvas.height, context, [=] HOST_DEVICE(Index x, Index y) {
     density.blurred[y * canvas.width + x] = gaussian.blur(density.counts + y * canvas.width + x, x, canvas.width, 1);
   });
