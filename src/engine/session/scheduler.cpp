@@ -126,6 +126,9 @@ void Scheduler::open_round() {
     if (round_timed_)
       pane.credit = std::clamp(pane.credit, -most_frames_owed * pace_.seconds_per_frame, 0.0) + pace_.seconds_per_frame;
   }
+  // A round's first slice shares the GPU with the drawing of the last picture, and so can seem slow. If one pane always
+  // had it, that pane's median time would be too long.
+  next_turn_ = rounds_++;
   round_open_ = true;
 }
 

@@ -150,7 +150,7 @@ struct Footer {
 
   Footer(const Workspace& workspace, bool has_room_for_counts)
       : lanes(workspace.warps.open),
-        counts(lanes || (workspace.any_simulated() && has_room_for_counts)),
+        counts((lanes || workspace.any_simulated()) && has_room_for_counts),
         form(std::ranges::any_of(workspace.snapshot().panes, runs_general_form)) {}
 
   [[nodiscard]] float height() const {
@@ -198,7 +198,7 @@ void draw_pane(Workspace& workspace, std::size_t index, ImVec2 size, const Foote
 
 void draw_two_in_one(Workspace& workspace) {
   const std::array<std::size_t, 2> pair{0, workspace.other_pane()};
-  const Footer footer(workspace, false);
+  const Footer footer(workspace, workspace.warps.open);
   const auto in_halves = [&](const char* id, const auto& draw) {
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(1), 0});
     if (ImGui::BeginTable(id, 2)) {
@@ -242,8 +242,7 @@ void draw_panes(Workspace& workspace) {
   }
   // One pixel all round is for the chosen pane's outline.
   const ImVec2 room{ImGui::GetContentRegionAvail().x - 2, ImGui::GetContentRegionAvail().y - 2};
-  const Footer footer(workspace,
-                      room.x / static_cast<float>(count) >= em(9) && room.y >= counts_table_height() + em(9));
+  Footer footer(workspace, workspace.warps.open || room.x / static_cast<float>(count) >= em(9));
   const std::size_t columns = columns_for(count, room, footer);
   const std::size_t rows = count / columns;
   const float gap = std::round(em(0.35F));
@@ -251,6 +250,7 @@ void draw_panes(Workspace& workspace) {
     return std::max(std::floor((length + gap) / static_cast<float>(parts) - gap), 1.0F);
   };
   const ImVec2 size{share(room.x, columns), share(room.y, rows)};
+  if (size.y - footer.height() < em(7)) footer.counts = false;  // they would leave no room for the picture
   for (std::size_t index = 0; index < count; ++index) {
     const std::size_t row = index / columns;
     ImGui::SetCursorPos(

@@ -44,9 +44,10 @@ void draw_legend(const Legend& legend, int row, const Rect& area) {
                               ? em(0.8F)
                               : std::clamp(std::floor(area.max.x - area.min.x - texts - 2 * pad), em(1.5F), em(4.5F));
   const float width = texts + bar_width;
-  const float bottom = area.max.y - (legend.above_axis ? em(1.5F) : pad);
-  const ImVec2 end{area.max.x - pad, bottom - static_cast<float>(row) * em(1.5F)};
-  if (width + 2 * pad > area.max.x - area.min.x) return;
+  const float inwards = pad + static_cast<float>(row) * em(1.5F);
+  const ImVec2 end{area.max.x - pad, legend.at_top ? area.min.y + inwards + em(1) + pad : area.max.y - inwards};
+  // A legend is left out if it would be cut off, or would hide too much of a small picture.
+  if (width + 2 * pad > area.max.x - area.min.x || 3 * (inwards + em(1.5F)) > area.max.y - area.min.y) return;
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   ImVec2 pen{end.x - width, end.y - em(1) - pad};
@@ -118,8 +119,11 @@ Rect caption_area(const std::string& text, const Screen& screen) {
   return {corner, {corner.x + size.x, corner.y + size.y}};
 }
 
-void draw_caption(const std::string& text, const Screen& screen) {
+void draw_caption(std::string text, const Screen& screen) {
   if (text.empty()) return;
+  // Only the first line is kept if the whole would hide half of a small picture.
+  if (caption_area(text, screen).max.y > (screen.area.min.y + screen.area.max.y) / 2)
+    text.resize(std::min(text.find('\n'), text.size()));
   const auto [corner, end] = caption_area(text, screen);
   const float pad = em(0.35F);
   ImDrawList& draw = *ImGui::GetWindowDrawList();

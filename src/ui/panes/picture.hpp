@@ -14,10 +14,10 @@ Screen add_picture(Workspace& workspace, std::size_t pane, ImVec2 size);
 void draw_surface(const Workspace& workspace, std::size_t slot, const Screen& screen, Pixel tint = IM_COL32_WHITE);
 
 // Draws the text in the picture's upper left corner.
-void draw_caption(const std::string& text, const Screen& screen);
+void draw_caption(std::string text, const Screen& screen);
 // Where draw_caption() would put the text.
 Rect caption_area(const std::string& text, const Screen& screen);
-// Stacks the legends in the picture's lower right corner, with the first at the bottom.
+// Stacks the legends in the picture's lower or upper right corner, with the first outermost.
 void draw_legends(const std::vector<Legend>& legends, const Screen& screen);
 
 // Draws a card, which is lines of text on a background of their own, in the picture's upper or lower left corner.

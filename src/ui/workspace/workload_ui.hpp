@@ -22,7 +22,7 @@ struct Legend {
   std::string low;                      // the label at the bar's left end
   std::string high;                     // the label at its right end; empty for a swatch of one colour
   std::function<Colour(float)> colour;  // the bar's colour, from 0 at the low end to 1 at the high end
-  bool above_axis = false;              // leaves the picture's lowest line of text free for an axis's numbers
+  bool at_top = false;                  // in the upper right corner, for a picture with an axis along its bottom
 };
 
 // One frame of a drag with the left mouse button over a pane's picture. A click is a drag that hardly moves.

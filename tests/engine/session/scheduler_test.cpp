@@ -15,13 +15,14 @@ class CountingRun final : public BaseRun<Problem> {
  public:
   static constexpr std::int64_t parts = 100;
 
-  CountingRun(std::shared_ptr<const Problem> problem, Context& context, double& now, double step_seconds)
-      : BaseRun(std::move(problem), {}, context, Where::host), now_(now), step_seconds_(step_seconds) {}
+  // The next run to advance is held up by `delay`, which is then over.
+  CountingRun(std::shared_ptr<const Problem> problem, Context& context, double& now, double& delay, double step_seconds)
+      : BaseRun(std::move(problem), {}, context, Where::host), now_(now), delay_(delay), step_seconds_(step_seconds) {}
 
   Progress advance(std::int64_t target, std::int64_t max_items) override {
     const std::int64_t items = std::min(std::max<std::int64_t>(max_items, 1),
                                         std::min<std::int64_t>(target - step(), 1 << 20) * parts - done_);
-    now_ += step_seconds_ * static_cast<double>(items) / parts;
+    now_ += std::exchange(delay_, 0) + step_seconds_ * static_cast<double>(items) / parts;
     const std::int64_t steps = (done_ + items) / parts;
     done_ = (done_ + items) % parts;
     count_ += static_cast<double>(steps);
@@ -46,6 +47,7 @@ class CountingRun final : public BaseRun<Problem> {
   void drop_partial_step() override { done_ = 0; }
 
   double& now_;
+  double& delay_;
   double step_seconds_;
   double count_ = 0;
   std::int64_t done_ = 0;
@@ -77,7 +79,7 @@ struct ScheduledPanes {
       Implementation& implementation = implementations.emplace_back();
       implementation.memory_bytes = [](const Problem&) { return 0.0; };
       implementation.start = [this, seconds](std::shared_ptr<const Problem> problem, const Values&, Context& on) {
-        return std::make_unique<CountingRun>(std::move(problem), on, now, seconds);
+        return std::make_unique<CountingRun>(std::move(problem), on, now, delay, seconds);
       };
       candidates.push_back({&implementation});
     }
@@ -92,6 +94,7 @@ struct ScheduledPanes {
   }
 
   double now = 0;
+  double delay = 0;
   CountingWorkload workload;
   std::list<Implementation> implementations;
   Context context{gpu::Probe{}};
@@ -104,6 +107,16 @@ TEST(Scheduling, ARunningSessionDoesOneRoundForEachPicture) {
   two.scheduler.set_running(true);
   two.run_frames(5);
   EXPECT_THAT(two.panes.steps(), ElementsAre(5, 5));
+}
+
+TEST(Scheduling, DrawingThatDelaysEachRoundDoesNotMakeOnePaneSeemSlow) {
+  ScheduledPanes four(evolving(), {1e-4, 1e-4, 1e-4, 1e-4});
+  four.scheduler.set_running(true);
+  for (int frame = 0; frame < 20; ++frame) {
+    four.delay = 5e-4;
+    four.run_frames(1);
+  }
+  for (const Pane& pane : four.panes) EXPECT_NEAR(pane.runner.seconds_per_step().value_or(0), 1e-4, 1e-9);
 }
 
 TEST(Scheduling, ARoundDoesFewerStepsRatherThanFreezeThePicture) {

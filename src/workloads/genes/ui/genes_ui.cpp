@@ -106,11 +106,15 @@ void draw_ticks(const ui::Screen& screen, const Plane& plane, int axis, float to
     const std::string text = fmt::format("{:.4g}", value + 0.0);
     // The grid lines serve as ticks. A dash before a number would read as a minus.
     const ImVec2 corner = axis == 0 ? ImVec2(place.x - ui::width_of(text) / 2, edge.y - ui::em(1.1F))
-                                    : ImVec2(edge.x + ui::em(0.2F), place.y - ui::em(1));
+                                    : ImVec2(edge.x + ui::em(0.2F), place.y - ui::em(0.5F));
     // The two axes' numbers would meet in the corner.
     const bool is_clear = axis == 0 ? corner.x > edge.x + ui::em(0.5F) : corner.y < edge.y - ui::em(2.1F);
     const bool is_whole = corner.y >= top && corner.x + ui::width_of(text) <= screen.area.max.x;
-    if (is_clear && is_whole) draw.AddText(corner, ui::colours::faint, text.c_str());
+    if (!is_clear || !is_whole) continue;
+    draw.AddRectFilled({corner.x - ui::em(0.15F), corner.y},
+                       {corner.x + ui::width_of(text) + ui::em(0.15F), corner.y + ui::em(1)},
+                       ui::colours::faded(ui::colours::panel, 0.85F), ui::em(0.2F));
+    draw.AddText(corner, ui::colours::faint, text.c_str());
   }
 }
 
@@ -237,7 +241,7 @@ std::vector<ui::Legend> GenesUi::legends(const ui::Workspace& /*workspace*/) con
   if (!sample_) return {};
   if (picture_of(*problem_) == Picture::cells)
     return {{"Level", "0", fmt::format("{:.3g}", top_level(*problem_)), aurora}};
-  return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora, /*above_axis=*/true}};
+  return {{"Runs", "1", format_count(brightest_count(*problem_)), aurora, /*at_top=*/true}};
 }
 
 }  // namespace warpscope::genes
