@@ -71,9 +71,13 @@ bool WindowDriver::eventually(const std::function<bool()>& condition) {
   // With no GPU, the drawing, the engine and other tests all share the cores.
   const double patience_seconds = on_gpu() ? 30 : 120;
   for (const Stopwatch stopwatch; stopwatch.seconds() < patience_seconds;) {
+    const std::int64_t pictures = workspace().pictures_shown();
     window_->pace();
     shell_->frame();
     if (condition()) return true;
+    // Drawing in software takes a whole core, which the awaited build or simulation needs more.
+    if (!on_gpu() && !shell_->saw_input() && workspace().pictures_shown() == pictures)
+      std::this_thread::sleep_for(std::chrono::duration<double>(std::min(stopwatch.seconds() / 3, 0.2)));
   }
   return false;
 }
@@ -100,9 +104,7 @@ glm::ivec2 WindowDriver::point_in(const std::string& landmark, glm::dvec2 share)
 
 void WindowDriver::xdotool(std::vector<std::string> words) {
   words.insert(words.begin(), "xdotool");
-  Process process(words);
-  EXPECT_TRUE(eventually([&] { return !process.running(); }));
-  const Outcome outcome = process.wait();
+  const Outcome outcome = Process(words).wait();
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   settle();
 }

@@ -65,7 +65,10 @@ INSTANTIATE_TEST_SUITE_P(, TeachingKernel,
 
 TEST_P(TeachingKernel, BareNvccBuildsItsProgram) {
   user_code::BuildFolder build;
-  const user_code::ToolResult result = user_code::run_nvcc(build, {exported(), "-o", build / "program"}, {});
+  std::vector<std::string> arguments{exported(), "-o", build / "program"};
+  // Thrust is slow to compile. The device's pass reads the host code too, and the next test builds the whole program.
+  if (implementation.name == "thrust") arguments.emplace_back("--cubin");
+  const user_code::ToolResult result = user_code::run_nvcc(build, arguments, {});
   EXPECT_TRUE(result.succeeded()) << result.log;
   EXPECT_THAT(result.log, ::testing::Not(HasSubstr("warning")));
 }

@@ -16,7 +16,8 @@ class RaysSplitting : public RaysFixture {};
 ON_HOST_AND_DEVICE(RaysSplitting);
 
 TEST_P(RaysSplitting, TheAircraftsDefaultDensityIsNearEightTimesThat) {
-  Values values{{"target", "aircraft"}, {"theta", "80"}, {"phi", "0:180:4"}};
+  const int degrees = GetParam() == Where::device ? 4 : 12;  // a fine direction takes a CPU a third of a second
+  Values values{{"target", "aircraft"}, {"theta", "80"}, {"phi", "0:180:" + std::to_string(degrees)}};
   const Results usual = compute(values);
   values.set("density", 80.0);
   const Results fine = compute(values);
@@ -29,7 +30,7 @@ TEST_P(RaysSplitting, TheAircraftsDefaultDensityIsNearEightTimesThat) {
     }
     EXPECT_LT(sum / static_cast<double>(usual.directions()), 0.5);
   }
-  EXPECT_NEAR(usual.dbsm(9, 0, vv), -34, 1.5);
+  EXPECT_NEAR(usual.dbsm(36 / degrees, 0, vv), -34, 1.5);
 }
 
 // The physical-optics integral over the three lit faces of a box.
