@@ -56,13 +56,14 @@ std::vector<std::string> scaled_down(std::string command) {
 class Manual : public WindowDriver {
  protected:
   // Returns the number of commands that it ran. They share a folder, in which the page's named blocks are files.
-  static int run_page(const std::string& page) {
-    const Folder folder;
+  int run_page(const std::string& page) {
+    // Pages use one folder in turn, because a program's build is kept only for the folder that it was built in.
+    for (const auto& file : std::filesystem::directory_iterator(folder_.path())) std::filesystem::remove_all(file);
     int count = 0;
     for (const CodeBlock& block : code_blocks(source_folder() / page)) {
-      if (!block.file_name.empty()) static_cast<void>(folder.add(block.file_name, block.text()));
+      if (!block.file_name.empty()) static_cast<void>(folder_.add(block.file_name, block.text()));
       if (block.language == "console") {
-        EXPECT_EQ(run_line(block.lines.at(0), command_in(block.lines[0]), folder, false), block.text(1)) << page;
+        EXPECT_EQ(run_line(block.lines.at(0), command_in(block.lines[0]), false), block.text(1)) << page;
         ++count;
       }
       if (block.language != "sh") continue;
@@ -71,14 +72,14 @@ class Manual : public WindowDriver {
         if (command.empty()) continue;
         const bool too_large = page == "docs/performance.md" && !on_gpu();
         for (const std::string& each : too_large ? scaled_down(command) : std::vector{command})
-          run_line(line, closing_its_window(each), folder, on_gpu());
+          run_line(line, closing_its_window(each), on_gpu());
         ++count;
       }
     }
     return count;
   }
 
-  static int run_pages(const std::vector<std::string>& names) {
+  int run_pages(const std::vector<std::string>& names) {
     int count = 0;
     for (const std::string& name : names) count += run_page("docs/" + name + ".md");
     return count;
@@ -91,19 +92,20 @@ class Manual : public WindowDriver {
 
  private:
   // Returns what the command printed on stdout.
-  static std::string run_line(const std::string& line, const std::string& command, const Folder& folder,
-                              bool with_gpu) {
+  std::string run_line(const std::string& line, const std::string& command, bool with_gpu) {
     const Mpi mpi;
     const std::string script = fmt::format(
         R"({} export XDG_CACHE_HOME='{}'; cd '{}'
            warpscope() {{ if [ "$1" = mpi ]; then '{}' -n "$2" '{}' "${{@:3}}"; else '{}' "$@"; fi; }}
            {})",
-        with_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", test_cache().string(), folder.path().string(), mpi.launcher,
+        with_gpu ? "" : "export CUDA_VISIBLE_DEVICES=;", test_cache().string(), folder_.path().string(), mpi.launcher,
         mpi.program, program_path(), command);
     const Outcome outcome = Process({"bash", "-c", script}).wait();
     EXPECT_EQ(outcome.status, line.ends_with("# exits 1") ? 1 : 0) << command << '\n' << outcome.err;
     return outcome.out;
   }
+
+  Folder folder_;
 };
 ON_EVERY_DISPLAY_PATH(Manual);
 

@@ -9,6 +9,15 @@
 #include "ui/widgets/widgets.hpp"
 
 namespace warpscope::test {
+namespace {
+
+void send_input(std::vector<std::string> words) {
+  words.insert(words.begin(), "xdotool");
+  const Outcome outcome = Process(words).wait();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+}  // namespace
 
 void WindowDriver::SetUp() {
   probe_ = render::probe_for(GetParam());
@@ -103,9 +112,7 @@ glm::ivec2 WindowDriver::point_in(const std::string& landmark, glm::dvec2 share)
 }
 
 void WindowDriver::xdotool(std::vector<std::string> words) {
-  words.insert(words.begin(), "xdotool");
-  const Outcome outcome = Process(words).wait();
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  send_input(std::move(words));
   settle();
 }
 
@@ -115,7 +122,9 @@ void WindowDriver::move_to(glm::ivec2 point) {
 }
 
 void WindowDriver::click(const std::string& landmark, glm::dvec2 share) {
-  move_to(point_in(landmark, share));
+  const glm::ivec2 point = point_in(landmark, share);
+  send_input({"mousemove", std::to_string(point.x), std::to_string(point.y)});
+  EXPECT_TRUE(eventually([&] { return !shell_->saw_input() && !shell_->busy(); }));
   xdotool({"click", "1"});
 }
 
