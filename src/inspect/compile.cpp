@@ -140,8 +140,16 @@ Compiled Compiler::compile(const Unit& unit, const std::stop_token& stop) {
   const auto began = std::filesystem::file_time_type::clock::now();
   const user_code::ToolResult nvcc = user_code::run_nvcc(folder, arguments, stop);
   if (!nvcc.succeeded()) return {.log = nvcc.log};
-  cache.store(recipe, prerequisites(user_code::contents_of(folder / (stem + ".d")), folder.path()), began,
-              {user_code::contents_of(object), nvcc.log});
+  std::vector<std::string> read = prerequisites(user_code::contents_of(folder / (stem + ".d")), folder.path());
+  for (const std::string& file : unit.files) {
+    const auto text = program.texts.find(file);
+    if (text == program.texts.end()) continue;
+    // The object may depend on the absence of a header, which the cache cannot follow.
+    if (text->second.find("__has_include") != std::string::npos) return {object, nvcc.log};
+    // nvcc lists a text's name even if no such file exists, as for a lesson. The recipe has the text itself.
+    if (!std::filesystem::exists(file)) std::erase(read, std::filesystem::absolute(file).string());
+  }
+  cache.store(recipe, read, began, {user_code::contents_of(object), nvcc.log});
   return {object, nvcc.log};
 }
 

@@ -26,6 +26,15 @@ class InspectBuild : public ::testing::Test {
     return inspect_with(words, folder.path(), variables);
   }
 
+  // Returns the variables that choose an nvcc which adds a byte to the file `compiled` each time that it compiles.
+  [[nodiscard]] std::vector<std::string> counting_nvcc() const {
+    write("nvcc",
+          fmt::format("#!/bin/sh\ncase \"$*\" in *' -c '*) printf x >>compiled;; esac\nexec '{}/bin/nvcc' \"$@\"\n",
+                      WARPSCOPE_ENVIRONMENT));
+    std::filesystem::permissions(folder / "nvcc", std::filesystem::perms::owner_all);
+    return {"CUDACXX=./nvcc", "CUDAHOSTCXX=x86_64-conda-linux-gnu-c++"};
+  }
+
   // Each entry of a list as "FILE:LINE: TEXT".
   static std::vector<std::string> entries(const Inspection& inspection, const char* list) {
     std::vector<std::string> texts;
@@ -64,17 +73,13 @@ int main() {
 }
 
 TEST_F(InspectBuild, CompilesAgainOnlyWhenSomethingChanges) {
-  write("nvcc",
-        fmt::format("#!/bin/sh\ncase \"$*\" in *' -c '*) printf x >>compiled;; esac\nexec '{}/bin/nvcc' \"$@\"\n",
-                    WARPSCOPE_ENVIRONMENT));
-  std::filesystem::permissions(folder / "nvcc", std::filesystem::perms::owner_all);
+  const std::vector<std::string> counted = counting_nvcc();
   write("main.cpp", "#include <the size.h>\nint main() { return SIZE + (__cplusplus > 201703); }\n");
   write("second/the size.h", "#define SIZE 10\n");
   write("first/unrelated.h", "");
   // The program's status, and how often nvcc has compiled.
   const auto outcome = [&](const std::string& standard = "c++17") {
-    const Inspection inspection = inspect({"main.cpp", "-Ifirst", "-Isecond", "--std", standard},
-                                          {"CUDACXX=./nvcc", "CUDAHOSTCXX=x86_64-conda-linux-gnu-c++"});
+    const Inspection inspection = inspect({"main.cpp", "-Ifirst", "-Isecond", "--std", standard}, counted);
     return std::pair<int, int>(inspection.json.at("status"), read_file(folder / "compiled").size());
   };
   EXPECT_EQ(outcome(), std::pair(10, 1));
@@ -85,6 +90,12 @@ TEST_F(InspectBuild, CompilesAgainOnlyWhenSomethingChanges) {
   EXPECT_EQ(outcome(), std::pair(30, 3));
   EXPECT_EQ(outcome("c++20"), std::pair(31, 4));
   EXPECT_EQ(outcome(), std::pair(30, 4));
+}
+
+TEST_F(InspectBuild, ALessonIsCompiledOnceThoughItHasNoFile) {
+  const std::vector<std::string> counted = counting_nvcc();
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(inspect({"builtin:scan-exercise"}, counted).status, 1);
+  EXPECT_EQ(read_file(folder / "compiled"), "x");
 }
 
 TEST_F(InspectBuild, AFileAsPeopleSaveItKeepsItsNameAndLines) {
