@@ -147,7 +147,8 @@ Compiled Compiler::compile(const Unit& unit, const std::stop_token& stop) {
     // The object may depend on the absence of a header, which the cache cannot follow.
     if (text->second.find("__has_include") != std::string::npos) return {object, nvcc.log};
     // nvcc lists a text's name even if no such file exists, as for a lesson. The recipe has the text itself.
-    if (!std::filesystem::exists(file)) std::erase(read, std::filesystem::absolute(file).string());
+    if (std::error_code unreadable; !std::filesystem::exists(file, unreadable))
+      std::erase(read, std::filesystem::absolute(file).string());
   }
   cache.store(recipe, read, began, {user_code::contents_of(object), nvcc.log});
   return {object, nvcc.log};
