@@ -89,7 +89,7 @@ class Scheduler {
   bool round_timed_ = false;   // the panes get equal time, and not equal steps
   bool picture_owed_ = false;  // the last round has not been painted yet
   std::size_t next_turn_ = 0;  // the pane that is offered the next slice first
-  std::size_t rounds_ = 0;
+  std::size_t rounds_ = 0;     // opened so far, which picks the pane that starts the next
   double comparing_seconds_ = 0;
 
   std::int64_t leap_ = 1;         // the most steps of a round, while leaping

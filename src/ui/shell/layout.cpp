@@ -81,6 +81,7 @@ RacePanel::FileAction WindowLayout::draw(Tab& tab, const render::Display& displa
   const bool has_setup = !shows_code || width > em(side_ems + setup_width_ + (side_ == Side::warps ? 56.0F : 24.0F));
   const float setup = has_setup ? pixels(setup_width_, width * 0.3F) : -gap;
   const float side = pixels(side_ems, width - setup - em(side_ == Side::source ? 20 : 16));
+  // In a low window the plot shrinks first, so that the panes keep some height.
   const float plot = has_plot ? pixels(plot_ems, std::min(height * 0.5F, height - em(17))) : -gap;
   const ImVec2 panes_corner{corner.x + setup + gap, corner.y};
   const ImVec2 panes{std::max(width - setup - side - 2 * gap, em(4)), height - plot - gap};

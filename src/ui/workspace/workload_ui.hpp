@@ -96,7 +96,7 @@ class WorkloadUi {
 
   // Draws marks over each pane's picture, such as a selection. `screen` converts from the world to the window.
   virtual void draw_over(const Workspace& /*workspace*/, const Screen& /*screen*/) const {}
-  // The caption is drawn over the first pane's upper left corner, and the legends over the last pane's lower right.
+  // The caption is drawn over the first pane's upper left corner, and the legends at the last pane's right edge.
   [[nodiscard]] virtual std::string caption(const Workspace& /*workspace*/) const { return {}; }
   [[nodiscard]] virtual std::vector<Legend> legends(const Workspace& /*workspace*/) const { return {}; }
 

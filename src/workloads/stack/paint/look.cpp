@@ -34,12 +34,14 @@ Levels::Levels(const std::vector<double>& sample) {
   black = low;
   white = high;
 
-  // A star field is nearly all sky, so that range holds little but the sky's noise, which would fill the colour map.
-  // Its values are a bell with a bright tail at least as long as a Gaussian's, whose top thousandth is 3.1 sigma up.
+  // A star field is nearly all sky, so stretching that range would make the sky's noise bright. We recognise one by
+  // its histogram: a bell, with a bright tail about as long as a Gaussian's or longer. In a Gaussian, the 16th and 84th
+  // percentiles are one sigma from the median, and the brightest thousandth starts at 3.1 sigma.
   const double sky = sample[count / 2];
   const double sigma = sky - sample[count * 4 / 25];
   const bool is_bell = sigma > 0 && sample[count * 21 / 25] - sky <= 2 * sigma;
   if (!is_bell || sample[count - 1 - count / 1000] - sky < 2.8 * sigma) return;
+  // These put the sky just above black.
   white = std::max(high, sky + 10 * sigma);
   black = std::max(low, sky - (white - sky) / 30);
 }

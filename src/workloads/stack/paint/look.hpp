@@ -13,8 +13,8 @@ namespace warpscope::stack {
 struct Levels {
   double low = 0;
   double high = 1;
-  // The automatic black and white points, which a look asks for with the fractions 0 and 1. They are the ends of the
-  // range, except in a star field.
+  // The automatic black and white points, used while the look has its default fractions of 0 and 1. They are `low` and
+  // `high`, except in a star field.
   double black = 0;
   double white = 1;
 

@@ -15,7 +15,8 @@ constexpr double sky = 511;
 constexpr double sigma = 24;
 constexpr int side = 128;
 
-// A sky with Gaussian noise, in which every 200th pixel is brighter by `stars` sigma.
+// A sky with Gaussian noise, in which every 200th pixel is brighter by `stars` sigma. The tails matter here, and
+// those of RandomSequence::normal() are too short.
 Numbers star_field(double stars) {
   const RandomStream random(1);
   Numbers values(std::size_t{side} * side);
